@@ -1,0 +1,12 @@
+/* The glTF 2.0 reader. */
+#ifndef SCENES_GLTF_GLTF_H
+#define SCENES_GLTF_GLTF_H
+
+#include "scenes/scene.h"
+
+/* Reads a .gltf or .glb file into an empty scene, which the caller finishes or frees. An error
+   names the element at fault; the caller adds the path. */
+TW_MUST_CHECK bool gltf_load(scene *scene, const char *path, const scene_warnings *warnings,
+                             tw_error *error);
+
+#endif

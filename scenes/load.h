@@ -1,0 +1,12 @@
+/* Opens a scene by the name that users give it. */
+#ifndef SCENES_LOAD_H
+#define SCENES_LOAD_H
+
+#include "scenes/scene.h"
+
+/* `name` is a file's path or "builtin:NAME". On failure the scene is left empty, and the message
+   begins with the name. */
+TW_MUST_CHECK bool scene_load(scene *scene, const char *name, const scene_warnings *warnings,
+                              tw_error *error);
+
+#endif

@@ -1,0 +1,10 @@
+scene_sources = files('file.c', 'load.c', 'scene.c')
+scene_deps = [core]
+subdir('builtin')
+subdir('gltf')
+subdir('images')
+
+scenes = declare_dependency(
+  link_with: static_library('scenes', scene_sources, shader_sources, dependencies: scene_deps),
+  dependencies: scene_deps,
+)

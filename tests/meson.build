@@ -1,0 +1,30 @@
+check = dependency('check', required: get_option('tests'), include_type: 'system')
+if not check.found()
+  subdir_done()
+endif
+
+test_support = declare_dependency(
+  link_whole: static_library('support', 'support.c', dependencies: [check, core]),
+  dependencies: check,
+)
+
+# Each folder adds [name, sources, dependencies]; each entry becomes one program.
+test_programs = []
+test_needs = []
+test_environment = environment({'TILEWRIGHT_SOURCE': meson.project_source_root()})
+subdir('builtin')
+subdir('cli')
+subdir('core')
+subdir('gltf')
+subdir('images')
+
+foreach program : test_programs
+  test(
+    program[0],
+    executable('test-' + program[0], program[1], dependencies: [test_support, program[2]]),
+    env: test_environment,
+    depends: test_needs,
+    protocol: 'tap',
+    timeout: 600,
+  )
+endforeach
