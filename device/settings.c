@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct setting_row {
+typedef struct SettingRow {
     tw_description description;
     uint32_t initial, least, most;
     const char *word_for_zero;
-} setting_row;
+} SettingRow;
 
 #define SETTING_ROW(id, name, backends, initial, least, most, word, help) \
     {{name, help, backends}, initial, least, most, word},
-static const setting_row setting_rows[] = {TW_SETTINGS(SETTING_ROW)};
+static const SettingRow setting_rows[] = {TW_SETTINGS(SETTING_ROW)};
 
 #define COUNTER_ROW(id, name, backends, help) {name, help, backends},
 static const tw_description counter_rows[] = {TW_COUNTERS(COUNTER_ROW)};
@@ -55,18 +55,18 @@ tw_settings tw_settings_default(void) {
     return settings;
 }
 
-static bool is_switch(const setting_row *row) {
+static bool is_switch(const SettingRow *row) {
     return row->least == 0 && row->most == 1;
 }
 
 /* The word that stands for a value, or NULL where it is written as a number. */
-static const char *word_for(const setting_row *row, uint32_t value) {
+static const char *word_for(const SettingRow *row, uint32_t value) {
     if (is_switch(row)) return value ? "on" : "off";
     return value == 0 ? row->word_for_zero : NULL;
 }
 
 tw_setting_text tw_settings_format(const tw_settings *settings, tw_setting setting) {
-    const setting_row *row = &setting_rows[setting];
+    const SettingRow *row = &setting_rows[setting];
     tw_setting_text text = {.choices = "off|on"};
     const char *word = word_for(row, settings->value[setting]);
     if (word) {
@@ -84,7 +84,7 @@ tw_setting_text tw_settings_format(const tw_settings *settings, tw_setting setti
 
 bool tw_settings_parse(tw_settings *settings, tw_setting setting, const char *text,
                        tw_error *error) {
-    const setting_row *row = &setting_rows[setting];
+    const SettingRow *row = &setting_rows[setting];
     for (uint32_t value = 0; value <= 1; value++) {
         const char *word = word_for(row, value);
         if (word && strcmp(text, word) == 0) {

@@ -4,22 +4,22 @@
 
 #include "scenes/camera.h"
 
-typedef struct draw_item {
+typedef struct DrawItem {
     uint32_t node, primitive;
-} draw_item;
+} DrawItem;
 
-typedef struct draw_order {
-    draw_item *items;
+typedef struct DrawOrder {
+    DrawItem *items;
     uint32_t count;
     uint32_t solid_count; /* opaque and masked items, which come first, in node order */
-    struct blended_item *sort_space;
-} draw_order;
+    struct BlendedItem *sort_space;
+} DrawOrder;
 
-TW_MUST_CHECK bool draw_order_init(draw_order *order, const scene *scene, tw_error *error);
-void draw_order_free(draw_order *order);
+TW_MUST_CHECK bool draw_order_init(DrawOrder *order, const Scene *scene, tw_error *error);
+void draw_order_free(DrawOrder *order);
 
 /* Sorts the blended items far to near by the view depth of their box's center, ties in node order.
    It allocates nothing. */
-void draw_order_sort(draw_order *order, const scene *scene, const camera *camera);
+void draw_order_sort(DrawOrder *order, const Scene *scene, const Camera *camera);
 
 #endif

@@ -6,8 +6,8 @@
 #include "scenes/builtin/builtin.h"
 #include "scenes/gltf/gltf.h"
 
-bool scene_load(scene *scene, const char *name, const scene_warnings *warnings, tw_error *error) {
-    *scene = (struct scene){0};
+bool scene_load(Scene *scene, const char *name, const SceneWarnings *warnings, tw_error *error) {
+    *scene = (Scene){0};
     bool builtin = strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
     if (builtin ? !builtin_load(scene, name, error) : !gltf_load(scene, name, warnings, error)) {
         tw_error_prefix(error, "%s", name);

@@ -6,7 +6,7 @@
 
 /* `name` is a file's path or "builtin:NAME". On failure the scene is left empty, and the message
    begins with the name. */
-TW_MUST_CHECK bool scene_load(scene *scene, const char *name, const scene_warnings *warnings,
+TW_MUST_CHECK bool scene_load(Scene *scene, const char *name, const SceneWarnings *warnings,
                               tw_error *error);
 
 #endif

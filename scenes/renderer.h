@@ -6,29 +6,29 @@
 #include "shaders/shaders.h"
 #include "tilewright/context.h"
 
-typedef struct renderer renderer;
+typedef struct Renderer Renderer;
 
-typedef struct render_options {
+typedef struct RenderOptions {
     tw_backend backend;
     tw_settings settings;
     uint32_t width, height;
-    shader_kind shader;
+    ShaderKind shader;
     uint8_t background[4]; /* sRGB, straight alpha */
-} render_options;
+} RenderOptions;
 
-typedef struct rendered_frame {
+typedef struct RenderedFrame {
     tw_pixels pixels; /* sRGB RGBA8; valid until the next frame is drawn */
     tw_counters counters;
-} rendered_frame;
+} RenderedFrame;
 
 /* Decodes and uploads the scene's images and meshes on all of the context's threads. The context
    and the scene must outlive the renderer. */
-renderer *renderer_create(tw_context *context, const scene *scene, const render_options *options,
+Renderer *renderer_create(tw_context *context, const Scene *scene, const RenderOptions *options,
                           tw_error *error);
-void renderer_destroy(renderer *renderer);
+void renderer_destroy(Renderer *renderer);
 
 /* Draws the scene in its current pose. */
-TW_MUST_CHECK bool renderer_draw(renderer *renderer, const camera *camera, rendered_frame *frame,
+TW_MUST_CHECK bool renderer_draw(Renderer *renderer, const Camera *camera, RenderedFrame *frame,
                                  tw_error *error);
 
 #endif

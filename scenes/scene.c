@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void scene_warn(const scene_warnings *warnings, const char *format, ...) {
+void scene_warn(const SceneWarnings *warnings, const char *format, ...) {
     if (!warnings || !warnings->report) return;
     char message[1024];
     va_list arguments;
@@ -22,22 +22,22 @@ static void *with_room(void *array, uint32_t count, size_t element_size) {
     return reallocarray(array, count ? (size_t)count * 2 : 1, element_size);
 }
 
-scene_image *scene_add_image(scene *scene, const char *name) {
-    scene_image *images = with_room(scene->images, scene->image_count, sizeof *images);
+SceneImage *scene_add_image(Scene *scene, const char *name) {
+    SceneImage *images = with_room(scene->images, scene->image_count, sizeof *images);
     if (!images) return NULL;
     scene->images = images;
-    scene_image *image = &images[scene->image_count++];
-    *image = (scene_image){.name = strdup(name)};
+    SceneImage *image = &images[scene->image_count++];
+    *image = (SceneImage){.name = strdup(name)};
     return image->name ? image : NULL;
 }
 
-scene_material *scene_add_material(scene *scene, const char *name) {
-    scene_material *materials =
+SceneMaterial *scene_add_material(Scene *scene, const char *name) {
+    SceneMaterial *materials =
         with_room(scene->materials, scene->material_count, sizeof *materials);
     if (!materials) return NULL;
     scene->materials = materials;
-    scene_material *material = &materials[scene->material_count++];
-    *material = (scene_material){
+    SceneMaterial *material = &materials[scene->material_count++];
+    *material = (SceneMaterial){
         .name = strdup(name),
         .base_color = {1, 1, 1, 1},
         .metallic = 1,
@@ -50,27 +50,27 @@ scene_material *scene_add_material(scene *scene, const char *name) {
     return material->name ? material : NULL;
 }
 
-scene_primitive *scene_add_primitive(scene *scene) {
-    scene_primitive *primitives =
+ScenePrimitive *scene_add_primitive(Scene *scene) {
+    ScenePrimitive *primitives =
         with_room(scene->primitives, scene->primitive_count, sizeof *primitives);
     if (!primitives) return NULL;
     scene->primitives = primitives;
-    scene_primitive *primitive = &primitives[scene->primitive_count++];
-    *primitive = (scene_primitive){0};
+    ScenePrimitive *primitive = &primitives[scene->primitive_count++];
+    *primitive = (ScenePrimitive){0};
     return primitive;
 }
 
-scene_node *scene_add_node(scene *scene, const char *name, int32_t parent) {
-    scene_node *nodes = with_room(scene->nodes, scene->node_count, sizeof *nodes);
+SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent) {
+    SceneNode *nodes = with_room(scene->nodes, scene->node_count, sizeof *nodes);
     if (!nodes) return NULL;
     scene->nodes = nodes;
-    scene_node *node = &nodes[scene->node_count++];
-    *node = (scene_node){.name = strdup(name), .parent = parent, .local = tw_dmat4_identity()};
+    SceneNode *node = &nodes[scene->node_count++];
+    *node = (SceneNode){.name = strdup(name), .parent = parent, .local = tw_dmat4_identity()};
     return node->name ? node : NULL;
 }
 
-scene_box scene_box_empty(void) {
-    return (scene_box){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+SceneBox scene_box_empty(void) {
+    return (SceneBox){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 }
 
 static void widen(double *low, double *high, double value) {
@@ -78,17 +78,17 @@ static void widen(double *low, double *high, double value) {
     *high = value > *high ? value : *high;
 }
 
-void scene_box_include(scene_box *box, tw_dvec3 point) {
+void scene_box_include(SceneBox *box, tw_dvec3 point) {
     widen(&box->low.x, &box->high.x, point.x);
     widen(&box->low.y, &box->high.y, point.y);
     widen(&box->low.z, &box->high.z, point.z);
 }
 
-tw_dvec3 scene_box_center(const scene_box *box) {
+tw_dvec3 scene_box_center(const SceneBox *box) {
     return tw_dvec3_scale(tw_dvec3_add(box->low, box->high), 0.5);
 }
 
-tw_dvec3 scene_box_corner(const scene_box *box, unsigned corner) {
+tw_dvec3 scene_box_corner(const SceneBox *box, unsigned corner) {
     return (tw_dvec3){corner & 1 ? box->high.x : box->low.x, corner & 2 ? box->high.y : box->low.y,
                       corner & 4 ? box->high.z : box->low.z};
 }
@@ -98,8 +98,8 @@ static bool is_finite(tw_dvec3 point) {
 }
 
 /* Returns the number of triangles left out for not being finite. */
-static uint32_t bound_primitive(scene_primitive *primitive) {
-    scene_box bounds = scene_box_empty();
+static uint32_t bound_primitive(ScenePrimitive *primitive) {
+    SceneBox bounds = scene_box_empty();
     uint32_t broken = 0;
     for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
         tw_dvec3 corners[3];
@@ -115,16 +115,16 @@ static uint32_t bound_primitive(scene_primitive *primitive) {
     return broken;
 }
 
-static void update_world_matrices(scene *scene) {
+static void update_world_matrices(Scene *scene) {
     for (uint32_t i = 0; i < scene->node_count; i++) {
-        scene_node *node = &scene->nodes[i];
+        SceneNode *node = &scene->nodes[i];
         node->world = node->parent == SCENE_NONE
                           ? node->local
                           : tw_dmat4_multiply(scene->nodes[node->parent].world, node->local);
     }
 }
 
-uint64_t scene_finish(scene *scene) {
+uint64_t scene_finish(Scene *scene) {
     uint64_t broken = 0;
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
         broken += bound_primitive(&scene->primitives[i]);
@@ -133,18 +133,18 @@ uint64_t scene_finish(scene *scene) {
     return broken;
 }
 
-void scene_pose(scene *scene, double seconds) {
+void scene_pose(Scene *scene, double seconds) {
     if (!scene->animate) return;
     scene->animate(scene, seconds);
     update_world_matrices(scene);
 }
 
-scene_box scene_bounds(const scene *scene) {
-    scene_box bounds = scene_box_empty();
+SceneBox scene_bounds(const Scene *scene) {
+    SceneBox bounds = scene_box_empty();
     for (uint32_t i = 0; i < scene->node_count; i++) {
-        const scene_node *node = &scene->nodes[i];
+        const SceneNode *node = &scene->nodes[i];
         for (uint32_t p = 0; p < node->primitive_count; p++) {
-            const scene_box *box = &scene->primitives[node->first_primitive + p].bounds;
+            const SceneBox *box = &scene->primitives[node->first_primitive + p].bounds;
             for (unsigned corner = 0; corner < 8; corner++) {
                 tw_dvec3 point = tw_dmat4_point(&node->world, scene_box_corner(box, corner));
                 if (is_finite(point)) scene_box_include(&bounds, point);
@@ -154,14 +154,14 @@ scene_box scene_bounds(const scene *scene) {
     return bounds;
 }
 
-void scene_free(scene *scene) {
+void scene_free(Scene *scene) {
     for (uint32_t i = 0; i < scene->image_count; i++) {
         free(scene->images[i].name);
         free(scene->images[i].bytes);
     }
     for (uint32_t i = 0; i < scene->material_count; i++) free(scene->materials[i].name);
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
-        scene_primitive *primitive = &scene->primitives[i];
+        ScenePrimitive *primitive = &scene->primitives[i];
         free(primitive->indices);
         free(primitive->positions);
         free(primitive->normals);
@@ -175,5 +175,5 @@ void scene_free(scene *scene) {
     free(scene->primitives);
     free(scene->nodes);
     free(scene->animation_data);
-    *scene = (struct scene){0};
+    *scene = (Scene){0};
 }

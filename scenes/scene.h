@@ -9,47 +9,47 @@
 enum { SCENE_NONE = -1, SCENE_UV_SETS = 2 };
 
 /* Image files stay encoded until they are uploaded, so that no texture is held twice. */
-typedef struct scene_image {
+typedef struct SceneImage {
     char *name; /* for messages, such as "images[3] (wall.png)" */
     uint8_t *bytes;
     size_t size;
     uint32_t width, height; /* 0 if `bytes` is a file; otherwise it is rows of RGBA8 texels */
-} scene_image;
+} SceneImage;
 
-typedef enum scene_map_kind {
+typedef enum SceneMapKind {
     SCENE_MAP_BASE_COLOR,
     SCENE_MAP_METALLIC_ROUGHNESS,
     SCENE_MAP_NORMAL,
     SCENE_MAP_OCCLUSION,
     SCENE_MAP_EMISSIVE,
     SCENE_MAP_COUNT
-} scene_map_kind;
+} SceneMapKind;
 
-typedef struct scene_map {
+typedef struct SceneMap {
     int32_t image; /* or SCENE_NONE */
     uint32_t uv_set;
     tw_sampler sampler;
-} scene_map;
+} SceneMap;
 
-typedef enum scene_alpha_mode { SCENE_OPAQUE, SCENE_MASK, SCENE_BLEND } scene_alpha_mode;
+typedef enum SceneAlphaMode { SCENE_OPAQUE, SCENE_MASK, SCENE_BLEND } SceneAlphaMode;
 
 /* glTF's metallic-roughness material; colors are linear. */
-typedef struct scene_material {
+typedef struct SceneMaterial {
     char *name;
     float base_color[4], emissive[3];
     float metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
-    scene_alpha_mode alpha_mode;
+    SceneAlphaMode alpha_mode;
     bool double_sided, unlit;
-    scene_map maps[SCENE_MAP_COUNT];
-} scene_material;
+    SceneMap maps[SCENE_MAP_COUNT];
+} SceneMaterial;
 
 /* Empty when low > high. */
-typedef struct scene_box {
+typedef struct SceneBox {
     tw_dvec3 low, high;
-} scene_box;
+} SceneBox;
 
 /* Indexed triangles, counter-clockwise from the front. Arrays are tightly packed. */
-typedef struct scene_primitive {
+typedef struct ScenePrimitive {
     uint32_t vertex_count, triangle_count;
     uint32_t *indices;
     float *positions;          /* xyz */
@@ -58,73 +58,73 @@ typedef struct scene_primitive {
     float *uvs[SCENE_UV_SETS]; /* present if a map of the material uses the set */
     float *colors;             /* linear rgba, or NULL */
     uint32_t material;
-    scene_box bounds; /* of the triangles whose corners are finite; scene_finish sets it */
-} scene_primitive;
+    SceneBox bounds; /* of the triangles whose corners are finite; scene_finish sets it */
+} ScenePrimitive;
 
 /* Nodes are stored in pre-order, so a parent comes before its children. */
-typedef struct scene_node {
+typedef struct SceneNode {
     char *name;
     int32_t parent; /* or SCENE_NONE */
     uint32_t first_primitive, primitive_count;
     tw_dmat4 local;
     tw_dmat4 world; /* scene_finish and scene_pose set it */
-} scene_node;
+} SceneNode;
 
 /* The camera that a built-in scene is meant to be seen from. */
-typedef struct scene_view {
+typedef struct SceneView {
     bool present;
     tw_dvec3 eye, target;
     double fov_degrees;
-} scene_view;
+} SceneView;
 
-typedef struct scene {
-    scene_image *images;
-    scene_material *materials;
-    scene_primitive *primitives;
-    scene_node *nodes;
+typedef struct Scene {
+    SceneImage *images;
+    SceneMaterial *materials;
+    ScenePrimitive *primitives;
+    SceneNode *nodes;
     uint32_t image_count, material_count, primitive_count, node_count;
-    scene_view view;
+    SceneView view;
     /* Sets the `local` matrix of each moving node from the time alone. NULL if nothing moves. */
-    void (*animate)(struct scene *scene, double seconds);
+    void (*animate)(struct Scene *scene, double seconds);
     void *animation_data; /* freed with the scene */
-} scene;
+} Scene;
 
 /* Where loaders send what is worth telling but does not stop them. */
-typedef struct scene_warnings {
+typedef struct SceneWarnings {
     void (*report)(void *user, const char *message); /* NULL drops them */
     void *user;
-} scene_warnings;
+} SceneWarnings;
 
-void scene_warn(const scene_warnings *warnings, const char *format, ...) TW_PRINTF(2, 3);
+void scene_warn(const SceneWarnings *warnings, const char *format, ...) TW_PRINTF(2, 3);
 
 /* These append an element and return it, or NULL when memory runs out. The pointer lasts until the
    next element of its kind. The scene frees every array and name that its elements point to. */
-scene_image *scene_add_image(scene *scene, const char *name);
-scene_material *scene_add_material(scene *scene, const char *name); /* glTF's defaults */
-scene_primitive *scene_add_primitive(scene *scene);
-scene_node *scene_add_node(scene *scene, const char *name, int32_t parent); /* identity */
+SceneImage *scene_add_image(Scene *scene, const char *name);
+SceneMaterial *scene_add_material(Scene *scene, const char *name); /* glTF's defaults */
+ScenePrimitive *scene_add_primitive(Scene *scene);
+SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent); /* identity */
 
 /* Computes bounds and the rest pose. Returns the number of triangles that have a corner that is
    not finite; they are never drawn. */
-uint64_t scene_finish(scene *scene);
+uint64_t scene_finish(Scene *scene);
 
 /* Moves the nodes to where they are at a time. */
-void scene_pose(scene *scene, double seconds);
+void scene_pose(Scene *scene, double seconds);
 
 /* Frees what the scene holds and leaves it empty. */
-void scene_free(scene *scene);
+void scene_free(Scene *scene);
 
-scene_box scene_box_empty(void);
-void scene_box_include(scene_box *box, tw_dvec3 point);
-tw_dvec3 scene_box_center(const scene_box *box);
-tw_dvec3 scene_box_corner(const scene_box *box, unsigned corner); /* 0 to 7 */
+SceneBox scene_box_empty(void);
+void scene_box_include(SceneBox *box, tw_dvec3 point);
+tw_dvec3 scene_box_center(const SceneBox *box);
+tw_dvec3 scene_box_corner(const SceneBox *box, unsigned corner); /* 0 to 7 */
 
-static inline bool scene_box_is_empty(const scene_box *box) {
+static inline bool scene_box_is_empty(const SceneBox *box) {
     return box->low.x > box->high.x;
 }
 
 /* The world-space box around every node's primitives in the current pose. */
-scene_box scene_bounds(const scene *scene);
+SceneBox scene_bounds(const Scene *scene);
 
 /* Element `index` of an array of xyz triples. */
 static inline tw_dvec3 scene_vector(const float *triples, uint32_t index) {

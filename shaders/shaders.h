@@ -4,8 +4,8 @@
 
 #include "tilewright/settings.h"
 
-typedef enum shader_kind { SHADER_PBR, SHADER_LIT, SHADER_UNLIT, SHADER_COUNT } shader_kind;
+typedef enum ShaderKind { SHADER_PBR, SHADER_LIT, SHADER_UNLIT, SHADER_COUNT } ShaderKind;
 
-tw_description shader_describe(shader_kind kind);
+tw_description shader_describe(ShaderKind kind);
 
 #endif

@@ -14,29 +14,29 @@ static char scratch_folder[] = "/tmp/tilewright-test-XXXXXX";
 static const char *skipped[MAX_SKIPPED];
 static int skipped_count;
 
-static test_path join(const char *folder, const char *name) {
-    test_path path;
+static TestPath join(const char *folder, const char *name) {
+    TestPath path;
     if (snprintf(path.text, sizeof path.text, "%s/%s", folder, name) >= (int)sizeof path.text) {
         abort();
     }
     return path;
 }
 
-test_path source_path(const char *relative) {
+TestPath source_path(const char *relative) {
     const char *root = getenv("TILEWRIGHT_SOURCE");
     return join(root ? root : ".", relative);
 }
 
-test_path asset_path(const char *relative) {
+TestPath asset_path(const char *relative) {
     return join(source_path("../shared/assets").text, relative);
 }
 
-test_path scratch_path(const char *name) {
+TestPath scratch_path(const char *name) {
     return join(scratch_folder, name);
 }
 
-test_path write_scratch(const char *name, const void *bytes, size_t size) {
-    test_path path = scratch_path(name);
+TestPath write_scratch(const char *name, const void *bytes, size_t size) {
+    TestPath path = scratch_path(name);
     FILE *file = fopen(path.text, "wb");
     ck_assert_ptr_nonnull(file);
     ck_assert_uint_eq(fwrite(bytes, 1, size, file), size);
@@ -53,18 +53,18 @@ void add_asset_test(TCase *tests, const TTest *test) {
 }
 
 /* SplitMix64. */
-uint32_t random_bits(test_random *random) {
+uint32_t random_bits(TestRandom *random) {
     uint64_t mixed = random->state += 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
     return (uint32_t)((mixed ^ mixed >> 31) >> 32);
 }
 
-uint32_t random_below(test_random *random, uint32_t limit) {
+uint32_t random_below(TestRandom *random, uint32_t limit) {
     return (uint32_t)((uint64_t)random_bits(random) * limit >> 32);
 }
 
-double random_between(test_random *random, double low, double high) {
+double random_between(TestRandom *random, double low, double high) {
     return low + (high - low) * (random_bits(random) / 4294967296.0);
 }
 

@@ -11,24 +11,24 @@ void add_tests(TCase *tests);
 /* Adds a test that reads the shared assets, or reports it as skipped where they are missing. */
 void add_asset_test(TCase *tests, const TTest *test);
 
-typedef struct test_path {
+typedef struct TestPath {
     char text[1024];
-} test_path;
+} TestPath;
 
-test_path source_path(const char *relative); /* in the checkout */
-test_path asset_path(const char *relative);  /* in ../shared/assets */
-test_path scratch_path(const char *name);    /* in a folder that is empty when a test starts */
+TestPath source_path(const char *relative); /* in the checkout */
+TestPath asset_path(const char *relative);  /* in ../shared/assets */
+TestPath scratch_path(const char *name);    /* in a folder that is empty when a test starts */
 
 /* Writes a file in the scratch folder and returns its path. */
-test_path write_scratch(const char *name, const void *bytes, size_t size);
+TestPath write_scratch(const char *name, const void *bytes, size_t size);
 
 /* Seeded random numbers, the same on every machine. */
-typedef struct test_random {
+typedef struct TestRandom {
     uint64_t state;
-} test_random;
+} TestRandom;
 
-uint32_t random_bits(test_random *random);
-uint32_t random_below(test_random *random, uint32_t limit);
-double random_between(test_random *random, double low, double high);
+uint32_t random_bits(TestRandom *random);
+uint32_t random_below(TestRandom *random, uint32_t limit);
+double random_between(TestRandom *random, double low, double high);
 
 #endif

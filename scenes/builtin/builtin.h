@@ -6,16 +6,16 @@
 
 #define BUILTIN_PREFIX "builtin:"
 
-typedef struct builtin_scene {
+typedef struct BuiltinScene {
     const char *name; /* with the prefix */
     const char *help;
-    bool (*build)(scene *scene); /* false when memory runs out */
-} builtin_scene;
+    bool (*build)(Scene *scene); /* false when memory runs out */
+} BuiltinScene;
 
-extern const builtin_scene builtin_scenes[];
+extern const BuiltinScene builtin_scenes[];
 extern const uint32_t builtin_scene_count;
 
 /* Builds the named scene into an empty one, which the caller finishes or frees. */
-TW_MUST_CHECK bool builtin_load(scene *scene, const char *name, tw_error *error);
+TW_MUST_CHECK bool builtin_load(Scene *scene, const char *name, tw_error *error);
 
 #endif

@@ -4,8 +4,8 @@
 #include <stb_image.h>
 #include <stdlib.h>
 
-bool image_decode(const scene_image *image, decoded_image *decoded, tw_error *error) {
-    *decoded = (decoded_image){
+bool image_decode(const SceneImage *image, DecodedImage *decoded, tw_error *error) {
+    *decoded = (DecodedImage){
         .desc = {.width = image->width, .height = image->height, .level_count = 1},
     };
     if (image->width) {
@@ -26,7 +26,7 @@ bool image_decode(const scene_image *image, decoded_image *decoded, tw_error *er
     return true;
 }
 
-void decoded_image_free(decoded_image *decoded) {
+void decoded_image_free(DecodedImage *decoded) {
     free(decoded->storage);
     decoded->storage = NULL;
 }

@@ -6,13 +6,13 @@
 
 /* Texels or compressed blocks, ready for tw_texture_create once the caller has chosen between the
    sRGB and the linear format. Its levels may point into the bytes that it came from. */
-typedef struct decoded_image {
+typedef struct DecodedImage {
     tw_texture_desc desc;
     void *storage;
-} decoded_image;
+} DecodedImage;
 
 /* Any thread may call this. A PNG or a JPEG gives one level of RGBA8. */
-TW_MUST_CHECK bool image_decode(const scene_image *image, decoded_image *decoded, tw_error *error);
-void decoded_image_free(decoded_image *decoded);
+TW_MUST_CHECK bool image_decode(const SceneImage *image, DecodedImage *decoded, tw_error *error);
+void decoded_image_free(DecodedImage *decoded);
 
 #endif
