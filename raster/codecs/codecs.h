@@ -4,14 +4,23 @@
 
 #include "tilewright/texture.h"
 
-enum { CODEC_MAX_BLOCK_TEXELS = 12 * 12 };
+enum { CODEC_MAX_BLOCK_TEXELS = 12 * 12, CODEC_ASTC_SIZES = 14 };
+
+/* ASTC at each of its block sizes, in the order in which OpenGL and Vulkan number them. */
+tw_compression codec_astc(uint32_t size_index);
 
 /* Bytes in a block, or 0 if the codec has no such block size. */
 uint32_t codec_block_bytes(tw_compression compression);
+
+/* Bytes in one level of a texture; partial blocks count whole. The block size must exist. */
+size_t codec_level_bytes(tw_compression compression, uint32_t width, uint32_t height);
 
 /* Writes block_width x block_height RGBA8 texels, row after row, red in the low byte. Any bytes
    are safe to decode. `srgb` selects ASTC's sRGB decode mode; the texels stay sRGB-encoded. */
 void codec_decode_block(tw_compression compression, bool srgb, const uint8_t *block,
                         uint32_t *texels);
+
+/* Whether a legal ASTC block holds HDR colors, which decode to the error color. */
+bool codec_block_is_hdr(tw_compression compression, const uint8_t *block);
 
 #endif
