@@ -1,0 +1,7 @@
+scene_sources += files(
+  'atrium/atrium.c',
+  'builtin.c',
+  'kit/builder.c',
+  'kit/paint.c',
+  'kit/shapes.c',
+)
