@@ -1,6 +1,7 @@
 scene_sources = files('file.c', 'load.c', 'scene.c')
 scene_deps = [core]
 subdir('builtin')
+subdir('geometry')
 subdir('gltf')
 subdir('images')
 

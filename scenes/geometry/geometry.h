@@ -1,0 +1,18 @@
+/* Normals and tangents for any loader. A primitive's indices must be in range. These functions may
+   add vertices and replace arrays; they keep the triangles and their order. They return false only
+   when memory runs out, and the primitive can then still be freed. */
+#ifndef SCENES_GEOMETRY_GEOMETRY_H
+#define SCENES_GEOMETRY_GEOMETRY_H
+
+#include "scenes/scene.h"
+
+/* Leaves a unit normal at every vertex. A primitive with no normals gets flat ones. Otherwise a
+   zero or non-finite normal becomes the area-weighted mean of the faces around its vertex. */
+TW_MUST_CHECK bool geometry_complete_normals(ScenePrimitive *primitive);
+
+/* Leaves a unit tangent, with w = 1 or -1, at every vertex. Those that are missing, zero, not
+   finite or along the normal are made as MikkTSpace makes them. It needs complete normals and the
+   UV set. As in glTF, V runs down the image and cross(normal, tangent) * w points up it. */
+TW_MUST_CHECK bool geometry_complete_tangents(ScenePrimitive *primitive, uint32_t uv_set);
+
+#endif

@@ -1,0 +1,54 @@
+/* Buffers and their views. */
+#include <inttypes.h>
+
+#include "scenes/gltf/reader.h"
+
+enum { MAX_STRIDE = 252 };
+
+static bool read_buffer(const GltfElement *buffer, GltfView *whole) {
+    GltfReader *reader = buffer->reader;
+    const char *uri = NULL;
+    uint64_t length = 0;
+    if (!gltf_require(buffer, "byteLength") || !gltf_unsigned(buffer, "byteLength", &length) ||
+        !gltf_string(buffer, "uri", &uri)) {
+        return false;
+    }
+    if (uri) {
+        GltfBytes *bytes = &reader->buffers[buffer->index];
+        if (!bytes->data && !gltf_read_uri(reader, uri, bytes)) {
+            tw_error_prefix(reader->error, "%s", buffer->name);
+            return false;
+        }
+        *whole = (GltfView){.data = bytes->data, .size = bytes->size};
+    } else if (buffer->index == 0 && reader->binary_chunk.data) {
+        *whole = reader->binary_chunk;
+    } else {
+        return GLTF_FAIL(buffer, "has no uri and no GLB binary chunk");
+    }
+    if (whole->size < length) {
+        GltfQuote source = gltf_quote(uri && !gltf_is_data_uri(uri) ? uri : "the data");
+        return GLTF_FAIL(buffer, "truncated: %s has %" PRIu64 " of %" PRIu64 " bytes", source.text,
+                         whole->size, length);
+    }
+    whole->size = length;
+    return true;
+}
+
+bool gltf_read_view(const GltfElement *element, GltfView *view) {
+    GltfElement buffer;
+    GltfView whole;
+    uint64_t offset = 0, length = 0, stride = 0;
+    if (!gltf_require(element, "buffer") || !gltf_require(element, "byteLength") ||
+        !gltf_unsigned(element, "byteOffset", &offset) ||
+        !gltf_unsigned(element, "byteLength", &length) ||
+        !gltf_unsigned(element, "byteStride", &stride) ||
+        !gltf_follow(element, "buffer", "buffers", &buffer) || !read_buffer(&buffer, &whole)) {
+        return false;
+    }
+    if (stride > MAX_STRIDE) return GLTF_FAIL(element, "byteStride is more than %d", MAX_STRIDE);
+    if (offset + length > whole.size) {
+        return GLTF_FAIL(element, "reaches past the end of %s", buffer.name);
+    }
+    *view = (GltfView){whole.data + offset, length, stride};
+    return true;
+}

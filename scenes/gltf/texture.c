@@ -1,0 +1,146 @@
+/* Textures, samplers and images. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scenes/gltf/reader.h"
+
+/* OpenGL's names and numbers. */
+enum {
+    NEAREST = 9728,
+    LINEAR = 9729,
+    NEAREST_MIPMAP_NEAREST = 9984,
+    LINEAR_MIPMAP_NEAREST = 9985,
+    NEAREST_MIPMAP_LINEAR = 9986,
+    LINEAR_MIPMAP_LINEAR = 9987,
+    REPEAT = 10497,
+    CLAMP_TO_EDGE = 33071,
+    MIRRORED_REPEAT = 33648,
+};
+
+static bool fail_unknown(const GltfElement *sampler, const char *key, uint64_t code) {
+    return GLTF_FAIL(sampler, "%s %" PRIu64 " is not one of glTF's", key, code);
+}
+
+static bool read_wrap(const GltfElement *sampler, const char *key, tw_wrap *wrap) {
+    uint64_t code = REPEAT;
+    if (!gltf_unsigned(sampler, key, &code)) return false;
+    if (code != REPEAT && code != CLAMP_TO_EDGE && code != MIRRORED_REPEAT) {
+        return fail_unknown(sampler, key, code);
+    }
+    *wrap = code == REPEAT          ? TW_WRAP_REPEAT
+            : code == CLAMP_TO_EDGE ? TW_WRAP_CLAMP
+                                    : TW_WRAP_MIRROR;
+    return true;
+}
+
+static bool read_filter(const GltfElement *sampler, const char *key, tw_filter *filter,
+                        tw_mip_filter *mip) {
+    static const struct {
+        uint64_t code;
+        tw_filter filter;
+        tw_mip_filter mip;
+    } filters[] = {
+        {NEAREST, TW_FILTER_NEAREST, TW_MIP_NONE},
+        {LINEAR, TW_FILTER_LINEAR, TW_MIP_NONE},
+        {NEAREST_MIPMAP_NEAREST, TW_FILTER_NEAREST, TW_MIP_NEAREST},
+        {LINEAR_MIPMAP_NEAREST, TW_FILTER_LINEAR, TW_MIP_NEAREST},
+        {NEAREST_MIPMAP_LINEAR, TW_FILTER_NEAREST, TW_MIP_LINEAR},
+        {LINEAR_MIPMAP_LINEAR, TW_FILTER_LINEAR, TW_MIP_LINEAR},
+    };
+    uint64_t code = LINEAR_MIPMAP_LINEAR;
+    if (!gltf_unsigned(sampler, key, &code)) return false;
+    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
+        if (filters[i].code != code) continue;
+        *filter = filters[i].filter;
+        *mip = filters[i].mip;
+        return true;
+    }
+    return fail_unknown(sampler, key, code);
+}
+
+static bool read_sampler(const GltfElement *element, tw_sampler *sampler) {
+    tw_mip_filter unused;
+    return read_wrap(element, "wrapS", &sampler->wrap_u) &&
+           read_wrap(element, "wrapT", &sampler->wrap_v) &&
+           read_filter(element, "magFilter", &sampler->magnify, &unused) &&
+           read_filter(element, "minFilter", &sampler->minify, &sampler->mip);
+}
+
+static bool copy_image_view(const GltfElement *image, GltfBytes *bytes) {
+    GltfElement view_element;
+    GltfView view;
+    if (!gltf_follow(image, "bufferView", "bufferViews", &view_element)) return false;
+    if (!view_element.json) return GLTF_FAIL(image, "has neither a uri nor a bufferView");
+    if (!gltf_read_view(&view_element, &view)) return false;
+    *bytes = (GltfBytes){gltf_allocate(image, view.size + 1, 1), view.size};
+    if (bytes->data) memcpy(bytes->data, view.data, view.size);
+    return bytes->data != NULL;
+}
+
+/* A file that cannot be had leaves `bytes` empty, with a warning. Damage to the model itself, a
+   limit and a lack of memory are errors. */
+static bool read_image_uri(const GltfElement *image, const char *uri, GltfBytes *bytes) {
+    GltfReader *reader = image->reader;
+    if (gltf_read_uri(reader, uri, bytes)) return true;
+    tw_error_prefix(reader->error, "%s", image->name);
+    tw_status status = reader->error->status;
+    if (gltf_is_data_uri(uri) || status == TW_ERROR_MEMORY || status == TW_ERROR_UNSUPPORTED) {
+        return false;
+    }
+    gltf_warn(reader, "drawing without %s", reader->error->message);
+    return true;
+}
+
+static bool read_image(const GltfElement *element, GltfPlace *place) {
+    GltfReader *reader = element->reader;
+    *place = (GltfPlace){true, SCENE_NONE};
+    const char *uri = NULL;
+    GltfBytes bytes = {0};
+    if (!gltf_string(element, "uri", &uri)) return false;
+    if (uri ? !read_image_uri(element, uri, &bytes) : !copy_image_view(element, &bytes)) {
+        return false;
+    }
+    if (!bytes.data) return true;
+
+    const char *label = uri && !gltf_is_data_uri(uri) ? uri : gltf_label(element, NULL);
+    char name[sizeof element->name + sizeof(GltfQuote) + sizeof " ()"];
+    if (label) snprintf(name, sizeof name, "%s (%s)", element->name, gltf_quote(label).text);
+    place->index = (int32_t)reader->scene->image_count;
+    SceneImage *image = scene_add_image(reader->scene, label ? name : element->name);
+    if (!image) {
+        free(bytes.data);
+        return TW_OUT_OF_MEMORY(reader->error);
+    }
+    image->bytes = bytes.data;
+    image->size = bytes.size;
+    return true;
+}
+
+bool gltf_read_map(const GltfElement *info, SceneMap *map) {
+    GltfReader *reader = info->reader;
+    GltfElement texture, sampler, image;
+    uint64_t uv_set = 0;
+    if (!gltf_require(info, "index") || !gltf_unsigned(info, "texCoord", &uv_set) ||
+        !gltf_follow(info, "index", "textures", &texture) ||
+        !gltf_follow(&texture, "sampler", "samplers", &sampler) ||
+        !gltf_follow(&texture, "source", "images", &image) ||
+        !read_sampler(&sampler, &map->sampler)) {
+        return false;
+    }
+    if (uv_set >= SCENE_UV_SETS) {
+        gltf_warn(reader, "drawing without %s: TEXCOORD_%" PRIu64 " is not supported", info->name,
+                  uv_set);
+        return true;
+    }
+    if (!image.json) {
+        gltf_warn(reader, "drawing without %s: it has no source", texture.name);
+        return true;
+    }
+    GltfPlace *place = &reader->images[image.index];
+    if (!place->read && !read_image(&image, place)) return false;
+    map->image = place->index;
+    map->uv_set = (uint32_t)uv_set;
+    return true;
+}

@@ -1,0 +1,119 @@
+#include "scenes/gltf/topology.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static uint32_t sequence_length(const GltfTopology *topology) {
+    return topology->indices.element.json ? topology->indices.dense.count : topology->vertex_count;
+}
+
+bool gltf_open_topology(const GltfElement *primitive, uint32_t vertex_count,
+                        GltfTopology *topology) {
+    uint64_t mode = GLTF_TRIANGLES;
+    if (!gltf_unsigned(primitive, "mode", &mode)) return false;
+    if (mode > GLTF_TRIANGLE_FAN) {
+        return GLTF_FAIL(primitive, "mode %" PRIu64 " is not one of glTF's", mode);
+    }
+    *topology = (GltfTopology){*primitive, (GltfMode)mode, .vertex_count = vertex_count};
+    if (mode < GLTF_TRIANGLES) {
+        gltf_warn(primitive->reader, "skipping %s, which are not supported",
+                  mode == GLTF_POINTS ? "points" : "lines");
+        return true;
+    }
+    if (!gltf_open_accessor(primitive, "indices", 1, 1, &topology->indices)) return false;
+    uint32_t length = sequence_length(topology);
+    if (length >= 3) topology->triangle_count = mode == GLTF_TRIANGLES ? length / 3 : length - 2;
+    if (length < 3 || (mode == GLTF_TRIANGLES && length % 3)) {
+        gltf_warn(primitive->reader, "%s: skipping an incomplete triangle", primitive->name);
+    }
+    return true;
+}
+
+/* The vertices in the order in which the mode consumes them. */
+static uint32_t *read_sequence(const GltfTopology *topology) {
+    uint32_t length = sequence_length(topology);
+    if (!topology->indices.element.json) {
+        uint32_t *sequence = gltf_allocate(&topology->primitive, length, sizeof *sequence);
+        for (uint32_t i = 0; sequence && i < length; i++) sequence[i] = i;
+        return sequence;
+    }
+    uint32_t *sequence = gltf_decode_indices(&topology->indices);
+    if (!sequence) return NULL;
+    uint32_t largest = 0;
+    for (uint32_t i = 0; i < length; i++) largest = sequence[i] > largest ? sequence[i] : largest;
+    if (largest < topology->vertex_count) return sequence;
+    free(sequence);
+    gltf_set_error(&topology->primitive, TW_ERROR_INVALID,
+                   "%s holds index %" PRIu32 ", but there are only %" PRIu32 " vertices",
+                   topology->indices.element.name, largest, topology->vertex_count);
+    return NULL;
+}
+
+static uint32_t *unroll(const GltfTopology *topology, const uint32_t *sequence) {
+    uint32_t *indices =
+        gltf_allocate(&topology->primitive, topology->triangle_count, 3 * sizeof *indices);
+    bool fan = topology->mode == GLTF_TRIANGLE_FAN;
+    for (size_t i = 0; indices && i < topology->triangle_count; i++) {
+        indices[i * 3] = sequence[fan ? i + 1 : i];
+        indices[i * 3 + 1] = sequence[fan ? i + 2 : i + 1 + i % 2];
+        indices[i * 3 + 2] = sequence[fan ? 0 : i + 2 - i % 2];
+    }
+    return indices;
+}
+
+/* Exporters often give each material its own indices into one large set of vertices. Keeping only
+   those in use stops time and memory from growing as vertices times materials. */
+static bool select_used_vertices(const GltfTopology *topology, uint32_t *indices,
+                                 GltfSelection *selection) {
+    const GltfElement *owner = &topology->primitive;
+    GltfReader *reader = owner->reader;
+    if (reader->vertex_slot_count < topology->vertex_count) {
+        uint32_t *slots = gltf_allocate(owner, topology->vertex_count, sizeof *slots);
+        if (!slots) return false;
+        free(reader->vertex_slots);
+        reader->vertex_slots = slots;
+        reader->vertex_slot_count = topology->vertex_count;
+    }
+    uint32_t corner_count = topology->triangle_count * 3;
+    *selection = (GltfSelection){.slots = reader->vertex_slots};
+    selection->elements = gltf_allocate(owner, corner_count, sizeof *selection->elements);
+    if (!selection->elements) return false;
+    for (uint32_t i = 0; i < corner_count; i++) {
+        uint32_t *slot = &reader->vertex_slots[indices[i]];
+        if (!*slot) {
+            selection->elements[selection->count++] = indices[i];
+            *slot = selection->count;
+        }
+        indices[i] = *slot - 1;
+    }
+    return true;
+}
+
+bool gltf_read_triangles(const GltfTopology *topology, ScenePrimitive *primitive,
+                         GltfSelection *selection) {
+    *selection = (GltfSelection){.count = topology->vertex_count};
+    uint32_t *sequence = read_sequence(topology);
+    if (!sequence) return false;
+    if (topology->mode == GLTF_TRIANGLES) {
+        primitive->indices = sequence;
+    } else {
+        primitive->indices = unroll(topology, sequence);
+        free(sequence);
+        if (!primitive->indices) return false;
+    }
+    if (topology->vertex_count > topology->triangle_count * 3 &&
+        !select_used_vertices(topology, primitive->indices, selection)) {
+        return false;
+    }
+    primitive->triangle_count = topology->triangle_count;
+    primitive->vertex_count = selection->count;
+    return true;
+}
+
+void gltf_release_selection(GltfReader *reader, GltfSelection *selection) {
+    for (uint32_t i = 0; selection->elements && i < selection->count; i++) {
+        reader->vertex_slots[selection->elements[i]] = 0;
+    }
+    free(selection->elements);
+    *selection = (GltfSelection){0};
+}
