@@ -5,11 +5,20 @@
 
 #include "scenes/builtin/builtin.h"
 #include "scenes/gltf/gltf.h"
+#include "scenes/images/image_scene.h"
+
+static bool load_by_kind(Scene *scene, const char *name, const SceneWarnings *warnings,
+                         tw_error *error) {
+    if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
+        return builtin_load(scene, name, error);
+    }
+    if (image_scene_accepts(name)) return image_scene_load(scene, name, error);
+    return gltf_load(scene, name, warnings, error);
+}
 
 bool scene_load(Scene *scene, const char *name, const SceneWarnings *warnings, tw_error *error) {
     *scene = (Scene){0};
-    bool builtin = strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
-    if (builtin ? !builtin_load(scene, name, error) : !gltf_load(scene, name, warnings, error)) {
+    if (!load_by_kind(scene, name, warnings, error)) {
         tw_error_prefix(error, "%s", name);
         scene_free(scene);
         return false;

@@ -1,18 +1,25 @@
-/* Image files in memory. */
+/* Image files in memory: PNG, JPEG, .astc, KTX and KTX 2, told apart by their content. */
 #ifndef SCENES_IMAGES_IMAGE_H
 #define SCENES_IMAGES_IMAGE_H
 
 #include "scenes/scene.h"
 
 /* Texels or compressed blocks, ready for tw_texture_create once the caller has chosen between the
-   sRGB and the linear format. Its levels may point into the bytes that it came from. */
+   sRGB and the linear format. `desc.format` is the one that the file declares, or TW_FORMAT_NONE
+   if it does not say. The levels may point into the bytes that they came from, at any alignment. */
 typedef struct DecodedImage {
     tw_texture_desc desc;
     void *storage;
 } DecodedImage;
 
-/* Any thread may call this. A PNG or a JPEG gives one level of RGBA8. */
+/* Any thread may call this. A PNG or a JPEG gives one level of RGBA8; the other containers give
+   the levels that they hold. A message begins with the image's name. */
 TW_MUST_CHECK bool image_decode(const SceneImage *image, DecodedImage *decoded, tw_error *error);
+
+/* The same for a file's bytes, with a message that gives only the cause. */
+TW_MUST_CHECK bool image_decode_file(const uint8_t *bytes, size_t size, DecodedImage *decoded,
+                                     tw_error *error);
+
 void decoded_image_free(DecodedImage *decoded);
 
 #endif

@@ -1,0 +1,65 @@
+/* An entry is a file named after its key: the bytes, then their checksum. */
+#include "scenes/images/disk_cache.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "scenes/file.h"
+
+static bool entry_path(DiskCacheKey key, const char *suffix, char path[PATH_MAX]) {
+    const char *root = getenv("XDG_CACHE_HOME"), *below = "";
+    /* The XDG specification says to ignore a relative path. */
+    if (!root || root[0] != '/') {
+        root = getenv("HOME");
+        below = "/.cache";
+    }
+    return root && root[0] == '/' &&
+           snprintf(path, PATH_MAX, "%s%s/tilewright/%016" PRIx64 "%016" PRIx64 "%s", root, below,
+                    key.high, key.low, suffix) < PATH_MAX;
+}
+
+/* Seeded by the key, so that an entry under the wrong name counts as damaged. */
+static uint64_t checksum(DiskCacheKey key, const void *bytes, size_t size) {
+    return XXH3_64bits_withSeed(bytes, size, key.low);
+}
+
+bool disk_cache_read(DiskCacheKey key, void *bytes, size_t size) {
+    char path[PATH_MAX];
+    uint8_t *entry;
+    size_t entry_size;
+    if (!entry_path(key, "", path) || !file_read(path, &entry, &entry_size, NULL)) return false;
+    bool intact = entry_size == size + sizeof(uint64_t);
+    if (intact) {
+        uint64_t sum = checksum(key, entry, size);
+        intact = memcmp(entry + size, &sum, sizeof sum) == 0;
+    }
+    if (intact) memcpy(bytes, entry, size);
+    free(entry);
+    return intact;
+}
+
+static void make_parent_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+void disk_cache_write(DiskCacheKey key, const void *bytes, size_t size) {
+    char path[PATH_MAX], draft[PATH_MAX];
+    if (!entry_path(key, "", path) || !entry_path(key, ".XXXXXX", draft)) return;
+    make_parent_folders(path);
+    int descriptor = mkstemp(draft);
+    if (descriptor < 0) return;
+    uint64_t sum = checksum(key, bytes, size);
+    bool written = write(descriptor, bytes, size) == (ssize_t)size &&
+                   write(descriptor, &sum, sizeof sum) == (ssize_t)sizeof sum;
+    if (close(descriptor) != 0 || !written || rename(draft, path) != 0) unlink(draft);
+}
