@@ -10,4 +10,24 @@
 /* Reads a regular file. The caller frees `*bytes`, which has a zero after its last byte. */
 TW_MUST_CHECK bool file_read(const char *path, uint8_t **bytes, size_t *size, tw_error *error);
 
+/* Bytes that wait under a temporary name to replace a file. All zero is nothing waiting. */
+typedef struct StagedFile {
+    char *path, *temporary;
+} StagedFile;
+
+/* Finds out whether file_stage could write to the path, and changes nothing. */
+TW_MUST_CHECK bool file_check_writable(const char *path, tw_error *error);
+
+/* Writes the bytes beside the file that `path` leads to through any symbolic links. A device, a
+   pipe and standard output ("-") cannot be replaced, so they get the bytes at once. */
+TW_MUST_CHECK bool file_stage(StagedFile *file, const char *path, const void *bytes, size_t size,
+                              tw_error *error);
+
+/* Puts the staged bytes in place. Whether or not it is called, file_discard must be. */
+TW_MUST_CHECK bool file_commit(StagedFile *file, tw_error *error);
+void file_discard(StagedFile *file);
+
+/* Whether writing to one path would spoil the other. Neither has to exist. */
+bool file_paths_collide(const char *a, const char *b);
+
 #endif

@@ -1,0 +1,84 @@
+#include "app/job.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "app/interrupt.h"
+#include "app/program.h"
+
+enum { WARM_UP_FRAMES = 2, DEFAULT_BENCH_FRAMES = 20 };
+
+bool job_open(Job *job, JobKind kind, const Options *options, tw_error *error) {
+    *job = (Job){.kind = kind, .frame_count = options->frames};
+    if (!job->frame_count) job->frame_count = kind == JOB_BENCH ? DEFAULT_BENCH_FRAMES : 1;
+    if (kind == JOB_RENDER && !options->output && !options->stats) {
+        return TW_FAIL(error, TW_ERROR_INVALID, "render needs -o FILE");
+    }
+    job->milliseconds = calloc(job->frame_count, sizeof *job->milliseconds);
+    if (!job->milliseconds) return TW_OUT_OF_MEMORY(error);
+    return recording_open(&job->recording, options, job->frame_count, error) &&
+           player_open(&job->player, options, &program_warnings, error);
+}
+
+void job_close(Job *job) {
+    player_close(&job->player);
+    recording_close(&job->recording);
+    free(job->milliseconds);
+}
+
+static bool take_frame(void *self, PlayedFrame *frame, tw_error *error) {
+    Job *job = self;
+    if (!interrupt_check(error)) return false;
+    if (frame->index < 0) return true;
+    uint32_t index = (uint32_t)frame->index;
+    job->milliseconds[index] = frame->milliseconds;
+    if (job->recorded || !recording_wants(&job->recording, index)) return true;
+    const Drawer *drawer = job->drawer;
+    if (drawer->read_back && !drawer->read_back(drawer->self, &frame->rendered, error))
+        return false;
+    return recording_add(&job->recording, index, &frame->rendered, error);
+}
+
+static int compare_times(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+bool job_run(Job *job, const Drawer *drawer, JobTimes *times, tw_error *error) {
+    job->drawer = drawer;
+    uint32_t count = job->frame_count;
+    int32_t first = job->kind == JOB_BENCH ? -WARM_UP_FRAMES : 0;
+    FrameSink sink = {job, take_frame};
+    if (!player_play(&job->player, drawer, first, (int32_t)count, sink, error)) return false;
+    job->recorded = true;
+    double *sorted = job->milliseconds;
+    qsort(sorted, count, sizeof *sorted, compare_times);
+    *times =
+        (JobTimes){(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0], sorted[count - 1]};
+    return true;
+}
+
+static bool print_result(const Job *job, const JobTimes *times, json_t *drawer_facts,
+                         tw_error *error) {
+    const RenderOptions *render = &job->player.options->render;
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    json_t *result = json_pack("{sf sf sf si so ss sf}", "median_ms", times->median, "min_ms",
+                               times->least, "max_ms", times->most, "frames", (int)job->frame_count,
+                               "size", json_sprintf("%ux%u", render->width, render->height),
+                               "shader", shader_describe(render->shader).name, "peak_memory_mb",
+                               (double)usage.ru_maxrss * 1024e-6);
+    bool complete = json_object_update(result, drawer_facts) == 0;
+    char *text = complete ? json_dumps(result, JSON_REAL_PRECISION(6)) : NULL;
+    json_decref(result);
+    if (!text) return TW_OUT_OF_MEMORY(error);
+    puts(text);
+    free(text);
+    return program_flush_output(error);
+}
+
+bool job_finish(Job *job, const JobTimes *times, json_t *drawer_facts, tw_error *error) {
+    bool printed = job->kind != JOB_BENCH || print_result(job, times, drawer_facts, error);
+    json_decref(drawer_facts);
+    return printed && recording_commit(&job->recording, error);
+}

@@ -1,0 +1,318 @@
+#include "app/options.h"
+
+#include <string.h>
+
+#include "app/names.h"
+#include "app/values.h"
+#include "scenes/builtin/builtin.h"
+
+/* One use of an option. */
+typedef struct OptionValue {
+    const char *name, *text;
+    uint32_t choice; /* the row of the option's `choices` that the text names */
+    tw_error *error;
+} OptionValue;
+
+typedef struct OptionRow {
+    const char *name;
+    const char *placeholder; /* NULL if it takes no value */
+    OptionGroup group;
+    bool (*read)(Options *options, const OptionValue *value);
+    const NameTable *choices; /* or NULL */
+    const char *help;
+} OptionRow;
+
+static bool expected(const OptionValue *value, const char *what) {
+    return TW_FAIL(value->error, TW_ERROR_INVALID, "%s takes %s, not '%s'", value->name, what,
+                   value->text);
+}
+
+static bool read_count(const OptionValue *value, uint32_t least, uint32_t most, uint32_t *count) {
+    char what[64];
+    snprintf(what, sizeof what, "a whole number from %u to %u", least, most);
+    return value_count(value->text, least, most, count) || expected(value, what);
+}
+
+static bool read_number(const OptionValue *value, double *number) {
+    return value_number(value->text, number) || expected(value, "a finite number, such as 1.5");
+}
+
+static bool read_positive(const OptionValue *value, double *number) {
+    return (value_number(value->text, number) && (float)*number > 0) ||
+           expected(value, "a finite number above 0");
+}
+
+static bool read_point(const OptionValue *value, tw_dvec3 *point) {
+    return value_point(value->text, point) || expected(value, "three finite numbers as X,Y,Z");
+}
+
+static bool read_path(const OptionValue *value, const char **path) {
+    *path = value->text;
+    return **path || expected(value, "a file name");
+}
+
+static bool read_output(Options *options, const OptionValue *value) {
+    return read_path(value, &options->output);
+}
+
+static bool read_stats(Options *options, const OptionValue *value) {
+    return read_path(value, &options->stats);
+}
+
+static bool read_backend(Options *options, const OptionValue *value) {
+    options->render.backend = (tw_backend)value->choice;
+    return true;
+}
+
+static bool read_setting(Options *options, const OptionValue *value) {
+    size_t length = strcspn(value->text, "=");
+    uint32_t setting;
+    if (!names_find(&setting_names, value->text, length, &setting, value->error)) return false;
+    if (!value->text[length]) return expected(value, "NAME=VALUE");
+    options->setting_given[setting] = true;
+    return tw_settings_parse(&options->render.settings, (tw_setting)setting,
+                             value->text + length + 1, value->error);
+}
+
+static bool read_size(Options *options, const OptionValue *value) {
+    _Static_assert(TW_MAX_SIZE == 16384, "the message states the limit");
+    return value_size(value->text, TW_MAX_SIZE, &options->render.width, &options->render.height) ||
+           expected(value, "WxH, each from 1 to 16384");
+}
+
+static bool read_samples(Options *options, const OptionValue *value) {
+    uint32_t *samples = &options->samples;
+    return (value_count(value->text, 1, 16, samples) && *samples != 2 &&
+            !(*samples & (*samples - 1))) ||
+           expected(value, "1, 4, 8 or 16");
+}
+
+static bool read_shader(Options *options, const OptionValue *value) {
+    options->render.shader = (ShaderKind)value->choice;
+    return true;
+}
+
+/* With one rig to choose from, a valid name leaves nothing to store. */
+static bool read_lighting(Options *options, const OptionValue *value) {
+    (void)options;
+    (void)value;
+    return true;
+}
+
+static bool read_background(Options *options, const OptionValue *value) {
+    return value_color(value->text, options->render.background) ||
+           expected(value, "RRGGBB or RRGGBBAA in hexadecimal");
+}
+
+static bool read_eye(Options *options, const OptionValue *value) {
+    options->camera.has_eye = true;
+    return read_point(value, &options->camera.given.eye);
+}
+
+static bool read_target(Options *options, const OptionValue *value) {
+    options->camera.has_target = true;
+    return read_point(value, &options->camera.given.target);
+}
+
+static bool read_fov(Options *options, const OptionValue *value) {
+    double *degrees = &options->camera.given.fov_degrees;
+    return (read_positive(value, degrees) && *degrees < 180) ||
+           expected(value, "degrees above 0 and below 180");
+}
+
+static bool read_near(Options *options, const OptionValue *value) {
+    return read_positive(value, &options->camera.given.near);
+}
+
+static bool read_far(Options *options, const OptionValue *value) {
+    return read_positive(value, &options->camera.given.far);
+}
+
+static bool read_frames(Options *options, const OptionValue *value) {
+    return read_count(value, 1, OPTIONS_MAX_FRAMES, &options->frames);
+}
+
+static bool read_orbit(Options *options, const OptionValue *value) {
+    return read_number(value, &options->orbit_degrees);
+}
+
+static bool read_time(Options *options, const OptionValue *value) {
+    options->animated = true;
+    return read_number(value, &options->start_seconds);
+}
+
+static bool read_fps(Options *options, const OptionValue *value) {
+    options->animated = true;
+    return read_positive(value, &options->frames_per_second);
+}
+
+static bool read_threads(Options *options, const OptionValue *value) {
+    return read_count(value, 1, TW_MAX_THREADS, &options->host.threads);
+}
+
+static bool read_isa(Options *options, const OptionValue *value) {
+    options->host.isa = (tw_isa)value->choice;
+    return true;
+}
+
+static bool read_prepass(Options *options, const OptionValue *value) {
+    options->prepass = (PeerPrepass)value->choice;
+    return true;
+}
+
+static bool read_tolerance(Options *options, const OptionValue *value) {
+    return read_count(value, 0, 255, &options->tolerance);
+}
+
+static bool read_help(Options *options, const OptionValue *value) {
+    (void)value;
+    options->help = true;
+    return true;
+}
+
+static const char *const prepass_words[] = {
+    [PREPASS_BEST] = "best", [PREPASS_OFF] = "off", [PREPASS_ON] = "on"};
+static const NameTable prepass_names = {"prepass", 3, names_describe_word, prepass_words};
+
+static const OptionRow option_rows[] = {
+    {"--output", "FILE", OPTIONS_FRAMES, read_output, NULL,
+     "PNG of the last frame, or of each if FILE holds {frame}"},
+    {"--stats", "FILE", OPTIONS_PIPELINE, read_stats, NULL,
+     "Each frame's hash and counters as JSON; - is standard output"},
+    {"--backend", "NAME", OPTIONS_PIPELINE, read_backend, &backend_names, "The pipeline"},
+    {"--set", "NAME=VALUE", OPTIONS_PIPELINE, read_setting, NULL,
+     "One of 'list settings'; repeatable"},
+    {"--size", "WxH", OPTIONS_FRAMES, read_size, NULL, "In pixels (default 1280x720)"},
+    {"--msaa", "N", OPTIONS_PEER, read_samples, NULL, "Samples a pixel: 1 (default), 4, 8 or 16"},
+    {"--shader", "NAME", OPTIONS_FRAMES, read_shader, &shader_names, "The shader"},
+    {"--lighting", "NAME", OPTIONS_FRAMES, read_lighting, &lighting_names, "The lights"},
+    {"--background", "RRGGBB[AA]", OPTIONS_FRAMES, read_background, NULL,
+     "In sRGB (default opaque black)"},
+    {"--eye", "X,Y,Z", OPTIONS_FRAMES, read_eye, NULL, "Where the camera is (default fitted)"},
+    {"--target", "X,Y,Z", OPTIONS_FRAMES, read_target, NULL,
+     "What it looks at, with +Y up (default fitted)"},
+    {"--fov", "DEG", OPTIONS_FRAMES, read_fov, NULL, "Vertical field of view (default 45)"},
+    {"--near", "D", OPTIONS_FRAMES, read_near, NULL, "Distance to the near plane (default fitted)"},
+    {"--far", "D", OPTIONS_FRAMES, read_far, NULL, "Distance to the far plane (default fitted)"},
+    {"--frames", "N", OPTIONS_FRAMES, read_frames, NULL,
+     "Frames to draw (default 1, or 20 for bench)"},
+    {"--orbit", "DEG", OPTIONS_FRAMES, read_orbit, NULL,
+     "The eye's turn each frame, counter-clockwise from above"},
+    {"--time", "S", OPTIONS_FRAMES, read_time, NULL, "Animate, from this time (default 0)"},
+    {"--fps", "N", OPTIONS_FRAMES, read_fps, NULL, "Animate, at this rate (default 30)"},
+    {"--threads", "N", OPTIONS_FRAMES, read_threads, NULL, "Host threads (default every core)"},
+    {"--isa", "NAME", OPTIONS_PIPELINE, read_isa, &isa_names, "Host vectors"},
+    {"--prepass", "WHEN", OPTIONS_PEER, read_prepass, &prepass_names, "Draw depth first"},
+    {"--tolerance", "N", OPTIONS_DIFF, read_tolerance, NULL,
+     "The difference in a channel that still matches (default 0)"},
+    {"--help", NULL, OPTIONS_ALWAYS, read_help, NULL, "Print this text"},
+};
+
+enum { OPTION_COUNT = sizeof option_rows / sizeof *option_rows };
+
+/* Each is written as a dash and its first letter. */
+static const char *const short_options[] = {"--output", "--help"};
+
+static const char *expand_short_option(const char *argument) {
+    for (size_t i = 0; i < sizeof short_options / sizeof *short_options; i++) {
+        if (argument[1] == short_options[i][2] && !argument[2]) return short_options[i];
+    }
+    return argument;
+}
+
+static bool in_groups(const OptionRow *row, uint32_t groups) {
+    return row->group & (groups | OPTIONS_ALWAYS);
+}
+
+static tw_description describe_option(const void *groups, uint32_t index) {
+    const OptionRow *row = &option_rows[index];
+    return (tw_description){.name = in_groups(row, *(const uint32_t *)groups) ? row->name : NULL};
+}
+
+/* Reads the option at `*next` and steps over it and its value. */
+static bool read_option(Options *options, uint32_t groups, char *const **next, char *const *end,
+                        tw_error *error) {
+    const char *argument = expand_short_option(*(*next)++);
+    size_t length = strcspn(argument, "=");
+    NameTable names = {"option", OPTION_COUNT, describe_option, &groups};
+    uint32_t index;
+    if (!names_find(&names, argument, length, &index, error)) return false;
+    const OptionRow *row = &option_rows[index];
+    OptionValue value = {.name = row->name, .text = "", .error = error};
+    if (argument[length]) {
+        value.text = argument + length + 1;
+        if (!row->placeholder) return expected(&value, "no value");
+    } else if (row->placeholder) {
+        /* No value starts with two dashes; taking one would swallow the next option. */
+        if (*next == end || strncmp(**next, "--", 2) == 0) {
+            return TW_FAIL(error, TW_ERROR_INVALID, "%s needs %s", row->name, row->placeholder);
+        }
+        value.text = *(*next)++;
+    }
+    if (row->choices &&
+        !names_find(row->choices, value.text, strlen(value.text), &value.choice, error)) {
+        tw_error_prefix(error, "%s", row->name);
+        return false;
+    }
+    return row->read(options, &value);
+}
+
+static void warn_of_idle_settings(const Options *options, const SceneWarnings *warnings) {
+    tw_description backend = tw_backend_describe(options->render.backend);
+    for (int i = 0; i < TW_SETTING_COUNT; i++) {
+        tw_description setting = tw_setting_describe((tw_setting)i);
+        if (!options->setting_given[i] || setting.backends & backend.backends) continue;
+        scene_warn(warnings, "%s has no effect on %s; it is a setting of %s", setting.name,
+                   backend.name, names_join(&backend_names, setting.backends, " and ").text);
+    }
+}
+
+bool options_parse(Options *options, OptionSyntax syntax, int count, char *const *arguments,
+                   const SceneWarnings *warnings, tw_error *error) {
+    *options = (Options){
+        .render = {.settings = tw_settings_default(),
+                   .width = 1280,
+                   .height = 720,
+                   .background = {0, 0, 0, 255}},
+        .frames_per_second = 30,
+        .samples = 1,
+    };
+    bool only_operands = false;
+    for (char *const *next = arguments, *const *end = arguments + count;
+         next < end && !options->help;) {
+        if (only_operands || (*next)[0] != '-' || !(*next)[1]) {
+            if (options->operand_count == syntax.most_operands) {
+                return TW_FAIL(error, TW_ERROR_INVALID, "unexpected argument '%s'", *next);
+            }
+            options->operands[options->operand_count++] = *next++;
+        } else if (strcmp(*next, "--") == 0) {
+            only_operands = true;
+            next++;
+        } else if (!read_option(options, syntax.groups, &next, end, error)) {
+            return false;
+        }
+    }
+    warn_of_idle_settings(options, warnings);
+    return true;
+}
+
+void options_print_help(FILE *stream, uint32_t groups) {
+    for (const OptionRow *row = option_rows; row < option_rows + OPTION_COUNT; row++) {
+        if (!in_groups(row, groups)) continue;
+        char letter[] = {'-', row->name[2], 0}, usage[64];
+        bool has_letter = strcmp(expand_short_option(letter), row->name) == 0;
+        snprintf(usage, sizeof usage, "%s%s%s %s", has_letter ? letter : "", has_letter ? ", " : "",
+                 row->name, row->placeholder ? row->placeholder : "");
+        fprintf(stream, "  %-24s %s", usage, row->help);
+        if (row->choices) {
+            NameList others = names_join(row->choices, ~1U, ", ");
+            fprintf(stream, ": %s (default)%s%s", names_join(row->choices, 1, "").text,
+                    others.text[0] ? ", " : "", others.text);
+        }
+        fputc('\n', stream);
+    }
+}
+
+const char *options_scene(const Options *options) {
+    return options->operand_count ? options->operands[0] : BUILTIN_PREFIX "atrium";
+}

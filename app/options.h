@@ -1,0 +1,59 @@
+/* The command line. One table holds every option's name, reader and help. */
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include <stdio.h>
+
+#include "scenes/renderer.h"
+
+enum { OPTIONS_MAX_FRAMES = 100000, OPTIONS_MAX_OPERANDS = 2 };
+
+/* A command takes the options of some of these groups. */
+typedef enum OptionGroup {
+    OPTIONS_FRAMES = 1 << 0,   /* what is drawn and where it goes */
+    OPTIONS_PIPELINE = 1 << 1, /* how Tilewright draws it */
+    OPTIONS_PEER = 1 << 2,     /* how the benchmark's peer draws it */
+    OPTIONS_DIFF = 1 << 3,
+    OPTIONS_ALWAYS = 1 << 4,
+} OptionGroup;
+
+typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;
+
+/* Its strings point into the arguments. */
+typedef struct Options {
+    const char *operands[OPTIONS_MAX_OPERANDS];
+    uint32_t operand_count;
+    bool help;
+
+    RenderOptions render;
+    bool setting_given[TW_SETTING_COUNT];
+    tw_context_desc host;
+    CameraRequest camera;
+
+    uint32_t frames; /* 0 leaves it to the command */
+    double orbit_degrees;
+    bool animated; /* otherwise every frame shows the rest pose */
+    double start_seconds, frames_per_second;
+
+    const char *output, *stats; /* or NULL */
+    uint32_t tolerance;
+    uint32_t samples;
+    PeerPrepass prepass;
+} Options;
+
+typedef struct OptionSyntax {
+    uint32_t groups; /* OptionGroup bits */
+    uint32_t most_operands;
+} OptionSyntax;
+
+/* Starts from the defaults. `arguments` holds neither the program nor the command. */
+TW_MUST_CHECK bool options_parse(Options *options, OptionSyntax syntax, int count,
+                                 char *const *arguments, const SceneWarnings *warnings,
+                                 tw_error *error);
+
+void options_print_help(FILE *stream, uint32_t groups);
+
+/* The first operand, or the default scene. */
+const char *options_scene(const Options *options);
+
+#endif

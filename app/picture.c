@@ -1,0 +1,72 @@
+#include "app/picture.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "scenes/file.h"
+
+static bool decode(const uint8_t *bytes, size_t size, tw_pixels *picture, tw_error *error) {
+    if (size > INT_MAX) return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "larger than 2 GiB");
+    /* Rounding to 8 bits would let different pictures pass as equal. */
+    if (stbi_is_16_bit_from_memory(bytes, (int)size) || stbi_is_hdr_from_memory(bytes, (int)size)) {
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "has more than 8 bits a channel");
+    }
+    int width, height, channels;
+    void *data = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
+    if (!data) return TW_FAIL(error, TW_ERROR_INVALID, "not a readable image");
+    *picture = (tw_pixels){data, (size_t)width * 4, (uint32_t)width, (uint32_t)height};
+    return true;
+}
+
+bool picture_read(const char *path, tw_pixels *picture, tw_error *error) {
+    *picture = (tw_pixels){0};
+    uint8_t *bytes;
+    size_t size;
+    bool done = file_read(path, &bytes, &size, error) && decode(bytes, size, picture, error);
+    free(bytes);
+    if (!done) tw_error_prefix(error, "%s", path);
+    return done;
+}
+
+void picture_free(tw_pixels *picture) {
+    stbi_image_free(picture->data);
+    *picture = (tw_pixels){0};
+}
+
+bool picture_hash(const tw_pixels *picture, uint64_t *hash, tw_error *error) {
+    XXH3_state_t *state = XXH3_createState();
+    if (!state) return TW_OUT_OF_MEMORY(error);
+    XXH3_64bits_reset(state);
+    for (uint32_t y = 0; y < picture->height; y++) {
+        XXH3_64bits_update(state, picture_row(picture, y), (size_t)picture->width * 4);
+    }
+    *hash = XXH3_64bits_digest(state);
+    XXH3_freeState(state);
+    return true;
+}
+
+PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance) {
+    PictureDifference difference = {0};
+    uint64_t squares = 0;
+    bool opaque = true;
+    for (uint32_t y = 0; y < a->height; y++) {
+        const uint8_t *p = picture_row(a, y), *q = picture_row(b, y);
+        for (uint32_t x = 0; x < a->width; x++, p += 4, q += 4) {
+            uint32_t largest = 0;
+            for (int channel = 0; channel < 4; channel++) {
+                uint32_t off = (uint32_t)abs(p[channel] - q[channel]);
+                squares += off * off;
+                if (off > largest) largest = off;
+            }
+            opaque &= (p[3] & q[3]) == 255;
+            difference.pixels += largest > tolerance;
+            if (largest > difference.largest) difference.largest = largest;
+        }
+    }
+    double values = (double)a->width * a->height * (opaque ? 3 : 4);
+    difference.psnr = squares ? 10 * log10(255 * 255 * values / (double)squares) : HUGE_VAL;
+    return difference;
+}

@@ -1,0 +1,27 @@
+/* RGBA8 pictures: reading, hashing and comparing them. */
+#ifndef APP_PICTURE_H
+#define APP_PICTURE_H
+
+#include "tilewright/texture.h"
+
+static inline const uint8_t *picture_row(const tw_pixels *picture, uint32_t y) {
+    return (const uint8_t *)picture->data + y * picture->row_bytes;
+}
+
+/* Reads an image file of up to 8 bits a channel. The message begins with the path. */
+TW_MUST_CHECK bool picture_read(const char *path, tw_pixels *picture, tw_error *error);
+void picture_free(tw_pixels *picture); /* one from picture_read, or all zero */
+
+/* The 64-bit XXH3 of the rows, tightly packed. */
+TW_MUST_CHECK bool picture_hash(const tw_pixels *picture, uint64_t *hash, tw_error *error);
+
+typedef struct PictureDifference {
+    uint64_t pixels;  /* those with a channel that is off by more than the tolerance */
+    uint32_t largest; /* in any channel */
+    double psnr;      /* in dB, infinite for equal pictures; alpha counts unless both are opaque */
+} PictureDifference;
+
+/* The two must be of one size. */
+PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance);
+
+#endif

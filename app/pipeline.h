@@ -1,0 +1,17 @@
+/* Tilewright's own context and renderer, as a player's drawer. */
+#ifndef APP_PIPELINE_H
+#define APP_PIPELINE_H
+
+#include "app/player.h"
+
+typedef struct Pipeline {
+    tw_context *context;
+    Renderer *renderer;
+    Drawer drawer;
+} Pipeline;
+
+/* The player must outlive the pipeline, which must be closed even if this fails. */
+TW_MUST_CHECK bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error);
+void pipeline_close(Pipeline *pipeline);
+
+#endif

@@ -1,0 +1,50 @@
+#include "app/player.h"
+
+#include <time.h>
+
+#include "scenes/load.h"
+
+static double now_in_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void pose_frame(Player *player, int32_t index) {
+    const Options *options = player->options;
+    if (!options->animated) return;
+    scene_pose(&player->scene, options->start_seconds + index / options->frames_per_second);
+    player->bounds = scene_bounds(&player->scene);
+}
+
+bool player_open(Player *player, const Options *options, const SceneWarnings *warnings,
+                 tw_error *error) {
+    *player = (Player){.options = options};
+    if (!scene_load(&player->scene, options_scene(options), warnings, error)) return false;
+    player->bounds = scene_bounds(&player->scene);
+    pose_frame(player, 0);
+    if (scene_box_is_empty(&player->bounds)) {
+        scene_warn(warnings, "%s: the scene has nothing to draw", options_scene(options));
+    }
+    double aspect = (double)options->render.width / options->render.height;
+    return camera_fit(&options->camera, &player->scene, aspect, &player->fitted, error);
+}
+
+void player_close(Player *player) {
+    scene_free(&player->scene);
+}
+
+bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end, FrameSink sink,
+                 tw_error *error) {
+    for (int32_t index = first; index < end; index++) {
+        PlayedFrame frame = {.index = index};
+        double start = now_in_milliseconds();
+        pose_frame(player, index);
+        double turn = index * player->options->orbit_degrees;
+        Camera camera = camera_for_frame(&player->fitted, turn, &player->bounds);
+        if (!drawer->draw(drawer->self, &camera, &frame.rendered, error)) return false;
+        frame.milliseconds = now_in_milliseconds() - start;
+        if (!sink.take(sink.self, &frame, error)) return false;
+    }
+    return true;
+}

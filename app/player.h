@@ -1,0 +1,44 @@
+/* The one loop that every program draws frames with: load, fit the camera, then pose and draw. */
+#ifndef APP_PLAYER_H
+#define APP_PLAYER_H
+
+#include "app/options.h"
+
+/* What turns the posed scene into pixels: Tilewright's renderer, or the benchmark's peer. */
+typedef struct Drawer {
+    void *self;
+    bool (*draw)(void *self, const Camera *camera, RenderedFrame *frame, tw_error *error);
+    /* Fills in the last frame's pixels, outside its time. NULL if `draw` does. */
+    bool (*read_back)(void *self, RenderedFrame *frame, tw_error *error);
+} Drawer;
+
+typedef struct PlayedFrame {
+    int32_t index;
+    double milliseconds; /* from the camera's update to the finished image */
+    RenderedFrame rendered;
+} PlayedFrame;
+
+/* Takes the frames in order. Returning false stops the loop. */
+typedef struct FrameSink {
+    void *self;
+    bool (*take)(void *self, PlayedFrame *frame, tw_error *error);
+} FrameSink;
+
+typedef struct Player {
+    const Options *options;
+    Scene scene;
+    Camera fitted;
+    SceneBox bounds; /* in the current pose */
+} Player;
+
+/* Loads the scene and fits the camera to frame 0. The options must outlive the player, which must
+   be closed even if this fails. */
+TW_MUST_CHECK bool player_open(Player *player, const Options *options,
+                               const SceneWarnings *warnings, tw_error *error);
+void player_close(Player *player);
+
+/* Draws the frames from `first` up to but not including `end`. Negative ones lead up to frame 0. */
+TW_MUST_CHECK bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end,
+                               FrameSink sink, tw_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+#include "app/stats.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* One frame a line, so that two runs can be compared with diff. */
+bool stats_format(const FrameStats *frames, uint32_t count, char **text, size_t *size,
+                  tw_error *error) {
+    *text = NULL;
+    FILE *stream = open_memstream(text, size);
+    if (!stream) return TW_OUT_OF_MEMORY(error);
+    fputs("{\"format\": 1, \"frames\": [\n", stream);
+    for (uint32_t f = 0; f < count; f++) {
+        fprintf(stream, "  {\"hash\": \"%016" PRIx64 "\", \"counters\": {", frames[f].hash);
+        for (int c = 0; c < TW_COUNTER_COUNT; c++) {
+            fprintf(stream, "%s\"%s\": %" PRIu64, c ? ", " : "",
+                    tw_counter_describe((tw_counter)c).name, frames[f].counters.value[c]);
+        }
+        fputs(f + 1 < count ? "}},\n" : "}}\n", stream);
+    }
+    fputs("]}\n", stream);
+    bool complete = !ferror(stream);
+    return (fclose(stream) == 0 && complete && *text) || TW_OUT_OF_MEMORY(error);
+}

@@ -1,0 +1,18 @@
+/* The JSON that --stats writes. */
+#ifndef APP_STATS_H
+#define APP_STATS_H
+
+#include <stddef.h>
+
+#include "tilewright/settings.h"
+
+typedef struct FrameStats {
+    uint64_t hash;
+    tw_counters counters;
+} FrameStats;
+
+/* The caller frees `*text`, even on failure. */
+TW_MUST_CHECK bool stats_format(const FrameStats *frames, uint32_t count, char **text, size_t *size,
+                                tw_error *error);
+
+#endif

@@ -1,0 +1,67 @@
+#include <string.h>
+
+#include "app/names.h"
+#include "cli/commands.h"
+#include "scenes/builtin/builtin.h"
+
+typedef enum Topic {
+    TOPIC_BACKENDS,
+    TOPIC_SCENES,
+    TOPIC_SHADERS,
+    TOPIC_SETTINGS,
+    TOPIC_COUNTERS,
+    TOPIC_ISAS,
+    TOPIC_COUNT
+} Topic;
+
+static tw_description describe_scene(const void *rows, uint32_t index) {
+    const BuiltinScene *scene = (const BuiltinScene *)rows + index;
+    return (tw_description){scene->name, scene->help, TW_ON_ALL};
+}
+
+static tw_description describe_runnable_isa(const void *rows, uint32_t index) {
+    (void)rows;
+    tw_isa isa = (tw_isa)index;
+    return isa != TW_ISA_BEST && tw_isa_available(isa) ? tw_isa_describe(isa) : (tw_description){0};
+}
+
+static void print_rows(const NameTable *table, Topic topic) {
+    int width = 0;
+    for (uint32_t i = 0; i < table->count; i++) {
+        const char *name = table->describe(table->rows, i).name;
+        if (name && (int)strlen(name) > width) width = (int)strlen(name);
+    }
+    tw_settings defaults = tw_settings_default();
+    for (uint32_t i = 0; i < table->count; i++) {
+        tw_description row = table->describe(table->rows, i);
+        if (!row.name) continue;
+        printf("%-*s  %s", width, row.name, row.help);
+        if (topic == TOPIC_SETTINGS) {
+            tw_setting_text text = tw_settings_format(&defaults, (tw_setting)i);
+            printf(" (%s, default %s)", text.choices, text.value);
+        }
+        if ((topic == TOPIC_SETTINGS || topic == TOPIC_COUNTERS) && row.backends != TW_ON_ALL) {
+            printf(" [%s]", names_join(&backend_names, row.backends, ", ").text);
+        }
+        putchar('\n');
+    }
+}
+
+ExitStatus command_list(const Options *options, tw_error *error) {
+    static const char *const words[TOPIC_COUNT] = {"backends", "scenes",   "shaders",
+                                                   "settings", "counters", "isas"};
+    const NameTable topics = {"list", TOPIC_COUNT, names_describe_word, words};
+    const NameTable tables[TOPIC_COUNT] = {
+        [TOPIC_BACKENDS] = backend_names,
+        [TOPIC_SCENES] = {"scene", builtin_scene_count, describe_scene, builtin_scenes},
+        [TOPIC_SHADERS] = shader_names,
+        [TOPIC_SETTINGS] = setting_names,
+        [TOPIC_COUNTERS] = counter_names,
+        [TOPIC_ISAS] = {isa_names.noun, isa_names.count, describe_runnable_isa, NULL},
+    };
+    const char *word = options->operands[0];
+    uint32_t topic;
+    if (!names_find(&topics, word, strlen(word), &topic, error)) return EXIT_TROUBLE;
+    print_rows(&tables[topic], (Topic)topic);
+    return EXIT_DONE;
+}

@@ -1,0 +1,37 @@
+#include "cli/commands.h"
+
+enum { DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE };
+
+static const Command commands[] = {
+    {"render",
+     "[SCENE] -o FILE [OPTIONS]",
+     "Render a glTF file or a built-in scene to PNG",
+     {DRAWING, 1},
+     0,
+     command_render},
+    {"bench",
+     "[SCENE] [OPTIONS]",
+     "Time a scene's frames and print the result as JSON",
+     {DRAWING, 1},
+     0,
+     command_bench},
+    {"diff",
+     "A.png B.png [OPTIONS]",
+     "Compare two images; the exit status is 1 if they differ",
+     {OPTIONS_DIFF, 2},
+     2,
+     command_diff},
+    {"list",
+     "backends|scenes|shaders|settings|counters|isas",
+     "List the names that options and statistics use",
+     {0, 1},
+     1,
+     command_list},
+};
+
+int main(int argc, char **argv) {
+    static const Program program = {"tilewright",
+                                    "A software rasterizer with switchable GPU pipelines", commands,
+                                    sizeof commands / sizeof *commands};
+    return program_main(&program, argc, argv);
+}
