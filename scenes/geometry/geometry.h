@@ -11,8 +11,9 @@
 TW_MUST_CHECK bool geometry_complete_normals(ScenePrimitive *primitive);
 
 /* Leaves a unit tangent, with w = 1 or -1, at every vertex. Those that are missing, zero, not
-   finite or along the normal are made as MikkTSpace makes them. It needs complete normals and the
-   UV set. As in glTF, V runs down the image and cross(normal, tangent) * w points up it. */
+   finite or along the normal are made as MikkTSpace makes them, keeping a valid w. It needs
+   complete normals and the UV set. As in glTF, V runs down the image and cross(normal, tangent) * w
+   points up it. */
 TW_MUST_CHECK bool geometry_complete_tangents(ScenePrimitive *primitive, uint32_t uv_set);
 
 #endif

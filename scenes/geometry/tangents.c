@@ -91,19 +91,28 @@ static bool vertex_has_tangent(const ScenePrimitive *primitive, uint32_t vertex)
                        scene_vector(primitive->normals, vertex));
 }
 
-/* Leaves each group's sum at its leader in `sums`. */
+static bool triangle_has_tangents(const ScenePrimitive *primitive, uint32_t triangle) {
+    const uint32_t *vertices = primitive->indices + (size_t)triangle * 3;
+    return vertex_has_tangent(primitive, vertices[0]) &&
+           vertex_has_tangent(primitive, vertices[1]) && vertex_has_tangent(primitive, vertices[2]);
+}
+
+/* Leaves each group's sum at its leader in `sums`. Triangles that lack no tangent take no part, so
+   mending a few costs little. */
 static bool sum_groups(const ScenePrimitive *primitive, const float *uvs, uint32_t *leaders,
                        float *sums) {
     uint32_t triangle_count = primitive->triangle_count;
     int8_t *handedness = calloc(triangle_count, sizeof *handedness);
     if (!handedness) return false;
     for (uint32_t i = 0; i < triangle_count; i++) {
+        if (triangle_has_tangents(primitive, i)) continue;
         handedness[i] = face_tangent(primitive, uvs, i).handedness;
     }
     bool done = geometry_group_corners(primitive, uvs, handedness, leaders);
     for (uint32_t i = 0; done && i < triangle_count; i++) {
+        if (!handedness[i]) continue;
         FaceTangent face = face_tangent(primitive, uvs, i);
-        for (uint32_t corner = i * 3; face.handedness && corner < i * 3 + 3; corner++) {
+        for (uint32_t corner = i * 3; corner < i * 3 + 3; corner++) {
             add_corner(primitive, corner, face, sums + (size_t)leaders[corner] * 4);
         }
     }
@@ -129,8 +138,13 @@ static bool generate_missing_tangents(ScenePrimitive *primitive, const float *uv
     }
     for (size_t corner = 0; done && corner < corner_count; corner++) {
         uint32_t vertex = primitive->indices[corner];
-        if (!vertex_has_tangent(primitive, vertex)) continue;
-        memcpy(corners + corner * 4, primitive->tangents + (size_t)vertex * 4, 4 * sizeof(float));
+        const float *given = primitive->tangents + (size_t)vertex * 4;
+        if (vertex_has_tangent(primitive, vertex)) {
+            memcpy(corners + corner * 4, given, 4 * sizeof(float));
+        } else if (fabsf(given[3]) == 1) {
+            /* Some files have the opposite sign throughout, to suit their normal maps. */
+            corners[corner * 4 + 3] = given[3];
+        }
     }
     free(leaders);
     done = done && geometry_split(primitive, (CornerValues){corners, 4, 1}, &primitive->tangents);

@@ -103,7 +103,7 @@ static bool canonical_path(const char *folder, const char *relative, char resolv
 
 static bool read_named_file(GltfReader *reader, const char *uri, GltfBytes *bytes) {
     tw_error *error = reader->error;
-    char relative[PATH_MAX], model[PATH_MAX], folder[PATH_MAX], path[PATH_MAX];
+    char relative[PATH_MAX] = "", model[PATH_MAX], folder[PATH_MAX], path[PATH_MAX];
     if (!decode_path(uri, relative, error) || !check_relative(relative, error)) return false;
     if (climbs_past_parent(relative)) return fail_outside(error);
     snprintf(model, sizeof model, "%s", reader->path);

@@ -1,0 +1,61 @@
+/* A small valid model for tests to edit, save and load. JSON here is written with ' for ". */
+#ifndef TESTS_GLTF_MODEL_H
+#define TESTS_GLTF_MODEL_H
+
+#include <jansson.h>
+
+#include "scenes/scene.h"
+#include "tests/support.h"
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define PRIMITIVE "meshes/0/primitives/0/"
+
+typedef struct Model {
+    json_t *json;
+    uint8_t buffer[1024];
+    size_t buffer_size;
+} Model;
+
+/* A unit square in the XY plane that faces +Z, with its texture upright. Accessors and views 0 to 3
+   hold positions, normals, UVs and 16-bit indices. Its material is empty, and nothing uses
+   textures[0], whose image is the three bytes "abc". The buffer is "model.bin". */
+Model model_square(void);
+
+/* Applies edits such as "nodes/0/mesh=1; accessors/2/type='VEC3'". null removes a member. */
+void model_edit(Model *model, const char *edits);
+
+/* Appends a view of the bytes. */
+void model_add_view(Model *model, const void *bytes, size_t size);
+
+/* These consume the model. The first saves it beside its buffer; the second packs it as GLB. */
+TestPath model_save(Model *model, const char *name);
+size_t model_pack(Model *model, uint8_t *bytes, size_t room);
+
+typedef struct Loaded {
+    Scene scene;
+    bool done;
+    tw_error error;
+    char warnings[4096]; /* a line each, without the path */
+} Loaded;
+
+/* A scene that loads is also checked against the rules of scenes/scene.h. */
+Loaded load_path(TestPath path);
+
+/* Saves and loads the model, which must succeed. */
+Loaded load_model(Model *model);
+Loaded load_square(const char *edits);
+
+void expect_error(TestPath path, const char *message);
+void expect_floats(const float *actual, const float *expected, size_t count);
+
+#define EXPECT_FLOATS(actual, ...) \
+    expect_floats(actual, (const float[]){__VA_ARGS__}, LENGTH(((const float[]){__VA_ARGS__})))
+
+void add_accessor_tests(TCase *tests);
+void add_asset_tests(TCase *tests);
+void add_error_tests(TCase *tests);
+void add_file_tests(TCase *tests);
+void add_geometry_tests(TCase *tests);
+void add_scene_tests(TCase *tests);
+
+#endif
