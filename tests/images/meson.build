@@ -1,0 +1,29 @@
+if astcenc.found()
+  astc_reference = declare_dependency(
+    link_with: static_library(
+      'astc-reference',
+      'astc_reference.cpp',
+      include_directories: includes,
+      dependencies: astcenc,
+    ),
+    # astcenc 4.7 changed how its 8-bit output rounds.
+    compile_args: '-DASTCENC_ROUNDING_GAP=@0@'.format(
+      astcenc.version().version_compare('>=4.7').to_int(),
+    ),
+  )
+  test_programs += [
+    ['astc', files('astc.c', 'fixtures.c'), [scenes, astc_reference]],
+    ['compress', files('compress.c', 'fixtures.c'), [scenes]],
+  ]
+else
+  test_programs += [['compress', files('compress_missing.c'), [scenes]]]
+endif
+test_programs += [['images', files('containers.c', 'fixtures.c', 'images.c', 'scene.c'), [scenes]]]
+
+etc2_reference = [
+  dependency('egl', required: get_option('peer'), include_type: 'system'),
+  dependency('opengl', required: get_option('peer'), include_type: 'system'),
+]
+if etc2_reference[0].found() and etc2_reference[1].found()
+  test_programs += [['etc2', files('etc2.c', 'fixtures.c'), [scenes, etc2_reference]]]
+endif

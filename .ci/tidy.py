@@ -1,0 +1,57 @@
+"""Runs clang-tidy in parallel on every source file, once for each way in which it is compiled."""
+
+import argparse
+import json
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PLAIN_FLAGS = ("-D_GNU_SOURCE", f"-I{ROOT}", f"-I{ROOT / 'include'}")
+
+
+def compilations(build, *extra_flags):
+    """Yields the object, then the source, folder and flags, of each compilation in a build."""
+    for entry in json.loads((Path(build) / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        first = next(i for i, word in enumerate(words) if word.startswith("-"))
+        # Meson puts the object's own include folder first, and the names of the files last.
+        flags = (*words[first + 1 : words.index("-MD")], *extra_flags)
+        source = (Path(entry["directory"]) / entry["file"]).resolve()
+        yield entry["output"], (source, entry["directory"], flags)
+
+
+def tidy(job):
+    source, folder, flags = job
+    command = ["clang-tidy", "--quiet", source, "--", *flags]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if result.returncode:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build")
+    parser.add_argument("--aarch64", help="a cross build, for the objects that only it has")
+    parser.add_argument("--jobs", type=int, default=1)
+    arguments = parser.parse_args()
+
+    objects = {}
+    if arguments.aarch64:
+        objects.update(compilations(arguments.aarch64, "--target=aarch64-linux-gnu"))
+    objects.update(compilations(arguments.build))
+    names = subprocess.check_output(["git", "ls-files", "*.c", "*.cpp"], cwd=ROOT, text=True)
+    sources = {ROOT / name for name in names.splitlines()}
+    jobs = {job for job in objects.values() if job[0] in sources}
+    jobs |= {(source, ROOT, PLAIN_FLAGS) for source in sources - {job[0] for job in jobs}}
+
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        passed = list(pool.map(tidy, sorted(jobs, key=lambda job: -job[0].stat().st_size)))
+    print(f"clang-tidy: {sum(passed)} of {len(passed)} compilations are clean")
+    return 0 if all(passed) else 1
+
+
+sys.exit(main())

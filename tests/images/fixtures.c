@@ -1,0 +1,89 @@
+#include "tests/images/fixtures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "raster/codecs/codecs.h"
+#include "scenes/file.h"
+
+DecodedImage open_texture(const char *name) {
+    char relative[256];
+    snprintf(relative, sizeof relative, "textures/%s", name);
+    uint8_t *bytes;
+    size_t size;
+    DecodedImage image;
+    tw_error error;
+    ck_assert_msg(file_read(asset_path(relative).text, &bytes, &size, &error) &&
+                      image_decode_file(bytes, size, &image, &error),
+                  "%s: %s", name, error.message);
+    ck_assert_ptr_null(image.storage);
+    image.storage = bytes;
+    return image;
+}
+
+static void fill_random(TestRandom *random, uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)random_bits(random);
+}
+
+/* Most random blocks are illegal and hardly any is constant, so those kinds are rationed. */
+static void fill_astc(TestRandom *random, tw_compression compression, uint8_t *block) {
+    uint32_t kind = random_below(random, 16), texels[CODEC_MAX_BLOCK_TEXELS];
+    fill_random(random, block, 16);
+    if (kind < 2) {
+        block[0] = 0xFC;
+        block[1] |= kind ? 0xFD : 0x01;
+        if (kind) memset(block + 2, 0xFF, 6);
+    }
+    for (int tries = 0; kind >= 6 && tries < 100; tries++) {
+        codec_decode_block(compression, true, block, texels);
+        if (texels[0] != 0xFFFF00FF) break;
+        fill_random(random, block, 16);
+    }
+}
+
+DecodedImage random_texture(tw_compression compression, tw_format format, uint32_t blocks_a_side) {
+    DecodedImage image = {.desc = {.width = blocks_a_side * compression.block_width,
+                                   .height = blocks_a_side * compression.block_height,
+                                   .format = format,
+                                   .compression = compression,
+                                   .level_count = 1}};
+    size_t size = image_level_bytes(&image.desc, 0);
+    uint8_t *blocks = image.storage = malloc(size);
+    ck_assert_ptr_nonnull(blocks);
+    image.desc.levels[0] = blocks;
+    TestRandom random = {size + image.desc.width + format};
+    fill_random(&random, blocks, size);
+    for (size_t at = 0; compression.codec == TW_CODEC_ASTC && at < size; at += 16) {
+        fill_astc(&random, compression, blocks + at);
+    }
+    return image;
+}
+
+static size_t texel_count(const tw_texture_desc *desc, uint32_t level) {
+    return (size_t)image_level_side(desc->width, level) * image_level_side(desc->height, level);
+}
+
+uint32_t *unpack(const tw_texture_desc *desc, uint32_t level) {
+    uint32_t *texels = calloc(texel_count(desc, level), sizeof *texels);
+    ck_assert_ptr_nonnull(texels);
+    image_unpack_level(desc, level, texels);
+    return texels;
+}
+
+void expect_same_texels(DecodedImage image, ReferenceDecoder *reference, int tolerance) {
+    for (uint32_t level = 0; level < image.desc.level_count; level++) {
+        size_t count = texel_count(&image.desc, level);
+        uint32_t *ours = unpack(&image.desc, level), *theirs = calloc(count, sizeof *theirs);
+        ck_assert_ptr_nonnull(theirs);
+        reference(&image.desc, level, theirs);
+        for (size_t i = 0; i < count * 4; i++) {
+            if (abs(((uint8_t *)ours)[i] - ((uint8_t *)theirs)[i]) <= tolerance) continue;
+            ck_abort_msg("level %u, texel %zu: %08X, not %08X", level, i / 4, ours[i / 4],
+                         theirs[i / 4]);
+        }
+        free(ours);
+        free(theirs);
+    }
+    decoded_image_free(&image);
+}
