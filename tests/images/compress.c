@@ -45,7 +45,8 @@ static bool compress(const CompressionRequest *request) {
     ck_assert_msg(image_compress(request, &image, &cached, &error), "%s", error.message);
     ck_assert_uint_eq(image.desc.level_count, request->level_count);
     ck_assert_int_eq(image.desc.format, request->srgb ? TW_FORMAT_RGBA8_SRGB : TW_FORMAT_RGBA8);
-    expect_same_texels(image, copy_gradient, 12);
+    /* astcenc itself is off by up to 16 at the largest blocks; swapped channels are off by 77. */
+    expect_same_texels(image, copy_gradient, 24);
     return cached;
 }
 
