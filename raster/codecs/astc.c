@@ -33,8 +33,9 @@ static Lanes choose(Lanes mask, Lanes chosen, Lanes other) {
 
 /* The distance in the weight grid from one texel to the next, in 1024ths of a cell. */
 static uint32_t grid_step(uint32_t texels, uint32_t weights) {
-#define STEP(side) [side] = (1024 + (side) / 2) / ((side)-1)
-    static const uint16_t steps[] = {STEP(4), STEP(5), STEP(6), STEP(8), STEP(10), STEP(12)};
+#define STEP(side) ((1024 + (side) / 2) / ((side)-1))
+    static const uint16_t steps[] = {[4] = STEP(4), [5] = STEP(5),   [6] = STEP(6),
+                                     [8] = STEP(8), [10] = STEP(10), [12] = STEP(12)};
 #undef STEP
     return steps[texels] * (weights - 1);
 }

@@ -7,12 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include "scenes/file.h"
 
-static bool entry_path(DiskCacheKey key, const char *suffix, char path[PATH_MAX]) {
+static bool entry_path(DiskCacheKey key, char path[PATH_MAX]) {
     const char *root = getenv("XDG_CACHE_HOME"), *below = "";
     /* The XDG specification says to ignore a relative path. */
     if (!root || root[0] != '/') {
@@ -20,8 +19,8 @@ static bool entry_path(DiskCacheKey key, const char *suffix, char path[PATH_MAX]
         below = "/.cache";
     }
     return root && root[0] == '/' &&
-           snprintf(path, PATH_MAX, "%s%s/tilewright/%016" PRIx64 "%016" PRIx64 "%s", root, below,
-                    key.high, key.low, suffix) < PATH_MAX;
+           snprintf(path, PATH_MAX, "%s%s/tilewright/%016" PRIx64 "%016" PRIx64, root, below,
+                    key.high, key.low) < PATH_MAX;
 }
 
 /* Seeded by the key, so that an entry under the wrong name counts as damaged. */
@@ -33,7 +32,7 @@ bool disk_cache_read(DiskCacheKey key, void *bytes, size_t size) {
     char path[PATH_MAX];
     uint8_t *entry;
     size_t entry_size;
-    if (!entry_path(key, "", path) || !file_read(path, &entry, &entry_size, NULL)) return false;
+    if (!entry_path(key, path) || !file_read(path, &entry, &entry_size, NULL)) return false;
     bool intact = entry_size == size + sizeof(uint64_t);
     if (intact) {
         uint64_t sum = checksum(key, entry, size);
@@ -53,13 +52,16 @@ static void make_parent_folders(char *path) {
 }
 
 void disk_cache_write(DiskCacheKey key, const void *bytes, size_t size) {
-    char path[PATH_MAX], draft[PATH_MAX];
-    if (!entry_path(key, "", path) || !entry_path(key, ".XXXXXX", draft)) return;
-    make_parent_folders(path);
-    int descriptor = mkstemp(draft);
-    if (descriptor < 0) return;
+    char path[PATH_MAX];
     uint64_t sum = checksum(key, bytes, size);
-    bool written = write(descriptor, bytes, size) == (ssize_t)size &&
-                   write(descriptor, &sum, sizeof sum) == (ssize_t)sizeof sum;
-    if (close(descriptor) != 0 || !written || rename(draft, path) != 0) unlink(draft);
+    uint8_t *entry = entry_path(key, path) ? malloc(size + sizeof sum) : NULL;
+    if (!entry) return;
+    memcpy(entry, bytes, size);
+    memcpy(entry + size, &sum, sizeof sum);
+    make_parent_folders(path);
+    StagedFile file = {0};
+    bool kept = file_stage(&file, path, entry, size + sizeof sum, NULL) && file_commit(&file, NULL);
+    (void)kept;
+    file_discard(&file);
+    free(entry);
 }

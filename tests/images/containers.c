@@ -94,7 +94,7 @@ static void expect_texels(File file, tw_format format, const uint32_t *expected,
     for (uint32_t level = 0; level < level_count; level++) {
         image_unpack_level(&image.desc, level, found + 4 * level);
     }
-    ck_assert_mem_eq(found, expected, image.desc.level_count == 2 ? 20 : 16);
+    for (int i = 0; i < (level_count == 2 ? 5 : 4); i++) ck_assert_uint_eq(found[i], expected[i]);
     decoded_image_free(&image);
 }
 

@@ -32,7 +32,7 @@ START_TEST(an_image_becomes_one_unlit_quad) {
                             1e-12);
     DecodedImage image;
     ck_assert(image_decode(&scene.images[0], &image, NULL));
-    ck_assert_mem_eq(image.desc.levels[0], texels, sizeof texels);
+    ck_assert_int_eq(memcmp(image.desc.levels[0], texels, sizeof texels), 0);
     decoded_image_free(&image);
     scene_free(&scene);
 }
