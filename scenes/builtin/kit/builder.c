@@ -1,5 +1,6 @@
 #include "scenes/builtin/kit/builder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static void reset_pen(Builder *builder) {
@@ -27,12 +28,6 @@ void *builder_allocate(Builder *builder, size_t count, size_t size) {
     return memory;
 }
 
-static void store(float *triple, tw_dvec3 value) {
-    triple[0] = (float)value.x;
-    triple[1] = (float)value.y;
-    triple[2] = (float)value.z;
-}
-
 uint32_t builder_material(Builder *builder, MaterialSpec spec) {
     SceneMaterial *material =
         builder->failed ? NULL : scene_add_material(builder->scene, spec.name);
@@ -41,7 +36,7 @@ uint32_t builder_material(Builder *builder, MaterialSpec spec) {
     material->base_color[3] = (float)(1 - spec.transparency);
     material->metallic = (float)spec.metallic;
     material->roughness = (float)spec.roughness;
-    store(material->emissive, spec.emissive);
+    vec_store(material->emissive, spec.emissive);
     if (spec.cut_out) material->alpha_mode = SCENE_MASK;
     if (spec.transparency > 0) material->alpha_mode = SCENE_BLEND;
     material->double_sided = spec.double_sided;
@@ -133,7 +128,7 @@ static void store_tangents(Builder *builder, float *tangents) {
         if (tw_dvec3_dot(bitangent, bitangent) < 1e-24) { /* no triangle uses the vertex */
             bitangent = tw_dvec3_cross(normal, fabs(normal.x) < 0.5 ? vec(1, 0, 0) : vec(0, 1, 0));
         }
-        store(tangents + i * 4, tw_dvec3_normalize(tw_dvec3_cross(bitangent, normal)));
+        vec_store(tangents + i * 4, tw_dvec3_normalize(tw_dvec3_cross(bitangent, normal)));
         tangents[i * 4 + 3] = tw_dvec3_dot(bitangent, sums[i].up) < 0 ? -1 : 1;
     }
     free(sums);
@@ -159,9 +154,9 @@ static void store_mesh(Builder *builder, ScenePrimitive *primitive) {
     for (size_t i = 0; i < index_count; i++) primitive->indices[i] = builder->indices[i];
     for (size_t i = 0; i < count; i++) {
         const Vertex *vertex = &builder->vertices[i];
-        store(primitive->positions + i * 3, vertex->position);
-        store(primitive->normals + i * 3, vertex->normal);
-        store(primitive->colors + i * 4, vertex->color);
+        vec_store(primitive->positions + i * 3, vertex->position);
+        vec_store(primitive->normals + i * 3, vertex->normal);
+        vec_store(primitive->colors + i * 4, vertex->color);
         primitive->colors[i * 4 + 3] = 1;
         if (!primitive->uvs[0]) continue;
         primitive->uvs[0][i * 2] = (float)vertex->u;
@@ -179,6 +174,32 @@ uint32_t builder_primitive(Builder *builder, uint32_t material) {
     return builder->scene->primitive_count - 1;
 }
 
+void builder_copy_vertices(Builder *builder, uint32_t primitive) {
+    if (builder->failed) return;
+    const ScenePrimitive *source = &builder->scene->primitives[primitive];
+    for (uint32_t i = 0; i < source->vertex_count; i++) {
+        Vertex vertex = {.position = scene_vector(source->positions, i),
+                         .normal = scene_vector(source->normals, i),
+                         .color = scene_vector(source->colors + (size_t)i * 4, 0)};
+        if (source->uvs[0]) {
+            vertex.u = source->uvs[0][(size_t)i * 2];
+            vertex.v = source->uvs[0][(size_t)i * 2 + 1];
+        }
+        builder_vertex(builder, vertex);
+    }
+}
+
+void builder_replace(Builder *builder, uint32_t primitive) {
+    if (builder->failed) return;
+    ScenePrimitive *old = &builder->scene->primitives[primitive];
+    void *arrays[] = {old->indices,  old->positions, old->normals,
+                      old->tangents, old->uvs[0],    old->colors};
+    for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
+    *old = (ScenePrimitive){.material = old->material};
+    store_mesh(builder, old);
+    reset_pen(builder);
+}
+
 uint32_t builder_place(Builder *builder, const char *name, uint32_t primitive, tw_dmat4 pose) {
     SceneNode *node = builder->failed ? NULL : scene_add_node(builder->scene, name, SCENE_NONE);
     builder->failed = !node;
@@ -191,6 +212,32 @@ uint32_t builder_place(Builder *builder, const char *name, uint32_t primitive, t
 
 uint32_t builder_object(Builder *builder, const char *name, uint32_t material) {
     return builder_place(builder, name, builder_primitive(builder, material), tw_dmat4_identity());
+}
+
+void builder_reflect(Builder *builder, uint32_t first, uint32_t end) {
+    const Scene *scene = builder->scene;
+    uint32_t copy = 0;
+    for (uint32_t node = first; node < end && !builder->failed; node++) {
+        uint32_t primitive = scene->nodes[node].first_primitive;
+        if (node == first || primitive != scene->nodes[node - 1].first_primitive) {
+            const ScenePrimitive *source = &scene->primitives[primitive];
+            builder->transform = tw_dmat4_scaling(vec(1, -1, 1));
+            builder_copy_vertices(builder, primitive);
+            for (size_t i = 0; i < source->triangle_count; i++) {
+                const uint32_t *corners = source->indices + i * 3;
+                builder_triangle(builder, corners[0], corners[2], corners[1]);
+            }
+            copy = builder_primitive(builder, source->material);
+        }
+        char name[64];
+        snprintf(name, sizeof name, "%s, reflected", scene->nodes[node].name);
+        builder_place(builder, name, copy, pose_reflected(scene->nodes[node].local));
+    }
+}
+
+tw_dmat4 pose_reflected(tw_dmat4 pose) {
+    tw_dmat4 mirror = tw_dmat4_scaling(vec(1, -1, 1));
+    return tw_dmat4_multiply(mirror, tw_dmat4_multiply(pose, mirror));
 }
 
 tw_dmat4 pose_at(tw_dvec3 position) {

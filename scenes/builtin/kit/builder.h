@@ -17,7 +17,7 @@ typedef struct Builder {
     bool failed;
 
     /* The pen, which applies to whatever is added next. Finishing a primitive resets it. */
-    tw_dmat4 transform; /* keeps angles and handedness */
+    tw_dmat4 transform; /* must keep angles */
     Color tint;
     double uv_scale; /* texture repeats in a unit of length */
 
@@ -65,11 +65,20 @@ void builder_grid(Builder *builder, uint32_t first, int columns, int rows);
 /* Turns what was added since the last call into a primitive, with tangents if it needs them. */
 uint32_t builder_primitive(Builder *builder, uint32_t material);
 
+/* Adds the vertices of a finished primitive, in order and without its triangles. */
+void builder_copy_vertices(Builder *builder, uint32_t primitive);
+
+/* Like builder_primitive, but the mesh takes the place of an earlier primitive's. */
+void builder_replace(Builder *builder, uint32_t primitive);
+
 /* Adds a root node that draws a primitive, and returns its index. */
 uint32_t builder_place(Builder *builder, const char *name, uint32_t primitive, tw_dmat4 pose);
 
 /* Finishes a primitive and places it once, where it was built. */
 uint32_t builder_object(Builder *builder, const char *name, uint32_t material);
+
+/* Adds the mirror image, in the plane y = 0, of the nodes from `first` up to `end`. */
+void builder_reflect(Builder *builder, uint32_t first, uint32_t end);
 
 tw_dmat4 pose_at(tw_dvec3 position);
 
@@ -81,5 +90,8 @@ tw_dmat4 pose_tilted(tw_dmat4 pose, tw_dvec3 axis, double degrees);
 
 /* `pose` moved along its own axes. */
 tw_dmat4 pose_moved(tw_dmat4 pose, tw_dvec3 offset);
+
+/* The pose of a node's mirror image in the plane y = 0, whose mesh is mirrored too. */
+tw_dmat4 pose_reflected(tw_dmat4 pose);
 
 #endif

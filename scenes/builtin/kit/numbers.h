@@ -16,6 +16,12 @@ static inline tw_dvec3 vec(double x, double y, double z) {
     return (tw_dvec3){x, y, z};
 }
 
+static inline void vec_store(float *triple, tw_dvec3 value) {
+    triple[0] = (float)value.x;
+    triple[1] = (float)value.y;
+    triple[2] = (float)value.z;
+}
+
 /* origin + direction * distance */
 static inline tw_dvec3 vec_along(tw_dvec3 origin, tw_dvec3 direction, double distance) {
     return tw_dvec3_add(origin, tw_dvec3_scale(direction, distance));

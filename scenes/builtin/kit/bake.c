@@ -1,0 +1,158 @@
+#include "scenes/builtin/kit/bake.h"
+
+#include <stdlib.h>
+
+#include "scenes/builtin/kit/occluders.h"
+
+enum { EDGE_SLOTS = 1 << 16, MOST_PENDING = 64 };
+
+typedef struct SplitEdge {
+    uint32_t low, high, middle; /* vertices; `high` is 0 in an empty slot */
+} SplitEdge;
+
+typedef struct Baker {
+    Builder *builder;
+    BakeSpec spec;
+    Occluders occluders;
+    tw_dvec3 sun;
+    const tw_dmat4 *pose; /* of the node being refined */
+    SplitEdge *edges;
+    uint32_t edge_count;
+} Baker;
+
+static double sunlight(const Baker *baker, tw_dvec3 point, tw_dvec3 normal) {
+    if (tw_dvec3_dot(normal, baker->sun) <= 0) return 0;
+    return occluders_sunlight(&baker->occluders, point, normal);
+}
+
+static double sunlight_on(const Baker *baker, const Vertex *vertex) {
+    return sunlight(baker, tw_dmat4_point(baker->pose, vertex->position),
+                    tw_dmat4_direction(baker->pose, vertex->normal));
+}
+
+static Vertex halfway(const Vertex *a, const Vertex *b) {
+    return (Vertex){tw_dvec3_scale(tw_dvec3_add(a->position, b->position), 0.5),
+                    tw_dvec3_scale(tw_dvec3_add(a->normal, b->normal), 0.5), (a->u + b->u) / 2,
+                    (a->v + b->v) / 2, tw_dvec3_scale(tw_dvec3_add(a->color, b->color), 0.5)};
+}
+
+/* The edge's length if it needs splitting, or 0. The answer depends on the edge alone, so the
+   triangles on its two sides agree and leave no crack. */
+static double length_to_split(const Baker *baker, uint32_t from, uint32_t to) {
+    const Vertex *a = &baker->builder->vertices[from], *b = &baker->builder->vertices[to];
+    double length = tw_dvec3_length(tw_dvec3_sub(a->position, b->position));
+    if (length <= baker->spec.longest_edge || tw_dvec3_dot(a->normal, b->normal) < 0.999) return 0;
+    Vertex middle = halfway(a, b);
+    double at_a = sunlight_on(baker, a), at_b = sunlight_on(baker, b);
+    double error = fabs(sunlight_on(baker, &middle) - (at_a + at_b) / 2);
+    return error > 0.1 || fabs(at_a - at_b) > 0.7 ? length : 0;
+}
+
+static uint32_t middle_vertex(Baker *baker, uint32_t from, uint32_t to) {
+    uint32_t low = from < to ? from : to, high = from < to ? to : from;
+    uint32_t slot = (low * 0x9E3779B1U + high * 0x85EBCA77U) >> 16;
+    for (; baker->edges[slot].high; slot = (slot + 1) % EDGE_SLOTS) {
+        const SplitEdge *edge = &baker->edges[slot];
+        if (edge->low == low && edge->high == high) return edge->middle;
+    }
+    const Vertex *vertices = baker->builder->vertices;
+    uint32_t middle = builder_vertex(baker->builder, halfway(&vertices[low], &vertices[high]));
+    /* With the table half full, further vertices are merely not shared. */
+    if (baker->edge_count++ < EDGE_SLOTS / 2) baker->edges[slot] = (SplitEdge){low, high, middle};
+    return middle;
+}
+
+typedef struct Triangle {
+    uint32_t corners[3];
+} Triangle;
+
+static void refine_triangle(Baker *baker, const uint32_t *corners) {
+    Triangle pending[MOST_PENDING] = {{{corners[0], corners[1], corners[2]}}};
+    for (int count = 1; count > 0 && !baker->builder->failed;) {
+        Triangle triangle = pending[--count];
+        const uint32_t *at = triangle.corners;
+        int edge = -1;
+        double longest = 0;
+        for (int i = 0; i < 3; i++) {
+            double length = length_to_split(baker, at[i], at[(i + 1) % 3]);
+            if (length > longest) edge = i;
+            longest = greater(longest, length);
+        }
+        if (edge < 0 || count + 2 > MOST_PENDING) {
+            builder_triangle(baker->builder, at[0], at[1], at[2]);
+            continue;
+        }
+        uint32_t from = at[edge], to = at[(edge + 1) % 3], opposite = at[(edge + 2) % 3];
+        uint32_t middle = middle_vertex(baker, from, to);
+        pending[count++] = (Triangle){{middle, to, opposite}};
+        pending[count++] = (Triangle){{from, middle, opposite}};
+    }
+}
+
+static void refine(Baker *baker, const SceneNode *node) {
+    const ScenePrimitive *primitive = &baker->builder->scene->primitives[node->first_primitive];
+    for (uint32_t i = 0; baker->edge_count && i < EDGE_SLOTS; i++) baker->edges[i].high = 0;
+    baker->edge_count = 0;
+    baker->pose = &node->local;
+    builder_copy_vertices(baker->builder, node->first_primitive);
+    for (size_t i = 0; i < primitive->triangle_count; i++) {
+        refine_triangle(baker, primitive->indices + i * 3);
+    }
+    builder_replace(baker->builder, node->first_primitive);
+}
+
+static Color light_factor(const Baker *baker, tw_dvec3 point, tw_dvec3 normal, bool reflected,
+                          bool double_sided) {
+    double rig = 0.25 + 0.92 * greater(tw_dvec3_dot(normal, baker->sun), 0);
+    if (reflected) {
+        point.y = -point.y;
+        normal.y = -normal.y;
+    }
+    double facing = tw_dvec3_dot(normal, baker->sun);
+    if (double_sided) { /* one color serves both sides, so it takes a leaf that half faces the sun
+                         */
+        normal = baker->sun;
+        facing = 0.75;
+        rig = 0.6;
+    }
+    Color ambient = tw_dvec3_scale(baker->spec.ambient(point, normal),
+                                   occluders_openness(&baker->occluders, point, normal));
+    Color light = vec_along(ambient, baker->spec.sun, facing * sunlight(baker, point, normal));
+    return tw_dvec3_scale(light, 1 / rig);
+}
+
+static void light_primitive(const Baker *baker, uint32_t node_index) {
+    const Scene *scene = baker->builder->scene;
+    const SceneNode *node = &scene->nodes[node_index];
+    ScenePrimitive *primitive = &scene->primitives[node->first_primitive];
+    for (uint32_t i = 0; i < primitive->vertex_count; i++) {
+        tw_dvec3 point = tw_dmat4_point(&node->local, scene_vector(primitive->positions, i));
+        tw_dvec3 normal = tw_dmat4_direction(&node->local, scene_vector(primitive->normals, i));
+        Color factor = light_factor(baker, point, tw_dvec3_normalize(normal),
+                                    node_index >= baker->spec.first_reflected,
+                                    scene->materials[primitive->material].double_sided);
+        float *color = primitive->colors + (size_t)i * 4;
+        vec_store(color, vec_product(scene_vector(color, 0), factor));
+    }
+}
+
+void bake_light(Builder *builder, BakeSpec spec) {
+    const Scene *scene = builder->scene;
+    Baker baker = {.builder = builder, .spec = spec, .sun = tw_dvec3_normalize(SUN_DIRECTION)};
+    baker.occluders = occluders_gather(builder, spec.region, spec.first_reflected);
+    baker.edges = builder_allocate(builder, EDGE_SLOTS, sizeof *baker.edges);
+    for (uint32_t first = 0, end = 0; first < scene->node_count && !builder->failed; first = end) {
+        uint32_t primitive = scene->nodes[first].first_primitive;
+        while (end < scene->node_count && scene->nodes[end].first_primitive == primitive) end++;
+        const SceneMaterial *material = &scene->materials[scene->primitives[primitive].material];
+        if (material->unlit || material->alpha_mode == SCENE_BLEND || material->metallic > 0) {
+            continue;
+        }
+        if (end == first + 1 && first < spec.first_reflected && !material->double_sided) {
+            refine(&baker, &scene->nodes[first]);
+        }
+        if (!builder->failed) light_primitive(&baker, (first + end) / 2);
+    }
+    free(baker.edges);
+    occluders_free(&baker.occluders);
+}
