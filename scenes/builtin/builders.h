@@ -5,5 +5,9 @@
 #include "scenes/scene.h"
 
 bool atrium_build(Scene *scene);
+bool chart_build(Scene *scene);
+bool foliage_build(Scene *scene);
+bool game_build(Scene *scene);
+bool lights_build(Scene *scene);
 
 #endif

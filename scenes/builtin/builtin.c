@@ -8,6 +8,11 @@
 const BuiltinScene builtin_scenes[] = {
     {BUILTIN_PREFIX "atrium", "A sunlit court with arcades, plants, glass and a pool",
      atrium_build},
+    {BUILTIN_PREFIX "chart", "An anti-aliasing test chart", chart_build},
+    {BUILTIN_PREFIX "foliage", "A glade of dense cut-out leaves and grass", foliage_build},
+    {BUILTIN_PREFIX "game", "A puzzle game in which little changes from frame to frame",
+     game_build},
+    {BUILTIN_PREFIX "lights", "A plaza of pale objects, made for many point lights", lights_build},
 };
 
 const uint32_t builtin_scene_count = sizeof builtin_scenes / sizeof builtin_scenes[0];

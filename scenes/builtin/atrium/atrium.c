@@ -6,6 +6,7 @@
 #include "scenes/builtin/kit/bake.h"
 #include "scenes/builtin/kit/motion.h"
 #include "scenes/builtin/kit/shapes.h"
+#include "scenes/builtin/kit/sky.h"
 
 #define FLOOR_HALF_WIDTH (HALF_WIDTH + BAY)
 #define FLOOR_HALF_LENGTH (HALF_LENGTH + BAY)
@@ -59,17 +60,6 @@ static void add_lilies(Builder *builder, const AtriumMaterials *materials) {
     builder_object(builder, "water lilies", materials->marble);
 }
 
-/* An ellipsoid seen from inside, whose lower half mirrors the upper for the pool. */
-static Vertex sky_point(const void *data, double s, double t) {
-    (void)data;
-    tw_dvec3 arc = vec_polar(180 * t - 90, 1), out = vec_around(-360 * s, 1, 0);
-    double from_zenith = 0.495 * (1 - fabs(2 * t - 1));
-    return (Vertex){.position = {24 * arc.x * out.x, 24 * arc.y, 30 * arc.x * out.z},
-                    .u = 0.5 + from_zenith * out.x,
-                    .v = 0.5 + from_zenith * out.z,
-                    .color = color_gray(1)};
-}
-
 /* From the nearest lantern; they hang in every arch of the lower arcades. */
 static double lantern_light(tw_dvec3 point, tw_dvec3 normal) {
     bool by_long_wing = fabs(point.x) - HALF_WIDTH > fabs(point.z) - HALF_LENGTH;
@@ -114,8 +104,7 @@ bool atrium_build(Scene *scene) {
                                     .longest_edge = 0.2,
                                     .first_reflected = first_image});
 
-    shape_surface(&builder, sky_point, NULL, 24, 16);
-    builder_object(&builder, "sky", materials.sky);
+    sky_add(&builder, vec(24, 24, 30));
     add_water(&builder, &materials);
     scene->view = (SceneView){true, {1.0, 1.7, 8.2}, {0.05, 2.7, 1.2}, 62};
     return builder_close(&builder);

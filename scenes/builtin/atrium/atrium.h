@@ -32,7 +32,7 @@ Wing atrium_wing(WingSide side);
 typedef struct AtriumMaterials {
     uint32_t ashlar, marble, fluted, paving, mosaic, banners[2];
     uint32_t leaves, blossoms, fronds;
-    uint32_t iron, brass, lamp, glass, stained_glass, water, sky;
+    uint32_t iron, brass, lamp, glass, stained_glass, water;
 } AtriumMaterials;
 
 AtriumMaterials atrium_materials(Builder *builder);

@@ -136,42 +136,22 @@ static Texel paint_water(const void *data, double u, double v) {
                    .transparency = 0.15 - 0.25 * ripple};
 }
 
-/* The zenith is in the middle, and the horizon on the inscribed circle. */
-static Texel paint_sky(const void *data, double u, double v) {
-    (void)data;
-    double x = 2 * u - 1, y = 2 * v - 1, low = lesser(x * x + y * y, 1);
-    double reach = 0.5 / (1.25 - low); /* a flat layer of cloud, in perspective */
-    double cloud = noise_layers(x * reach + 0.31, y * reach + 0.12, 4, 5, 21);
-    Color blue = vec_mix(color_encoded(0x2F72D0), color_encoded(0x8FC0EE), low);
-    blue = vec_mix(blue, color_encoded(0xF4EBDC), ease(0.7, 1.05, low));
-    Color white = vec_mix(color_gray(1), color_encoded(0xDCE0EC), ease(0.25, 0.6, cloud));
-    return (Texel){.color = vec_mix(blue, white, ease(0, 0.36, cloud) * ease(1, 0.75, low))};
-}
-
-/* The material takes its name from the paint. */
-static uint32_t painted(Builder *builder, PaintSpec paint, MaterialSpec material) {
-    MapSet maps = paint_maps(builder, paint);
-    material.name = paint.name;
-    material.maps = &maps;
-    return builder_material(builder, material);
-}
-
 static uint32_t stone(Builder *builder, const char *name, Painter painter, uint32_t size) {
-    return painted(builder,
-                   (PaintSpec){.name = name, .painter = painter, .size = size, .normal_map = true},
-                   (MaterialSpec){.roughness = 0.9});
+    return paint_material(
+        builder, (PaintSpec){.name = name, .painter = painter, .size = size, .normal_map = true},
+        (MaterialSpec){.roughness = 0.9});
 }
 
 static uint32_t cloth(Builder *builder, const char *name, uint32_t color) {
     PaintSpec paint = {
         .name = name, .painter = paint_banner, .data = &color, .size = 256, .wrap = TW_WRAP_CLAMP};
-    return painted(builder, paint, (MaterialSpec){.roughness = 1});
+    return paint_material(builder, paint, (MaterialSpec){.roughness = 1});
 }
 
 static uint32_t glowing(Builder *builder, const char *name, Painter painter, uint32_t size,
                         double transparency) {
-    return painted(builder, (PaintSpec){.name = name, .painter = painter, .size = size},
-                   (MaterialSpec){.unlit = true, .transparency = transparency});
+    return paint_material(builder, (PaintSpec){.name = name, .painter = painter, .size = size},
+                          (MaterialSpec){.unlit = true, .transparency = transparency});
 }
 
 AtriumMaterials atrium_materials(Builder *builder) {
@@ -180,16 +160,16 @@ AtriumMaterials atrium_materials(Builder *builder) {
     all.ashlar = stone(builder, "ashlar", paint_ashlar, 256);
     all.marble = stone(builder, "marble", paint_marble, 256);
     all.fluted = stone(builder, "fluted marble", paint_fluted, 128);
-    all.paving = painted(builder,
-                         (PaintSpec){.name = "paving",
-                                     .painter = paint_paving,
-                                     .size = 512,
-                                     .normal_map = true,
-                                     .finish_map = true},
-                         (MaterialSpec){.roughness = 1});
+    all.paving = paint_material(builder,
+                                (PaintSpec){.name = "paving",
+                                            .painter = paint_paving,
+                                            .size = 512,
+                                            .normal_map = true,
+                                            .finish_map = true},
+                                (MaterialSpec){.roughness = 1});
     all.mosaic =
-        painted(builder, (PaintSpec){.name = "mosaic", .painter = paint_mosaic, .size = 64},
-                (MaterialSpec){.roughness = 0.7});
+        paint_material(builder, (PaintSpec){.name = "mosaic", .painter = paint_mosaic, .size = 64},
+                       (MaterialSpec){.roughness = 0.7});
     all.banners[0] = cloth(builder, "crimson banner", 0xB81F30);
     all.banners[1] = cloth(builder, "blue banner", 0x1F5AA8);
     all.leaves = plant_sprig_material(builder, "leaves", (Sprig){0x35682C, 0x8DB845, 0, 0});
@@ -211,6 +191,5 @@ AtriumMaterials atrium_materials(Builder *builder) {
                                                          .double_sided = true});
     all.stained_glass = glowing(builder, "stained glass", paint_rose, 256, 0.06);
     all.water = glowing(builder, "water", paint_water, 128, 0.45);
-    all.sky = glowing(builder, "sky", paint_sky, 512, 0);
     return all;
 }

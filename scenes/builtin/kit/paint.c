@@ -44,7 +44,7 @@ static void store_normals(uint8_t *texels, const float *heights, size_t size) {
     }
 }
 
-MapSet paint_maps(Builder *builder, PaintSpec spec) {
+static MapSet paint_maps(Builder *builder, PaintSpec spec) {
     MapSet maps = {SCENE_NONE, SCENE_NONE, SCENE_NONE, spec.wrap};
     uint8_t *colors = add_image(builder, &spec, "color", &maps.color);
     uint8_t *normals = spec.normal_map ? add_image(builder, &spec, "normal", &maps.normal) : NULL;
@@ -66,4 +66,11 @@ MapSet paint_maps(Builder *builder, PaintSpec spec) {
     if (normals) store_normals(normals, heights, spec.size);
     free(heights);
     return maps;
+}
+
+uint32_t paint_material(Builder *builder, PaintSpec paint, MaterialSpec material) {
+    MapSet maps = paint_maps(builder, paint);
+    material.name = paint.name;
+    material.maps = &maps;
+    return builder_material(builder, material);
 }

@@ -23,6 +23,7 @@ typedef struct PaintSpec {
     tw_wrap wrap;
 } PaintSpec;
 
-MapSet paint_maps(Builder *builder, PaintSpec spec);
+/* Adds a material with painted maps, named after the paint. */
+uint32_t paint_material(Builder *builder, PaintSpec paint, MaterialSpec material);
 
 #endif

@@ -85,11 +85,8 @@ static uint32_t leaf_material(Builder *builder, const char *name, Painter painte
                               uint32_t size) {
     PaintSpec paint = {
         .name = name, .painter = painter, .data = data, .size = size, .wrap = TW_WRAP_CLAMP};
-    MapSet maps = paint_maps(builder, paint);
-    return builder_material(
-        builder,
-        (MaterialSpec){
-            .name = name, .maps = &maps, .roughness = 0.9, .cut_out = true, .double_sided = true});
+    return paint_material(builder, paint,
+                          (MaterialSpec){.roughness = 0.9, .cut_out = true, .double_sided = true});
 }
 
 uint32_t plant_sprig_material(Builder *builder, const char *name, Sprig sprig) {
