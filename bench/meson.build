@@ -1,0 +1,13 @@
+peer_deps = [
+  dependency('egl', required: get_option('peer'), disabler: true, include_type: 'system'),
+  dependency('opengl', required: get_option('peer'), disabler: true, include_type: 'system'),
+]
+if not cc.has_header('GL/glcorearb.h', required: get_option('peer'))
+  peer_deps += disabler()
+endif
+
+peer = executable(
+  'tilewright-peer',
+  files('gl.c', 'glsl.c', 'main.c', 'peer.c', 'upload.c'),
+  dependencies: [app, peer_deps],
+)
