@@ -1,0 +1,10 @@
+test_programs += [['view', files('view.c'), [scenes]]]
+
+if not is_variable('tilewright')
+  subdir_done()
+endif
+test_needs += tilewright
+test_environment.set('TILEWRIGHT_PROGRAM', tilewright.full_path())
+foreach name : ['commands', 'files', 'render']
+  test_programs += [['cli-' + name, files(name + '.c', 'run.c'), [app]]]
+endforeach
