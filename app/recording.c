@@ -44,6 +44,11 @@ bool recording_open(Recording *recording, const Options *options, uint32_t frame
     if (options->output) {
         recording->first_picture = strstr(options->output, frame_mark) ? 0 : frame_count - 1;
     }
+    if (options->stats) {
+        if (!check_output(options, options->stats, error)) return false;
+        recording->stats = calloc(frame_count, sizeof *recording->stats);
+        if (!recording->stats) return TW_OUT_OF_MEMORY(error);
+    }
     for (uint32_t index = recording->first_picture; options->output && index < frame_count;
          index++) {
         char path[PATH_MAX];
@@ -52,11 +57,6 @@ bool recording_open(Recording *recording, const Options *options, uint32_t frame
         if (options->stats && file_paths_collide(path, options->stats)) {
             return TW_FAIL(error, TW_ERROR_INVALID, "--output and --stats both lead to %s", path);
         }
-    }
-    if (options->stats) {
-        if (!check_output(options, options->stats, error)) return false;
-        recording->stats = calloc(frame_count, sizeof *recording->stats);
-        if (!recording->stats) return TW_OUT_OF_MEMORY(error);
     }
     recording->files = calloc(frame_count - recording->first_picture + 1, sizeof *recording->files);
     return recording->files || TW_OUT_OF_MEMORY(error);

@@ -41,7 +41,7 @@ static void become_program(char *arguments) {
         if (!redirect(STDOUT_FILENO, words[count - 1] + 1, O_APPEND)) return;
         words[count - 1] = NULL;
     }
-    execvp(words[0], words);
+    if (words[0]) execvp(words[0], words);
 }
 
 pid_t run_start(const char *arguments) {
