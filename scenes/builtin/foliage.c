@@ -73,8 +73,8 @@ static void add_trees(Builder *builder) {
         for (int bough = 0; bough < BOUGHS; bough++) {
             plant_bush(builder, (Bush){tw_dvec3_sub(bough_tip(tree, bough), foot),
                                        {0.8, 0.45, 0.8},
-                                       60,
-                                       0.55,
+                                       64,
+                                       0.44,
                                        10 * tree + bough});
         }
         uint32_t crown = builder_primitive(builder, leaves[tree % 3 == 1]);

@@ -104,7 +104,7 @@ static void draw_side_panels(Builder *builder) {
         uint32_t color;
         const char *text;
     } labels[] = {
-        {-SIDE_PANEL_X, 3.5, 0.34, WHITE, "LEVEL 16"},
+        {-SIDE_PANEL_X, 3.5, 0.3, WHITE, "LEVEL 16"},
         {-SIDE_PANEL_X, 2.1, 0.24, PLUM, "SCORE"},
         {-SIDE_PANEL_X, 1.45, 0.44, 0xF23450, "28450"},
         {-SIDE_PANEL_X, -1.05, 0.24, PLUM, "MOVES"},

@@ -119,6 +119,6 @@ bool lights_build(Scene *scene) {
     shape_panel(&builder, vec(0, 0, 0), vec(2 * HALF_WIDTH, 0, 0), vec(0, 0, -2 * HALF_DEPTH),
                 PITCH);
     builder_object(&builder, "floor", tiles);
-    scene->view = (SceneView){true, {1.2, 9.5, 13.5}, {0, 0, 2}, 40};
+    scene->view = (SceneView){true, {0, 9.5, 14.5}, {0, 0, 2.4}, 40};
     return builder_close(&builder);
 }

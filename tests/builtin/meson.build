@@ -1,0 +1,2 @@
+test_programs += [['builtin', files('test_builtin.c'), [scenes]]]
+test_programs += [['builtin-kit', files('test_kit.c'), [scenes]]]

@@ -73,14 +73,14 @@ static double lantern_light(tw_dvec3 point, tw_dvec3 normal) {
 }
 
 static Color ambient_light(tw_dvec3 point, tw_dvec3 normal) {
-    const Color sky = {0.25, 0.32, 0.46}, bounce = {0.42, 0.3, 0.19}, lamp = {0.7, 0.34, 0.09};
+    const Color sky = {0.25, 0.3, 0.41}, bounce = {0.3, 0.22, 0.15}, lamp = {0.7, 0.34, 0.09};
     double depth = greater(fabs(point.x) - HALF_WIDTH, fabs(point.z) - HALF_LENGTH);
     double indoors = ease(-0.6, 1.8, depth) * ease(BAY + 1.5, BAY, depth);
     Color outdoors = vec_mix(bounce, sky, 0.45 + 0.5 * normal.y);
     /* The sunlit left wing throws warm light on what faces it. */
     outdoors = vec_along(outdoors, bounce, 0.2 * greater(-normal.x, 0));
     outdoors = tw_dvec3_scale(outdoors, 0.8 + 0.035 * point.y);
-    Color light = vec_mix(outdoors, vec(0.19, 0.135, 0.095), indoors);
+    Color light = vec_mix(outdoors, vec(0.13, 0.095, 0.075), indoors);
     return vec_along(light, lamp, point.y < GALLERY_FLOOR ? lantern_light(point, normal) : 0);
 }
 
@@ -92,16 +92,16 @@ bool atrium_build(Scene *scene) {
 
     uint32_t first_mirrored = scene->node_count;
     atrium_add_wings(&builder, &materials);
-    atrium_add_roof(&builder, &materials);
+
     atrium_add_furnishings(&builder, &materials);
     uint32_t first_image = scene->node_count;
     builder_reflect(&builder, first_mirrored, first_image);
     motion_reflect(&builder, first_mirrored, first_image, first_image);
 
     bake_light(&builder, (BakeSpec){.region = {{-8.5, -0.5, -13}, {8.5, 13, 13}},
-                                    .sun = {1.4, 1.17, 0.82},
+                                    .sun = {1.25, 1.06, 0.78},
                                     .ambient = ambient_light,
-                                    .longest_edge = 0.2,
+                                    .longest_edge = 0.17,
                                     .first_reflected = first_image});
 
     sky_add(&builder, vec(24, 24, 30));

@@ -30,7 +30,7 @@ typedef struct Wing {
 Wing atrium_wing(WingSide side);
 
 typedef struct AtriumMaterials {
-    uint32_t ashlar, marble, fluted, paving, mosaic, banners[2];
+    uint32_t ashlar, marble, fluted, paving, mosaic, paneling, banners[2];
     uint32_t leaves, blossoms, fronds;
     uint32_t iron, brass, lamp, glass, stained_glass, water;
 } AtriumMaterials;
@@ -39,7 +39,6 @@ AtriumMaterials atrium_materials(Builder *builder);
 
 /* These are mirrored in the pool. */
 void atrium_add_wings(Builder *builder, const AtriumMaterials *materials);
-void atrium_add_roof(Builder *builder, const AtriumMaterials *materials);
 void atrium_add_furnishings(Builder *builder, const AtriumMaterials *materials);
 
 #endif

@@ -3,7 +3,7 @@
 #include "scenes/builtin/kit/plants.h"
 #include "scenes/builtin/kit/shapes.h"
 
-static const Color gold = {1, 0.62, 0.18}, terracotta = {0.62, 0.22, 0.1};
+static const Color gold = {1, 0.58, 0.13}, terracotta = {0.62, 0.22, 0.1};
 
 /* Cloth in soft folds that deepen toward a swallowtail; `data` is 1 for its front and -1 for its
    back. It hangs from the X axis. */
@@ -17,17 +17,21 @@ static Vertex banner_point(const void *data, double s, double t) {
                     .color = color_gray(0.86 + 0.14 * side * fold)};
 }
 
+/* Banners hang in pairs, the even one on the left. */
+static tw_dvec3 banner_top(int banner) {
+    const double reach = HALF_WIDTH - 1.15;
+    int pair = banner / 2;
+    return vec(banner % 2 ? reach : -reach, 7.75, 1.5 * BAY * pair - 2 * BAY);
+}
+
 static void add_banners(Builder *builder, const AtriumMaterials *materials) {
-    const double height = 7.75, reach = HALF_WIDTH - 1.15;
     for (int i = 0; i < 6; i++) {
-        int row = i / 2;
-        tw_dvec3 top = {i % 2 ? reach : -reach, height, 1.5 * BAY * row - 2 * BAY};
         for (int side = -1; side <= 1; side += 2) {
             double facing = side;
             shape_surface(builder, banner_point, &facing, 12, 8);
         }
-        uint32_t cloth = builder_primitive(builder, materials->banners[row % 2]);
-        motion_add(builder, builder_place(builder, "banner", cloth, pose_at(top)),
+        uint32_t cloth = builder_primitive(builder, materials->banners[i / 2 % 2]);
+        motion_add(builder, builder_place(builder, "banner", cloth, pose_at(banner_top(i))),
                    (Motion){.axis = {1, 0, 0}, .swing_degrees = 3, .period_seconds = 4 + 0.3 * i});
     }
     builder->tint = gold;
@@ -35,9 +39,7 @@ static void add_banners(Builder *builder, const AtriumMaterials *materials) {
     shape_sphere(builder, vec(-0.66, 0, 0), 0.07, 8);
     uint32_t pole = builder_primitive(builder, materials->brass);
     for (int i = 0; i < 6; i++) {
-        int row = i / 2;
-        tw_dvec3 top = {i % 2 ? reach : -reach, height, 1.5 * BAY * row - 2 * BAY};
-        builder_place(builder, "banner pole", pole, pose_turned(top, i % 2 ? 0 : 180, 1));
+        builder_place(builder, "banner pole", pole, pose_turned(banner_top(i), i % 2 ? 0 : 180, 1));
     }
 }
 
@@ -97,7 +99,7 @@ static void add_potted_plants(Builder *builder, const AtriumMaterials *materials
     static const ProfilePoint pot[] = {{0.24, 0, 0.5},    {0.34, 0.2, 0.1}, {0.39, 0.42, 0},
                                        {0.35, 0.58, 0.3}, {0.42, 0.62, 0},  {0.4, 0.68, 0},
                                        {0.33, 0.66, 0.3}, {0, 0.6, 0.95}};
-    static const tw_dvec3 palms[] = {{-3.3, 0, 3}, {3.3, 0, 3}, {-3.3, 0, -6}, {3.3, 0, -6}};
+    static const tw_dvec3 palms[] = {{-3.1, 0, 3}, {3.1, 0, 3}, {-3.3, 0, -6}, {3.3, 0, -6}};
     static const tw_dvec3 trees[] = {
         {-3.4, 0, -1.5}, {3.4, 0, -1.5}, {-3.4, 0, 7.5}, {3.4, 0, 7.5}};
     for (int i = 0; i < 8; i++) {
@@ -116,7 +118,7 @@ static void add_potted_plants(Builder *builder, const AtriumMaterials *materials
     }
     builder_object(builder, "pots", materials->marble);
     for (int i = 0; i < 4; i++) {
-        plant_fronds(builder, tw_dvec3_add(palms[i], vec(0, 0.75, 0)), 17, 1.55, i);
+        plant_fronds(builder, tw_dvec3_add(palms[i], vec(0, 0.75, 0)), 17, 1.35, i);
     }
     builder_object(builder, "palms", materials->fronds);
     for (int i = 0; i < 4; i++) {

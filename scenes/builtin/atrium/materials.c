@@ -37,8 +37,8 @@ static Texel paint_ashlar(const void *data, double u, double v) {
     double joint = lesser((0.5 - from_middle(along)) / 3, (0.5 - from_middle(v * 6)) / 6);
     double face = ease(0, 0.008, joint + 0.002 * grain);
     Color stone =
-        vec_mix(color_encoded(0xF2E2C4), color_encoded(0xDDBF96), noise_hash(block, course, 3));
-    return (Texel){.color = tw_dvec3_scale(stone, 0.68 + 0.3 * face + 0.06 * grain),
+        vec_mix(color_encoded(0xFFF0D8), color_encoded(0xF8DAB6), noise_hash(block, course, 3));
+    return (Texel){.color = tw_dvec3_scale(stone, 0.7 + 0.3 * face + 0.07 * grain),
                    .height = 0.004 * face + 0.005 * grain};
 }
 
@@ -46,29 +46,28 @@ static Texel paint_marble(const void *data, double u, double v) {
     (void)data;
     double cloud = noise_layers(u, v, 4, 5, 4);
     double vein = ease(0.05, 0, fabs(cloud));
-    return (Texel){.color =
-                       tw_dvec3_scale(color_encoded(0xF6EEDF), 0.97 + 0.07 * cloud - 0.04 * vein),
+    return (Texel){.color = tw_dvec3_scale(color_encoded(0xFFF7EA), 1 + 0.06 * cloud - 0.04 * vein),
                    .height = 0.012 * cloud};
 }
 
 static Texel paint_fluted(const void *data, double u, double v) {
     Texel texel = paint_marble(data, u, v);
     double across = 2 * from_middle(u * 8), depth = saturate(1 - 1.2 * across * across);
-    texel.color = tw_dvec3_scale(texel.color, 1 - 0.15 * depth);
+    texel.color = tw_dvec3_scale(texel.color, 1.02 - 0.14 * depth);
     texel.height = texel.height / 2 - 0.018 * depth;
     return texel;
 }
 
 static Texel paint_paving(const void *data, double u, double v) {
     (void)data;
-    static const Band star[] = {{0.07, 0xE0B060},  {0.15, 0x2F5F66},  {0.24, 0xF1E6D0},
-                                {0.315, 0xB9613F}, {0.352, 0x3D4548}, {1, 0xEFE3CB}};
-    static const Band corner[] = {{0.11, 0x2F5F66}, {1, 0xEFE3CB}};
+    static const Band star[] = {
+        {0.06, 0xE8BC68}, {0.13, 0x4F8E92}, {0.26, 0xFFF6E4}, {0.352, 0xCC8660}, {1, 0xFCECD2}};
+    static const Band corner[] = {{0.11, 0x4F8E92}, {1, 0xFCECD2}};
     double x = from_middle(u), y = from_middle(v), seam;
-    Color color = x + y > 0.8 ? banded(corner, COUNT_OF(corner), 1 - x - y, 0.003, &seam)
-                              : banded(star, COUNT_OF(star), star_size(x, y), 0.003, &seam);
-    double cloud = noise_layers(u, v, 8, 3, 5), face = ease(0, 0.005, seam);
-    return (Texel){.color = tw_dvec3_scale(color, 0.84 + 0.14 * face + 0.08 * cloud),
+    Color color = x + y > 0.8 ? banded(corner, COUNT_OF(corner), 1 - x - y, 0.005, &seam)
+                              : banded(star, COUNT_OF(star), star_size(x, y), 0.005, &seam);
+    double cloud = noise_layers(u, v, 8, 3, 5), face = ease(0, 0.008, seam);
+    return (Texel){.color = tw_dvec3_scale(color, 0.85 + 0.14 * face + 0.08 * cloud),
                    .height = 0.0012 * face + 0.002 * cloud,
                    .roughness = 0.72 + 0.15 * cloud + 0.2 * (1 - face),
                    .occlusion = 0.3 * (1 - face)};
@@ -80,6 +79,16 @@ static Texel paint_mosaic(const void *data, double u, double v) {
         {0.13, 0xF0B848}, {0.18, 0xF5F0E0}, {0.31, 0x1E5C9E}, {0.36, 0xF5F0E0}, {1, 0x1F9A9A}};
     double seam;
     return (Texel){.color = banded(star, COUNT_OF(star), star_size(u - 0.5, v - 0.5), 0.02, &seam)};
+}
+
+static Texel paint_paneling(const void *data, double u, double v) {
+    (void)data;
+    static const Band panel[] = {
+        {0.07, 0xD8A850}, {0.3, 0x96603A}, {0.37, 0x54321C}, {1, 0xA87044}};
+    double seam;
+    Color wood =
+        banded(panel, COUNT_OF(panel), greater(from_middle(u), from_middle(v)), 0.03, &seam);
+    return (Texel){.color = tw_dvec3_scale(wood, 1 + 0.06 * noise_smooth(8 * u, v, 2, 7))};
 }
 
 /* Three times as tall as it is wide, with a swallowtail that the mesh cuts. */
@@ -132,7 +141,7 @@ static Texel paint_rose(const void *data, double u, double v) {
 static Texel paint_water(const void *data, double u, double v) {
     (void)data;
     double ripple = noise_layers(u, 2 * v, 4, 3, 9);
-    return (Texel){.color = vec_mix(color_encoded(0x0A4A52), color_encoded(0x1C7478), 0.5 + ripple),
+    return (Texel){.color = vec_mix(color_encoded(0x033C50), color_encoded(0x0C7080), 0.5 + ripple),
                    .transparency = 0.15 - 0.25 * ripple};
 }
 
@@ -140,6 +149,11 @@ static uint32_t stone(Builder *builder, const char *name, Painter painter, uint3
     return paint_material(
         builder, (PaintSpec){.name = name, .painter = painter, .size = size, .normal_map = true},
         (MaterialSpec){.roughness = 0.9});
+}
+
+static uint32_t small_pattern(Builder *builder, const char *name, Painter painter) {
+    return paint_material(builder, (PaintSpec){.name = name, .painter = painter, .size = 64},
+                          (MaterialSpec){.roughness = 1});
 }
 
 static uint32_t cloth(Builder *builder, const char *name, uint32_t color) {
@@ -163,13 +177,12 @@ AtriumMaterials atrium_materials(Builder *builder) {
     all.paving = paint_material(builder,
                                 (PaintSpec){.name = "paving",
                                             .painter = paint_paving,
-                                            .size = 512,
+                                            .size = 256,
                                             .normal_map = true,
                                             .finish_map = true},
                                 (MaterialSpec){.roughness = 1});
-    all.mosaic =
-        paint_material(builder, (PaintSpec){.name = "mosaic", .painter = paint_mosaic, .size = 64},
-                       (MaterialSpec){.roughness = 0.7});
+    all.mosaic = small_pattern(builder, "mosaic", paint_mosaic);
+    all.paneling = small_pattern(builder, "paneling", paint_paneling);
     all.banners[0] = cloth(builder, "crimson banner", 0xB81F30);
     all.banners[1] = cloth(builder, "blue banner", 0x1F5AA8);
     all.leaves = plant_sprig_material(builder, "leaves", (Sprig){0x35682C, 0x8DB845, 0, 0});
@@ -190,6 +203,6 @@ AtriumMaterials atrium_materials(Builder *builder) {
                                                          .emissive = {0.02, 0.1, 0.14},
                                                          .double_sided = true});
     all.stained_glass = glowing(builder, "stained glass", paint_rose, 256, 0.06);
-    all.water = glowing(builder, "water", paint_water, 128, 0.45);
+    all.water = glowing(builder, "water", paint_water, 128, 0.55);
     return all;
 }

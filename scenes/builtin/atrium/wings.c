@@ -6,7 +6,7 @@
 #define WALL 0.56 /* thickness */
 #define CELL 0.75
 
-static const Color brick = {0.56, 0.15, 0.085}, sand = {0.95, 0.86, 0.72}, plain = {1, 1, 1};
+static const Color brick = {0.44, 0.11, 0.06}, plain = {1, 1, 1};
 
 Wing atrium_wing(WingSide side) {
     static const double turns[WING_COUNT] = {90, -90, 180, 0};
@@ -79,22 +79,23 @@ static void add_gallery_columns(Builder *builder, const AtriumMaterials *materia
     static const ProfilePoint column[] = {{0.18, 0.85, 0.3}, {0.17, 0.93, 0}, {0.115, 0.98, 0.3},
                                           {0.11, 1.4, 0},    {0.1, 1.8, 0.1}, {0.135, 1.84, 0},
                                           {0.11, 1.88, 0.4}, {0.23, 2.1, 0.1}};
-    static const ProfilePoint baluster[] = {
-        {0.06, 0, 0.3}, {0.04, 0.08, 0.3}, {0.085, 0.24, 0}, {0.035, 0.52, 0.1}, {0.06, 0.74, 0.4}};
     SHAPE_TURN(builder, column, 10);
-    add_slab(builder, 0.19, 0, 0.86);
     shape_box(builder, vec(-0.24, 2.1, -0.3), vec(0.24, UPPER_SPRING - GALLERY_FLOOR, 0.3), 1);
     place_row(builder, wing, "gallery column", materials->marble,
               vec(BAY / 2 - wing->half_length, GALLERY_FLOOR, 0), BAY / 2);
+}
 
+static void add_balustrade(Builder *builder, const AtriumMaterials *materials, const Wing *wing) {
+    static const ProfilePoint baluster[] = {
+        {0.06, 0, 0.3}, {0.04, 0.08, 0.3}, {0.085, 0.24, 0}, {0.035, 0.52, 0.1}, {0.06, 0.74, 0.4}};
+    shape_box(builder, vec(-0.57, 0.72, -0.13), vec(0.57, 0.83, 0.13), SHAPE_ONE_CELL);
+    shape_box(builder, vec(0.56, 0, -0.19), vec(0.94, 0.86, 0.19), SHAPE_ONE_CELL);
     for (int i = 0; i < 4; i++) {
         builder->transform = pose_at(vec(0.28 * (i - 1.5), 0, 0));
         SHAPE_TURN(builder, baluster, 6);
     }
-    builder->transform = tw_dmat4_identity();
-    shape_box(builder, vec(-0.57, 0.72, -0.13), vec(0.57, 0.83, 0.13), SHAPE_ONE_CELL);
     place_row(builder, wing, "balustrade", materials->marble,
-              vec(BAY / 4 - wing->half_length, GALLERY_FLOOR, 0.04), BAY / 2);
+              vec(BAY / 4 - wing->half_length, GALLERY_FLOOR, 0), BAY / 2);
 }
 
 /* A ring of wedge-shaped stones, red and pale by turns, that lines an arch through a wall. */
@@ -157,28 +158,35 @@ static void add_cornice(Builder *builder, const AtriumMaterials *materials, cons
               1.2);
 }
 
-/* A door under a round arch, flat against the back of an aisle. */
-static void add_door(Builder *builder, double x, double bottom, double radius, double z) {
-    tw_dvec3 outline[13] = {{-radius, -1.9, 0}, {radius, -1.9, 0}};
+/* A door under a round arch in each bay and story, flat against the back of an aisle. */
+static void add_doors(Builder *builder, const Wing *wing, double top, double radius, double z) {
+    const double spring = 1.9;
+    tw_dvec3 outline[13] = {{-radius, -spring, 0}, {radius, -spring, 0}};
     for (int i = 2; i < COUNT_OF(outline); i++) outline[i] = vec_polar(18.0 * (i - 2), radius);
-    shape_fan(builder, vec(x, bottom + 1.9, z), outline, COUNT_OF(outline));
+    for (int story = 0; story * GALLERY_FLOOR < top; story++) {
+        for (int bay = 0; bay < wing->bays; bay++) {
+            tw_dvec3 center = {(bay + 0.5) * BAY - wing->half_length,
+                               story * GALLERY_FLOOR + spring, z};
+            shape_fan(builder, center, outline, COUNT_OF(outline));
+        }
+    }
 }
 
-static void add_back_wall(Builder *builder, const AtriumMaterials *materials, const Wing *wing) {
+static void add_back_wall(Builder *builder, const AtriumMaterials *materials, const Wing *wing,
+                          double top) {
     const double dado = 1.2, half = wing->half_length + BAY;
     tw_dvec3 along = {2 * half, 0, 0};
     builder->uv_scale = 0.5;
-    builder->tint = vec(0.78, 0.3, 0.15);
-    shape_panel(builder, vec(-half, dado, -BAY), along, vec(0, EAVES - dado, 0), CELL);
-    for (int i = 0; i < 2 * wing->bays; i++) {
-        int bay = i / 2;
-        double x = (bay + 0.5) * BAY - wing->half_length, bottom = i % 2 * GALLERY_FLOOR;
-        builder->tint = sand;
-        add_door(builder, x, bottom, 0.78, 0.02 - BAY);
-        builder->tint = vec(0.03, 0.1, 0.11);
-        add_door(builder, x, bottom, 0.6, 0.04 - BAY);
-    }
+    add_doors(builder, wing, top, 0.78, 0.02 - BAY);
+    builder->tint = vec(0.72, 0.25, 0.11);
+    shape_panel(builder, vec(-half, dado, -BAY), along, vec(0, top - dado, 0), CELL);
+    builder->tint = plain;
+    shape_panel(builder, vec(half + 0.3, 0, -BAY - 0.3), vec(-2 * half - 0.6, 0, 0), vec(0, top, 0),
+                BAY);
     place_once(builder, wing, "back wall", materials->marble);
+    builder->uv_scale = 1 / 0.3;
+    add_doors(builder, wing, top, 0.6, 0.04 - BAY);
+    place_once(builder, wing, "doors", materials->paneling);
     builder->uv_scale = 2.5;
     shape_panel(builder, vec(-half, 0, -BAY), along, vec(0, dado, 0), CELL);
     place_once(builder, wing, "dado", materials->mosaic);
@@ -188,13 +196,13 @@ static void add_back_wall(Builder *builder, const AtriumMaterials *materials, co
 static void add_ceiling(Builder *builder, const AtriumMaterials *materials, const Wing *wing,
                         double top) {
     double half = wing->half_length + (wing->bays < 4 ? 0.3 : BAY);
-    builder->tint = vec(0.42, 0.22, 0.1);
-    shape_box(builder, vec(-half, top - 0.25, -BAY - 0.1), vec(half, top - 0.02, -0.25), 1.5);
+    builder->uv_scale = 2;
+    shape_box(builder, vec(-half, top - 0.25, -BAY - 0.4), vec(half, top - 0.02, -0.25), 1.5);
     for (int i = 0; i <= 2 * wing->bays; i++) {
         double x = i * BAY / 2 - wing->half_length;
         shape_box(builder, vec(x - 0.09, top - 0.48, -BAY), vec(x + 0.09, top - 0.24, -0.25), BAY);
     }
-    place_once(builder, wing, "ceiling", materials->marble);
+    place_once(builder, wing, "ceiling", materials->paneling);
 }
 
 /* The far wing has a rose window in place of a gallery, and its aisle opens on a garden. */
@@ -220,14 +228,10 @@ static void add_facade(Builder *builder, const AtriumMaterials *materials, const
             shape_box(builder, vec(x - 0.15, 0, -BAY - 0.3), vec(x + 0.15, LOWER_SPRING, 0.3 - BAY),
                       CELL);
         }
-        for (int story = 0; i && story < 2; story++) {
-            shape_box(builder, vec(i * 6 - 1.5, story * GALLERY_FLOOR, -BAY - 0.3),
-                      vec(i * 6 + 1.5, story ? EAVES : GALLERY_FLOOR, 0.28 - BAY), 1.5);
-        }
+        if (i == 0) continue;
+        shape_box(builder, vec(i * 6 - 1.5, 0, -BAY - 0.3),
+                  vec(i * 6 + 1.5, GALLERY_FLOOR, 0.28 - BAY), 1.5);
     }
-    shape_box(builder, vec(-HALF_WIDTH, GALLERY_FLOOR, -BAY), vec(0.02 - HALF_WIDTH, EAVES, 0),
-              BAY);
-    shape_box(builder, vec(HALF_WIDTH - 0.02, GALLERY_FLOOR, -BAY), vec(HALF_WIDTH, EAVES, 0), BAY);
     place_once(builder, wing, "facade", materials->ashlar);
 
     add_voussoirs(builder, center, ROSE_RADIUS, 0.42, 48, 360);
@@ -250,14 +254,20 @@ static void add_facade(Builder *builder, const AtriumMaterials *materials, const
     add_cornice(builder, materials, wing, top, 0.55);
 }
 
-static void add_corner_piers(Builder *builder, const AtriumMaterials *materials) {
-    builder->uv_scale = 0.45;
+/* A pier where two wings meet, and the walls that close the end of a gallery. */
+static void add_corners(Builder *builder, const AtriumMaterials *materials) {
+    const double top = EAVES - 0.05;
     for (int i = 0; i < 4; i++) {
-        tw_dvec3 foot = {i % 2 ? HALF_WIDTH : -HALF_WIDTH, 0, i < 2 ? HALF_LENGTH : -HALF_LENGTH};
-        shape_box(builder, tw_dvec3_add(foot, vec(-0.4, 0, -0.4)),
-                  tw_dvec3_add(foot, vec(0.4, EAVES - 0.05, 0.4)), CELL);
+        double x = i % 2 ? 1 : -1, z = i < 2 ? 1 : -1;
+        builder->uv_scale = 0.45;
+        builder->transform = pose_at(vec(x * HALF_WIDTH, 0, z * HALF_LENGTH));
+        shape_box(builder, vec(-0.4, 0, -0.4), vec(0.4, top, 0.4), CELL);
+        shape_box(builder, vec(-0.28, GALLERY_FLOOR, lesser(z * BAY, 0)),
+                  vec(0.28, top, greater(z * BAY, 0)), BAY);
+        shape_box(builder, vec(lesser(x * BAY, 0), GALLERY_FLOOR, z * BAY - 0.1),
+                  vec(greater(x * BAY, 0), top, z * BAY + 0.1), BAY);
     }
-    builder_object(builder, "corner piers", materials->ashlar);
+    builder_object(builder, "corners", materials->ashlar);
 }
 
 void atrium_add_wings(Builder *builder, const AtriumMaterials *materials) {
@@ -276,36 +286,13 @@ void atrium_add_wings(Builder *builder, const AtriumMaterials *materials) {
             add_facade(builder, materials, &wing);
             continue;
         }
+        add_back_wall(builder, materials, &wing, side == WING_NEAR ? GALLERY_FLOOR : EAVES);
+        add_balustrade(builder, materials, &wing);
+        if (side == WING_NEAR) continue; /* only a terrace, which lets the sun in */
         add_gallery_columns(builder, materials, &wing);
         add_arcade(builder, materials, &wing, upper);
         add_cornice(builder, materials, &wing, EAVES, 0.65);
         add_ceiling(builder, materials, &wing, EAVES);
-        add_back_wall(builder, materials, &wing);
     }
-    add_corner_piers(builder, materials);
-}
-
-void atrium_add_roof(Builder *builder, const AtriumMaterials *materials) {
-    enum { PIECES = 14 };
-    const double radius = 5.3, half_sweep = 58;
-    const Color verdigris = {0.035, 0.1, 0.1};
-    tw_dvec3 center = {0, EAVES - radius * tw_cos_degrees(half_sweep), 0};
-    builder->tint = verdigris;
-    for (int i = 0; i < PIECES; i++) {
-        double from = 90 - half_sweep + 2 * half_sweep * i / PIECES;
-        double step = 2 * half_sweep / PIECES;
-        for (int chord = 0; chord < 2; chord++) {
-            double reach = radius + 0.42 * chord;
-            tw_dvec3 start = tw_dvec3_add(center, vec_polar(from, reach));
-            shape_rod(builder, start, tw_dvec3_add(center, vec_polar(from + step, reach)), 0.045,
-                      0.045, 4);
-            shape_rod(builder, tw_dvec3_add(center, vec_polar(from + step * chord, radius)),
-                      tw_dvec3_add(center, vec_polar(from + step / 2, radius + 0.42)), 0.022, 0.022,
-                      3);
-        }
-    }
-    uint32_t truss = builder_primitive(builder, materials->iron);
-    for (int i = -1; i <= 3; i++) {
-        builder_place(builder, "roof truss", truss, pose_at(vec(0, 0, i * BAY)));
-    }
+    add_corners(builder, materials);
 }

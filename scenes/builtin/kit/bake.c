@@ -4,20 +4,28 @@
 
 #include "scenes/builtin/kit/occluders.h"
 
-enum { EDGE_SLOTS = 1 << 16, MOST_PENDING = 64 };
+enum { EDGE_SLOTS = 1 << 16, KNOWN_SLOTS = 1024, MOST_PENDING = 64 };
 
 typedef struct SplitEdge {
     uint32_t low, high, middle; /* vertices; `high` is 0 in an empty slot */
 } SplitEdge;
+
+/* Most vertices end several edges, so their sunlight is remembered. */
+typedef struct KnownVertex {
+    uint32_t key; /* its index plus 1 */
+    double sunlight;
+} KnownVertex;
 
 typedef struct Baker {
     Builder *builder;
     BakeSpec spec;
     Occluders occluders;
     tw_dvec3 sun;
+    Color *brightest;     /* texel of each material */
     const tw_dmat4 *pose; /* of the node being refined */
     SplitEdge *edges;
     uint32_t edge_count;
+    KnownVertex known[KNOWN_SLOTS];
 } Baker;
 
 static double sunlight(const Baker *baker, tw_dvec3 point, tw_dvec3 normal) {
@@ -30,6 +38,14 @@ static double sunlight_on(const Baker *baker, const Vertex *vertex) {
                     tw_dmat4_direction(baker->pose, vertex->normal));
 }
 
+static double sunlight_at(Baker *baker, uint32_t index) {
+    KnownVertex *known = &baker->known[index % KNOWN_SLOTS];
+    if (known->key != index + 1) {
+        *known = (KnownVertex){index + 1, sunlight_on(baker, &baker->builder->vertices[index])};
+    }
+    return known->sunlight;
+}
+
 static Vertex halfway(const Vertex *a, const Vertex *b) {
     return (Vertex){tw_dvec3_scale(tw_dvec3_add(a->position, b->position), 0.5),
                     tw_dvec3_scale(tw_dvec3_add(a->normal, b->normal), 0.5), (a->u + b->u) / 2,
@@ -38,14 +54,15 @@ static Vertex halfway(const Vertex *a, const Vertex *b) {
 
 /* The edge's length if it needs splitting, or 0. The answer depends on the edge alone, so the
    triangles on its two sides agree and leave no crack. */
-static double length_to_split(const Baker *baker, uint32_t from, uint32_t to) {
+static double length_to_split(Baker *baker, uint32_t from, uint32_t to) {
     const Vertex *a = &baker->builder->vertices[from], *b = &baker->builder->vertices[to];
     double length = tw_dvec3_length(tw_dvec3_sub(a->position, b->position));
     if (length <= baker->spec.longest_edge || tw_dvec3_dot(a->normal, b->normal) < 0.999) return 0;
+    double at_a = sunlight_at(baker, from), at_b = sunlight_at(baker, to);
+    if (fabs(at_a - at_b) > 0.7) return length;
+    if (fabs(at_a - at_b) < 0.02 && length < 4 * baker->spec.longest_edge) return 0;
     Vertex middle = halfway(a, b);
-    double at_a = sunlight_on(baker, a), at_b = sunlight_on(baker, b);
-    double error = fabs(sunlight_on(baker, &middle) - (at_a + at_b) / 2);
-    return error > 0.1 || fabs(at_a - at_b) > 0.7 ? length : 0;
+    return fabs(sunlight_on(baker, &middle) - (at_a + at_b) / 2) > 0.1 ? length : 0;
 }
 
 static uint32_t middle_vertex(Baker *baker, uint32_t from, uint32_t to) {
@@ -92,6 +109,7 @@ static void refine_triangle(Baker *baker, const uint32_t *corners) {
 static void refine(Baker *baker, const SceneNode *node) {
     const ScenePrimitive *primitive = &baker->builder->scene->primitives[node->first_primitive];
     for (uint32_t i = 0; baker->edge_count && i < EDGE_SLOTS; i++) baker->edges[i].high = 0;
+    for (int i = 0; i < KNOWN_SLOTS; i++) baker->known[i].key = 0;
     baker->edge_count = 0;
     baker->pose = &node->local;
     builder_copy_vertices(baker->builder, node->first_primitive);
@@ -109,22 +127,48 @@ static Color light_factor(const Baker *baker, tw_dvec3 point, tw_dvec3 normal, b
         normal.y = -normal.y;
     }
     double facing = tw_dvec3_dot(normal, baker->sun);
-    if (double_sided) { /* one color serves both sides, so it takes a leaf that half faces the sun
-                         */
+    /* One color serves both sides of a leaf, so it is lit as if it half faced the sun, and light
+       passes through it. */
+    if (double_sided) {
         normal = baker->sun;
-        facing = 0.75;
-        rig = 0.6;
+        facing = 0.6;
+        rig = 0.5;
     }
+    double openness = occluders_openness(&baker->occluders, point, normal);
     Color ambient = tw_dvec3_scale(baker->spec.ambient(point, normal),
-                                   occluders_openness(&baker->occluders, point, normal));
+                                   double_sided ? 0.3 + openness : openness);
     Color light = vec_along(ambient, baker->spec.sun, facing * sunlight(baker, point, normal));
     return tw_dvec3_scale(light, 1 / rig);
+}
+
+/* The largest linear value that the material's color map has in each channel. */
+static Color brightest_texel(const Scene *scene, const SceneMaterial *material) {
+    int32_t index = material->maps[SCENE_MAP_BASE_COLOR].image;
+    if (index == SCENE_NONE) return color_gray(1);
+    const SceneImage *image = &scene->images[index];
+    uint8_t most[4] = {1, 1, 1, 1};
+    for (size_t i = 0; i < image->size; i += 4) {
+        for (size_t c = 0; c < 4; c++) {
+            most[c] = image->bytes[i + c] > most[c] ? image->bytes[i + c] : most[c];
+        }
+    }
+    return color_linear((uint32_t)(most[0] << 16 | most[1] << 8 | most[2]));
+}
+
+/* A vertex color may pass 1, but its product with a texel may not, or an 8-bit G-buffer would clip
+   it. A color that is too bright keeps most of its hue. */
+static Color within_gamut(Color color, Color brightest) {
+    Color base = vec_product(color, brightest);
+    double scale = 1 / greater(greater(base.x, greater(base.y, base.z)) / 1.04, 1);
+    return vec(lesser(color.x * scale, 1 / brightest.x), lesser(color.y * scale, 1 / brightest.y),
+               lesser(color.z * scale, 1 / brightest.z));
 }
 
 static void light_primitive(const Baker *baker, uint32_t node_index) {
     const Scene *scene = baker->builder->scene;
     const SceneNode *node = &scene->nodes[node_index];
     ScenePrimitive *primitive = &scene->primitives[node->first_primitive];
+    Color brightest = baker->brightest[primitive->material];
     for (uint32_t i = 0; i < primitive->vertex_count; i++) {
         tw_dvec3 point = tw_dmat4_point(&node->local, scene_vector(primitive->positions, i));
         tw_dvec3 normal = tw_dmat4_direction(&node->local, scene_vector(primitive->normals, i));
@@ -132,7 +176,7 @@ static void light_primitive(const Baker *baker, uint32_t node_index) {
                                     node_index >= baker->spec.first_reflected,
                                     scene->materials[primitive->material].double_sided);
         float *color = primitive->colors + (size_t)i * 4;
-        vec_store(color, vec_product(scene_vector(color, 0), factor));
+        vec_store(color, within_gamut(vec_product(scene_vector(color, 0), factor), brightest));
     }
 }
 
@@ -141,6 +185,10 @@ void bake_light(Builder *builder, BakeSpec spec) {
     Baker baker = {.builder = builder, .spec = spec, .sun = tw_dvec3_normalize(SUN_DIRECTION)};
     baker.occluders = occluders_gather(builder, spec.region, spec.first_reflected);
     baker.edges = builder_allocate(builder, EDGE_SLOTS, sizeof *baker.edges);
+    baker.brightest = builder_allocate(builder, scene->material_count, sizeof(Color));
+    for (uint32_t i = 0; baker.brightest && i < scene->material_count; i++) {
+        baker.brightest[i] = brightest_texel(scene, &scene->materials[i]);
+    }
     for (uint32_t first = 0, end = 0; first < scene->node_count && !builder->failed; first = end) {
         uint32_t primitive = scene->nodes[first].first_primitive;
         while (end < scene->node_count && scene->nodes[end].first_primitive == primitive) end++;
@@ -148,11 +196,13 @@ void bake_light(Builder *builder, BakeSpec spec) {
         if (material->unlit || material->alpha_mode == SCENE_BLEND || material->metallic > 0) {
             continue;
         }
-        if (end == first + 1 && first < spec.first_reflected && !material->double_sided) {
+        if (end == first + 1 && first < spec.first_reflected &&
+            material->maps[SCENE_MAP_NORMAL].image != SCENE_NONE) {
             refine(&baker, &scene->nodes[first]);
         }
         if (!builder->failed) light_primitive(&baker, (first + end) / 2);
     }
     free(baker.edges);
+    free(baker.brightest);
     occluders_free(&baker.occluders);
 }

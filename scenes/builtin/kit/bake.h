@@ -10,7 +10,8 @@ typedef struct BakeSpec {
     Color sun; /* on a surface that faces it */
     /* All other light, before corners are darkened. */
     Color (*ambient)(tw_dvec3 point, tw_dvec3 normal);
-    /* Where a shadow's edge crosses a primitive that has one node, longer edges are split. */
+    /* Where a shadow's edge crosses a normal-mapped primitive that has one node, longer edges are
+     * split. */
     double longest_edge;
     /* Nodes from this one on came from builder_reflect, and are lit as their originals. */
     uint32_t first_reflected;
