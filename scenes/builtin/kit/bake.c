@@ -4,7 +4,11 @@
 
 #include "scenes/builtin/kit/occluders.h"
 
-enum { EDGE_SLOTS = 1 << 16, KNOWN_SLOTS = 1024, MOST_PENDING = 64 };
+enum { EDGE_SLOTS = 1 << 16, MOST_SPLITS = EDGE_SLOTS / 2, KNOWN_SLOTS = 1024 };
+
+/* A vertex made by a split is a generation younger than the edge's ends. The limit stops slivers
+   from piling up along an edge that needs no split. */
+enum { LAST_GENERATION = 5, MOST_PENDING = 3 * LAST_GENERATION + 2 };
 
 typedef struct SplitEdge {
     uint32_t low, high, middle; /* vertices; `high` is 0 in an empty slot */
@@ -24,7 +28,8 @@ typedef struct Baker {
     Color *brightest;     /* texel of each material */
     const tw_dmat4 *pose; /* of the node being refined */
     SplitEdge *edges;
-    uint32_t edge_count;
+    uint32_t edge_count, first_new_vertex;
+    uint8_t generations[MOST_SPLITS]; /* of the new vertices */
     KnownVertex known[KNOWN_SLOTS];
 } Baker;
 
@@ -52,12 +57,20 @@ static Vertex halfway(const Vertex *a, const Vertex *b) {
                     (a->v + b->v) / 2, tw_dvec3_scale(tw_dvec3_add(a->color, b->color), 0.5)};
 }
 
+static uint8_t edge_generation(const Baker *baker, uint32_t from, uint32_t to) {
+    uint32_t first = baker->first_new_vertex;
+    uint8_t a = from < first ? 0 : baker->generations[from - first];
+    uint8_t b = to < first ? 0 : baker->generations[to - first];
+    return a > b ? a : b;
+}
+
 /* The edge's length if it needs splitting, or 0. The answer depends on the edge alone, so the
    triangles on its two sides agree and leave no crack. */
 static double length_to_split(Baker *baker, uint32_t from, uint32_t to) {
     const Vertex *a = &baker->builder->vertices[from], *b = &baker->builder->vertices[to];
     double length = tw_dvec3_length(tw_dvec3_sub(a->position, b->position));
     if (length <= baker->spec.longest_edge || tw_dvec3_dot(a->normal, b->normal) < 0.999) return 0;
+    if (edge_generation(baker, from, to) == LAST_GENERATION) return 0;
     double at_a = sunlight_at(baker, from), at_b = sunlight_at(baker, to);
     if (fabs(at_a - at_b) > 0.7) return length;
     if (fabs(at_a - at_b) < 0.02 && length < 4 * baker->spec.longest_edge) return 0;
@@ -74,8 +87,8 @@ static uint32_t middle_vertex(Baker *baker, uint32_t from, uint32_t to) {
     }
     const Vertex *vertices = baker->builder->vertices;
     uint32_t middle = builder_vertex(baker->builder, halfway(&vertices[low], &vertices[high]));
-    /* With the table half full, further vertices are merely not shared. */
-    if (baker->edge_count++ < EDGE_SLOTS / 2) baker->edges[slot] = (SplitEdge){low, high, middle};
+    baker->generations[baker->edge_count++] = (uint8_t)(edge_generation(baker, low, high) + 1);
+    baker->edges[slot] = (SplitEdge){low, high, middle};
     return middle;
 }
 
@@ -95,7 +108,7 @@ static void refine_triangle(Baker *baker, const uint32_t *corners) {
             if (length > longest) edge = i;
             longest = greater(longest, length);
         }
-        if (edge < 0 || count + 2 > MOST_PENDING) {
+        if (edge < 0 || baker->edge_count == MOST_SPLITS) {
             builder_triangle(baker->builder, at[0], at[1], at[2]);
             continue;
         }
@@ -111,6 +124,7 @@ static void refine(Baker *baker, const SceneNode *node) {
     for (uint32_t i = 0; baker->edge_count && i < EDGE_SLOTS; i++) baker->edges[i].high = 0;
     for (int i = 0; i < KNOWN_SLOTS; i++) baker->known[i].key = 0;
     baker->edge_count = 0;
+    baker->first_new_vertex = primitive->vertex_count;
     baker->pose = &node->local;
     builder_copy_vertices(baker->builder, node->first_primitive);
     for (size_t i = 0; i < primitive->triangle_count; i++) {
