@@ -96,7 +96,7 @@ static void add_undergrowth(Builder *builder) {
     static const tw_dvec3 shrubs[] = {{-4.6, 0, -1.2}, {1.3, 0, -3}, {5, 0, 0.6}, {-2.4, 0, -4.6}};
     uint32_t fronds = plant_frond_material(builder), grass = plant_grass_material(builder);
     uint32_t blossoms =
-        plant_sprig_material(builder, "blossoms", (Sprig){0x35682C, 0x7FAE42, 0xE878C8, 6});
+        plant_sprig_material(builder, "blossoms", (Sprig){0x35682C, 0x7FAE42, 0xFF88D0, 10});
     for (int i = 0; i < COUNT_OF(ferns); i++) {
         plant_fronds(builder, on_ground(ferns[i].x, ferns[i].z), 18, 1.35, i);
     }

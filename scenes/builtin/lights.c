@@ -80,7 +80,7 @@ static void place_all(Builder *builder, const char *name, uint32_t material, int
 
 bool lights_build(Scene *scene) {
     static const char *const names[KINDS] = {"column", "sphere", "vase", "obelisk", "ring"};
-    const Color pale = color_gray(0.5);
+    const Color pale = color_gray(0.42);
     Builder builder = builder_open(scene);
     uint32_t plaster =
         builder_material(&builder, (MaterialSpec){.name = "plaster", .roughness = 0.55});
@@ -99,7 +99,7 @@ bool lights_build(Scene *scene) {
         add_sculpture(&builder, kind);
         place_all(&builder, names[kind], plaster, kind);
     }
-    builder.tint = color_gray(0.3);
+    builder.tint = color_gray(0.24);
     add_plinth(&builder);
     place_all(&builder, "plinth", plaster, -1);
     builder.tint = vec(0.5, 0.75, 0.85);
@@ -107,7 +107,7 @@ bool lights_build(Scene *scene) {
     place_all(&builder, "glass sphere", glass, KINDS);
 
     /* The walls face inward only, so they never hide the plaza from a camera outside. */
-    builder.tint = color_gray(0.2);
+    builder.tint = color_gray(0.14);
     for (int side = 0; side < 4; side++) {
         double half = side % 2 ? HALF_DEPTH : HALF_WIDTH, back = side % 2 ? HALF_WIDTH : HALF_DEPTH;
         builder.transform = pose_turned(vec(0, 0, 0), 90 * side, 1);
@@ -119,6 +119,6 @@ bool lights_build(Scene *scene) {
     shape_panel(&builder, vec(0, 0, 0), vec(2 * HALF_WIDTH, 0, 0), vec(0, 0, -2 * HALF_DEPTH),
                 PITCH);
     builder_object(&builder, "floor", tiles);
-    scene->view = (SceneView){true, {0, 9.5, 14.5}, {0, 0, 2.4}, 40};
+    scene->view = (SceneView){true, {4.6, 10.5, 13.6}, {0.6, 0, 2}, 38};
     return builder_close(&builder);
 }

@@ -8,6 +8,7 @@
 #include "scenes/builtin/kit/shapes.h"
 #include "scenes/builtin/kit/sky.h"
 
+#define SKY_RADII ((tw_dvec3){24, 24, 30})
 #define FLOOR_HALF_WIDTH (HALF_WIDTH + BAY)
 #define FLOOR_HALF_LENGTH (HALF_LENGTH + BAY)
 
@@ -22,7 +23,7 @@ static void add_floor(Builder *builder, const AtriumMaterials *materials) {
     const double x = 1.875, z = 6.375, cell = 0.375;
     const double edges[] = {-FLOOR_HALF_WIDTH, -x, x, FLOOR_HALF_WIDTH};
     const double ends[] = {-FLOOR_HALF_LENGTH - 6, -FLOOR_HALF_LENGTH, -z, z, FLOOR_HALF_LENGTH};
-    builder->uv_scale = 1 / 1.25;
+    builder->uv_scale = 1 / 1.5;
     for (int row = 0; row < 4; row++) {
         for (int column = 0; column < 3; column++) {
             if (row == 2 && column == 1) continue;
@@ -31,6 +32,19 @@ static void add_floor(Builder *builder, const AtriumMaterials *materials) {
         }
     }
     builder_object(builder, "floor", materials->paving);
+}
+
+/* Hides the mirrored court from a camera outside the walls. */
+static void add_lawn(Builder *builder) {
+    uint32_t lawn = builder_material(builder, (MaterialSpec){.name = "lawn", .roughness = 1});
+    builder->tint = vec(0.11, 0.22, 0.045);
+    for (int half = 0; half < 2; half++) {
+        builder->transform = pose_turned(vec(0, -0.02, 0), 180 * half, 1);
+        add_floor_part(builder, HALF_WIDTH, SKY_RADII.x, -HALF_LENGTH, HALF_LENGTH, SHAPE_ONE_CELL);
+        add_floor_part(builder, -SKY_RADII.x, SKY_RADII.x, HALF_LENGTH - 0.1, SKY_RADII.z,
+                       SHAPE_ONE_CELL);
+    }
+    builder_object(builder, "lawn", lawn);
 }
 
 static void add_water(Builder *builder, const AtriumMaterials *materials) {
@@ -104,8 +118,9 @@ bool atrium_build(Scene *scene) {
                                     .longest_edge = 0.17,
                                     .first_reflected = first_image});
 
-    sky_add(&builder, vec(24, 24, 30));
+    add_lawn(&builder);
+    sky_add(&builder, SKY_RADII);
     add_water(&builder, &materials);
-    scene->view = (SceneView){true, {1.0, 1.7, 8.2}, {0.05, 2.7, 1.2}, 62};
+    scene->view = (SceneView){true, {1.0, 1.9, 8.4}, {0.1, 2.75, 1.4}, 62};
     return builder_close(&builder);
 }

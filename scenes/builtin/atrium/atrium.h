@@ -1,5 +1,6 @@
-/* The atrium: a court with two stories of arcades on four wings, around a long pool. Lengths are in
-   meters, the floor is at y = 0, and the view looks along -Z toward a rose window. */
+/* The atrium: a court with arcades on four wings, two stories high on the long ones, around a long
+   pool. Lengths are in meters, the floor is at y = 0, and the view looks along -Z toward a rose
+   window. */
 #ifndef SCENES_BUILTIN_ATRIUM_ATRIUM_H
 #define SCENES_BUILTIN_ATRIUM_ATRIUM_H
 

@@ -61,8 +61,8 @@ static Texel paint_fluted(const void *data, double u, double v) {
 static Texel paint_paving(const void *data, double u, double v) {
     (void)data;
     static const Band star[] = {
-        {0.06, 0xE8BC68}, {0.13, 0x4F8E92}, {0.26, 0xFFF6E4}, {0.352, 0xCC8660}, {1, 0xFCECD2}};
-    static const Band corner[] = {{0.11, 0x4F8E92}, {1, 0xFCECD2}};
+        {0.07, 0xF0BC58}, {0.16, 0x3F8690}, {0.26, 0xFFF6E4}, {0.352, 0xC87C54}, {1, 0xFCECD2}};
+    static const Band corner[] = {{0.13, 0x3F8690}, {1, 0xFCECD2}};
     double x = from_middle(u), y = from_middle(v), seam;
     Color color = x + y > 0.8 ? banded(corner, COUNT_OF(corner), 1 - x - y, 0.005, &seam)
                               : banded(star, COUNT_OF(star), star_size(x, y), 0.005, &seam);
@@ -157,8 +157,12 @@ static uint32_t small_pattern(Builder *builder, const char *name, Painter painte
 }
 
 static uint32_t cloth(Builder *builder, const char *name, uint32_t color) {
-    PaintSpec paint = {
-        .name = name, .painter = paint_banner, .data = &color, .size = 256, .wrap = TW_WRAP_CLAMP};
+    PaintSpec paint = {.name = name,
+                       .painter = paint_banner,
+                       .data = &color,
+                       .size = 256,
+                       .narrow = true,
+                       .wrap = TW_WRAP_CLAMP};
     return paint_material(builder, paint, (MaterialSpec){.roughness = 1});
 }
 
@@ -187,7 +191,7 @@ AtriumMaterials atrium_materials(Builder *builder) {
     all.banners[1] = cloth(builder, "blue banner", 0x1F5AA8);
     all.leaves = plant_sprig_material(builder, "leaves", (Sprig){0x35682C, 0x8DB845, 0, 0});
     all.blossoms =
-        plant_sprig_material(builder, "blossoms", (Sprig){0x35682C, 0x7FAE42, 0xF0489A, 8});
+        plant_sprig_material(builder, "blossoms", (Sprig){0x35682C, 0x7FAE42, 0xFF5CA4, 11});
     all.fronds = plant_frond_material(builder);
     all.iron = builder_material(builder,
                                 (MaterialSpec){.name = "iron", .metallic = 0.3, .roughness = 0.55});

@@ -195,7 +195,7 @@ static void add_back_wall(Builder *builder, const AtriumMaterials *materials, co
 /* The timber floor over an aisle; the long wings' floors cover the corners. */
 static void add_ceiling(Builder *builder, const AtriumMaterials *materials, const Wing *wing,
                         double top) {
-    double half = wing->half_length + (wing->bays < 4 ? 0.3 : BAY);
+    double half = wing->half_length + (wing->bays < 4 ? 0.25 : BAY + 0.4);
     builder->uv_scale = 2;
     shape_box(builder, vec(-half, top - 0.25, -BAY - 0.4), vec(half, top - 0.02, -0.25), 1.5);
     for (int i = 0; i <= 2 * wing->bays; i++) {

@@ -22,10 +22,11 @@ typedef struct Caster {
 static bool is_solid_at(const Caster *caster, double a, double b, double c) {
     const SceneImage *image = caster->cut_out;
     if (!image) return true;
+    const uint32_t sides[2] = {image->width, image->height};
     size_t texel[2];
     for (int i = 0; i < 2; i++) {
         double along = a * caster->uvs[0][i] + b * caster->uvs[1][i] + c * caster->uvs[2][i];
-        texel[i] = (size_t)(saturate(along) * (image->width - 1));
+        texel[i] = (size_t)(saturate(along) * (sides[i] - 1));
     }
     return image->bytes[(texel[1] * image->width + texel[0]) * 4 + 3] > 127;
 }

@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static uint32_t width_of(const PaintSpec *spec) {
+    return spec->narrow ? spec->size / 2 : spec->size;
+}
+
 /* Returns the new image's texels, or NULL. */
 static uint8_t *add_image(Builder *builder, const PaintSpec *spec, const char *kind,
                           int32_t *index) {
@@ -12,8 +16,9 @@ static uint8_t *add_image(Builder *builder, const PaintSpec *spec, const char *k
     builder->failed = !image;
     if (!image) return NULL;
     *index = (int32_t)builder->scene->image_count - 1;
-    image->width = image->height = spec->size;
-    image->size = (size_t)spec->size * spec->size * 4;
+    image->width = width_of(spec);
+    image->height = spec->size;
+    image->size = (size_t)image->width * image->height * 4;
     image->bytes = builder_allocate(builder, image->size, 1);
     return image->bytes;
 }
@@ -51,11 +56,12 @@ static MapSet paint_maps(Builder *builder, PaintSpec spec) {
     uint8_t *finish = spec.finish_map ? add_image(builder, &spec, "finish", &maps.finish) : NULL;
     float *heights = builder_allocate(builder, (size_t)spec.size * spec.size, sizeof *heights);
     if (!heights) return maps;
-    double step = 1.0 / spec.size;
+    uint32_t width = width_of(&spec);
+    double u_step = 1.0 / width, v_step = 1.0 / spec.size;
     for (uint32_t y = 0; y < spec.size; y++) {
-        for (uint32_t x = 0; x < spec.size; x++) {
-            size_t i = (size_t)y * spec.size + x;
-            Texel texel = spec.painter(spec.data, (x + 0.5) * step, (y + 0.5) * step);
+        for (uint32_t x = 0; x < width; x++) {
+            size_t i = (size_t)y * width + x;
+            Texel texel = spec.painter(spec.data, (x + 0.5) * u_step, (y + 0.5) * v_step);
             store_texel(colors + i * 4, texel.color, 1 - texel.transparency);
             heights[i] = (float)texel.height;
             if (!finish) continue;

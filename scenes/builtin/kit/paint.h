@@ -19,6 +19,9 @@ typedef struct PaintSpec {
     Painter painter;
     const void *data;
     uint32_t size; /* of a side; a power of two */
+    /* Half as wide, for a tall surface: stretched texels would blur it in the mipmaps. It cannot
+have a normal map. */
+    bool narrow;
     bool normal_map, finish_map;
     tw_wrap wrap;
 } PaintSpec;

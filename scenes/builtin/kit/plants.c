@@ -40,11 +40,11 @@ static Texel paint_sprig(const void *data, double u, double v) {
                         vec_mix(dark, light, 0.06 * leaf + 0.5 * noise_hash(leaf, 0, 3)));
     }
     for (int i = 0; i < sprig->blossom_count; i++) {
-        double dx = x - 0.3 * noise_signed(i, 1, 5), dy = y - 0.25 - 0.6 * fraction(0.618 * i);
+        double dx = x - 0.6 * (fraction(0.755 * i) - 0.5), dy = y - 0.3 - 0.58 * fraction(0.57 * i);
         double distance = radius_of(dx, dy) + 1e-9, petal = fabs(dx * dy) / (distance * distance);
         double shade = 0.72 + 0.2 * noise_hash(i, 2, 5) + 2.4 * distance;
         cover(&texel, tw_dvec3_scale(color_encoded(sprig->blossom), shade),
-              0.07 + 0.06 * petal - distance);
+              0.065 + 0.07 * petal - distance);
         cover(&texel, color_encoded(0xFFE9A0), 0.014 - distance);
     }
     return texel;
@@ -53,13 +53,13 @@ static Texel paint_sprig(const void *data, double u, double v) {
 static Texel paint_frond(const void *data, double u, double v) {
     (void)data;
     double x = fabs(u - 0.5), y = 1 - v;
-    double rung = (y - 0.36 * x) * 21, root = (whole(rung) + 0.5) / 21;
+    double rung = (y - 0.36 * x) * 16, root = (whole(rung) + 0.5) / 16;
     Color green = vec_mix(color_encoded(0x3C7A30), color_encoded(0x9CC24C),
                           0.9 * x + 0.35 * noise_hash(whole(rung), u < 0.5, 7) + 0.2 * y);
     Texel texel = clear_texel(green);
     if (root > 0.12 && root < 0.97) {
         double reach = 0.47 * sqrt(saturate(5.2 * (root - 0.08) * (1 - root)));
-        double half_width = 0.46 * (1 - x * x / (reach * reach));
+        double half_width = 0.4 * (1 - x * x / (reach * reach));
         cover(&texel, green, (half_width - fabs(fraction(rung) - 0.5)) / 10);
     }
     cover(&texel, color_encoded(0xA5B95A), 0.02 * (1 - y) + 0.004 - x);
@@ -81,24 +81,25 @@ static Texel paint_grass(const void *data, double u, double v) {
     return texel;
 }
 
-static uint32_t leaf_material(Builder *builder, const char *name, Painter painter, const void *data,
-                              uint32_t size) {
-    PaintSpec paint = {
-        .name = name, .painter = painter, .data = data, .size = size, .wrap = TW_WRAP_CLAMP};
+static uint32_t leaf_material(Builder *builder, PaintSpec paint) {
+    paint.wrap = TW_WRAP_CLAMP;
     return paint_material(builder, paint,
                           (MaterialSpec){.roughness = 0.9, .cut_out = true, .double_sided = true});
 }
 
 uint32_t plant_sprig_material(Builder *builder, const char *name, Sprig sprig) {
-    return leaf_material(builder, name, paint_sprig, &sprig, 128);
+    return leaf_material(
+        builder, (PaintSpec){.name = name, .painter = paint_sprig, .data = &sprig, .size = 128});
 }
 
 uint32_t plant_frond_material(Builder *builder) {
-    return leaf_material(builder, "frond", paint_frond, NULL, 256);
+    return leaf_material(
+        builder, (PaintSpec){.name = "frond", .painter = paint_frond, .size = 256, .narrow = true});
 }
 
 uint32_t plant_grass_material(Builder *builder) {
-    return leaf_material(builder, "grass", paint_grass, NULL, 256);
+    return leaf_material(builder,
+                         (PaintSpec){.name = "grass", .painter = paint_grass, .size = 256});
 }
 
 static tw_dvec3 random_vector(int index, int seed) {
@@ -146,7 +147,7 @@ static Vertex frond_point(const void *data, double s, double t) {
     double forward = spread * t + 0.22 * t * t;
     double height = frond->rise * t - 0.42 * t * t * t - 0.05 * side * side;
     tw_dvec3 offset = vec_along(vec(0, height, 0), frond->out, forward);
-    offset = vec_along(offset, vec(-frond->out.z, 0, frond->out.x), 0.19 * side);
+    offset = vec_along(offset, vec(-frond->out.z, 0, frond->out.x), 0.22 * side);
     return (Vertex){.position = vec_along(frond->root, offset, frond->length),
                     .u = s,
                     .v = 1 - t,
