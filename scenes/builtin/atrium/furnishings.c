@@ -113,7 +113,7 @@ static void add_potted_plants(Builder *builder, const AtriumMaterials *materials
         for (int fruit = 0; i >= 4 && fruit < 12; fruit++) {
             double y = fruit / 8.0 - 0.75;
             shape_sphere(builder, vec_around(137.5 * fruit, 0.66 * sqrt(1 - y * y), 1.9 + 0.6 * y),
-                         0.055, 6);
+                         0.055, 8);
         }
     }
     builder_object(builder, "pots", materials->marble);

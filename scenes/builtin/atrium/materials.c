@@ -203,9 +203,8 @@ AtriumMaterials atrium_materials(Builder *builder) {
         builder, (MaterialSpec){.name = "lamp", .roughness = 1, .emissive = {1, 0.6, 0.18}});
     all.glass = builder_material(builder, (MaterialSpec){.name = "glass",
                                                          .roughness = 0.2,
-                                                         .transparency = 0.55,
-                                                         .emissive = {0.02, 0.1, 0.14},
-                                                         .double_sided = true});
+                                                         .transparency = 0.45,
+                                                         .emissive = {0.02, 0.1, 0.14}});
     all.stained_glass = glowing(builder, "stained glass", paint_rose, 256, 0.06);
     all.water = glowing(builder, "water", paint_water, 128, 0.55);
     return all;

@@ -25,7 +25,7 @@ typedef struct Baker {
     BakeSpec spec;
     Occluders occluders;
     tw_dvec3 sun;
-    Color *brightest;     /* texel of each material */
+
     const tw_dmat4 *pose; /* of the node being refined */
     SplitEdge *edges;
     uint32_t edge_count, first_new_vertex;
@@ -178,11 +178,11 @@ static Color within_gamut(Color color, Color brightest) {
                lesser(color.z * scale, 1 / brightest.z));
 }
 
-static void light_primitive(const Baker *baker, uint32_t node_index) {
+static void light_primitive(const Baker *baker, uint32_t node_index, Color brightest) {
     const Scene *scene = baker->builder->scene;
     const SceneNode *node = &scene->nodes[node_index];
     ScenePrimitive *primitive = &scene->primitives[node->first_primitive];
-    Color brightest = baker->brightest[primitive->material];
+
     for (uint32_t i = 0; i < primitive->vertex_count; i++) {
         tw_dvec3 point = tw_dmat4_point(&node->local, scene_vector(primitive->positions, i));
         tw_dvec3 normal = tw_dmat4_direction(&node->local, scene_vector(primitive->normals, i));
@@ -199,11 +199,12 @@ void bake_light(Builder *builder, BakeSpec spec) {
     Baker baker = {.builder = builder, .spec = spec, .sun = tw_dvec3_normalize(SUN_DIRECTION)};
     baker.occluders = occluders_gather(builder, spec.region, spec.first_reflected);
     baker.edges = builder_allocate(builder, EDGE_SLOTS, sizeof *baker.edges);
-    baker.brightest = builder_allocate(builder, scene->material_count, sizeof(Color));
-    for (uint32_t i = 0; baker.brightest && i < scene->material_count; i++) {
-        baker.brightest[i] = brightest_texel(scene, &scene->materials[i]);
+    Color *brightest = builder_allocate(builder, scene->material_count, sizeof(Color));
+    for (uint32_t i = 0; brightest && i < scene->material_count; i++) {
+        brightest[i] = brightest_texel(scene, &scene->materials[i]);
     }
-    for (uint32_t first = 0, end = 0; first < scene->node_count && !builder->failed; first = end) {
+    uint32_t end = 0;
+    for (uint32_t first = 0; brightest && first < scene->node_count; first = end) {
         uint32_t primitive = scene->nodes[first].first_primitive;
         while (end < scene->node_count && scene->nodes[end].first_primitive == primitive) end++;
         const SceneMaterial *material = &scene->materials[scene->primitives[primitive].material];
@@ -214,9 +215,10 @@ void bake_light(Builder *builder, BakeSpec spec) {
             material->maps[SCENE_MAP_NORMAL].image != SCENE_NONE) {
             refine(&baker, &scene->nodes[first]);
         }
-        if (!builder->failed) light_primitive(&baker, (first + end) / 2);
+        if (builder->failed) break;
+        light_primitive(&baker, (first + end) / 2, brightest[material - scene->materials]);
     }
     free(baker.edges);
-    free(baker.brightest);
+    free(brightest);
     occluders_free(&baker.occluders);
 }
