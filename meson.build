@@ -33,14 +33,37 @@ add_project_arguments(
 
 includes = include_directories('.', 'include')
 
+# Kernels and built-in shaders are compiled once for each of these; the CPU picks at run time.
+isas = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  avx512 = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512']
+  isas += {'avx2': avx2, 'avx512': avx2 + avx512}
+elif host_machine.cpu_family() == 'aarch64'
+  isas += {'neon': []}
+endif
+isa_args = {}
+foreach isa, flags : isas
+  isa_args += {isa: flags + ['-DTW_TARGET=' + isa, '-DTW_TARGET_' + isa.to_upper()]}
+endforeach
+
 # libtilewright: the GPU API. Each folder adds its files.
 core_sources = []
-core_deps = [dependency('threads'), cc.find_library('m', required: false)]
-subdir('raster/codecs')
+core_kernels = []
+core_deps = [
+  dependency('threads'),
+  cc.find_library('m', required: false),
+  dependency('libisal', include_type: 'system'),
+]
+subdir('raster')
+subdir('tiler')
+subdir('sortlast')
+subdir('dsbr')
 subdir('device')
 core_library = static_library(
   'core',
   core_sources,
+  link_whole: core_kernels,
   include_directories: includes,
   dependencies: core_deps,
 )
@@ -49,6 +72,14 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: core_deps,
 )
+library = shared_library(
+  'tilewright',
+  link_whole: core_library,
+  dependencies: core_deps,
+  version: meson.project_version(),
+  install: true,
+)
+install_subdir('include/tilewright', install_dir: get_option('includedir'))
 
 subdir('shaders')
 subdir('scenes')

@@ -9,15 +9,18 @@
 typedef struct SettingRow {
     tw_description description;
     uint32_t initial, least, most;
-    const char *word_for_zero;
+    const char *words;
 } SettingRow;
 
-#define SETTING_ROW(id, name, backends, initial, least, most, word, help) \
-    {{name, help, backends}, initial, least, most, word},
+#define SETTING_ROW(id, name, backends, initial, words, least, most, help) \
+    {{name, help, backends}, initial, least, most, words},
 static const SettingRow setting_rows[] = {TW_SETTINGS(SETTING_ROW)};
 
-#define COUNTER_ROW(id, name, backends, help) {name, help, backends},
-static const tw_description counter_rows[] = {TW_COUNTERS(COUNTER_ROW)};
+#define COUNTER_ROW(id, name, backends, kind, help) {{name, help, backends}, kind},
+static const struct {
+    tw_description description;
+    tw_counter_kind kind;
+} counter_rows[] = {TW_COUNTERS(COUNTER_ROW)};
 
 tw_description tw_backend_describe(tw_backend backend) {
     static const tw_description rows[] = {
@@ -46,7 +49,11 @@ tw_description tw_setting_describe(tw_setting setting) {
 }
 
 tw_description tw_counter_describe(tw_counter counter) {
-    return counter_rows[counter];
+    return counter_rows[counter].description;
+}
+
+tw_counter_kind tw_counter_kind_of(tw_counter counter) {
+    return counter_rows[counter].kind;
 }
 
 tw_settings tw_settings_default(void) {
@@ -55,50 +62,74 @@ tw_settings tw_settings_default(void) {
     return settings;
 }
 
-static bool is_switch(const SettingRow *row) {
-    return row->least == 0 && row->most == 1;
+/* Finds the word that stands for a value. Its length is 0 if the value is written as a number. */
+static int find_word(const SettingRow *row, uint32_t value, const char **word) {
+    *word = row->words;
+    for (; value > 0 && **word; value--) {
+        *word += strcspn(*word, "|");
+        *word += **word == '|';
+    }
+    return (int)strcspn(*word, "|");
 }
 
-/* The word that stands for a value, or NULL where it is written as a number. */
-static const char *word_for(const SettingRow *row, uint32_t value) {
-    if (is_switch(row)) return value ? "on" : "off";
-    return value == 0 ? row->word_for_zero : NULL;
+static bool in_range(const SettingRow *row, unsigned long long number) {
+    return row->most && number >= row->least && number <= row->most;
 }
 
 tw_setting_text tw_settings_format(const tw_settings *settings, tw_setting setting) {
     const SettingRow *row = &setting_rows[setting];
-    tw_setting_text text = {.choices = "off|on"};
-    const char *word = word_for(row, settings->value[setting]);
-    if (word) {
-        snprintf(text.value, sizeof text.value, "%s", word);
+    tw_setting_text text;
+    const char *word;
+    int length = find_word(row, settings->value[setting], &word);
+    if (length) {
+        snprintf(text.value, sizeof text.value, "%.*s", length, word);
     } else {
         snprintf(text.value, sizeof text.value, "%" PRIu32, settings->value[setting]);
     }
-    if (!is_switch(row)) {
+    if (row->most) {
         snprintf(text.choices, sizeof text.choices, "%" PRIu32 "..%" PRIu32 "%s%s", row->least,
-                 row->most, row->word_for_zero ? "|" : "",
-                 row->word_for_zero ? row->word_for_zero : "");
+                 row->most, *row->words ? "|" : "", row->words);
+    } else {
+        snprintf(text.choices, sizeof text.choices, "%s", row->words);
     }
     return text;
+}
+
+static bool refuse(const tw_settings *settings, tw_setting setting, const char *text,
+                   tw_error *error) {
+    return TW_FAIL(error, TW_ERROR_INVALID, "%s takes %s, not '%s'",
+                   setting_rows[setting].description.name,
+                   tw_settings_format(settings, setting).choices, text);
 }
 
 bool tw_settings_parse(tw_settings *settings, tw_setting setting, const char *text,
                        tw_error *error) {
     const SettingRow *row = &setting_rows[setting];
-    for (uint32_t value = 0; value <= 1; value++) {
-        const char *word = word_for(row, value);
-        if (word && strcmp(text, word) == 0) {
+    const char *word;
+    int length;
+    for (uint32_t value = 0; (length = find_word(row, value, &word)) > 0; value++) {
+        if (strncmp(text, word, (size_t)length) == 0 && !text[length]) {
             settings->value[setting] = value;
             return true;
         }
     }
     char *end;
-    unsigned long long number = strtoull(text, &end, 10);
-    if (is_switch(row) || !isdigit((unsigned char)*text) || *end || number < row->least ||
-        number > row->most) {
-        return TW_FAIL(error, TW_ERROR_INVALID, "%s takes %s, not '%s'", row->description.name,
-                       tw_settings_format(settings, setting).choices, text);
+    unsigned long long number = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (!isdigit((unsigned char)*text) || *end || !in_range(row, number)) {
+        return refuse(settings, setting, text, error);
     }
     settings->value[setting] = (uint32_t)number;
+    return true;
+}
+
+bool tw_settings_check(const tw_settings *settings, tw_error *error) {
+    for (tw_setting setting = 0; setting < TW_SETTING_COUNT; setting++) {
+        const SettingRow *row = &setting_rows[setting];
+        const char *word;
+        uint32_t value = settings->value[setting];
+        if (!in_range(row, value) && !find_word(row, value, &word)) {
+            return refuse(settings, setting, tw_settings_format(settings, setting).value, error);
+        }
+    }
     return true;
 }

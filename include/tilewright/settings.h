@@ -33,35 +33,182 @@ typedef enum tw_isa {
     TW_ISA_COUNT
 } tw_isa;
 
-/* X(ID, name, backends, default, least, most, word for 0 or NULL, help).
-   A range of 0 to 1 is a switch, written off or on. */
+enum { TW_MAX_ENGINES = 8 };
+
+/* X(ID, name, backends, default, words, least, most, help). The words stand for 0, 1, 2, ...;
+   numbers from `least` to `most` are taken too, unless `most` is 0. */
 /* clang-format off */
 #define TW_SETTINGS(X) \
-    X(BATCH_PRIMITIVES, "batch-primitives", TW_ON_VEGA | TW_ON_PASCAL, 0, 1, 1 << 30, "pass", \
-      "Primitives in a batch; with pass, only a full buffer ends one") \
-    X(DEFERRED_SHADING, "deferred-shading", TW_ON_VEGA, 1, 0, 1, NULL, \
-      "Shade a bin only after its batch is rasterized, dropping hidden fragments") \
-    X(TILED_CACHING, "tiled-caching", TW_ON_PASCAL, 1, 0, 1, NULL, \
+    X(TRANSACTION_ELIMINATION, "transaction-elimination", TW_ON_BIFROST, 1, "off|on", 0, 0, \
+      "Skip writing a tile whose CRC the image already has") \
+    X(SMART_COMPOSITION, "smart-composition", TW_ON_BIFROST, 1, "off|on", 0, 0, \
+      "Skip composing a tile whose layers have not changed") \
+    X(SWAP_IMAGES, "swap-images", TW_ON_BIFROST, 2, "", 1, 4, \
+      "Images in the swap chain, each with its own signatures") \
+    X(FORWARD_PIXEL_KILL, "forward-pixel-kill", TW_ON_BIFROST, 1, "off|on", 0, 0, \
+      "Let an opaque quad cancel the queued quads that it hides") \
+    X(KILL_QUEUE, "kill-queue", TW_ON_BIFROST, 1024, "", 1, 16384, \
+      "Quads that wait to be shaded, where they can still be killed") \
+    X(PLS, "pls", TW_ON_BIFROST, 1, "off|on", 0, 0, \
+      "Keep the steps of a pass in tile memory (pixel local storage)") \
+    X(TILER_LEVELS, "tiler-levels", TW_ON_BIFROST, 255, "", 1, 511, \
+      "Bit n turns on bins of 16 << n pixels; 1 is flat 16x16 binning") \
+    X(TILE_BUDGET, "tile-budget", TW_ON_BIFROST, 4096, "", 256, 65536, \
+      "Bytes of color in tile memory; the tile shrinks to fit") \
+    X(FRAME_PIPELINE, "frame-pipeline", TW_ON_BIFROST, 1, "off|on", 0, 0, \
+      "In a sequence, overlap a frame's tiles with the next frame's geometry") \
+    X(TILED_CACHING, "tiled-caching", TW_ON_PASCAL, 1, "off|on", 0, 0, \
       "Replay each batch cache tile by cache tile") \
-    X(RASTER_ENGINES, "raster-engines", TW_ON_SORT_LAST, 4, 1, 8, NULL, \
-      "Raster engines that share the screen as a checkerboard")
+    X(CACHE_TILE_KIB, "cache-tile-kib", TW_ON_PASCAL, 512, "", 2, 65536, \
+      "The share of L2 that a cache tile's color and depth must fit") \
+    X(BIN_BUFFER_KIB, "bin-buffer-kib", TW_ON_PASCAL, 1024, "", 1, 1 << 20, \
+      "Post-transform geometry that a batch holds") \
+    X(RASTER_ENGINES, "raster-engines", TW_ON_SORT_LAST, 4, "", 1, TW_MAX_ENGINES, \
+      "Raster engines that share the screen's 16x16 tiles") \
+    X(SMS, "sms", TW_ON_SORT_LAST, 0, "even", 1, 128, \
+      "SMs dealt to the engines, which get tiles in proportion; even is 5 each") \
+    X(RASTER_PATTERN, "raster-pattern", TW_ON_SORT_LAST, 0, "checkerboard|stripes|quadrants", 0, 0, \
+      "How tiles are dealt to the engines") \
+    X(ZCULL, "zcull", TW_ON_SORT_LAST, 1, "off|on", 0, 0, \
+      "Reject 4x4 blocks against the farthest depth that they hold") \
+    X(BATCH_PRIMITIVES, "batch-primitives", TW_ON_VEGA | TW_ON_PASCAL, 0, "pass", 1, 1 << 30, \
+      "Primitives in a batch; with pass, only a full buffer ends one") \
+    X(BATCH_BUFFER_KIB, "batch-buffer-kib", TW_ON_VEGA, 1 << 17, "", 1, 1 << 20, \
+      "Post-transform geometry that a batch holds") \
+    X(BATCH_PARAMETER_LINES, "batch-parameter-lines", TW_ON_VEGA, 0, "off", 1, 1 << 24, \
+      "Parameter-cache lines in a batch, each four floats of 16 vertices") \
+    X(BATCH_CONTEXT_STATES, "batch-context-states", TW_ON_VEGA, 0, "off", 1, 1 << 24, \
+      "Runs of one pipeline in a batch") \
+    X(BATCH_PERSISTENT_STATES, "batch-persistent-states", TW_ON_VEGA, 0, "off", 1, 1 << 24, \
+      "Runs of one set of uniforms and textures in a batch") \
+    X(BATCH_VERTEX_GROUPS, "batch-vertex-groups", TW_ON_VEGA, 0, "off", 1, 1 << 24, \
+      "Vertex groups in a batch (the FPOV limit)") \
+    X(BIN_TABLE, "bin-table", TW_ON_VEGA, 0, "vega|rdna4", 0, 0, \
+      "Which chip's rule gives the bin size") \
+    X(DEFERRED_SHADING, "deferred-shading", TW_ON_VEGA, 1, "off|on", 0, 0, \
+      "Shade a bin only after its batch is rasterized, dropping hidden fragments") \
+    X(PRIMITIVE_SHADER, "primitive-shader", TW_ON_VEGA, 1, "off|on", 0, 0, \
+      "Cull on positions before any varying is computed") \
+    X(HTILE, "htile", TW_ON_VEGA, 1, "off|on", 0, 0, \
+      "Reject blocks against a 14-bit farthest depth for each 8x8 pixels") \
+    X(WAVE_LANES, "wave-lanes", TW_ON_VEGA, 0, "64|32", 0, 0, \
+      "Lanes in a wavefront") \
+    X(FRAGMENT_BUDGET, "fragment-budget", TW_ON_ALL, 0, "off", 1, UINT32_MAX, \
+      "Stop a pass after this many fragments, in the backend's own order") \
+    X(FP16, "fp16", TW_ON_ALL, 0, "off|on", 0, 0, \
+      "Round the built-in shaders' color math to half precision") \
+    X(TEXTURE_COMPRESSION, "texture-compression", TW_ON_ALL, 0, \
+      "off|astc4x4|astc5x5|astc6x6|astc8x8|astc10x10|astc12x12", 0, 0, \
+      "Compress a scene's textures as it loads")
 /* clang-format on */
 
-/* X(ID, name, backends, help). A counter that a backend lacks reads 0. */
+typedef enum tw_counter_kind {
+    TW_PER_FRAME, /* it has no place on the screen */
+    TW_PER_TILE,  /* counted for each 16x16 tile too; the tiles add up to the frame */
+    TW_RATIO,     /* a percentage computed from the frame's other counters */
+    TW_TILE_MAP,  /* a label on each tile, from 1; a frame's value is always 0 */
+} tw_counter_kind;
+
+/* X(ID, name, backends, kind, help). A counter that a backend lacks reads 0. */
 /* clang-format off */
+#define TW_ENGINE_COUNTERS(X, n) \
+    X(ENGINE##n##_TRIANGLES, "engine" #n "_triangles", TW_ON_SORT_LAST, TW_PER_FRAME, \
+      "Triangles sent to raster engine " #n) \
+    X(ENGINE##n##_QUADS, "engine" #n "_quads", TW_ON_SORT_LAST, TW_PER_FRAME, \
+      "Quads shaded for raster engine " #n)
+
 #define TW_COUNTERS(X) \
-    X(TRIANGLES_IN, "triangles_in", TW_ON_ALL, "Triangles submitted") \
-    X(TRIANGLES_VISIBLE, "triangles_visible", TW_ON_ALL, "Triangles that survive culling") \
-    X(POSITIONS_SHADED, "positions_shaded", TW_ON_ALL, "Vertices through the position shader") \
-    X(VARYINGS_SHADED, "varyings_shaded", TW_ON_ALL, "Vertices through the varying shader") \
-    X(QUADS_SHADED, "quads_shaded", TW_ON_ALL, "2x2 quads whose color is computed") \
-    X(FRAGMENTS_SHADED, "fragments_shaded", TW_ON_ALL, "Live lanes of those quads") \
-    X(PIXELS_COVERED, "pixels_covered", TW_ON_ALL, \
-      "Pixels where geometry passed the alpha and depth tests") \
-    X(TILES_WRITTEN, "tiles_written", TW_ON_BIFROST, "Tiles written back to memory") \
-    X(TILES_ELIMINATED, "tiles_eliminated", TW_ON_BIFROST, \
-      "Write-backs skipped because the tile's CRC matched") \
-    X(BATCHES, "batches", TW_ON_VEGA | TW_ON_PASCAL, "Binning batches")
+    X(TRIANGLES_IN, "triangles_in", TW_ON_ALL, TW_PER_FRAME, \
+      "Triangles submitted, or made by tessellation and amplification from those submitted") \
+    X(LINES_IN, "lines_in", TW_ON_ALL, TW_PER_FRAME, "Lines submitted") \
+    X(POINTS_IN, "points_in", TW_ON_ALL, TW_PER_FRAME, "Points submitted") \
+    X(PATCHES_IN, "patches_in", TW_ON_ALL, TW_PER_FRAME, \
+      "Triangles submitted to tessellation or amplification") \
+    X(TRIANGLES_CLIPPED, "triangles_clipped", TW_ON_ALL, TW_PER_FRAME, \
+      "Triangles cut at the near plane, the far plane or the guard band") \
+    X(TRIANGLES_VISIBLE, "triangles_visible", TW_ON_ALL, TW_PER_FRAME, \
+      "Triangles that survive culling") \
+    X(POSITIONS_SHADED, "positions_shaded", TW_ON_ALL, TW_PER_FRAME, \
+      "Vertices through the position half of the vertex shader") \
+    X(VARYINGS_SHADED, "varyings_shaded", TW_ON_ALL, TW_PER_FRAME, \
+      "Vertices through the varying half") \
+    X(TILE_TRIANGLES, "tile_triangles", TW_ON_ALL, TW_PER_TILE, \
+      "Triangles that reach a tile, once for each tile") \
+    X(BLOCKS_REJECTED, "blocks_rejected", TW_ON_VEGA | TW_ON_SORT_LAST, TW_PER_TILE, \
+      "A triangle's 4x4 blocks that HTILE or ZCULL rejects before coverage") \
+    X(QUADS_RASTERIZED, "quads_rasterized", TW_ON_ALL, TW_PER_TILE, \
+      "2x2 quads with a covered sample") \
+    X(QUADS_EARLY_Z_KILLED, "quads_early_z_killed", TW_ON_ALL, TW_PER_TILE, \
+      "Quads that fail depth or stencil before any shader runs") \
+    X(QUADS_ALPHA_TESTED, "quads_alpha_tested", TW_ON_ALL, TW_PER_TILE, \
+      "Quads whose alpha alone is computed") \
+    X(QUADS_FORWARD_KILLED, "quads_forward_killed", TW_ON_BIFROST, TW_PER_TILE, \
+      "Queued quads that forward pixel kill cancels") \
+    X(FRAGMENTS_DEFERRED_AWAY, "fragments_deferred_away", TW_ON_VEGA, TW_PER_TILE, \
+      "Fragments that pass the depth test but are hidden before their bin is shaded") \
+    X(FRAGMENTS_NOT_DEFERRED, "fragments_not_deferred", TW_ON_VEGA, TW_PER_TILE, \
+      "Fragments for which deferred shading is off, as their draw blends or reads the pixel") \
+    X(QUADS_SHADED, "quads_shaded", TW_ON_ALL, TW_PER_TILE, "Quads whose color is computed") \
+    X(FRAGMENTS_SHADED, "fragments_shaded", TW_ON_ALL, TW_PER_TILE, \
+      "Live lanes of those quads; samples when supersampled") \
+    X(PIXELS_COVERED, "pixels_covered", TW_ON_ALL, TW_PER_TILE, \
+      "Pixels where geometry passes the alpha and depth tests") \
+    X(WARPS, "warps", TW_ON_ALL, TW_PER_FRAME, \
+      "Warps that the shaded quads fill: 4 lanes on Bifrost, 32 on Pascal, 64 on Vega") \
+    X(WARP_LANES, "warp_lanes", TW_ON_ALL, TW_PER_FRAME, "Lanes in those warps, used or not") \
+    X(WARP_OCCUPANCY, "warp_occupancy", TW_ON_ALL, TW_RATIO, \
+      "Share of warp lanes that hold a live fragment") \
+    X(ROP_BLOCKS, "rop_blocks", TW_ON_VEGA, TW_PER_TILE, \
+      "A triangle's 4x4 blocks written; modeled as one clock each of a color and depth block") \
+    X(ROP_EFFICIENCY, "rop_efficiency", TW_ON_VEGA, TW_RATIO, \
+      "Share of those clocks' 16 pixels that hold a fragment") \
+    X(TILES_WRITTEN, "tiles_written", TW_ON_BIFROST, TW_PER_TILE, "Tiles written back to memory") \
+    X(TILES_ELIMINATED, "tiles_eliminated", TW_ON_BIFROST, TW_PER_TILE, \
+      "Write-backs skipped because the tile's CRC matches") \
+    X(TILES_NOT_COMPOSED, "tiles_not_composed", TW_ON_BIFROST, TW_PER_TILE, \
+      "Tiles that smart composition neither reads nor blends") \
+    X(TILE_SPILL_BYTES, "tile_spill_bytes", TW_ON_BIFROST, TW_PER_TILE, \
+      "Tile memory written out and read back between steps, with pls off") \
+    X(TILE_LIST_ENTRIES, "tile_list_entries", TW_ON_BIFROST, TW_PER_FRAME, \
+      "Triangles entered in polygon lists, once for each bin") \
+    X(TILE_LIST_BYTES, "tile_list_bytes", TW_ON_BIFROST, TW_PER_FRAME, \
+      "Their size, at an assumed 4 bytes an entry") \
+    X(TILE_LIST_BYTES_FLAT, "tile_list_bytes_flat", TW_ON_BIFROST, TW_PER_FRAME, \
+      "What the same triangles would take in flat 16x16 lists") \
+    X(GEOMETRY_BYTES_STORED, "geometry_bytes_stored", TW_ON_BIFROST, TW_PER_FRAME, \
+      "Post-transform vertices kept in memory until the tiles are rendered") \
+    X(AMPLIFIED_BYTES_STORED, "amplified_bytes_stored", TW_ON_BIFROST, TW_PER_FRAME, \
+      "The part of those that tessellation and amplification make") \
+    X(BATCHES, "batches", TW_ON_VEGA | TW_ON_PASCAL, TW_PER_FRAME, \
+      "Binning batches; the breaks_ counters add up to it") \
+    X(BREAKS_BUFFER_FULL, "breaks_buffer_full", TW_ON_VEGA | TW_ON_PASCAL, TW_PER_FRAME, \
+      "Batches ended by a full buffer") \
+    X(BREAKS_PARAMETER_CACHE, "breaks_parameter_cache", TW_ON_VEGA, TW_PER_FRAME, \
+      "Batches ended by batch-parameter-lines") \
+    X(BREAKS_PRIMITIVES, "breaks_primitives", TW_ON_VEGA | TW_ON_PASCAL, TW_PER_FRAME, \
+      "Batches ended by batch-primitives") \
+    X(BREAKS_CONTEXT_STATE, "breaks_context_state", TW_ON_VEGA, TW_PER_FRAME, \
+      "Batches ended by batch-context-states") \
+    X(BREAKS_PERSISTENT_STATE, "breaks_persistent_state", TW_ON_VEGA, TW_PER_FRAME, \
+      "Batches ended by batch-persistent-states") \
+    X(BREAKS_VERTEX_GROUPS, "breaks_vertex_groups", TW_ON_VEGA, TW_PER_FRAME, \
+      "Batches ended by batch-vertex-groups") \
+    X(BREAKS_EVENT, "breaks_event", TW_ON_VEGA | TW_ON_PASCAL, TW_PER_FRAME, \
+      "Batches ended by a barrier between steps or by the end of the pass") \
+    X(TRIANGLES_MULTI_ENGINE, "triangles_multi_engine", TW_ON_SORT_LAST, TW_PER_FRAME, \
+      "Triangles sent to more than one raster engine") \
+    X(ENGINE_IMBALANCE, "engine_imbalance", TW_ON_SORT_LAST, TW_RATIO, \
+      "How far the busiest engine's quads lie above the mean") \
+    TW_ENGINE_COUNTERS(X, 0) TW_ENGINE_COUNTERS(X, 1) TW_ENGINE_COUNTERS(X, 2) \
+    TW_ENGINE_COUNTERS(X, 3) TW_ENGINE_COUNTERS(X, 4) TW_ENGINE_COUNTERS(X, 5) \
+    TW_ENGINE_COUNTERS(X, 6) TW_ENGINE_COUNTERS(X, 7) \
+    X(SHADED_AT, "shaded_at", TW_ON_ALL, TW_TILE_MAP, \
+      "The pass's fragment count, in the backend's own order, when the tile was last shaded") \
+    X(ENGINE, "engine", TW_ON_SORT_LAST, TW_TILE_MAP, "The raster engine that shades the tile") \
+    X(BATCH, "batch", TW_ON_VEGA | TW_ON_PASCAL, TW_TILE_MAP, "The last batch that shades it") \
+    X(BIN, "bin", TW_ON_VEGA | TW_ON_PASCAL, TW_TILE_MAP, "The bin or cache tile that holds it") \
+    X(TILER_LEVEL, "tiler_level", TW_ON_BIFROST, TW_TILE_MAP, \
+      "The tiler level that gives the tile the most triangles; 1 is 16x16")
 /* clang-format on */
 
 #define TW_SETTING_ID(id, ...) TW_SETTING_##id,
@@ -77,6 +224,10 @@ typedef struct tw_counters {
     uint64_t value[TW_COUNTER_COUNT];
 } tw_counters;
 
+typedef struct tw_tile_counters {
+    uint32_t value[TW_COUNTER_COUNT];
+} tw_tile_counters;
+
 typedef struct tw_description {
     const char *name;
     const char *help;
@@ -87,6 +238,7 @@ TW_API tw_description tw_backend_describe(tw_backend backend);
 TW_API tw_description tw_isa_describe(tw_isa isa);
 TW_API tw_description tw_setting_describe(tw_setting setting);
 TW_API tw_description tw_counter_describe(tw_counter counter);
+TW_API tw_counter_kind tw_counter_kind_of(tw_counter counter);
 
 /* Whether this build has the instruction set and this CPU runs it. */
 TW_API bool tw_isa_available(tw_isa isa);
@@ -97,9 +249,12 @@ TW_API tw_settings tw_settings_default(void);
 TW_API TW_MUST_CHECK bool tw_settings_parse(tw_settings *settings, tw_setting setting,
                                             const char *text, tw_error *error);
 
+/* Whether every value is one that tw_settings_parse could give. */
+TW_API TW_MUST_CHECK bool tw_settings_check(const tw_settings *settings, tw_error *error);
+
 typedef struct tw_setting_text {
     char value[16];   /* as tw_settings_parse reads it */
-    char choices[48]; /* such as "off|on" or "1..8" */
+    char choices[64]; /* such as "off|on" or "1..8" */
 } tw_setting_text;
 
 TW_API tw_setting_text tw_settings_format(const tw_settings *settings, tw_setting setting);

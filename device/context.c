@@ -1,0 +1,211 @@
+/* Contexts, and the way of a pass from the API to its backend. */
+#include <fenv.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "device/validate.h"
+#include "dsbr/dsbr.h"
+#include "raster/geometry.h"
+#include "sortlast/sortlast.h"
+#include "tiler/tiler.h"
+
+struct tw_context {
+    tw_isa isa;
+    uint32_t threads;
+    JobPool *pool;
+    Worker *workers[TW_MAX_THREADS];
+    Pass passes[2];
+    Pass *waiting; /* a Bifrost pass whose tiles are not yet rendered */
+};
+
+static const Kernels *kernels_for(tw_isa isa) {
+#if defined(__x86_64__)
+    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                __builtin_cpu_supports("bmi2");
+    bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    if (isa == TW_ISA_AVX512 && avx512) return &kernels_avx512;
+    if (isa == TW_ISA_AVX2 && avx2) return &kernels_avx2;
+#elif defined(__aarch64__)
+    if (isa == TW_ISA_NEON) return &kernels_neon;
+#endif
+    return isa == TW_ISA_PORTABLE ? &kernels_portable : NULL;
+}
+
+bool tw_isa_available(tw_isa isa) {
+    return isa == TW_ISA_BEST || kernels_for(isa);
+}
+
+static uint32_t usable_cores(void) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
+    return min_uint((uint32_t)CPU_COUNT(&cores), TW_MAX_THREADS);
+}
+
+static bool start_workers(tw_context *context, tw_error *error) {
+    for (uint32_t thread = 0; thread < context->threads; thread++) {
+        Worker *worker = context->workers[thread] = memory_allocate(sizeof(Worker));
+        if (!worker) return TW_OUT_OF_MEMORY(error);
+        memset(worker, 0, offsetof(Worker, queue_space));
+        worker->thread = thread;
+    }
+    context->pool = job_pool_create(context->threads, error);
+    for (int i = 0; i < 2; i++) {
+        Pass *pass = &context->passes[i];
+        pass->kernels = kernels_for(context->isa);
+        pass->pool = context->pool;
+        pass->workers = context->workers;
+        pass->threads = context->threads;
+    }
+    return context->pool != NULL;
+}
+
+tw_context *tw_context_create(const tw_context_desc *desc, tw_error *error) {
+    tw_context_desc chosen = desc ? *desc : (tw_context_desc){0};
+    if (!validate_context(&chosen, error)) return NULL;
+    while (!kernels_for(chosen.isa)) chosen.isa++;
+    tw_context *context = memory_allocate(sizeof *context);
+    if (!context) {
+        (void)TW_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    memset(context, 0, sizeof *context);
+    context->isa = chosen.isa;
+    context->threads = chosen.threads ? chosen.threads : usable_cores();
+    for (int i = 0; i < 2; i++) pass_init(&context->passes[i]);
+    if (start_workers(context, error)) return context;
+    tw_context_destroy(context);
+    return NULL;
+}
+
+void tw_context_destroy(tw_context *context) {
+    if (!context) return;
+    job_pool_destroy(context->pool);
+    for (uint32_t thread = 0; thread < context->threads && context->workers[thread]; thread++) {
+        buffer_free(&context->workers[thread]->canvas_space);
+        buffer_free(&context->workers[thread]->backend_space);
+        free(context->workers[thread]);
+    }
+    for (int i = 0; i < 2; i++) pass_free(&context->passes[i]);
+    free(context);
+}
+
+tw_isa tw_context_isa(const tw_context *context) {
+    return context->isa;
+}
+
+uint32_t tw_context_threads(const tw_context *context) {
+    return context->threads;
+}
+
+/* The caller's thread works too, so its rounding and denormal modes must not reach a pixel. */
+static fenv_t enter(void) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    return callers;
+}
+
+typedef struct UserJobs {
+    void (*job)(void *user, uint32_t index);
+    void *user;
+} UserJobs;
+
+static void run_user_job(void *data, uint32_t index, uint32_t thread) {
+    const UserJobs *jobs = data;
+    (void)thread;
+    jobs->job(jobs->user, index);
+}
+
+void tw_context_run(tw_context *context, uint32_t count, void (*job)(void *user, uint32_t index),
+                    void *user) {
+    fenv_t callers = enter();
+    job_pool_run(context->pool, (Jobs){run_user_job, &(UserJobs){job, user}, count});
+    fesetenv(&callers);
+}
+
+void tw_context_finish(tw_context *context) {
+    if (!context->waiting) return;
+    fenv_t callers = enter();
+    tiler_finish(context->waiting);
+    pass_conclude(context->waiting);
+    context->waiting = NULL;
+    fesetenv(&callers);
+}
+
+static Pass *idle_pass(tw_context *context) {
+    return &context->passes[context->waiting == &context->passes[0]];
+}
+
+static void start(tw_context *context, Pass *pass) {
+    switch (pass->desc.backend) {
+    case TW_BACKEND_BIFROST: {
+        Pass *earlier = context->waiting;
+        context->waiting = tiler_submit(pass, earlier) ? pass : NULL;
+        if (earlier) pass_conclude(earlier);
+        break;
+    }
+    case TW_BACKEND_PASCAL:
+        sortlast_run(pass, pass_setting(pass, TW_SETTING_TILED_CACHING));
+        break;
+    case TW_BACKEND_IMMEDIATE:
+        sortlast_run(pass, false);
+        break;
+    default:
+        dsbr_run(pass);
+    }
+    if (context->waiting != pass) pass_conclude(pass);
+}
+
+bool tw_pass_submit(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+    tw_settings defaults = tw_settings_default();
+    tw_pass_desc complete = *desc;
+    if (!complete.settings) complete.settings = &defaults;
+    if (!validate_pass(&complete, error)) {
+        tw_context_finish(context);
+        return false;
+    }
+    if (desc->backend != TW_BACKEND_BIFROST) tw_context_finish(context);
+    fenv_t callers = enter();
+    Pass *pass = idle_pass(context);
+    if (pass_prepare(pass, &complete)) start(context, pass);
+    fesetenv(&callers);
+    if (!pass->out_of_memory) return true;
+    tw_context_finish(context);
+    return TW_OUT_OF_MEMORY(error);
+}
+
+bool tw_pass_run(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+    bool submitted = tw_pass_submit(context, desc, error);
+    tw_context_finish(context);
+    return submitted;
+}
+
+bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
+                   tw_counters *counters, tw_error *error) {
+    tw_context_finish(context);
+    if (!validate_stream_out(draw, *buffer, error)) return false;
+    tw_mesh *mesh = *buffer ? *buffer : calloc(1, sizeof *mesh);
+    if (!mesh) return TW_OUT_OF_MEMORY(error);
+    tw_settings settings = tw_settings_default();
+    tw_pass_desc desc = {.settings = &settings,
+                         .width = 1,
+                         .height = 1,
+                         .samples = 1,
+                         .draws = draw,
+                         .draw_count = 1,
+                         .counters = counters};
+    fenv_t callers = enter();
+    Pass *pass = idle_pass(context);
+    if (pass_prepare(pass, &desc)) {
+        stream_out(pass, mesh);
+        pass_conclude(pass);
+    }
+    fesetenv(&callers);
+    if (pass->out_of_memory) {
+        if (!*buffer) tw_mesh_destroy(mesh);
+        return TW_OUT_OF_MEMORY(error);
+    }
+    *buffer = mesh;
+    return true;
+}

@@ -1,0 +1,72 @@
+/* The API's side of textures and meshes: their rules. raster/ lays them out. */
+#include "device/validate.h"
+#include "raster/codecs/codecs.h"
+#include "raster/mesh.h"
+#include "raster/texture.h"
+
+static bool validate_texture(const tw_texture_desc *desc, tw_error *error) {
+    REQUIRE(desc->width - 1 < TW_MAX_SIZE && desc->height - 1 < TW_MAX_SIZE,
+            "a texture is 1 to %d texels a side, not %ux%u", TW_MAX_SIZE, desc->width,
+            desc->height);
+    REQUIRE(UP_TO(desc->format, TW_FORMAT_R32F), "there is no such format");
+    uint32_t full_chain = floor_log2(desc->width | desc->height) + 1;
+    REQUIRE(desc->level_count <= full_chain, "a %ux%u texture has at most %u levels", desc->width,
+            desc->height, full_chain);
+    for (uint32_t level = 0; level < desc->level_count; level++)
+        REQUIRE(desc->levels[level], "level %u has no data", level);
+    REQUIRE(!desc->generate_mipmaps || (desc->level_count == 1 && format_is_8_bit(desc->format) &&
+                                        !desc->compression.codec),
+            "mipmaps are generated from one uncompressed 8-bit level");
+    if (!desc->compression.codec) return true;
+    REQUIRE(codec_block_bytes(desc->compression), "the codec has no such block size");
+    REQUIRE(desc->level_count && format_is_8_bit(desc->format),
+            "a compressed texture needs its blocks, and an 8-bit format");
+    return true;
+}
+
+tw_texture *tw_texture_create(const tw_texture_desc *desc, tw_error *error) {
+    tw_texture_desc complete = *desc;
+    if (!complete.format) complete.format = TW_FORMAT_RGBA8_SRGB;
+    if (!validate_texture(&complete, error)) return NULL;
+    tw_texture *texture = texture_build(&complete);
+    if (!texture) (void)TW_OUT_OF_MEMORY(error);
+    return texture;
+}
+
+bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixels *source,
+                      tw_error *error) {
+    REQUIRE(!texture->compression.codec && texture->level_count == 1,
+            "only an uncompressed texture with one level can be written");
+    REQUIRE(source->data && source->width && source->height &&
+                (uint64_t)x + source->width <= texture->width &&
+                (uint64_t)y + source->height <= texture->height,
+            "the pixels written must lie inside the texture");
+    texture_copy_in(texture, 0, x, y, source);
+    texture->signatures_valid = false;
+    return true;
+}
+
+static bool validate_mesh(const tw_mesh_desc *desc, tw_error *error) {
+    REQUIRE(UP_TO(desc->topology, TW_POINTS), "there is no such topology");
+    uint64_t floats = 0;
+    for (int a = 0; a < TW_MESH_ATTRIBUTES && desc->attributes[a].floats; a++) {
+        REQUIRE(desc->attributes[a].data || !desc->vertex_count, "attribute %d has no data", a);
+        floats += desc->attributes[a].floats;
+    }
+    REQUIRE(floats <= TW_MAX_ATTRIBUTES, "a vertex has at most %d floats", TW_MAX_ATTRIBUTES);
+    REQUIRE(desc->indices || !desc->index_count, "the indices are missing");
+    uint32_t corners = desc->indices ? desc->index_count : desc->vertex_count, largest = 0;
+    REQUIRE(corners % topology_corners(desc->topology) == 0,
+            "%u corners are not a whole number of primitives", corners);
+    for (uint32_t i = 0; i < desc->index_count; i++) largest = max_uint(largest, desc->indices[i]);
+    REQUIRE(!desc->index_count || largest < desc->vertex_count,
+            "index %u is past the mesh's %u vertices", largest, desc->vertex_count);
+    return true;
+}
+
+tw_mesh *tw_mesh_create(const tw_mesh_desc *desc, tw_error *error) {
+    if (!validate_mesh(desc, error)) return NULL;
+    tw_mesh *mesh = mesh_build(desc);
+    if (!mesh) (void)TW_OUT_OF_MEMORY(error);
+    return mesh;
+}

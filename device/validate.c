@@ -1,0 +1,216 @@
+#include "device/validate.h"
+
+#include "raster/mesh.h"
+#include "raster/pass.h"
+#include "raster/texture.h"
+
+enum { MAX_UNITS = 1 << 30, MAX_DRAWS = 1 << 26, MAX_LOCAL_WORDS = 4, MAX_STROKE_WIDTH = 256 };
+enum {
+    COLOR_SLOTS = (1 << TW_MAX_COLORS) - 1,
+    LOCAL_SLOTS = ((1 << TW_MAX_LOCALS) - 1) << TW_SLOT_LOCAL
+};
+
+bool validate_context(const tw_context_desc *desc, tw_error *error) {
+    REQUIRE(desc->threads <= TW_MAX_THREADS, "a context has at most %d threads", TW_MAX_THREADS);
+    REQUIRE(UP_TO(desc->isa, TW_ISA_COUNT - 1), "there is no such instruction set");
+    return tw_isa_available(desc->isa) ||
+           TW_FAIL(error, TW_ERROR_UNSUPPORTED, "this CPU does not run %s",
+                   tw_isa_describe(desc->isa).name);
+}
+
+/* What a pass's draws are checked against. */
+typedef struct Attached {
+    const tw_texture *textures[ATTACHMENT_COUNT];
+    uint32_t texture_count;
+    uint32_t slots;
+} Attached;
+
+static bool is_attached(const Attached *attached, const tw_texture *texture) {
+    for (uint32_t i = 0; i < attached->texture_count; i++) {
+        if (attached->textures[i] == texture) return true;
+    }
+    return false;
+}
+
+static bool attach(tw_pass_desc *desc, Attached *attached, const tw_texture *texture, tw_load load,
+                   tw_store store, tw_error *error) {
+    REQUIRE(UP_TO(load, TW_LOAD_KEEP) && UP_TO(store, TW_STORE_DISCARD),
+            "there is no such load or store action");
+    REQUIRE(texture || load == TW_LOAD_CLEAR, "an attachment that is loaded needs a texture");
+    if (!texture) return true;
+    REQUIRE(!texture->compression.codec && texture->level_count == 1,
+            "an attachment's texture must be uncompressed and have one level");
+    REQUIRE(!is_attached(attached, texture), "a texture is attached twice");
+    if (!desc->width && !desc->height) {
+        desc->width = texture->width;
+        desc->height = texture->height;
+    }
+    REQUIRE(texture->width == desc->width && texture->height == desc->height,
+            "an attachment is %ux%u, but the pass is %ux%u", texture->width, texture->height,
+            desc->width, desc->height);
+    attached->textures[attached->texture_count++] = texture;
+    return true;
+}
+
+static bool validate_attachments(tw_pass_desc *desc, Attached *attached, tw_error *error) {
+    attached->slots = 1 << TW_SLOT_DEPTH;
+    for (int i = 0; i < TW_MAX_COLORS; i++) {
+        const tw_color_attachment *color = &desc->colors[i];
+        REQUIRE(UP_TO(color->format, TW_FORMAT_R32F) &&
+                    UP_TO(color->resolve, TW_RESOLVE_FIRST_SAMPLE),
+                "there is no such format or resolve mode");
+        REQUIRE(!color->texture || !color->format || color->format == color->texture->format,
+                "an attachment's format must be its texture's");
+        if (!attach(desc, attached, color->texture, color->load, color->store, error)) return false;
+        if (color->texture || color->format) attached->slots |= 1U << (TW_SLOT_COLOR + i);
+    }
+    const tw_texture *depth = desc->depth.texture, *stencil = desc->stencil.texture;
+    REQUIRE((!depth || depth->format == TW_FORMAT_R32F) &&
+                (!stencil || stencil->format == TW_FORMAT_R32F),
+            "depth and stencil textures must be R32F");
+    REQUIRE(!stencil || desc->stencil.enabled, "a stencil texture needs stencil enabled");
+    if (!attach(desc, attached, depth, desc->depth.load, desc->depth.store, error) ||
+        !attach(desc, attached, stencil, desc->stencil.load, desc->stencil.store, error)) {
+        return false;
+    }
+    uint32_t local_words = 0;
+    for (int i = 0; i < TW_MAX_LOCALS; i++) {
+        REQUIRE(UP_TO(desc->locals[i], TW_FORMAT_R32F), "there is no such format");
+        local_words += format_words(desc->locals[i]);
+        if (desc->locals[i]) attached->slots |= 1U << (TW_SLOT_LOCAL + i);
+    }
+    REQUIRE(local_words <= MAX_LOCAL_WORDS, "pixel local storage holds at most 16 bytes");
+    REQUIRE(!local_words || desc->samples == 1, "pixel local storage needs one sample");
+    REQUIRE(!local_words || (attached->slots & COLOR_SLOTS) == 1,
+            "pixel local storage needs color attachment 0 and no other");
+    return true;
+}
+
+static bool stencil_is_valid(const tw_stencil_face *face) {
+    return UP_TO(face->compare, TW_COMPARE_NEVER) &&
+           UP_TO(face->on_fail | face->on_depth_fail | face->on_pass, TW_STENCIL_DECREMENT_WRAP);
+}
+
+static bool validate_geometry(const tw_draw *draw, tw_error *error) {
+    const tw_pipeline *pipeline = draw->pipeline;
+    REQUIRE(pipeline && draw->mesh, "a draw needs a pipeline and a mesh");
+    const tw_shader *shader = &pipeline->shader;
+    REQUIRE(shader->position, "a pipeline needs a position shader");
+    REQUIRE(pipeline->varying_count <= TW_MAX_VARYINGS, "a pipeline has at most %d varyings",
+            TW_MAX_VARYINGS);
+    REQUIRE(!pipeline->varying_count || shader->varyings, "varyings need a varying shader");
+    REQUIRE(pipeline->tessellation_level <= TW_MAX_TESSELLATION,
+            "the tessellation level is at most %d", TW_MAX_TESSELLATION);
+    REQUIRE(!shader->tessellation || pipeline->tessellation_level,
+            "a tessellation shader needs a tessellation level");
+    REQUIRE(!shader->amplify || (pipeline->amplification_limit >= 1 &&
+                                 pipeline->amplification_limit <= TW_MAX_AMPLIFICATION),
+            "an amplification shader needs a limit from 1 to %d", TW_MAX_AMPLIFICATION);
+    REQUIRE(!pipeline_amplifies(pipeline) || draw->mesh->topology == TW_TRIANGLES,
+            "only triangles can be tessellated or amplified");
+    REQUIRE(draw->view_count <= TW_MAX_VIEWS && (draw->views || !draw->view_count),
+            "a draw has at most %d views, and they must be given", TW_MAX_VIEWS);
+    return true;
+}
+
+static bool validate_fragment_state(const tw_pipeline *pipeline, uint32_t slots, tw_error *error) {
+    REQUIRE(UP_TO(pipeline->cull, TW_CULL_FRONT) && UP_TO(pipeline->depth_test, TW_COMPARE_NEVER) &&
+                UP_TO(pipeline->blend, TW_BLEND_MULTIPLY) &&
+                UP_TO(pipeline->alpha_mode, TW_ALPHA_TO_COVERAGE) &&
+                stencil_is_valid(&pipeline->stencil_front) &&
+                stencil_is_valid(&pipeline->stencil_back),
+            "there is no such cull, compare, blend, alpha or stencil mode");
+    REQUIRE(pipeline->stroke_width >= 0 && pipeline->stroke_width <= MAX_STROKE_WIDTH,
+            "the stroke width is at most %d", MAX_STROKE_WIDTH);
+    REQUIRE(!pipeline->alpha_mode || pipeline->shader.alpha, "an alpha mode needs an alpha shader");
+    uint32_t writes = pipeline_writes(pipeline);
+    REQUIRE(!((writes | pipeline->reads) & ~slots),
+            "a shader reads or writes a slot that the pass lacks");
+    REQUIRE(!(writes >> TW_SLOT_DEPTH), "a shader cannot write depth");
+    REQUIRE(!(writes & COLOR_SLOTS) || !(writes & LOCAL_SLOTS),
+            "a shader cannot write both color and pixel local storage");
+    REQUIRE(!(pipeline->reads >> TW_SLOT_DEPTH) || pipeline->depth_read_only,
+            "a shader that reads depth needs depth_read_only");
+    return true;
+}
+
+static bool viewport_fits(tw_rect rect, const tw_pass_desc *desc) {
+    return !rect.width == !rect.height && (uint64_t)rect.x + rect.width <= desc->width &&
+           (uint64_t)rect.y + rect.height <= desc->height;
+}
+
+static bool validate_draw(const tw_pass_desc *desc, const Attached *attached, const tw_draw *draw,
+                          tw_error *error) {
+    if (!validate_geometry(draw, error) ||
+        !validate_fragment_state(draw->pipeline, attached->slots, error))
+        return false;
+    for (uint32_t i = 0; i < max_uint(draw->view_count, 1); i++) {
+        REQUIRE(viewport_fits(draw->view_count ? draw->views[i].viewport : draw->viewport, desc),
+                "a viewport must lie inside the pass");
+    }
+    for (uint32_t i = 0; i < draw->texture_count; i++) {
+        REQUIRE(draw->textures && draw->textures[i].texture, "binding %u has no texture", i);
+        REQUIRE(!is_attached(attached, draw->textures[i].texture),
+                "a pass cannot sample its own attachment");
+        const tw_sampler *sampler = &draw->textures[i].sampler;
+        REQUIRE(UP_TO(sampler->wrap_u, TW_WRAP_MIRROR) && UP_TO(sampler->wrap_v, TW_WRAP_MIRROR) &&
+                    UP_TO(sampler->magnify | sampler->minify, TW_FILTER_NEAREST) &&
+                    UP_TO(sampler->mip, TW_MIP_NONE),
+                "there is no such wrap or filter mode");
+    }
+    return true;
+}
+
+static bool validate_composition(const tw_composition *composition, const Attached *attached,
+                                 tw_error *error) {
+    for (uint32_t i = 0; i < composition->layer_count; i++) {
+        REQUIRE(composition->layers && composition->layers[i].texture, "layer %u has no texture",
+                i);
+        const tw_layer *layer = &composition->layers[i];
+        REQUIRE(!is_attached(attached, layer->texture), "a pass cannot compose its own attachment");
+        REQUIRE(min_int(layer->x, layer->y) >= -TW_MAX_SIZE &&
+                    max_int(layer->x, layer->y) <= TW_MAX_SIZE,
+                "a layer lies within %d pixels of the corner", TW_MAX_SIZE);
+    }
+    return true;
+}
+
+bool validate_pass(tw_pass_desc *desc, tw_error *error) {
+    if (!desc->samples) desc->samples = 1;
+    REQUIRE(UP_TO(desc->backend, TW_BACKEND_COUNT - 1), "there is no such backend");
+    REQUIRE(sample_pattern(desc->samples), "a pass has 1, 4, 8 or 16 samples, not %u",
+            desc->samples);
+    Attached attached = {0};
+    if (!tw_settings_check(desc->settings, error) ||
+        !validate_attachments(desc, &attached, error) ||
+        !validate_composition(&desc->composition, &attached, error)) {
+        return false;
+    }
+    REQUIRE(desc->width - 1 < TW_MAX_SIZE && desc->height - 1 < TW_MAX_SIZE,
+            "a pass is 1 to %d pixels a side", TW_MAX_SIZE);
+    REQUIRE(desc->draw_count <= MAX_DRAWS && (desc->draws || !desc->draw_count),
+            "a pass has at most %d draws, and they must be given", MAX_DRAWS);
+    uint64_t units = 0;
+    for (uint32_t i = 0; i < desc->draw_count; i++) {
+        if (!validate_draw(desc, &attached, &desc->draws[i], error)) {
+            tw_error_prefix(error, "draw %u", i);
+            return false;
+        }
+        units += draw_unit_count(&desc->draws[i]);
+        REQUIRE(units <= MAX_UNITS, "a pass draws at most %d clusters of triangles", MAX_UNITS);
+    }
+    return true;
+}
+
+bool validate_stream_out(const tw_draw *draw, const tw_mesh *buffer, tw_error *error) {
+    if (!validate_geometry(draw, error)) return false;
+    REQUIRE(draw->mesh != buffer, "a draw cannot stream out into its own mesh");
+    REQUIRE(4 + draw->pipeline->varying_count <= TW_MAX_ATTRIBUTES,
+            "stream output keeps at most %d varyings", TW_MAX_ATTRIBUTES - 4);
+    REQUIRE(!pipeline_writes(draw->pipeline) ||
+                pipeline_writes(draw->pipeline) < 1U << TW_SLOT_COUNT,
+            "a shader writes a slot that does not exist");
+    REQUIRE(draw_unit_count(draw) <= MAX_UNITS, "a pass draws at most %d clusters of triangles",
+            MAX_UNITS);
+    return true;
+}

@@ -1,0 +1,53 @@
+/* Deferred pixel shading. The queue holds every fragment of the bin that passed the depth test, in
+   order. Walking it backward, a sample that a later opaque fragment has claimed is dropped. Blended
+   fragments claim nothing, so whatever they blend with is still shaded, and before them. */
+#include "dsbr/dsbr.h"
+#include "raster/worker.h"
+
+size_t dsbr_hidden_table_bytes(const Pass *pass, uint32_t width, uint32_t height) {
+    return (size_t)divide_up(width, BLOCK_SIZE) * divide_up(height, BLOCK_SIZE) *
+           pass->pattern->count * sizeof(uint16_t);
+}
+
+static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, uint32_t samples) {
+    const FragmentQueue queue = worker->queue;
+    const Box bin = worker->target.region;
+    const uint32_t columns = divide_up(box_width(bin), BLOCK_SIZE), corner = box_corner(bin);
+    uint16_t *table = worker->backend_space.data;
+    memset(table, 0, dsbr_hidden_table_bytes(worker->pass, box_width(bin), box_height(bin)));
+    uint32_t dropped = 0;
+    for (uint32_t i = queue.count; i-- > 0;) {
+        Fragments *entry = queue_entry(&queue, i);
+        uint32_t offset = entry->position - corner, pixels = 0;
+        uint16_t *claimed = table + ((offset >> 18) * columns + (offset >> 2 & 0x3FFF)) * samples;
+        uint16_t *masks = fragments_masks(entry, samples);
+        uint32_t claims = entry->role & ROLE_HIDES ? 0xFFFF : 0, before = entry->pixels;
+        for (uint32_t s = 0; s < samples; s++) {
+            uint32_t visible = masks[s] & ~(uint32_t)claimed[s];
+            claimed[s] |= (uint16_t)(visible & claims);
+            masks[s] = (uint16_t)visible;
+            pixels |= visible;
+        }
+        entry->pixels = (uint16_t)pixels;
+        uint32_t lost = count_block_pixels(before ^ pixels);
+        dropped += lost;
+        worker_count_tile(worker, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, entry->position, lost);
+        if (__builtin_expect((entry->role & (ROLE_READS | ROLE_COUNTED)) == ROLE_READS, 0)) {
+            entry->role |= ROLE_COUNTED;
+            worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position,
+                            count_block_pixels(pixels));
+        }
+    }
+    worker->counters[TW_COUNTER_FRAGMENTS_DEFERRED_AWAY] += dropped;
+}
+
+void dsbr_drop_hidden(Worker *worker) {
+    uint32_t samples = worker->pass->pattern->count;
+    if (samples == 1) {
+        drop_hidden(worker, 1);
+    } else if (samples == 4) {
+        drop_hidden(worker, 4);
+    } else {
+        drop_hidden(worker, samples);
+    }
+}

@@ -1,0 +1,1 @@
+core_sources += files('bins.c', 'deferred.c', 'dsbr.c')

@@ -1,0 +1,207 @@
+/* Passes and draws. Everywhere, a field left zero takes the usual value.
+
+   The rules are Vulkan's: clip space has Y down and depth from 0 to w, pixel centers lie at +0.5,
+   vertices snap to 1/256 pixel, and the top-left rule fills edges. */
+#ifndef TILEWRIGHT_PASS_H
+#define TILEWRIGHT_PASS_H
+
+#include "tilewright/context.h"
+#include "tilewright/mesh.h"
+
+/* A front face is counter-clockwise in the picture, unless the pipeline says otherwise. */
+typedef enum tw_cull { TW_CULL_NONE, TW_CULL_BACK, TW_CULL_FRONT } tw_cull;
+
+/* Compares the fragment's value with the stored one. In a depth test, less means nearer, whichever
+   way depth runs. The values are sets of outcomes; the default is LESS for depth and ALWAYS for
+   stencil. */
+typedef enum tw_compare {
+    TW_COMPARE_DEFAULT,
+    TW_COMPARE_LESS = 1,
+    TW_COMPARE_EQUAL = 2,
+    TW_COMPARE_LESS_EQUAL = 3,
+    TW_COMPARE_GREATER = 4,
+    TW_COMPARE_NOT_EQUAL = 5,
+    TW_COMPARE_GREATER_EQUAL = 6,
+    TW_COMPARE_ALWAYS = 7,
+    TW_COMPARE_NEVER = 8,
+} tw_compare;
+
+typedef enum tw_stencil_op {
+    TW_STENCIL_KEEP,
+    TW_STENCIL_ZERO,
+    TW_STENCIL_REPLACE,
+    TW_STENCIL_INVERT,
+    TW_STENCIL_INCREMENT,
+    TW_STENCIL_DECREMENT,
+    TW_STENCIL_INCREMENT_WRAP,
+    TW_STENCIL_DECREMENT_WRAP,
+} tw_stencil_op;
+
+typedef struct tw_stencil_face {
+    tw_compare compare;
+    tw_stencil_op on_fail, on_depth_fail, on_pass;
+    uint8_t reference;
+    uint8_t ignored_bits;   /* left out of the comparison */
+    uint8_t protected_bits; /* never written */
+} tw_stencil_face;
+
+/* In linear light, on every color attachment that the draw writes. */
+typedef enum tw_blend {
+    TW_BLEND_NONE,
+    TW_BLEND_OVER, /* both alphas are straight */
+    TW_BLEND_ADD,
+    TW_BLEND_MULTIPLY,
+} tw_blend;
+
+typedef enum tw_alpha_mode {
+    TW_ALPHA_IGNORED,
+    TW_ALPHA_TEST,        /* keeps fragments whose alpha is at least the cutoff */
+    TW_ALPHA_TO_COVERAGE, /* keeps that share of a pixel's samples */
+} tw_alpha_mode;
+
+typedef struct tw_pipeline {
+    tw_shader shader;
+    uint32_t varying_count;
+    uint32_t derivative_varyings; /* a bit for each varying needed in `centered` */
+    uint32_t alpha_varyings;      /* a bit for each varying that the alpha shader reads */
+    uint32_t reads;  /* a bit for each slot that the fragment shader reads; it runs per sample */
+    uint32_t writes; /* a bit for each slot that it writes; default: color attachment 0 */
+    /* Cuts each edge of each triangle into this many pieces, or at most this many with a
+       tessellation shader. New vertices mix the attributes of the triangle's corners. */
+    uint32_t tessellation_level;
+    uint32_t amplification_limit; /* triangles that `amplify` may make from one */
+    float stroke_width; /* of lines and square points, in pixels; default 1, at most 256 */
+    tw_cull cull;
+    bool clockwise_front;
+    tw_compare depth_test;
+    bool depth_read_only;
+    tw_stencil_face stencil_front, stencil_back;
+    tw_blend blend;
+    tw_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool centroid;       /* evaluate a partly covered pixel at its first covered sample */
+    bool sample_shading; /* supersample: shade every sample */
+} tw_pipeline;
+
+typedef struct tw_rect {
+    uint32_t x, y, width, height;
+} tw_rect;
+
+enum { TW_MAX_VIEWS = 16 };
+
+/* Simultaneous multi-projection: a draw's vertices are shaded once and projected for each view. */
+typedef struct tw_view {
+    tw_rect viewport;
+    float transform[4][4]; /* [row][column], from the position shader's output to clip space */
+} tw_view;
+
+typedef struct tw_draw {
+    const tw_pipeline *pipeline;
+    const tw_mesh *mesh;
+    const void *uniforms;
+    const tw_binding *textures;
+    uint32_t texture_count;
+    uint32_t instance_count; /* default 1 */
+    tw_rect viewport;        /* inside the pass; default: all of it */
+    tw_rect scissor;         /* default: none */
+    const tw_view *views;    /* instead of the viewport */
+    uint32_t view_count;
+    /* Begins a step, like a Vulkan subpass. With pixel local storage, Bifrost keeps every step in
+       tile memory; otherwise the pixels go through memory between steps. */
+    bool begins_step;
+} tw_draw;
+
+typedef enum tw_load { TW_LOAD_CLEAR, TW_LOAD_KEEP } tw_load;
+typedef enum tw_store { TW_STORE_KEEP, TW_STORE_DISCARD } tw_store;
+
+/* How a pixel's samples become the one value that is stored. */
+typedef enum tw_resolve {
+    TW_RESOLVE_STRAIGHT_ALPHA, /* the mean in linear light, color weighted by alpha */
+    TW_RESOLVE_AVERAGE,        /* each channel's own mean */
+    TW_RESOLVE_FIRST_SAMPLE,   /* for IDs and other values that must not mix */
+} tw_resolve;
+
+/* Samples exist only during the pass: loading copies a texel to all of them, storing resolves. */
+typedef struct tw_color_attachment {
+    tw_texture *texture; /* uncompressed, with one level and the size of the pass */
+    tw_format format;    /* instead of a texture, for an attachment that lasts only the pass */
+    tw_load load;
+    tw_store store;
+    float clear[4]; /* linear */
+    tw_resolve resolve;
+} tw_color_attachment;
+
+/* Every pass has depth, cleared to the far plane. A texture (R32F) keeps its first sample. */
+typedef struct tw_depth_attachment {
+    tw_texture *texture;
+    tw_load load;
+    tw_store store;
+    bool reversed; /* the near plane is at 1 and the far plane at 0 */
+    /* Preloads Vega's HTILE: for each 8x8 pixels, row by row, a depth beyond which nothing will be
+       seen. If that is untrue, Vega's picture differs. Other backends ignore it. */
+    const float *occlusion;
+} tw_depth_attachment;
+
+typedef struct tw_stencil_attachment {
+    bool enabled;
+    tw_texture *texture; /* R32F, holding 0 to 255 */
+    tw_load load;
+    tw_store store;
+    uint8_t clear;
+} tw_stencil_attachment;
+
+/* A texture that a composition reads texel for pixel, its top left corner at (x, y). */
+typedef struct tw_layer {
+    const tw_texture *texture;
+    int32_t x, y;
+} tw_layer;
+
+/* A promise that each pixel of the pass depends only on the layers' texels under it and on what
+   `key` stands for. Bifrost then skips tiles whose layers have the signatures they had before. */
+typedef struct tw_composition {
+    const tw_layer *layers;
+    uint32_t layer_count;
+    uint64_t key;
+} tw_composition;
+
+typedef struct tw_pass_desc {
+    tw_backend backend;
+    const tw_settings *settings;
+    uint32_t width, height; /* default: those of the first texture attached */
+    uint32_t samples;       /* 1, 4, 8 or 16, at Vulkan's standard positions */
+    tw_color_attachment colors[TW_MAX_COLORS];
+    tw_depth_attachment depth;
+    tw_stencil_attachment stencil;
+    /* Pixel local storage: up to 16 bytes that last the pass. As on Mali it needs one sample and
+       one color attachment, and its first bytes are that attachment's; the rest start as zero. */
+    tw_format locals[TW_MAX_LOCALS];
+    tw_composition composition;
+    const tw_draw *draws;
+    uint32_t draw_count;
+    tw_counters *counters; /* if set, the pass's counts are added to it */
+    /* Likewise for each 16x16 tile, row by row; a map takes the last label given. */
+    tw_tile_counters *tile_counters;
+    /* Runs on one thread in the modeled order, which the shaded_at map needs. */
+    bool in_order;
+} tw_pass_desc;
+
+/* Runs a pass to its end. If memory runs out on the way, the attachments are left undefined. */
+TW_API TW_MUST_CHECK bool tw_pass_run(tw_context *context, const tw_pass_desc *desc,
+                                      tw_error *error);
+
+/* Like tw_pass_run, but on Bifrost the pass's tiles wait, and are rendered alongside the geometry
+   of the next pass. On return every earlier pass is complete. All that the description points to
+   must stay unchanged until this one is complete too, except the settings. */
+TW_API TW_MUST_CHECK bool tw_pass_submit(tw_context *context, const tw_pass_desc *desc,
+                                         tw_error *error);
+
+/* Stream output: runs a draw's geometry stages without rasterizing, and keeps every primitive in
+   order. The attributes of `*buffer` become clip x, y, z and w and then the varyings, for a later
+   draw to use. A NULL `*buffer` is created; any other is overwritten. `counters` may be NULL. */
+TW_API TW_MUST_CHECK bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
+                                        tw_counters *counters, tw_error *error);
+
+/* Completes the last pass submitted. */
+TW_API void tw_context_finish(tw_context *context);
+
+#endif

@@ -1,0 +1,214 @@
+/* What shaders are written against.
+
+   A shader is a function over a batch: plain arrays of floats, one element a vertex or a fragment.
+   Write it as short TW_EACH_LANE loops, which the compiler vectorizes. It runs on many threads at
+   once, and a lane's result must depend on that lane alone (or on its quad, for derivatives).
+   Compile with -ffp-contract=off and use only the math here to get the same bits everywhere. */
+#ifndef TILEWRIGHT_SHADER_H
+#define TILEWRIGHT_SHADER_H
+
+#include <string.h>
+
+#include "tilewright/texture.h"
+
+enum {
+    TW_BATCH_LANES = 256,
+    TW_MAX_ATTRIBUTES = 32, /* floats a vertex */
+    TW_MAX_VARYINGS = 32,   /* floats a vertex */
+    TW_MAX_COLORS = 4,
+    TW_MAX_LOCALS = 4,
+    TW_MAX_TESSELLATION = 64,
+    TW_MAX_AMPLIFICATION = 64,
+};
+
+/* What a pixel holds, as a shader addresses it. */
+enum {
+    TW_SLOT_COLOR = 0,                             /* + the attachment's index */
+    TW_SLOT_LOCAL = TW_MAX_COLORS,                 /* + the pixel-local variable's index */
+    TW_SLOT_DEPTH = TW_SLOT_LOCAL + TW_MAX_LOCALS, /* read only */
+    TW_SLOT_COUNT
+};
+
+/* One float for each lane. The padding keeps such arrays from sharing cache sets. */
+typedef float tw_lanes[TW_BATCH_LANES + 16] __attribute__((aligned(64)));
+
+/* Loops over a batch's lanes, padding included. Iterations must not depend on each other. */
+#ifdef __clang__
+#define TW_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
+#else
+#define TW_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+#define TW_EACH_LANE(i, batch) \
+    TW_INDEPENDENT for (size_t i = 0, i##_end = (batch)->lanes & ~15U; i < i##_end; i++)
+
+#define TW_INLINE static inline __attribute__((always_inline))
+
+typedef struct tw_vertex_batch {
+    uint32_t count; /* vertices */
+    uint32_t lanes; /* count rounded up to 16; the rest is padding */
+    const void *uniforms;
+    uint32_t instance;
+    const float *attribute[TW_MAX_ATTRIBUTES]; /* the mesh's attributes, float by float */
+    tw_lanes *out;                             /* clip x, y, z and w, or the varyings */
+} tw_vertex_batch;
+
+/* One triangle on its way through the amplification step. Vertices are the mesh's attributes. */
+typedef struct tw_amplification {
+    const void *uniforms;
+    uint32_t instance;
+    const float *corners[3];
+    float (*out)[3][TW_MAX_ATTRIBUTES]; /* [triangle][corner], room for the pipeline's limit */
+} tw_amplification;
+
+typedef struct tw_binding {
+    const tw_texture *texture;
+    tw_sampler sampler;
+} tw_binding;
+
+enum { TW_RED = 1, TW_GREEN = 2, TW_BLUE = 4, TW_ALPHA = 8, TW_RGB = 7, TW_RGBA = 15 };
+
+typedef struct tw_lookup {
+    uint32_t binding;  /* an index into the draw's textures; one past them reads zeros */
+    uint32_t channels; /* which of out[0..3] to fill, in linear light */
+    tw_lanes *out;
+} tw_lookup;
+
+typedef struct tw_coordinates {
+    const float *u, *v;
+    const float *level_u, *level_v; /* their differences across each quad choose the mip level */
+} tw_coordinates;
+
+/* Whole 2x2 quads of one draw: top left, top right, bottom left, bottom right. Lanes outside their
+   triangle extrapolate it, and what they compute is dropped. */
+typedef struct tw_fragment_batch {
+    uint32_t count; /* lanes of real quads */
+    uint32_t lanes; /* count rounded up to 16; the rest repeats the last quad */
+    const void *uniforms;
+    uint32_t view;         /* which of the draw's views */
+    const uint8_t *live;   /* for each quad, a bit for each lane whose result is kept */
+    const float *x, *y;    /* where the varyings were evaluated, in pixels */
+    const float *w;        /* clip w there: the view depth, under a perspective projection */
+    const float *facing;   /* 1 on a front face, -1 on a back face */
+    tw_lanes *varying;     /* read only */
+    tw_lanes *centered;    /* the pipeline's derivative_varyings, at pixel centers */
+    tw_lanes (*stored)[4]; /* [slot][channel]: what the pixel holds, for the slots it reads */
+    tw_lanes (*out)[4];    /* [slot][channel]: results, for the slots it writes */
+    /* Several lookups at the same coordinates cost less than the same number of calls. */
+    void (*sample)(const struct tw_fragment_batch *batch, const tw_coordinates *at,
+                   const tw_lookup *lookups, uint32_t count);
+    void *internal;
+} tw_fragment_batch;
+
+/* The stages, in the order they run. Only `position` is required. */
+typedef struct tw_shader {
+    /* Writes to out[0] the tessellation level that each vertex of a patch wants. An edge takes the
+       greater of its ends, so patches that share it agree. */
+    void (*tessellation)(const tw_vertex_batch *batch);
+    /* Replaces a triangle with others, like a geometry shader, and returns how many. */
+    uint32_t (*amplify)(const tw_amplification *triangle);
+    /* Also sees, and may displace, the vertices that the two stages above make. */
+    void (*position)(const tw_vertex_batch *batch);
+    void (*varyings)(const tw_vertex_batch *batch); /* NULL if there are none */
+    /* Writes out[0][3] alone, for the alpha test or alpha to coverage; otherwise not called. */
+    void (*alpha)(const tw_fragment_batch *batch);
+    void (*fragment)(const tw_fragment_batch *batch); /* NULL draws depth and stencil only */
+} tw_shader;
+
+/* Coordinates from two consecutive varyings, which the pipeline lists in derivative_varyings. */
+TW_INLINE tw_coordinates tw_coordinates_from(const tw_fragment_batch *batch, uint32_t first) {
+    return (tw_coordinates){batch->varying[first], batch->varying[first + 1],
+                            batch->centered[first], batch->centered[first + 1]};
+}
+
+TW_INLINE float tw_fma(float a, float b, float c) {
+    return __builtin_fmaf(a, b, c);
+}
+
+TW_INLINE float tw_sqrt(float value) {
+    return __builtin_sqrtf(value);
+}
+
+TW_INLINE float tw_abs(float value) {
+    return __builtin_fabsf(value);
+}
+
+/* Both give `b` if `a` is a NaN. */
+TW_INLINE float tw_min(float a, float b) {
+    return a < b ? a : b;
+}
+
+TW_INLINE float tw_max(float a, float b) {
+    return a > b ? a : b;
+}
+
+TW_INLINE float tw_saturate(float value) {
+    return tw_min(tw_max(value, 0), 1);
+}
+
+TW_INLINE float tw_mix(float from, float to, float share) {
+    return tw_fma(to - from, share, from);
+}
+
+/* The nearest half-precision value, ties to even, saturating at 65504. */
+TW_INLINE float tw_round_to_half(float value) {
+    /* Adding a power of two 13 bits above the value drops the bits that a half lacks. */
+    float magnitude = tw_min(tw_abs(value), 65504), shifter = tw_max(magnitude, 0x1p-14F);
+    uint32_t bits;
+    memcpy(&bits, &shifter, sizeof bits);
+    bits = (bits & 0x7F800000U) + (13U << 23);
+    memcpy(&shifter, &bits, sizeof bits);
+    float rounded = (magnitude + shifter) - shifter;
+    return value < 0 ? -rounded : rounded;
+}
+
+typedef struct tw_vec3 {
+    float x, y, z;
+} tw_vec3;
+
+/* Lane `i` of three consecutive arrays. */
+TW_INLINE tw_vec3 tw_vec3_load(tw_lanes *arrays, size_t i) {
+    return (tw_vec3){arrays[0][i], arrays[1][i], arrays[2][i]};
+}
+
+TW_INLINE void tw_vec3_store(tw_lanes *arrays, size_t i, tw_vec3 value) {
+    arrays[0][i] = value.x;
+    arrays[1][i] = value.y;
+    arrays[2][i] = value.z;
+}
+
+TW_INLINE tw_vec3 tw_vec3_add(tw_vec3 a, tw_vec3 b) {
+    return (tw_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+TW_INLINE tw_vec3 tw_vec3_sub(tw_vec3 a, tw_vec3 b) {
+    return (tw_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+TW_INLINE tw_vec3 tw_vec3_multiply(tw_vec3 a, tw_vec3 b) {
+    return (tw_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+TW_INLINE tw_vec3 tw_vec3_scale(tw_vec3 a, float factor) {
+    return (tw_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+/* a * factor + b */
+TW_INLINE tw_vec3 tw_vec3_fma(tw_vec3 a, float factor, tw_vec3 b) {
+    return (tw_vec3){tw_fma(a.x, factor, b.x), tw_fma(a.y, factor, b.y), tw_fma(a.z, factor, b.z)};
+}
+
+TW_INLINE float tw_vec3_dot(tw_vec3 a, tw_vec3 b) {
+    return tw_fma(a.z, b.z, tw_fma(a.y, b.y, a.x * b.x));
+}
+
+TW_INLINE tw_vec3 tw_vec3_cross(tw_vec3 a, tw_vec3 b) {
+    return (tw_vec3){tw_fma(a.y, b.z, -(a.z * b.y)), tw_fma(a.z, b.x, -(a.x * b.z)),
+                     tw_fma(a.x, b.y, -(a.y * b.x))};
+}
+
+/* The zero vector stays zero. */
+TW_INLINE tw_vec3 tw_vec3_normalize(tw_vec3 a) {
+    return tw_vec3_scale(a, 1 / tw_sqrt(tw_max(tw_vec3_dot(a, a), 1e-36F)));
+}
+
+#endif

@@ -1,0 +1,8 @@
+/* Tilewright's whole API. */
+#ifndef TILEWRIGHT_TILEWRIGHT_H
+#define TILEWRIGHT_TILEWRIGHT_H
+
+#include "tilewright/math.h"
+#include "tilewright/pass.h"
+
+#endif

@@ -1,0 +1,93 @@
+#include "raster/canvas.h"
+
+#include "raster/kernels.h"
+
+static size_t block_words(const Pass *pass) {
+    return (size_t)pass->plane_count * pass->pattern->count * BLOCK_PIXELS;
+}
+
+size_t canvas_bytes(const Pass *pass, uint32_t width, uint32_t height) {
+    size_t block_bytes = block_words(pass) * sizeof(uint32_t) + sizeof(float) + sizeof(uint16_t);
+    return (size_t)divide_up(width, TILE_SIZE) * divide_up(height, TILE_SIZE) *
+           (TILE_BLOCKS * block_bytes + 1);
+}
+
+Canvas canvas_begin(const Pass *pass, void *memory, Box bounds) {
+    Canvas canvas = {
+        .bounds = bounds,
+        .columns = divide_up(box_width(bounds), TILE_SIZE),
+        .block_words = (uint32_t)block_words(pass),
+        .words = memory,
+    };
+    uint32_t tiles = canvas.columns * divide_up(box_height(bounds), TILE_SIZE);
+    canvas.farthest = (float *)canvas_block(&canvas, tiles * TILE_BLOCKS);
+    canvas.covered = (uint16_t *)(canvas.farthest + tiles * TILE_BLOCKS);
+    canvas.opened = (uint8_t *)(canvas.covered + tiles * TILE_BLOCKS);
+    memset(canvas.opened, 0, tiles);
+    return canvas;
+}
+
+bool canvas_begin_in_memory(Pass *pass, Canvas *canvas) {
+    size_t bytes = canvas_bytes(pass, box_width(pass->screen), box_height(pass->screen));
+    if (!pass_reserve(pass, &pass->canvas_space, bytes, 0)) return false;
+    *canvas = canvas_begin(pass, pass->canvas_space.data, pass->screen);
+    return true;
+}
+
+void canvas_copy(const Canvas *from, const Canvas *to, Box box) {
+    uint32_t source = canvas_tile(from, box.left, box.top) * TILE_BLOCKS;
+    uint32_t destination = canvas_tile(to, box.left, box.top) * TILE_BLOCKS;
+    EACH_BIT (block, cells_in_box(box, box.left & -TILE_SIZE, box.top & -TILE_SIZE, 2)) {
+        memcpy(canvas_block(to, destination + (uint32_t)block),
+               canvas_block(from, source + (uint32_t)block), from->block_words * sizeof(uint32_t));
+        to->covered[destination + block] = from->covered[source + block];
+    }
+}
+
+void canvas_count_coverage(Worker *worker, Box box) {
+    const Canvas *canvas = &worker->target.canvas;
+    uint32_t tile = canvas_tile(canvas, box.left, box.top);
+    if (!canvas->opened[tile]) return;
+    uint32_t pixels = worker->pass->kernels->count_pixels(canvas->covered + tile * TILE_BLOCKS);
+    worker_count_at(worker, TW_COUNTER_PIXELS_COVERED, box_corner(box), pixels);
+}
+
+void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
+    const Pass *pass = worker->pass;
+    for (uint32_t slot = first_slot; slot < ATTACHMENT_COUNT; slot++) {
+        const Attachment *attachment = &pass->attachments[slot];
+        if (!attachment->destination) continue;
+        pass->kernels->resolve_tile(worker, attachment, box);
+        pass->kernels->write_tile(worker, attachment, box);
+    }
+}
+
+void canvas_store(Worker *worker, Box box) {
+    for (int32_t y = box.top; y <= box.bottom; y += TILE_SIZE) {
+        for (int32_t x = box.left; x <= box.right; x += TILE_SIZE) {
+            Box tile =
+                box_intersection(box, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));
+            canvas_count_coverage(worker, tile);
+            canvas_store_tile(worker, tile, 0);
+        }
+    }
+    worker->pass->kernels->finish_writes();
+}
+
+typedef struct StoreJobs {
+    Pass *pass;
+    const Canvas *canvas;
+    Grid strips;
+} StoreJobs;
+
+static void store_strip(void *data, uint32_t index, uint32_t thread) {
+    const StoreJobs *jobs = data;
+    Worker *worker = pass_worker(jobs->pass, thread);
+    worker->target.canvas = *jobs->canvas;
+    canvas_store(worker, grid_cell(&jobs->strips, index));
+}
+
+void canvas_store_all(Pass *pass, const Canvas *canvas) {
+    StoreJobs jobs = {pass, canvas, grid_over(pass->screen, box_width(pass->screen), TILE_SIZE)};
+    pass_run_jobs(pass, (Jobs){store_strip, &jobs, grid_count(&jobs.strips)});
+}

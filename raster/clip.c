@@ -1,0 +1,215 @@
+/* The scalar, rare part of primitive assembly: triangles that cross the near plane, the far plane
+   or the guard band, and lines and points. It works in doubles. */
+#include <math.h>
+
+#include "raster/geometry.h"
+
+enum { PLANE_COUNT = 6 };
+
+/* Keeps a projected corner strictly inside the band, with room for the widest stroke. */
+static const double CLIP_BAND = GUARD_BAND - 256;
+
+typedef struct ClipVertex {
+    double position[4];
+    double weights[3]; /* of the primitive's corners */
+    int32_t original;  /* the cluster's vertex, or -1 if the clipper made it */
+} ClipVertex;
+
+static ClipVertex corner_of(const GeometryScratch *scratch, uint32_t vertex, uint32_t corner) {
+    ClipVertex result = {.original = (int32_t)vertex};
+    for (int k = 0; k < 4; k++) result.position[k] = scratch->clip[k][vertex];
+    result.weights[corner] = 1;
+    return result;
+}
+
+/* Not negative inside. */
+static double distance_to(const Projection *projection, const ClipVertex *vertex, int plane) {
+    const double *position = vertex->position;
+    if (plane < 2) return plane == 0 ? position[2] : position[3] - position[2];
+    double pixels =
+        plane < 4 ? position[0] * projection->half_width : position[1] * projection->half_height;
+    return CLIP_BAND * position[3] + (plane % 2 ? pixels : -pixels);
+}
+
+/* Always from the inside end, so that both triangles on an edge get the same point. */
+static ClipVertex cut(const ClipVertex *inside, double inside_distance, const ClipVertex *outside,
+                      double outside_distance) {
+    double share = inside_distance / (inside_distance - outside_distance);
+    ClipVertex result = {.original = -1};
+    for (int k = 0; k < 4; k++) {
+        result.position[k] =
+            inside->position[k] + (outside->position[k] - inside->position[k]) * share;
+    }
+    for (int k = 0; k < 3; k++) {
+        result.weights[k] = inside->weights[k] + (outside->weights[k] - inside->weights[k]) * share;
+    }
+    return result;
+}
+
+/* The band that decides which corners are inside is the one that `project` used, so that a clipped
+   triangle and an unclipped neighbor keep their shared edge. */
+static bool is_inside(const GeometryScratch *scratch, const ClipVertex *vertex, double distance) {
+    return distance >= 0 ||
+           (vertex->original >= 0 && !(scratch->outcodes[vertex->original] & NEEDS_CLIPPER));
+}
+
+static uint32_t clip_polygon(const GeometryScratch *scratch, const Projection *projection,
+                             ClipVertex polygon[MAX_CLIPPED_CORNERS]) {
+    uint32_t count = 3;
+    for (int plane = 0; plane < PLANE_COUNT && count >= 3; plane++) {
+        ClipVertex kept[2 * MAX_CLIPPED_CORNERS];
+        uint32_t kept_count = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const ClipVertex *from = &polygon[i], *to = &polygon[(i + 1) % count];
+            double here = distance_to(projection, from, plane),
+                   there = distance_to(projection, to, plane);
+            bool from_inside = is_inside(scratch, from, here),
+                 to_inside = is_inside(scratch, to, there);
+            if (from_inside) kept[kept_count++] = *from;
+            if (from_inside && !to_inside && here > 0)
+                kept[kept_count++] = cut(from, here, to, there);
+            if (!from_inside && to_inside && there > 0)
+                kept[kept_count++] = cut(to, there, from, here);
+        }
+        /* Only rounding on a degenerate polygon can make more. */
+        count = min_uint(kept_count, MAX_CLIPPED_CORNERS);
+        memcpy(polygon, kept, count * sizeof *kept);
+    }
+    return count;
+}
+
+typedef struct ScreenPoint {
+    double x, y;
+    float depth, inverse_w;
+} ScreenPoint;
+
+/* Whether the vertex can be projected: only the eye itself is inside every plane and cannot. */
+static bool has_projection(const ClipVertex *vertex) {
+    return vertex->position[3] > 0x1p-126;
+}
+
+static ScreenPoint project(const Projection *projection, const ClipVertex *vertex) {
+    const double *position = vertex->position;
+    double across = position[0] / position[3] * projection->half_width;
+    double down = position[1] / position[3] * projection->half_height;
+    return (ScreenPoint){
+        .x = projection->center_x + fmax(-CLIP_BAND, fmin(across, CLIP_BAND)),
+        .y = projection->center_y + fmax(-CLIP_BAND, fmin(down, CLIP_BAND)),
+        .depth = (float)fmax(0, fmin(position[2] / position[3], 1)) * projection->depth_sign,
+        .inverse_w = (float)(1 / position[3]),
+    };
+}
+
+static uint32_t add_derived(GeometryScratch *scratch, uint32_t corners, const ClipVertex *vertex,
+                            ScreenPoint point) {
+    uint32_t number = CLUSTER_VERTICES + scratch->derived_count;
+    DerivedVertex *derived = &scratch->derived[scratch->derived_count++];
+    for (int k = 0; k < 3; k++) {
+        derived->sources[k] = (uint8_t)(corners >> 8 * k);
+        derived->weights[k] = (float)vertex->weights[k];
+    }
+    float *screen = scratch->screen[number];
+    screen[VERTEX_X] = (float)(rint(point.x * 256) / 256);
+    screen[VERTEX_Y] = (float)(rint(point.y * 256) / 256);
+    screen[VERTEX_DEPTH] = point.depth;
+    screen[VERTEX_INVERSE_W] = point.inverse_w;
+    return number;
+}
+
+static void add_fan(TriangleList *list, const uint32_t *corners, uint32_t count, uint32_t source) {
+    for (uint32_t i = 2; i < count; i++, list->count++) {
+        list->corners[0][list->count] = corners[0];
+        list->corners[1][list->count] = corners[i - 1];
+        list->corners[2][list->count] = corners[i];
+        list->tags[list->count] = source << TAG_SOURCE_SHIFT;
+    }
+}
+
+/* The cull stage reads whole vectors. */
+static void pad(TriangleList *list) {
+    for (int k = 0; k < 3; k++) memset(list->corners[k] + list->count, 0, 16 * sizeof(uint32_t));
+}
+
+static void add_clipped(GeometryScratch *scratch, const Cluster *cluster, uint32_t triangle,
+                        const Projection *projection) {
+    ClipVertex polygon[MAX_CLIPPED_CORNERS];
+    for (uint32_t k = 0; k < 3; k++)
+        polygon[k] = corner_of(scratch, cluster_corner(cluster, triangle, k), k);
+    uint32_t count = clip_polygon(scratch, projection, polygon), corners[MAX_CLIPPED_CORNERS];
+    for (uint32_t i = 0; i < count; i++) {
+        const ClipVertex *vertex = &polygon[i];
+        if (!has_projection(vertex)) return;
+        bool projected =
+            vertex->original >= 0 && !(scratch->outcodes[vertex->original] & NEEDS_CLIPPER);
+        corners[i] = projected ? (uint32_t)vertex->original
+                               : add_derived(scratch, cluster->triangles[triangle], vertex,
+                                             project(projection, vertex));
+    }
+    add_fan(&scratch->assembled, corners, count, triangle);
+}
+
+uint32_t assemble_clipped(GeometryScratch *scratch, const Cluster *cluster,
+                          const Projection *projection) {
+    uint32_t clipped = 0;
+    scratch->assembled.count = 0;
+    for (uint32_t triangle = 0; triangle < cluster->triangle_count; triangle++) {
+        uint32_t corners[3], any = 0, all = UINT32_MAX;
+        for (uint32_t k = 0; k < 3; k++) {
+            corners[k] = cluster_corner(cluster, triangle, k);
+            any |= scratch->outcodes[corners[k]];
+            all &= scratch->outcodes[corners[k]];
+        }
+        if (all & (OUTSIDE_VIEW | OUTSIDE_NEAR_FAR) || any & NOT_FINITE) continue;
+        if (any & NEEDS_CLIPPER) {
+            add_clipped(scratch, cluster, triangle, projection);
+            clipped++;
+        } else {
+            add_fan(&scratch->assembled, corners, 3, triangle);
+        }
+    }
+    pad(&scratch->assembled);
+    return clipped;
+}
+
+static bool clip_segment(const Projection *projection, ClipVertex ends[2]) {
+    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+        double distances[2] = {distance_to(projection, &ends[0], plane),
+                               distance_to(projection, &ends[1], plane)};
+        if (distances[0] < 0 && distances[1] < 0) return false;
+        for (int i = 0; i < 2; i++) {
+            if (distances[i] < 0)
+                ends[i] = cut(&ends[1 - i], distances[1 - i], &ends[i], distances[i]);
+        }
+    }
+    return has_projection(&ends[0]) && has_projection(&ends[1]);
+}
+
+/* A line is Vulkan's non-strict one: a parallelogram, widened along its minor axis. A point is a
+   square, which is the same thing for a short horizontal line. */
+void assemble_strokes(GeometryScratch *scratch, const Cluster *cluster,
+                      const Projection *projection, tw_topology topology, float width) {
+    const double half = width / 2;
+    scratch->assembled.count = 0;
+    for (uint32_t stroke = 0; stroke < cluster->triangle_count; stroke++) {
+        uint32_t from = cluster_corner(cluster, stroke, 0);
+        uint32_t to = topology == TW_LINES ? cluster_corner(cluster, stroke, 1) : from;
+        ClipVertex ends[2] = {corner_of(scratch, from, 0), corner_of(scratch, to, 1)};
+        if ((scratch->outcodes[from] | scratch->outcodes[to]) & NOT_FINITE ||
+            !clip_segment(projection, ends))
+            continue;
+        ScreenPoint points[2] = {project(projection, &ends[0]), project(projection, &ends[1])};
+        if (topology == TW_POINTS) {
+            points[0].x -= half;
+            points[1].x += half;
+        }
+        bool wide = fabs(points[1].x - points[0].x) >= fabs(points[1].y - points[0].y);
+        uint32_t corners[4];
+        for (uint32_t k = 0; k < 4; k++) {
+            ScreenPoint point = points[k / 2];
+            *(wide ? &point.y : &point.x) += k == 0 || k == 3 ? -half : half;
+            corners[k] = add_derived(scratch, from | to << 8 | from << 16, &ends[k / 2], point);
+        }
+        add_fan(&scratch->assembled, corners, 4, stroke);
+    }
+    pad(&scratch->assembled);
+}

@@ -1,0 +1,107 @@
+/* What the stages need to know about each draw, worked out once a pass. */
+#include "raster/mesh.h"
+#include "raster/pass.h"
+#include "raster/texture.h"
+
+/* Slices keep a unit's output, and so a wave's, bounded however much a draw amplifies. */
+static uint32_t triangles_per_slice(const tw_pipeline *pipeline) {
+    uint32_t level = max_uint(pipeline->tessellation_level, 1);
+    uint32_t growth =
+        level * level * (pipeline->shader.amplify ? pipeline->amplification_limit : 1);
+    return max_uint(CLUSTER_TRIANGLES / growth, 1);
+}
+
+static uint32_t slices_per_cluster(const tw_draw *draw) {
+    return divide_up(draw->mesh->most_triangles, triangles_per_slice(draw->pipeline));
+}
+
+uint64_t draw_unit_count(const tw_draw *draw) {
+    return (uint64_t)draw->mesh->cluster_count * slices_per_cluster(draw) *
+           max_uint(draw->instance_count, 1);
+}
+
+static Box box_or(tw_rect rect, Box fallback) {
+    if (!rect.width && !rect.height) return fallback;
+    uint32_t x = min_uint(rect.x, TW_MAX_SIZE), y = min_uint(rect.y, TW_MAX_SIZE);
+    return box_at(x, y, min_uint(rect.width, TW_MAX_SIZE - x),
+                  min_uint(rect.height, TW_MAX_SIZE - y));
+}
+
+static bool stencil_acts(const tw_stencil_face *face) {
+    return (face->compare && face->compare != TW_COMPARE_ALWAYS) || face->on_fail ||
+           face->on_depth_fail || face->on_pass;
+}
+
+static uint32_t planes_of(const Pass *pass, uint32_t slots) {
+    uint32_t planes = 0;
+    EACH_BIT (slot, slots) {
+        const Attachment *attachment = &pass->attachments[slot];
+        planes |= (uint32_t)low_bits(format_words(attachment->format)) << attachment->plane;
+    }
+    return planes;
+}
+
+static void set_state(const Pass *pass, Draw *draw, uint32_t *planes_written) {
+    const tw_pipeline *pipeline = draw->pipeline;
+    draw->slices = slices_per_cluster(draw->desc);
+    draw->slice_triangles = triangles_per_slice(pipeline);
+    draw->vertex_quads = 1 + divide_up(pipeline->varying_count, 4);
+    draw->writes = pipeline_writes(pipeline);
+    draw->depth_test = pipeline->depth_test ? pipeline->depth_test : TW_COMPARE_LESS;
+    draw->uses_stencil = pass->desc.stencil.enabled && (stencil_acts(&pipeline->stencil_front) ||
+                                                        stencil_acts(&pipeline->stencil_back));
+    draw->reads_pixel = pipeline->reads || pipeline->blend;
+    draw->per_sample = pass->pattern->count > 1 && (pipeline->sample_shading || pipeline->reads);
+    uint32_t planes = planes_of(pass, draw->writes);
+    *planes_written |= planes;
+    draw->role = (uint8_t)((draw->reads_pixel           ? ROLE_READS
+                            : planes == *planes_written ? ROLE_HIDES
+                                                        : 0) |
+                           (pipeline->alpha_mode ? ROLE_LATE_Z : 0));
+}
+
+static void follow(Draw *draw, const Draw *before) {
+    const tw_draw *desc = draw->desc;
+    bool before_reads_depth = before->pipeline->reads >> TW_SLOT_DEPTH & 1;
+    draw->step = before->step + desc->begins_step;
+    draw->epoch = before->epoch + (desc->begins_step || before_reads_depth);
+    draw->context_state = before->context_state + (desc->pipeline != before->pipeline);
+    draw->persistent_state = before->persistent_state + (desc->uniforms != before->desc->uniforms ||
+                                                         desc->textures != before->desc->textures);
+}
+
+static void set_view(const Pass *pass, Draw *draw, uint32_t view) {
+    const tw_draw *desc = draw->desc;
+    draw->view = view;
+    draw->viewport =
+        box_or(desc->view_count ? desc->views[view].viewport : desc->viewport, pass->screen);
+    Box box = draw->scissor = box_intersection(draw->viewport, box_or(desc->scissor, pass->screen));
+    draw->scissor_cuts_blocks =
+        (box.left | box.top | (box.right + 1) | (box.bottom + 1)) % BLOCK_SIZE != 0;
+}
+
+bool pass_prepare_draws(Pass *pass) {
+    const tw_pass_desc *desc = &pass->desc;
+    size_t count = 0;
+    for (uint32_t i = 0; i < desc->draw_count; i++) count += max_uint(desc->draws[i].view_count, 1);
+    if (!pass_reserve(pass, &pass->draw_space, (count + 1) * sizeof(Draw), 0)) return false;
+    Draw *next = pass->draw_space.data;
+    pass->draws = next;
+    pass->draw_count = (uint32_t)count;
+    uint32_t units = 0, planes_written = 0;
+    for (uint32_t i = 0; i < desc->draw_count; i++) {
+        Draw draw = {
+            .desc = &desc->draws[i], .pipeline = desc->draws[i].pipeline, .first_unit = units};
+        set_state(pass, &draw, &planes_written);
+        if (i > 0) follow(&draw, next - 1);
+        units += (uint32_t)draw_unit_count(draw.desc);
+        for (uint32_t view = 0; view < max_uint(draw.desc->view_count, 1); view++) {
+            set_view(pass, &draw, view);
+            *next++ = draw;
+            draw.first_unit = units;
+        }
+    }
+    pass->step_count = count ? next[-1].step + 1 : 1;
+    *next = (Draw){.first_unit = units, .step = pass->step_count};
+    return true;
+}

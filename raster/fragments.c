@@ -1,0 +1,74 @@
+#include "raster/fragments.h"
+
+#include "raster/kernels.h"
+
+/* With no reason to wait, fragments are shaded as soon as they fill a few batches. */
+enum { IMMEDIATE_ENTRIES = 256 };
+
+_Static_assert(offsetof(Fragments, samples) + MAX_SAMPLES * sizeof(uint16_t) <= QUEUE_LARGEST_ENTRY,
+               "the queue must hold its capacity at 16 samples");
+
+/* Counts what is queued against the budget, and clears what lies past it. */
+static void follow_order(Worker *worker) {
+    Pass *pass = worker->pass;
+    uint32_t samples = pass->pattern->count;
+    uint64_t budget = pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);
+    for (uint32_t i = 0; i < worker->queue.count; i++) {
+        Fragments *entry = queue_entry(&worker->queue, i);
+        bool per_sample = entry->packet->draw->per_sample;
+        uint16_t *masks = per_sample ? entry->samples : &entry->pixels;
+        uint32_t kept = 0;
+        for (uint32_t m = 0; m < (per_sample ? samples : 1); m++) {
+            while (budget && pass->fragments_so_far + count_bits(masks[m]) > budget) {
+                masks[m] &= (uint16_t)low_bits(floor_log2(masks[m]));
+            }
+            pass->fragments_so_far += count_bits(masks[m]);
+            kept |= masks[m];
+        }
+        fragments_remove(entry, samples, ~kept);
+        if (kept && worker->tiles) {
+            worker_tile(worker, entry->position)[TW_COUNTER_SHADED_AT] =
+                (uint32_t)pass->fragments_so_far;
+        }
+    }
+}
+
+static void shade_queue(Worker *worker) {
+    if (worker->pass->in_order) follow_order(worker);
+    worker->pass->kernels->shade(worker);
+    worker->queue.count = 0;
+}
+
+void fragments_drain(Worker *worker) {
+    if (worker->queue.count == 0) return;
+    if (worker->target.drop_hidden) worker->target.drop_hidden(worker);
+    shade_queue(worker);
+}
+
+static void close_gaps(FragmentQueue *queue) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < queue->count; i++) {
+        const Fragments *entry = queue_entry(queue, i);
+        if (entry->pixels) memmove(queue_entry(queue, kept++), entry, queue->entry_bytes);
+    }
+    queue->count = kept;
+}
+
+void fragments_make_room(Worker *worker, uint32_t count) {
+    FragmentQueue *queue = &worker->queue;
+    if (!worker->target.drop_hidden) {
+        if (queue->count >= IMMEDIATE_ENTRIES) shade_queue(worker);
+    } else if (queue->count + count > QUEUE_CAPACITY) {
+        worker->target.drop_hidden(worker);
+        close_gaps(queue);
+        if (queue->count > QUEUE_CAPACITY / 2) shade_queue(worker);
+    }
+}
+
+void fragments_rasterize(Worker *worker, const Packet *packet, uint64_t lanes) {
+    if (packet->draw->epoch != worker->queue.epoch) {
+        fragments_drain(worker);
+        worker->queue.epoch = packet->draw->epoch;
+    }
+    if (!pass_is_stopped(worker->pass)) worker->pass->kernels->rasterize(worker, packet, lanes);
+}

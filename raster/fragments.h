@@ -1,0 +1,106 @@
+/* From triangles to colors, for one thread and one region of the screen:
+
+     packet -> setup -> coarse raster -> coverage -> depth -> [alpha -> late depth]
+            -> queue -> interpolation -> shader -> output merge
+
+   Depth is settled on the way into the queue. How long fragments wait there, and which of them are
+   dropped meanwhile, is the backend's choice. */
+#ifndef RASTER_FRAGMENTS_H
+#define RASTER_FRAGMENTS_H
+
+#include "raster/canvas.h"
+#include "raster/packet.h"
+
+/* What one triangle covers of one block. Masks have a bit for each pixel, in quad order. */
+typedef struct Fragments {
+    const Packet *packet;
+    uint32_t block;    /* in the canvas */
+    uint32_t position; /* the block's corner */
+    uint8_t lane;      /* in the packet */
+    uint8_t role;
+    uint16_t pixels; /* with a live sample */
+    /* The rest exists only with several samples. */
+    uint8_t centroids[BLOCK_PIXELS]; /* see sample_code */
+    uint16_t samples[];
+} Fragments;
+
+/* Room for twice what the largest bin's samples can keep alive. */
+enum { QUEUE_CAPACITY = 5 << 14, QUEUE_LARGEST_ENTRY = 72 };
+
+typedef struct FragmentQueue {
+    uint8_t *entries;
+    uint32_t count, entry_bytes;
+    uint32_t epoch;
+} FragmentQueue;
+
+typedef enum HierarchicalZ { HIZ_OFF, HIZ_ZCULL, HIZ_HTILE } HierarchicalZ;
+
+/* Where a worker is rasterizing, and by which rules. */
+typedef struct Target {
+    Canvas canvas;
+    Box region;            /* nothing outside it is touched; it starts on a block's corner */
+    const uint8_t *owners; /* if set, only tiles of the screen whose entry is `engine` */
+    uint8_t engine;
+    HierarchicalZ hierarchical_z;
+    uint32_t warp_quads;
+    bool counts_rop_blocks;
+    /* Clears queued fragments that later ones hide. If it is set, shading waits for a drain. */
+    void (*drop_hidden)(Worker *worker);
+    uint32_t batch, bin; /* labels for the tile maps */
+} Target;
+
+static inline size_t fragments_bytes(uint32_t samples) {
+    size_t used = samples == 1 ? offsetof(Fragments, centroids)
+                               : offsetof(Fragments, samples) + samples * sizeof(uint16_t);
+    return (used + 7) & ~(size_t)7;
+}
+
+static inline Fragments *queue_entry(const FragmentQueue *queue, size_t index) {
+    return (Fragments *)(queue->entries + index * queue->entry_bytes);
+}
+
+/* The live pixels of each sample. */
+static inline uint16_t *fragments_masks(Fragments *fragments, uint32_t samples) {
+    return samples == 1 ? &fragments->pixels : fragments->samples;
+}
+
+/* Clears pixels from every sample. */
+static inline void fragments_remove(Fragments *fragments, uint32_t samples, uint32_t pixels) {
+    fragments->pixels &= (uint16_t)~pixels;
+    for (uint32_t s = 0; samples > 1 && s < samples; s++)
+        fragments->samples[s] &= (uint16_t)~pixels;
+}
+
+/* The lowest bit of each quad that has any of its four set, and of each that has all. */
+static inline uint32_t quads_touched(uint32_t pixels) {
+    pixels |= pixels >> 1;
+    return (pixels | pixels >> 2) & 0x1111;
+}
+
+static inline uint32_t quads_filled(uint32_t pixels) {
+    return quads_touched(~pixels) ^ 0x1111;
+}
+
+/* How many bits quads_touched or quads_filled has set. */
+static inline uint32_t count_quads(uint32_t quads) {
+    return quads * 0x1111 >> 12 & 15;
+}
+
+/* For code that is built without a population count instruction. */
+static inline uint32_t count_block_pixels(uint32_t pixels) {
+    pixels -= pixels >> 1 & 0x5555;
+    pixels = (pixels & 0x3333) + (pixels >> 2 & 0x3333);
+    return ((pixels + (pixels >> 4)) & 0x0F0F) * 0x101 >> 8 & 31;
+}
+
+/* Rasterizes the chosen lanes of a packet into the worker's target. */
+void fragments_rasterize(Worker *worker, const Packet *packet, uint64_t lanes);
+
+/* Shades all that is queued. It must be called before the target changes. */
+void fragments_drain(Worker *worker);
+
+/* Leaves room for `count` more entries, shading early only if dropping hidden ones is not enough.
+ */
+void fragments_make_room(Worker *worker, uint32_t count);
+
+#endif

@@ -1,0 +1,83 @@
+/* The front end, on all threads:
+
+     cluster -> [tessellate -> amplify] -> positions -> project -> clip -> cull -> varyings ->
+   packets
+
+   A backend asks for it a wave of units at a time, and gets the packets in submission order. */
+#ifndef RASTER_GEOMETRY_H
+#define RASTER_GEOMETRY_H
+
+#include "raster/kernels.h"
+
+/* What batching needs of a packet, so that it does not touch another core's memory. */
+typedef struct PacketSummary {
+    const Packet *packet;
+    const Draw *draw;
+    Box extent;
+    uint32_t wave;
+    uint8_t count, new_vertices;
+    bool starts_cluster;
+} PacketSummary;
+
+typedef struct Geometry {
+    Pass *pass;
+    bool culls_before_varyings;
+    bool stays_in_memory; /* until the end of the pass, rather than streaming through */
+    /* Sees each packet as it is made, on any thread. */
+    void (*route)(void *backend, Worker *worker, Packet *packet);
+    void *backend;
+    Jobs alongside; /* other work, done with the next wave */
+    uint32_t next_unit, end_unit;
+    PacketSummary *packets; /* those not yet retired; none are listed if they stay in memory */
+    uint32_t packet_count;
+} Geometry;
+
+/* Selects the draws of the steps from `first` up to `end`. */
+void geometry_select_steps(Geometry *geometry, uint32_t first, uint32_t end);
+
+static inline bool geometry_is_done(const Geometry *geometry) {
+    return geometry->next_unit == geometry->end_unit || pass_is_stopped(geometry->pass);
+}
+
+/* Runs up to `units` more, and appends their packets. */
+void geometry_run_wave(Geometry *geometry, uint32_t units);
+
+/* Drops the first `count` packets, and recycles the memory that only they used. */
+void geometry_retire(Geometry *geometry, uint32_t count);
+
+/* One unit on its way through the front end. */
+typedef struct Unit {
+    Worker *worker;
+    const Draw *draw;
+    uint32_t instance;
+    uint64_t sequence; /* of its next packet */
+    void (*consume)(struct Unit *unit, const Cluster *cluster);
+    void *owner;
+} Unit;
+
+/* Hands the unit's cluster, or those that tessellation and amplification make, to `consume`. The
+   caller has set `worker`, `consume` and `owner`. */
+void unit_run(Unit *unit, uint32_t number);
+
+/* Points a batch at a cluster's vertices. */
+void unit_vertex_batch(const Unit *unit, const Cluster *cluster, tw_vertex_batch *batch);
+
+/* Tessellates and amplifies a cluster's triangles from `first` up to `end`. */
+void unit_amplify(Unit *unit, const Cluster *cluster, uint32_t first, uint32_t end);
+
+/* Shades, clips and culls a cluster, and passes the survivors to `emit`. */
+void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geometry,
+                       void (*emit)(Unit *unit, Packet *packet, PacketSummary summary));
+
+/* Fills `assembled`, cutting the triangles that cross a plane. Returns how many it cut. */
+uint32_t assemble_clipped(GeometryScratch *scratch, const Cluster *cluster,
+                          const Projection *projection);
+
+/* Fills `assembled` with two triangles for each line or point. */
+void assemble_strokes(GeometryScratch *scratch, const Cluster *cluster,
+                      const Projection *projection, tw_topology topology, float width);
+
+/* Runs the pass's one draw into a mesh. */
+void stream_out(Pass *pass, tw_mesh *mesh);
+
+#endif

@@ -1,0 +1,85 @@
+/* The stages that are compiled once for each instruction set, from raster/kernels/. */
+#ifndef RASTER_KERNELS_H
+#define RASTER_KERNELS_H
+
+#include "raster/worker.h"
+
+/* A vertex's outcode: the planes of the view that it lies outside. */
+enum {
+    OUTSIDE_VIEW = 0xF, /* left, right, top, bottom */
+    OUTSIDE_NEAR_FAR = 0x30,
+    OUTSIDE_GUARD_BAND = 0x40,
+    NOT_FINITE = 0x80,
+    NEEDS_CLIPPER = OUTSIDE_NEAR_FAR | OUTSIDE_GUARD_BAND | NOT_FINITE,
+};
+
+/* Triangles are clipped only this many pixels from the viewport's center. An edge then spans less
+   than 2^23 sub-pixels, which keeps coordinates exact in floats and edge functions within 32 bits.
+ */
+enum { GUARD_BAND = 16000 };
+_Static_assert(2 * GUARD_BAND * 256 < 1 << 23, "edges must fit 23 bits");
+_Static_assert(GUARD_BAND > TW_MAX_SIZE / 2, "the band must enclose the largest viewport");
+
+/* Clip space to the screen. */
+typedef struct Projection {
+    float center_x, center_y, half_width, half_height;
+    float depth_sign;
+    Box scissor;
+} Projection;
+
+typedef struct Outcodes {
+    uint32_t any, all;
+} Outcodes;
+
+/* X(result, name, parameters) */
+#define KERNELS(X) \
+    /* Fills `clip` from `position`. */ \
+    X(void, transform, (GeometryScratch * scratch, const tw_view *view, uint32_t count)) \
+    /* Fills `screen` and `outcodes` from `clip`. */ \
+    X(Outcodes, project, \
+      (GeometryScratch * scratch, const Projection *projection, uint32_t count)) \
+    /* Fills `assembled` with a cluster's triangles as they are. */ \
+    X(void, assemble, (GeometryScratch * scratch, const Cluster *cluster)) \
+    /* Copies to `survivors` the assembled triangles that may cover a sample. */ \
+    X(void, cull, (Worker * worker, const Draw *draw, const Projection *projection)) \
+    /* Packs the attributes of the used vertices, and points the batch at them. */ \
+    X(void, keep_used, (GeometryScratch * scratch, tw_vertex_batch * batch, uint32_t attributes)) \
+    /* Writes the varyings of `lanes` post-transform vertices. */ \
+    X(void, store_varyings, \
+      (const GeometryScratch *scratch, const Draw *draw, uint32_t lanes, float *vertices)) \
+    X(uint64_t, lanes_overlapping, (const Packet *packet, Box box)) \
+    /* The lanes whose box spans at most two bins of side 1 << shift each way. */ \
+    X(uint64_t, lanes_within_two_bins, (const Packet *packet, uint32_t shift)) \
+    X(uint32_t, tiles_under_boxes, (const Packet *packet)) \
+    X(Box, extent_of_lanes, (const Packet *packet, uint64_t lanes)) \
+    X(void, rasterize, (Worker * worker, const Packet *packet, uint64_t lanes)) \
+    /* Runs the alpha shader on the queue from `first` on, and clears what it discards. */ \
+    X(void, test_alpha, (Worker * worker, uint32_t first)) \
+    /* Shades the whole queue and merges the results into the canvas. */ \
+    X(void, shade, (Worker * worker)) \
+    X(void, sample, \
+      (const tw_fragment_batch *batch, const tw_coordinates *at, const tw_lookup *lookups, \
+       uint32_t count)) \
+    /* Decodes the slots that the current batch reads; encodes and writes those that it writes. */ \
+    X(void, read_stored, (Worker * worker)) \
+    X(void, merge, (Worker * worker)) \
+    /* Clears or loads the canvas's tile that holds the pixel. */ \
+    X(void, open_tile, (Worker * worker, int32_t x, int32_t y)) \
+    /* From the canvas to `resolved`, and from there to the texture. The box is within a tile. */ \
+    X(void, resolve_tile, (Worker * worker, const Attachment *attachment, Box box)) \
+    X(void, write_tile, (const Worker *worker, const Attachment *attachment, Box box)) \
+    /* A job that has written tiles calls this last. */ \
+    X(void, finish_writes, (void)) \
+    X(uint32_t, count_pixels, (const uint16_t *tile_masks)) \
+    X(void, encode_color, (tw_format format, const float *color, uint32_t *words))
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator cannot take them
+#define KERNEL_POINTER(result, name, parameters) result(*name) parameters;
+
+struct Kernels {
+    KERNELS(KERNEL_POINTER)
+};
+
+extern const Kernels kernels_avx512, kernels_avx2, kernels_neon, kernels_portable;
+
+#endif

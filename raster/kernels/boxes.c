@@ -1,0 +1,58 @@
+/* Questions that binning asks about a packet's bounding boxes. Both coordinates of a corner sit in
+   one lane and are under 2^15, so one subtraction compares both. */
+#include "raster/kernels/kernel.h"
+
+uint64_t KERNEL(lanes_overlapping)(const Packet *packet, Box box) {
+    const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
+    vh box_low = (vh)vu_splat(box_corner(box));
+    vh box_high = (vh)vu_splat(pack_position(box.right, box.bottom));
+    uint64_t lanes = 0;
+    for (uint32_t i = 0; i < packet->count; i += LANES) {
+        vh gaps = ((vh)vu_load(high + i) - box_low) | (box_high - (vh)vu_load(low + i));
+        lanes |= (uint64_t)mask_bits(vu_equal((vu)gaps & 0x80008000U, vu_splat(0))) << i;
+    }
+    return lanes & low_bits(packet->count);
+}
+
+uint64_t KERNEL(lanes_within_two_bins)(const Packet *packet, uint32_t shift) {
+    const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
+    uint32_t bin_bits = (0xFFFFU >> shift) * 0x10001;
+    uint64_t lanes = 0;
+    for (uint32_t i = 0; i < packet->count; i += LANES) {
+        vu span = (vu_load(high + i) >> shift & bin_bits) - (vu_load(low + i) >> shift & bin_bits);
+        lanes |= (uint64_t)mask_bits(vu_equal(span & 0xFFFEFFFEU, vu_splat(0))) << i;
+    }
+    return lanes & low_bits(packet->count);
+}
+
+uint32_t KERNEL(tiles_under_boxes)(const Packet *packet) {
+    const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
+    vu sums = vu_splat(0);
+    for (uint32_t i = 0; i < packet->count; i += LANES) {
+        vu span =
+            (vu_load(high + i) >> 4 & 0x0FFF0FFF) - (vu_load(low + i) >> 4 & 0x0FFF0FFF) + 0x10001;
+        sums += vu_select(mask_from_bits(lanes_below(i, packet->count)),
+                          (span & 0xFFFF) * (span >> 16), vu_splat(0));
+    }
+    uint32_t total = 0;
+    for (int lane = 0; lane < LANES; lane++) total += sums[lane];
+    return total;
+}
+
+Box KERNEL(extent_of_lanes)(const Packet *packet, uint64_t lanes) {
+    const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
+    /* All four ends become maxima, and then one vector, so that one reduction serves. */
+    vf ends[4] = {vf_splat(-INT16_MAX), vf_splat(-INT16_MAX), vf_splat(-1), vf_splat(-1)};
+    for (uint32_t i = 0; i < packet->count; i += LANES) {
+        vmask chosen = mask_from_bits((uint32_t)(lanes >> i));
+        vi lows = vi_load(low + i), highs = vi_load(high + i);
+        vi values[4] = {-(lows & 0xFFFF), -(lows >> 16), highs & 0xFFFF, highs >> 16};
+        for (int k = 0; k < 4; k++) {
+            ends[k] = vf_select(chosen, vf_max(ends[k], vf_from_int(values[k])), ends[k]);
+        }
+    }
+    vf_transpose_quads(ends);
+    vi most =
+        vi_truncate(vf_max_of_quads(vf_max(vf_max(ends[0], ends[1]), vf_max(ends[2], ends[3]))));
+    return box_from_ends(-most[0], -most[1], most[2], most[3]);
+}

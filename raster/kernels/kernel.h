@@ -1,0 +1,30 @@
+/* Every file here is compiled once for each instruction set, which TW_TARGET names. */
+#ifndef RASTER_KERNELS_KERNEL_H
+#define RASTER_KERNELS_KERNEL_H
+
+#include "raster/kernels.h"
+#include "raster/wide/wide.h"
+
+#define JOIN_NAME(name, target) name##_##target
+#define NAME_FOR(name, target) JOIN_NAME(name, target)
+#define KERNEL(name) NAME_FOR(name, TW_TARGET)
+
+#define DECLARE_KERNEL(result, name, parameters) result KERNEL(name) parameters;
+KERNELS(DECLARE_KERNEL)
+
+/* Visits the vectors that make up a block's 16 pixels or a tile's 16 blocks. */
+#define EACH_PART(first) \
+    _Pragma("GCC unroll 4") for (uint32_t first = 0; first < 16; first += LANES)
+
+/* A quad of the shading batch. */
+WIDE const QuadSource *quad_source(const ShadingScratch *scratch, uint32_t quad) {
+    return &scratch->sources[scratch->quads[quad] >> 26];
+}
+
+/* Its first pixel's number in its block: 0, 4, 8 or 12. */
+WIDE uint32_t quad_first_pixel(const ShadingScratch *scratch, uint32_t quad) {
+    uint32_t word = scratch->quads[quad];
+    return (word << 2 & 4) | (word >> 10 & 8);
+}
+
+#endif

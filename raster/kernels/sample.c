@@ -1,0 +1,281 @@
+/* Texturing, a stage at a time over a batch: find every footprint, prefetch them, then filter.
+   Lookups in textures of one shape share their footprints. Eight-bit texels are filtered in 16-bit
+   integers, a left and a right texel to a lane. */
+#include "raster/kernels/formats.h"
+#include "raster/kernels/kernel.h"
+
+enum { WEIGHT_ONE = 1 << 14 };
+
+/* The level of detail, from the longer of a quad's two steps in texels. The logarithm is the
+   float's own bits, which is linear between powers of two. */
+WIDE vf level_of_detail(const tw_texture *texture, vf u, vf v) {
+    vf du = (u - VF_QUAD_LANE(u, 0)) * (float)texture->width;
+    vf dv = (v - VF_QUAD_LANE(v, 0)) * (float)texture->height;
+    vf squares = vf_clamp(vf_fma(du, du, dv * dv), 0x1p-2F, 0x1p40F);
+    vf longest = vf_max(VF_QUAD_LANE(squares, 1), VF_QUAD_LANE(squares, 2));
+    return vf_from_int((vi)longest - (127 << 23)) * 0x1p-24F;
+}
+
+/* Into 0..1. A NaN or an infinity gives 0. */
+WIDE vf wrap(tw_wrap mode, vf coordinate) {
+    if (mode == TW_WRAP_REPEAT) return vf_max(coordinate - vf_floor(coordinate), vf_splat(0));
+    if (mode == TW_WRAP_MIRROR) {
+        vf half = coordinate * 0.5F;
+        coordinate = 1 - vf_abs((half - vf_floor(half)) * 2 - 1);
+    }
+    return vf_clamp(coordinate, 0, 1);
+}
+
+/* The first of two texels along one axis, from -1, and the second one's share. */
+typedef struct Axis {
+    vi texel;
+    vf share;
+} Axis;
+
+WIDE Axis find_axis(tw_wrap mode, vf wrapped, vi texels, bool any_nearest, vmask nearest) {
+    vf size = vf_from_int(texels), position = vf_fma(wrapped, size, vf_splat(-0.5F));
+    if (any_nearest)
+        position = vf_select(nearest, vf_min(vf_floor(wrapped * size), size - 1), position);
+    if (mode != TW_WRAP_REPEAT) position = vf_min(vf_max(position, vf_splat(0)), size - 1);
+    vf whole = vf_floor(position);
+    return (Axis){vi_truncate(whole), position - whole};
+}
+
+WIDE vu split_weight(vi weight, vf right_share) {
+    vi right = vi_round(vf_from_int(weight) * right_share);
+    return (vu)(weight - right) | (vu)right << 16;
+}
+
+/* For a compressed texture, `upper` and `lower` get the footprint's x and y instead. */
+WIDE void find_footprints(Footprints *found, const tw_texture *texture, tw_sampler sampler,
+                          const tw_coordinates *at, uint32_t lanes, bool compressed) {
+    const int32_t last_level = sampler.mip == TW_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
+    const bool any_nearest =
+        sampler.minify == TW_FILTER_NEAREST || sampler.magnify == TW_FILTER_NEAREST;
+    const int32_t width = (int32_t)texture->width, height = (int32_t)texture->height;
+    uint64_t second_level = 0;
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        vf detail = level_of_detail(texture, vf_load(at->level_u + i), vf_load(at->level_v + i));
+        vmask minified = vf_less(vf_splat(0), detail);
+        vmask nearest =
+            (minified & mask_from_bits(sampler.minify == TW_FILTER_NEAREST ? ALL_LANES : 0)) |
+            (mask_not(minified) &
+             mask_from_bits(sampler.magnify == TW_FILTER_NEAREST ? ALL_LANES : 0));
+        detail = vf_clamp(detail, 0, (float)last_level);
+        if (sampler.mip == TW_MIP_NEAREST) detail = -vf_floor(0.5F - detail);
+        vi level = vi_truncate(detail);
+        vi far_weight = vi_round((detail - vf_from_int(level)) * (float)WEIGHT_ONE);
+        bool two_levels = mask_bits(vi_less(vi_splat(0), far_weight)) != 0;
+        second_level |= (uint64_t)two_levels << i / LANES;
+        vf u = wrap(sampler.wrap_u, vf_load(at->u + i)),
+           v = wrap(sampler.wrap_v, vf_load(at->v + i));
+        _Pragma("GCC unroll 2") for (int k = 0; k < 2; k++) {
+            if (k == 1 && !two_levels) break;
+            if (k == 1) level = vi_min(level + 1, vi_splat(last_level));
+            vi columns = vi_max(width >> level, vi_splat(1)),
+               rows = vi_max(height >> level, vi_splat(1));
+            Axis across = find_axis(sampler.wrap_u, u, columns, any_nearest, nearest);
+            Axis down = find_axis(sampler.wrap_v, v, rows, any_nearest, nearest);
+            vi weight = k ? far_weight : WEIGHT_ONE - far_weight;
+            vi lower_weight = vi_round(vf_from_int(weight) * down.share);
+            vu_store(found->weights[k][0] + i, split_weight(weight - lower_weight, across.share));
+            vu_store(found->weights[k][1] + i, split_weight(lower_weight, across.share));
+            vi stride = ROW_STRIDE(columns);
+            vi upper = vi_lookup(texture->level_start, level) + down.texel * stride + across.texel;
+            vi_store(found->upper[k] + i, compressed ? across.texel : upper);
+            vi_store(found->lower[k] + i, compressed ? down.texel : upper + stride);
+            if (compressed) vi_store(found->level[k] + i, level);
+        }
+    }
+    found->second_level = second_level;
+}
+
+WIDE uint32_t levels_needed(const Footprints *found, uint32_t lane) {
+    return 1 + (uint32_t)(found->second_level >> lane / LANES & 1);
+}
+
+/* Starts the batch's cache misses together. A quad's texels lie mostly in these lines. */
+static void prefetch(const Footprints *found, const tw_texture *texture, uint32_t lanes) {
+    const uint32_t *texels = texture->storage;
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        for (uint32_t k = 0; k < levels_needed(found, i); k++) {
+            for (uint32_t quad = i; quad < i + LANES; quad += 4) {
+                __builtin_prefetch(texels + found->upper[k][quad]);
+                __builtin_prefetch(texels + found->lower[k][quad + 3]);
+            }
+        }
+    }
+}
+
+static uint32_t compressed_texel(BlockCache *cache, const tw_texture *texture, uint32_t level,
+                                 int32_t x, int32_t y) {
+    const tw_compression compression = texture->compression;
+    const uint32_t width = level_size(texture->width, level),
+                   height = level_size(texture->height, level);
+    uint32_t column = x < 0 ? width - 1 : (uint32_t)x < width ? (uint32_t)x : 0;
+    uint32_t row = y < 0 ? height - 1 : (uint32_t)y < height ? (uint32_t)y : 0;
+    uint32_t block_x = column / compression.block_width, block_y = row / compression.block_height;
+    size_t block = (uint32_t)texture->level_start[level] +
+                   block_y * divide_up(width, compression.block_width) + block_x;
+    const uint8_t *source = (const uint8_t *)texture->storage + block * texture->block_bytes;
+    /* Neighboring blocks, levels and textures fall in different entries. */
+    uint32_t salt = (uint32_t)((uintptr_t)texture >> 4) * 0x9E3779B1U >> 16;
+    uint32_t entry = (block_x + block_y * 16 + level * 136 + salt) % BLOCK_CACHE_ENTRIES;
+    if (cache->sources[entry] != source) {
+        cache->sources[entry] = source;
+        codec_decode_block(compression, texture->format == TW_FORMAT_RGBA8_SRGB, source,
+                           cache->texels[entry]);
+    }
+    return cache->texels[entry][row % compression.block_height * compression.block_width +
+                                column % compression.block_width];
+}
+
+/* Decodes a vector's pairs of one row, and lays them out as vu_load_pairs reads them. */
+static void stage_pairs(ShadingScratch *scratch, const tw_texture *texture, uint32_t first,
+                        uint32_t k, uint32_t row, uint32_t *pairs) {
+    const Footprints *found = &scratch->footprints;
+    for (uint32_t i = first; i < first + LANES; i++) {
+        for (uint32_t side = 0; side < 2; side++) {
+            bool counts = found->weights[k][row][i] >> 16 * side & 0xFFFF;
+            *pairs++ = counts ? compressed_texel(&scratch->block_cache, texture,
+                                                 (uint32_t)found->level[k][i],
+                                                 found->upper[k][i] + (int32_t)side,
+                                                 found->lower[k][i] + (int32_t)row)
+                              : 0;
+        }
+    }
+}
+
+WIDE void filter_bytes(ShadingScratch *scratch, const tw_texture *texture, uint32_t channels,
+                       bool srgb, bool compressed, tw_lanes *out, uint32_t lanes) {
+    static const int32_t staged_offsets[16] = {0,  2,  4,  6,  8,  10, 12, 14,
+                                               16, 18, 20, 22, 24, 26, 28, 30};
+    const Footprints *found = &scratch->footprints;
+    const uint32_t *texels = texture->storage;
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        vi sums[4] = {0};
+        for (uint32_t k = 0, levels = levels_needed(found, i); k < levels; k++) {
+            _Pragma("GCC unroll 2") for (uint32_t row = 0; row < 2; row++) {
+                vu halves[2];
+                if (compressed) {
+                    uint32_t pairs[2 * LANES];
+                    stage_pairs(scratch, texture, i, k, row, pairs);
+                    vu_load_pairs(pairs, staged_offsets, &halves[0], &halves[1]);
+                } else {
+                    vu_load_pairs(texels, (row ? found->lower[k] : found->upper[k]) + i, &halves[0],
+                                  &halves[1]);
+                }
+                vh weights = (vh)vu_load(found->weights[k][row] + i);
+                _Pragma("GCC unroll 4") for (uint32_t c = 0; c < 4; c++) {
+                    if (!(channels >> c & 1)) continue;
+                    vu two = halves[c / 2];
+                    vh pair = srgb && c < 3
+                                  ? srgb_to_linear((vh)((c & 1 ? two >> 1 : two << 7) & 0x7F807F80))
+                                  : (vh)((c & 1 ? two >> 8 : two) & 0x00FF00FF);
+                    sums[c] += vh_dot(pair, weights);
+                }
+            }
+        }
+        for (uint32_t c = 0; c < 4; c++) {
+            float one = srgb && c < 3 ? (float)FIXED_ONE * WEIGHT_ONE : 255.0F * WEIGHT_ONE;
+            if (channels >> c & 1) vf_store(out[c] + i, vf_from_int(sums[c]) * (1 / one));
+        }
+    }
+}
+
+/* For the formats with more than eight bits a channel. */
+static void filter_floats(const Footprints *found, const tw_texture *texture,
+                          const tw_lookup *lookup, uint32_t lanes) {
+    const uint32_t *texels = texture->storage;
+    const size_t words = texture->texel_words;
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        vf sums[4] = {0};
+        for (uint32_t tap = 0; tap < 4 * levels_needed(found, i); tap++) {
+            uint32_t k = tap / 4, row = tap / 2 % 2, side = tap % 2;
+            const int32_t *offsets = (row ? found->lower[k] : found->upper[k]) + i;
+            vu gathered[2] = {0};
+            for (size_t w = 0; w < words; w++) {
+                for (int lane = 0; lane < LANES; lane++) {
+                    gathered[w][lane] = texels[((size_t)offsets[lane] + side) * words + w];
+                }
+            }
+            vf color[4];
+            decode(texture->format, gathered, color);
+            vu weight = vu_load(found->weights[k][row] + i) >> 16 * side & 0xFFFF;
+            vf share = vf_from_int((vi)weight) * (1.0F / WEIGHT_ONE);
+            for (int c = 0; c < 4; c++) {
+                sums[c] = vf_select(vu_equal(weight, vu_splat(0)), sums[c],
+                                    vf_fma(color[c], share, sums[c]));
+            }
+        }
+        EACH_BIT (c, lookup->channels & TW_RGBA) vf_store(lookup->out[c] + i, sums[c]);
+    }
+}
+
+/* The usual lookups get loops of their own. */
+static void filter(ShadingScratch *scratch, const tw_texture *texture, const tw_lookup *lookup,
+                   uint32_t lanes) {
+    const uint32_t channels = lookup->channels;
+    const bool srgb = texture->format == TW_FORMAT_RGBA8_SRGB;
+    if (texture->compression.codec) {
+        filter_bytes(scratch, texture, channels, srgb, true, lookup->out, lanes);
+    } else if (!format_is_8_bit(texture->format)) {
+        filter_floats(&scratch->footprints, texture, lookup, lanes);
+    } else if (channels == TW_ALPHA) {
+        filter_bytes(scratch, texture, TW_ALPHA, false, false, lookup->out, lanes);
+    } else if (srgb && channels == TW_RGB) {
+        filter_bytes(scratch, texture, TW_RGB, true, false, lookup->out, lanes);
+    } else if (srgb) {
+        filter_bytes(scratch, texture, channels, true, false, lookup->out, lanes);
+    } else if (channels == TW_RGB) {
+        filter_bytes(scratch, texture, TW_RGB, false, false, lookup->out, lanes);
+    } else {
+        filter_bytes(scratch, texture, channels, false, false, lookup->out, lanes);
+    }
+}
+
+static bool same_footprints(const tw_binding *a, const tw_binding *b) {
+    return a->texture->width == b->texture->width && a->texture->height == b->texture->height &&
+           a->texture->level_count == b->texture->level_count &&
+           !a->texture->compression.codec == !b->texture->compression.codec &&
+           memcmp(&a->sampler, &b->sampler, sizeof a->sampler) == 0;
+}
+
+static void locate(Footprints *found, const tw_binding *binding, const tw_coordinates *at,
+                   uint32_t lanes) {
+    static const tw_sampler usual = {0};
+    if (binding->texture->compression.codec) {
+        find_footprints(found, binding->texture, binding->sampler, at, lanes, true);
+    } else if (memcmp(&binding->sampler, &usual, sizeof usual) == 0) {
+        find_footprints(found, binding->texture, usual, at, lanes, false);
+    } else {
+        find_footprints(found, binding->texture, binding->sampler, at, lanes, false);
+    }
+}
+
+void KERNEL(sample)(const tw_fragment_batch *batch, const tw_coordinates *at,
+                    const tw_lookup *lookups, uint32_t count) {
+    ShadingScratch *scratch = &((Worker *)batch->internal)->shading;
+    const tw_draw *draw = scratch->draw->desc;
+    for (uint32_t first = 0, end; first < count; first = end) {
+        end = first + 1;
+        if (lookups[first].binding >= draw->texture_count) {
+            EACH_BIT (c, lookups[first].channels & TW_RGBA)
+                memset(lookups[first].out[c], 0, sizeof(tw_lanes));
+            continue;
+        }
+        const tw_binding *leader = &draw->textures[lookups[first].binding];
+        while (end < count && lookups[end].binding < draw->texture_count &&
+               same_footprints(leader, &draw->textures[lookups[end].binding])) {
+            end++;
+        }
+        locate(&scratch->footprints, leader, at, batch->lanes);
+        for (uint32_t i = first; i < end && !leader->texture->compression.codec; i++) {
+            prefetch(&scratch->footprints, draw->textures[lookups[i].binding].texture,
+                     batch->lanes);
+        }
+        for (uint32_t i = first; i < end; i++) {
+            filter(scratch, draw->textures[lookups[i].binding].texture, &lookups[i], batch->lanes);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+#include "raster/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+void *memory_allocate(size_t bytes) {
+    bool huge = bytes >= HUGE_PAGE;
+    void *memory;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes ? bytes : 1) != 0) return NULL;
+    /* Only advice: without it the memory works as well, with more TLB misses. */
+    if (huge) (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+bool buffer_reserve(Buffer *buffer, size_t bytes, size_t kept) {
+    if (buffer->data && bytes <= buffer->capacity) return true;
+    /* Slack costs address space only, until it is touched. */
+    size_t capacity = bytes < (64 << 20) ? 2 * bytes + 4096 : bytes + bytes / 8;
+    void *data = memory_allocate(capacity);
+    if (!data) return false;
+    if (buffer->data) memcpy(data, buffer->data, kept);
+    free(buffer->data);
+    *buffer = (Buffer){data, capacity};
+    return true;
+}
+
+void buffer_free(Buffer *buffer) {
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

@@ -1,0 +1,28 @@
+/* Allocation for the large and the growing buffers of the pipelines. */
+#ifndef RASTER_MEMORY_H
+#define RASTER_MEMORY_H
+
+#include <stddef.h>
+
+#include "tilewright/error.h"
+
+enum { CACHE_LINE = 64 };
+
+static inline size_t round_up(size_t value, size_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Uninitialized, aligned to a cache line, and in huge pages if it is large. Free it with free. */
+void *memory_allocate(size_t bytes);
+
+/* Memory that is kept from frame to frame, so that a steady frame allocates nothing. */
+typedef struct Buffer {
+    void *data;
+    size_t capacity;
+} Buffer;
+
+/* Makes room for `bytes`, with slack for later frames, and keeps the first `kept` bytes. */
+TW_MUST_CHECK bool buffer_reserve(Buffer *buffer, size_t bytes, size_t kept);
+void buffer_free(Buffer *buffer);
+
+#endif

@@ -1,0 +1,39 @@
+core_sources += files(
+  'amplify.c',
+  'arena.c',
+  'batches.c',
+  'canvas.c',
+  'clip.c',
+  'draws.c',
+  'fragments.c',
+  'geometry.c',
+  'jobs.c',
+  'memory.c',
+  'mesh.c',
+  'mipmaps.c',
+  'packets.c',
+  'pass.c',
+  'stream_out.c',
+  'texture.c',
+)
+subdir('codecs')
+
+kernel_sources = files(
+  'kernels/boxes.c',
+  'kernels/merge.c',
+  'kernels/rasterize.c',
+  'kernels/sample.c',
+  'kernels/shade.c',
+  'kernels/table.c',
+  'kernels/tiles.c',
+  'kernels/vertices.c',
+)
+foreach isa, args : isa_args
+  core_kernels += static_library(
+    'kernels-' + isa,
+    kernel_sources,
+    c_args: args,
+    include_directories: includes,
+    implicit_include_directories: false,
+  )
+endforeach

@@ -1,0 +1,228 @@
+/* A cluster's way from attributes to packets. */
+#include "raster/geometry.h"
+
+_Static_assert((size_t)(MAX_SCREEN_VERTICES + 16) * (VERTEX_VARYINGS + TW_MAX_VARYINGS) *
+                       sizeof(float) <=
+                   ARENA_LARGEST,
+               "a cluster's vertices must fit an arena page");
+_Static_assert(MAX_SCREEN_VERTICES *(1 + TW_MAX_VARYINGS / 4) <= UINT16_MAX,
+               "corners have 16 bits");
+
+static Projection projection_for(const Pass *pass, const Draw *draw) {
+    float half_width = (float)box_width(draw->viewport) / 2,
+          half_height = (float)box_height(draw->viewport) / 2;
+    return (Projection){
+        .center_x = (float)draw->viewport.left + half_width,
+        .center_y = (float)draw->viewport.top + half_height,
+        .half_width = half_width,
+        .half_height = half_height,
+        .depth_sign = pass->desc.depth.reversed ? -1.0F : 1.0F,
+        .scissor = draw->scissor,
+    };
+}
+
+/* Fills `survivors` for one view. Returns the number of triangles that were clipped. */
+static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *cluster) {
+    GeometryScratch *scratch = &worker->geometry;
+    const Kernels *kernels = worker->pass->kernels;
+    const Projection projection = projection_for(worker->pass, draw);
+    const tw_topology topology = draw->desc->mesh->topology;
+    uint32_t clipped = 0;
+    scratch->derived_count = scratch->survivors.count = 0;
+    if (box_is_empty(draw->scissor)) return 0;
+    if (draw->desc->view_count)
+        kernels->transform(scratch, &draw->desc->views[draw->view], cluster->vertex_count);
+    Outcodes codes = kernels->project(scratch, &projection, cluster->vertex_count);
+    if (topology != TW_TRIANGLES) {
+        float width = draw->pipeline->stroke_width;
+        assemble_strokes(scratch, cluster, &projection, topology, width > 0 ? width : 1);
+    } else if (codes.all & (OUTSIDE_VIEW | OUTSIDE_NEAR_FAR)) {
+        return 0;
+    } else if (codes.any & NEEDS_CLIPPER) {
+        clipped = assemble_clipped(scratch, cluster, &projection);
+    } else {
+        kernels->assemble(scratch, cluster);
+    }
+    kernels->cull(worker, draw, &projection);
+    return clipped;
+}
+
+/* Adds the survivors' vertices to `used`, and tags each with how many of its corners are new. */
+static void mark_used(GeometryScratch *scratch) {
+    TriangleList *list = &scratch->survivors;
+    uint8_t *used = scratch->used;
+    memset(used + CLUSTER_VERTICES, 0, scratch->derived_count);
+    for (uint32_t i = 0, count = list->count; i < count; i++) {
+        uint32_t a = list->corners[0][i], b = list->corners[1][i], c = list->corners[2][i];
+        uint32_t seen = (uint32_t)used[a] + used[b] + used[c];
+        used[a] = used[b] = used[c] = 1;
+        list->tags[i] |= (3 - seen) << TAG_NEW_VERTICES_SHIFT;
+    }
+    for (uint32_t i = 0; i < scratch->derived_count; i++) {
+        for (int k = 0; k < 3; k++)
+            used[scratch->derived[i].sources[k]] |= used[CLUSTER_VERTICES + i];
+    }
+}
+
+static void derive_varyings(const GeometryScratch *scratch, const Draw *draw,
+                            const DerivedVertex *derived, const float *vertices, float *record) {
+    for (uint32_t field = VERTEX_VARYINGS; field < draw->vertex_quads * 4; field++) {
+        /* As differences, so that a varying that is constant stays exactly so. */
+        float base = vertices[scratch->stored_at[derived->sources[0]] * 4U + field];
+        record[field] = base;
+        for (int k = 1; k < 3; k++) {
+            record[field] +=
+                (vertices[scratch->stored_at[derived->sources[k]] * 4U + field] - base) *
+                derived->weights[k];
+        }
+    }
+}
+
+/* Writes the post-transform vertices: those in `kept`, whose varyings are shaded, then the derived.
+ */
+static const float *store_vertices(Unit *unit, const Geometry *geometry, const Draw *draw,
+                                   const uint8_t *kept, uint32_t vertex_count,
+                                   const tw_vertex_batch *shaded) {
+    Worker *worker = unit->worker;
+    GeometryScratch *scratch = &worker->geometry;
+    /* One spare, since a vertex that is not kept is written and then overwritten. */
+    size_t records = max_uint(shaded->lanes, shaded->count + scratch->derived_count) + 1;
+    float *vertices =
+        pass_allocate(worker->pass, worker->thread, records * draw_vertex_bytes(draw));
+    if (!vertices) return NULL;
+    worker->pass->kernels->store_varyings(scratch, draw, shaded->lanes, vertices);
+    const uint32_t quads = draw->vertex_quads;
+    size_t at = 0;
+    for (uint32_t v = 0; v < vertex_count; v++) {
+        scratch->stored_at[v] = (uint16_t)at;
+        memcpy(vertices + at * 4, scratch->screen[v], sizeof scratch->screen[v]);
+        at += kept ? kept[v] * quads : quads;
+    }
+    for (uint32_t i = 0, v = CLUSTER_VERTICES; i < scratch->derived_count; i++, v++) {
+        if (!scratch->used[v]) continue;
+        scratch->stored_at[v] = (uint16_t)at;
+        memcpy(vertices + at * 4, scratch->screen[v], sizeof scratch->screen[v]);
+        derive_varyings(scratch, draw, &scratch->derived[i], vertices, vertices + at * 4);
+        at += quads;
+    }
+    if (geometry->stays_in_memory) {
+        size_t bytes = at * 4 * sizeof(float);
+        worker->counters[TW_COUNTER_GEOMETRY_BYTES_STORED] += bytes;
+        if (pipeline_amplifies(draw->pipeline))
+            worker->counters[TW_COUNTER_AMPLIFIED_BYTES_STORED] += bytes;
+    }
+    return vertices;
+}
+
+/* Returns the number of vertices that the packet is the first to use. */
+static uint32_t fill_packet(Packet *packet, const GeometryScratch *scratch, uint32_t first) {
+    const TriangleList *list = &scratch->survivors;
+    const uint32_t count = packet->count, stride = packet->stride;
+    uint32_t *corners = packet->words + FIELD_CORNERS * stride,
+             *tags = packet->words + FIELD_TAG * stride;
+    for (uint32_t i = 0; i < stride; i += 16) {
+        memcpy(packet->words + FIELD_LOW * stride + i, list->low + first + i,
+               16 * sizeof(uint32_t));
+        memcpy(packet->words + FIELD_HIGH * stride + i, list->high + first + i,
+               16 * sizeof(uint32_t));
+    }
+    memset(corners + stride - 16, 0, 16 * sizeof(uint32_t));
+    memset(tags + stride - 16, 0, 16 * sizeof(uint32_t));
+    const uint16_t *stored_at = scratch->stored_at;
+    uint32_t new_vertices = 0;
+    for (uint32_t i = 0, from = first; i < count; i++, from++) {
+        corners[i] = stored_at[list->corners[0][from]] | (uint32_t)stored_at[list->corners[1][from]]
+                                                             << 16;
+        tags[i] = stored_at[list->corners[2][from]] | list->tags[from];
+        new_vertices += list->tags[from] >> TAG_NEW_VERTICES_SHIFT;
+    }
+    return new_vertices;
+}
+
+static void emit_packets(Unit *unit, const Draw *draw, const Cluster *cluster,
+                         const float *vertices,
+                         void (*emit)(Unit *unit, Packet *packet, PacketSummary summary)) {
+    Worker *worker = unit->worker;
+    const TriangleList *list = &worker->geometry.survivors;
+    for (uint32_t first = 0; first < list->count; first += PACKET_LANES) {
+        uint32_t count = min_uint(list->count - first, PACKET_LANES), stride = padded_lanes(count);
+        Packet *packet = pass_allocate(worker->pass, worker->thread,
+                                       sizeof *packet + FIELD_COUNT * stride * sizeof(uint32_t));
+        if (!packet) return;
+        *packet = (Packet){.draw = draw,
+                           .vertices = vertices,
+                           .sequence = unit->sequence++,
+                           .first_triangle = cluster->first_triangle,
+                           .count = (uint16_t)count,
+                           .stride = (uint16_t)stride};
+        uint32_t new_vertices = fill_packet(packet, &worker->geometry, first);
+        packet->extent = worker->pass->kernels->extent_of_lanes(packet, low_bits(count));
+        emit(unit, packet,
+             (PacketSummary){packet, draw, packet->extent, worker->pass->arena.wave, (uint8_t)count,
+                             (uint8_t)new_vertices, first == 0});
+    }
+}
+
+/* The pieces of a clipped triangle count as one. */
+static uint32_t count_visible(const GeometryScratch *scratch) {
+    const TriangleList *list = &scratch->survivors;
+    uint32_t count = list->count;
+    for (uint32_t i = 1; scratch->derived_count && i < list->count; i++) {
+        count -= ((list->tags[i] ^ list->tags[i - 1]) >> TAG_SOURCE_SHIFT & TAG_SOURCE_MASK) == 0;
+    }
+    return count;
+}
+
+static void shade_varyings(Unit *unit, tw_vertex_batch *batch) {
+    if (!unit->draw->pipeline->shader.varyings) return;
+    batch->out = unit->worker->geometry.varyings;
+    unit->draw->pipeline->shader.varyings(batch);
+    unit->worker->counters[TW_COUNTER_VARYINGS_SHADED] += batch->count;
+}
+
+void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geometry,
+                       void (*emit)(Unit *unit, Packet *packet, PacketSummary summary)) {
+    Worker *worker = unit->worker;
+    GeometryScratch *scratch = &worker->geometry;
+    const tw_draw *desc = unit->draw->desc;
+    const uint32_t views = max_uint(desc->view_count, 1);
+    tw_vertex_batch batch;
+    unit_vertex_batch(unit, cluster, &batch);
+    batch.out = desc->view_count ? scratch->position : scratch->clip;
+    desc->pipeline->shader.position(&batch);
+    worker->counters[TW_COUNTER_TRIANGLES_IN + desc->mesh->topology] += cluster->triangle_count;
+    worker->counters[TW_COUNTER_POSITIONS_SHADED] += batch.count;
+    if (!geometry->culls_before_varyings) shade_varyings(unit, &batch);
+
+    /* Varyings are shaded once, for the vertices that any view needs. */
+    uint32_t survivors = 0;
+    memset(scratch->used, 0, CLUSTER_VERTICES);
+    for (uint32_t view = 0; view < views; view++) {
+        worker->counters[TW_COUNTER_TRIANGLES_CLIPPED] +=
+            find_survivors(worker, unit->draw + view, cluster);
+        mark_used(scratch);
+        survivors += scratch->survivors.count;
+    }
+    if (!survivors) return;
+    uint8_t kept[CLUSTER_VERTICES];
+    memcpy(kept, scratch->used, sizeof kept);
+    if (geometry->culls_before_varyings) {
+        worker->pass->kernels->keep_used(scratch, &batch, desc->mesh->attribute_count);
+        shade_varyings(unit, &batch);
+    }
+
+    for (const Draw *draw = unit->draw; draw < unit->draw + views; draw++) {
+        if (views > 1) { /* the scratch holds one view at a time */
+            find_survivors(worker, draw, cluster);
+            memset(scratch->used, 0, CLUSTER_VERTICES);
+            mark_used(scratch);
+        }
+        if (!scratch->survivors.count) continue;
+        if (desc->mesh->topology == TW_TRIANGLES)
+            worker->counters[TW_COUNTER_TRIANGLES_VISIBLE] += count_visible(scratch);
+        const float *vertices =
+            store_vertices(unit, geometry, draw, geometry->culls_before_varyings ? kept : NULL,
+                           cluster->vertex_count, &batch);
+        if (vertices) emit_packets(unit, draw, cluster, vertices, emit);
+    }
+}

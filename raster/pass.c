@@ -1,0 +1,193 @@
+#include "raster/pass.h"
+
+#include "raster/kernels.h"
+#include "raster/texture.h"
+
+#define SIXTEENTHS(x, y) {x, y},
+#define PIXELS(x, y) {(x) / 16.0F, (y) / 16.0F},
+#define PATTERN(count, positions, reach) \
+    { count, {positions(SIXTEENTHS)}, {positions(PIXELS)}, (reach) / 16.0F }
+
+/* clang-format off */
+#define POSITIONS_1(X) X(0, 0)
+#define POSITIONS_4(X) X(-2, -6) X(6, -2) X(-6, 2) X(2, 6)
+#define POSITIONS_8(X) X(1, -3) X(-1, 3) X(5, 1) X(-3, -5) X(-5, 5) X(-7, -1) X(3, 7) X(7, -7)
+#define POSITIONS_16(X) X(1, 1) X(-1, -3) X(-3, 2) X(4, -1) X(-5, -2) X(2, 5) X(5, 3) X(3, -5) \
+    X(-2, 6) X(0, -7) X(-4, -6) X(-6, 4) X(-8, 0) X(7, -4) X(6, 7) X(-7, -8)
+/* clang-format on */
+
+const SamplePattern *sample_pattern(uint32_t count) {
+    static const SamplePattern patterns[] = {PATTERN(1, POSITIONS_1, 0), PATTERN(4, POSITIONS_4, 6),
+                                             PATTERN(8, POSITIONS_8, 7),
+                                             PATTERN(16, POSITIONS_16, 8)};
+    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
+        if (patterns[i].count == count) return &patterns[i];
+    }
+    return NULL;
+}
+
+void pass_init(Pass *pass) {
+    arena_init(&pass->arena);
+}
+
+void pass_free(Pass *pass) {
+    Buffer *buffers[] = {&pass->draw_space,   &pass->counter_space, &pass->wave_space,
+                         &pass->packet_space, &pass->extent_space,  &pass->batch_space,
+                         &pass->canvas_space, &pass->backend_space};
+    for (size_t i = 0; i < sizeof buffers / sizeof(Buffer *); i++) buffer_free(buffers[i]);
+    arena_free(&pass->arena);
+}
+
+bool pass_reserve(Pass *pass, Buffer *buffer, size_t bytes, size_t kept) {
+    if (buffer_reserve(buffer, bytes, kept)) return true;
+    pass->out_of_memory = true;
+    return false;
+}
+
+bool workers_reserve(Pass *pass, size_t for_canvas, size_t for_backend) {
+    for (uint32_t thread = 0; thread < pass->threads; thread++) {
+        Worker *worker = pass->workers[thread];
+        if (!pass_reserve(pass, &worker->canvas_space, for_canvas, 0) ||
+            !pass_reserve(pass, &worker->backend_space, for_backend, 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void *pass_allocate(Pass *pass, uint32_t thread, size_t bytes) {
+    void *memory = arena_allocate(&pass->arena, thread, bytes);
+    if (!memory) pass->out_of_memory = true;
+    return memory;
+}
+
+void pass_run_jobs(Pass *pass, Jobs jobs) {
+    if (!pass->in_order) {
+        job_pool_run(pass->pool, jobs);
+        return;
+    }
+    for (uint32_t i = 0; i < jobs.count; i++) jobs.run(jobs.data, i, 0);
+}
+
+typedef struct ThreadCounters {
+    _Alignas(CACHE_LINE) tw_counters counters;
+} ThreadCounters;
+
+Worker *pass_worker(Pass *pass, uint32_t thread) {
+    Worker *worker = pass->workers[thread];
+    worker->pass = pass;
+    worker->counters = ((ThreadCounters *)pass->counter_space.data)[thread].counters.value;
+    worker->tiles = pass->desc.tile_counters;
+    worker->queue = (FragmentQueue){.entries = worker->queue_space,
+                                    .entry_bytes = (uint32_t)fragments_bytes(pass->pattern->count)};
+    return worker;
+}
+
+static Attachment *attach(Pass *pass, uint32_t slot, tw_format format, tw_texture *texture,
+                          tw_load load, tw_store store) {
+    Attachment *attachment = &pass->attachments[slot];
+    *attachment = (Attachment){
+        .format = format,
+        .plane = pass->plane_count,
+        .source = load == TW_LOAD_KEEP ? texture : NULL,
+        .destination = store == TW_STORE_KEEP ? texture : NULL,
+        .resolve = TW_RESOLVE_FIRST_SAMPLE,
+    };
+    pass->plane_count += format_words(format);
+    if (attachment->source) pass->loaded_slots |= 1U << slot;
+    return attachment;
+}
+
+static void lay_out_pixels(Pass *pass) {
+    const tw_pass_desc *desc = &pass->desc;
+    memset(pass->attachments, 0, sizeof pass->attachments);
+    memset(pass->clear_words, 0, sizeof pass->clear_words);
+    pass->plane_count = pass->loaded_slots = 0;
+
+    const float far = desc->depth.reversed ? -0.0F : 1.0F, stencil_clear = desc->stencil.clear;
+    attach(pass, TW_SLOT_DEPTH, TW_FORMAT_R32F, desc->depth.texture, desc->depth.load,
+           desc->depth.store)
+        ->sign_flip = desc->depth.reversed ? 0x80000000U : 0;
+    memcpy(&pass->clear_words[0], &far, sizeof far);
+    if (desc->stencil.enabled) {
+        attach(pass, SLOT_STENCIL, TW_FORMAT_R32F, desc->stencil.texture, desc->stencil.load,
+               desc->stencil.store);
+        memcpy(&pass->clear_words[1], &stencil_clear, sizeof stencil_clear);
+    }
+    const uint32_t first_color_plane = pass->plane_count;
+    for (uint32_t i = 0; i < TW_MAX_COLORS; i++) {
+        const tw_color_attachment *color = &desc->colors[i];
+        tw_format format = color->texture ? color->texture->format : color->format;
+        pass->kernels->encode_color(format, color->clear, &pass->clear_words[pass->plane_count]);
+        attach(pass, TW_SLOT_COLOR + i, format, color->texture, color->load, color->store)
+            ->resolve = color->resolve;
+    }
+    const uint32_t end_of_colors = pass->plane_count;
+    pass->plane_count = first_color_plane;
+    for (uint32_t i = 0; i < TW_MAX_LOCALS; i++) {
+        attach(pass, TW_SLOT_LOCAL + i, desc->locals[i], NULL, TW_LOAD_CLEAR, TW_STORE_DISCARD);
+    }
+    pass->plane_count = max_uint(pass->plane_count, end_of_colors);
+    pass->color_bytes = (pass->plane_count - first_color_plane) * (uint32_t)sizeof(uint32_t);
+}
+
+bool pass_prepare(Pass *pass, const tw_pass_desc *desc) {
+    pass->desc = *desc;
+    pass->settings = *desc->settings;
+    pass->desc.settings = &pass->settings;
+    pass->screen = box_at(0, 0, desc->width, desc->height);
+    pass->tiles = grid_over(pass->screen, TILE_SIZE, TILE_SIZE);
+    pass->pattern = sample_pattern(desc->samples);
+    pass->signed_texture = NULL;
+    pass->in_order = desc->in_order || pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);
+    pass->fragments_so_far = 0;
+    pass->out_of_memory = false;
+    pass->arena.wave = 0;
+    lay_out_pixels(pass);
+    size_t counter_bytes = pass->threads * sizeof(ThreadCounters);
+    if (!pass_reserve(pass, &pass->counter_space, counter_bytes, 0)) return false;
+    memset(pass->counter_space.data, 0, counter_bytes);
+    /* A cached block's address may by now belong to another texture. */
+    for (uint32_t thread = 0; thread < pass->threads; thread++) {
+        BlockCache *cache = &pass->workers[thread]->shading.block_cache;
+        memset(cache->sources, 0, sizeof cache->sources);
+    }
+    return pass_prepare_draws(pass);
+}
+
+static uint64_t percent(uint64_t part, uint64_t whole) {
+    return whole ? (part * 100 + whole / 2) / whole : 0;
+}
+
+static void update_ratios(const Pass *pass, uint64_t *counters) {
+    uint64_t fragments = counters[TW_COUNTER_FRAGMENTS_SHADED], busiest = 0, all_engines = 0;
+    counters[TW_COUNTER_WARP_OCCUPANCY] = percent(fragments, counters[TW_COUNTER_WARP_LANES]);
+    counters[TW_COUNTER_ROP_EFFICIENCY] =
+        percent(fragments, counters[TW_COUNTER_ROP_BLOCKS] * BLOCK_PIXELS);
+    for (uint32_t engine = 0; engine < TW_MAX_ENGINES; engine++) {
+        uint64_t quads = counters[engine_counter(TW_COUNTER_ENGINE0_QUADS, engine)];
+        busiest = quads > busiest ? quads : busiest;
+        all_engines += quads;
+    }
+    uint64_t if_all_were_as_busy = busiest * pass_setting(pass, TW_SETTING_RASTER_ENGINES);
+    counters[TW_COUNTER_ENGINE_IMBALANCE] =
+        if_all_were_as_busy > all_engines ? percent(if_all_were_as_busy - all_engines, all_engines)
+                                          : 0;
+}
+
+void pass_conclude(Pass *pass) {
+    for (uint32_t slot = 0; slot < ATTACHMENT_COUNT; slot++) {
+        tw_texture *texture = pass->attachments[slot].destination;
+        if (texture)
+            texture->signatures_valid = texture == pass->signed_texture && !pass->out_of_memory;
+    }
+    tw_counters *total = pass->desc.counters;
+    const ThreadCounters *threads = pass->counter_space.data;
+    for (uint32_t thread = 0; total && thread < pass->threads; thread++) {
+        for (int i = 0; i < TW_COUNTER_COUNT; i++)
+            total->value[i] += threads[thread].counters.value[i];
+    }
+    if (total) update_ratios(pass, total->value);
+    arena_release_before(&pass->arena, UINT32_MAX);
+    arena_keep_headroom(&pass->arena, pass->threads);
+}

@@ -1,0 +1,164 @@
+/* A pass as the stages see it: validated, with its defaults filled in and its pixels laid out. */
+#ifndef RASTER_PASS_H
+#define RASTER_PASS_H
+
+#include <stdatomic.h>
+
+#include "raster/arena.h"
+#include "raster/box.h"
+#include "raster/jobs.h"
+#include "tilewright/pass.h"
+
+typedef struct Kernels Kernels;
+typedef struct Worker Worker;
+
+enum { MAX_SAMPLES = 16, SLOT_STENCIL = TW_SLOT_COUNT, ATTACHMENT_COUNT };
+
+/* A pixel is a few 32-bit planes: depth first, then stencil, then colors or pixel-local data.
+   Stored depth is negated when it is reversed, so that less is always nearer. */
+typedef struct Attachment {
+    tw_format format; /* NONE if the slot is unused */
+    uint32_t plane;   /* the first of its planes */
+    uint32_t sign_flip;
+    const tw_texture *source; /* to load from, or NULL to clear */
+    tw_texture *destination;  /* to store to, or NULL */
+    tw_resolve resolve;
+} Attachment;
+
+enum { MAX_PLANES = 2 + 2 * TW_MAX_COLORS };
+
+/* What a draw's fragments mean for the others at their samples. */
+enum {
+    ROLE_HIDES = 1,   /* they replace all that was written before, and read none of it */
+    ROLE_READS = 2,   /* they blend, or their shader reads the pixel */
+    ROLE_LATE_Z = 4,  /* their coverage depends on a shader */
+    ROLE_COUNTED = 8, /* a backend's own mark on a queued entry that it may meet again */
+};
+
+typedef struct Draw {
+    const tw_draw *desc;
+    const tw_pipeline *pipeline;
+    /* Geometry is done in units: one cluster of one instance, or a slice of one if the draw
+       amplifies. A draw with several views is that many Draws, and the first has all the units. */
+    uint32_t first_unit, slices, slice_triangles;
+    uint32_t view;
+    uint32_t step;
+    uint32_t epoch;         /* queued fragments are shaded before a later epoch is rasterized */
+    uint32_t context_state; /* both numbers rise whenever that kind of state changes */
+    uint32_t persistent_state;
+    Box viewport, scissor; /* the scissor lies inside the viewport */
+    uint32_t vertex_quads; /* a post-transform vertex's size, in fours of floats */
+    uint32_t writes;       /* slots */
+    tw_compare depth_test;
+    bool scissor_cuts_blocks;
+    bool uses_stencil;
+    bool reads_pixel; /* to blend, or in its shader */
+    bool per_sample;
+    uint8_t role;
+} Draw;
+
+typedef struct SamplePattern {
+    uint32_t count;
+    int8_t offsets[MAX_SAMPLES][2]; /* from the pixel's center, in sixteenths */
+    float pixel_offsets[MAX_SAMPLES][2];
+    float reach; /* the largest of them */
+} SamplePattern;
+
+/* A place within a pixel as one byte: x + 8 | (y + 8) << 4, in sixteenths from the center. */
+enum { CENTER_CODE = 0x88 };
+
+static inline uint32_t sample_code(const SamplePattern *pattern, uint32_t sample) {
+    return (uint32_t)(CENTER_CODE + pattern->offsets[sample][0] + pattern->offsets[sample][1] * 16);
+}
+
+typedef struct Pass {
+    /* The host, which outlives the pass. */
+    const Kernels *kernels;
+    JobPool *pool;
+    Worker *const *workers;
+    uint32_t threads;
+
+    tw_pass_desc desc;
+    tw_settings settings;
+    Box screen;
+    Grid tiles;
+    const SamplePattern *pattern;
+    Attachment attachments[ATTACHMENT_COUNT];
+    uint32_t plane_count, color_bytes; /* the latter for one sample */
+    uint32_t clear_words[MAX_PLANES];
+    uint32_t loaded_slots; /* a bit for each attachment with a source */
+    const Draw *draws;     /* ends with an extra one whose first_unit is the total */
+    uint32_t draw_count, step_count;
+    const tw_texture *signed_texture; /* whose signatures the pass leaves valid, if any */
+
+    bool in_order;             /* one thread follows the modeled order */
+    uint64_t fragments_so_far; /* only counted in order */
+    atomic_bool out_of_memory;
+
+    /* Kept from pass to pass. */
+    Arena arena;
+    Buffer draw_space, counter_space, wave_space, packet_space, extent_space, batch_space,
+        canvas_space, backend_space;
+} Pass;
+
+static inline uint32_t pass_setting(const Pass *pass, tw_setting setting) {
+    return pass->settings.value[setting];
+}
+
+/* Whether the pass has nothing more to draw: memory or the fragment budget has run out. */
+static inline bool pass_is_stopped(const Pass *pass) {
+    uint32_t budget = pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);
+    return (budget && pass->fragments_so_far >= budget) ||
+           atomic_load_explicit(&pass->out_of_memory, memory_order_relaxed);
+}
+
+static inline bool pass_is_serial(const Pass *pass) {
+    return pass->in_order || pass->threads == 1;
+}
+
+static inline bool pipeline_amplifies(const tw_pipeline *pipeline) {
+    return pipeline->tessellation_level || pipeline->shader.amplify;
+}
+
+static inline uint32_t pipeline_writes(const tw_pipeline *pipeline) {
+    if (!pipeline->shader.fragment) return 0;
+    return pipeline->writes ? pipeline->writes : 1 << TW_SLOT_COLOR;
+}
+
+/* An engine's own counter, given the first engine's. */
+static inline tw_counter engine_counter(tw_counter first, uint32_t engine) {
+    return first + engine * (TW_COUNTER_ENGINE1_QUADS - TW_COUNTER_ENGINE0_QUADS);
+}
+
+/* How many units of geometry a valid draw has. */
+uint64_t draw_unit_count(const tw_draw *draw);
+
+void pass_init(Pass *pass);
+void pass_free(Pass *pass);
+
+/* Lays out a valid description whose size, sample count and settings are filled in. */
+TW_MUST_CHECK bool pass_prepare(Pass *pass, const tw_pass_desc *desc);
+
+TW_MUST_CHECK bool pass_prepare_draws(Pass *pass);
+
+/* Adds up the counters and recycles the pass's geometry. */
+void pass_conclude(Pass *pass);
+
+/* Like buffer_reserve, but a failure stops the pass. */
+TW_MUST_CHECK bool pass_reserve(Pass *pass, Buffer *buffer, size_t bytes, size_t kept);
+
+/* Makes room in every worker's canvas_space and backend_space. */
+TW_MUST_CHECK bool workers_reserve(Pass *pass, size_t for_canvas, size_t for_backend);
+
+/* Memory that lasts until the arena's current wave is released. A failure stops the pass. */
+void *pass_allocate(Pass *pass, uint32_t thread, size_t bytes);
+
+void pass_run_jobs(Pass *pass, Jobs jobs);
+
+/* A thread's worker, made ready for a job of this pass. */
+Worker *pass_worker(Pass *pass, uint32_t thread);
+
+/* NULL unless the count is 1, 4, 8 or 16. */
+const SamplePattern *sample_pattern(uint32_t count);
+
+#endif

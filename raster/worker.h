@@ -1,0 +1,155 @@
+/* One thread's scratch memory. Nothing in it outlasts a job, so it never affects a result. */
+#ifndef RASTER_WORKER_H
+#define RASTER_WORKER_H
+
+#include "raster/codecs/codecs.h"
+#include "raster/fragments.h"
+#include "raster/mesh.h"
+
+/* Clipping a triangle at six planes can leave nine corners. */
+enum {
+    MAX_CLIPPED_CORNERS = 9,
+    MAX_DERIVED_VERTICES = CLUSTER_TRIANGLES * MAX_CLIPPED_CORNERS,
+    MAX_SCREEN_VERTICES = CLUSTER_VERTICES + MAX_DERIVED_VERTICES,
+    MAX_PIECES = CLUSTER_TRIANGLES * (MAX_CLIPPED_CORNERS - 2) + 16,
+};
+
+/* A vertex that the front end makes, as a mix of three of the cluster's. */
+typedef struct DerivedVertex {
+    uint8_t sources[3];
+    float weights[3];
+} DerivedVertex;
+
+/* Corners are numbers in GeometryScratch.screen, and tags hold a packet's tag bits. */
+typedef struct TriangleList {
+    _Alignas(CACHE_LINE) uint32_t corners[3][MAX_PIECES];
+    uint32_t tags[MAX_PIECES], low[MAX_PIECES], high[MAX_PIECES];
+    uint32_t count;
+} TriangleList;
+
+/* A cluster that tessellation or amplification is filling. */
+typedef struct ClusterBuilder {
+    tw_lanes attributes[TW_MAX_ATTRIBUTES];
+    uint32_t triangles[CLUSTER_TRIANGLES];
+    uint32_t vertex_count, triangle_count;
+} ClusterBuilder;
+
+typedef struct GeometryScratch {
+    tw_lanes position[4]; /* as the shader wrote it, when views transform it into `clip` */
+    tw_lanes clip[4];
+    tw_lanes attributes[TW_MAX_ATTRIBUTES]; /* of the vertices that survivors use */
+    tw_lanes varyings[TW_MAX_VARYINGS];
+    uint32_t outcodes[CLUSTER_VERTICES];
+    /* The cluster's vertices, then from CLUSTER_VERTICES on the derived ones. */
+    float screen[MAX_SCREEN_VERTICES][4];
+    uint8_t used[MAX_SCREEN_VERTICES];
+    uint16_t stored_at[MAX_SCREEN_VERTICES];
+    DerivedVertex derived[MAX_DERIVED_VERTICES];
+    uint32_t derived_count;
+    TriangleList assembled, survivors;
+    tw_lanes levels;
+    ClusterBuilder tessellated, amplified;
+    float emitted[TW_MAX_AMPLIFICATION][3][TW_MAX_ATTRIBUTES];
+} GeometryScratch;
+
+/* A packet's triangles, set up. Edge e runs from corner e to the next, and is positive inside. */
+typedef struct Setup {
+    /* Exact: the sample is covered where a * x + b * y + c[sample] is not negative. */
+    _Alignas(CACHE_LINE) uint32_t a[3][PACKET_LANES];
+    uint32_t b[3][PACKET_LANES], c[MAX_SAMPLES][3][PACKET_LANES];
+    /* The same lines in floats, for conservative tests of whole cells. */
+    float slope_x[3][PACKET_LANES], slope_y[3][PACKET_LANES], offset[3][PACKET_LANES];
+    float spread[3][PACKET_LANES]; /* |slope_x| + |slope_y| */
+    float anchor_x[PACKET_LANES], anchor_y[PACKET_LANES];
+    float depth[PACKET_LANES], depth_dx[PACKET_LANES], depth_dy[PACKET_LANES];
+    float nearest[PACKET_LANES]; /* no covered sample's depth is less */
+} Setup;
+
+enum { CANDIDATES_PER_RUN = 512 };
+
+/* Blocks that a triangle may cover, waiting for the exact tests. */
+typedef struct Candidates {
+    uint32_t count;
+    uint32_t blocks[CANDIDATES_PER_RUN + 32];
+    uint32_t positions[CANDIDATES_PER_RUN + 32];
+    uint32_t tags[CANDIDATES_PER_RUN + 32]; /* lane << 3 | a bit for each edge that crosses it */
+} Candidates;
+
+enum { BATCH_QUADS = TW_BATCH_LANES / 4 };
+
+/* A queue entry, or one sample of it, as a source of quads. */
+typedef struct QuadSource {
+    const float *vertices[3];
+    Fragments *fragments;
+    uint32_t *block;
+    uint16_t pixels;
+    uint8_t sample;
+    uint8_t back_lanes; /* 15 or 0 */
+} QuadSource;
+
+/* Where each lane's bilinear footprint lies in each of its two mip levels. */
+typedef struct Footprints {
+    _Alignas(CACHE_LINE) int32_t upper[2][TW_BATCH_LANES]; /* its left texel in the upper row */
+    int32_t lower[2][TW_BATCH_LANES];
+    int32_t level[2][TW_BATCH_LANES];
+    uint32_t weights[2][2][TW_BATCH_LANES]; /* [level][row]: left | right << 16; all add to 2^14 */
+    uint64_t second_level;                  /* a bit for each vector that needs it */
+} Footprints;
+
+enum { BLOCK_CACHE_ENTRIES = 256 };
+
+/* Decoded blocks of compressed textures. */
+typedef struct BlockCache {
+    const uint8_t *sources[BLOCK_CACHE_ENTRIES];
+    uint32_t texels[BLOCK_CACHE_ENTRIES][CODEC_MAX_BLOCK_TEXELS];
+} BlockCache;
+
+typedef struct ShadingScratch {
+    tw_lanes x, y, w, facing;
+    tw_lanes varyings[TW_MAX_VARYINGS], centered[TW_MAX_VARYINGS];
+    tw_lanes out[TW_SLOT_COUNT][4], stored[TW_SLOT_COUNT][4];
+    Footprints footprints;
+    const Draw *draw;
+    uint32_t source_count, quad_count;
+    QuadSource sources[BATCH_QUADS];
+    uint32_t quads[BATCH_QUADS + 8]; /* x / 2 | y / 2 << 13 | source << 26 */
+    uint8_t live[BATCH_QUADS];
+    uint16_t pending[256][MAX_SAMPLES]; /* by a hash of the block: samples that the batch writes */
+    BlockCache block_cache;
+} ShadingScratch;
+
+struct Worker {
+    Pass *pass;
+    uint32_t thread;
+    uint64_t *counters;
+    tw_tile_counters *tiles; /* NULL unless they are asked for */
+    Target target;
+    FragmentQueue queue;
+    Buffer canvas_space, backend_space;
+    Candidates candidates;
+    Setup setup;
+    _Alignas(CACHE_LINE) uint32_t resolved[2][TILE_PIXELS]; /* [word][row][column] */
+    ShadingScratch shading;
+    GeometryScratch geometry;
+    _Alignas(CACHE_LINE) uint8_t queue_space[QUEUE_CAPACITY * QUEUE_LARGEST_ENTRY];
+};
+
+static inline uint32_t *worker_tile(const Worker *worker, uint32_t position) {
+    return worker->tiles[(position >> 20) * worker->pass->tiles.columns + (position >> 4 & 0xFFF)]
+        .value;
+}
+
+/* For loops that keep the frame's count themselves. */
+static inline void worker_count_tile(const Worker *worker, tw_counter counter, uint32_t position,
+                                     uint32_t amount) {
+    if (__builtin_expect(worker->tiles != NULL, 0))
+        worker_tile(worker, position)[counter] += amount;
+}
+
+static inline void worker_count_at(const Worker *worker, tw_counter counter, uint32_t position,
+                                   uint32_t amount) {
+    worker->counters[counter] += amount;
+    worker_count_tile(worker, counter, position, amount);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Forward pixel kill. Quads that pass early Z wait in a first-in, first-out queue of bounded
+   length. An opaque quad that covers all of its samples cancels the quads at its place that are
+   still waiting. Walking the tile's quads backward finds the same victims: those with such a killer
+   fewer than a queue's length behind them. A quad that needs late Z neither kills nor is killed. */
+#include "raster/worker.h"
+#include "tiler/tile.h"
+
+void tile_kill_hidden(Worker *worker) {
+    const FragmentQueue queue = worker->queue;
+    const uint32_t samples = worker->pass->pattern->count;
+    const uint32_t length = pass_setting(worker->pass, TW_SETTING_KILL_QUEUE);
+    const bool all_fit = queue.count * 4 <= length;
+    uint16_t killers[TILE_BLOCKS] = {0};  /* quads with a killer behind them */
+    uint32_t killer_ages[TILE_BLOCKS][4]; /* the nearest one's, in quads from the tile's last */
+    uint32_t age = 0, killed = 0;
+    for (uint32_t i = queue.count; i-- > 0;) {
+        Fragments *entry = queue_entry(&queue, i);
+        const uint32_t present = quads_touched(entry->pixels), block = entry->block;
+        uint32_t whole =
+            (entry->role & (ROLE_HIDES | ROLE_LATE_Z)) == ROLE_HIDES ? entry->pixels : 0;
+        for (uint32_t s = 0; samples > 1 && s < samples; s++) whole &= entry->samples[s];
+        whole = quads_filled(whole);
+        uint32_t victims = entry->role & ROLE_LATE_Z ? 0 : present & killers[block];
+        for (uint32_t quad = 4; !all_fit && quad-- > 0;) {
+            uint32_t bit = 1U << 4 * quad;
+            if (victims & bit && age - killer_ages[block][quad] > length) victims &= ~bit;
+            if (whole & bit) killer_ages[block][quad] = age;
+            age += (present & bit) != 0;
+        }
+        killers[block] |= (uint16_t)whole;
+        fragments_remove(entry, samples, victims * 15);
+        killed += count_quads(victims);
+    }
+    worker_count_at(worker, TW_COUNTER_QUADS_FORWARD_KILLED, box_corner(worker->target.region),
+                    killed);
+}

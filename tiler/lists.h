@@ -1,0 +1,40 @@
+/* The hierarchical tiler's polygon lists. Level n has bins of 16 << n pixels. A triangle goes to
+   the finest level in use where it spans at most 2x2 bins, so it has at most four entries however
+   large it is. A tile merges the lists above it back into submission order. */
+#ifndef TILER_LISTS_H
+#define TILER_LISTS_H
+
+#include "raster/packet.h"
+
+enum { TILER_LEVELS = 9, REGION_SIZE = 4 * TILE_SIZE };
+
+typedef struct ListNode ListNode;
+
+typedef struct PolygonLists {
+    uint32_t levels; /* a bit for each in use */
+    uint32_t columns[TILER_LEVELS];
+    _Atomic(const ListNode *) *heads[TILER_LEVELS];
+    atomic_size_t node_count;
+} PolygonLists;
+
+/* Triangles of one packet, from one list. */
+typedef struct ListRun {
+    uint64_t sequence;
+    const Packet *packet;
+    uint64_t lanes;
+    uint16_t tiles; /* of the region, in quad order, that they may touch */
+    uint8_t level;
+} ListRun;
+
+size_t lists_bytes(const Pass *pass);
+void lists_init(PolygonLists *lists, const Pass *pass, void *memory);
+
+/* Bins a packet; see Geometry.route. */
+void lists_add(void *data, Worker *worker, Packet *packet);
+
+/* Reads the lists over a region of 4x4 tiles once for all of them, and sorts the runs into
+   submission order. `space` holds twice node_count runs. */
+const ListRun *lists_gather(const PolygonLists *lists, const Kernels *kernels, Box region,
+                            ListRun *space, uint32_t *count);
+
+#endif

@@ -1,0 +1,176 @@
+#include "tiler/tiler.h"
+
+#include "raster/geometry.h"
+#include "tiler/lists.h"
+#include "tiler/tile.h"
+
+enum { SMALLEST_TILE_PIXELS = 16 };
+
+/* It lives in the pass's backend_space, followed by the heads of the lists. */
+typedef struct Tiler {
+    Pass *pass;
+    PolygonLists lists;
+    Signing signing;
+    Grid regions; /* a thread takes neighboring tiles together, for its own caches' sake */
+    uint32_t tile_width, tile_height;
+    /* Without pixel local storage each step is a pass of its own, and pixels wait here between. */
+    Canvas memory;
+    bool reads_memory, writes_memory;
+} Tiler;
+
+/* The tile halves until its color fits tile memory: 16x16, 16x8, 8x8, 8x4, 4x4. */
+static void choose_tile(Tiler *tiler) {
+    const Pass *pass = tiler->pass;
+    uint32_t pixel_bytes = pass->color_bytes * pass->pattern->count, pixels = TILE_PIXELS;
+    while (pixels > SMALLEST_TILE_PIXELS &&
+           pixels * pixel_bytes > pass_setting(pass, TW_SETTING_TILE_BUDGET))
+        pixels /= 2;
+    tiler->tile_height = 1U << floor_log2(pixels) / 2;
+    tiler->tile_width = pixels / tiler->tile_height;
+}
+
+static void copy_between_steps(Worker *worker, const Canvas *from, const Canvas *to, Box tile) {
+    uint32_t pixel_bytes =
+        worker->pass->plane_count * worker->pass->pattern->count * (uint32_t)sizeof(uint32_t);
+    canvas_copy(from, to, tile);
+    worker_count_at(worker, TW_COUNTER_TILE_SPILL_BYTES, box_corner(tile),
+                    box_width(tile) * box_height(tile) * pixel_bytes);
+}
+
+typedef struct RegionRuns {
+    const ListRun *runs;
+    uint32_t count;
+} RegionRuns;
+
+/* `place` is the bit of the 16x16 tile among the region's. */
+static void draw_lists(Worker *worker, RegionRuns region, uint32_t place, Box tile) {
+    const Kernels *kernels = worker->pass->kernels;
+    for (const ListRun *run = region.runs, *end = run + region.count; run < end;) {
+        const Packet *packet = run->packet;
+        uint64_t lanes = 0;
+        for (; run < end && run->packet == packet; run++)
+            lanes |= run->tiles & place ? run->lanes : 0;
+        if (lanes) lanes &= kernels->lanes_overlapping(packet, tile);
+        if (lanes) fragments_rasterize(worker, packet, lanes);
+    }
+    fragments_drain(worker);
+}
+
+static void label_level(Worker *worker, RegionRuns region, uint32_t place, Box tile) {
+    uint32_t triangles[TILER_LEVELS + 1] = {0}, label = 0;
+    for (const ListRun *run = region.runs; run < region.runs + region.count; run++) {
+        if (!(run->tiles & place)) continue;
+        triangles[run->level + 1] +=
+            count_bits(run->lanes & worker->pass->kernels->lanes_overlapping(run->packet, tile));
+    }
+    for (uint32_t level = 1; level <= TILER_LEVELS; level++)
+        label = triangles[level] > triangles[label] ? level : label;
+    if (label) worker_tile(worker, box_corner(tile))[TW_COUNTER_TILER_LEVEL] = label;
+}
+
+static void render_tile(const Tiler *tiler, Worker *worker, RegionRuns region, uint32_t place,
+                        Box tile) {
+    const Pass *pass = tiler->pass;
+    uint64_t inputs = signing_inputs(&tiler->signing, pass, tile);
+    if (signing_has_composed(&tiler->signing, tile, inputs)) {
+        worker_count_at(worker, TW_COUNTER_TILES_NOT_COMPOSED, box_corner(tile), 1);
+        return;
+    }
+    worker->target = (Target){
+        .canvas = canvas_begin(pass, worker->canvas_space.data, tile),
+        .region = tile,
+        .warp_quads = 1,
+        .drop_hidden = pass_setting(pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
+    };
+    const Canvas *tile_memory = &worker->target.canvas;
+    if (tiler->reads_memory || tiler->writes_memory)
+        pass->kernels->open_tile(worker, tile.left, tile.top);
+    if (tiler->reads_memory) copy_between_steps(worker, &tiler->memory, tile_memory, tile);
+    draw_lists(worker, region, place, tile);
+    if (tiler->writes_memory) {
+        copy_between_steps(worker, tile_memory, &tiler->memory, tile);
+    } else {
+        tile_write_back(&tiler->signing, worker, tile, inputs);
+    }
+}
+
+static void render_region(void *data, uint32_t index, uint32_t thread) {
+    const Tiler *tiler = data;
+    Worker *worker = pass_worker(tiler->pass, thread);
+    const Box box = grid_cell(&tiler->regions, index);
+    RegionRuns region;
+    region.runs = lists_gather(&tiler->lists, tiler->pass->kernels, box, worker->backend_space.data,
+                               &region.count);
+    EACH_BIT (place, cells_in_box(box, box.left, box.top, 4)) {
+        uint32_t left = (uint32_t)(box.left + QUAD_ORDER_X[place] * TILE_SIZE);
+        uint32_t top = (uint32_t)(box.top + QUAD_ORDER_Y[place] * TILE_SIZE);
+        if (worker->tiles)
+            label_level(worker, region, 1U << place, box_at(left, top, TILE_SIZE, TILE_SIZE));
+        for (uint32_t y = top; y < top + TILE_SIZE; y += tiler->tile_height) {
+            for (uint32_t x = left; x < left + TILE_SIZE; x += tiler->tile_width) {
+                Box tile =
+                    box_intersection(box, box_at(x, y, tiler->tile_width, tiler->tile_height));
+                if (!box_is_empty(tile)) render_tile(tiler, worker, region, 1U << place, tile);
+            }
+        }
+    }
+    tiler->pass->kernels->finish_writes();
+}
+
+static Jobs tile_jobs(Pass *pass) {
+    Tiler *tiler = pass->backend_space.data;
+    signing_start(&tiler->signing, pass);
+    return (Jobs){render_region, tiler, grid_count(&tiler->regions)};
+}
+
+void tiler_finish(Pass *pass) {
+    pass_run_jobs(pass, tile_jobs(pass));
+}
+
+/* Bins all geometry of some steps. Returns whether their tiles can be rendered. */
+static bool bin_steps(Tiler *tiler, uint32_t first, uint32_t end, Jobs alongside) {
+    Pass *pass = tiler->pass;
+    Geometry geometry = {.pass = pass,
+                         .culls_before_varyings = true,
+                         .stays_in_memory = true,
+                         .route = lists_add,
+                         .backend = &tiler->lists,
+                         .alongside = alongside};
+    lists_init(&tiler->lists, pass, tiler + 1);
+    geometry_select_steps(&geometry, first, end);
+    geometry_run_wave(&geometry, UINT32_MAX);
+    return !pass->out_of_memory &&
+           workers_reserve(pass, canvas_bytes(pass, TILE_SIZE, TILE_SIZE),
+                           (2 * tiler->lists.node_count + 1) * sizeof(ListRun));
+}
+
+static Tiler *prepare(Pass *pass, bool through_memory) {
+    if (!pass_reserve(pass, &pass->backend_space, sizeof(Tiler) + lists_bytes(pass), 0))
+        return NULL;
+    Tiler *tiler = pass->backend_space.data;
+    *tiler = (Tiler){.pass = pass, .regions = grid_over(pass->screen, REGION_SIZE, REGION_SIZE)};
+    choose_tile(tiler);
+    if (through_memory && !canvas_begin_in_memory(pass, &tiler->memory)) return NULL;
+    return signing_prepare(&tiler->signing, pass, tiler->tile_width * tiler->tile_height) ? tiler
+                                                                                          : NULL;
+}
+
+bool tiler_submit(Pass *pass, Pass *earlier) {
+    const bool through_memory = pass->step_count > 1 && !pass_setting(pass, TW_SETTING_PLS);
+    Tiler *tiler = prepare(pass, through_memory);
+    if (earlier && (!tiler || through_memory || pass->in_order || earlier->in_order)) {
+        tiler_finish(earlier);
+        earlier = NULL;
+    }
+    if (!tiler) return false;
+    if (!through_memory)
+        return bin_steps(tiler, 0, pass->step_count, earlier ? tile_jobs(earlier) : (Jobs){0});
+    for (uint32_t step = 0;; step++) {
+        tiler->reads_memory = step > 0;
+        tiler->writes_memory = step + 1 < pass->step_count;
+        if (!bin_steps(tiler, step, step + 1, (Jobs){0})) return false;
+        if (!tiler->writes_memory) return true;
+        tiler_finish(pass);
+        arena_release_before(&pass->arena, UINT32_MAX);
+    }
+}

@@ -1,0 +1,98 @@
+/* Write-back, transaction elimination and smart composition. */
+#include <isa-l/crc64.h>
+#include <stdlib.h>
+
+#include "raster/kernels.h"
+#include "raster/texture.h"
+#include "tiler/tile.h"
+
+static uint64_t extend_crc(uint64_t crc, const void *bytes, size_t size) {
+    return crc64_ecma_refl(crc, bytes, size);
+}
+
+static TileSignature *signature_of(const tw_texture *texture, int32_t x, int32_t y) {
+    return &texture->signatures[(uint32_t)y / TILE_SIZE * divide_up(texture->width, TILE_SIZE) +
+                                (uint32_t)x / TILE_SIZE];
+}
+
+/* As on the G71: one color attachment, and a whole 16x16 tile. */
+bool signing_prepare(Signing *signing, Pass *pass, uint32_t tile_pixels) {
+    *signing = (Signing){0};
+    tw_texture *texture = pass->attachments[TW_SLOT_COLOR].destination;
+    if (!pass_setting(pass, TW_SETTING_TRANSACTION_ELIMINATION) || !texture ||
+        tile_pixels < TILE_PIXELS)
+        return true;
+    for (int slot = TW_SLOT_COLOR + 1; slot < TW_SLOT_COLOR + TW_MAX_COLORS; slot++) {
+        if (pass->attachments[slot].format) return true;
+    }
+    if (!texture->signatures)
+        texture->signatures = calloc(grid_count(&pass->tiles), sizeof(TileSignature));
+    if (!texture->signatures) pass->out_of_memory = true;
+    signing->texture = texture;
+    return texture->signatures != NULL;
+}
+
+void signing_start(Signing *signing, Pass *pass) {
+    const tw_composition *composition = &pass->desc.composition;
+    pass->signed_texture = signing->texture;
+    signing->compares = signing->texture && signing->texture->signatures_valid;
+    signing->composes = signing->texture && composition->layer_count &&
+                        pass_setting(pass, TW_SETTING_SMART_COMPOSITION) &&
+                        !pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET) && !pass->loaded_slots &&
+                        !pass->attachments[TW_SLOT_DEPTH].destination &&
+                        !pass->attachments[SLOT_STENCIL].destination;
+    for (uint32_t i = 0; i < composition->layer_count; i++) {
+        signing->composes &= composition->layers[i].texture->signatures_valid;
+    }
+}
+
+uint64_t signing_inputs(const Signing *signing, const Pass *pass, Box tile) {
+    if (!signing->composes) return 0;
+    const tw_composition *composition = &pass->desc.composition;
+    uint64_t crc = extend_crc(composition->key, pass->clear_words, sizeof pass->clear_words);
+    for (uint32_t i = 0; i < composition->layer_count; i++) {
+        const tw_layer *layer = &composition->layers[i];
+        const tw_texture *texture = layer->texture;
+        int32_t left = max_int(tile.left - layer->x, 0), top = max_int(tile.top - layer->y, 0);
+        int32_t right = min_int(tile.right - layer->x, (int32_t)texture->width - 1);
+        int32_t bottom = min_int(tile.bottom - layer->y, (int32_t)texture->height - 1);
+        if (left > right || top > bottom) continue;
+        /* A layer that is not aligned to the tiles has up to four of its own under this one. */
+        uint64_t facts[] = {i,
+                            (uint64_t)layer->x,
+                            (uint64_t)layer->y,
+                            texture->width,
+                            texture->height,
+                            texture->format,
+                            signature_of(texture, left, top)->crc,
+                            signature_of(texture, right, top)->crc,
+                            signature_of(texture, left, bottom)->crc,
+                            signature_of(texture, right, bottom)->crc};
+        crc = extend_crc(crc, facts, sizeof facts);
+    }
+    return crc;
+}
+
+bool signing_has_composed(const Signing *signing, Box tile, uint64_t inputs) {
+    return inputs && signing->compares &&
+           signature_of(signing->texture, tile.left, tile.top)->inputs == inputs;
+}
+
+void tile_write_back(const Signing *signing, Worker *worker, Box tile, uint64_t inputs) {
+    const Pass *pass = worker->pass;
+    bool eliminated = false;
+    canvas_count_coverage(worker, tile);
+    if (signing->texture) {
+        const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
+        pass->kernels->resolve_tile(worker, color, tile);
+        uint64_t crc = extend_crc(0, worker->resolved,
+                                  format_words(color->format) * sizeof worker->resolved[0]);
+        TileSignature *signature = signature_of(signing->texture, tile.left, tile.top);
+        eliminated = signing->compares && signature->crc == crc;
+        *signature = (TileSignature){crc, inputs};
+        if (!eliminated) pass->kernels->write_tile(worker, color, tile);
+    }
+    canvas_store_tile(worker, tile, signing->texture ? TW_SLOT_COLOR + 1 : 0);
+    worker_count_at(worker, eliminated ? TW_COUNTER_TILES_ELIMINATED : TW_COUNTER_TILES_WRITTEN,
+                    box_corner(tile), 1);
+}
