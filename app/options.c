@@ -81,10 +81,30 @@ static bool read_size(Options *options, const OptionValue *value) {
 }
 
 static bool read_samples(Options *options, const OptionValue *value) {
-    uint32_t *samples = &options->samples;
+    uint32_t *samples = &options->render.samples;
     return (value_count(value->text, 1, 16, samples) && *samples != 2 &&
             !(*samples & (*samples - 1))) ||
            expected(value, "1, 4, 8 or 16");
+}
+
+static bool read_sample_shading(Options *options, const OptionValue *value) {
+    options->render.sample_shading = (SampleShading)value->choice;
+    return true;
+}
+
+static bool read_shading(Options *options, const OptionValue *value) {
+    options->render.deferred = value->choice;
+    return true;
+}
+
+static bool read_lights(Options *options, const OptionValue *value) {
+    return read_count(value, 0, RENDER_MAX_LIGHTS, &options->render.light_count);
+}
+
+static bool read_stereo(Options *options, const OptionValue *value) {
+    (void)value;
+    options->render.stereo = true;
+    return true;
 }
 
 static bool read_shader(Options *options, const OptionValue *value) {
@@ -174,6 +194,13 @@ static const char *const prepass_words[] = {
     [PREPASS_BEST] = "best", [PREPASS_OFF] = "off", [PREPASS_ON] = "on"};
 static const NameTable prepass_names = {"prepass", 3, names_describe_word, prepass_words};
 
+static const char *const sample_shading_words[] = {"off", "masked", "all"};
+static const NameTable sample_shading_names = {"choice", 3, names_describe_word,
+                                               sample_shading_words};
+
+static const char *const shading_words[] = {"forward", "deferred"};
+static const NameTable shading_names = {"shading", 2, names_describe_word, shading_words};
+
 static const OptionRow option_rows[] = {
     {"--output", "FILE", OPTIONS_FRAMES, read_output, NULL,
      "PNG of the last frame, or of each if FILE holds {frame}"},
@@ -183,7 +210,13 @@ static const OptionRow option_rows[] = {
     {"--set", "NAME=VALUE", OPTIONS_PIPELINE, read_setting, NULL,
      "One of 'list settings'; repeatable"},
     {"--size", "WxH", OPTIONS_FRAMES, read_size, NULL, "In pixels (default 1280x720)"},
-    {"--msaa", "N", OPTIONS_PEER, read_samples, NULL, "Samples a pixel: 1 (default), 4, 8 or 16"},
+    {"--msaa", "N", OPTIONS_FRAMES, read_samples, NULL, "Samples a pixel: 1 (default), 4, 8 or 16"},
+    {"--sample-shading", "WHICH", OPTIONS_PIPELINE, read_sample_shading, &sample_shading_names,
+     "The draws to supersample"},
+    {"--shading", "HOW", OPTIONS_PIPELINE, read_shading, &shading_names, "When light is added"},
+    {"--lights", "N", OPTIONS_PIPELINE, read_lights, NULL, "Point lights to add (default 0)"},
+    {"--stereo", NULL, OPTIONS_PIPELINE, read_stereo, NULL,
+     "Both eyes side by side, from one pass of vertex work"},
     {"--shader", "NAME", OPTIONS_FRAMES, read_shader, &shader_names, "The shader"},
     {"--lighting", "NAME", OPTIONS_FRAMES, read_lighting, &lighting_names, "The lights"},
     {"--background", "RRGGBB[AA]", OPTIONS_FRAMES, read_background, NULL,
@@ -273,9 +306,9 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
         .render = {.settings = tw_settings_default(),
                    .width = 1280,
                    .height = 720,
+                   .samples = 1,
                    .background = {0, 0, 0, 255}},
         .frames_per_second = 30,
-        .samples = 1,
     };
     bool only_operands = false;
     for (char *const *next = arguments, *const *end = arguments + count;
@@ -293,7 +326,7 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
         }
     }
     warn_of_idle_settings(options, warnings);
-    return true;
+    return options->help || render_options_check(&options->render, error);
 }
 
 void options_print_help(FILE *stream, uint32_t groups) {

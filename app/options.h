@@ -37,7 +37,6 @@ typedef struct Options {
 
     const char *output, *stats; /* or NULL */
     uint32_t tolerance;
-    uint32_t samples;
     PeerPrepass prepass;
 } Options;
 

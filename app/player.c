@@ -26,7 +26,7 @@ bool player_open(Player *player, const Options *options, const SceneWarnings *wa
     if (scene_box_is_empty(&player->bounds)) {
         scene_warn(warnings, "%s: the scene has nothing to draw", options_scene(options));
     }
-    double aspect = (double)options->render.width / options->render.height;
+    double aspect = render_options_aspect(&options->render);
     return camera_fit(&options->camera, &player->scene, aspect, &player->fitted, error);
 }
 

@@ -93,7 +93,7 @@ bool gl_target_open(GlTarget *target, const Options *options, tw_error *error) {
     glClearDepth(0);
     glEnable(GL_DEPTH_TEST);
     glViewport(0, 0, target->width, target->height);
-    return create_framebuffers(target, options->samples, error);
+    return create_framebuffers(target, options->render.samples, error);
 }
 
 void gl_target_close(GlTarget *target) {

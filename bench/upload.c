@@ -118,7 +118,8 @@ bool gl_scene_upload(GlScene *uploaded, const Scene *scene, const Options *optio
         primitive->vertex_array = upload_mesh(mesh);
         for (int pass = 0; done && pass < (for_prepass ? GLSL_PASS_COUNT : 1); pass++) {
             GlslVariant variant = {&scene->materials[mesh->material], options->render.shader,
-                                   (GlslPass)pass, mesh->colors != NULL, options->samples > 1};
+                                   (GlslPass)pass, mesh->colors != NULL,
+                                   options->render.samples > 1};
             done = glsl_program(&cache, &variant, &primitive->programs[pass], error);
         }
         done = done && upload_maps(uploaded, scene, mesh->material,

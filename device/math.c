@@ -78,6 +78,30 @@ tw_dmat4 tw_dmat4_rotation(tw_dvec3 axis, double degrees) {
     return tw_dmat4_from_quaternion(vector, tw_cos_degrees(degrees / 2));
 }
 
+/* Gauss-Jordan elimination with partial pivoting. */
+tw_dmat4 tw_dmat4_inverse(tw_dmat4 matrix) {
+    tw_dmat4 inverse = tw_dmat4_identity();
+    for (int column = 0; column < 4; column++) {
+        int best = column;
+        for (int row = column + 1; row < 4; row++) {
+            if (fabs(matrix.m[row][column]) > fabs(matrix.m[best][column])) best = row;
+        }
+        const double pivot = matrix.m[best][column];
+        double(*halves[2])[4] = {matrix.m, inverse.m};
+        for (int k = 0; k < 8; k++) {
+            double(*rows)[4] = halves[k / 4], scaled = rows[best][k % 4] / pivot;
+            rows[best][k % 4] = rows[column][k % 4];
+            rows[column][k % 4] = scaled;
+        }
+        for (int row = 0; row < 4; row++) {
+            const double factor = row == column ? 0 : matrix.m[row][column];
+            for (int k = 0; k < 8; k++)
+                halves[k / 4][row][k % 4] -= factor * halves[k / 4][column][k % 4];
+        }
+    }
+    return inverse;
+}
+
 static tw_dvec3 linear_row(const tw_dmat4 *matrix, int row) {
     return (tw_dvec3){matrix->m[row][0], matrix->m[row][1], matrix->m[row][2]};
 }

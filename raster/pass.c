@@ -137,6 +137,7 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc) {
     pass->desc.settings = &pass->settings;
     pass->screen = box_at(0, 0, desc->width, desc->height);
     pass->tiles = grid_over(pass->screen, TILE_SIZE, TILE_SIZE);
+    if (!desc->tile_counter_columns) pass->desc.tile_counter_columns = pass->tiles.columns;
     pass->pattern = sample_pattern(desc->samples);
     pass->signed_texture = NULL;
     pass->in_order = desc->in_order || pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);

@@ -105,7 +105,7 @@ typedef struct BlockCache {
 } BlockCache;
 
 typedef struct ShadingScratch {
-    tw_lanes x, y, w, facing;
+    tw_lanes x, y, z, facing;
     tw_lanes varyings[TW_MAX_VARYINGS], centered[TW_MAX_VARYINGS];
     tw_lanes out[TW_SLOT_COUNT][4], stored[TW_SLOT_COUNT][4];
     Footprints footprints;
@@ -135,7 +135,9 @@ struct Worker {
 };
 
 static inline uint32_t *worker_tile(const Worker *worker, uint32_t position) {
-    return worker->tiles[(position >> 20) * worker->pass->tiles.columns + (position >> 4 & 0xFFF)]
+    return worker
+        ->tiles[(position >> 20) * worker->pass->desc.tile_counter_columns +
+                (position >> 4 & 0xFFF)]
         .value;
 }
 

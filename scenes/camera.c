@@ -103,6 +103,10 @@ bool camera_fit(const CameraRequest *request, const Scene *scene, double aspect,
         bool own_view = view->present && !request->has_eye && !request->has_target;
         camera.fov_degrees = own_view ? view->fov_degrees : default_fov_degrees;
     }
+    if (view->flat_aspect > 0) {
+        camera.orthographic = true;
+        camera.fixed_aspect = view->flat_aspect;
+    }
     if (!request->has_target) camera.target = fit_target(scene);
     if (!request->has_eye) {
         camera.eye = view->eye;
@@ -159,6 +163,16 @@ tw_dmat4 camera_view(const Camera *camera) {
 
 tw_dmat4 camera_projection(const Camera *camera, double aspect) {
     double focal = focal_length(camera->fov_degrees);
+    if (camera->fixed_aspect > 0) aspect = camera->fixed_aspect;
+    if (camera->orthographic) {
+        double scale = focal / eye_distance(camera), range = camera->far - camera->near;
+        return (tw_dmat4){{
+            {scale / aspect, 0, 0, 0},
+            {0, -scale, 0, 0},
+            {0, 0, 1 / range, camera->far / range},
+            {0, 0, 0, 1},
+        }};
+    }
     double slope = camera->near / (camera->far - camera->near);
     return (tw_dmat4){{
         {focal / aspect, 0, 0, 0},

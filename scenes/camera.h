@@ -1,4 +1,4 @@
-/* Perspective cameras with +Y up, and how one is fitted to a scene. */
+/* Cameras with +Y up, and how one is fitted to a scene. */
 #ifndef SCENES_CAMERA_H
 #define SCENES_CAMERA_H
 
@@ -8,6 +8,8 @@ typedef struct Camera {
     tw_dvec3 eye, target;
     double fov_degrees; /* vertical */
     double near, far;
+    bool orthographic;   /* it then shows what the field of view would at the target */
+    double fixed_aspect; /* if not 0, it takes the place of the picture's */
 } Camera;
 
 /* What the user fixed. A zero fov, near or far is left to the fit. */

@@ -4,8 +4,15 @@ subdir('builtin')
 subdir('geometry')
 subdir('gltf')
 subdir('images')
+subdir('render')
 
 scenes = declare_dependency(
-  link_with: static_library('scenes', scene_sources, shader_sources, dependencies: scene_deps),
+  link_with: static_library(
+    'scenes',
+    scene_sources,
+    shader_sources,
+    link_whole: shader_builds,
+    dependencies: scene_deps,
+  ),
   dependencies: scene_deps,
 )

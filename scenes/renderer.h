@@ -8,18 +8,48 @@
 
 typedef struct Renderer Renderer;
 
+typedef enum SampleShading {
+    SAMPLE_SHADING_OFF,
+    SAMPLE_SHADING_MASKED,
+    SAMPLE_SHADING_ALL
+} SampleShading;
+
+enum { RENDER_MAX_LIGHTS = 16384 };
+
 typedef struct RenderOptions {
     tw_backend backend;
     tw_settings settings;
     uint32_t width, height;
+    uint32_t samples; /* 0 is 1 */
+    SampleShading sample_shading;
     ShaderKind shader;
+    bool deferred;
+    bool stereo; /* side by side, the left eye first */
+    uint32_t light_count;
     uint8_t background[4]; /* sRGB, straight alpha */
+    bool count_tiles;
+    bool in_order; /* see tw_pass_desc */
+    /* Told of each texture compressed, one call at a time, from any thread. It may be NULL. */
+    void (*progress)(void *user, uint32_t done, uint32_t total);
+    void *progress_user;
 } RenderOptions;
 
+/* Valid until the next frame is submitted. */
 typedef struct RenderedFrame {
-    tw_pixels pixels; /* sRGB RGBA8; valid until the next frame is drawn */
+    tw_pixels pixels; /* sRGB RGBA8 */
     tw_counters counters;
+    const tw_tile_counters *tiles; /* row by row, if they were asked for */
 } RenderedFrame;
+
+/* Refuses options that do not go together. */
+TW_MUST_CHECK bool render_options_check(const RenderOptions *options, tw_error *error);
+
+/* Width over height of what one eye sees. */
+double render_options_aspect(const RenderOptions *options);
+
+/* How many frames are submitted before the first is complete, less one: 1 in Bifrost's frame
+   pipeline and otherwise 0. */
+uint32_t render_options_latency(const RenderOptions *options);
 
 /* Decodes and uploads the scene's images and meshes on all of the context's threads. The context
    and the scene must outlive the renderer. */
@@ -27,7 +57,18 @@ Renderer *renderer_create(tw_context *context, const Scene *scene, const RenderO
                           tw_error *error);
 void renderer_destroy(Renderer *renderer);
 
-/* Draws the scene in its current pose. */
+/* Changes the options, uploading only what is new. No frame may be waiting to be taken. After a
+   failure the renderer must be configured again before it draws. */
+TW_MUST_CHECK bool renderer_configure(Renderer *renderer, const RenderOptions *options,
+                                      tw_error *error);
+
+/* Starts a frame of the scene in its current pose. At most latency + 1 may wait to be taken. */
+TW_MUST_CHECK bool renderer_submit(Renderer *renderer, const Camera *camera, tw_error *error);
+
+/* Completes and returns the oldest frame. */
+void renderer_take(Renderer *renderer, RenderedFrame *frame);
+
+/* Both of those. */
 TW_MUST_CHECK bool renderer_draw(Renderer *renderer, const Camera *camera, RenderedFrame *frame,
                                  tw_error *error);
 

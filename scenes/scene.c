@@ -45,6 +45,7 @@ SceneMaterial *scene_add_material(Scene *scene, const char *name) {
         .normal_scale = 1,
         .occlusion_strength = 1,
         .alpha_cutoff = 0.5F,
+        .relief.height_image = SCENE_NONE,
     };
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) material->maps[kind].image = SCENE_NONE;
     return material->name ? material : NULL;
@@ -115,6 +116,12 @@ static uint32_t bound_primitive(ScenePrimitive *primitive) {
     return broken;
 }
 
+static void allow_for_relief(SceneBox *bounds, const SceneRelief *relief) {
+    double reach = fabsf(relief->height_scale) + fabsf(relief->spike_height);
+    bounds->low = tw_dvec3_sub(bounds->low, (tw_dvec3){reach, reach, reach});
+    bounds->high = tw_dvec3_add(bounds->high, (tw_dvec3){reach, reach, reach});
+}
+
 static void update_world_matrices(Scene *scene) {
     for (uint32_t i = 0; i < scene->node_count; i++) {
         SceneNode *node = &scene->nodes[i];
@@ -127,7 +134,11 @@ static void update_world_matrices(Scene *scene) {
 uint64_t scene_finish(Scene *scene) {
     uint64_t broken = 0;
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
-        broken += bound_primitive(&scene->primitives[i]);
+        ScenePrimitive *primitive = &scene->primitives[i];
+        broken += bound_primitive(primitive);
+        if (primitive->material < scene->material_count) {
+            allow_for_relief(&primitive->bounds, &scene->materials[primitive->material].relief);
+        }
     }
     update_world_matrices(scene);
     return broken;

@@ -33,6 +33,17 @@ typedef struct SceneMap {
 
 typedef enum SceneAlphaMode { SCENE_OPAQUE, SCENE_MASK, SCENE_BLEND } SceneAlphaMode;
 
+/* Geometry that the pipeline makes from a material's triangles. */
+typedef struct SceneRelief {
+    uint32_t tessellation;  /* the greatest level; 0 for none */
+    double detail_distance; /* the level halves each time the eye's distance doubles past this */
+    /* Raw texels whose red and green are the high and low byte of a height from 0 to 1, by which
+       vertices move along their normal. It is addressed by UV set 0, clamped. */
+    int32_t height_image;
+    float height_scale;
+    float spike_height; /* if not 0, each triangle is amplified into a pyramid this tall */
+} SceneRelief;
+
 /* glTF's metallic-roughness material; colors are linear. */
 typedef struct SceneMaterial {
     char *name;
@@ -41,6 +52,7 @@ typedef struct SceneMaterial {
     SceneAlphaMode alpha_mode;
     bool double_sided, unlit;
     SceneMap maps[SCENE_MAP_COUNT];
+    SceneRelief relief;
 } SceneMaterial;
 
 /* Empty when low > high. */
@@ -75,7 +87,24 @@ typedef struct SceneView {
     bool present;
     tw_dvec3 eye, target;
     double fov_degrees;
+    bool has_stage;
+    SceneBox stage; /* the part worth lighting, where a sky makes the bounds far larger */
+    /* If not 0 the view is orthographic, and a picture of this aspect is stretched to fit. */
+    double flat_aspect;
 } SceneView;
+
+/* A run of nodes that is drawn into an image of its own. Layers are then composed in order. */
+typedef struct SceneLayer {
+    uint32_t first_node, node_count;
+    double left, top, right, bottom; /* where it lies, as shares of the picture */
+} SceneLayer;
+
+/* A solid parallelogram in world space that the scene vouches for: it hides what is behind it. */
+typedef struct SceneOccluder {
+    tw_dvec3 corner, sides[2];
+} SceneOccluder;
+
+enum { SCENE_MAX_LAYERS = 8, SCENE_MAX_OCCLUDERS = 8 };
 
 typedef struct Scene {
     SceneImage *images;
@@ -84,6 +113,9 @@ typedef struct Scene {
     SceneNode *nodes;
     uint32_t image_count, material_count, primitive_count, node_count;
     SceneView view;
+    SceneLayer layers[SCENE_MAX_LAYERS]; /* if there are any, they hold every node */
+    SceneOccluder occluders[SCENE_MAX_OCCLUDERS];
+    uint32_t layer_count, occluder_count;
     /* Sets the `local` matrix of each moving node from the time alone. NULL if nothing moves. */
     void (*animate)(struct Scene *scene, double seconds);
     void *animation_data; /* freed with the scene */

@@ -64,6 +64,9 @@ TW_API tw_dmat4 tw_dmat4_from_quaternion(tw_dvec3 vector, double scalar);
 /* Counter-clockwise when `axis` points at the viewer. */
 TW_API tw_dmat4 tw_dmat4_rotation(tw_dvec3 axis, double degrees);
 
+/* A singular matrix gives entries that are not finite. */
+TW_API tw_dmat4 tw_dmat4_inverse(tw_dmat4 matrix);
+
 /* These take the matrix as affine. */
 TW_API tw_dvec3 tw_dmat4_point(const tw_dmat4 *matrix, tw_dvec3 point);
 TW_API tw_dvec3 tw_dmat4_direction(const tw_dmat4 *matrix, tw_dvec3 direction);

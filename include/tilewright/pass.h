@@ -79,6 +79,7 @@ typedef struct tw_pipeline {
     tw_blend blend;
     tw_alpha_mode alpha_mode;
     float alpha_cutoff;
+    bool needs_z;
     bool centroid;       /* evaluate a partly covered pixel at its first covered sample */
     bool sample_shading; /* supersample: shade every sample */
 } tw_pipeline;
@@ -181,6 +182,7 @@ typedef struct tw_pass_desc {
     tw_counters *counters; /* if set, the pass's counts are added to it */
     /* Likewise for each 16x16 tile, row by row; a map takes the last label given. */
     tw_tile_counters *tile_counters;
+    uint32_t tile_counter_columns; /* from one row to the next; default: the pass's own */
     /* Runs on one thread in the modeled order, which the shaded_at map needs. */
     bool in_order;
 } tw_pass_desc;

@@ -91,12 +91,20 @@ enum { TW_MAX_ENGINES = 8 };
       "Cull on positions before any varying is computed") \
     X(HTILE, "htile", TW_ON_VEGA, 1, "off|on", 0, 0, \
       "Reject blocks against a 14-bit farthest depth for each 8x8 pixels") \
+    X(HTILE_PRELOAD, "htile-preload", TW_ON_VEGA, 1, "off|on", 0, 0, \
+      "Preload HTILE with the occluders that a scene declares") \
     X(WAVE_LANES, "wave-lanes", TW_ON_VEGA, 0, "64|32", 0, 0, \
       "Lanes in a wavefront") \
     X(FRAGMENT_BUDGET, "fragment-budget", TW_ON_ALL, 0, "off", 1, UINT32_MAX, \
       "Stop a pass after this many fragments, in the backend's own order") \
     X(FP16, "fp16", TW_ON_ALL, 0, "off|on", 0, 0, \
       "Round the built-in shaders' color math to half precision") \
+    X(ALPHA_TO_COVERAGE, "alpha-to-coverage", TW_ON_ALL, 0, "off|on", 0, 0, \
+      "Soften a scene's cut-outs by turning their alpha into sample coverage") \
+    X(PIXEL_FORMAT, "pixel-format", TW_ON_ALL, 0, "rgba8|rgb10a2|rgba16f|2xrgba16f", 0, 0, \
+      "What a scene is drawn into before it becomes RGBA8: 4, 4, 8 or 16 bytes") \
+    X(EXTRA_VARYINGS, "extra-varyings", TW_ON_ALL, 0, "", 0, 32, \
+      "Floats added to each of a scene's vertices, up to 32 in all") \
     X(TEXTURE_COMPRESSION, "texture-compression", TW_ON_ALL, 0, \
       "off|astc4x4|astc5x5|astc6x6|astc8x8|astc10x10|astc12x12", 0, 0, \
       "Compress a scene's textures as it loads")

@@ -32,14 +32,17 @@ enum {
 /* One float for each lane. The padding keeps such arrays from sharing cache sets. */
 typedef float tw_lanes[TW_BATCH_LANES + 16] __attribute__((aligned(64)));
 
-/* Loops over a batch's lanes, padding included. Iterations must not depend on each other. */
+/* Loops whose iterations do not depend on each other: from 0 up to a count, and over a batch's
+   lanes, padding included. */
 #ifdef __clang__
 #define TW_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
 #else
-#define TW_INDEPENDENT _Pragma("GCC ivdep")
+#define TW_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
-#define TW_EACH_LANE(i, batch) \
-    TW_INDEPENDENT for (size_t i = 0, i##_end = (batch)->lanes & ~15U; i < i##_end; i++)
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared
+#define TW_EACH_OF(i, count) TW_INDEPENDENT for (size_t i = 0, i##_end = (count); i < i##_end; i++)
+// NOLINTEND(bugprone-macro-parentheses)
+#define TW_EACH_LANE(i, batch) TW_EACH_OF (i, (batch)->lanes & ~15U)
 
 #define TW_INLINE static inline __attribute__((always_inline))
 
@@ -87,7 +90,7 @@ typedef struct tw_fragment_batch {
     uint32_t view;         /* which of the draw's views */
     const uint8_t *live;   /* for each quad, a bit for each lane whose result is kept */
     const float *x, *y;    /* where the varyings were evaluated, in pixels */
-    const float *w;        /* clip w there: the view depth, under a perspective projection */
+    const float *z;        /* the depth there, if the pipeline has needs_z */
     const float *facing;   /* 1 on a front face, -1 on a back face */
     tw_lanes *varying;     /* read only */
     tw_lanes *centered;    /* the pipeline's derivative_varyings, at pixel centers */

@@ -12,7 +12,8 @@ typedef struct Corners {
 
 /* The shares of the second and third corner, corrected for perspective. */
 typedef struct Weights {
-    vf second, third, w;
+    vf second, third;
+    vf areas[3]; /* in proportion to the uncorrected shares */
 } Weights;
 
 WIDE Weights weights_at(const Corners *corners, vf x, vf y) {
@@ -28,8 +29,17 @@ WIDE Weights weights_at(const Corners *corners, vf x, vf y) {
         scaled[k] = areas[k] * corners->inverse_w[k];
     }
     vf inverse_sum = 1 / (scaled[0] + scaled[1] + scaled[2]);
-    return (Weights){scaled[1] * inverse_sum, scaled[2] * inverse_sum,
-                     (areas[0] + areas[1] + areas[2]) * inverse_sum};
+    return (Weights){
+        scaled[1] * inverse_sum, scaled[2] * inverse_sum, {areas[0], areas[1], areas[2]}};
+}
+
+WIDE vf mix_depth(const Corners *corners, Weights weights) {
+    vf sum = vf_splat(0);
+    for (int k = 0; k < 3; k++) {
+        vf position = vf_load_quads(corners->records[k], 0);
+        sum = vf_fma(vf_abs(VF_QUAD_LANE(position, VERTEX_DEPTH)), weights.areas[k], sum);
+    }
+    return sum / (weights.areas[0] + weights.areas[1] + weights.areas[2]);
 }
 
 #define MIX_VARYING(k) \
@@ -71,6 +81,7 @@ WIDE vu place_codes(const Worker *worker, uint32_t first_quad) {
 WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
     ShadingScratch *scratch = &worker->shading;
     const uint32_t centered = wanted & scratch->draw->pipeline->derivative_varyings;
+    const bool needs_z = scratch->draw->pipeline->needs_z;
     const vi in_quad = vi_lane_numbers() & 3;
     for (uint32_t quad = 0, end = (scratch->quad_count + 3) & ~3U; quad < end; quad += QUADS) {
         Corners corners;
@@ -103,7 +114,7 @@ WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
         mix_varyings(&corners, weights, wanted, scratch->varyings, lane);
         vf_store(scratch->x + lane, x);
         vf_store(scratch->y + lane, y);
-        vf_store(scratch->w + lane, weights.w);
+        if (needs_z) vf_store(scratch->z + lane, mix_depth(&corners, weights));
         vf_store(scratch->facing + lane,
                  vf_select(mask_from_bits(back_lanes), vf_splat(-1), vf_splat(1)));
     }
@@ -192,7 +203,7 @@ static void run_batch(Worker *worker, Stage stage) {
         .live = scratch->live,
         .x = scratch->x,
         .y = scratch->y,
-        .w = scratch->w,
+        .z = scratch->z,
         .facing = scratch->facing,
         .varying = scratch->varyings,
         .centered = off_center ? scratch->centered : scratch->varyings,

@@ -136,6 +136,7 @@ bool foliage_build(Scene *scene) {
                                     .longest_edge = SHAPE_ONE_CELL,
                                     .first_reflected = scene->node_count});
     sky_add(&builder, vec(30, 30, 30));
-    scene->view = (SceneView){true, {0, 1.35, 6.5}, {0, 1.75, 0}, 50};
+    scene->view = (SceneView){
+        .present = true, .eye = {0, 1.35, 6.5}, .target = {0, 1.75, 0}, .fov_degrees = 50};
     return builder_close(&builder);
 }

@@ -119,6 +119,7 @@ bool lights_build(Scene *scene) {
     shape_panel(&builder, vec(0, 0, 0), vec(2 * HALF_WIDTH, 0, 0), vec(0, 0, -2 * HALF_DEPTH),
                 PITCH);
     builder_object(&builder, "floor", tiles);
-    scene->view = (SceneView){true, {4.6, 10.5, 13.6}, {0.6, 0, 2}, 38};
+    scene->view = (SceneView){
+        .present = true, .eye = {4.6, 10.5, 13.6}, .target = {0.6, 0, 2}, .fov_degrees = 38};
     return builder_close(&builder);
 }

@@ -1,8 +1,5 @@
 test_programs += [['view', files('view.c'), [scenes]]]
 
-if not is_variable('tilewright')
-  subdir_done()
-endif
 test_needs += tilewright
 test_environment.set('TILEWRIGHT_PROGRAM', tilewright.full_path())
 foreach name : ['commands', 'files', 'render']

@@ -121,6 +121,11 @@ bool atrium_build(Scene *scene) {
     add_lawn(&builder);
     sky_add(&builder, SKY_RADII);
     add_water(&builder, &materials);
-    scene->view = (SceneView){true, {1.0, 1.9, 8.4}, {0.1, 2.75, 1.4}, 62};
+    scene->view = (SceneView){.present = true,
+                              .eye = {1.0, 1.9, 8.4},
+                              .target = {0.1, 2.75, 1.4},
+                              .fov_degrees = 62,
+                              .has_stage = true,
+                              .stage = {{-8, 0.2, -12.5}, {8, 9, 12.5}}};
     return builder_close(&builder);
 }

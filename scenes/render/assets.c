@@ -1,0 +1,198 @@
+#include "scenes/render/assets.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "scenes/images/compress.h"
+
+static bool is_color(SceneMapKind map) {
+    return map == SCENE_MAP_BASE_COLOR || map == SCENE_MAP_EMISSIVE;
+}
+
+bool material_samples(const SceneMaterial *material, ShaderKind shader, SceneMapKind map) {
+    ShaderKind model = material_model(material, shader);
+    if (material->maps[map].image == SCENE_NONE || model == SHADER_XRAY) return false;
+    return model == SHADER_PBR || map == SCENE_MAP_BASE_COLOR;
+}
+
+const tw_texture *assets_texture(const Assets *assets, const SceneMaterial *material,
+                                 SceneMapKind map) {
+    const ImageTextures *textures = &assets->textures[material->maps[map].image];
+    return is_color(map) ? textures->srgb : textures->linear;
+}
+
+static int32_t describe_attribute(tw_mesh_desc *desc, uint32_t *floats, const float *data,
+                                  uint32_t count) {
+    if (!data) return ABSENT;
+    tw_attribute *next = desc->attributes;
+    while (next->floats) next++;
+    *next = (tw_attribute){.data = data, .floats = count};
+    *floats += count;
+    return (int32_t)(*floats - count);
+}
+
+static VertexLayout describe_mesh(const ScenePrimitive *primitive, tw_mesh_desc *desc) {
+    *desc = (tw_mesh_desc){.vertex_count = primitive->vertex_count,
+                           .indices = primitive->indices,
+                           .index_count = primitive->triangle_count * 3};
+    VertexLayout layout = {0};
+    describe_attribute(desc, &layout.floats, primitive->positions, 3);
+    layout.normal = describe_attribute(desc, &layout.floats, primitive->normals, 3);
+    for (int set = 0; set < SCENE_UV_SETS; set++) {
+        layout.uv[set] = describe_attribute(desc, &layout.floats, primitive->uvs[set], 2);
+    }
+    layout.tangent = describe_attribute(desc, &layout.floats, primitive->tangents, 4);
+    layout.color = describe_attribute(desc, &layout.floats, primitive->colors, 4);
+    return layout;
+}
+
+VertexLayout primitive_layout(const ScenePrimitive *primitive) {
+    tw_mesh_desc desc;
+    return describe_mesh(primitive, &desc);
+}
+
+typedef struct ImageNeeds {
+    bool linear, srgb;
+} ImageNeeds;
+
+typedef struct Upload {
+    Assets *assets;
+    const RenderOptions *options;
+    ImageNeeds *needs; /* by image */
+    pthread_mutex_t lock;
+    uint32_t textures_done, texture_total;
+    uint32_t failed_job; /* the lowest, so that the message does not depend on the threads */
+    tw_error error;
+} Upload;
+
+static void report_progress(Upload *upload) {
+    pthread_mutex_lock(&upload->lock);
+    const RenderOptions *options = upload->options;
+    if (options->progress)
+        options->progress(options->progress_user, ++upload->textures_done, upload->texture_total);
+    pthread_mutex_unlock(&upload->lock);
+}
+
+static tw_texture *compress(const tw_texture *plain, bool srgb, uint32_t setting, tw_error *error) {
+    static const uint8_t block_sides[] = {0, 4, 5, 6, 8, 10, 12};
+    CompressionRequest request = {.level_count = tw_texture_level_count(plain),
+                                  .block_width = block_sides[setting],
+                                  .block_height = block_sides[setting],
+                                  .srgb = srgb};
+    for (uint32_t level = 0; level < request.level_count; level++)
+        request.levels[level] = tw_texture_pixels(plain, level);
+    DecodedImage blocks;
+    bool cached;
+    if (!image_compress(&request, &blocks, &cached, error)) return NULL;
+    tw_texture *texture = tw_texture_create(&blocks.desc, error);
+    decoded_image_free(&blocks);
+    return texture;
+}
+
+static bool make_texture(Upload *upload, tw_texture_desc desc, bool srgb, tw_texture **texture,
+                         tw_error *error) {
+    desc.format = srgb ? TW_FORMAT_RGBA8_SRGB : TW_FORMAT_RGBA8;
+    desc.generate_mipmaps = !desc.compression.codec && desc.level_count == 1;
+    *texture = tw_texture_create(&desc, error);
+    uint32_t setting = upload->assets->compression;
+    if (*texture && setting && !desc.compression.codec) {
+        tw_texture *plain = *texture;
+        *texture = compress(plain, srgb, setting, error);
+        tw_texture_destroy(plain);
+    }
+    if (*texture && setting) report_progress(upload);
+    return *texture != NULL;
+}
+
+static bool upload_image(Upload *upload, uint32_t index, tw_error *error) {
+    const ImageNeeds needs = upload->needs[index];
+    if (!needs.linear && !needs.srgb) return true;
+    ImageTextures *textures = &upload->assets->textures[index];
+    DecodedImage decoded;
+    if (!image_decode(&upload->assets->scene->images[index], &decoded, error)) return false;
+    bool done =
+        (!needs.linear || make_texture(upload, decoded.desc, false, &textures->linear, error)) &&
+        (!needs.srgb || make_texture(upload, decoded.desc, true, &textures->srgb, error));
+    decoded_image_free(&decoded);
+    return done;
+}
+
+static bool upload_mesh(Assets *assets, uint32_t index, tw_error *error) {
+    if (assets->meshes[index]) return true;
+    tw_mesh_desc desc;
+    describe_mesh(&assets->scene->primitives[index], &desc);
+    assets->meshes[index] = tw_mesh_create(&desc, error);
+    return assets->meshes[index] != NULL;
+}
+
+static void run_job(void *user, uint32_t job) {
+    Upload *upload = user;
+    const uint32_t images = upload->assets->scene->image_count;
+    tw_error error;
+    if (job < images ? upload_image(upload, job, &error)
+                     : upload_mesh(upload->assets, job - images, &error))
+        return;
+    pthread_mutex_lock(&upload->lock);
+    if (job < upload->failed_job) {
+        upload->failed_job = job;
+        upload->error = error;
+    }
+    pthread_mutex_unlock(&upload->lock);
+}
+
+static void find_needs(Upload *upload) {
+    const Scene *scene = upload->assets->scene;
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        const SceneMaterial *material = &scene->materials[i];
+        for (SceneMapKind map = 0; map < SCENE_MAP_COUNT; map++) {
+            if (!material_samples(material, upload->options->shader, map) ||
+                assets_texture(upload->assets, material, map))
+                continue;
+            ImageNeeds *needs = &upload->needs[material->maps[map].image];
+            bool *need = is_color(map) ? &needs->srgb : &needs->linear;
+            upload->texture_total += !*need;
+            *need = true;
+        }
+    }
+}
+
+static void drop_textures(Assets *assets) {
+    for (uint32_t i = 0; assets->textures && i < assets->scene->image_count; i++) {
+        tw_texture_destroy(assets->textures[i].linear);
+        tw_texture_destroy(assets->textures[i].srgb);
+        assets->textures[i] = (ImageTextures){0};
+    }
+}
+
+bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *options,
+                   tw_error *error) {
+    const Scene *scene = assets->scene;
+    if (!assets->meshes) assets->meshes = calloc(scene->primitive_count + 1, sizeof(tw_mesh *));
+    if (!assets->textures)
+        assets->textures = calloc(scene->image_count + 1, sizeof *assets->textures);
+    if (!assets->meshes || !assets->textures) return TW_OUT_OF_MEMORY(error);
+    uint32_t compression = options->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
+    if (compression != assets->compression) drop_textures(assets);
+    assets->compression = compression;
+
+    Upload upload = {.assets = assets,
+                     .options = options,
+                     .needs = calloc(scene->image_count + 1, sizeof(ImageNeeds)),
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .failed_job = UINT32_MAX};
+    if (!upload.needs) return TW_OUT_OF_MEMORY(error);
+    find_needs(&upload);
+    tw_context_run(context, scene->image_count + scene->primitive_count, run_job, &upload);
+    free(upload.needs);
+    pthread_mutex_destroy(&upload.lock);
+    return upload.failed_job == UINT32_MAX ||
+           TW_FAIL(error, upload.error.status, "%s", upload.error.message);
+}
+
+void assets_free(Assets *assets) {
+    drop_textures(assets);
+    for (uint32_t i = 0; assets->meshes && i < assets->scene->primitive_count; i++)
+        tw_mesh_destroy(assets->meshes[i]);
+    free(assets->meshes);
+    free(assets->textures);
+}

@@ -1,0 +1,64 @@
+/* The renderer's own state. renderer.c makes it from the options, and frame.c draws with it. */
+#ifndef SCENES_RENDER_STATE_H
+#define SCENES_RENDER_STATE_H
+
+#include "scenes/draw_order.h"
+#include "scenes/render/recipe.h"
+#include "scenes/render/view.h"
+
+enum { MAX_SWAP_IMAGES = 4, FULL_SCREEN_DRAWS = 2 };
+
+/* An image that part of the scene is drawn into: a layer, or the whole scene. */
+typedef struct Stage {
+    tw_rect rect;
+    uint32_t first_node, end_node;
+    tw_texture *texture; /* NULL if it is drawn straight into the swap chain */
+    CopyUniforms place;
+    tw_binding binding;
+} Stage;
+
+/* All that a frame's passes point to. There are two, as one frame may still be rendering while the
+   next is prepared. */
+typedef struct FrameData {
+    Instance *instances;    /* by draw item */
+    DrawUniforms *uniforms; /* likewise */
+    tw_draw *draws;         /* likewise, and FULL_SCREEN_DRAWS more for each stage */
+    float *lights, *occlusion;
+    tw_tile_counters *tiles;
+    FrameUniforms stage_uniforms[SCENE_MAX_LAYERS];
+    View views[SCENE_MAX_LAYERS];
+    tw_view screen_views[SHADER_VIEWS];
+    tw_counters counters;
+    tw_texture *image;
+} FrameData;
+
+/* What depends on the options. */
+typedef struct Configuration {
+    Recipe *recipes; /* by primitive */
+    tw_texture *images[MAX_SWAP_IMAGES];
+    uint32_t image_count;
+    Stage stages[SCENE_MAX_LAYERS];
+    uint32_t stage_count;
+    LightField lights;
+    tw_pipeline light_step, color_step, copy;
+    tw_draw copies[SCENE_MAX_LAYERS];
+    tw_layer layers[SCENE_MAX_LAYERS];
+    FrameData frames[2];
+} Configuration;
+
+struct Renderer {
+    tw_context *context;
+    const Scene *scene;
+    RenderOptions options;
+    Assets assets;
+    DrawOrder order;
+    tw_mesh *full_screen;
+    Configuration current;
+    uint64_t submitted, taken;
+};
+
+static inline size_t tile_count(const RenderOptions *options) {
+    return (size_t)((options->width + 15) / 16) * ((options->height + 15) / 16);
+}
+
+#endif

@@ -1,0 +1,204 @@
+/* The sun and the point lights, for forward and deferred shading alike. */
+#ifndef SHADERS_LIGHTING_H
+#define SHADERS_LIGHTING_H
+
+#include "shaders/surface.h"
+
+/* normalize(1, 2, 1.5) */
+static const tw_vec3 TO_SUN = {0.371390676F, 0.742781353F, 0.557086015F};
+static const float INVERSE_PI = 0.318309886F;
+
+/* The model and the precision are constants wherever this is inlined. */
+typedef struct Shading {
+    ShaderKind model;
+    bool half_precision;
+} Shading;
+
+TW_INLINE float rounded(Shading shading, float value) {
+    return shading.half_precision ? tw_round_to_half(value) : value;
+}
+
+TW_INLINE float reflect_channel(Shading shading, float base, float metallic, float grazing,
+                                float specular) {
+    base = rounded(shading, base);
+    float f0 = rounded(shading, tw_mix(0.04F, base, metallic));
+    float fresnel = rounded(shading, tw_mix(f0, 1, grazing));
+    float diffuse = rounded(shading, base * ((1 - metallic) * INVERSE_PI));
+    return rounded(shading, tw_mix(diffuse, specular, fresnel));
+}
+
+/* The BRDF times the cosine: glTF 2.0's appendix B for `pbr`, and a quarter of the base color for
+   `lit`, so that a light of strength 3 gives each model its part of the `sun` rig. */
+TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_eye,
+                          tw_vec3 to_light) {
+    const tw_vec3 normal = tw_vec3_load(lanes->normal, i), base = tw_vec3_load(lanes->base, i);
+    const float n_l = rounded(shading, tw_max(tw_vec3_dot(normal, to_light), 0));
+    if (shading.model != SHADER_PBR) return tw_vec3_scale(base, 0.25F * n_l);
+
+    const float roughness = lanes->finish[ROUGHNESS][i],
+                metallic = rounded(shading, lanes->finish[METALLIC][i]);
+    const float alpha = tw_max(roughness * roughness, 0.002F), alpha2 = alpha * alpha;
+    const float n_v = tw_vec3_dot(normal, to_eye);
+    /* The half vector is never formed: its squared length is 4 (V.H)^2. */
+    const float v_h2 = tw_max(tw_fma(tw_vec3_dot(to_eye, to_light), 0.5F, 0.5F), 1e-6F);
+    const float n_h_scaled = tw_max(n_l + n_v, 0) * 0.5F;
+    const float n_h2_scaled = rounded(shading, tw_min(n_h_scaled * n_h_scaled, v_h2));
+    const float spread =
+        tw_fma(n_h2_scaled, alpha2, tw_max(rounded(shading, v_h2) - n_h2_scaled, 0));
+    const float masking = (n_l + tw_sqrt(tw_fma(1 - alpha2, n_l * n_l, alpha2))) *
+                          (tw_abs(n_v) + tw_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
+    const float peak = n_h_scaled > 0 ? alpha2 * INVERSE_PI : 0;
+    const float specular = rounded(shading, peak * (v_h2 * v_h2) / (spread * spread * masking));
+    const float edge = 1 - tw_sqrt(v_h2), edge2 = edge * edge,
+                grazing = rounded(shading, edge2 * edge2 * edge);
+    return tw_vec3_scale((tw_vec3){reflect_channel(shading, base.x, metallic, grazing, specular),
+                                   reflect_channel(shading, base.y, metallic, grazing, specular),
+                                   reflect_channel(shading, base.z, metallic, grazing, specular)},
+                         n_l);
+}
+
+TW_INLINE void add_light(Shading shading, tw_lanes *color, size_t i, tw_vec3 light) {
+    tw_vec3 sum = tw_vec3_add(tw_vec3_load(color, i), light);
+    tw_vec3_store(
+        color, i,
+        (tw_vec3){rounded(shading, sum.x), rounded(shading, sum.y), rounded(shading, sum.z)});
+}
+
+TW_INLINE void find_eye_directions(const tw_fragment_batch *batch, const FrameUniforms *frame,
+                                   tw_lanes *to_eye) {
+    const ViewRays view = frame->views[batch->view];
+    const float *x = batch->x, *y = batch->y;
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 ray =
+            tw_vec3_fma(view.to_eye_per_x, x[i], tw_vec3_fma(view.to_eye_per_y, y[i], view.to_eye));
+        tw_vec3_store(to_eye, i, tw_vec3_normalize(ray));
+    }
+}
+
+TW_INLINE float unproject_row(const float row[4], float x, float y, float z) {
+    return tw_fma(row[0], x, tw_fma(row[1], y, tw_fma(row[2], z, row[3])));
+}
+
+TW_INLINE void find_positions(const tw_fragment_batch *batch, const FrameUniforms *frame,
+                              const float *z, tw_lanes *positions) {
+    const ViewRays view = frame->views[batch->view];
+    const float *x = batch->x, *y = batch->y;
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 scaled = {unproject_row(view.unproject[0], x[i], y[i], z[i]),
+                          unproject_row(view.unproject[1], x[i], y[i], z[i]),
+                          unproject_row(view.unproject[2], x[i], y[i], z[i])};
+        tw_vec3_store(
+            positions, i,
+            tw_vec3_scale(scaled, 1 / unproject_row(view.unproject[3], x[i], y[i], z[i])));
+    }
+}
+
+/* A batch is lit in groups of this many lanes, each with its own list of lights. */
+enum { LIGHT_GROUP = 64, STRIP = 16 };
+
+typedef struct Bounds {
+    float low[3], high[3];
+} Bounds;
+
+TW_INLINE Bounds bound_positions(tw_lanes *positions, size_t first, size_t end) {
+    Bounds bounds;
+    for (int k = 0; k < 3; k++) {
+        float low[STRIP], high[STRIP];
+        for (size_t j = 0; j < STRIP; j++) high[j] = -(low[j] = __builtin_inff());
+        for (size_t i = first; i < end; i += STRIP) {
+            TW_EACH_OF (j, STRIP) {
+                low[j] = tw_min(positions[k][i + j], low[j]);
+                high[j] = tw_max(positions[k][i + j], high[j]);
+            }
+        }
+        bounds.low[k] = low[0];
+        bounds.high[k] = high[0];
+        for (size_t j = 1; j < STRIP; j++) {
+            bounds.low[k] = tw_min(low[j], bounds.low[k]);
+            bounds.high[k] = tw_max(high[j], bounds.high[k]);
+        }
+    }
+    return bounds;
+}
+
+TW_INLINE float gap(const Bounds *bounds, int axis, float position) {
+    return tw_max(tw_max(bounds->low[axis] - position, position - bounds->high[axis]), 0);
+}
+
+/* A bit for each of 16 lights that may reach the bounds. Leaving out the rest changes no bit. */
+TW_INLINE uint32_t lights_in_reach(const PointLights *lights, size_t first, const Bounds *bounds) {
+    static const uint32_t bit[STRIP] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                        256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    const float *x = lights->position[0] + first, *y = lights->position[1] + first,
+                *z = lights->position[2] + first;
+    const float limit = lights->radius * lights->radius * 1.001F;
+    uint32_t reached = 0;
+    TW_EACH_OF (j, STRIP) {
+        tw_vec3 offset = {gap(bounds, 0, x[j]), gap(bounds, 1, y[j]), gap(bounds, 2, z[j])};
+        reached |= bit[j] & -(uint32_t)(tw_vec3_dot(offset, offset) < limit);
+    }
+    return lights->count - first < STRIP ? reached & (bit[lights->count - first] - 1) : reached;
+}
+
+TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
+                                const PointLights *lights, SurfaceLanes *lanes, tw_lanes *positions,
+                                tw_lanes *to_eye, tw_lanes *color) {
+    const float inverse_radius2 = 1 / (lights->radius * lights->radius);
+    for (size_t first = 0; first < batch->lanes; first += LIGHT_GROUP) {
+        const size_t count =
+            (batch->lanes - first < LIGHT_GROUP ? batch->lanes - first : LIGHT_GROUP) & ~(size_t)15;
+        const Bounds bounds = bound_positions(positions, first, first + count);
+        for (size_t strip = 0; strip < lights->count; strip += STRIP) {
+            for (uint32_t rest = lights_in_reach(lights, strip, &bounds); rest; rest &= rest - 1) {
+                const size_t light = strip + (size_t)__builtin_ctz(rest);
+                const tw_vec3 place = {lights->position[0][light], lights->position[1][light],
+                                       lights->position[2][light]};
+                const tw_vec3 tint = {lights->color[0][light], lights->color[1][light],
+                                      lights->color[2][light]};
+                TW_EACH_OF (j, count) {
+                    const size_t i = first + j;
+                    tw_vec3 offset = tw_vec3_sub(place, tw_vec3_load(positions, i));
+                    float window = tw_max(1 - tw_vec3_dot(offset, offset) * inverse_radius2, 0);
+                    tw_vec3 reflected = reflect(shading, lanes, i, tw_vec3_load(to_eye, i),
+                                                tw_vec3_normalize(offset));
+                    add_light(shading, color, i,
+                              tw_vec3_multiply(reflected, tw_vec3_scale(tint, window * window)));
+                }
+            }
+        }
+    }
+}
+
+TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch,
+                               const FrameUniforms *frame, SurfaceLanes *lanes, const float *z,
+                               tw_lanes *color) {
+    tw_lanes to_eye[3], positions[3];
+    if (shading.model == SHADER_PBR || frame->lights.count)
+        find_eye_directions(batch, frame, to_eye);
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 eye = shading.model == SHADER_PBR ? tw_vec3_load(to_eye, i) : TO_SUN;
+        add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, eye, TO_SUN), 3));
+    }
+    if (frame->lights.count == 0) return;
+    find_positions(batch, frame, z, positions);
+    add_point_lights(shading, batch, &frame->lights, lanes, positions, to_eye, color);
+}
+
+/* Adds the sun and then each point light, in order. `z` is needed only for the point lights. */
+static void add_lights(ShaderKind model, const tw_fragment_batch *batch, const FrameUniforms *frame,
+                       SurfaceLanes *lanes, const float *z, tw_lanes *color) {
+    if (model == SHADER_PBR && !frame->half_precision) {
+        add_lights_with((Shading){SHADER_PBR, false}, batch, frame, lanes, z, color);
+    } else if (model == SHADER_PBR) {
+        add_lights_with((Shading){SHADER_PBR, true}, batch, frame, lanes, z, color);
+    } else if (model == SHADER_LIT && !frame->half_precision) {
+        add_lights_with((Shading){SHADER_LIT, false}, batch, frame, lanes, z, color);
+    } else if (model == SHADER_LIT) {
+        add_lights_with((Shading){SHADER_LIT, true}, batch, frame, lanes, z, color);
+    } else if (frame->half_precision) {
+        TW_EACH_LANE (i, batch)
+            add_light((Shading){SHADER_UNLIT, true}, color, i, (tw_vec3){0, 0, 0});
+    }
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "shaders/target.h"
+
+typedef struct VectorArrays {
+    const float *x, *y, *z;
+} VectorArrays;
+
+TW_INLINE VectorArrays vector_attribute(const tw_vertex_batch *batch, int32_t first) {
+    return (VectorArrays){batch->attribute[first], batch->attribute[first + 1],
+                          batch->attribute[first + 2]};
+}
+
+TW_INLINE tw_vec3 lane_of(VectorArrays arrays, size_t i) {
+    return (tw_vec3){arrays.x[i], arrays.y[i], arrays.z[i]};
+}
+
+TW_INLINE float row_times(const float *row, tw_vec3 vector) {
+    return tw_vec3_dot((tw_vec3){row[0], row[1], row[2]}, vector);
+}
+
+void SHADER(mesh_levels)(const tw_vertex_batch *batch) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    const tw_vec3 eye = uniforms->instances[batch->instance].eye;
+    const float level_at_one =
+        uniforms->surface->relief.level * uniforms->surface->relief.detail_distance;
+    const VectorArrays positions = vector_attribute(batch, 0);
+    float *levels = batch->out[0];
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 offset = tw_vec3_sub(lane_of(positions, i), eye);
+        levels[i] = level_at_one / tw_sqrt(tw_vec3_dot(offset, offset));
+    }
+}
+
+static float height_at(const tw_pixels *heights, float u, float v) {
+    float x = tw_saturate(u) * (float)(heights->width - 1),
+          y = tw_saturate(v) * (float)(heights->height - 1);
+    uint32_t column = (uint32_t)x, row = (uint32_t)y;
+    float rows[2];
+    for (uint32_t k = 0; k < 2; k++) {
+        const uint8_t *left = (const uint8_t *)heights->data +
+                              (row + (k && row + 1 < heights->height)) * heights->row_bytes +
+                              (size_t)column * 4;
+        const uint8_t *right = left + (column + 1 < heights->width ? 4 : 0);
+        rows[k] = tw_mix((float)(left[0] << 8 | left[1]), (float)(right[0] << 8 | right[1]),
+                         x - (float)column);
+    }
+    return tw_mix(rows[0], rows[1], y - (float)row) / 65535;
+}
+
+static void displace(const tw_vertex_batch *batch, const Surface *surface, tw_lanes moved[3]) {
+    const VectorArrays positions = vector_attribute(batch, 0),
+                       normals = vector_attribute(batch, surface->attributes.normal);
+    const float *u = batch->attribute[surface->attributes.uv[0]],
+                *v = batch->attribute[surface->attributes.uv[0] + 1];
+    for (size_t i = 0; i < batch->lanes; i++) {
+        float height =
+            height_at(&surface->relief.heights, u[i], v[i]) * surface->relief.height_scale;
+        tw_vec3_store(
+            moved, i,
+            tw_vec3_fma(tw_vec3_normalize(lane_of(normals, i)), height, lane_of(positions, i)));
+    }
+}
+
+void SHADER(mesh_position)(const tw_vertex_batch *batch) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    const Instance instance = uniforms->instances[batch->instance];
+    VectorArrays positions = vector_attribute(batch, 0);
+    tw_lanes moved[3], *clip = batch->out;
+    if (uniforms->surface->relief.heights.data) {
+        displace(batch, uniforms->surface, moved);
+        positions = (VectorArrays){moved[0], moved[1], moved[2]};
+    }
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 position = lane_of(positions, i);
+        clip[0][i] = row_times(instance.to_clip[0], position) + instance.to_clip[0][3];
+        clip[1][i] = row_times(instance.to_clip[1], position) + instance.to_clip[1][3];
+        clip[2][i] = row_times(instance.to_clip[2], position) + instance.to_clip[2][3];
+        clip[3][i] = row_times(instance.to_clip[3], position) + instance.to_clip[3][3];
+    }
+}
+
+TW_INLINE void turn(const tw_vertex_batch *batch, const float matrix[3][3], int32_t from,
+                    int32_t to) {
+    const VectorArrays vectors = vector_attribute(batch, from);
+    tw_lanes *out = batch->out + to;
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 vector = lane_of(vectors, i);
+        tw_vec3 turned = {row_times(matrix[0], vector), row_times(matrix[1], vector),
+                          row_times(matrix[2], vector)};
+        tw_vec3_store(out, i, tw_vec3_normalize(turned));
+    }
+}
+
+TW_INLINE void pass_on(const tw_vertex_batch *batch, int32_t from, int32_t to, int32_t count,
+                       float factor) {
+    for (int32_t k = 0; to != ABSENT && k < count; k++) {
+        const float *in = batch->attribute[from + k];
+        float *out = batch->out[to + k];
+        TW_EACH_LANE (i, batch) out[i] = in[i] * factor;
+    }
+}
+
+void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    const Instance instance = uniforms->instances[batch->instance];
+    const VertexLayout *in = &uniforms->surface->attributes, *out = &uniforms->surface->varyings;
+    for (int set = 0; set < SHADER_UV_SETS; set++) pass_on(batch, in->uv[set], out->uv[set], 2, 1);
+    pass_on(batch, in->color, out->color, 4, 1);
+    if (out->normal != ABSENT) turn(batch, instance.normals, in->normal, out->normal);
+    if (out->tangent != ABSENT) {
+        turn(batch, instance.tangents, in->tangent, out->tangent);
+        pass_on(batch, in->tangent + 3, out->tangent + 3, 1, instance.handedness);
+    }
+    for (uint32_t k = 0; k < uniforms->surface->extra_varyings; k++) {
+        pass_on(batch, (int32_t)(k % 3), (int32_t)(out->floats + k), 1, 1);
+    }
+}
+
+void SHADER(screen_position)(const tw_vertex_batch *batch) {
+    pass_on(batch, 0, 0, 2, 1);
+    tw_lanes *clip = batch->out;
+    TW_EACH_LANE (i, batch) {
+        clip[2][i] = 0;
+        clip[3][i] = 1;
+    }
+}
