@@ -18,15 +18,6 @@ TW_INLINE float rounded(Shading shading, float value) {
     return shading.half_precision ? tw_round_to_half(value) : value;
 }
 
-TW_INLINE float reflect_channel(Shading shading, float base, float metallic, float grazing,
-                                float specular) {
-    base = rounded(shading, base);
-    float f0 = rounded(shading, tw_mix(0.04F, base, metallic));
-    float fresnel = rounded(shading, tw_mix(f0, 1, grazing));
-    float diffuse = rounded(shading, base * ((1 - metallic) * INVERSE_PI));
-    return rounded(shading, tw_mix(diffuse, specular, fresnel));
-}
-
 /* The BRDF times the cosine: glTF 2.0's appendix B for `pbr`, and a quarter of the base color for
    `lit`, so that a light of strength 3 gives each model its part of the `sun` rig. */
 TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_eye,
@@ -45,16 +36,22 @@ TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec
     const float n_h2_scaled = rounded(shading, tw_min(n_h_scaled * n_h_scaled, v_h2));
     const float spread =
         tw_fma(n_h2_scaled, alpha2, tw_max(rounded(shading, v_h2) - n_h2_scaled, 0));
-    const float masking = (n_l + tw_sqrt(tw_fma(1 - alpha2, n_l * n_l, alpha2))) *
-                          (tw_abs(n_v) + tw_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
-    const float peak = n_h_scaled > 0 ? alpha2 * INVERSE_PI : 0;
-    const float specular = rounded(shading, peak * (v_h2 * v_h2) / (spread * spread * masking));
+    const float masking = tw_fma(tw_abs(n_v), tw_sqrt(tw_fma(1 - alpha2, n_l * n_l, alpha2)),
+                                 n_l * tw_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
+    const float peak = n_h_scaled > 0 ? alpha2 * (0.5F * INVERSE_PI) * n_l : 0;
+    const float specular =
+        rounded(shading, peak * (v_h2 * v_h2) / (spread * spread * tw_max(masking, 1e-9F)));
     const float edge = 1 - tw_sqrt(v_h2), edge2 = edge * edge,
                 grazing = rounded(shading, edge2 * edge2 * edge);
-    return tw_vec3_scale((tw_vec3){reflect_channel(shading, base.x, metallic, grazing, specular),
-                                   reflect_channel(shading, base.y, metallic, grazing, specular),
-                                   reflect_channel(shading, base.z, metallic, grazing, specular)},
-                         n_l);
+    /* The mix of the metal and the dielectric, sorted into what the base color tints and what not.
+     */
+    const float fresnel = rounded(shading, tw_mix(0.04F, 1, grazing));
+    const float tinted = rounded(
+        shading, tw_mix((1 - fresnel) * (n_l * INVERSE_PI), specular * (1 - grazing), metallic));
+    const float white = rounded(shading, specular * tw_mix(fresnel, grazing, metallic));
+    return tw_vec3_fma(
+        (tw_vec3){rounded(shading, base.x), rounded(shading, base.y), rounded(shading, base.z)},
+        tinted, (tw_vec3){white, white, white});
 }
 
 TW_INLINE void add_light(Shading shading, tw_lanes *color, size_t i, tw_vec3 light) {

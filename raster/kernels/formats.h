@@ -10,12 +10,12 @@
 enum { FIXED_ONE = 255 * 128 };
 
 /* A line, plus a quartic past the knee, fitted to the sRGB curve. Each of the 256 codes comes out
-   within 0.1 of a code, and 0 and 255 exactly. */
+   within 0.12 of a code, and 0 and 255 exactly. */
 WIDE vh srgb_to_linear(vh encoded) {
-    vh past_knee = vh_excess(encoded, vh_splat(1160));
-    vh curve = vh_multiply_q15(past_knee, vh_splat(-4059)) + 17259;
-    curve = vh_multiply_q15(past_knee, curve) + 19994;
-    curve = vh_multiply_q15(past_knee, curve) - 193;
+    vh past_knee = vh_excess(encoded, vh_splat(1036));
+    vh curve = vh_multiply_q15(past_knee, vh_splat(-4479)) + 18057;
+    curve = vh_multiply_q15(past_knee, curve) + 19426;
+    curve = vh_multiply_q15(past_knee, curve) - 291;
     return vh_multiply_q15(past_knee, curve) + vh_multiply_q15(encoded, vh_splat(2536));
 }
 
