@@ -15,7 +15,7 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
     const uint32_t columns = divide_up(box_width(bin), BLOCK_SIZE), corner = box_corner(bin);
     uint16_t *table = worker->backend_space.data;
     memset(table, 0, dsbr_hidden_table_bytes(worker->pass, box_width(bin), box_height(bin)));
-    uint32_t dropped = 0;
+    uint32_t dropped = 0, first = queue.count;
     for (uint32_t i = queue.count; i-- > 0;) {
         Fragments *entry = queue_entry(&queue, i);
         uint32_t offset = entry->position - corner, pixels = 0;
@@ -25,10 +25,9 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
         for (uint32_t s = 0; s < samples; s++) {
             uint32_t visible = masks[s] & ~(uint32_t)claimed[s];
             claimed[s] |= (uint16_t)(visible & claims);
-            masks[s] = (uint16_t)visible;
+            if (samples > 1) masks[s] = (uint16_t)visible;
             pixels |= visible;
         }
-        entry->pixels = (uint16_t)pixels;
         uint32_t lost = count_block_pixels(before ^ pixels);
         dropped += lost;
         worker_count_tile(worker, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, entry->position, lost);
@@ -37,7 +36,9 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
             worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position,
                             count_block_pixels(pixels));
         }
+        queue_keep(&queue, &first, entry, pixels, samples);
     }
+    worker->queue.first = first;
     worker->counters[TW_COUNTER_FRAGMENTS_DEFERRED_AWAY] += dropped;
 }
 

@@ -13,7 +13,7 @@ static void follow_order(Worker *worker) {
     Pass *pass = worker->pass;
     uint32_t samples = pass->pattern->count;
     uint64_t budget = pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);
-    for (uint32_t i = 0; i < worker->queue.count; i++) {
+    for (uint32_t i = worker->queue.first; i < worker->queue.count; i++) {
         Fragments *entry = queue_entry(&worker->queue, i);
         bool per_sample = entry->packet->draw->per_sample;
         uint16_t *masks = per_sample ? entry->samples : &entry->pixels;
@@ -36,22 +36,13 @@ static void follow_order(Worker *worker) {
 static void shade_queue(Worker *worker) {
     if (worker->pass->in_order) follow_order(worker);
     worker->pass->kernels->shade(worker);
-    worker->queue.count = 0;
+    worker->queue.first = worker->queue.count = 0;
 }
 
-void fragments_drain(Worker *worker) {
+static void finish_queue(Worker *worker) {
     if (worker->queue.count == 0) return;
     if (worker->target.drop_hidden) worker->target.drop_hidden(worker);
     shade_queue(worker);
-}
-
-static void close_gaps(FragmentQueue *queue) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < queue->count; i++) {
-        const Fragments *entry = queue_entry(queue, i);
-        if (entry->pixels) memmove(queue_entry(queue, kept++), entry, queue->entry_bytes);
-    }
-    queue->count = kept;
 }
 
 void fragments_make_room(Worker *worker, uint32_t count) {
@@ -60,15 +51,48 @@ void fragments_make_room(Worker *worker, uint32_t count) {
         if (queue->count >= IMMEDIATE_ENTRIES) shade_queue(worker);
     } else if (queue->count + count > QUEUE_CAPACITY) {
         worker->target.drop_hidden(worker);
-        close_gaps(queue);
+        queue->count -= queue->first;
+        memmove(queue->entries, queue_entry(queue, queue->first),
+                (size_t)queue->count * queue->entry_bytes);
+        queue->first = 0;
         if (queue->count > QUEUE_CAPACITY / 2) shade_queue(worker);
     }
 }
 
-void fragments_rasterize(Worker *worker, const Packet *packet, uint64_t lanes) {
-    if (packet->draw->epoch != worker->queue.epoch) {
-        fragments_drain(worker);
-        worker->queue.epoch = packet->draw->epoch;
+static void rasterize_waiting_packet(Worker *worker) {
+    FragmentQueue *queue = &worker->queue;
+    const Packet *packet = queue->next_packet;
+    if (!packet) return;
+    queue->next_packet = NULL;
+    if (packet->draw->epoch != queue->epoch) {
+        finish_queue(worker);
+        queue->epoch = packet->draw->epoch;
     }
-    if (!pass_is_stopped(worker->pass)) worker->pass->kernels->rasterize(worker, packet, lanes);
+    if (!pass_is_stopped(worker->pass))
+        worker->pass->kernels->rasterize(worker, packet, queue->next_lanes);
+}
+
+void fragments_drain(Worker *worker) {
+    rasterize_waiting_packet(worker);
+    finish_queue(worker);
+}
+
+/* Vertices are stored in about the order that triangles first use them. */
+static void prefetch_vertices(const Packet *packet, uint64_t lanes) {
+    enum { LINE_QUADS = CACHE_LINE / 16, MOST_LINES = 48 };
+    const uint32_t *corners = packet_field(packet, FIELD_CORNERS),
+                   *tags = packet_field(packet, FIELD_TAG);
+    uint32_t first = (uint32_t)__builtin_ctzll(lanes), last = 63 - (uint32_t)__builtin_clzll(lanes);
+    uint32_t from = min_uint(corners[first] & 0xFFFF, tags[first] & 0xFFFF);
+    uint32_t to = max_uint(corners[last] >> 16, tags[last] & 0xFFFF);
+    to = min_uint(to, from + min_uint(last - first + 2, MOST_LINES) * LINE_QUADS);
+    for (size_t quad = from; quad <= to; quad += LINE_QUADS)
+        __builtin_prefetch(packet->vertices + quad * 4);
+}
+
+void fragments_rasterize(Worker *worker, const Packet *packet, uint64_t lanes) {
+    prefetch_vertices(packet, lanes);
+    rasterize_waiting_packet(worker);
+    worker->queue.next_packet = packet;
+    worker->queue.next_lanes = lanes;
 }

@@ -8,6 +8,8 @@
 #ifndef RASTER_FRAGMENTS_H
 #define RASTER_FRAGMENTS_H
 
+#include <string.h>
+
 #include "raster/canvas.h"
 #include "raster/packet.h"
 
@@ -29,8 +31,11 @@ enum { QUEUE_CAPACITY = 5 << 14, QUEUE_LARGEST_ENTRY = 72 };
 
 typedef struct FragmentQueue {
     uint8_t *entries;
-    uint32_t count, entry_bytes;
+    uint32_t first, count, entry_bytes; /* the entries before `first` are gone */
     uint32_t epoch;
+    /* A packet waits here for one turn, while its data comes into the cache. */
+    const Packet *next_packet;
+    uint64_t next_lanes;
 } FragmentQueue;
 
 typedef enum HierarchicalZ { HIZ_OFF, HIZ_ZCULL, HIZ_HTILE } HierarchicalZ;
@@ -44,7 +49,8 @@ typedef struct Target {
     HierarchicalZ hierarchical_z;
     uint32_t warp_quads;
     bool counts_rop_blocks;
-    /* Clears queued fragments that later ones hide. If it is set, shading waits for a drain. */
+    /* Removes queued fragments that later ones hide, with queue_keep. If it is set, shading waits
+       for a drain. */
     void (*drop_hidden)(Worker *worker);
     uint32_t batch, bin; /* labels for the tile maps */
 } Target;
@@ -57,6 +63,16 @@ static inline size_t fragments_bytes(uint32_t samples) {
 
 static inline Fragments *queue_entry(const FragmentQueue *queue, size_t index) {
     return (Fragments *)(queue->entries + index * queue->entry_bytes);
+}
+
+/* For a walk from the last entry to the first, which packs what it keeps at the end. `*first`
+   starts at the count, and becomes the queue's. */
+static inline void queue_keep(const FragmentQueue *queue, uint32_t *first, const Fragments *entry,
+                              uint32_t pixels, uint32_t samples) {
+    Fragments *kept = queue_entry(queue, *first - 1);
+    memmove(kept, entry, fragments_bytes(samples));
+    kept->pixels = (uint16_t)pixels;
+    *first -= pixels != 0;
 }
 
 /* The live pixels of each sample. */

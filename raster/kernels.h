@@ -53,6 +53,8 @@ typedef struct Outcodes {
     X(uint32_t, tiles_under_boxes, (const Packet *packet)) \
     X(Box, extent_of_lanes, (const Packet *packet, uint64_t lanes)) \
     X(void, rasterize, (Worker * worker, const Packet *packet, uint64_t lanes)) \
+    /* Tests the listed candidates exactly, and queues what passes. */ \
+    X(void, test_candidates, (Worker * worker, const Packet *packet)) \
     /* Runs the alpha shader on the queue from `first` on, and clears what it discards. */ \
     X(void, test_alpha, (Worker * worker, uint32_t first)) \
     /* Shades the whole queue and merges the results into the canvas. */ \

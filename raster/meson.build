@@ -20,6 +20,7 @@ subdir('codecs')
 
 kernel_sources = files(
   'kernels/boxes.c',
+  'kernels/fine.c',
   'kernels/merge.c',
   'kernels/rasterize.c',
   'kernels/sample.c',

@@ -52,28 +52,42 @@ typedef struct GeometryScratch {
     float emitted[TW_MAX_AMPLIFICATION][3][TW_MAX_ATTRIBUTES];
 } GeometryScratch;
 
-/* A packet's triangles, set up. Edge e runs from corner e to the next, and is positive inside. */
+/* The chosen triangles of a packet, packed together and set up. Edge e runs from corner e to the
+   next, and is positive inside. */
+enum { SETUP_SLOTS = PACKET_LANES + 16 };
+
 typedef struct Setup {
+    _Alignas(CACHE_LINE) uint32_t lanes[SETUP_SLOTS];
+    uint32_t corners[3][SETUP_SLOTS], low[SETUP_SLOTS], high[SETUP_SLOTS];
     /* Exact: the sample is covered where a * x + b * y + c[sample] is not negative. */
-    _Alignas(CACHE_LINE) uint32_t a[3][PACKET_LANES];
-    uint32_t b[3][PACKET_LANES], c[MAX_SAMPLES][3][PACKET_LANES];
-    /* The same lines in floats, for conservative tests of whole cells. */
-    float slope_x[3][PACKET_LANES], slope_y[3][PACKET_LANES], offset[3][PACKET_LANES];
-    float spread[3][PACKET_LANES]; /* |slope_x| + |slope_y| */
-    float anchor_x[PACKET_LANES], anchor_y[PACKET_LANES];
-    float depth[PACKET_LANES], depth_dx[PACKET_LANES], depth_dy[PACKET_LANES];
-    float nearest[PACKET_LANES]; /* no covered sample's depth is less */
+    uint32_t a[3][SETUP_SLOTS], b[3][SETUP_SLOTS];
+    /* The same lines in floats, for conservative tests of whole cells. With the offset, a line is
+       not negative at the corner of any block that the triangle may touch. */
+    float slope_x[3][SETUP_SLOTS], slope_y[3][SETUP_SLOTS], offset[3][SETUP_SLOTS];
+    float box[4][SETUP_SLOTS]; /* the least and the greatest x and y of such a corner */
+    float anchor_x[SETUP_SLOTS], anchor_y[SETUP_SLOTS];
+    float depth[SETUP_SLOTS], depth_dx[SETUP_SLOTS], depth_dy[SETUP_SLOTS];
+    /* From a block's corner, these anchors give the least depth in the block. */
+    float near_anchor_x[SETUP_SLOTS], near_anchor_y[SETUP_SLOTS];
+    float nearest[SETUP_SLOTS];       /* no covered sample's depth is less */
+    uint32_t first_tile[SETUP_SLOTS]; /* a tile visit, with SPANS_ bits */
+    uint32_t c[MAX_SAMPLES][3][SETUP_SLOTS];
+    uint32_t count;
+    bool may_overflow; /* a triangle is so large that an edge far from a block does not fit 32 bits
+                        */
 } Setup;
 
-enum { CANDIDATES_PER_RUN = 512 };
+enum { VISITS_PER_RUN = 128, CANDIDATES_PER_RUN = 512 };
 
-/* Blocks that a triangle may cover, waiting for the exact tests. */
-typedef struct Candidates {
-    uint32_t count;
-    uint32_t blocks[CANDIDATES_PER_RUN + 32];
+/* The lists between the stages of rasterization. */
+typedef struct RasterLists {
+    uint32_t visit_count, candidate_count;
+    uint32_t visits[VISITS_PER_RUN + 32]; /* tiles to look at: slot | column << 6 | row << 16 */
+    /* Blocks that a triangle may cover. */
+    uint32_t blocks[CANDIDATES_PER_RUN + 32]; /* slot | block << 6 */
     uint32_t positions[CANDIDATES_PER_RUN + 32];
-    uint32_t tags[CANDIDATES_PER_RUN + 32]; /* lane << 3 | a bit for each edge that crosses it */
-} Candidates;
+    uint32_t outcomes[CANDIDATES_PER_RUN + 32]; /* pixels covered | pixels that passed << 16 */
+} RasterLists;
 
 enum { BATCH_QUADS = TW_BATCH_LANES / 4 };
 
@@ -126,7 +140,7 @@ struct Worker {
     Target target;
     FragmentQueue queue;
     Buffer canvas_space, backend_space;
-    Candidates candidates;
+    RasterLists lists;
     Setup setup;
     _Alignas(CACHE_LINE) uint32_t resolved[2][TILE_PIXELS]; /* [word][row][column] */
     ShadingScratch shading;

@@ -5,14 +5,13 @@
 #include "raster/worker.h"
 #include "tiler/tile.h"
 
-void tile_kill_hidden(Worker *worker) {
+static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, uint32_t samples,
+                                                              bool all_fit) {
     const FragmentQueue queue = worker->queue;
-    const uint32_t samples = worker->pass->pattern->count;
     const uint32_t length = pass_setting(worker->pass, TW_SETTING_KILL_QUEUE);
-    const bool all_fit = queue.count * 4 <= length;
-    uint16_t killers[TILE_BLOCKS] = {0};  /* quads with a killer behind them */
+    uint32_t killers[TILE_BLOCKS] = {0};  /* quads with a killer behind them */
     uint32_t killer_ages[TILE_BLOCKS][4]; /* the nearest one's, in quads from the tile's last */
-    uint32_t age = 0, killed = 0;
+    uint32_t age = 0, killed = 0, first = queue.count;
     for (uint32_t i = queue.count; i-- > 0;) {
         Fragments *entry = queue_entry(&queue, i);
         const uint32_t present = quads_touched(entry->pixels), block = entry->block;
@@ -27,10 +26,25 @@ void tile_kill_hidden(Worker *worker) {
             if (whole & bit) killer_ages[block][quad] = age;
             age += (present & bit) != 0;
         }
-        killers[block] |= (uint16_t)whole;
-        fragments_remove(entry, samples, victims * 15);
+        killers[block] |= whole;
         killed += count_quads(victims);
+        if (samples > 1) fragments_remove(entry, samples, victims * 15);
+        queue_keep(&queue, &first, entry, entry->pixels & ~(victims * 15), samples);
     }
+    worker->queue.first = first;
     worker_count_at(worker, TW_COUNTER_QUADS_FORWARD_KILLED, box_corner(worker->target.region),
                     killed);
+}
+
+void tile_kill_hidden(Worker *worker) {
+    const uint32_t samples = worker->pass->pattern->count;
+    if (worker->queue.count * 4 > pass_setting(worker->pass, TW_SETTING_KILL_QUEUE)) {
+        kill_hidden(worker, samples, false);
+    } else if (samples == 1) {
+        kill_hidden(worker, 1, true);
+    } else if (samples == 4) {
+        kill_hidden(worker, 4, true);
+    } else {
+        kill_hidden(worker, samples, true);
+    }
 }

@@ -34,9 +34,7 @@ uint32_t KERNEL(tiles_under_boxes)(const Packet *packet) {
         sums += vu_select(mask_from_bits(lanes_below(i, packet->count)),
                           (span & 0xFFFF) * (span >> 16), vu_splat(0));
     }
-    uint32_t total = 0;
-    for (int lane = 0; lane < LANES; lane++) total += sums[lane];
-    return total;
+    return vu_sum(sums);
 }
 
 Box KERNEL(extent_of_lanes)(const Packet *packet, uint64_t lanes) {

@@ -9,35 +9,46 @@
 typedef struct BlockTests {
     const Setup *setup;
     const SamplePattern *pattern;
-    const tw_pipeline *pipeline;
+    const Packet *packet;
     uint32_t samples;
     tw_compare compare;
-    bool writes_depth, uses_stencil, keeps_farthest;
+    bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor;
 } BlockTests;
 
-WIDE vi block_x(uint32_t position, uint32_t first) {
-    return (int32_t)(position & 0xFFFF) + vi_load(QUAD_ORDER_X + first);
+/* One block of one triangle. */
+typedef struct Candidate {
+    uint32_t slot, block, position;
+} Candidate;
+
+/* x | y << 16 for some of a block's pixels. */
+WIDE vi block_pixels(uint32_t position, uint32_t first) {
+    return (int32_t)position +
+           (vi_load(QUAD_ORDER_X + first) | vi_load(QUAD_ORDER_Y + first) << 16);
 }
 
-WIDE vi block_y(uint32_t position, uint32_t first) {
-    return (int32_t)(position >> 16) + vi_load(QUAD_ORDER_Y + first);
+/* All ones unless the block lies so far inside the edge that its exact function may overflow. */
+WIDE uint32_t edge_is_near(const Setup *setup, Candidate candidate, int edge) {
+    float x = (float)(candidate.position & 0xFFFF), y = (float)(candidate.position >> 16);
+    float value = setup->slope_x[edge][candidate.slot] * x +
+                  setup->slope_y[edge][candidate.slot] * y + setup->offset[edge][candidate.slot];
+    return value < 0x1p22F ? UINT32_MAX : 0;
 }
 
-/* Fills masks[sample]. Edges outside `crossing` hold the whole block, and may have overflowed. */
-WIDE void cover_block(BlockTests tests, uint32_t lane, uint32_t position, uint32_t crossing,
-                      uint32_t *masks) {
-    static const uint32_t ON = UINT32_MAX;
-    static const uint32_t enabled[8][4] = {{0, 0, 0},  {ON, 0, 0},  {0, ON, 0},  {ON, ON, 0},
-                                           {0, 0, ON}, {ON, 0, ON}, {0, ON, ON}, {ON, ON, ON}};
+/* Fills masks[sample]. */
+WIDE void cover_block(BlockTests tests, Candidate candidate, uint32_t *masks) {
     const Setup *setup = tests.setup;
+    const size_t slot = candidate.slot;
     for (uint32_t s = 0; s < tests.samples; s++) masks[s] = 0;
-    EACH_PART(first) {
-        vu x = (vu)block_x(position, first), y = (vu)block_y(position, first), at_pixel[3];
-        for (int e = 0; e < 3; e++) at_pixel[e] = x * setup->a[e][lane] + y * setup->b[e][lane];
+    EACH_PART (first) {
+        vu pixels = (vu)block_pixels(candidate.position, first), at_pixel[3];
+        for (int e = 0; e < 3; e++)
+            at_pixel[e] =
+                (pixels & 0xFFFF) * setup->a[e][slot] + (pixels >> 16) * setup->b[e][slot];
         for (uint32_t s = 0; s < tests.samples; s++) {
             vu signs = vu_splat(0);
             for (int e = 0; e < 3; e++) {
-                signs |= (at_pixel[e] + setup->c[s][e][lane]) & enabled[crossing][e];
+                signs |= (at_pixel[e] + setup->c[s][e][slot]) &
+                         (tests.may_overflow ? edge_is_near(setup, candidate, e) : UINT32_MAX);
             }
             masks[s] |= mask_bits(vi_less(vi_splat(-1), (vi)signs)) << first;
         }
@@ -48,7 +59,7 @@ WIDE void cover_block(BlockTests tests, uint32_t lane, uint32_t position, uint32
 WIDE void find_centroids(BlockTests tests, const uint32_t *masks, uint8_t *centroids) {
     uint32_t whole = 0xFFFF;
     for (uint32_t s = 0; s < tests.samples; s++) whole &= masks[s];
-    EACH_PART(first) {
+    EACH_PART (first) {
         vu codes = vu_splat(CENTER_CODE);
         for (uint32_t s = tests.samples; s-- > 0;) {
             vu code = vu_splat(sample_code(tests.pattern, s));
@@ -107,28 +118,31 @@ static __attribute__((noinline)) uint32_t test_stencil(const tw_stencil_face *fa
 }
 
 /* Clears the samples that fail from masks[sample], and returns the pixels with one left. */
-WIDE uint32_t test_block(BlockTests tests, const Canvas *canvas, const Fragments *entry,
+WIDE uint32_t test_block(BlockTests tests, const Canvas *canvas, Candidate candidate,
                          uint32_t *masks) {
     const Setup *setup = tests.setup;
-    uint32_t *block = canvas_block(canvas, entry->block), lane = entry->lane, pixels = 0;
+    uint32_t *block = canvas_block(canvas, candidate.block), slot = candidate.slot, pixels = 0;
     vf farthest = vf_splat(-__builtin_inff());
     for (uint32_t s = 0; s < tests.samples; s++) {
         uint32_t passed_pixels = 0;
-        EACH_PART(first) {
-            vf dx = vf_from_int(block_x(entry->position, first)) - setup->anchor_x[lane];
-            vf dy = vf_from_int(block_y(entry->position, first)) - setup->anchor_y[lane];
+        EACH_PART (first) {
+            vi places = block_pixels(candidate.position, first);
+            vf dx = vf_from_int(places & 0xFFFF) - setup->anchor_x[slot];
+            vf dy = vf_from_int((vi)((vu)places >> 16)) - setup->anchor_y[slot];
             if (tests.samples > 1) {
                 dx += tests.pattern->pixel_offsets[s][0];
                 dy += tests.pattern->pixel_offsets[s][1];
             }
             uint32_t *plane = block + s * BLOCK_PIXELS + first;
-            vf depth = depth_at(setup, lane, dx, dy), stored = vf_load(plane);
+            vf depth = depth_at(setup, slot, dx, dy), stored = vf_load(plane);
             vmask passed =
                 compare_lanes(tests.compare, depth, stored) & mask_from_bits(masks[s] >> first);
             if (tests.uses_stencil) {
-                bool back = packet_field(entry->packet, FIELD_TAG)[lane] & TAG_BACK_FACING;
+                const tw_pipeline *pipeline = tests.packet->draw->pipeline;
+                bool back =
+                    packet_field(tests.packet, FIELD_TAG)[setup->lanes[slot]] & TAG_BACK_FACING;
                 passed &= mask_from_bits(test_stencil(
-                    back ? &tests.pipeline->stencil_back : &tests.pipeline->stencil_front,
+                    back ? &pipeline->stencil_back : &pipeline->stencil_front,
                     plane + tests.samples * BLOCK_PIXELS, masks[s] >> first, mask_bits(passed)));
             }
             if (tests.writes_depth) {
@@ -142,7 +156,7 @@ WIDE uint32_t test_block(BlockTests tests, const Canvas *canvas, const Fragments
         pixels |= passed_pixels;
     }
     if (tests.writes_depth && tests.keeps_farthest) {
-        canvas->farthest[entry->block] = vf_max_within_quads(vf_max_of_quads(farthest))[0];
+        canvas->farthest[candidate.block] = vf_max_within_quads(vf_max_of_quads(farthest))[0];
     }
     return pixels;
 }

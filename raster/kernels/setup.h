@@ -1,20 +1,32 @@
-/* Triangle setup, one triangle to a lane. Nothing here depends on the region being rasterized. */
+/* Triangle setup, one triangle to a lane. */
 #ifndef RASTER_KERNELS_SETUP_H
 #define RASTER_KERNELS_SETUP_H
 
 #include "raster/kernels/kernel.h"
 
+/* Which way a triangle's box reaches past its first tile. */
+enum {
+    SPANS_TWO_COLUMNS = 1 << 26,
+    SPANS_TWO_ROWS = 1 << 27,
+    SPANS_MORE = 1 << 28,
+    VISIT_BITS = (1 << 26) - 1
+};
+
+/* Cell tests allow this many pixels of slack, far more than their floats can be off by. */
+static const float CELL_SLACK = 0.0625F;
+
 /* In sub-pixels the edge function is a * (x - x0) + b * (y - y0), less one unless the edge is a top
    or a left one. Whole-pixel steps leave its low 8 bits alone, so shifting them out keeps its sign
-   exact. What remains is computed modulo 2^32, which is right wherever the edge crosses a block. */
+   exact. What remains is computed modulo 2^32, which is right wherever the true value fits. */
 WIDE void set_up_edge(Setup *setup, const SamplePattern *pattern, uint32_t first, int edge,
                       const vf from[4], const vf to[4]) {
     vf slope_x = from[VERTEX_Y] - to[VERTEX_Y], slope_y = to[VERTEX_X] - from[VERTEX_X];
+    vf at_block_center = vf_fma(slope_x, 2 - from[VERTEX_X], slope_y * (2 - from[VERTEX_Y]));
+    vf radius = vf_splat(1.5F + pattern->reach + CELL_SLACK);
     vf_store(setup->slope_x[edge] + first, slope_x);
     vf_store(setup->slope_y[edge] + first, slope_y);
     vf_store(setup->offset[edge] + first,
-             -vf_fma(slope_x, from[VERTEX_X], slope_y * from[VERTEX_Y]));
-    vf_store(setup->spread[edge] + first, vf_abs(slope_x) + vf_abs(slope_y));
+             vf_fma(vf_abs(slope_x) + vf_abs(slope_y), radius, at_block_center));
 
     vi a = vi_truncate(slope_x * 256), b = vi_truncate(slope_y * 256);
     vi x = vi_truncate(from[VERTEX_X] * 256), y = vi_truncate(from[VERTEX_Y] * 256);
@@ -35,52 +47,102 @@ WIDE void set_up_edge(Setup *setup, const SamplePattern *pattern, uint32_t first
     }
 }
 
-WIDE void set_up_depth(Setup *setup, uint32_t first, vf corner[3][4]) {
+/* Returns twice the area. */
+WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], float reach, bool with_bounds) {
     vf dx[3], dy[3], dz[3];
     for (int k = 1; k < 3; k++) {
         dx[k] = corner[k][VERTEX_X] - corner[0][VERTEX_X];
         dy[k] = corner[k][VERTEX_Y] - corner[0][VERTEX_Y];
         dz[k] = corner[k][VERTEX_DEPTH] - corner[0][VERTEX_DEPTH];
     }
-    vf inverse_area = 1 / vf_difference_of_products(dx[1], dy[2], dx[2], dy[1]);
+    vf area = vf_difference_of_products(dx[1], dy[2], dx[2], dy[1]), inverse_area = 1 / area;
     vf depth_dx = vf_difference_of_products(dz[1], dy[2], dz[2], dy[1]) * inverse_area;
     vf depth_dy = vf_difference_of_products(dz[2], dx[1], dz[1], dx[2]) * inverse_area;
     vf depth = corner[0][VERTEX_DEPTH];
-    vf_store(setup->anchor_x + first, corner[0][VERTEX_X] - 0.5F);
-    vf_store(setup->anchor_y + first, corner[0][VERTEX_Y] - 0.5F);
+    vf anchor_x = corner[0][VERTEX_X] - 0.5F, anchor_y = corner[0][VERTEX_Y] - 0.5F;
+    vf_store(setup->anchor_x + first, anchor_x);
+    vf_store(setup->anchor_y + first, anchor_y);
     vf_store(setup->depth + first, depth);
     vf_store(setup->depth_dx + first, depth_dx);
     vf_store(setup->depth_dy + first, depth_dy);
+    if (!with_bounds) return area;
 
+    vf low = vf_splat(-reach), high = vf_splat(BLOCK_SIZE - 1 + reach), zero = vf_splat(0);
+    vf_store(setup->near_anchor_x + first,
+             anchor_x - vf_select(vf_less(depth_dx, zero), high, low));
+    vf_store(setup->near_anchor_y + first,
+             anchor_y - vf_select(vf_less(depth_dy, zero), high, low));
     /* Rounding can carry the plane past the nearest corner by a few ulps of its largest terms. */
     vf terms = vf_fma(vf_abs(depth_dx), vf_abs(dx[1]) + vf_abs(dx[2]),
                       vf_fma(vf_abs(depth_dy), vf_abs(dy[1]) + vf_abs(dy[2]), vf_abs(depth)));
     vf nearest = vf_min(vf_min(depth, corner[1][VERTEX_DEPTH]), corner[2][VERTEX_DEPTH]);
     vf_store(setup->nearest + first, vf_fma(terms, vf_splat(-0x1p-19F), nearest));
+    return area;
+}
+
+WIDE void set_up_box(Setup *setup, uint32_t first, Box region) {
+    vi low = vi_load(setup->low + first), high = vi_load(setup->high + first);
+    vi left = vi_max(low & 0xFFFF, vi_splat(region.left)),
+       top = vi_max(low >> 16, vi_splat(region.top));
+    vi right = vi_min(high & 0xFFFF, vi_splat(region.right)),
+       bottom = vi_min(high >> 16, vi_splat(region.bottom));
+    vf_store(setup->box[0] + first, vf_from_int(left & -BLOCK_SIZE));
+    vf_store(setup->box[1] + first, vf_from_int(top & -BLOCK_SIZE));
+    vf_store(setup->box[2] + first, vf_from_int(right));
+    vf_store(setup->box[3] + first, vf_from_int(bottom));
+    vi columns = (right >> 4) - (left >> 4), rows = (bottom >> 4) - (top >> 4);
+    vi spans = vi_select(vi_less(vi_splat(1), columns | rows), vi_splat(SPANS_MORE),
+                         (columns & 1) * SPANS_TWO_COLUMNS | (rows & 1) * SPANS_TWO_ROWS);
+    vi_store(setup->first_tile + first,
+             (vi_lane_numbers() + (int32_t)first) | left >> 4 << 6 | top >> 4 << 16 | spans);
+}
+
+WIDE void pack_chosen(Setup *setup, const Packet *packet, uint64_t lanes) {
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < packet->count; first += LANES) {
+        uint32_t chosen = lanes >> first & ALL_LANES;
+        if (!chosen) continue;
+        vu two_corners = vu_load(packet_field(packet, FIELD_CORNERS) + first);
+        vu_store_packed(setup->lanes + count, (vu)vi_lane_numbers() + first, chosen);
+        vu_store_packed(setup->corners[0] + count, two_corners & 0xFFFF, chosen);
+        vu_store_packed(setup->corners[1] + count, two_corners >> 16, chosen);
+        vu_store_packed(setup->corners[2] + count,
+                        vu_load(packet_field(packet, FIELD_TAG) + first) & 0xFFFF, chosen);
+        vu_store_packed(setup->low + count, vu_load(packet_field(packet, FIELD_LOW) + first),
+                        chosen);
+        vu_store_packed(setup->high + count, vu_load(packet_field(packet, FIELD_HIGH) + first),
+                        chosen);
+        count += count_bits(chosen);
+    }
+    setup->count = count;
+    /* The last vector's spare slots must name vertices that exist. */
+    for (int k = 0; k < 3; k++) vu_store(setup->corners[k] + count, vu_splat(0));
 }
 
 WIDE void set_up_triangles(Setup *setup, const SamplePattern *pattern, const Packet *packet,
-                           uint64_t lanes) {
-    for (uint32_t first = 0; first < packet->count; first += LANES) {
-        if (!(lanes >> first & ALL_LANES)) continue;
-        uint32_t indices[3][LANES];
-        vu two_corners = vu_load(packet_field(packet, FIELD_CORNERS) + first);
-        vu_store(indices[0], two_corners & 0xFFFF);
-        vu_store(indices[1], two_corners >> 16);
-        vu_store(indices[2], vu_load(packet_field(packet, FIELD_TAG) + first) & 0xFFFF);
+                           uint64_t lanes, Box region, bool with_bounds) {
+    pack_chosen(setup, packet, lanes);
+    uint32_t too_large = 0;
+    for (uint32_t first = 0; first < setup->count; first += LANES) {
         vf corner[3][4];
-        for (int k = 0; k < 3; k++) vf_gather_records(packet->vertices, indices[k], corner[k]);
+        for (int k = 0; k < 3; k++)
+            vf_gather_records(packet->vertices, setup->corners[k] + first, corner[k]);
         for (int k = 0; k < 3; k++)
             set_up_edge(setup, pattern, first, k, corner[k], corner[(k + 1) % 3]);
-        set_up_depth(setup, first, corner);
+        /* The three edge functions add up to this area. Near the triangle none is below -2^27, so
+           none is above 256 times the area plus 2^28. */
+        vf area = set_up_depth(setup, first, corner, pattern->reach, with_bounds);
+        too_large |= mask_bits(vf_less(vf_splat(0x1p22F), area)) & lanes_below(first, setup->count);
+        set_up_box(setup, first, region);
     }
+    setup->may_overflow = too_large;
 }
 
 /* The one formula for depth, at an exact offset from the anchor. It never falls as an offset moves
    up its slope, which is what lets hierarchical Z bound it at a corner. */
-WIDE vf depth_at(const Setup *setup, uint32_t lane, vf dx, vf dy) {
-    return vf_fma(dy, vf_splat(setup->depth_dy[lane]),
-                  vf_fma(dx, vf_splat(setup->depth_dx[lane]), vf_splat(setup->depth[lane])));
+WIDE vf depth_at(const Setup *setup, uint32_t slot, vf dx, vf dy) {
+    return vf_fma(dy, vf_splat(setup->depth_dy[slot]),
+                  vf_fma(dx, vf_splat(setup->depth_dx[slot]), vf_splat(setup->depth[slot])));
 }
 
 #endif

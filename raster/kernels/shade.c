@@ -333,6 +333,6 @@ void KERNEL(test_alpha)(Worker *worker, uint32_t first) {
 }
 
 void KERNEL(shade)(Worker *worker) {
-    for (uint32_t index = 0; index < worker->queue.count;)
+    for (uint32_t index = worker->queue.first; index < worker->queue.count;)
         index = shade_run(worker, STAGE_COLOR, index);
 }

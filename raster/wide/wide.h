@@ -101,6 +101,13 @@ WIDE vf vf_max_within_quads(vf value) {
     return vf_max(value, VF_QUAD_SWAP(value, 2));
 }
 
+WIDE uint32_t vu_sum(vu value) {
+    uint32_t lanes[LANES], sum = 0;
+    vu_store(lanes, value);
+    for (int i = 0; i < LANES; i++) sum += lanes[i];
+    return sum;
+}
+
 /* a*b - c*d by Kahan's method: within two ulps, so its sign, or its being zero, is exact. */
 WIDE vf vf_difference_of_products(vf a, vf b, vf c, vf d) {
     vf rounded = c * d;
