@@ -1,7 +1,11 @@
 #include "app/pipeline.h"
 
-static bool draw(void *renderer, const Camera *camera, RenderedFrame *frame, tw_error *error) {
-    return renderer_draw(renderer, camera, frame, error);
+static bool submit(void *renderer, const Camera *camera, tw_error *error) {
+    return renderer_submit(renderer, camera, error);
+}
+
+static void take(void *renderer, RenderedFrame *frame) {
+    renderer_take(renderer, frame);
 }
 
 bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error) {
@@ -14,7 +18,10 @@ bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error) {
         tw_error_prefix(error, "%s", options_scene(options));
         return false;
     }
-    pipeline->drawer = (Drawer){.self = pipeline->renderer, .draw = draw};
+    pipeline->drawer = (Drawer){.self = pipeline->renderer,
+                                .submit = submit,
+                                .take = take,
+                                .latency = render_options_latency(&options->render)};
     return true;
 }
 

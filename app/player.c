@@ -36,13 +36,16 @@ void player_close(Player *player) {
 
 bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end, FrameSink sink,
                  tw_error *error) {
-    for (int32_t index = first; index < end; index++) {
+    for (int32_t index = first, submitted = first; index < end; index++) {
         PlayedFrame frame = {.index = index};
         double start = now_in_milliseconds();
-        pose_frame(player, index);
-        double turn = index * player->options->orbit_degrees;
-        Camera camera = camera_for_frame(&player->fitted, turn, &player->bounds);
-        if (!drawer->draw(drawer->self, &camera, &frame.rendered, error)) return false;
+        for (; submitted < end && submitted <= index + (int32_t)drawer->latency; submitted++) {
+            pose_frame(player, submitted);
+            double turn = submitted * player->options->orbit_degrees;
+            Camera camera = camera_for_frame(&player->fitted, turn, &player->bounds);
+            if (!drawer->submit(drawer->self, &camera, error)) return false;
+        }
+        drawer->take(drawer->self, &frame.rendered);
         frame.milliseconds = now_in_milliseconds() - start;
         if (!sink.take(sink.self, &frame, error)) return false;
     }

@@ -7,8 +7,10 @@
 /* What turns the posed scene into pixels: Tilewright's renderer, or the benchmark's peer. */
 typedef struct Drawer {
     void *self;
-    bool (*draw)(void *self, const Camera *camera, RenderedFrame *frame, tw_error *error);
-    /* Fills in the last frame's pixels, outside its time. NULL if `draw` does. */
+    bool (*submit)(void *self, const Camera *camera, tw_error *error);
+    void (*take)(void *self, RenderedFrame *frame); /* completes the oldest frame submitted */
+    uint32_t latency; /* how many more frames are submitted before one is taken */
+    /* Fills in the last frame's pixels, outside its time. NULL if `take` does. */
     bool (*read_back)(void *self, RenderedFrame *frame, tw_error *error);
 } Drawer;
 

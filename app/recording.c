@@ -100,8 +100,11 @@ bool recording_add(Recording *recording, uint32_t index, const RenderedFrame *fr
 static bool stage_stats(Recording *recording, tw_error *error) {
     char *text;
     size_t size;
-    bool staged = stats_format(recording->stats, recording->frame_count, &text, &size, error) &&
-                  stage(recording, recording->options->stats, text, size, error);
+    uint32_t latency =
+        recording->frame_count > 1 ? render_options_latency(&recording->options->render) : 0;
+    bool staged =
+        stats_format(recording->stats, recording->frame_count, latency, &text, &size, error) &&
+        stage(recording, recording->options->stats, text, size, error);
     free(text);
     return staged;
 }

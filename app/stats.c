@@ -4,15 +4,18 @@
 #include <stdio.h>
 
 /* One frame a line, so that two runs can be compared with diff. */
-bool stats_format(const FrameStats *frames, uint32_t count, char **text, size_t *size,
-                  tw_error *error) {
+bool stats_format(const FrameStats *frames, uint32_t count, uint32_t latency, char **text,
+                  size_t *size, tw_error *error) {
     *text = NULL;
     FILE *stream = open_memstream(text, size);
     if (!stream) return TW_OUT_OF_MEMORY(error);
-    fputs("{\"format\": 1, \"frames\": [\n", stream);
+    fputs("{\"format\": 1, ", stream);
+    if (latency) fprintf(stream, "\"latency_frames\": %u, ", latency);
+    fputs("\"frames\": [\n", stream);
     for (uint32_t f = 0; f < count; f++) {
         fprintf(stream, "  {\"hash\": \"%016" PRIx64 "\", \"counters\": {", frames[f].hash);
         for (int c = 0; c < TW_COUNTER_COUNT; c++) {
+            if (tw_counter_kind_of((tw_counter)c) == TW_TILE_MAP) continue;
             fprintf(stream, "%s\"%s\": %" PRIu64, c ? ", " : "",
                     tw_counter_describe((tw_counter)c).name, frames[f].counters.value[c]);
         }

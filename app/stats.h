@@ -11,8 +11,9 @@ typedef struct FrameStats {
     tw_counters counters;
 } FrameStats;
 
-/* The caller frees `*text`, even on failure. */
-TW_MUST_CHECK bool stats_format(const FrameStats *frames, uint32_t count, char **text, size_t *size,
-                                tw_error *error);
+/* `latency` is the frames that the frame pipeline added. The caller frees `*text`, even on failure.
+ */
+TW_MUST_CHECK bool stats_format(const FrameStats *frames, uint32_t count, uint32_t latency,
+                                char **text, size_t *size, tw_error *error);
 
 #endif

@@ -122,7 +122,7 @@ static uint32_t define_maps(FILE *text, const SceneMap *maps, ShaderKind shader)
     };
     uint32_t units = 0;
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
-        if (maps[kind].image == SCENE_NONE) continue;
+        if (maps[kind].image == SCENE_NONE || !names[kind]) continue;
         if (kind != SCENE_MAP_BASE_COLOR && shader != SHADER_PBR) continue;
         if (kind == SCENE_MAP_OCCLUSION &&
             same_lookup(&maps[kind], &maps[SCENE_MAP_METALLIC_ROUGHNESS])) {

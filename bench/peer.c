@@ -81,9 +81,8 @@ static void draw_blended_items(const Peer *peer, const PeerView *view) {
     glDisable(GL_BLEND);
 }
 
-static bool draw(void *self, const Camera *camera, RenderedFrame *frame, tw_error *error) {
+static bool draw(void *self, const Camera *camera, tw_error *error) {
     Peer *peer = self;
-    *frame = (RenderedFrame){0};
     double aspect = (double)peer->target.width / peer->target.height;
     PeerView view = {tw_dmat4_multiply(camera_projection(camera, aspect), camera_view(camera)),
                      tw_dmat4_translation(tw_dvec3_scale(camera->eye, -1))};
@@ -94,13 +93,18 @@ static bool draw(void *self, const Camera *camera, RenderedFrame *frame, tw_erro
     return gl_target_end_frame(&peer->target, error);
 }
 
+static void take(void *self, RenderedFrame *frame) {
+    (void)self;
+    *frame = (RenderedFrame){0};
+}
+
 static bool read_back(void *self, RenderedFrame *frame, tw_error *error) {
     Peer *peer = self;
     return gl_target_read(&peer->target, &frame->pixels, error);
 }
 
 bool peer_open(Peer *peer, const Player *player, bool for_prepass, tw_error *error) {
-    *peer = (Peer){.scene = &player->scene, .drawer = {peer, draw, read_back}};
+    *peer = (Peer){.scene = &player->scene, .drawer = {peer, draw, take, 0, read_back}};
     return gl_target_open(&peer->target, player->options, error) &&
            gl_scene_upload(&peer->uploaded, peer->scene, player->options, for_prepass, error) &&
            draw_order_init(&peer->order, peer->scene, error);

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "app/job.h"
 #include "app/pipeline.h"
 #include "cli/commands.h"
@@ -8,7 +10,20 @@ static json_t *describe_pipeline(const Pipeline *pipeline, const Options *option
                      (int)tw_context_threads(pipeline->context));
 }
 
-static ExitStatus run(JobKind kind, const Options *options, tw_error *error) {
+static void show_compression(void *user, uint32_t done, uint32_t total) {
+    (void)user;
+    char end = done < total && isatty(STDERR_FILENO) ? '\r' : '\n';
+    fprintf(stderr, "tilewright: compressed texture %u of %u%c", done, total, end);
+}
+
+static ExitStatus run(JobKind kind, const Options *given, tw_error *error) {
+    Options chosen = *given, *options = &chosen;
+    chosen.render.progress = show_compression;
+    if (kind == JOB_BENCH) {
+        /* A benchmark times whole frames, one at a time, each shaded afresh. */
+        chosen.render.settings.value[TW_SETTING_FRAME_PIPELINE] = false;
+        chosen.render.settings.value[TW_SETTING_SMART_COMPOSITION] = false;
+    }
     Job job;
     Pipeline pipeline = {0};
     JobTimes times;

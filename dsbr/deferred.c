@@ -9,7 +9,8 @@ size_t dsbr_hidden_table_bytes(const Pass *pass, uint32_t width, uint32_t height
            pass->pattern->count * sizeof(uint16_t);
 }
 
-static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, uint32_t samples) {
+static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, uint32_t samples,
+                                                              bool observed) {
     const FragmentQueue queue = worker->queue;
     const Box bin = worker->target.region;
     const uint32_t columns = divide_up(box_width(bin), BLOCK_SIZE), corner = box_corner(bin);
@@ -22,6 +23,11 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
         uint16_t *claimed = table + ((offset >> 18) * columns + (offset >> 2 & 0x3FFF)) * samples;
         uint16_t *masks = fragments_masks(entry, samples);
         uint32_t claims = entry->role & ROLE_HIDES ? 0xFFFF : 0, before = entry->pixels;
+        if (observed) {
+            uint32_t hidden[MAX_SAMPLES];
+            for (uint32_t s = 0; s < samples; s++) hidden[s] = masks[s] & claimed[s];
+            observe(worker, entry, hidden, TW_FATE_DEFERRED_AWAY);
+        }
         for (uint32_t s = 0; s < samples; s++) {
             uint32_t visible = masks[s] & ~(uint32_t)claimed[s];
             claimed[s] |= (uint16_t)(visible & claims);
@@ -44,11 +50,11 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
 
 void dsbr_drop_hidden(Worker *worker) {
     uint32_t samples = worker->pass->pattern->count;
-    if (samples == 1) {
-        drop_hidden(worker, 1);
+    if (worker->observed || samples > 4) {
+        drop_hidden(worker, samples, worker->observed);
     } else if (samples == 4) {
-        drop_hidden(worker, 4);
+        drop_hidden(worker, 4, false);
     } else {
-        drop_hidden(worker, samples);
+        drop_hidden(worker, 1, false);
     }
 }

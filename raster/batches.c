@@ -133,6 +133,9 @@ bool batch_next_packet(const Batcher *batcher, const Batch *batch, Box box, uint
             continue;
         }
         if (!boxes_overlap(geometry->packets[index].extent, box)) continue;
+        const PacketSummary *ahead =
+            &geometry->packets[min_uint(index + 2, geometry->packet_count - 1)];
+        if (boxes_overlap(ahead->extent, box)) packet_prefetch(ahead->packet, ahead->count);
         uint32_t base = index * PACKET_LANES;
         *packet = geometry->packets[index].packet;
         *lanes = geometry->pass->kernels->lanes_overlapping(*packet, box) &

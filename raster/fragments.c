@@ -35,6 +35,11 @@ static void follow_order(Worker *worker) {
 
 static void shade_queue(Worker *worker) {
     if (worker->pass->in_order) follow_order(worker);
+    for (uint32_t i = worker->queue.first; worker->observed && i < worker->queue.count; i++) {
+        Fragments *entry = queue_entry(&worker->queue, i);
+        observe_entry(worker, entry, entry->pixels,
+                      entry->role & ROLE_READS ? TW_FATE_BLENDED : TW_FATE_WRITTEN);
+    }
     worker->pass->kernels->shade(worker);
     worker->queue.first = worker->queue.count = 0;
 }
@@ -59,40 +64,25 @@ void fragments_make_room(Worker *worker, uint32_t count) {
     }
 }
 
-static void rasterize_waiting_packet(Worker *worker) {
-    FragmentQueue *queue = &worker->queue;
-    const Packet *packet = queue->next_packet;
-    if (!packet) return;
-    queue->next_packet = NULL;
-    if (packet->draw->epoch != queue->epoch) {
+static void rasterize_collected(Worker *worker) {
+    Setup *setup = &worker->setup;
+    if (setup->count == 0) return;
+    if (setup->draw->epoch != worker->queue.epoch) {
         finish_queue(worker);
-        queue->epoch = packet->draw->epoch;
+        worker->queue.epoch = setup->draw->epoch;
     }
-    if (!pass_is_stopped(worker->pass))
-        worker->pass->kernels->rasterize(worker, packet, queue->next_lanes);
+    if (!pass_is_stopped(worker->pass)) worker->pass->kernels->rasterize(worker);
+    setup->count = setup->packet_count = 0;
 }
 
 void fragments_drain(Worker *worker) {
-    rasterize_waiting_packet(worker);
+    rasterize_collected(worker);
     finish_queue(worker);
 }
 
-/* Vertices are stored in about the order that triangles first use them. */
-static void prefetch_vertices(const Packet *packet, uint64_t lanes) {
-    enum { LINE_QUADS = CACHE_LINE / 16, MOST_LINES = 48 };
-    const uint32_t *corners = packet_field(packet, FIELD_CORNERS),
-                   *tags = packet_field(packet, FIELD_TAG);
-    uint32_t first = (uint32_t)__builtin_ctzll(lanes), last = 63 - (uint32_t)__builtin_clzll(lanes);
-    uint32_t from = min_uint(corners[first] & 0xFFFF, tags[first] & 0xFFFF);
-    uint32_t to = max_uint(corners[last] >> 16, tags[last] & 0xFFFF);
-    to = min_uint(to, from + min_uint(last - first + 2, MOST_LINES) * LINE_QUADS);
-    for (size_t quad = from; quad <= to; quad += LINE_QUADS)
-        __builtin_prefetch(packet->vertices + quad * 4);
-}
-
 void fragments_rasterize(Worker *worker, const Packet *packet, uint64_t lanes) {
-    prefetch_vertices(packet, lanes);
-    rasterize_waiting_packet(worker);
-    worker->queue.next_packet = packet;
-    worker->queue.next_lanes = lanes;
+    if (packet->draw != worker->setup.draw || worker->setup.count >= PACKET_LANES)
+        rasterize_collected(worker);
+    worker->setup.draw = packet->draw;
+    worker->pass->kernels->collect(&worker->setup, packet, lanes);
 }

@@ -33,9 +33,6 @@ typedef struct FragmentQueue {
     uint8_t *entries;
     uint32_t first, count, entry_bytes; /* the entries before `first` are gone */
     uint32_t epoch;
-    /* A packet waits here for one turn, while its data comes into the cache. */
-    const Packet *next_packet;
-    uint64_t next_lanes;
 } FragmentQueue;
 
 typedef enum HierarchicalZ { HIZ_OFF, HIZ_ZCULL, HIZ_HTILE } HierarchicalZ;

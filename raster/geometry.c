@@ -69,7 +69,7 @@ void unit_run(Unit *unit, uint32_t number) {
     uint32_t which = (number - draw->first_unit) / draw->slices;
     const Cluster *cluster = &mesh->clusters[which % mesh->cluster_count];
     unit->instance = which / mesh->cluster_count;
-    unit->sequence = (uint64_t)number << 32;
+    unit->sequence = (uint64_t)number << 26; /* leaves six bits above for the observer's lane */
     if (pipeline_amplifies(draw->pipeline)) {
         uint32_t first = slice * draw->slice_triangles;
         uint32_t end = min_uint(first + draw->slice_triangles, cluster->triangle_count);

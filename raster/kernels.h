@@ -52,9 +52,12 @@ typedef struct Outcodes {
     X(uint64_t, lanes_within_two_bins, (const Packet *packet, uint32_t shift)) \
     X(uint32_t, tiles_under_boxes, (const Packet *packet)) \
     X(Box, extent_of_lanes, (const Packet *packet, uint64_t lanes)) \
-    X(void, rasterize, (Worker * worker, const Packet *packet, uint64_t lanes)) \
+    X(void, collect, (Setup * setup, const Packet *packet, uint64_t lanes)) \
+    /* Sets up and rasterizes the triangles collected. */ \
+    X(void, rasterize, (Worker * worker)) \
     /* Tests the listed candidates exactly, and queues what passes. */ \
-    X(void, test_candidates, (Worker * worker, const Packet *packet)) \
+    X(void, test_candidates, (Worker * worker)) \
+    X(void, observe_rejected, (const Worker *worker, uint32_t slot, uint32_t position)) \
     /* Runs the alpha shader on the queue from `first` on, and clears what it discards. */ \
     X(void, test_alpha, (Worker * worker, uint32_t first)) \
     /* Shades the whole queue and merges the results into the canvas. */ \

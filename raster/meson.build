@@ -11,6 +11,7 @@ core_sources += files(
   'memory.c',
   'mesh.c',
   'mipmaps.c',
+  'observe.c',
   'packets.c',
   'pass.c',
   'stream_out.c',

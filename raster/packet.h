@@ -35,7 +35,8 @@ typedef struct Packet {
     uint64_t sequence; /* rises in submission order */
     Box extent;
     uint32_t first_triangle; /* the cluster's, in its mesh */
-    uint16_t count, stride;  /* the stride is the count padded to 16 */
+    uint32_t instance;
+    uint16_t count, stride; /* the stride is the count padded to 16 */
     uint32_t words[];
 } Packet;
 
@@ -48,6 +49,13 @@ static inline Box packet_box(const Packet *packet, uint64_t lane) {
     uint32_t high = packet_field(packet, FIELD_HIGH)[lane];
     return (Box){(int16_t)(low & 0xFFFF), (int16_t)(low >> 16), (int16_t)(high & 0xFFFF),
                  (int16_t)(high >> 16)};
+}
+
+/* Packets are read by other threads, long after they were made. */
+static inline void packet_prefetch(const Packet *packet, uint32_t count) {
+    size_t bytes = sizeof *packet + FIELD_COUNT * ((count + 15) & ~15U) * sizeof(uint32_t);
+    for (size_t at = 0; at < bytes + CACHE_LINE - 1; at += CACHE_LINE)
+        __builtin_prefetch((const char *)packet + at);
 }
 
 static inline uint32_t packet_new_vertices(const Packet *packet, uint64_t lane) {

@@ -153,6 +153,7 @@ static void emit_packets(Unit *unit, const Draw *draw, const Cluster *cluster,
                            .vertices = vertices,
                            .sequence = unit->sequence++,
                            .first_triangle = cluster->first_triangle,
+                           .instance = unit->instance,
                            .count = (uint16_t)count,
                            .stride = (uint16_t)stride};
         uint32_t new_vertices = fill_packet(packet, &worker->geometry, first);

@@ -78,6 +78,7 @@ Worker *pass_worker(Pass *pass, uint32_t thread) {
     worker->pass = pass;
     worker->counters = ((ThreadCounters *)pass->counter_space.data)[thread].counters.value;
     worker->tiles = pass->desc.tile_counters;
+    worker->observed = pass->desc.observer.fragments != NULL;
     worker->queue = (FragmentQueue){.entries = worker->queue_space,
                                     .entry_bytes = (uint32_t)fragments_bytes(pass->pattern->count)};
     return worker;

@@ -52,12 +52,12 @@ typedef struct GeometryScratch {
     float emitted[TW_MAX_AMPLIFICATION][3][TW_MAX_ATTRIBUTES];
 } GeometryScratch;
 
-/* The chosen triangles of a packet, packed together and set up. Edge e runs from corner e to the
-   next, and is positive inside. */
-enum { SETUP_SLOTS = PACKET_LANES + 16 };
+/* Triangles of one draw, collected from packets until there are enough to fill the vectors, and
+   then set up. Edge e runs from corner e to the next, and is positive inside. */
+enum { SLOT_BITS = 7, SLOT_MASK = (1 << SLOT_BITS) - 1, SETUP_SLOTS = SLOT_MASK + 1 + 16 };
 
 typedef struct Setup {
-    _Alignas(CACHE_LINE) uint32_t lanes[SETUP_SLOTS];
+    _Alignas(CACHE_LINE) uint32_t origins[SETUP_SLOTS]; /* lane | index in `packets` << 8 */
     uint32_t corners[3][SETUP_SLOTS], low[SETUP_SLOTS], high[SETUP_SLOTS];
     /* Exact: the sample is covered where a * x + b * y + c[sample] is not negative. */
     uint32_t a[3][SETUP_SLOTS], b[3][SETUP_SLOTS];
@@ -72,7 +72,10 @@ typedef struct Setup {
     float nearest[SETUP_SLOTS];       /* no covered sample's depth is less */
     uint32_t first_tile[SETUP_SLOTS]; /* a tile visit, with SPANS_ bits */
     uint32_t c[MAX_SAMPLES][3][SETUP_SLOTS];
-    uint32_t count;
+    const Packet *packets[PACKET_LANES];
+    const float *vertices[PACKET_LANES];
+    const Draw *draw;
+    uint32_t count, packet_count;
     bool may_overflow; /* a triangle is so large that an edge far from a block does not fit 32 bits
                         */
 } Setup;
@@ -82,9 +85,9 @@ enum { VISITS_PER_RUN = 128, CANDIDATES_PER_RUN = 512 };
 /* The lists between the stages of rasterization. */
 typedef struct RasterLists {
     uint32_t visit_count, candidate_count;
-    uint32_t visits[VISITS_PER_RUN + 32]; /* tiles to look at: slot | column << 6 | row << 16 */
+    uint32_t visits[VISITS_PER_RUN + 32]; /* tiles to look at: slot | column << 7 | row << 17 */
     /* Blocks that a triangle may cover. */
-    uint32_t blocks[CANDIDATES_PER_RUN + 32]; /* slot | block << 6 */
+    uint32_t blocks[CANDIDATES_PER_RUN + 32]; /* slot | block << 7 */
     uint32_t positions[CANDIDATES_PER_RUN + 32];
     uint32_t outcomes[CANDIDATES_PER_RUN + 32]; /* pixels covered | pixels that passed << 16 */
 } RasterLists;
@@ -137,6 +140,7 @@ struct Worker {
     uint32_t thread;
     uint64_t *counters;
     tw_tile_counters *tiles; /* NULL unless they are asked for */
+    bool observed;
     Target target;
     FragmentQueue queue;
     Buffer canvas_space, backend_space;
@@ -147,6 +151,11 @@ struct Worker {
     GeometryScratch geometry;
     _Alignas(CACHE_LINE) uint8_t queue_space[QUEUE_CAPACITY * QUEUE_LARGEST_ENTRY];
 };
+
+/* Tells the observer about masks[sample] of an entry's triangle and block, or about some of the
+   entry's own pixels. Only for a worker that is `observed`. */
+void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks, tw_fate fate);
+void observe_entry(const Worker *worker, Fragments *entry, uint32_t pixels, tw_fate fate);
 
 static inline uint32_t *worker_tile(const Worker *worker, uint32_t position) {
     return worker

@@ -4,7 +4,7 @@
 
 #include "scenes/camera.h"
 #include "shaders/shaders.h"
-#include "tilewright/context.h"
+#include "tilewright/pass.h"
 
 typedef struct Renderer Renderer;
 
@@ -13,6 +13,12 @@ typedef enum SampleShading {
     SAMPLE_SHADING_MASKED,
     SAMPLE_SHADING_ALL
 } SampleShading;
+
+typedef enum Lighting {
+    LIGHTING_AUTO,   /* `sun` if the scene's light is baked, and otherwise `studio` */
+    LIGHTING_SUN,    /* the fixed rig: no tone mapping, no environment, none of the file's lights */
+    LIGHTING_STUDIO, /* an environment, the file's lights and tone mapping */
+} Lighting;
 
 enum { RENDER_MAX_LIGHTS = 16384 };
 
@@ -27,6 +33,13 @@ typedef struct RenderOptions {
     bool stereo; /* side by side, the left eye first */
     uint32_t light_count;
     uint8_t background[4]; /* sRGB, straight alpha */
+    Lighting lighting;
+    const char *environment;       /* a Radiance .hdr file in place of the studio's, or NULL */
+    double exposure;               /* in stops */
+    uint32_t anisotropy;           /* texture taps at most; 0 or 1 is plain filtering */
+    tw_surface_shader user_shader; /* runs after `pbr`, or NULL */
+    bool auxiliary;                /* also draw the depth, normal and object images */
+    tw_observer observer;
     bool count_tiles;
     bool in_order; /* see tw_pass_desc */
     /* Told of each texture compressed, one call at a time, from any thread. It may be NULL. */
@@ -39,6 +52,10 @@ typedef struct RenderedFrame {
     tw_pixels pixels; /* sRGB RGBA8 */
     tw_counters counters;
     const tw_tile_counters *tiles; /* row by row, if they were asked for */
+    /* If asked for. Each pixel shows the nearest surface at its center, blended ones included. */
+    tw_pixels depths;  /* a float: the distance along the view direction, or 0 */
+    tw_pixels normals; /* RGBA8: the world-space normal * 0.5 + 0.5, or zeros */
+    tw_pixels objects; /* a uint32_t: see renderer_object */
 } RenderedFrame;
 
 /* Refuses options that do not go together. */
@@ -68,7 +85,17 @@ TW_MUST_CHECK bool renderer_submit(Renderer *renderer, const Camera *camera, tw_
 /* Completes and returns the oldest frame. */
 void renderer_take(Renderer *renderer, RenderedFrame *frame);
 
-/* Both of those. */
+/* Objects are the primitives of the nodes, numbered from 1 in node order; 0 is none. */
+typedef struct RenderObject {
+    uint32_t node, primitive;
+} RenderObject;
+
+RenderObject renderer_object(const Renderer *renderer, uint32_t object);
+
+/* The object behind an observer's event; 0 for a full-screen step. */
+uint32_t renderer_object_of(const Renderer *renderer, const tw_fragment_event *event);
+
+/* Both submits and takes. */
 TW_MUST_CHECK bool renderer_draw(Renderer *renderer, const Camera *camera, RenderedFrame *frame,
                                  tw_error *error);
 

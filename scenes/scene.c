@@ -47,7 +47,9 @@ SceneMaterial *scene_add_material(Scene *scene, const char *name) {
         .alpha_cutoff = 0.5F,
         .relief.height_image = SCENE_NONE,
     };
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) material->maps[kind].image = SCENE_NONE;
+    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+        material->maps[kind] = (SceneMap){.image = SCENE_NONE, .transform = {{1, 0, 0}, {0, 1, 0}}};
+    }
     return material->name ? material : NULL;
 }
 
@@ -66,7 +68,8 @@ SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent) {
     if (!nodes) return NULL;
     scene->nodes = nodes;
     SceneNode *node = &nodes[scene->node_count++];
-    *node = (SceneNode){.name = strdup(name), .parent = parent, .local = tw_dmat4_identity()};
+    *node = (SceneNode){
+        .name = strdup(name), .parent = parent, .skin = SCENE_NONE, .local = tw_dmat4_identity()};
     return node->name ? node : NULL;
 }
 
@@ -145,6 +148,7 @@ uint64_t scene_finish(Scene *scene) {
 }
 
 void scene_pose(Scene *scene, double seconds) {
+    scene->seconds = seconds;
     if (!scene->animate) return;
     scene->animate(scene, seconds);
     update_world_matrices(scene);

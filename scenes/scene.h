@@ -4,7 +4,7 @@
 #define SCENES_SCENE_H
 
 #include "tilewright/math.h"
-#include "tilewright/texture.h"
+#include "tilewright/mesh.h"
 
 enum { SCENE_NONE = -1, SCENE_UV_SETS = 2 };
 
@@ -22,6 +22,7 @@ typedef enum SceneMapKind {
     SCENE_MAP_NORMAL,
     SCENE_MAP_OCCLUSION,
     SCENE_MAP_EMISSIVE,
+    SCENE_MAP_TRANSMISSION,
     SCENE_MAP_COUNT
 } SceneMapKind;
 
@@ -29,6 +30,7 @@ typedef struct SceneMap {
     int32_t image; /* or SCENE_NONE */
     uint32_t uv_set;
     tw_sampler sampler;
+    float transform[2][3]; /* u and v from the set's u, v and 1; the identity by default */
 } SceneMap;
 
 typedef enum SceneAlphaMode { SCENE_OPAQUE, SCENE_MASK, SCENE_BLEND } SceneAlphaMode;
@@ -49,6 +51,12 @@ typedef struct SceneMaterial {
     char *name;
     float base_color[4], emissive[3];
     float metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
+    float transmission; /* the share of the diffuse light that passes through instead */
+    /* The older workflow: the base color is the diffuse one, `metallic` is unused, `roughness`
+       holds the glossiness, and the metallic-roughness map holds sRGB specular color and
+       glossiness. */
+    bool specular_glossiness;
+    float specular[3];
     SceneAlphaMode alpha_mode;
     bool double_sided, unlit;
     SceneMap maps[SCENE_MAP_COUNT];
@@ -60,15 +68,25 @@ typedef struct SceneBox {
     tw_dvec3 low, high;
 } SceneBox;
 
-/* Indexed triangles, counter-clockwise from the front. Arrays are tightly packed. */
+/* What a morph target adds to each vertex at a weight of 1. Each array is xyz, or NULL. */
+typedef struct SceneMorphTarget {
+    float *positions, *normals, *tangents;
+} SceneMorphTarget;
+
+/* Indexed triangles, counter-clockwise from the front, or lines or points, which are drawn unlit.
+   Arrays are tightly packed. */
 typedef struct ScenePrimitive {
-    uint32_t vertex_count, triangle_count;
+    tw_topology topology;
+    uint32_t vertex_count, triangle_count; /* or the count of lines or of points */
     uint32_t *indices;
     float *positions;          /* xyz */
     float *normals;            /* xyz, always present */
     float *tangents;           /* xyzw, present if the material has a normal map */
     float *uvs[SCENE_UV_SETS]; /* present if a map of the material uses the set */
     float *colors;             /* linear rgba, or NULL */
+    float *joints, *weights;   /* four of each, or NULL; joints are whole and weights add up to 1 */
+    SceneMorphTarget *targets;
+    uint32_t target_count;
     uint32_t material;
     SceneBox bounds; /* of the triangles whose corners are finite; scene_finish sets it */
 } ScenePrimitive;
@@ -78,9 +96,30 @@ typedef struct SceneNode {
     char *name;
     int32_t parent; /* or SCENE_NONE */
     uint32_t first_primitive, primitive_count;
+    /* With a skin, each primitive that has joints goes straight to world space by them; its joints
+       are below the skin's count, and `world` gives only its winding. */
+    int32_t skin;         /* or SCENE_NONE */
+    float *morph_weights; /* at least as many as any of its primitives has targets; NULL is zeros */
     tw_dmat4 local;
     tw_dmat4 world; /* scene_finish and scene_pose set it */
 } SceneNode;
+
+typedef struct SceneSkin {
+    uint32_t joint_count;
+    uint32_t *joints; /* nodes */
+    tw_dmat4 *inverse_binds;
+} SceneSkin;
+
+typedef enum SceneLightKind { SCENE_DIRECTIONAL, SCENE_POINT, SCENE_SPOT } SceneLightKind;
+
+/* KHR_lights_punctual: it sits at its node's origin and shines along the node's -Z. */
+typedef struct SceneLight {
+    SceneLightKind kind;
+    uint32_t node;
+    float color[3]; /* times the intensity */
+    float range;    /* 0 is unlimited */
+    float cos_inner, cos_outer;
+} SceneLight;
 
 /* The camera that a built-in scene is meant to be seen from. */
 typedef struct SceneView {
@@ -112,11 +151,17 @@ typedef struct Scene {
     ScenePrimitive *primitives;
     SceneNode *nodes;
     uint32_t image_count, material_count, primitive_count, node_count;
+    SceneSkin *skins;
+    SceneLight *lights;
+    uint32_t skin_count, light_count;
+    bool light_is_baked; /* against the `sun` rig, which is then its default lighting */
     SceneView view;
     SceneLayer layers[SCENE_MAX_LAYERS]; /* if there are any, they hold every node */
     SceneOccluder occluders[SCENE_MAX_OCCLUDERS];
     uint32_t layer_count, occluder_count;
-    /* Sets the `local` matrix of each moving node from the time alone. NULL if nothing moves. */
+    double seconds; /* of the current pose */
+    /* Sets the `local` matrix and morph weights of each moving node from the time alone. NULL if
+     * nothing moves. */
     void (*animate)(struct Scene *scene, double seconds);
     void *animation_data; /* freed with the scene */
 } Scene;

@@ -36,12 +36,12 @@ TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec
     const float n_h2_scaled = rounded(shading, tw_min(n_h_scaled * n_h_scaled, v_h2));
     const float spread =
         tw_fma(n_h2_scaled, alpha2, tw_max(rounded(shading, v_h2) - n_h2_scaled, 0));
-    const float masking = tw_fma(tw_abs(n_v), tw_sqrt(tw_fma(1 - alpha2, n_l * n_l, alpha2)),
-                                 n_l * tw_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
+    const float masking = tw_fma(tw_abs(n_v), tw_rough_sqrt(tw_fma(1 - alpha2, n_l * n_l, alpha2)),
+                                 n_l * tw_rough_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
     const float peak = n_h_scaled > 0 ? alpha2 * (0.5F * INVERSE_PI) * n_l : 0;
     const float specular =
         rounded(shading, peak * (v_h2 * v_h2) / (spread * spread * tw_max(masking, 1e-9F)));
-    const float edge = 1 - tw_sqrt(v_h2), edge2 = edge * edge,
+    const float edge = 1 - tw_rough_sqrt(v_h2), edge2 = edge * edge,
                 grazing = rounded(shading, edge2 * edge2 * edge);
     /* The mix of the metal and the dielectric, sorted into what the base color tints and what not.
      */

@@ -5,7 +5,7 @@
 #define SHADERS_SHADERS_H
 
 #include "tilewright/settings.h"
-#include "tilewright/shader.h"
+#include "tilewright/surface.h"
 
 typedef enum ShaderKind {
     SHADER_PBR,
@@ -25,6 +25,7 @@ typedef enum MapKind {
     MAP_NORMAL,
     MAP_OCCLUSION,
     MAP_EMISSIVE,
+    MAP_TRANSMISSION,
     MAP_COUNT
 } MapKind;
 
@@ -59,6 +60,7 @@ typedef struct Instance {
     float to_clip[4][4];
     float normals[3][3], tangents[3][3];
     float handedness;
+    uint32_t object;
     tw_vec3 eye; /* in the mesh's own space; set only for tessellation */
 } Instance;
 

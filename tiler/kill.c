@@ -28,6 +28,8 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
         }
         killers[block] |= whole;
         killed += count_quads(victims);
+        if (!all_fit && worker->observed)
+            observe_entry(worker, entry, victims * 15, TW_FATE_FORWARD_KILLED);
         if (samples > 1) fragments_remove(entry, samples, victims * 15);
         queue_keep(&queue, &first, entry, entry->pixels & ~(victims * 15), samples);
     }
@@ -38,7 +40,8 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
 
 void tile_kill_hidden(Worker *worker) {
     const uint32_t samples = worker->pass->pattern->count;
-    if (worker->queue.count * 4 > pass_setting(worker->pass, TW_SETTING_KILL_QUEUE)) {
+    if (worker->observed ||
+        worker->queue.count * 4 > pass_setting(worker->pass, TW_SETTING_KILL_QUEUE)) {
         kill_hidden(worker, samples, false);
     } else if (samples == 1) {
         kill_hidden(worker, 1, true);

@@ -9,6 +9,8 @@ struct ListNode {
     const ListNode *next;
     const Packet *packet;
     uint64_t sequence, lanes;
+    Box extent;    /* around those lanes */
+    uint8_t count; /* the packet's */
 };
 
 static Grid level_grid(const Pass *pass, uint64_t level) {
@@ -60,12 +62,18 @@ static uint64_t lanes_in_bins(const Binning *binning, Box bins) {
 static void push(Binning *binning, int32_t column, int32_t row, uint64_t lanes) {
     ListNode *node = pass_allocate(binning->worker->pass, binning->worker->thread, sizeof *node);
     if (!node) return;
+    const Kernels *kernels = binning->worker->pass->kernels;
     const PolygonLists *lists = binning->lists;
     _Atomic(const ListNode *) *head = lists->heads[binning->level] +
                                       (uint32_t)row * lists->columns[binning->level] +
                                       (uint32_t)column;
-    *node = (ListNode){atomic_exchange_explicit(head, node, memory_order_relaxed), binning->packet,
-                       binning->packet->sequence, lanes};
+    *node =
+        (ListNode){atomic_exchange_explicit(head, node, memory_order_relaxed),
+                   binning->packet,
+                   binning->packet->sequence,
+                   lanes,
+                   binning->level ? kernels->extent_of_lanes(binning->packet, lanes) : EMPTY_BOX,
+                   (uint8_t)binning->packet->count};
     binning->nodes++;
     binning->entries += count_bits(lanes);
 }
@@ -153,28 +161,55 @@ static const ListRun *sort_runs(ListRun *runs, ListRun *spare, uint32_t count) {
     return runs;
 }
 
-const ListRun *lists_gather(const PolygonLists *lists, const Kernels *kernels, Box region,
-                            ListRun *space, uint32_t *count) {
-    ListRun *next = space;
+/* A list being read. */
+typedef struct Reader {
+    const ListNode *node;
+    uint16_t tiles;
+    uint8_t level;
+} Reader;
+
+static uint32_t open_lists(const PolygonLists *lists, Box region, Reader *readers) {
+    uint32_t count = 0;
     EACH_BIT (level, lists->levels) {
         const uint32_t shift = (uint32_t)level + 4, size = 1U << shift;
         const Box bins = box_in_bins(region, shift);
         for (uint32_t row = (uint32_t)bins.top; row <= (uint32_t)bins.bottom; row++) {
             for (uint32_t column = (uint32_t)bins.left; column <= (uint32_t)bins.right; column++) {
-                uint32_t tiles = cells_in_box(box_at(column * size, row * size, size, size),
-                                              region.left, region.top, 4);
-                const ListNode *node =
+                const ListNode *head =
                     atomic_load_explicit(lists->heads[level] + row * lists->columns[level] + column,
                                          memory_order_relaxed);
-                for (; node; node = node->next) {
-                    *next = (ListRun){node->sequence, node->packet, node->lanes, (uint16_t)tiles,
-                                      (uint8_t)level};
-                    if (size > REGION_SIZE)
-                        next->lanes &= kernels->lanes_overlapping(node->packet, region);
-                    next += next->lanes != 0;
-                }
+                if (!head) continue;
+                __builtin_prefetch(head);
+                uint32_t tiles = cells_in_box(box_at(column * size, row * size, size, size),
+                                              region.left, region.top, 4);
+                readers[count++] = (Reader){head, (uint16_t)tiles, (uint8_t)level};
             }
         }
+    }
+    return count;
+}
+
+const ListRun *lists_gather(const PolygonLists *lists, Box region, ListRun *space,
+                            uint32_t *count) {
+    Reader readers[16 + 4 + TILER_LEVELS];
+    ListRun *next = space;
+    /* The lists take turns, so that their cache misses overlap. */
+    for (uint32_t open = open_lists(lists, region, readers); open > 0;) {
+        uint32_t still_open = 0;
+        for (uint32_t i = 0; i < open; i++) {
+            Reader reader = readers[i];
+            const ListNode *node = reader.node;
+            uint32_t tiles = reader.tiles;
+            if (reader.level > 0) tiles &= cells_in_box(node->extent, region.left, region.top, 4);
+            *next = (ListRun){node->sequence,  node->packet, node->lanes,
+                              (uint16_t)tiles, reader.level, node->count};
+            next += tiles != 0;
+            __builtin_prefetch(node->next);
+            reader.node = node->next;
+            readers[still_open] = reader;
+            still_open += reader.node != NULL;
+        }
+        open = still_open;
     }
     *count = (uint32_t)(next - space);
     return sort_runs(space, next, *count);

@@ -23,7 +23,7 @@ typedef struct ListRun {
     const Packet *packet;
     uint64_t lanes;
     uint16_t tiles; /* of the region, in quad order, that they may touch */
-    uint8_t level;
+    uint8_t level, packet_count;
 } ListRun;
 
 size_t lists_bytes(const Pass *pass);
@@ -34,7 +34,6 @@ void lists_add(void *data, Worker *worker, Packet *packet);
 
 /* Reads the lists over a region of 4x4 tiles once for all of them, and sorts the runs into
    submission order. `space` holds twice node_count runs. */
-const ListRun *lists_gather(const PolygonLists *lists, const Kernels *kernels, Box region,
-                            ListRun *space, uint32_t *count);
+const ListRun *lists_gather(const PolygonLists *lists, Box region, ListRun *space, uint32_t *count);
 
 #endif

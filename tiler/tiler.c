@@ -4,7 +4,7 @@
 #include "tiler/lists.h"
 #include "tiler/tile.h"
 
-enum { SMALLEST_TILE_PIXELS = 16 };
+enum { SMALLEST_TILE_PIXELS = 16, PREFETCHED_RUNS = 512 };
 
 /* It lives in the pass's backend_space, followed by the heads of the lists. */
 typedef struct Tiler {
@@ -42,17 +42,30 @@ typedef struct RegionRuns {
     uint32_t count;
 } RegionRuns;
 
+static void draw_lanes(Worker *worker, const Packet *packet, uint64_t lanes, Box tile) {
+    if (lanes) lanes &= worker->pass->kernels->lanes_overlapping(packet, tile);
+    if (lanes) fragments_rasterize(worker, packet, lanes);
+}
+
 /* `place` is the bit of the 16x16 tile among the region's. */
 static void draw_lists(Worker *worker, RegionRuns region, uint32_t place, Box tile) {
-    const Kernels *kernels = worker->pass->kernels;
-    for (const ListRun *run = region.runs, *end = run + region.count; run < end;) {
-        const Packet *packet = run->packet;
-        uint64_t lanes = 0;
-        for (; run < end && run->packet == packet; run++)
-            lanes |= run->tiles & place ? run->lanes : 0;
-        if (lanes) lanes &= kernels->lanes_overlapping(packet, tile);
-        if (lanes) fragments_rasterize(worker, packet, lanes);
+    const Packet *packet = NULL;
+    uint64_t lanes = 0;
+    for (uint32_t first = 0; first < region.count; first += 64) {
+        uint64_t here = 0;
+        for (uint32_t i = min_uint(region.count - first, 64); i-- > 0;)
+            here = here << 1 | ((region.runs[first + i].tiles & place) != 0);
+        EACH_BIT (i, here) {
+            const ListRun *run = &region.runs[first + i];
+            if (run->packet != packet) {
+                draw_lanes(worker, packet, lanes, tile);
+                packet = run->packet;
+                lanes = 0;
+            }
+            lanes |= run->lanes;
+        }
     }
+    draw_lanes(worker, packet, lanes, tile);
     fragments_drain(worker);
 }
 
@@ -99,8 +112,12 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
     Worker *worker = pass_worker(tiler->pass, thread);
     const Box box = grid_cell(&tiler->regions, index);
     RegionRuns region;
-    region.runs = lists_gather(&tiler->lists, tiler->pass->kernels, box, worker->backend_space.data,
-                               &region.count);
+    region.runs = lists_gather(&tiler->lists, box, worker->backend_space.data, &region.count);
+    for (const ListRun *run = region.runs;
+         run < region.runs + min_uint(region.count, PREFETCHED_RUNS); run++) {
+        if (run == region.runs || run->packet != run[-1].packet)
+            packet_prefetch(run->packet, run->packet_count);
+    }
     EACH_BIT (place, cells_in_box(box, box.left, box.top, 4)) {
         uint32_t left = (uint32_t)(box.left + QUAD_ORDER_X[place] * TILE_SIZE);
         uint32_t top = (uint32_t)(box.top + QUAD_ORDER_Y[place] * TILE_SIZE);

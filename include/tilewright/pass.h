@@ -7,6 +7,7 @@
 
 #include "tilewright/context.h"
 #include "tilewright/mesh.h"
+#include "tilewright/observer.h"
 
 /* A front face is counter-clockwise in the picture, unless the pipeline says otherwise. */
 typedef enum tw_cull { TW_CULL_NONE, TW_CULL_BACK, TW_CULL_FRONT } tw_cull;
@@ -185,6 +186,7 @@ typedef struct tw_pass_desc {
     uint32_t tile_counter_columns; /* from one row to the next; default: the pass's own */
     /* Runs on one thread in the modeled order, which the shaded_at map needs. */
     bool in_order;
+    tw_observer observer;
 } tw_pass_desc;
 
 /* Runs a pass to its end. If memory runs out on the way, the attachments are left undefined. */

@@ -131,6 +131,21 @@ TW_INLINE float tw_sqrt(float value) {
     return __builtin_sqrtf(value);
 }
 
+/* 1 / sqrt(value) within 0.1%, for a positive value, without the CPU's slow divider. The first
+   guess is the float's own bits, which makes it the same on every CPU. */
+TW_INLINE float tw_rough_inverse_sqrt(float value) {
+    uint32_t bits;
+    float guess;
+    memcpy(&bits, &value, sizeof bits);
+    bits = 0x5F375A86U - (bits >> 1);
+    memcpy(&guess, &bits, sizeof guess);
+    return guess * tw_fma(value * -0.500445F * guess, guess, 1.501335F);
+}
+
+TW_INLINE float tw_rough_sqrt(float value) {
+    return value * tw_rough_inverse_sqrt(value);
+}
+
 TW_INLINE float tw_abs(float value) {
     return __builtin_fabsf(value);
 }

@@ -9,10 +9,9 @@
 typedef struct BlockTests {
     const Setup *setup;
     const SamplePattern *pattern;
-    const Packet *packet;
     uint32_t samples;
     tw_compare compare;
-    bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor;
+    bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor, observed;
 } BlockTests;
 
 /* One block of one triangle. */
@@ -39,6 +38,9 @@ WIDE void cover_block(BlockTests tests, Candidate candidate, uint32_t *masks) {
     const Setup *setup = tests.setup;
     const size_t slot = candidate.slot;
     for (uint32_t s = 0; s < tests.samples; s++) masks[s] = 0;
+    /* Only a triangle of millions of pixels has blocks that no edge is near. */
+    uint32_t near[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    for (int e = 0; tests.may_overflow && e < 3; e++) near[e] = edge_is_near(setup, candidate, e);
     EACH_PART (first) {
         vu pixels = (vu)block_pixels(candidate.position, first), at_pixel[3];
         for (int e = 0; e < 3; e++)
@@ -47,8 +49,7 @@ WIDE void cover_block(BlockTests tests, Candidate candidate, uint32_t *masks) {
         for (uint32_t s = 0; s < tests.samples; s++) {
             vu signs = vu_splat(0);
             for (int e = 0; e < 3; e++) {
-                signs |= (at_pixel[e] + setup->c[s][e][slot]) &
-                         (tests.may_overflow ? edge_is_near(setup, candidate, e) : UINT32_MAX);
+                signs |= (at_pixel[e] + setup->c[s][e][slot]) & near[e];
             }
             masks[s] |= mask_bits(vi_less(vi_splat(-1), (vi)signs)) << first;
         }
@@ -138,9 +139,10 @@ WIDE uint32_t test_block(BlockTests tests, const Canvas *canvas, Candidate candi
             vmask passed =
                 compare_lanes(tests.compare, depth, stored) & mask_from_bits(masks[s] >> first);
             if (tests.uses_stencil) {
-                const tw_pipeline *pipeline = tests.packet->draw->pipeline;
+                const tw_pipeline *pipeline = setup->draw->pipeline;
                 bool back =
-                    packet_field(tests.packet, FIELD_TAG)[setup->lanes[slot]] & TAG_BACK_FACING;
+                    packet_field(slot_packet(setup, slot), FIELD_TAG)[slot_lane(setup, slot)] &
+                    TAG_BACK_FACING;
                 passed &= mask_from_bits(test_stencil(
                     back ? &pipeline->stencil_back : &pipeline->stencil_front,
                     plane + tests.samples * BLOCK_PIXELS, masks[s] >> first, mask_bits(passed)));

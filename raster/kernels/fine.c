@@ -2,17 +2,17 @@
    the triangles, and queues those that pass. */
 #include "raster/kernels/depth.h"
 
-WIDE BlockTests tests_for(const Worker *worker, const Packet *packet) {
-    const Draw *draw = packet->draw;
+WIDE BlockTests tests_for(const Worker *worker) {
+    const Draw *draw = worker->setup.draw;
     return (BlockTests){
         .setup = &worker->setup,
         .pattern = worker->pass->pattern,
-        .packet = packet,
         .samples = worker->pass->pattern->count,
         .compare = draw->depth_test,
         .writes_depth = !draw->pipeline->depth_read_only,
         .uses_stencil = draw->uses_stencil,
         .keeps_farthest = worker->target.hierarchical_z != HIZ_OFF,
+        .observed = worker->observed,
         .may_overflow = worker->setup.may_overflow,
         .may_leave_scissor = draw->scissor_cuts_blocks,
     };
@@ -23,31 +23,68 @@ WIDE void set_masks(Fragments *entry, uint32_t samples, const uint32_t *masks, u
     for (uint32_t s = 0; samples > 1 && s < samples; s++) entry->samples[s] = (uint16_t)masks[s];
 }
 
+/* Fills masks[sample] and the entry's centroids, and returns the pixels covered. */
+WIDE uint32_t cover_within_scissor(BlockTests tests, Candidate candidate, uint32_t *masks,
+                                   uint8_t *centroids) {
+    uint32_t covered = 0, allowed = 0xFFFF;
+    cover_block(tests, candidate, masks);
+    if (tests.may_leave_scissor) {
+        allowed = cells_in_box(tests.setup->draw->scissor, (int32_t)(candidate.position & 0xFFFF),
+                               (int32_t)(candidate.position >> 16), 0);
+    }
+    if (tests.samples > 1) find_centroids(tests, masks, centroids);
+    for (uint32_t s = 0; s < tests.samples; s++) covered |= masks[s] &= allowed;
+    return covered;
+}
+
+WIDE void observe_candidate(const Worker *worker, Candidate candidate, const uint32_t *masks,
+                            tw_fate fate) {
+    const Setup *setup = &worker->setup;
+    observe(worker,
+            &(Fragments){.packet = slot_packet(setup, candidate.slot),
+                         .position = candidate.position,
+                         .lane = slot_lane(setup, candidate.slot)},
+            masks, fate);
+}
+
+void KERNEL(observe_rejected)(const Worker *worker, uint32_t slot, uint32_t position) {
+    const Candidate candidate = {slot, 0, position};
+    uint32_t masks[MAX_SAMPLES];
+    uint8_t centroids[BLOCK_PIXELS];
+    cover_within_scissor(tests_for(worker), candidate, masks, centroids);
+    observe_candidate(worker, candidate, masks, TW_FATE_HIERARCHICAL_Z);
+}
+
+WIDE uint32_t test_and_observe(const Worker *worker, BlockTests tests, const Canvas *canvas,
+                               Candidate candidate, uint32_t *masks, tw_fate fate) {
+    uint32_t failed[MAX_SAMPLES];
+    for (uint32_t s = 0; tests.observed && s < tests.samples; s++) failed[s] = masks[s];
+    uint32_t pixels = test_block(tests, canvas, candidate, masks);
+    for (uint32_t s = 0; tests.observed && s < tests.samples; s++) failed[s] ^= masks[s];
+    if (tests.observed) observe_candidate(worker, candidate, failed, fate);
+    return pixels;
+}
+
 /* Unless the result is `final`, an alpha shader has yet to run. */
 WIDE void queue_passing(Worker *worker, BlockTests tests, bool final) {
     RasterLists *lists = &worker->lists;
     const Canvas canvas = worker->target.canvas;
-    const Draw *draw = tests.packet->draw;
+    const Draw *draw = tests.setup->draw;
     const uint8_t role = draw->role;
     const size_t entry_bytes = fragments_bytes(tests.samples);
     uint8_t *next = (uint8_t *)queue_entry(&worker->queue, worker->queue.count);
     for (size_t i = 0, count = lists->candidate_count; i < count; i++) {
-        const Candidate candidate = {lists->blocks[i] & 63, lists->blocks[i] >> 6,
+        const Candidate candidate = {lists->blocks[i] & SLOT_MASK, lists->blocks[i] >> SLOT_BITS,
                                      lists->positions[i]};
         Fragments *entry = (Fragments *)next;
-        uint32_t masks[MAX_SAMPLES], covered = 0, allowed = 0xFFFF;
-        cover_block(tests, candidate, masks);
-        if (tests.may_leave_scissor) {
-            allowed = cells_in_box(draw->scissor, (int32_t)(candidate.position & 0xFFFF),
-                                   (int32_t)(candidate.position >> 16), 0);
-        }
-        if (tests.samples > 1) find_centroids(tests, masks, entry->centroids);
-        for (uint32_t s = 0; s < tests.samples; s++) covered |= masks[s] &= allowed;
-        uint32_t pixels = test_block(tests, &canvas, candidate, masks);
-        entry->packet = tests.packet;
+        uint32_t masks[MAX_SAMPLES];
+        uint32_t covered = cover_within_scissor(tests, candidate, masks, entry->centroids);
+        uint32_t pixels =
+            test_and_observe(worker, tests, &canvas, candidate, masks, TW_FATE_EARLY_Z);
+        entry->packet = slot_packet(tests.setup, candidate.slot);
         entry->block = candidate.block;
         entry->position = candidate.position;
-        entry->lane = (uint8_t)tests.setup->lanes[candidate.slot];
+        entry->lane = slot_lane(tests.setup, candidate.slot);
         entry->role = role;
         set_masks(entry, tests.samples, masks, pixels);
         next += pixels ? entry_bytes : 0;
@@ -82,20 +119,20 @@ static void count_outcomes(Worker *worker) {
 
 /* The usual states get constants in place of their branches. */
 WIDE void queue_passing_in_any_state(Worker *worker, BlockTests tests, bool final) {
-    if (tests.compare != TW_COMPARE_LESS || tests.uses_stencil || tests.may_overflow ||
+    if (tests.compare != TW_COMPARE_LESS || tests.uses_stencil || tests.observed ||
         tests.samples > 4) {
         queue_passing(worker, tests, final);
         return;
     }
     tests.compare = TW_COMPARE_LESS;
-    tests.uses_stencil = tests.may_overflow = false;
+    tests.uses_stencil = tests.observed = false;
     if (tests.samples == 4) {
         tests.samples = 4;
         queue_passing(worker, tests, final);
-    } else if (tests.writes_depth && !tests.may_leave_scissor) {
+    } else if (tests.writes_depth && !tests.may_leave_scissor && !tests.may_overflow) {
         tests.samples = 1;
         tests.writes_depth = true;
-        tests.may_leave_scissor = false;
+        tests.may_leave_scissor = tests.may_overflow = false;
         queue_passing(worker, tests, final);
     } else {
         tests.samples = 1;
@@ -111,12 +148,15 @@ WIDE void retest(Worker *worker, BlockTests tests, uint32_t first) {
     for (uint32_t i = first; i < queue->count; i++) {
         Fragments *entry = queue_entry(queue, i);
         if (!entry->pixels) continue;
-        while (tests.setup->lanes[slot] != entry->lane) slot++;
+        while (slot_lane(tests.setup, slot) != entry->lane ||
+               slot_packet(tests.setup, slot) != entry->packet)
+            slot++;
         uint32_t masks[MAX_SAMPLES];
         for (uint32_t s = 0; s < tests.samples; s++)
             masks[s] = fragments_masks(entry, tests.samples)[s];
-        uint32_t pixels =
-            test_block(tests, &canvas, (Candidate){slot, entry->block, entry->position}, masks);
+        uint32_t pixels = test_and_observe(worker, tests, &canvas,
+                                           (Candidate){slot, entry->block, entry->position}, masks,
+                                           TW_FATE_LATE_Z);
         canvas.covered[entry->block] |= (uint16_t)pixels;
         Fragments *place = memmove(queue_entry(queue, kept), entry, fragments_bytes(tests.samples));
         set_masks(place, tests.samples, masks, pixels);
@@ -143,15 +183,20 @@ static void test_with_alpha(Worker *worker, BlockTests late) {
     }
 }
 
-void KERNEL(test_candidates)(Worker *worker, const Packet *packet) {
+void KERNEL(test_candidates)(Worker *worker) {
     fragments_make_room(worker, worker->lists.candidate_count + 1);
     const uint32_t first = worker->queue.count;
-    if (packet->draw->role & ROLE_LATE_Z) {
-        test_with_alpha(worker, tests_for(worker, packet));
+    if (worker->setup.draw->role & ROLE_LATE_Z) {
+        test_with_alpha(worker, tests_for(worker));
     } else {
-        queue_passing_in_any_state(worker, tests_for(worker, packet), true);
+        queue_passing_in_any_state(worker, tests_for(worker), true);
     }
     count_outcomes(worker);
-    if (!packet->draw->writes) worker->queue.count = first;
+    if (!worker->setup.draw->writes) {
+        for (uint32_t i = first; worker->observed && i < worker->queue.count; i++) {
+            observe_entry(worker, queue_entry(&worker->queue, i), 0xFFFF, TW_FATE_WRITTEN);
+        }
+        worker->queue.count = first;
+    }
     worker->lists.candidate_count = 0;
 }

@@ -37,8 +37,8 @@ WIDE vmask reaches_blocks(const Setup *setup, size_t slot, int edge, vf x, vf y)
     return vf_less_equal(vf_splat(0), value);
 }
 
-/* `instrumented` adds the counts for each tile, and a preloaded HTILE. */
-WIDE void list_blocks(Worker *worker, const Packet *packet, HierarchicalZ mode, bool instrumented) {
+/* `instrumented` adds the counts for each tile, the observer and a preloaded HTILE. */
+WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
     RasterLists *lists = &worker->lists;
     const Setup *setup = &worker->setup;
     const Canvas canvas = worker->target.canvas;
@@ -48,7 +48,8 @@ WIDE void list_blocks(Worker *worker, const Packet *packet, HierarchicalZ mode, 
     uint32_t tiles_reached = 0, rejected = 0;
     for (const uint32_t *visit = lists->visits, *end = visit + lists->visit_count; visit < end;
          visit++) {
-        const uint32_t slot = *visit & 63, column = *visit >> 6 & 1023, row = *visit >> 16;
+        const uint32_t slot = *visit & SLOT_MASK, column = *visit >> COLUMN_SHIFT & 1023,
+                       row = *visit >> ROW_SHIFT;
         const uint32_t tile = row * canvas.columns + column - first_tile,
                        corner = (column | row << 16) * TILE_SIZE;
         if (__builtin_expect(!canvas.opened[tile], 0))
@@ -61,7 +62,8 @@ WIDE void list_blocks(Worker *worker, const Packet *packet, HierarchicalZ mode, 
             vf x = vf_from_int((vi)(positions & 0xFFFF)), y = vf_from_int((vi)(positions >> 16));
             vmask blocks = within_box(setup, slot, x, y, x, y);
             for (int e = 0; e < 3; e++) blocks &= reaches_blocks(setup, slot, e, x, y);
-            touched_count += count_bits(mask_bits(blocks));
+            const uint32_t touched = mask_bits(blocks);
+            touched_count += count_bits(touched);
             if (mode != HIZ_OFF) {
                 vf nearest = depth_at(setup, slot, x - setup->near_anchor_x[slot],
                                       y - setup->near_anchor_y[slot]);
@@ -75,9 +77,13 @@ WIDE void list_blocks(Worker *worker, const Packet *packet, HierarchicalZ mode, 
                 blocks &= mask_not(vf_less(bound, vf_max(nearest, vf_splat(setup->nearest[slot]))));
             }
             uint32_t chosen = mask_bits(blocks);
-            vu_store_packed(
-                lists->blocks + count,
-                (((vu)vi_lane_numbers() + first) << 6) + (tile * TILE_BLOCKS << 6 | slot), chosen);
+            EACH_BIT (lane, instrumented && worker->observed ? touched & ~chosen : 0) {
+                KERNEL(observe_rejected)(worker, slot, positions[lane]);
+            }
+            vu_store_packed(lists->blocks + count,
+                            (((vu)vi_lane_numbers() + first) << SLOT_BITS) +
+                                (tile * TILE_BLOCKS << SLOT_BITS | slot),
+                            chosen);
             vu_store_packed(lists->positions + count, positions, chosen);
             count += count_bits(chosen);
         }
@@ -90,7 +96,7 @@ WIDE void list_blocks(Worker *worker, const Packet *packet, HierarchicalZ mode, 
         }
         if (__builtin_expect(count >= CANDIDATES_PER_RUN, 0)) {
             lists->candidate_count = (uint32_t)count;
-            KERNEL(test_candidates)(worker, packet);
+            KERNEL(test_candidates)(worker);
             count = 0;
         }
     }
@@ -106,27 +112,27 @@ static void keep_own_tiles(Worker *worker) {
     uint32_t kept = 0;
     for (uint32_t i = 0, count = lists->visit_count; i < count; i++) {
         uint32_t visit = lists->visits[kept] = lists->visits[i];
-        kept += owners[(visit >> 16) * columns + (visit >> 6 & 1023)] == engine;
+        kept += owners[(visit >> ROW_SHIFT) * columns + (visit >> COLUMN_SHIFT & 1023)] == engine;
     }
     lists->visit_count = kept;
 }
 
-static void visit_tiles(Worker *worker, const Packet *packet, HierarchicalZ mode) {
+static void visit_tiles(Worker *worker, HierarchicalZ mode) {
     if (worker->target.owners) keep_own_tiles(worker);
-    if (worker->tiles || worker->pass->desc.depth.occlusion) {
-        list_blocks(worker, packet, mode, true);
+    if (worker->tiles || worker->observed || worker->pass->desc.depth.occlusion) {
+        list_blocks(worker, mode, true);
     } else if (mode == HIZ_HTILE) {
-        list_blocks(worker, packet, HIZ_HTILE, false);
+        list_blocks(worker, HIZ_HTILE, false);
     } else if (mode == HIZ_ZCULL) {
-        list_blocks(worker, packet, HIZ_ZCULL, false);
+        list_blocks(worker, HIZ_ZCULL, false);
     } else {
-        list_blocks(worker, packet, HIZ_OFF, false);
+        list_blocks(worker, HIZ_OFF, false);
     }
     worker->lists.visit_count = 0;
 }
 
 /* Lists the tiles of a triangle whose box spans more than 2x2, testing each at its best block. */
-static void list_tiles(Worker *worker, const Packet *packet, uint32_t slot, HierarchicalZ mode) {
+static void list_tiles(Worker *worker, uint32_t slot, HierarchicalZ mode) {
     enum { AREA = 4 * TILE_SIZE, LAST_BLOCK = TILE_SIZE - BLOCK_SIZE };
     const Setup *setup = &worker->setup;
     RasterLists *lists = &worker->lists;
@@ -150,30 +156,58 @@ static void list_tiles(Worker *worker, const Packet *packet, uint32_t slot, Hier
                                   last_y));
                 }
                 vu_store_packed(lists->visits + lists->visit_count,
-                                (vu)(columns << 6 | rows << 16) | slot, mask_bits(tiles));
+                                (vu)(columns << COLUMN_SHIFT | rows << ROW_SHIFT) | slot,
+                                mask_bits(tiles));
                 lists->visit_count += count_bits(mask_bits(tiles));
             }
-            if (lists->visit_count >= VISITS_PER_RUN) visit_tiles(worker, packet, mode);
+            if (lists->visit_count >= VISITS_PER_RUN) visit_tiles(worker, mode);
         }
     }
 }
 
-void KERNEL(rasterize)(Worker *worker, const Packet *packet, uint64_t lanes) {
-    enum { NEXT_COLUMN = 1 << 6, NEXT_ROW = 1 << 16 };
-    const Draw *draw = packet->draw;
+void KERNEL(collect)(Setup *setup, const Packet *packet, uint64_t lanes) {
+    const uint32_t *two_corners = packet_field(packet, FIELD_CORNERS),
+                   *tags = packet_field(packet, FIELD_TAG);
+    const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
+    const uint32_t origin = setup->packet_count << 8;
+    const float *vertices = setup->vertices[setup->packet_count] = packet->vertices;
+    setup->packets[setup->packet_count++] = packet;
+    size_t count = setup->count;
+    while (lanes) {
+        uint32_t first = (uint32_t)__builtin_ctzll(lanes) / LANES * LANES,
+                 chosen = lanes >> first & ALL_LANES;
+        lanes ^= (uint64_t)chosen << first;
+        vu corners = vu_load(two_corners + first);
+        vu_store_packed(setup->origins + count, (vu)vi_lane_numbers() + (origin + first), chosen);
+        vu_store_packed(setup->corners[0] + count, (corners & 0xFFFF) * 4, chosen);
+        vu_store_packed(setup->corners[1] + count, (corners >> 16) * 4, chosen);
+        vu_store_packed(setup->corners[2] + count, (vu_load(tags + first) & 0xFFFF) * 4, chosen);
+        vu_store_packed(setup->low + count, vu_load(low + first), chosen);
+        vu_store_packed(setup->high + count, vu_load(high + first), chosen);
+        count += count_bits(chosen);
+        uint32_t lane = first + (uint32_t)__builtin_ctz(chosen);
+        __builtin_prefetch(vertices + (two_corners[lane] & 0xFFFF) * 4);
+        __builtin_prefetch(vertices + (two_corners[lane] >> 16) * 4);
+        __builtin_prefetch(vertices + (tags[lane] & 0xFFFF) * 4);
+    }
+    setup->count = (uint32_t)count;
+}
+
+void KERNEL(rasterize)(Worker *worker) {
+    enum { NEXT_COLUMN = 1 << COLUMN_SHIFT, NEXT_ROW = 1 << ROW_SHIFT };
+    const Draw *draw = worker->setup.draw;
     /* Stencil operations act on fragments that fail, so none may be skipped. */
     const bool may_reject = !draw->uses_stencil && !(draw->depth_test & TW_COMPARE_GREATER);
     const HierarchicalZ mode = may_reject ? worker->target.hierarchical_z : HIZ_OFF;
     Setup *setup = &worker->setup;
     RasterLists *lists = &worker->lists;
-    set_up_triangles(setup, worker->pass->pattern, packet, lanes, worker->target.region,
-                     mode != HIZ_OFF);
+    set_up_triangles(setup, worker->pass->pattern, worker->target.region, mode != HIZ_OFF);
     size_t count = 0;
     for (uint32_t slot = 0, slots = setup->count; slot < slots; slot++) {
         const uint32_t spans = setup->first_tile[slot], visit = spans & VISIT_BITS;
         if (spans & SPANS_MORE || count >= VISITS_PER_RUN) {
             lists->visit_count = (uint32_t)count;
-            list_tiles(worker, packet, slot, mode);
+            list_tiles(worker, slot, mode);
             count = lists->visit_count;
             continue;
         }
@@ -186,6 +220,6 @@ void KERNEL(rasterize)(Worker *worker, const Packet *packet, uint64_t lanes) {
         count += right & down;
     }
     lists->visit_count = (uint32_t)count;
-    visit_tiles(worker, packet, mode);
-    if (lists->candidate_count) KERNEL(test_candidates)(worker, packet);
+    visit_tiles(worker, mode);
+    if (lists->candidate_count) KERNEL(test_candidates)(worker);
 }

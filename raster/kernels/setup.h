@@ -4,12 +4,14 @@
 
 #include "raster/kernels/kernel.h"
 
+enum { COLUMN_SHIFT = SLOT_BITS, ROW_SHIFT = SLOT_BITS + 10 }; /* in a tile visit */
+
 /* Which way a triangle's box reaches past its first tile. */
 enum {
-    SPANS_TWO_COLUMNS = 1 << 26,
-    SPANS_TWO_ROWS = 1 << 27,
-    SPANS_MORE = 1 << 28,
-    VISIT_BITS = (1 << 26) - 1
+    SPANS_TWO_COLUMNS = 1 << 27,
+    SPANS_TWO_ROWS = 1 << 28,
+    SPANS_MORE = 1 << 29,
+    VISIT_BITS = (1 << 27) - 1
 };
 
 /* Cell tests allow this many pixels of slack, far more than their floats can be off by. */
@@ -93,40 +95,40 @@ WIDE void set_up_box(Setup *setup, uint32_t first, Box region) {
     vi columns = (right >> 4) - (left >> 4), rows = (bottom >> 4) - (top >> 4);
     vi spans = vi_select(vi_less(vi_splat(1), columns | rows), vi_splat(SPANS_MORE),
                          (columns & 1) * SPANS_TWO_COLUMNS | (rows & 1) * SPANS_TWO_ROWS);
-    vi_store(setup->first_tile + first,
-             (vi_lane_numbers() + (int32_t)first) | left >> 4 << 6 | top >> 4 << 16 | spans);
+    vi_store(setup->first_tile + first, (vi_lane_numbers() + (int32_t)first) |
+                                            left >> 4 << COLUMN_SHIFT | top >> 4 << ROW_SHIFT |
+                                            spans);
 }
 
-WIDE void pack_chosen(Setup *setup, const Packet *packet, uint64_t lanes) {
-    uint32_t count = 0;
-    for (uint32_t first = 0; first < packet->count; first += LANES) {
-        uint32_t chosen = lanes >> first & ALL_LANES;
-        if (!chosen) continue;
-        vu two_corners = vu_load(packet_field(packet, FIELD_CORNERS) + first);
-        vu_store_packed(setup->lanes + count, (vu)vi_lane_numbers() + first, chosen);
-        vu_store_packed(setup->corners[0] + count, two_corners & 0xFFFF, chosen);
-        vu_store_packed(setup->corners[1] + count, two_corners >> 16, chosen);
-        vu_store_packed(setup->corners[2] + count,
-                        vu_load(packet_field(packet, FIELD_TAG) + first) & 0xFFFF, chosen);
-        vu_store_packed(setup->low + count, vu_load(packet_field(packet, FIELD_LOW) + first),
-                        chosen);
-        vu_store_packed(setup->high + count, vu_load(packet_field(packet, FIELD_HIGH) + first),
-                        chosen);
-        count += count_bits(chosen);
+WIDE const Packet *slot_packet(const Setup *setup, size_t slot) {
+    return setup->packets[setup->origins[slot] >> 8];
+}
+
+WIDE uint8_t slot_lane(const Setup *setup, size_t slot) {
+    return (uint8_t)setup->origins[slot];
+}
+
+WIDE void gather_corners(const Setup *setup, size_t first, vf corner[3][4]) {
+    for (size_t k = 0; k < 4; k++) {
+        const float *records[3][QUADS];
+        for (size_t q = 0, slot = first + k; q < QUADS; q++, slot += 4) {
+            const float *vertices = setup->vertices[setup->origins[slot] >> 8];
+            for (int c = 0; c < 3; c++) records[c][q] = vertices + setup->corners[c][slot];
+        }
+        for (int c = 0; c < 3; c++) corner[c][k] = vf_load_quads(records[c], 0);
     }
-    setup->count = count;
-    /* The last vector's spare slots must name vertices that exist. */
-    for (int k = 0; k < 3; k++) vu_store(setup->corners[k] + count, vu_splat(0));
+    for (int c = 0; c < 3; c++) vf_transpose_quads(corner[c]);
 }
 
-WIDE void set_up_triangles(Setup *setup, const SamplePattern *pattern, const Packet *packet,
-                           uint64_t lanes, Box region, bool with_bounds) {
-    pack_chosen(setup, packet, lanes);
+WIDE void set_up_triangles(Setup *setup, const SamplePattern *pattern, Box region,
+                           bool with_bounds) {
+    /* The last vector's spare slots must name vertices that exist. */
+    vu_store(setup->origins + setup->count, vu_splat(0));
+    for (int k = 0; k < 3; k++) vu_store(setup->corners[k] + setup->count, vu_splat(0));
     uint32_t too_large = 0;
     for (uint32_t first = 0; first < setup->count; first += LANES) {
         vf corner[3][4];
-        for (int k = 0; k < 3; k++)
-            vf_gather_records(packet->vertices, setup->corners[k] + first, corner[k]);
+        gather_corners(setup, first, corner);
         for (int k = 0; k < 3; k++)
             set_up_edge(setup, pattern, first, k, corner[k], corner[(k + 1) % 3]);
         /* The three edge functions add up to this area. Near the triangle none is below -2^27, so

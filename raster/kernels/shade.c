@@ -145,6 +145,12 @@ static void discard(Worker *worker) {
             const QuadSource *source = quad_source(scratch, quad + q);
             uint16_t *masks = fragments_masks(source->fragments, samples);
             uint32_t s, end, shift = quad_first_pixel(scratch, quad + q);
+            if (worker->observed) {
+                uint32_t discarded[MAX_SAMPLES] = {0};
+                for (source_samples(worker, source, &s, &end); s < end; s++)
+                    discarded[s] = masks[s] & (lost[s] >> 4 * q & 15) << shift;
+                observe(worker, source->fragments, discarded, TW_FATE_ALPHA_TEST);
+            }
             for (source_samples(worker, source, &s, &end); s < end; s++) {
                 masks[s] &= (uint16_t) ~((lost[s] >> 4 * q & 15) << shift);
             }

@@ -138,5 +138,6 @@ bool foliage_build(Scene *scene) {
     sky_add(&builder, vec(30, 30, 30));
     scene->view = (SceneView){
         .present = true, .eye = {0, 1.35, 6.5}, .target = {0, 1.75, 0}, .fov_degrees = 50};
+    scene->light_is_baked = true;
     return builder_close(&builder);
 }

@@ -29,7 +29,7 @@ static bool read_alpha(const GltfElement *element, SceneMaterial *material) {
 }
 
 static bool read_maps(const GltfElement *element, const GltfElement *pbr, SceneMaterial *material) {
-    GltfElement infos[SCENE_MAP_COUNT];
+    GltfElement infos[SCENE_MAP_COUNT] = {0};
     GltfElement *normal = &infos[SCENE_MAP_NORMAL], *occlusion = &infos[SCENE_MAP_OCCLUSION];
     if (!gltf_object(pbr, "baseColorTexture", &infos[SCENE_MAP_BASE_COLOR]) ||
         !gltf_object(pbr, "metallicRoughnessTexture", &infos[SCENE_MAP_METALLIC_ROUGHNESS]) ||

@@ -80,7 +80,9 @@ bool image_scene_load(Scene *scene, const char *path, tw_error *error) {
     if (!image || !material) return TW_OUT_OF_MEMORY(error);
     material->unlit = material->double_sided = true;
     material->maps[SCENE_MAP_BASE_COLOR] =
-        (SceneMap){.image = 0, .sampler = {.wrap_u = TW_WRAP_CLAMP, .wrap_v = TW_WRAP_CLAMP}};
+        (SceneMap){.image = 0,
+                   .sampler = {.wrap_u = TW_WRAP_CLAMP, .wrap_v = TW_WRAP_CLAMP},
+                   .transform = {{1, 0, 0}, {0, 1, 0}}};
 
     DecodedImage decoded;
     if (!file_read(path, &image->bytes, &image->size, error) ||

@@ -11,7 +11,9 @@ static bool is_color(SceneMapKind map) {
 
 bool material_samples(const SceneMaterial *material, ShaderKind shader, SceneMapKind map) {
     ShaderKind model = material_model(material, shader);
-    if (material->maps[map].image == SCENE_NONE || model == SHADER_XRAY) return false;
+    if (map == SCENE_MAP_TRANSMISSION || material->maps[map].image == SCENE_NONE ||
+        model == SHADER_XRAY)
+        return false;
     return model == SHADER_PBR || map == SCENE_MAP_BASE_COLOR;
 }
 
@@ -32,9 +34,10 @@ static int32_t describe_attribute(tw_mesh_desc *desc, uint32_t *floats, const fl
 }
 
 static VertexLayout describe_mesh(const ScenePrimitive *primitive, tw_mesh_desc *desc) {
-    *desc = (tw_mesh_desc){.vertex_count = primitive->vertex_count,
+    *desc = (tw_mesh_desc){.topology = primitive->topology,
+                           .vertex_count = primitive->vertex_count,
                            .indices = primitive->indices,
-                           .index_count = primitive->triangle_count * 3};
+                           .index_count = primitive->triangle_count * (3 - primitive->topology)};
     VertexLayout layout = {0};
     describe_attribute(desc, &layout.floats, primitive->positions, 3);
     layout.normal = describe_attribute(desc, &layout.floats, primitive->normals, 3);

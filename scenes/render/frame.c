@@ -29,6 +29,8 @@ static void place_items(void *user, uint32_t job) {
                 view_instance(&frame->views[stage], &renderer->scene->nodes[item.node].world,
                               surface->relief.level > 0);
         }
+        frame->instances[i].object = renderer->first_objects[item.node] + item.primitive -
+                                     renderer->scene->nodes[item.node].first_primitive;
         frame->uniforms[i] =
             (DrawUniforms){&frame->stage_uniforms[stage], surface, &frame->instances[i]};
     }
@@ -117,6 +119,9 @@ static bool draw_stage(const Renderer *renderer, FrameData *frame, uint32_t inde
                                    !is_layered(renderer));
     if (pass.tile_counters)
         pass.tile_counters += stage->rect.y / 16 * pass.tile_counter_columns + stage->rect.x / 16;
+    pass.observer = options->observer;
+    pass.observer.x = stage->rect.x;
+    pass.observer.y = stage->rect.y;
     pass.samples = options->samples;
     const PixelFormat pixel = pixel_format_of(options);
     for (uint32_t i = 1; i < pixel.attachments; i++) pass.colors[i].format = pixel.format;
@@ -192,8 +197,9 @@ bool renderer_submit(Renderer *renderer, const Camera *camera, tw_error *error) 
 void renderer_take(Renderer *renderer, RenderedFrame *frame) {
     const FrameData *data = frame_number(renderer, renderer->taken++);
     if (renderer->taken == renderer->submitted) tw_context_finish(renderer->context);
-    *frame = (RenderedFrame){tw_texture_pixels(data->image, 0), data->counters,
-                             renderer->options.count_tiles ? data->tiles : NULL};
+    *frame = (RenderedFrame){.pixels = tw_texture_pixels(data->image, 0),
+                             .counters = data->counters,
+                             .tiles = renderer->options.count_tiles ? data->tiles : NULL};
 }
 
 bool renderer_draw(Renderer *renderer, const Camera *camera, RenderedFrame *frame,

@@ -151,6 +151,32 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, tw_err
     return create_stages(renderer, error);
 }
 
+static bool number_objects(Renderer *renderer, tw_error *error) {
+    const Scene *scene = renderer->scene;
+    size_t count = 1;
+    for (uint32_t n = 0; n < scene->node_count; n++) count += scene->nodes[n].primitive_count;
+    renderer->objects = calloc(count, sizeof *renderer->objects);
+    renderer->first_objects =
+        calloc((size_t)scene->node_count + 1, sizeof *renderer->first_objects);
+    if (!renderer->objects || !renderer->first_objects) return TW_OUT_OF_MEMORY(error);
+    for (uint32_t n = 0, next = 1; n < scene->node_count; n++) {
+        renderer->first_objects[n] = next;
+        for (uint32_t p = 0; p < scene->nodes[n].primitive_count; p++) {
+            renderer->objects[next++] = (RenderObject){n, scene->nodes[n].first_primitive + p};
+        }
+    }
+    return true;
+}
+
+RenderObject renderer_object(const Renderer *renderer, uint32_t object) {
+    return renderer->objects[object];
+}
+
+uint32_t renderer_object_of(const Renderer *renderer, const tw_fragment_event *event) {
+    if (event->draw->mesh == renderer->full_screen) return 0;
+    return ((const DrawUniforms *)event->draw->uniforms)->instances[event->instance].object;
+}
+
 Renderer *renderer_create(tw_context *context, const Scene *scene, const RenderOptions *options,
                           tw_error *error) {
     static const float corners[] = {-1, -1, 3, -1, -1, 3};
@@ -164,7 +190,7 @@ Renderer *renderer_create(tw_context *context, const Scene *scene, const RenderO
     renderer->full_screen = tw_mesh_create(
         &(tw_mesh_desc){.vertex_count = 3, .attributes = {{.data = corners, .floats = 2}}}, error);
     if (renderer->full_screen && draw_order_init(&renderer->order, scene, error) &&
-        renderer_configure(renderer, options, error)) {
+        number_objects(renderer, error) && renderer_configure(renderer, options, error)) {
         return renderer;
     }
     renderer_destroy(renderer);
@@ -178,5 +204,7 @@ void renderer_destroy(Renderer *renderer) {
     assets_free(&renderer->assets);
     draw_order_free(&renderer->order);
     tw_mesh_destroy(renderer->full_screen);
+    free(renderer->objects);
+    free(renderer->first_objects);
     free(renderer);
 }

@@ -52,6 +52,8 @@ struct Renderer {
     RenderOptions options;
     Assets assets;
     DrawOrder order;
+    RenderObject *objects;
+    uint32_t *first_objects; /* by node */
     tw_mesh *full_screen;
     Configuration current;
     uint64_t submitted, taken;

@@ -127,5 +127,6 @@ bool atrium_build(Scene *scene) {
                               .fov_degrees = 62,
                               .has_stage = true,
                               .stage = {{-8, 0.2, -12.5}, {8, 9, 12.5}}};
+    scene->light_is_baked = true;
     return builder_close(&builder);
 }

@@ -1,0 +1,39 @@
+#include "raster/worker.h"
+
+void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks, tw_fate fate) {
+    const tw_observer *observer = &worker->pass->desc.observer;
+    const Packet *packet = entry->packet;
+    const Target *target = &worker->target;
+    const uint32_t tag = packet_field(packet, FIELD_TAG)[entry->lane];
+    const uint32_t two_corners = packet_field(packet, FIELD_CORNERS)[entry->lane];
+    tw_fragment_event event = {
+        .fate = fate,
+        .draw = packet->draw->desc,
+        .instance = packet->instance,
+        .triangle = packet->first_triangle + (tag >> TAG_SOURCE_SHIFT & TAG_SOURCE_MASK),
+        .order = packet->sequence * PACKET_LANES + entry->lane,
+        .x = observer->x + (entry->position & 0xFFFF),
+        .y = observer->y + (entry->position >> 16),
+        .engine = target->owners ? target->engine + 1U : 0,
+        .batch = target->batch,
+        .bin = target->bin,
+    };
+    for (uint32_t s = 0; s < worker->pass->pattern->count; s++)
+        event.pixels |= event.samples[s] = (uint16_t)masks[s];
+    if (!event.pixels) return;
+    const uint32_t corners[3] = {two_corners & 0xFFFF, two_corners >> 16, tag & 0xFFFF};
+    for (int k = 0; k < 3; k++) {
+        const float *vertex = packet->vertices + corners[k] * 4;
+        event.corners[k][0] = vertex[VERTEX_X] + (float)observer->x;
+        event.corners[k][1] = vertex[VERTEX_Y] + (float)observer->y;
+        event.corners[k][2] = __builtin_fabsf(vertex[VERTEX_DEPTH]);
+    }
+    observer->fragments(observer->user, &event);
+}
+
+void observe_entry(const Worker *worker, Fragments *entry, uint32_t pixels, tw_fate fate) {
+    const uint32_t samples = worker->pass->pattern->count;
+    uint32_t masks[MAX_SAMPLES];
+    for (uint32_t s = 0; s < samples; s++) masks[s] = fragments_masks(entry, samples)[s] & pixels;
+    observe(worker, entry, masks, fate);
+}
