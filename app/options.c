@@ -1,6 +1,8 @@
 #include "app/options.h"
 
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 #include "app/names.h"
 #include "app/values.h"
@@ -124,6 +126,25 @@ static bool read_background(Options *options, const OptionValue *value) {
            expected(value, "RRGGBB or RRGGBBAA in hexadecimal");
 }
 
+static bool read_up(Options *options, const OptionValue *value) {
+    static const char *const axes[] = {"x", "y", "z"};
+    bool negative = value->text[0] == '-';
+    const char *axis = value->text + (negative || value->text[0] == '+');
+    for (int i = 0; i < 3; i++) {
+        if (strcasecmp(axis, axes[i]) != 0) continue;
+        options->load.up = (SceneUp)((negative ? SCENE_UP_MINUS_X : SCENE_UP_X) + i);
+        return true;
+    }
+    return expected(value, "x, y, z, -x, -y or -z");
+}
+
+static bool read_allowed_folder(Options *options, const OptionValue *value) {
+    struct stat status;
+    options->load.allowed_folder = value->text;
+    return (stat(value->text, &status) == 0 && S_ISDIR(status.st_mode)) ||
+           expected(value, "a folder that exists");
+}
+
 static bool read_eye(Options *options, const OptionValue *value) {
     options->camera.has_eye = true;
     return read_point(value, &options->camera.given.eye);
@@ -221,6 +242,10 @@ static const OptionRow option_rows[] = {
     {"--lighting", "NAME", OPTIONS_FRAMES, read_lighting, &lighting_names, "The lights"},
     {"--background", "RRGGBB[AA]", OPTIONS_FRAMES, read_background, NULL,
      "In sRGB (default opaque black)"},
+    {"--up", "AXIS", OPTIONS_FRAMES, read_up, NULL,
+     "The model's axis that points up: x, y, z, -x, -y or -z"},
+    {"--allow-files", "DIR", OPTIONS_FRAMES, read_allowed_folder, NULL,
+     "Let the scene also read files under this folder"},
     {"--eye", "X,Y,Z", OPTIONS_FRAMES, read_eye, NULL, "Where the camera is (default fitted)"},
     {"--target", "X,Y,Z", OPTIONS_FRAMES, read_target, NULL,
      "What it looks at, with +Y up (default fitted)"},

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "scenes/load_options.h"
 #include "scenes/renderer.h"
 
 enum { OPTIONS_MAX_FRAMES = 100000, OPTIONS_MAX_OPERANDS = 2 };
@@ -28,6 +29,7 @@ typedef struct Options {
     RenderOptions render;
     bool setting_given[TW_SETTING_COUNT];
     tw_context_desc host;
+    LoadOptions load;
     CameraRequest camera;
 
     uint32_t frames; /* 0 leaves it to the command */

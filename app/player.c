@@ -20,7 +20,8 @@ static void pose_frame(Player *player, int32_t index) {
 bool player_open(Player *player, const Options *options, const SceneWarnings *warnings,
                  tw_error *error) {
     *player = (Player){.options = options};
-    if (!scene_load(&player->scene, options_scene(options), warnings, error)) return false;
+    if (!scene_load(&player->scene, options_scene(options), &options->load, warnings, error))
+        return false;
     player->bounds = scene_bounds(&player->scene);
     pose_frame(player, 0);
     if (scene_box_is_empty(&player->bounds)) {

@@ -7,21 +7,29 @@
 #include "scenes/gltf/gltf.h"
 #include "scenes/images/image_scene.h"
 
-static bool load_by_kind(Scene *scene, const char *name, const SceneWarnings *warnings,
-                         tw_error *error) {
+static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *options,
+                         const SceneWarnings *warnings, tw_error *error) {
     if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
         return builtin_load(scene, name, error);
     }
     if (image_scene_accepts(name)) return image_scene_load(scene, name, error);
-    return gltf_load(scene, name, warnings, error);
+    return gltf_load(scene, name, options, warnings, error);
 }
 
-bool scene_load(Scene *scene, const char *name, const SceneWarnings *warnings, tw_error *error) {
+bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
+                const SceneWarnings *warnings, tw_error *error) {
+    static const LoadOptions defaults = {0};
+    if (!options) options = &defaults;
     *scene = (Scene){0};
-    if (!load_by_kind(scene, name, warnings, error)) {
+    if (!load_by_kind(scene, name, options, warnings, error)) {
         tw_error_prefix(error, "%s", name);
         scene_free(scene);
         return false;
+    }
+    if (options->up != SCENE_UP_UNSTATED && scene->view.present) {
+        scene_warn(warnings, "%s: --up has no effect on a scene with a view of its own", name);
+    } else if (options->up != SCENE_UP_UNSTATED) {
+        scene->up = options->up;
     }
     uint64_t broken = scene_finish(scene);
     if (broken) {

@@ -2,11 +2,11 @@
 #ifndef SCENES_LOAD_H
 #define SCENES_LOAD_H
 
-#include "scenes/scene.h"
+#include "scenes/load_options.h"
 
-/* `name` is a file's path or "builtin:NAME". On failure the scene is left empty, and the message
-   begins with the name. */
-TW_MUST_CHECK bool scene_load(Scene *scene, const char *name, const SceneWarnings *warnings,
-                              tw_error *error);
+/* `name` is a file's path or "builtin:NAME". NULL options are the defaults. On failure the scene is
+   left empty, and the message begins with the name. */
+TW_MUST_CHECK bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
+                              const SceneWarnings *warnings, tw_error *error);
 
 #endif

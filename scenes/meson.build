@@ -1,4 +1,4 @@
-scene_sources = files('camera.c', 'draw_order.c', 'file.c', 'load.c', 'scene.c')
+scene_sources = files('camera.c', 'draw_order.c', 'file.c', 'load.c', 'reach.c', 'scene.c')
 scene_deps = [core]
 subdir('builtin')
 subdir('geometry')

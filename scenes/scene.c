@@ -125,12 +125,28 @@ static void allow_for_relief(SceneBox *bounds, const SceneRelief *relief) {
     bounds->high = tw_dvec3_add(bounds->high, (tw_dvec3){reach, reach, reach});
 }
 
+static tw_dmat4 root_rotation(SceneUp up) {
+    static const tw_dmat4 rotations[] = {
+        [SCENE_UP_X] = {{{0, -1, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+        [SCENE_UP_Y] = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+        [SCENE_UP_Z] = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}, {0, 0, 0, 1}}},
+        [SCENE_UP_MINUS_X] = {{{0, 1, 0, 0}, {-1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+        [SCENE_UP_MINUS_Y] = {{{-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+        [SCENE_UP_MINUS_Z] = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}},
+    };
+    return rotations[up];
+}
+
 static void update_world_matrices(Scene *scene) {
     for (uint32_t i = 0; i < scene->node_count; i++) {
         SceneNode *node = &scene->nodes[i];
-        node->world = node->parent == SCENE_NONE
-                          ? node->local
-                          : tw_dmat4_multiply(scene->nodes[node->parent].world, node->local);
+        if (node->parent != SCENE_NONE) {
+            node->world = tw_dmat4_multiply(scene->nodes[node->parent].world, node->local);
+        } else if (scene->up != SCENE_UP_UNSTATED) {
+            node->world = tw_dmat4_multiply(root_rotation(scene->up), node->local);
+        } else {
+            node->world = node->local;
+        }
     }
 }
 

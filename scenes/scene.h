@@ -145,7 +145,19 @@ typedef struct SceneOccluder {
 
 enum { SCENE_MAX_LAYERS = 8, SCENE_MAX_OCCLUDERS = 8 };
 
+/* The axis of a model that is turned to point along +Y. */
+typedef enum SceneUp {
+    SCENE_UP_UNSTATED,
+    SCENE_UP_X,
+    SCENE_UP_Y,
+    SCENE_UP_Z,
+    SCENE_UP_MINUS_X,
+    SCENE_UP_MINUS_Y,
+    SCENE_UP_MINUS_Z,
+} SceneUp;
+
 typedef struct Scene {
+    SceneUp up; /* a rotation above the root nodes */
     SceneImage *images;
     SceneMaterial *materials;
     ScenePrimitive *primitives;

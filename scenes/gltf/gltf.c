@@ -33,9 +33,11 @@ static void free_reader(GltfReader *reader) {
     json_decref(reader->files_read);
 }
 
-bool gltf_load(Scene *scene, const char *path, const SceneWarnings *warnings, tw_error *error) {
+bool gltf_load(Scene *scene, const char *path, const LoadOptions *options,
+               const SceneWarnings *warnings, tw_error *error) {
     tw_error cause = {0};
-    GltfReader reader = {.scene = scene, .path = path, .warnings = warnings, .error = &cause};
+    GltfReader reader = {
+        .scene = scene, .path = path, .options = options, .warnings = warnings, .error = &cause};
     reader.root.reader = &reader;
     reader.warnings_given = json_object();
     reader.files_read = json_object();

@@ -7,7 +7,7 @@
 #define SCENES_GLTF_READER_H
 
 #include "scenes/gltf/element.h"
-#include "scenes/scene.h"
+#include "scenes/load_options.h"
 
 enum {
     GLTF_MAX_NODES = 1000000,
@@ -46,6 +46,7 @@ typedef struct GltfMesh {
 struct GltfReader {
     Scene *scene;
     const char *path;
+    const LoadOptions *options;
     const SceneWarnings *warnings;
     tw_error *error;
 

@@ -143,7 +143,7 @@ static void note_warning(void *user, const char *message) {
 Loaded load_path(TestPath path) {
     Loaded loaded = {0};
     SceneWarnings warnings = {note_warning, &loaded};
-    loaded.done = gltf_load(&loaded.scene, path.text, &warnings, &loaded.error);
+    loaded.done = gltf_load(&loaded.scene, path.text, &(LoadOptions){0}, &warnings, &loaded.error);
     if (loaded.done) {
         check_scene(&loaded.scene);
         scene_finish(&loaded.scene);

@@ -58,8 +58,8 @@ static const char *const error_cases[][2] = {
     {"buffers/0/uri='file:///model.bin'",
      "buffers[0]: file:///model.bin: URLs are not read; put the file beside the model and use a "
      "relative path"},
-    {"buffers/0/uri='%2Fmodel.bin'",
-     "buffers[0]: %2Fmodel.bin: absolute paths are not read; use a path relative to the model"},
+    {"buffers/0/uri='%2Fmodel.bin'", "buffers[0]: %2Fmodel.bin: absolute paths are not read; use a "
+                                     "path relative to the model, or --allow-files DIR"},
     {"materials/0/alphaMode='mask'", "materials[0]: alphaMode is mask, not OPAQUE, MASK or BLEND"},
     {"materials/0/doubleSided=1", "materials[0]: doubleSided must be true or false"},
     {"materials/0/pbrMetallicRoughness={'metallicFactor':'1'}",

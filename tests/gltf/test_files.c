@@ -73,7 +73,9 @@ START_TEST(uris_load_as_exporters_write_them) {
 }
 END_TEST
 
-#define OUTSIDE ": files outside the model's folder and its parent are not read; move it there"
+#define OUTSIDE \
+    ": files outside the model's folder and its parent are not read; move it there, or use " \
+    "--allow-files DIR"
 
 START_TEST(files_beyond_the_parent_folder_are_refused) {
     expect_error(save_with_buffer("../../a.bin", "../../a.bin"), "buffers[0]: ../../a.bin" OUTSIDE);

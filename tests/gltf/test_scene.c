@@ -75,7 +75,8 @@ START_TEST(a_material_is_read_whole) {
     ck_assert(material->metallic == 0.125F && material->roughness == 0.75F);
     ck_assert(material->normal_scale == -2 && material->occlusion_strength == 0.5F);
     ck_assert(material->alpha_cutoff == 0.25F);
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    ck_assert_int_eq(material->maps[SCENE_MAP_TRANSMISSION].image, SCENE_NONE);
+    for (int kind = 0; kind <= SCENE_MAP_EMISSIVE; kind++) {
         bool second = kind == SCENE_MAP_EMISSIVE;
         tw_sampler sampler = {0};
         if (second) {

@@ -8,7 +8,7 @@
 static Scene load(TestPath path) {
     Scene scene;
     tw_error error;
-    ck_assert_msg(scene_load(&scene, path.text, NULL, &error), "%s", error.message);
+    ck_assert_msg(scene_load(&scene, path.text, NULL, NULL, &error), "%s", error.message);
     return scene;
 }
 
@@ -42,7 +42,7 @@ START_TEST(a_bad_image_is_named_once) {
     TestPath path = write_scratch("notes.ktx2", "hello", 5);
     Scene scene;
     tw_error error;
-    ck_assert(!scene_load(&scene, path.text, NULL, &error));
+    ck_assert(!scene_load(&scene, path.text, NULL, NULL, &error));
     ck_assert_str_eq(error.message + strlen(path.text), ": not a PNG, JPEG, ASTC or KTX image");
     ck_assert_uint_eq(scene.image_count, 0);
 }
