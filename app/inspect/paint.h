@@ -1,0 +1,54 @@
+/* Paints a frame with its overlays, alone or beside others. */
+#ifndef APP_INSPECT_PAINT_H
+#define APP_INSPECT_PAINT_H
+
+#include "app/inspect/look.h"
+#include "app/inspect/overlays.h"
+
+/* A frame drawn as overlays_require asks. Overlays whose data is missing are left out. */
+typedef struct InspectedFrame {
+    tw_backend backend;
+    RenderedFrame rendered;
+    const Capture *capture; /* or NULL */
+} InspectedFrame;
+
+/* The locked range, or else one that holds the map's values in all of these frames. */
+OverlayRange paint_range(const OverlaySet *set, const InspectedFrame *frames, uint32_t count);
+
+/* The map's value at a pixel. False if there is none. */
+bool paint_value_at(const OverlaySet *set, const InspectedFrame *frame, uint32_t x, uint32_t y,
+                    double *value);
+
+/* Writes the picture and its overlays, pixel for pixel, from the target's top left corner. It draws
+   no text, so the look needs no fonts. The target must not be the frame's own pixels. */
+void paint_frame(const Bitmap *target, const Look *look, const OverlaySet *set, OverlayRange range,
+                 const InspectedFrame *frame);
+
+/* Where a legend or a caption floats: centered at the foot of `area`. All zero if there is no room.
+ */
+Rect legend_place(const Look *look, Rect area);
+
+/* The map's name, unit and scale, and a key to the structures. Nothing for an empty set or rect. */
+void legend_draw(const Bitmap *target, const Look *look, Rect rect, const OverlaySet *set,
+                 OverlayRange range);
+
+enum { COMPARE_MAX_PANES = 4 };
+
+/* Panes of one size, each under its title, and a place for the legend that they share. */
+typedef struct CompareLayout {
+    uint32_t count;
+    Rect titles[COMPARE_MAX_PANES], panes[COMPARE_MAX_PANES], legend;
+} CompareLayout;
+
+/* Render each frame at the size of a pane, which is at least 1x1. */
+CompareLayout compare_layout(const Look *look, Rect area, uint32_t count, bool with_legend);
+
+/* A name on the left and a note on the right. */
+void compare_draw_title(const Bitmap *target, const Look *look, Rect title, const char *name,
+                        const char *note);
+
+/* Fills the target: each frame under its backend's name and total, on one scale, with a legend. */
+void compare_draw(const Bitmap *target, const Look *look, const CompareLayout *layout,
+                  const OverlaySet *set, const InspectedFrame *frames);
+
+#endif

@@ -1,0 +1,50 @@
+/* One frame's progress in the backend's own order. A position is a count of fragments shaded. */
+#ifndef APP_INSPECT_REPLAY_H
+#define APP_INSPECT_REPLAY_H
+
+#include "app/inspect/look.h"
+#include "scenes/renderer.h"
+
+/* The pixels of one 4x4 block that were shaded together. */
+typedef struct ReplayStep {
+    uint32_t end; /* the position after it */
+    uint16_t x, y, pixels, engine;
+    uint32_t batch, bin; /* as in the tile maps */
+} ReplayStep;
+
+/* All zero is empty. */
+typedef struct Replay {
+    tw_backend backend;
+    uint32_t length; /* the last position */
+    Bitmap finished;
+    uint32_t *first, *last; /* for each pixel: where it was first and last shaded, or 0 */
+    ReplayStep *steps;
+    uint32_t step_count, step_capacity;
+    bool out_of_memory;
+} Replay;
+
+/* Draws the frame once, in order. This and replay_stop_at change the renderer's options, so
+   configure it again before it draws anything else. */
+TW_MUST_CHECK bool replay_record(Replay *replay, Renderer *renderer, const RenderOptions *options,
+                                 const Camera *camera, tw_error *error);
+void replay_free(Replay *replay);
+
+/* Draws the frame again and really stops the backend at the position. */
+TW_MUST_CHECK bool replay_stop_at(Renderer *renderer, const RenderOptions *options,
+                                  const Camera *camera, uint32_t position, RenderedFrame *stopped,
+                                  tw_error *error);
+
+/* Writes the picture at a position, with the latest work lit up, without rendering. Pixels not yet
+   reached are a dark ghost. Those that will be shaded again come from `stopped`, the picture from
+   replay_stop_at; while scrubbing pass NULL, and they are gray. */
+void replay_paint(const Bitmap *target, const Replay *replay, uint32_t position,
+                  const tw_pixels *stopped);
+
+/* The step under way, or NULL if nothing was shaded. */
+const ReplayStep *replay_step_at(const Replay *replay, uint32_t position);
+
+/* The backend, where it is working, and a progress bar. See legend_place. */
+void replay_draw_caption(const Bitmap *target, const Look *look, Rect rect, const Replay *replay,
+                         uint32_t position);
+
+#endif
