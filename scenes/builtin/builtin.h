@@ -6,10 +6,15 @@
 
 #define BUILTIN_PREFIX "builtin:"
 
+enum { BUILTIN_MAX_COUNT = 4096 };
+
 typedef struct BuiltinScene {
     const char *name; /* with the prefix */
     const char *help;
-    bool (*build)(Scene *scene); /* false when memory runs out */
+    /* One of the two is set. They return false when memory runs out. */
+    bool (*build)(Scene *scene);
+    bool (*build_counted)(Scene *scene, uint32_t count); /* NAME:N gives the count */
+    uint32_t default_count;
 } BuiltinScene;
 
 extern const BuiltinScene builtin_scenes[];

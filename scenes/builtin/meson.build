@@ -16,5 +16,11 @@ scene_sources += files(
   'kit/plants.c',
   'kit/shapes.c',
   'kit/sky.c',
+  'layers.c',
   'lights.c',
+  'occlusion.c',
+  'straws.c',
+  'terrain.c',
+  'trianglebin.c',
+  'ui.c',
 )

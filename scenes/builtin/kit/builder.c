@@ -28,6 +28,19 @@ void *builder_allocate(Builder *builder, size_t count, size_t size) {
     return memory;
 }
 
+uint8_t *builder_image(Builder *builder, const char *name, uint32_t width, uint32_t height,
+                       int32_t *index) {
+    SceneImage *image = builder->failed ? NULL : scene_add_image(builder->scene, name);
+    builder->failed = !image;
+    if (!image) return NULL;
+    *index = (int32_t)builder->scene->image_count - 1;
+    image->width = width;
+    image->height = height;
+    image->size = (size_t)width * height * 4;
+    image->bytes = builder_allocate(builder, image->size, 1);
+    return image->bytes;
+}
+
 uint32_t builder_material(Builder *builder, MaterialSpec spec) {
     SceneMaterial *material =
         builder->failed ? NULL : scene_add_material(builder->scene, spec.name);

@@ -49,6 +49,10 @@ TW_MUST_CHECK bool builder_close(Builder *builder);
 /* Zeroed memory for the caller to free, or NULL once the builder has failed. */
 void *builder_allocate(Builder *builder, size_t count, size_t size);
 
+/* Adds an image and returns its zeroed RGBA8 texels, or NULL once the builder has failed. */
+uint8_t *builder_image(Builder *builder, const char *name, uint32_t width, uint32_t height,
+                       int32_t *index);
+
 /* The material is white: colors come from its maps and from the pen's tint. */
 uint32_t builder_material(Builder *builder, MaterialSpec spec);
 

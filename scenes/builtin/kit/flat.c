@@ -8,9 +8,11 @@ enum { CORNER_POINTS = 7, MOST_STAR_POINTS = 16 };
 
 uint32_t flat_begin(Builder *builder) {
     const double fov = 20;
-    double distance = 4.5 * tw_cos_degrees(fov / 2) / tw_sin_degrees(fov / 2);
-    builder->scene->view = (SceneView){
-        .present = true, .eye = {0, 0, distance}, .target = {0, 0, 0}, .fov_degrees = fov};
+    double distance = FLAT_HALF_HEIGHT * tw_cos_degrees(fov / 2) / tw_sin_degrees(fov / 2);
+    builder->scene->view = (SceneView){.present = true,
+                                       .eye = {0, 0, distance},
+                                       .fov_degrees = fov,
+                                       .flat_aspect = FLAT_HALF_WIDTH / FLAT_HALF_HEIGHT};
     return builder_material(builder, (MaterialSpec){.name = "ink", .roughness = 1, .unlit = true});
 }
 

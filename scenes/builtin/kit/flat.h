@@ -1,9 +1,11 @@
-/* Flat, unlit pictures that face the camera. A 16:9 view shows x from -8 to 8 and y from -4.5 to
-   4.5. */
+/* Flat, unlit pictures that face the camera. They are laid out for 16:9 and stretched to fit. */
 #ifndef SCENES_BUILTIN_KIT_FLAT_H
 #define SCENES_BUILTIN_KIT_FLAT_H
 
 #include "scenes/builtin/kit/builder.h"
+
+#define FLAT_HALF_WIDTH 8.0
+#define FLAT_HALF_HEIGHT 4.5
 
 /* Sets the scene's view, and returns the material for flat shapes. */
 uint32_t flat_begin(Builder *builder);

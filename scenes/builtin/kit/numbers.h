@@ -98,6 +98,18 @@ static inline Color color_linear(uint32_t hex) {
                tw_srgb_to_linear(encoded.z));
 }
 
+/* Fully saturated, and red at whole numbers of turns. */
+static inline Color color_hue(double turns) {
+    return vec(saturate(fabs(6 * fraction(turns) - 3) - 1),
+               saturate(fabs(6 * fraction(turns + 2.0 / 3) - 3) - 1),
+               saturate(fabs(6 * fraction(turns + 1.0 / 3) - 3) - 1));
+}
+
+/* Steps of the golden ratio keep each hue far from the few before it. */
+static inline Color color_distinct(uint32_t index) {
+    return color_hue(0.6180339887498949 * index);
+}
+
 /* From 0 up to 1, unrelated between any two triples. */
 static inline double noise_hash(int x, int y, int seed) {
     uint32_t bits =

@@ -12,15 +12,7 @@ static uint8_t *add_image(Builder *builder, const PaintSpec *spec, const char *k
                           int32_t *index) {
     char name[64];
     snprintf(name, sizeof name, "%s %s", spec->name, kind);
-    SceneImage *image = builder->failed ? NULL : scene_add_image(builder->scene, name);
-    builder->failed = !image;
-    if (!image) return NULL;
-    *index = (int32_t)builder->scene->image_count - 1;
-    image->width = width_of(spec);
-    image->height = spec->size;
-    image->size = (size_t)image->width * image->height * 4;
-    image->bytes = builder_allocate(builder, image->size, 1);
-    return image->bytes;
+    return builder_image(builder, name, width_of(spec), spec->size, index);
 }
 
 static uint8_t to_byte(double value) {
