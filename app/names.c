@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shaders/shaders.h"
+#include "scenes/renderer.h"
 
 #define NAME_TABLE(table, noun, count, description) \
     static tw_description describe_##table(const void *rows, uint32_t index) { \
@@ -14,14 +14,19 @@
     } \
     const NameTable table = {noun, count, describe_##table, NULL}
 
-static const tw_description sun = {"sun", "One directional light and a constant ambient", 0};
+static const tw_description lightings[] = {
+    [LIGHTING_AUTO] = {"auto", "studio, unless the scene's light is baked or it has none to catch",
+                       0},
+    [LIGHTING_SUN] = {"sun", "One directional light and a constant ambient", 0},
+    [LIGHTING_STUDIO] = {"studio", "An environment, the file's lights and tone mapping", 0},
+};
 
 NAME_TABLE(backend_names, "backend", TW_BACKEND_COUNT, tw_backend_describe((tw_backend)index));
 NAME_TABLE(isa_names, "instruction set", TW_ISA_COUNT, tw_isa_describe((tw_isa)index));
 NAME_TABLE(setting_names, "setting", TW_SETTING_COUNT, tw_setting_describe((tw_setting)index));
 NAME_TABLE(counter_names, "counter", TW_COUNTER_COUNT, tw_counter_describe((tw_counter)index));
 NAME_TABLE(shader_names, "shader", SHADER_COUNT, shader_describe((ShaderKind)index));
-NAME_TABLE(lighting_names, "lighting", 1, sun);
+NAME_TABLE(lighting_names, "lighting", sizeof lightings / sizeof *lightings, lightings[index]);
 
 tw_description names_describe_word(const void *rows, uint32_t index) {
     return (tw_description){.name = ((const char *const *)rows)[index]};

@@ -114,14 +114,25 @@ static bool read_shader(Options *options, const OptionValue *value) {
     return true;
 }
 
-/* With one rig to choose from, a valid name leaves nothing to store. */
 static bool read_lighting(Options *options, const OptionValue *value) {
-    (void)options;
-    (void)value;
+    options->render.lighting = (Lighting)value->choice;
     return true;
 }
 
+static bool read_environment(Options *options, const OptionValue *value) {
+    return read_path(value, &options->render.environment);
+}
+
+static bool read_exposure(Options *options, const OptionValue *value) {
+    return read_number(value, &options->render.exposure);
+}
+
+static bool read_anisotropy(Options *options, const OptionValue *value) {
+    return read_count(value, 1, 16, &options->render.anisotropy);
+}
+
 static bool read_background(Options *options, const OptionValue *value) {
+    options->render.own_background = true;
     return value_color(value->text, options->render.background) ||
            expected(value, "RRGGBB or RRGGBBAA in hexadecimal");
 }
@@ -240,8 +251,14 @@ static const OptionRow option_rows[] = {
      "Both eyes side by side, from one pass of vertex work"},
     {"--shader", "NAME", OPTIONS_FRAMES, read_shader, &shader_names, "The shader"},
     {"--lighting", "NAME", OPTIONS_FRAMES, read_lighting, &lighting_names, "The lights"},
+    {"--environment", "FILE.hdr", OPTIONS_PIPELINE, read_environment, NULL,
+     "Light the scene with this panorama in place of the studio"},
+    {"--exposure", "STOPS", OPTIONS_PIPELINE, read_exposure, NULL,
+     "Brighten or darken lit surfaces (default 0)"},
+    {"--anisotropy", "N", OPTIONS_PIPELINE, read_anisotropy, NULL,
+     "Texture taps on slanted surfaces, 1 (default) to 16"},
     {"--background", "RRGGBB[AA]", OPTIONS_FRAMES, read_background, NULL,
-     "In sRGB (default opaque black)"},
+     "In sRGB (default black, or gray in the studio)"},
     {"--up", "AXIS", OPTIONS_FRAMES, read_up, NULL,
      "The model's axis that points up: x, y, z, -x, -y or -z"},
     {"--allow-files", "DIR", OPTIONS_FRAMES, read_allowed_folder, NULL,

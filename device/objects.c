@@ -14,7 +14,7 @@ static bool validate_texture(const tw_texture_desc *desc, tw_error *error) {
             desc->height, full_chain);
     for (uint32_t level = 0; level < desc->level_count; level++)
         REQUIRE(desc->levels[level], "level %u has no data", level);
-    REQUIRE(!desc->generate_mipmaps || (desc->level_count == 1 && format_is_8_bit(desc->format) &&
+    REQUIRE(!desc->generate_mipmaps || (desc->level_count <= 1 && format_is_8_bit(desc->format) &&
                                         !desc->compression.codec),
             "mipmaps are generated from one uncompressed 8-bit level");
     if (!desc->compression.codec) return true;
@@ -43,6 +43,13 @@ bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixe
             "the pixels written must lie inside the texture");
     texture_copy_in(texture, 0, x, y, source);
     texture->signatures_valid = false;
+    return true;
+}
+
+bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error) {
+    REQUIRE(!texture->compression.codec && format_is_8_bit(texture->format),
+            "mipmaps are generated from one uncompressed 8-bit level");
+    texture_generate_mipmaps(texture);
     return true;
 }
 

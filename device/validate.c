@@ -38,8 +38,7 @@ static bool attach(tw_pass_desc *desc, Attached *attached, const tw_texture *tex
             "there is no such load or store action");
     REQUIRE(texture || load == TW_LOAD_CLEAR, "an attachment that is loaded needs a texture");
     if (!texture) return true;
-    REQUIRE(!texture->compression.codec && texture->level_count == 1,
-            "an attachment's texture must be uncompressed and have one level");
+    REQUIRE(!texture->compression.codec, "an attachment's texture must be uncompressed");
     REQUIRE(!is_attached(attached, texture), "a texture is attached twice");
     if (!desc->width && !desc->height) {
         desc->width = texture->width;
@@ -157,6 +156,7 @@ static bool validate_draw(const tw_pass_desc *desc, const Attached *attached, co
                     UP_TO(sampler->magnify | sampler->minify, TW_FILTER_NEAREST) &&
                     UP_TO(sampler->mip, TW_MIP_NONE),
                 "there is no such wrap or filter mode");
+        REQUIRE(sampler->anisotropy <= 16, "anisotropy is at most 16");
     }
     return true;
 }

@@ -17,7 +17,7 @@ static size_t list_items(const Scene *scene, bool blended, DrawItem *items) {
             uint32_t primitive = node->first_primitive + p;
             const SceneMaterial *material =
                 &scene->materials[scene->primitives[primitive].material];
-            if ((material->alpha_mode == SCENE_BLEND) != blended) continue;
+            if (scene_material_is_sorted(material) != blended) continue;
             if (items) items[count] = (DrawItem){n, primitive};
             count++;
         }

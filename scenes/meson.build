@@ -1,6 +1,7 @@
 scene_sources = files('camera.c', 'draw_order.c', 'file.c', 'load.c', 'reach.c', 'scene.c')
 scene_deps = [core]
 subdir('builtin')
+subdir('environment')
 subdir('geometry')
 subdir('gltf')
 subdir('images')

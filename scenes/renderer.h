@@ -33,6 +33,7 @@ typedef struct RenderOptions {
     bool stereo; /* side by side, the left eye first */
     uint32_t light_count;
     uint8_t background[4]; /* sRGB, straight alpha */
+    bool own_background;   /* otherwise `studio` puts its gray in place of opaque black */
     Lighting lighting;
     const char *environment;       /* a Radiance .hdr file in place of the studio's, or NULL */
     double exposure;               /* in stops */

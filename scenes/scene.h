@@ -63,6 +63,11 @@ typedef struct SceneMaterial {
     SceneRelief relief;
 } SceneMaterial;
 
+/* Whether it shows what is behind it, and so is drawn after the solid ones, far to near. */
+static inline bool scene_material_is_sorted(const SceneMaterial *material) {
+    return material->alpha_mode == SCENE_BLEND || material->transmission > 0;
+}
+
 /* Empty when low > high. */
 typedef struct SceneBox {
     tw_dvec3 low, high;

@@ -1,14 +1,12 @@
+#include "shaders/ambient.h"
 #include "shaders/lighting.h"
 
 void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
     const Surface *surface = ((const DrawUniforms *)batch->uniforms)->surface;
-    if (surface->bindings[MAP_BASE_COLOR] != ABSENT) {
-        tw_coordinates at = tw_coordinates_from(
-            batch, (uint32_t)surface->varyings.uv[surface->uv_sets[MAP_BASE_COLOR]]);
-        batch->sample(
-            batch, &at,
-            &(tw_lookup){(uint32_t)surface->bindings[MAP_BASE_COLOR], TW_ALPHA, batch->out[0]}, 1);
-    }
+    const SurfaceMap *map = &surface->maps[MAP_BASE_COLOR];
+    if (map->binding != ABSENT)
+        sample_with(batch, surface, map,
+                    &(tw_lookup){(uint32_t)map->binding, TW_ALPHA, batch->out[0]}, 1);
     float *alpha = batch->out[0][3];
     const float bias = surface->alpha_bias;
     finish_base_channel(batch, surface, 3, alpha);
@@ -22,21 +20,130 @@ TW_INLINE void copy_lanes(const tw_fragment_batch *batch, tw_lanes *to, tw_lanes
     }
 }
 
-void SHADER(forward)(const tw_fragment_batch *batch) {
-    const DrawUniforms *uniforms = batch->uniforms;
+static void run_user_shader(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
+                            SurfaceLanes *lanes, tw_lanes *color) {
+    const FrameUniforms *frame = uniforms->frame;
     const Surface *surface = uniforms->surface;
-    tw_lanes *color = batch->out[TW_SLOT_COLOR];
-    SurfaceLanes lanes;
-    evaluate_surface(batch, surface, &lanes);
-    start_with_ambient(batch, surface, &lanes, color);
-    add_lights(surface->model, batch, uniforms->frame, &lanes, batch->z, color);
+    const tw_vec3 eye = frame->eye;
+    const float unit = frame->unit;
+    TW_EACH_LANE (i, batch)
+        tw_vec3_store(lanes->position, i, tw_vec3_fma(tw_vec3_load(lanes->position, i), unit, eye));
+    if (surface->model == SHADER_UNLIT) {
+        find_normals(batch, surface, lanes->normal);
+        apply_factor(batch, lanes->finish[ROUGHNESS], false, 1);
+        apply_factor(batch, lanes->finish[METALLIC], false, 0);
+    }
+    static tw_lanes no_uv[2]; /* never written */
+    const tw_surface given = {
+        .base = lanes->base,
+        .normal = lanes->normal,
+        .to_eye = lanes->to_eye,
+        .position = lanes->position,
+        .uv = surface->varyings.uv[0] == ABSENT ? no_uv : batch->varying + surface->varyings.uv[0],
+        .roughness = lanes->finish[ROUGHNESS],
+        .metallic = lanes->finish[METALLIC],
+        .seconds = frame->seconds,
+    };
+    frame->user_shader(batch, &given, color);
+}
+
+/* From an evaluated surface to its finished color and alpha. */
+static void light_surface(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
+                          SurfaceLanes *lanes, tw_lanes *color) {
+    const FrameUniforms *frame = uniforms->frame;
+    const Surface *surface = uniforms->surface;
+    locate_surface(surface->model, batch, frame, batch->z, lanes);
+    start_with_ambient(batch, frame, surface, lanes, color);
+    add_lights(surface->model, batch, frame, lanes, color);
     if (surface->blended) {
-        copy_lanes(batch, color + 3, lanes.base + 3, 1);
+        copy_lanes(batch, color + 3, lanes->base + 3, 1);
     } else {
         apply_factor(batch, color[3], false, 1);
     }
+    if (frame->user_shader) {
+        run_user_shader(batch, uniforms, lanes, color);
+        if (!surface->blended) apply_factor(batch, color[3], false, 1);
+    }
+    if (surface->model != SHADER_UNLIT) expose(batch, frame, color);
+}
+
+void SHADER(forward)(const tw_fragment_batch *batch) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    tw_lanes *color = batch->out[TW_SLOT_COLOR];
+    SurfaceLanes lanes;
+    evaluate_surface(batch, uniforms->surface, &lanes);
+    light_surface(batch, uniforms, &lanes, color);
     for (uint32_t k = 1; k < uniforms->frame->color_outputs; k++)
         copy_lanes(batch, batch->out[TW_SLOT_COLOR + k], color, 4);
+}
+
+/* Rough glass shows a small, blurred picture of the solid scene in place of the pixel behind it. */
+static void blur_behind(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
+                        const float *roughness, tw_lanes *behind) {
+    static const float taps[4][2] = {
+        {-0.375F, -0.125F}, {0.125F, -0.375F}, {0.375F, 0.125F}, {-0.125F, 0.375F}};
+    const FrameUniforms *frame = uniforms->frame;
+    const float *x = batch->x, *y = batch->y, levels = frame->backdrop_levels;
+    const float pixel_width = frame->pixel_size[0], pixel_height = frame->pixel_size[1];
+    tw_lanes u, v, level, texel[4], sum[4] = {0};
+    for (int tap = 0; tap < 4; tap++) {
+        TW_EACH_LANE (i, batch) {
+            level[i] = tw_max(tw_fma(roughness[i], levels + BACKDROP_SHRINK, -BACKDROP_SHRINK), 0);
+            float growth = 1 + level[i] / 4,
+                  spread = (1 << BACKDROP_SHRINK) * (growth * growth) * (growth * growth);
+            u[i] = tw_fma(taps[tap][0], spread, x[i]) * pixel_width;
+            v[i] = tw_fma(taps[tap][1], spread, y[i]) * pixel_height;
+        }
+        batch->sample(batch, &(tw_coordinates){u, v, NULL, NULL, level},
+                      &(tw_lookup){(uint32_t)uniforms->surface->backdrop, TW_RGBA, texel}, 1);
+        for (int k = 0; k < 4; k++) {
+            TW_EACH_LANE (i, batch) sum[k][i] += texel[k][i];
+        }
+    }
+    for (int k = 0; k < 4; k++) {
+        TW_EACH_LANE (i, batch)
+            behind[k][i] =
+                tw_mix(behind[k][i], sum[k][i] / 4, tw_saturate(roughness[i] * 5 - 0.25F));
+    }
+}
+
+/* Thin glass, by programmable blending: what would be diffuse light comes from the pixel behind. */
+void SHADER(glass)(const tw_fragment_batch *batch) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    const Surface *surface = uniforms->surface;
+    tw_lanes *color = batch->out[TW_SLOT_COLOR], *below = batch->stored[TW_SLOT_COLOR], passing[3],
+             behind[4];
+    SurfaceLanes lanes;
+    evaluate_surface(batch, surface, &lanes);
+    apply_factor(batch, lanes.transmission[0], has_map(surface, MAP_TRANSMISSION),
+                 surface->transmission);
+    TW_EACH_LANE (i, batch) {
+        float share = lanes.transmission[0][i] * (1 - lanes.finish[METALLIC][i]);
+        tw_vec3 base = tw_vec3_load(lanes.base, i);
+        tw_vec3_store(passing, i, tw_vec3_scale(base, share));
+        tw_vec3_store(lanes.base, i, tw_vec3_scale(base, 1 - share));
+    }
+    light_surface(batch, uniforms, &lanes, color);
+    copy_lanes(batch, behind, below, 4);
+    if (surface->backdrop != ABSENT) blur_behind(batch, uniforms, lanes.finish[ROUGHNESS], behind);
+    TW_EACH_LANE (i, batch) {
+        float n_v =
+            tw_abs(tw_vec3_dot(tw_vec3_load(lanes.normal, i), tw_vec3_load(lanes.to_eye, i)));
+        Reflectance lobe = reflectance_of(lanes.finish[ROUGHNESS][i], n_v);
+        tw_vec3 filter =
+            tw_vec3_scale(tw_vec3_load(passing, i), 1 - tw_fma(lobe.scale, 0.04F, lobe.bias));
+        /* In premultiplied form, so that glass over a transparent background stays transparent. */
+        tw_vec3 seen = tw_vec3_fma(tw_vec3_multiply(tw_vec3_load(behind, i), filter), behind[3][i],
+                                   tw_vec3_load(color, i));
+        float opacity = 1 - (1 - behind[3][i]) * (filter.x + filter.y + filter.z) / 3,
+              coverage = tw_saturate(color[3][i]);
+        opacity = tw_max(opacity, tw_saturate(tw_max(seen.x, tw_max(seen.y, seen.z))));
+        float total = tw_mix(below[3][i], opacity, coverage);
+        seen = tw_vec3_fma(tw_vec3_load(below, i), below[3][i] * (1 - coverage),
+                           tw_vec3_scale(seen, coverage));
+        tw_vec3_store(color, i, tw_vec3_scale(seen, 1 / tw_max(total, 1e-6F)));
+        color[3][i] = total;
+    }
 }
 
 /* Programmable blending: the shader reads the pixel and applies the "screen" formula, which no
@@ -57,18 +164,37 @@ void SHADER(xray)(const tw_fragment_batch *batch) {
     }
 }
 
-/* Reflects the lower half of an octahedron over the upper one's edges, and back. */
-TW_INLINE float unfold(float value, float below) {
-    return value < 0 ? value - below : value + below;
+void SHADER(auxiliary)(const tw_fragment_batch *batch) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    const Surface *surface = uniforms->surface;
+    const tw_vec3 forward = tw_vec3_scale(uniforms->frame->forward, uniforms->frame->unit);
+    tw_lanes *normal = batch->out[AUXILIARY_NORMAL], *object = batch->out[AUXILIARY_OBJECT];
+    SurfaceLanes lanes;
+    sample_maps(batch, surface, &lanes);
+    find_normals(batch, surface, lanes.normal);
+    find_positions(batch, uniforms->frame, batch->z, lanes.position);
+    float *depth = batch->out[AUXILIARY_DEPTH][0];
+    const float *number = batch->varying[surface->varyings.number];
+    TW_EACH_LANE (i, batch) {
+        depth[i] = tw_vec3_dot(tw_vec3_load(lanes.position, i), forward);
+        tw_vec3_store(
+            normal, i,
+            tw_vec3_fma(tw_vec3_load(lanes.normal, i), 0.5F, (tw_vec3){0.5F, 0.5F, 0.5F}));
+        normal[3][i] = 1;
+        int32_t bits = (int32_t)tw_min(tw_max(number[i], 0), 0x1p24F);
+        for (int k = 0; k < 4; k++) object[k][i] = (float)(bits >> 8 * k & 255) / 255;
+    }
 }
 
 void SHADER(deferred_surface)(const tw_fragment_batch *batch) {
-    const Surface *surface = ((const DrawUniforms *)batch->uniforms)->surface;
+    const DrawUniforms *uniforms = batch->uniforms;
+    const Surface *surface = uniforms->surface;
     tw_lanes *base = batch->out[GBUFFER_BASE], *normal = batch->out[GBUFFER_NORMAL],
              *light = batch->out[GBUFFER_LIGHT];
     SurfaceLanes lanes;
     evaluate_surface(batch, surface, &lanes);
-    start_with_ambient(batch, surface, &lanes, light);
+    if (surface->environment != ABSENT) find_eye_directions(batch, uniforms->frame, lanes.to_eye);
+    start_with_ambient(batch, uniforms->frame, surface, &lanes, light);
     copy_lanes(batch, base, lanes.base, 3);
     if (surface->model == SHADER_PBR) {
         copy_lanes(batch, base + 3, lanes.finish + METALLIC, 1);
@@ -82,10 +208,9 @@ void SHADER(deferred_surface)(const tw_fragment_batch *batch) {
         return;
     }
     TW_EACH_LANE (i, batch) {
-        tw_vec3 n = tw_vec3_load(lanes.normal, i);
-        n = tw_vec3_scale(n, 1 / (tw_abs(n.x) + tw_abs(n.y) + tw_abs(n.z)));
-        normal[0][i] = unfold(n.x, tw_max(-n.y, 0));
-        normal[1][i] = unfold(n.z, tw_max(-n.y, 0));
+        tw_vec3 point = to_octahedron(tw_vec3_load(lanes.normal, i));
+        normal[0][i] = point.x;
+        normal[1][i] = point.y;
     }
 }
 
@@ -105,22 +230,19 @@ void SHADER(deferred_light)(const tw_fragment_batch *batch) {
         tw_vec3_store(lanes.normal, i,
                       tw_vec3_scale(tw_vec3_normalize(n), before[3][i] < 0 ? 0.0F : 1.0F));
     }
-    add_lights(frame->model, batch, frame, &lanes, batch->stored[TW_SLOT_DEPTH][0], light);
+    locate_surface(frame->model, batch, frame, batch->stored[TW_SLOT_DEPTH][0], &lanes);
+    add_lights(frame->model, batch, frame, &lanes, light);
 }
 
 void SHADER(deferred_color)(const tw_fragment_batch *batch) {
-    copy_lanes(batch, batch->out[TW_SLOT_COLOR], batch->stored[GBUFFER_LIGHT], 3);
-    apply_factor(batch, batch->out[TW_SLOT_COLOR][3], false, 1);
-}
-
-void SHADER(copy_texture)(const tw_fragment_batch *batch) {
-    const CopyUniforms place = *(const CopyUniforms *)batch->uniforms;
-    const float *x = batch->x, *y = batch->y;
-    tw_lanes u, v;
-    TW_EACH_LANE (i, batch) {
-        u[i] = (x[i] - place.x) / place.width;
-        v[i] = (y[i] - place.y) / place.height;
+    tw_lanes *light = batch->stored[GBUFFER_LIGHT], *color = batch->out[TW_SLOT_COLOR];
+    copy_lanes(batch, color, light, 3);
+    expose(batch, batch->uniforms, color);
+    for (int k = 0; k < 3; k++) {
+        TW_EACH_LANE (i, batch) {
+            float unlit = light[k][i], exposed = color[k][i];
+            color[k][i] = light[3][i] < 0 ? unlit : exposed;
+        }
     }
-    batch->sample(batch, &(tw_coordinates){u, v, u, v},
-                  &(tw_lookup){0, TW_RGBA, batch->out[TW_SLOT_COLOR]}, 1);
+    apply_factor(batch, color[3], false, 1);
 }

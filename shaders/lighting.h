@@ -1,4 +1,4 @@
-/* The sun and the point lights, for forward and deferred shading alike. */
+/* Direct light, for forward and deferred shading alike. */
 #ifndef SHADERS_LIGHTING_H
 #define SHADERS_LIGHTING_H
 
@@ -20,8 +20,7 @@ TW_INLINE float rounded(Shading shading, float value) {
 
 /* The BRDF times the cosine: glTF 2.0's appendix B for `pbr`, and a quarter of the base color for
    `lit`, so that a light of strength 3 gives each model its part of the `sun` rig. */
-TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_eye,
-                          tw_vec3 to_light) {
+TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
     const tw_vec3 normal = tw_vec3_load(lanes->normal, i), base = tw_vec3_load(lanes->base, i);
     const float n_l = rounded(shading, tw_max(tw_vec3_dot(normal, to_light), 0));
     if (shading.model != SHADER_PBR) return tw_vec3_scale(base, 0.25F * n_l);
@@ -29,6 +28,7 @@ TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec
     const float roughness = lanes->finish[ROUGHNESS][i],
                 metallic = rounded(shading, lanes->finish[METALLIC][i]);
     const float alpha = tw_max(roughness * roughness, 0.002F), alpha2 = alpha * alpha;
+    const tw_vec3 to_eye = tw_vec3_load(lanes->to_eye, i);
     const float n_v = tw_vec3_dot(normal, to_eye);
     /* The half vector is never formed: its squared length is 4 (V.H)^2. */
     const float v_h2 = tw_max(tw_fma(tw_vec3_dot(to_eye, to_light), 0.5F, 0.5F), 1e-6F);
@@ -138,8 +138,8 @@ TW_INLINE uint32_t lights_in_reach(const PointLights *lights, size_t first, cons
 }
 
 TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
-                                const PointLights *lights, SurfaceLanes *lanes, tw_lanes *positions,
-                                tw_lanes *to_eye, tw_lanes *color) {
+                                const PointLights *lights, SurfaceLanes *lanes, tw_lanes *color) {
+    tw_lanes *positions = lanes->position;
     const float inverse_radius2 = 1 / (lights->radius * lights->radius);
     for (size_t first = 0; first < batch->lanes; first += LIGHT_GROUP) {
         const size_t count =
@@ -156,8 +156,7 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
                     const size_t i = first + j;
                     tw_vec3 offset = tw_vec3_sub(place, tw_vec3_load(positions, i));
                     float window = tw_max(1 - tw_vec3_dot(offset, offset) * inverse_radius2, 0);
-                    tw_vec3 reflected = reflect(shading, lanes, i, tw_vec3_load(to_eye, i),
-                                                tw_vec3_normalize(offset));
+                    tw_vec3 reflected = reflect(shading, lanes, i, tw_vec3_normalize(offset));
                     add_light(shading, color, i,
                               tw_vec3_multiply(reflected, tw_vec3_scale(tint, window * window)));
                 }
@@ -166,32 +165,52 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
     }
 }
 
-TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch,
-                               const FrameUniforms *frame, SurfaceLanes *lanes, const float *z,
-                               tw_lanes *color) {
-    tw_lanes to_eye[3], positions[3];
-    if (shading.model == SHADER_PBR || frame->lights.count)
-        find_eye_directions(batch, frame, to_eye);
+TW_INLINE void add_lamp(Shading shading, const tw_fragment_batch *batch, Lamp lamp,
+                        SurfaceLanes *lanes, tw_lanes *color) {
     TW_EACH_LANE (i, batch) {
-        tw_vec3 eye = shading.model == SHADER_PBR ? tw_vec3_load(to_eye, i) : TO_SUN;
-        add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, eye, TO_SUN), 3));
+        tw_vec3 offset =
+            tw_vec3_fma(tw_vec3_load(lanes->position, i), -lamp.nearness, lamp.position);
+        tw_vec3 to_light = tw_vec3_normalize(offset);
+        float distance2 = tw_max(tw_vec3_dot(offset, offset), 1e-12F),
+              reach = distance2 * lamp.inverse_range2;
+        float beam = tw_saturate(tw_vec3_dot(lamp.cone_axis, to_light) + lamp.cone_offset);
+        tw_vec3 arriving =
+            tw_vec3_scale(lamp.color, tw_saturate(1 - reach * reach) * beam * beam / distance2);
+        add_light(shading, color, i,
+                  tw_vec3_multiply(reflect(shading, lanes, i, to_light), arriving));
     }
-    if (frame->lights.count == 0) return;
-    find_positions(batch, frame, z, positions);
-    add_point_lights(shading, batch, &frame->lights, lanes, positions, to_eye, color);
 }
 
-/* Adds the sun and then each point light, in order. `z` is needed only for the point lights. */
+TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch,
+                               const FrameUniforms *frame, SurfaceLanes *lanes, tw_lanes *color) {
+    const float sun = frame->sun;
+    if (sun > 0) {
+        TW_EACH_LANE (i, batch)
+            add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, TO_SUN), sun));
+    }
+    for (uint32_t k = 0; k < frame->lamp_count; k++)
+        add_lamp(shading, batch, frame->lamps[k], lanes, color);
+    if (frame->lights.count) add_point_lights(shading, batch, &frame->lights, lanes, color);
+}
+
+/* Fills what lighting needs of `to_eye` and `position`. */
+TW_INLINE void locate_surface(ShaderKind model, const tw_fragment_batch *batch,
+                              const FrameUniforms *frame, const float *z, SurfaceLanes *lanes) {
+    if (model == SHADER_PBR || frame->user_shader) find_eye_directions(batch, frame, lanes->to_eye);
+    if (frame_needs_positions(frame)) find_positions(batch, frame, z, lanes->position);
+}
+
+/* Adds the sun, the lamps and the point lights, in that order. */
 static void add_lights(ShaderKind model, const tw_fragment_batch *batch, const FrameUniforms *frame,
-                       SurfaceLanes *lanes, const float *z, tw_lanes *color) {
+                       SurfaceLanes *lanes, tw_lanes *color) {
     if (model == SHADER_PBR && !frame->half_precision) {
-        add_lights_with((Shading){SHADER_PBR, false}, batch, frame, lanes, z, color);
+        add_lights_with((Shading){SHADER_PBR, false}, batch, frame, lanes, color);
     } else if (model == SHADER_PBR) {
-        add_lights_with((Shading){SHADER_PBR, true}, batch, frame, lanes, z, color);
+        add_lights_with((Shading){SHADER_PBR, true}, batch, frame, lanes, color);
     } else if (model == SHADER_LIT && !frame->half_precision) {
-        add_lights_with((Shading){SHADER_LIT, false}, batch, frame, lanes, z, color);
+        add_lights_with((Shading){SHADER_LIT, false}, batch, frame, lanes, color);
     } else if (model == SHADER_LIT) {
-        add_lights_with((Shading){SHADER_LIT, true}, batch, frame, lanes, z, color);
+        add_lights_with((Shading){SHADER_LIT, true}, batch, frame, lanes, color);
     } else if (frame->half_precision) {
         TW_EACH_LANE (i, batch)
             add_light((Shading){SHADER_UNLIT, true}, color, i, (tw_vec3){0, 0, 0});

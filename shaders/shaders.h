@@ -32,6 +32,8 @@ typedef enum MapKind {
 /* Where each part of a vertex starts among the attributes or the varyings, or ABSENT. */
 typedef struct VertexLayout {
     int32_t uv[SHADER_UV_SETS], normal, tangent, color;
+    int32_t joints; /* four, then their four weights */
+    int32_t number; /* as an attribute, the bits of the vertex's index; as a varying, the object */
     uint32_t floats;
 } VertexLayout;
 
@@ -41,27 +43,57 @@ typedef struct Relief {
     float height_scale, spike_height;
 } Relief;
 
+typedef struct SurfaceMap {
+    int32_t binding; /* or ABSENT */
+    uint32_t uv_set;
+    bool transformed;
+    float transform[2][3];
+    uint32_t group; /* if it is the first with its coordinates, a bit for each map that has them */
+} SurfaceMap;
+
+typedef enum Deformed {
+    DEFORMED_POSITION,
+    DEFORMED_NORMAL,
+    DEFORMED_TANGENT,
+    DEFORMED_COUNT
+} Deformed;
+
+/* For each vertex, xyz to add; NULL where a target changes nothing. */
+typedef struct MorphTarget {
+    const float *deltas[DEFORMED_COUNT];
+} MorphTarget;
+
 /* A material as it applies to one mesh, whose first three attributes are its position. */
 typedef struct Surface {
     ShaderKind model;
     float base_color[4], emissive[3];
-    float metallic, roughness, normal_scale, occlusion_strength;
-    float alpha_bias; /* added to what the alpha shader gives */
-    bool blended;     /* otherwise alpha is written as 1 */
-    bool occlusion_in_metallic_roughness;
-    int32_t bindings[MAP_COUNT]; /* or ABSENT */
-    uint32_t uv_sets[MAP_COUNT];
+    float metallic, roughness, normal_scale, occlusion_strength, transmission;
+    float specular[3]; /* with specular_glossiness, where `roughness` holds the glossiness */
+    float alpha_bias;  /* added to what the alpha shader gives */
+    bool blended;      /* otherwise alpha is written as 1 */
+    bool specular_glossiness, occlusion_in_metallic_roughness;
+    SurfaceMap maps[MAP_COUNT];
+    uint32_t leading_maps;         /* a bit for each with a group */
+    int32_t environment, backdrop; /* bindings, or ABSENT */
     VertexLayout attributes, varyings;
     uint32_t extra_varyings; /* after the others; they only take up room */
     Relief relief;
+    const MorphTarget *targets;
+    uint32_t target_count;
 } Surface;
+
+typedef struct JointMatrix {
+    float columns[4][4]; /* the fourth row is unused */
+} JointMatrix;
 
 typedef struct Instance {
     float to_clip[4][4];
     float normals[3][3], tangents[3][3];
     float handedness;
     uint32_t object;
-    tw_vec3 eye; /* in the mesh's own space; set only for tessellation */
+    tw_vec3 eye;                /* in the mesh's own space; set only for tessellation */
+    const JointMatrix *joints;  /* or NULL */
+    const float *morph_weights; /* or NULL */
 } Instance;
 
 /* From a pixel's position to the space of lighting. */
@@ -77,19 +109,55 @@ typedef struct PointLights {
     float radius;
 } PointLights;
 
+/* A scene's own light. A directional one has `nearness` 0 and its direction for a position. */
+typedef struct Lamp {
+    tw_vec3 position, color;
+    float nearness, inverse_range2;
+    tw_vec3 cone_axis; /* the beam is saturate(cone_axis . to_light + cone_offset) squared */
+    float cone_offset;
+} Lamp;
+
+/* The environment's texture is an octahedral map, blurred for roughness level / (levels - 1). A
+   texel stands for (rgb * a)^2 times the range. */
+enum { ENVIRONMENT_SIZE = 256, ENVIRONMENT_LEVELS = 6, ENVIRONMENT_RANGE = 256, HARMONICS = 9 };
+
+/* The backdrop of rough glass is the picture halved this many times. */
+enum { BACKDROP_SHRINK = 2 };
+
 typedef struct FrameUniforms {
     ViewRays views[SHADER_VIEWS];
+    tw_vec3 eye, forward; /* in world space */
+    float unit;           /* the world length that is 1 here */
+    float seconds;
+    float pixel_size[2];   /* as a share of the picture */
+    float backdrop_levels; /* the level of the backdrop that the roughest glass shows */
+    float sun;             /* its strength */
+    /* What a white diffuse surface gives off in the environment, as factors of 1, x, y, z, xy, yz,
+       zx, xx - zz and yy of its normal. */
+    tw_vec3 irradiance[HARMONICS];
+    float environment_strength, exposure;
+    bool tone_mapped;
+    const Lamp *lamps;
+    uint32_t lamp_count;
     PointLights lights;
     ShaderKind model; /* of the surfaces in the G-buffer that are lit at all */
     bool half_precision;
     uint32_t color_outputs;
+    tw_surface_shader user_shader;
 } FrameUniforms;
+
+static inline bool frame_needs_positions(const FrameUniforms *frame) {
+    return frame->lights.count || frame->lamp_count || frame->user_shader;
+}
 
 typedef struct DrawUniforms {
     const FrameUniforms *frame;
     const Surface *surface;
     const Instance *instances;
 } DrawUniforms;
+
+/* What the `auxiliary` shader writes: R32F, RGBA8 and RGBA8. */
+enum { AUXILIARY_DEPTH, AUXILIARY_NORMAL, AUXILIARY_OBJECT, AUXILIARY_COUNT };
 
 /* The G-buffer and the light accumulator, 16 bytes of pixel local storage. */
 enum {
@@ -110,7 +178,9 @@ typedef struct CopyUniforms {
 #define VERTEX_SHADERS(X) X(mesh_levels) X(mesh_position) X(mesh_varyings) X(screen_position)
 #define FRAGMENT_SHADERS(X) \
     X(mesh_alpha) \
-    X(forward) X(xray) X(deferred_surface) X(deferred_light) X(deferred_color) X(copy_texture)
+    X(forward) \
+    X(glass) X(xray) X(auxiliary) X(deferred_surface) X(deferred_light) X(deferred_color) \
+        X(copy_texture)
 
 #define VERTEX_SHADER_POINTER(name) void (*(name))(const tw_vertex_batch *batch);
 #define FRAGMENT_SHADER_POINTER(name) void (*(name))(const tw_fragment_batch *batch);

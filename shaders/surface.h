@@ -7,10 +7,20 @@
 typedef struct SurfaceLanes {
     tw_lanes base[4];
     tw_lanes finish[4]; /* occlusion, roughness and metallic, in glTF's channels */
-    tw_lanes normal[4], emissive[4];
+    tw_lanes normal[4], emissive[4], specular[4], transmission[4];
+    tw_lanes to_eye[3], position[3];
 } SurfaceLanes;
 
 enum { OCCLUSION, ROUGHNESS, METALLIC };
+
+#define EACH_MAP(map, bits) \
+    for (uint32_t map##_rest = (bits), map; \
+         map##_rest && ((map) = (uint32_t)__builtin_ctz(map##_rest), true); \
+         map##_rest &= map##_rest - 1)
+
+TW_INLINE bool has_map(const Surface *surface, int map) {
+    return surface->maps[map].binding != ABSENT;
+}
 
 /* `lanes` times a factor, or the factor alone if they were not sampled. */
 TW_INLINE void apply_factor(const tw_fragment_batch *batch, float *lanes, bool sampled,
@@ -24,16 +34,33 @@ TW_INLINE void apply_factor(const tw_fragment_batch *batch, float *lanes, bool s
 
 TW_INLINE void finish_base_channel(const tw_fragment_batch *batch, const Surface *surface,
                                    int channel, float *lanes) {
-    apply_factor(batch, lanes, surface->bindings[MAP_BASE_COLOR] != ABSENT,
-                 surface->base_color[channel]);
+    apply_factor(batch, lanes, has_map(surface, MAP_BASE_COLOR), surface->base_color[channel]);
     if (surface->varyings.color == ABSENT) return;
     const float *tint = batch->varying[surface->varyings.color + channel];
     TW_EACH_LANE (i, batch) lanes[i] *= tint[i];
 }
 
+/* Samples at the coordinates of one map. */
+static void sample_with(const tw_fragment_batch *batch, const Surface *surface,
+                        const SurfaceMap *map, const tw_lookup *lookups, uint32_t count) {
+    tw_coordinates at = tw_coordinates_from(batch, (uint32_t)surface->varyings.uv[map->uv_set]);
+    tw_lanes moved[4];
+    if (map->transformed) {
+        for (int k = 0; k < 4; k++) {
+            const float *u = k < 2 ? at.u : at.level_u, *v = k < 2 ? at.v : at.level_v;
+            const float from_u = map->transform[k % 2][0], from_v = map->transform[k % 2][1],
+                        offset = map->transform[k % 2][2];
+            TW_EACH_LANE (i, batch)
+                moved[k][i] = tw_fma(u[i], from_u, tw_fma(v[i], from_v, offset));
+        }
+        at = (tw_coordinates){moved[0], moved[1], moved[2], moved[3], NULL};
+    }
+    batch->sample(batch, &at, lookups, count);
+}
+
 TW_INLINE void sample_maps(const tw_fragment_batch *batch, const Surface *surface,
                            SurfaceLanes *lanes) {
-    const tw_lookup wanted[MAP_COUNT] = {
+    tw_lookup wanted[MAP_COUNT] = {
         [MAP_BASE_COLOR] = {0, surface->blended ? TW_RGBA : TW_RGB, lanes->base},
         [MAP_METALLIC_ROUGHNESS] = {0,
                                     surface->occlusion_in_metallic_roughness ? TW_RGB
@@ -42,25 +69,60 @@ TW_INLINE void sample_maps(const tw_fragment_batch *batch, const Surface *surfac
         [MAP_NORMAL] = {0, TW_RGB, lanes->normal},
         [MAP_OCCLUSION] = {0, TW_RED, lanes->finish},
         [MAP_EMISSIVE] = {0, TW_RGB, lanes->emissive},
+        [MAP_TRANSMISSION] = {0, TW_RED, lanes->transmission},
     };
-    for (uint32_t set = 0; set < SHADER_UV_SETS; set++) {
-        if (surface->varyings.uv[set] == ABSENT) continue;
+    if (surface->specular_glossiness)
+        wanted[MAP_METALLIC_ROUGHNESS] = (tw_lookup){0, TW_RGBA, lanes->specular};
+    EACH_MAP (leader, surface->leading_maps) {
         tw_lookup lookups[MAP_COUNT];
         uint32_t count = 0;
-        for (int map = 0; map < MAP_COUNT; map++) {
-            if (surface->bindings[map] == ABSENT || surface->uv_sets[map] != set) continue;
+        EACH_MAP (map, surface->maps[leader].group) {
             lookups[count] = wanted[map];
-            lookups[count++].binding = (uint32_t)surface->bindings[map];
+            lookups[count++].binding = (uint32_t)surface->maps[map].binding;
         }
-        tw_coordinates at = tw_coordinates_from(batch, (uint32_t)surface->varyings.uv[set]);
-        batch->sample(batch, &at, lookups, count);
+        sample_with(batch, surface, &surface->maps[leader], lookups, count);
+    }
+}
+
+TW_INLINE float brightness(tw_vec3 color) {
+    return tw_sqrt(tw_vec3_dot(tw_vec3_multiply(color, color), (tw_vec3){0.299F, 0.587F, 0.114F}));
+}
+
+/* Finds the metallic value and the base color that reflect as the diffuse and specular colors do.
+ */
+static void convert_specular_glossiness(const tw_fragment_batch *batch, const Surface *surface,
+                                        SurfaceLanes *lanes) {
+    for (int k = 0; k < 4; k++) {
+        apply_factor(batch, lanes->specular[k], has_map(surface, MAP_METALLIC_ROUGHNESS),
+                     k < 3 ? surface->specular[k] : surface->roughness);
+    }
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 specular = tw_vec3_load(lanes->specular, i);
+        float strongest = tw_max(specular.x, tw_max(specular.y, specular.z)),
+              shine = brightness(specular);
+        tw_vec3 diffuse = tw_vec3_scale(tw_vec3_load(lanes->base, i), (1 - strongest) / 0.96F);
+        float b = brightness(diffuse) + shine - 0.08F,
+              root = tw_sqrt(tw_max(b * b - 0.16F * (0.04F - shine), 0));
+        float metallic = shine > 0.04F ? tw_saturate((root - b) / 0.08F) : 0,
+              dielectric = 0.04F * (1 - metallic);
+        tw_vec3 base =
+            tw_vec3_fma(tw_vec3_sub(specular, (tw_vec3){dielectric, dielectric, dielectric}),
+                        metallic, tw_vec3_scale(diffuse, 1 + metallic));
+        tw_vec3_store(lanes->base, i,
+                      (tw_vec3){tw_saturate(base.x), tw_saturate(base.y), tw_saturate(base.z)});
+        lanes->finish[METALLIC][i] = metallic;
+        lanes->finish[ROUGHNESS][i] = 1 - lanes->specular[3][i];
     }
 }
 
 TW_INLINE void find_normals(const tw_fragment_batch *batch, const Surface *surface, tw_lanes *out) {
+    if (surface->varyings.normal == ABSENT) {
+        for (int k = 0; k < 3; k++) apply_factor(batch, out[k], false, 0);
+        return;
+    }
     tw_lanes *normals = batch->varying + surface->varyings.normal;
     const float *facing = batch->facing;
-    if (surface->bindings[MAP_NORMAL] == ABSENT) {
+    if (!has_map(surface, MAP_NORMAL)) {
         TW_EACH_LANE (i, batch)
             tw_vec3_store(out, i,
                           tw_vec3_scale(tw_vec3_normalize(tw_vec3_load(normals, i)), facing[i]));
@@ -89,35 +151,13 @@ TW_INLINE void evaluate_surface(const tw_fragment_batch *batch, const Surface *s
     if (surface->model == SHADER_UNLIT) return;
     find_normals(batch, surface, lanes->normal);
     if (surface->model != SHADER_PBR) return;
-    bool has_finish = surface->bindings[MAP_METALLIC_ROUGHNESS] != ABSENT;
+    if (surface->specular_glossiness) {
+        convert_specular_glossiness(batch, surface, lanes);
+        return;
+    }
+    bool has_finish = has_map(surface, MAP_METALLIC_ROUGHNESS);
     apply_factor(batch, lanes->finish[ROUGHNESS], has_finish, surface->roughness);
     apply_factor(batch, lanes->finish[METALLIC], has_finish, surface->metallic);
-}
-
-/* Writes the light that does not depend on any lamp: ambient and emitted. */
-TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const Surface *surface,
-                                  SurfaceLanes *lanes, tw_lanes *color) {
-    const float ambient = surface->model == SHADER_UNLIT ? 1 : 0.25F,
-                strength = surface->occlusion_strength;
-    if (surface->occlusion_in_metallic_roughness || surface->bindings[MAP_OCCLUSION] != ABSENT) {
-        TW_EACH_LANE (i, batch) {
-            float open = ambient * tw_mix(1, lanes->finish[OCCLUSION][i], strength);
-            tw_vec3_store(color, i, tw_vec3_scale(tw_vec3_load(lanes->base, i), open));
-        }
-    } else {
-        TW_EACH_LANE (i, batch)
-            tw_vec3_store(color, i, tw_vec3_scale(tw_vec3_load(lanes->base, i), ambient));
-    }
-    for (int k = 0; k < 3; k++) {
-        const float factor = surface->emissive[k];
-        if (factor == 0) continue;
-        if (surface->bindings[MAP_EMISSIVE] == ABSENT) {
-            TW_EACH_LANE (i, batch) color[k][i] += factor;
-        } else {
-            TW_EACH_LANE (i, batch)
-                color[k][i] = tw_fma(lanes->emissive[k][i], factor, color[k][i]);
-        }
-    }
 }
 
 #endif

@@ -60,11 +60,67 @@ static void displace(const tw_vertex_batch *batch, const Surface *surface, tw_la
     }
 }
 
+static void add_morph_targets(const tw_vertex_batch *batch, const Surface *surface,
+                              const float *weights, Deformed part, tw_lanes moved[3]) {
+    uint32_t numbers[TW_BATCH_LANES];
+    memcpy(numbers, batch->attribute[surface->attributes.number], batch->lanes * sizeof *numbers);
+    for (uint32_t target = 0; target < surface->target_count; target++) {
+        const float *deltas = surface->targets[target].deltas[part], weight = weights[target];
+        for (size_t i = 0; deltas && weight != 0 && i < batch->lanes; i++) {
+            for (size_t k = 0; k < 3; k++)
+                moved[k][i] = tw_fma(deltas[(size_t)numbers[i] * 3 + k], weight, moved[k][i]);
+        }
+    }
+}
+
+static void apply_skin(const tw_vertex_batch *batch, const Surface *surface,
+                       const JointMatrix *joints, Deformed part, tw_lanes moved[3]) {
+    const float *const *influences = batch->attribute + surface->attributes.joints;
+    for (size_t i = 0; i < batch->lanes; i++) {
+        float mixed[16] = {0};
+        for (int j = 0; j < 4; j++) {
+            const float *joint = (const float *)joints[(uint32_t)influences[j][i]].columns,
+                        weight = influences[4 + j][i];
+            TW_EACH_OF (k, 16) mixed[k] = tw_fma(joint[k], weight, mixed[k]);
+        }
+        tw_vec3 x = {mixed[0], mixed[1], mixed[2]}, y = {mixed[4], mixed[5], mixed[6]},
+                z = {mixed[8], mixed[9], mixed[10]};
+        tw_vec3 sum = part == DEFORMED_POSITION ? (tw_vec3){mixed[12], mixed[13], mixed[14]}
+                                                : (tw_vec3){0, 0, 0};
+        if (part == DEFORMED_NORMAL) {
+            /* The cofactors, which are the inverse transpose times the determinant. */
+            tw_vec3 yz = tw_vec3_cross(y, z), zx = tw_vec3_cross(z, x), xy = tw_vec3_cross(x, y);
+            float scale = (tw_vec3_dot(x, yz) < 0 ? -1.0F : 1.0F) /
+                          tw_max(tw_vec3_dot(x, x) + tw_vec3_dot(y, y), 1e-30F);
+            x = tw_vec3_scale(yz, scale);
+            y = tw_vec3_scale(zx, scale);
+            z = tw_vec3_scale(xy, scale);
+        }
+        tw_vec3_store(moved, i,
+                      tw_vec3_fma(x, moved[0][i],
+                                  tw_vec3_fma(y, moved[1][i], tw_vec3_fma(z, moved[2][i], sum))));
+    }
+}
+
+/* The vector attribute at `first` after morphing and skinning; it is in `moved` if they apply. */
+static VectorArrays deformed(const tw_vertex_batch *batch, Deformed part, int32_t first,
+                             tw_lanes moved[3]) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    const Instance *instance = &uniforms->instances[batch->instance];
+    if (!instance->joints && !instance->morph_weights) return vector_attribute(batch, first);
+    for (int k = 0; k < 3; k++)
+        memcpy(moved[k], batch->attribute[first + k], batch->lanes * sizeof(float));
+    if (instance->morph_weights)
+        add_morph_targets(batch, uniforms->surface, instance->morph_weights, part, moved);
+    if (instance->joints) apply_skin(batch, uniforms->surface, instance->joints, part, moved);
+    return (VectorArrays){moved[0], moved[1], moved[2]};
+}
+
 void SHADER(mesh_position)(const tw_vertex_batch *batch) {
     const DrawUniforms *uniforms = batch->uniforms;
     const Instance instance = uniforms->instances[batch->instance];
-    VectorArrays positions = vector_attribute(batch, 0);
     tw_lanes moved[3], *clip = batch->out;
+    VectorArrays positions = deformed(batch, DEFORMED_POSITION, 0, moved);
     if (uniforms->surface->relief.heights.data) {
         displace(batch, uniforms->surface, moved);
         positions = (VectorArrays){moved[0], moved[1], moved[2]};
@@ -78,10 +134,10 @@ void SHADER(mesh_position)(const tw_vertex_batch *batch) {
     }
 }
 
-TW_INLINE void turn(const tw_vertex_batch *batch, const float matrix[3][3], int32_t from,
-                    int32_t to) {
-    const VectorArrays vectors = vector_attribute(batch, from);
-    tw_lanes *out = batch->out + to;
+TW_INLINE void turn(const tw_vertex_batch *batch, const float matrix[3][3], Deformed part,
+                    int32_t from, int32_t to) {
+    tw_lanes moved[3], *out = batch->out + to;
+    const VectorArrays vectors = deformed(batch, part, from, moved);
     TW_EACH_LANE (i, batch) {
         tw_vec3 vector = lane_of(vectors, i);
         tw_vec3 turned = {row_times(matrix[0], vector), row_times(matrix[1], vector),
@@ -105,10 +161,15 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
     const VertexLayout *in = &uniforms->surface->attributes, *out = &uniforms->surface->varyings;
     for (int set = 0; set < SHADER_UV_SETS; set++) pass_on(batch, in->uv[set], out->uv[set], 2, 1);
     pass_on(batch, in->color, out->color, 4, 1);
-    if (out->normal != ABSENT) turn(batch, instance.normals, in->normal, out->normal);
+    if (out->normal != ABSENT)
+        turn(batch, instance.normals, DEFORMED_NORMAL, in->normal, out->normal);
     if (out->tangent != ABSENT) {
-        turn(batch, instance.tangents, in->tangent, out->tangent);
+        turn(batch, instance.tangents, DEFORMED_TANGENT, in->tangent, out->tangent);
         pass_on(batch, in->tangent + 3, out->tangent + 3, 1, instance.handedness);
+    }
+    if (out->number != ABSENT) {
+        float *object = batch->out[out->number];
+        TW_EACH_LANE (i, batch) object[i] = (float)instance.object;
     }
     for (uint32_t k = 0; k < uniforms->surface->extra_varyings; k++) {
         pass_on(batch, (int32_t)(k % 3), (int32_t)(out->floats + k), 1, 1);

@@ -4,7 +4,7 @@
 
 #include "tilewright/shader.h"
 
-enum { TW_MESH_ATTRIBUTES = 8 };
+enum { TW_MESH_ATTRIBUTES = 16 };
 
 typedef struct tw_mesh tw_mesh;
 

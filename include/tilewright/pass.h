@@ -125,7 +125,7 @@ typedef enum tw_resolve {
 
 /* Samples exist only during the pass: loading copies a texel to all of them, storing resolves. */
 typedef struct tw_color_attachment {
-    tw_texture *texture; /* uncompressed, with one level and the size of the pass */
+    tw_texture *texture; /* uncompressed; its first level has the size of the pass */
     tw_format format;    /* instead of a texture, for an attachment that lasts only the pass */
     tw_load load;
     tw_store store;

@@ -79,6 +79,7 @@ typedef struct tw_lookup {
 typedef struct tw_coordinates {
     const float *u, *v;
     const float *level_u, *level_v; /* their differences across each quad choose the mip level */
+    const float *level;             /* if not NULL, the mip level itself instead */
 } tw_coordinates;
 
 /* Whole 2x2 quads of one draw: top left, top right, bottom left, bottom right. Lanes outside their
@@ -120,7 +121,7 @@ typedef struct tw_shader {
 /* Coordinates from two consecutive varyings, which the pipeline lists in derivative_varyings. */
 TW_INLINE tw_coordinates tw_coordinates_from(const tw_fragment_batch *batch, uint32_t first) {
     return (tw_coordinates){batch->varying[first], batch->varying[first + 1],
-                            batch->centered[first], batch->centered[first + 1]};
+                            batch->centered[first], batch->centered[first + 1], NULL};
 }
 
 TW_INLINE float tw_fma(float a, float b, float c) {

@@ -45,6 +45,7 @@ typedef struct tw_sampler {
     tw_wrap wrap_u, wrap_v;
     tw_filter magnify, minify;
     tw_mip_filter mip;
+    uint32_t anisotropy; /* taps at most along a footprint's longer axis, up to 16 */
 } tw_sampler;
 
 typedef struct tw_texture tw_texture;
@@ -57,7 +58,7 @@ typedef struct tw_texture_desc {
        the one before, rounded down. With no levels the texture starts as zeros. */
     const void *levels[TW_MAX_LEVELS];
     uint32_t level_count;
-    bool generate_mipmaps; /* from levels[0], in linear light; uncompressed 8-bit formats only */
+    bool generate_mipmaps; /* from the first, in linear light; uncompressed 8-bit formats only */
 } tw_texture_desc;
 
 /* One level of an uncompressed texture, in place. */
@@ -72,6 +73,9 @@ TW_API tw_texture *tw_texture_create(const tw_texture_desc *desc, tw_error *erro
 TW_API void tw_texture_destroy(tw_texture *texture);
 
 TW_API uint32_t tw_texture_level_count(const tw_texture *texture);
+
+/* Makes the other levels of an uncompressed 8-bit texture again from the first, after a pass. */
+TW_API TW_MUST_CHECK bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error);
 
 /* For reading. `data` is NULL if the texture is compressed or has no such level. */
 TW_API tw_pixels tw_texture_pixels(const tw_texture *texture, uint32_t level);

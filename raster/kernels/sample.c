@@ -6,14 +6,23 @@
 
 enum { WEIGHT_ONE = 1 << 14 };
 
-/* The level of detail, from the longer of a quad's two steps in texels. The logarithm is the
-   float's own bits, which is linear between powers of two. */
-WIDE vf level_of_detail(const tw_texture *texture, vf u, vf v) {
+/* How far each lane lies from its quad's first, in texels squared. */
+WIDE vf squared_steps(const tw_texture *texture, vf u, vf v) {
     vf du = (u - VF_QUAD_LANE(u, 0)) * (float)texture->width;
     vf dv = (v - VF_QUAD_LANE(v, 0)) * (float)texture->height;
-    vf squares = vf_clamp(vf_fma(du, du, dv * dv), 0x1p-2F, 0x1p40F);
-    vf longest = vf_max(VF_QUAD_LANE(squares, 1), VF_QUAD_LANE(squares, 2));
-    return vf_from_int((vi)longest - (127 << 23)) * 0x1p-24F;
+    return vf_clamp(vf_fma(du, du, dv * dv), 0x1p-2F, 0x1p40F);
+}
+
+/* From the float's own bits, which are linear between powers of two. */
+WIDE vf half_log2(vf value) {
+    return vf_from_int((vi)value - (127 << 23)) * 0x1p-24F;
+}
+
+/* Unless it is given, it follows from the longer of a quad's two steps. */
+WIDE vf level_of_detail(const tw_texture *texture, const tw_coordinates *at, uint32_t i) {
+    if (at->level) return vf_load(at->level + i);
+    vf squares = squared_steps(texture, vf_load(at->level_u + i), vf_load(at->level_v + i));
+    return half_log2(vf_max(VF_QUAD_LANE(squares, 1), VF_QUAD_LANE(squares, 2)));
 }
 
 /* Into 0..1. A NaN or an infinity gives 0. */
@@ -55,7 +64,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, tw_sampl
     const int32_t width = (int32_t)texture->width, height = (int32_t)texture->height;
     uint64_t second_level = 0;
     for (uint32_t i = 0; i < lanes; i += LANES) {
-        vf detail = level_of_detail(texture, vf_load(at->level_u + i), vf_load(at->level_v + i));
+        vf detail = level_of_detail(texture, at, i);
         vmask minified = vf_less(vf_splat(0), detail);
         vmask nearest =
             (minified & mask_from_bits(sampler.minify == TW_FILTER_NEAREST ? ALL_LANES : 0)) |
@@ -227,6 +236,10 @@ static void filter(ShadingScratch *scratch, const tw_texture *texture, const tw_
         filter_bytes(scratch, texture, TW_RGB, true, false, lookup->out, lanes);
     } else if (srgb) {
         filter_bytes(scratch, texture, channels, true, false, lookup->out, lanes);
+    } else if (channels == TW_RGBA) {
+        filter_bytes(scratch, texture, TW_RGBA, false, false, lookup->out, lanes);
+    } else if (channels == (TW_GREEN | TW_BLUE)) {
+        filter_bytes(scratch, texture, TW_GREEN | TW_BLUE, false, false, lookup->out, lanes);
     } else if (channels == TW_RGB) {
         filter_bytes(scratch, texture, TW_RGB, false, false, lookup->out, lanes);
     } else {
@@ -243,18 +256,21 @@ static bool same_footprints(const tw_binding *a, const tw_binding *b) {
 
 static void locate(Footprints *found, const tw_binding *binding, const tw_coordinates *at,
                    uint32_t lanes) {
-    static const tw_sampler usual = {0};
+    static const tw_sampler usual = {0},
+                            clamped = {.wrap_u = TW_WRAP_CLAMP, .wrap_v = TW_WRAP_CLAMP};
     if (binding->texture->compression.codec) {
         find_footprints(found, binding->texture, binding->sampler, at, lanes, true);
     } else if (memcmp(&binding->sampler, &usual, sizeof usual) == 0) {
         find_footprints(found, binding->texture, usual, at, lanes, false);
+    } else if (memcmp(&binding->sampler, &clamped, sizeof clamped) == 0) {
+        find_footprints(found, binding->texture, clamped, at, lanes, false);
     } else {
         find_footprints(found, binding->texture, binding->sampler, at, lanes, false);
     }
 }
 
-void KERNEL(sample)(const tw_fragment_batch *batch, const tw_coordinates *at,
-                    const tw_lookup *lookups, uint32_t count) {
+static void sample_once(const tw_fragment_batch *batch, const tw_coordinates *at,
+                        const tw_lookup *lookups, uint32_t count) {
     ShadingScratch *scratch = &((Worker *)batch->internal)->shading;
     const tw_draw *draw = scratch->draw->desc;
     for (uint32_t first = 0, end; first < count; first = end) {
@@ -270,7 +286,10 @@ void KERNEL(sample)(const tw_fragment_batch *batch, const tw_coordinates *at,
             end++;
         }
         locate(&scratch->footprints, leader, at, batch->lanes);
-        for (uint32_t i = first; i < end && !leader->texture->compression.codec; i++) {
+        /* A small texture stays in the cache by itself. */
+        const bool misses = !leader->texture->compression.codec &&
+                            leader->texture->width * leader->texture->height > 256 * 256;
+        for (uint32_t i = first; misses && i < end; i++) {
             prefetch(&scratch->footprints, draw->textures[lookups[i].binding].texture,
                      batch->lanes);
         }
@@ -278,4 +297,76 @@ void KERNEL(sample)(const tw_fragment_batch *batch, const tw_coordinates *at,
             filter(scratch, draw->textures[lookups[i].binding].texture, &lookups[i], batch->lanes);
         }
     }
+}
+
+/* Anisotropic filtering: taps along the longer of a quad's two steps, each from the level that fits
+   the shorter one. A quad's result does not depend on how many taps the others need. */
+typedef struct Taps {
+    tw_lanes count, step_u, step_v, level;
+    uint32_t most;
+} Taps;
+
+static void plan_taps(Taps *taps, const tw_binding *binding, const tw_coordinates *at,
+                      uint32_t lanes) {
+    vf most = vf_splat(1);
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        vf u = vf_load(at->level_u + i), v = vf_load(at->level_v + i);
+        vf du = u - VF_QUAD_LANE(u, 0), dv = v - VF_QUAD_LANE(v, 0),
+           squares = squared_steps(binding->texture, u, v);
+        vf across = VF_QUAD_LANE(squares, 1), down = VF_QUAD_LANE(squares, 2),
+           longest = vf_max(across, down);
+        vf ratio = vf_sqrt(longest / vf_max(vf_min(across, down), vf_splat(1)));
+        vf count = vf_clamp(vf_floor(ratio + 0.75F), 1, (float)binding->sampler.anisotropy);
+        vmask sideways = vf_less(down, across), single = vf_less(count, vf_splat(2));
+        vf_store(taps->count + i, count);
+        vf_store(taps->step_u + i,
+                 vf_select(single, vf_splat(0),
+                           vf_select(sideways, VF_QUAD_LANE(du, 1), VF_QUAD_LANE(du, 2)) / count));
+        vf_store(taps->step_v + i,
+                 vf_select(single, vf_splat(0),
+                           vf_select(sideways, VF_QUAD_LANE(dv, 1), VF_QUAD_LANE(dv, 2)) / count));
+        vf_store(taps->level + i, half_log2(longest / (count * count)));
+        most = vf_max(count, most);
+    }
+    taps->most = (uint32_t)vf_max_within_quads(vf_max_of_quads(most))[0];
+}
+
+static void sample_along_axis(const tw_fragment_batch *batch, const tw_binding *binding,
+                              const tw_coordinates *at, const tw_lookup *lookup) {
+    Taps taps;
+    tw_lanes u, v, texels[4];
+    plan_taps(&taps, binding, at, batch->lanes);
+    for (uint32_t tap = 0; tap < taps.most; tap++) {
+        const vf number = vf_splat((float)tap);
+        for (uint32_t i = 0; i < batch->lanes; i += LANES) {
+            vf last = vf_load(taps.count + i) - 1, offset = vf_min(number, last) - last * 0.5F;
+            vf_store(u + i, vf_fma(vf_load(taps.step_u + i), offset, vf_load(at->u + i)));
+            vf_store(v + i, vf_fma(vf_load(taps.step_v + i), offset, vf_load(at->v + i)));
+        }
+        sample_once(batch, &(tw_coordinates){u, v, NULL, NULL, taps.level},
+                    &(tw_lookup){lookup->binding, lookup->channels, texels}, 1);
+        EACH_BIT (c, lookup->channels & TW_RGBA) {
+            for (uint32_t i = 0; i < batch->lanes; i += LANES) {
+                vf count = vf_load(taps.count + i),
+                   sum = tap ? vf_load(lookup->out[c] + i) : vf_splat(0);
+                sum = vf_select(vf_less(number, count), sum + vf_load(texels[c] + i), sum);
+                vf_store(lookup->out[c] + i, tap + 1 == taps.most ? sum / count : sum);
+            }
+        }
+    }
+}
+
+void KERNEL(sample)(const tw_fragment_batch *batch, const tw_coordinates *at,
+                    const tw_lookup *lookups, uint32_t count) {
+    const tw_draw *draw = ((Worker *)batch->internal)->shading.draw->desc;
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < count && !at->level; i++) {
+        if (lookups[i].binding >= draw->texture_count ||
+            draw->textures[lookups[i].binding].sampler.anisotropy < 2)
+            continue;
+        sample_once(batch, at, lookups + first, i - first);
+        sample_along_axis(batch, &draw->textures[lookups[i].binding], at, &lookups[i]);
+        first = i + 1;
+    }
+    sample_once(batch, at, lookups + first, count - first);
 }

@@ -4,23 +4,23 @@
 #include <stdlib.h>
 
 #include "scenes/images/compress.h"
+#include "scenes/render/lights.h"
 
-static bool is_color(SceneMapKind map) {
-    return map == SCENE_MAP_BASE_COLOR || map == SCENE_MAP_EMISSIVE;
+static bool is_color(const SceneMaterial *material, SceneMapKind map) {
+    return map == SCENE_MAP_BASE_COLOR || map == SCENE_MAP_EMISSIVE ||
+           (map == SCENE_MAP_METALLIC_ROUGHNESS && material->specular_glossiness);
 }
 
 bool material_samples(const SceneMaterial *material, ShaderKind shader, SceneMapKind map) {
     ShaderKind model = material_model(material, shader);
-    if (map == SCENE_MAP_TRANSMISSION || material->maps[map].image == SCENE_NONE ||
-        model == SHADER_XRAY)
-        return false;
+    if (material->maps[map].image == SCENE_NONE || model == SHADER_XRAY) return false;
     return model == SHADER_PBR || map == SCENE_MAP_BASE_COLOR;
 }
 
 const tw_texture *assets_texture(const Assets *assets, const SceneMaterial *material,
                                  SceneMapKind map) {
     const ImageTextures *textures = &assets->textures[material->maps[map].image];
-    return is_color(map) ? textures->srgb : textures->linear;
+    return is_color(material, map) ? textures->srgb : textures->linear;
 }
 
 static int32_t describe_attribute(tw_mesh_desc *desc, uint32_t *floats, const float *data,
@@ -33,7 +33,8 @@ static int32_t describe_attribute(tw_mesh_desc *desc, uint32_t *floats, const fl
     return (int32_t)(*floats - count);
 }
 
-static VertexLayout describe_mesh(const ScenePrimitive *primitive, tw_mesh_desc *desc) {
+static VertexLayout describe_mesh(const ScenePrimitive *primitive, const float *numbers,
+                                  tw_mesh_desc *desc) {
     *desc = (tw_mesh_desc){.topology = primitive->topology,
                            .vertex_count = primitive->vertex_count,
                            .indices = primitive->indices,
@@ -46,12 +47,17 @@ static VertexLayout describe_mesh(const ScenePrimitive *primitive, tw_mesh_desc 
     }
     layout.tangent = describe_attribute(desc, &layout.floats, primitive->tangents, 4);
     layout.color = describe_attribute(desc, &layout.floats, primitive->colors, 4);
+    layout.joints = describe_attribute(desc, &layout.floats, primitive->joints, 4);
+    describe_attribute(desc, &layout.floats, primitive->weights, 4);
+    layout.number =
+        describe_attribute(desc, &layout.floats, primitive->target_count ? numbers : NULL, 1);
     return layout;
 }
 
 VertexLayout primitive_layout(const ScenePrimitive *primitive) {
     tw_mesh_desc desc;
-    return describe_mesh(primitive, &desc);
+    static const float any_numbers = 0;
+return describe_mesh(primitive, &any_numbers, &desc);
 }
 
 typedef struct ImageNeeds {
@@ -121,11 +127,60 @@ static bool upload_image(Upload *upload, uint32_t index, tw_error *error) {
 }
 
 static bool upload_mesh(Assets *assets, uint32_t index, tw_error *error) {
+    const ScenePrimitive *primitive = &assets->scene->primitives[index];
     if (assets->meshes[index]) return true;
+    /* Morphing looks its deltas up by the vertex's number, so any number of targets fits. */
+    float *numbers = NULL;
+    if (primitive->target_count) {
+        if (!assets->targets[index])
+            assets->targets[index] = calloc(primitive->target_count, sizeof(MorphTarget));
+        numbers = assets->targets[index]
+                      ? calloc((size_t)primitive->vertex_count + 1, sizeof *numbers)
+                      : NULL;
+        if (!numbers) return TW_OUT_OF_MEMORY(error);
+        for (uint32_t v = 0; v < primitive->vertex_count; v++) memcpy(&numbers[v], &v, sizeof v);
+    }
+    for (uint32_t t = 0; t < primitive->target_count; t++) {
+        const SceneMorphTarget *target = &primitive->targets[t];
+        assets->targets[index][t] =
+            (MorphTarget){{target->positions, target->normals, target->tangents}};
+    }
     tw_mesh_desc desc;
-    describe_mesh(&assets->scene->primitives[index], &desc);
+    describe_mesh(primitive, numbers, &desc);
     assets->meshes[index] = tw_mesh_create(&desc, error);
+    free(numbers);
     return assets->meshes[index] != NULL;
+}
+
+static bool use_environment(Assets *assets, const Environment *environment, tw_error *error) {
+    tw_texture_desc desc = {.width = ENVIRONMENT_SIZE,
+                            .height = ENVIRONMENT_SIZE,
+                            .format = TW_FORMAT_RGBA8,
+                            .level_count = ENVIRONMENT_LEVELS};
+    const uint32_t *texels = environment->texels;
+    for (uint32_t level = 0; level < ENVIRONMENT_LEVELS; level++) {
+        desc.levels[level] = texels;
+        texels += ENVIRONMENT_SIZE * ENVIRONMENT_SIZE >> 2 * level;
+    }
+    memcpy(assets->irradiance, environment->irradiance, sizeof assets->irradiance);
+    assets->environment = tw_texture_create(&desc, error);
+    return assets->environment != NULL;
+}
+
+static bool upload_environment(Assets *assets, const char *path, tw_error *error) {
+    const char *current = assets->environment_path;
+    if (assets->environment && (path && current ? strcmp(path, current) == 0 : path == current))
+        return true;
+    tw_texture_destroy(assets->environment);
+    assets->environment = NULL;
+    free(assets->environment_path);
+    assets->environment_path = path ? strdup(path) : NULL;
+    if (!path) return use_environment(assets, &environment_studio, error);
+    Environment *own = assets->environment_path ? malloc(sizeof *own) : NULL;
+    if (!own) return TW_OUT_OF_MEMORY(error);
+    bool done = environment_read(path, own, error) && use_environment(assets, own, error);
+    free(own);
+    return done;
 }
 
 static void run_job(void *user, uint32_t job) {
@@ -152,7 +207,7 @@ static void find_needs(Upload *upload) {
                 assets_texture(upload->assets, material, map))
                 continue;
             ImageNeeds *needs = &upload->needs[material->maps[map].image];
-            bool *need = is_color(map) ? &needs->srgb : &needs->linear;
+            bool *need = is_color(material, map) ? &needs->srgb : &needs->linear;
             upload->texture_total += !*need;
             *need = true;
         }
@@ -173,7 +228,12 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
     if (!assets->meshes) assets->meshes = calloc(scene->primitive_count + 1, sizeof(tw_mesh *));
     if (!assets->textures)
         assets->textures = calloc(scene->image_count + 1, sizeof *assets->textures);
-    if (!assets->meshes || !assets->textures) return TW_OUT_OF_MEMORY(error);
+    if (!assets->targets)
+        assets->targets = calloc(scene->primitive_count + 1, sizeof(MorphTarget *));
+    if (!assets->meshes || !assets->textures || !assets->targets) return TW_OUT_OF_MEMORY(error);
+    if (lighting_is_studio(scene, options) &&
+        !upload_environment(assets, options->environment, error))
+        return false;
     uint32_t compression = options->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
     if (compression != assets->compression) drop_textures(assets);
     assets->compression = compression;
@@ -196,6 +256,11 @@ void assets_free(Assets *assets) {
     drop_textures(assets);
     for (uint32_t i = 0; assets->meshes && i < assets->scene->primitive_count; i++)
         tw_mesh_destroy(assets->meshes[i]);
+    for (uint32_t i = 0; assets->targets && i < assets->scene->primitive_count; i++)
+        free(assets->targets[i]);
+    tw_texture_destroy(assets->environment);
+    free(assets->environment_path);
+    free(assets->targets);
     free(assets->meshes);
     free(assets->textures);
 }

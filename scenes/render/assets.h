@@ -2,6 +2,7 @@
 #ifndef SCENES_RENDER_ASSETS_H
 #define SCENES_RENDER_ASSETS_H
 
+#include "scenes/environment/environment.h"
 #include "scenes/renderer.h"
 #include "tilewright/mesh.h"
 
@@ -15,6 +16,10 @@ typedef struct Assets {
     tw_mesh **meshes;        /* by primitive */
     ImageTextures *textures; /* by image */
     uint32_t compression;    /* the setting that the textures were made with */
+    MorphTarget **targets;   /* by primitive */
+    tw_texture *environment;
+    tw_vec3 irradiance[HARMONICS];
+    char *environment_path; /* what those two came from; NULL for the studio */
 } Assets;
 
 /* Uploads what the options need and is not there yet. */

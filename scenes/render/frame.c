@@ -13,6 +13,24 @@ static FrameData *frame_number(Renderer *renderer, uint64_t number) {
     return &renderer->current.frames[number % 2];
 }
 
+static Instance instance_of(const Renderer *renderer, const FrameData *frame, DrawItem item,
+                            const View *view) {
+    const SceneNode *node = &renderer->scene->nodes[item.node];
+    const Surface *surface = &renderer->current.recipes[FOR_PICTURE][item.primitive].surface;
+    Instance instance;
+    if (node->skin != SCENE_NONE && surface->attributes.joints != ABSENT) {
+        const tw_dmat4 from_eye = tw_dmat4_translation(view->eye);
+        instance = view_instance(view, &from_eye, false);
+        instance.joints = frame->joints + renderer->first_joints[node->skin];
+        instance.handedness = tw_dmat4_determinant(&node->world) < 0 ? -1.0F : 1.0F;
+    } else {
+        instance = view_instance(view, &node->world, surface->relief.level > 0);
+    }
+    instance.morph_weights = surface->target_count ? node->morph_weights : NULL;
+    instance.object = renderer->first_objects[item.node] + item.primitive - node->first_primitive;
+    return instance;
+}
+
 static void place_items(void *user, uint32_t job) {
     Renderer *renderer = user;
     FrameData *frame = frame_number(renderer, renderer->submitted);
@@ -20,31 +38,28 @@ static void place_items(void *user, uint32_t job) {
     for (uint32_t first = job * ITEMS_PER_JOB, i = first;
          i < order->count && i < first + ITEMS_PER_JOB; i++) {
         const DrawItem item = order->items[i];
-        const Surface *surface = &renderer->current.recipes[item.primitive].surface;
         const uint32_t stage = stage_of(&renderer->current, item.node);
-        if (i > first && item.node == order->items[i - 1].node && !(surface->relief.level > 0)) {
-            frame->instances[i] = frame->instances[i - 1];
-        } else {
-            frame->instances[i] =
-                view_instance(&frame->views[stage], &renderer->scene->nodes[item.node].world,
-                              surface->relief.level > 0);
+        frame->instances[i] = instance_of(renderer, frame, item, &frame->views[stage]);
+        for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+            if (!frame->uniforms[purpose]) continue;
+            const FrameUniforms *shared =
+                purpose == FOR_BACKDROP ? &frame->backdrop_uniforms : &frame->stage_uniforms[stage];
+            frame->uniforms[purpose][i] =
+                (DrawUniforms){shared, &renderer->current.recipes[purpose][item.primitive].surface,
+                               &frame->instances[i]};
         }
-        frame->instances[i].object = renderer->first_objects[item.node] + item.primitive -
-                                     renderer->scene->nodes[item.node].first_primitive;
-        frame->uniforms[i] =
-            (DrawUniforms){&frame->stage_uniforms[stage], surface, &frame->instances[i]};
     }
 }
 
 /* Appends the stage's items from `first` up to `end`. Neighbors that differ only in their transform
    become one instanced draw. */
-static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, uint32_t stage,
-                          uint32_t first, uint32_t end, tw_draw *next) {
-    const View *view = &frame->views[stage];
+static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, Purpose purpose,
+                          uint32_t stage, uint32_t first, uint32_t end, tw_draw *next) {
+    const View *view = purpose == FOR_BACKDROP ? &frame->backdrop_view : &frame->views[stage];
     tw_draw *last = NULL;
     for (uint32_t i = first; i < end; i++) {
         const DrawItem item = renderer->order.items[i];
-        const Recipe *recipe = &renderer->current.recipes[item.primitive];
+        const Recipe *recipe = &renderer->current.recipes[purpose][item.primitive];
         const tw_pipeline *pipeline = &recipe->pipelines[frame->instances[i].handedness < 0];
         if (stage_of(&renderer->current, item.node) != stage) {
             last = NULL;
@@ -54,12 +69,13 @@ static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, uint
             last = next++;
             *last = (tw_draw){.pipeline = pipeline,
                               .mesh = renderer->assets.meshes[item.primitive],
-                              .uniforms = &frame->uniforms[i],
+                              .uniforms = &frame->uniforms[purpose][i],
                               .textures = recipe->bindings,
                               .texture_count = recipe->binding_count,
                               .instance_count = 1,
                               .views = view->eyes,
                               .view_count = view->eye_count};
+            if (purpose == FOR_AUXILIARY) last->viewport = renderer->current.stages[stage].rect;
         }
     }
     return next;
@@ -99,11 +115,45 @@ static tw_pass_desc begin_pass(const Renderer *renderer, FrameData *frame, tw_te
         .tile_counter_columns = (options->width + 15) / 16,
         .in_order = options->in_order,
     };
-    for (int k = 0; on_background && k < 4; k++) {
-        double value = options->background[k] / 255.0;
-        pass.colors[0].clear[k] = (float)(k < 3 ? tw_srgb_to_linear(value) : value);
-    }
+    if (on_background)
+        memcpy(pass.colors[0].clear, renderer->current.background, sizeof pass.colors[0].clear);
     return pass;
+}
+
+/* For a pass that only prepares or converts an image, and so is no part of the picture's cost. */
+static void leave_uncounted(tw_pass_desc *pass, tw_settings *settings) {
+    *settings = *pass->settings;
+    settings->value[TW_SETTING_FRAGMENT_BUDGET] = 0;
+    pass->settings = settings;
+    pass->counters = NULL;
+    pass->tile_counters = NULL;
+}
+
+static bool draw_backdrop(const Renderer *renderer, FrameData *frame, tw_error *error) {
+    tw_pass_desc pass = begin_pass(renderer, frame, renderer->current.backdrop, true);
+    tw_settings settings;
+    leave_uncounted(&pass, &settings);
+    tw_draw *draws = frame->draws[FOR_BACKDROP];
+    pass.draws = draws;
+    pass.draw_count = (uint32_t)(add_items(renderer, frame, FOR_BACKDROP, 0, 0,
+                                           renderer->order.solid_count, draws) -
+                                 draws);
+    return tw_pass_run(renderer->context, &pass, error) &&
+           tw_texture_generate_mipmaps(renderer->current.backdrop, error);
+}
+
+static bool draw_auxiliary(const Renderer *renderer, FrameData *frame, tw_error *error) {
+    tw_pass_desc pass = begin_pass(renderer, frame, NULL, false);
+    tw_settings settings;
+    leave_uncounted(&pass, &settings);
+    for (int k = 0; k < AUXILIARY_COUNT; k++) pass.colors[k].texture = frame->auxiliary[k];
+    tw_draw *next = frame->draws[FOR_AUXILIARY];
+    pass.draws = next;
+    for (uint32_t stage = 0; stage < renderer->current.stage_count; stage++) {
+        next = add_items(renderer, frame, FOR_AUXILIARY, stage, 0, renderer->order.count, next);
+    }
+    pass.draw_count = (uint32_t)(next - pass.draws);
+    return tw_pass_submit(renderer->context, &pass, error);
 }
 
 static bool is_layered(const Renderer *renderer) {
@@ -132,12 +182,13 @@ static bool draw_stage(const Renderer *renderer, FrameData *frame, uint32_t inde
                        frame->occlusion);
         pass.depth.occlusion = frame->occlusion;
     }
-    tw_draw *next = add_items(renderer, frame, index, 0, order->solid_count, *free_draws);
+    tw_draw *next =
+        add_items(renderer, frame, FOR_PICTURE, index, 0, order->solid_count, *free_draws);
     if (options->deferred) {
         memcpy(pass.locals, (tw_format[TW_MAX_LOCALS])GBUFFER_FORMATS, sizeof pass.locals);
         next = add_deferred_steps(renderer, frame, index, next);
     }
-    next = add_items(renderer, frame, index, order->solid_count, order->count, next);
+    next = add_items(renderer, frame, FOR_PICTURE, index, order->solid_count, order->count, next);
     pass.draws = *free_draws;
     pass.draw_count = (uint32_t)(next - *free_draws);
     *free_draws = next;
@@ -147,17 +198,15 @@ static bool draw_stage(const Renderer *renderer, FrameData *frame, uint32_t inde
 static bool compose(const Renderer *renderer, FrameData *frame, tw_error *error) {
     const Configuration *current = &renderer->current;
     tw_pass_desc pass = begin_pass(renderer, frame, frame->image, true);
-    tw_settings unlimited = renderer->options.settings;
-    unlimited.value[TW_SETTING_FRAGMENT_BUDGET] = 0;
-    pass.settings = &unlimited;
+    const tw_pass_desc counted = pass;
+    tw_settings settings;
+    leave_uncounted(&pass, &settings);
     pass.draws = current->copies;
     pass.draw_count = current->stage_count;
     if (is_layered(renderer)) {
         pass.composition = (tw_composition){current->layers, current->stage_count, 0};
-    } else {
-        /* It only converts the format for display, which is no part of the scene's cost. */
-        pass.counters = NULL;
-        pass.tile_counters = NULL;
+        pass.counters = counted.counters;
+        pass.tile_counters = counted.tile_counters;
     }
     return tw_pass_submit(renderer->context, &pass, error);
 }
@@ -168,14 +217,28 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
     frame->image = current->images[renderer->submitted % current->image_count];
     frame->counters = (tw_counters){0};
     if (options->count_tiles) memset(frame->tiles, 0, tile_count(options) * sizeof *frame->tiles);
+    const Scene *scene = renderer->scene;
+    FrameUniforms shared = current->uniforms;
+    const View whole =
+        view_prepare(camera, options, (tw_rect){0, 0, options->width, options->height}, &shared);
+    shared.seconds = (float)scene->seconds;
+    shared.lights = light_rig_place(&current->lights, &whole, frame->lights);
+    shared.lamps = frame->lamps;
+    light_rig_place_lamps(&current->lights, scene, &whole, frame->lamps);
+    for (uint32_t s = 0; s < scene->skin_count; s++)
+        view_joints(&whole, scene, &scene->skins[s], frame->joints + renderer->first_joints[s]);
     for (uint32_t i = 0; i < current->stage_count; i++) {
-        FrameUniforms *uniforms = &frame->stage_uniforms[i];
-        frame->views[i] = view_prepare(camera, options, current->stages[i].rect, uniforms);
-        uniforms->lights = i ? uniforms[-1].lights
-                             : light_field_place(&current->lights, frame->views, frame->lights);
-        uniforms->model = options->shader;
-        uniforms->half_precision = options->settings.value[TW_SETTING_FP16];
-        uniforms->color_outputs = pixel_format_of(options).attachments;
+        frame->stage_uniforms[i] = shared;
+        frame->views[i] =
+            view_prepare(camera, options, current->stages[i].rect, &frame->stage_uniforms[i]);
+    }
+    if (current->backdrop) {
+        RenderOptions small = *options;
+        small.width = tw_texture_pixels(current->backdrop, 0).width;
+        small.height = tw_texture_pixels(current->backdrop, 0).height;
+        frame->backdrop_uniforms = shared;
+        frame->backdrop_view = view_prepare(
+            camera, &small, (tw_rect){0, 0, small.width, small.height}, &frame->backdrop_uniforms);
     }
     draw_order_sort(&renderer->order, renderer->scene, camera);
     tw_context_run(renderer->context, (renderer->order.count + ITEMS_PER_JOB - 1) / ITEMS_PER_JOB,
@@ -185,7 +248,9 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
 bool renderer_submit(Renderer *renderer, const Camera *camera, tw_error *error) {
     FrameData *frame = frame_number(renderer, renderer->submitted);
     prepare_frame(renderer, frame, camera);
-    tw_draw *free_draws = frame->draws;
+    if (renderer->current.backdrop && !draw_backdrop(renderer, frame, error)) return false;
+    if (renderer->options.auxiliary && !draw_auxiliary(renderer, frame, error)) return false;
+    tw_draw *free_draws = frame->draws[FOR_PICTURE];
     for (uint32_t stage = 0; stage < renderer->current.stage_count; stage++) {
         if (!draw_stage(renderer, frame, stage, &free_draws, error)) return false;
     }
@@ -200,6 +265,10 @@ void renderer_take(Renderer *renderer, RenderedFrame *frame) {
     *frame = (RenderedFrame){.pixels = tw_texture_pixels(data->image, 0),
                              .counters = data->counters,
                              .tiles = renderer->options.count_tiles ? data->tiles : NULL};
+    if (!renderer->options.auxiliary) return;
+    frame->depths = tw_texture_pixels(data->auxiliary[AUXILIARY_DEPTH], 0);
+    frame->normals = tw_texture_pixels(data->auxiliary[AUXILIARY_NORMAL], 0);
+    frame->objects = tw_texture_pixels(data->auxiliary[AUXILIARY_OBJECT], 0);
 }
 
 bool renderer_draw(Renderer *renderer, const Camera *camera, RenderedFrame *frame,

@@ -13,23 +13,67 @@ PixelFormat pixel_format_of(const RenderOptions *options) {
     return formats[options->settings.value[TW_SETTING_PIXEL_FORMAT]];
 }
 
-static void bind_maps(Recipe *recipe, const Assets *assets, const SceneMaterial *material,
-                      ShaderKind shader) {
+static bool is_glass(const SceneMaterial *material, ShaderKind model) {
+    return model == SHADER_PBR && material->transmission > 0;
+}
+
+bool material_needs_backdrop(const SceneMaterial *material, ShaderKind shader) {
+    return is_glass(material, material_model(material, shader)) &&
+           (material->roughness > 0.05F || material->specular_glossiness);
+}
+
+static int32_t bind(Recipe *recipe, const tw_texture *texture, tw_sampler sampler) {
+    if (!texture) return ABSENT;
+    recipe->bindings[recipe->binding_count] = (tw_binding){texture, sampler};
+    return (int32_t)recipe->binding_count++;
+}
+
+static bool same_transform(const float a[2][3], const float b[2][3]) {
+    bool same = true;
+    for (int i = 0; i < 6; i++) same &= a[i / 3][i % 3] == b[i / 3][i % 3];
+    return same;
+}
+
+static bool same_coordinates(const SceneMap *a, const SceneMap *b) {
+    return a->uv_set == b->uv_set && same_transform(a->transform, b->transform);
+}
+
+static void bind_maps(Recipe *recipe, const RecipeBook *book, const SceneMaterial *material) {
+    static const float identity[2][3] = {{1, 0, 0}, {0, 1, 0}};
     Surface *surface = &recipe->surface;
-    const SceneMap *maps = material->maps;
+    const SceneMap *maps = material->maps, *occlusion = &maps[SCENE_MAP_OCCLUSION],
+                   *finish = &maps[SCENE_MAP_METALLIC_ROUGHNESS];
     surface->occlusion_in_metallic_roughness =
-        material_samples(material, shader, SCENE_MAP_OCCLUSION) &&
-        memcmp(&maps[SCENE_MAP_OCCLUSION], &maps[SCENE_MAP_METALLIC_ROUGHNESS], sizeof *maps) == 0;
-    for (SceneMapKind map = 0; map < SCENE_MAP_COUNT; map++) {
-        surface->bindings[map] = ABSENT;
-        surface->uv_sets[map] = maps[map].uv_set;
-        if (!material_samples(material, shader, map) ||
-            (map == SCENE_MAP_OCCLUSION && surface->occlusion_in_metallic_roughness))
+        material_samples(material, surface->model, SCENE_MAP_OCCLUSION) &&
+        !material->specular_glossiness && occlusion->image == finish->image &&
+        same_coordinates(occlusion, finish) &&
+        memcmp(&occlusion->sampler, &finish->sampler, sizeof(tw_sampler)) == 0;
+    for (SceneMapKind kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+        SurfaceMap *map = &surface->maps[kind];
+        *map = (SurfaceMap){.binding = ABSENT,
+                            .uv_set = maps[kind].uv_set,
+                            .transformed = !same_transform(maps[kind].transform, identity)};
+        memcpy(map->transform, maps[kind].transform, sizeof map->transform);
+        if (!material_samples(material, surface->model, kind) ||
+            (kind == SCENE_MAP_OCCLUSION && surface->occlusion_in_metallic_roughness))
             continue;
-        surface->bindings[map] = (int32_t)recipe->binding_count;
-        recipe->bindings[recipe->binding_count++] =
-            (tw_binding){assets_texture(assets, material, map), maps[map].sampler};
+        tw_sampler sampler = maps[kind].sampler;
+        if (sampler.minify == TW_FILTER_LINEAR && sampler.mip != TW_MIP_NONE &&
+            book->options->anisotropy > 1)
+            sampler.anisotropy = book->options->anisotropy;
+        map->binding = bind(recipe, assets_texture(book->assets, material, kind), sampler);
+        SceneMapKind leader = 0;
+        while (surface->maps[leader].binding == ABSENT ||
+               !(leader == kind || same_coordinates(&maps[leader], &maps[kind])))
+            leader++;
+        surface->maps[leader].group |= 1U << kind;
+        surface->leading_maps |= 1U << leader;
     }
+    const tw_sampler clamped = {.wrap_u = TW_WRAP_CLAMP, .wrap_v = TW_WRAP_CLAMP};
+    surface->environment =
+        bind(recipe, surface->model == SHADER_PBR ? book->environment : NULL, clamped);
+    surface->backdrop = bind(
+        recipe, material_needs_backdrop(material, surface->model) ? book->backdrop : NULL, clamped);
 }
 
 static int32_t place_varying(VertexLayout *layout, bool needed, uint32_t floats) {
@@ -38,18 +82,22 @@ static int32_t place_varying(VertexLayout *layout, bool needed, uint32_t floats)
     return (int32_t)(layout->floats - floats);
 }
 
-static void lay_out_varyings(Surface *surface) {
+static void lay_out_varyings(Surface *surface, const RecipeBook *book) {
     VertexLayout *layout = &surface->varyings;
+    const bool for_user = book->options->user_shader != NULL;
     for (uint32_t set = 0; set < SHADER_UV_SETS; set++) {
-        bool used = false;
+        bool used = for_user && set == 0 && surface->attributes.uv[0] != ABSENT;
         for (int map = 0; map < MAP_COUNT; map++)
-            used |= surface->bindings[map] != ABSENT && surface->uv_sets[map] == set;
+            used |= surface->maps[map].binding != ABSENT && surface->maps[map].uv_set == set;
         layout->uv[set] = place_varying(layout, used, 2);
     }
     layout->color = place_varying(
         layout, surface->attributes.color != ABSENT && surface->model != SHADER_XRAY, 4);
-    layout->normal = place_varying(layout, surface->model != SHADER_UNLIT, 3);
-    layout->tangent = place_varying(layout, surface->bindings[MAP_NORMAL] != ABSENT, 4);
+    bool needs_normal = surface->model != SHADER_UNLIT || for_user || book->auxiliary;
+    layout->normal = place_varying(layout, needs_normal && surface->attributes.normal != ABSENT, 3);
+    layout->tangent = place_varying(layout, surface->maps[MAP_NORMAL].binding != ABSENT, 4);
+    layout->number = place_varying(layout, book->auxiliary, 1);
+    layout->joints = ABSENT;
 }
 
 static uint32_t varying_bits(int32_t first, uint32_t bits) {
@@ -70,26 +118,39 @@ static Relief relief_of(const Scene *scene, const SceneRelief *relief) {
 }
 
 static void choose_fragment_stage(tw_pipeline *pipeline, const Surface *surface,
-                                  const RenderOptions *options, const ShaderSet *shaders) {
-    if (surface->model == SHADER_XRAY) {
-        pipeline->shader.fragment = shaders->xray;
+                                  const SceneMaterial *material, const RecipeBook *book) {
+    const ShaderSet *shaders = book->shaders;
+    pipeline->needs_z = book->needs_positions;
+    if (book->auxiliary) {
+        pipeline->shader.fragment = shaders->auxiliary;
+        pipeline->writes = (1 << AUXILIARY_COUNT) - 1;
+        pipeline->needs_z = true;
+        if (surface->blended) { /* only its wholly clear parts are left out */
+            pipeline->alpha_mode = TW_ALPHA_TEST;
+            pipeline->alpha_cutoff = surface->alpha_bias + 0.5F / 255;
+        }
+    } else if (surface->model == SHADER_XRAY || is_glass(material, surface->model)) {
+        pipeline->shader.fragment = surface->model == SHADER_XRAY ? shaders->xray : shaders->glass;
         pipeline->reads = 1 << TW_SLOT_COLOR;
-        pipeline->depth_read_only = true;
-        pipeline->cull = TW_CULL_NONE;
-    } else if (options->deferred && !surface->blended) {
+        pipeline->depth_read_only =
+            surface->model == SHADER_XRAY || surface->blended || material->double_sided;
+        if (surface->model == SHADER_XRAY) pipeline->cull = TW_CULL_NONE;
+    } else if (book->options->deferred && !scene_material_is_sorted(material)) {
         pipeline->shader.fragment = shaders->deferred_surface;
         pipeline->writes = 1 << GBUFFER_BASE | 1 << GBUFFER_NORMAL | 1 << GBUFFER_LIGHT;
+        pipeline->needs_z = false;
     } else {
         pipeline->shader.fragment = shaders->forward;
-        pipeline->writes = (1U << pixel_format_of(options).attachments) - 1;
-        pipeline->needs_z = options->light_count > 0;
+        pipeline->writes = (1U << pixel_format_of(book->options).attachments) - 1;
         pipeline->blend = surface->blended ? TW_BLEND_OVER : TW_BLEND_NONE;
         pipeline->depth_read_only = surface->blended;
     }
 }
 
 static tw_pipeline pipeline_for(const Surface *surface, const SceneMaterial *material,
-                                const RenderOptions *options, const ShaderSet *shaders) {
+                                const RecipeBook *book) {
+    const RenderOptions *options = book->options;
+    const ShaderSet *shaders = book->shaders;
     const VertexLayout *varyings = &surface->varyings;
     const bool masked = material->alpha_mode == SCENE_MASK && surface->model != SHADER_XRAY;
     const bool spiked = material->relief.spike_height != 0;
@@ -102,7 +163,7 @@ static tw_pipeline pipeline_for(const Surface *surface, const SceneMaterial *mat
                    .alpha = shaders->mesh_alpha},
         .varying_count = varyings->floats + surface->extra_varyings,
         .derivative_varyings = varying_bits(varyings->uv[0], 3) | varying_bits(varyings->uv[1], 3),
-        .alpha_varyings = varying_bits(varyings->uv[surface->uv_sets[MAP_BASE_COLOR]], 3) |
+        .alpha_varyings = varying_bits(varyings->uv[surface->maps[MAP_BASE_COLOR].uv_set], 3) |
                           varying_bits(varyings->color, 8),
         .tessellation_level = material->relief.tessellation,
         .amplification_limit = SPIKE_TRIANGLES,
@@ -116,37 +177,47 @@ static tw_pipeline pipeline_for(const Surface *surface, const SceneMaterial *mat
         pipeline.alpha_mode = options->settings.value[TW_SETTING_ALPHA_TO_COVERAGE]
                                   ? TW_ALPHA_TO_COVERAGE
                                   : TW_ALPHA_TEST;
-    choose_fragment_stage(&pipeline, surface, options, shaders);
+    choose_fragment_stage(&pipeline, surface, material, book);
     return pipeline;
 }
 
-void recipe_prepare(Recipe *recipe, const Assets *assets, const ScenePrimitive *primitive,
-                    const RenderOptions *options, const ShaderSet *shaders) {
+void recipe_prepare(Recipe *recipe, const RecipeBook *book, uint32_t index) {
+    const Assets *assets = book->assets;
+    const RenderOptions *options = book->options;
+    const ScenePrimitive *primitive = &assets->scene->primitives[index];
     const SceneMaterial *material = &assets->scene->materials[primitive->material];
     const uint32_t *settings = options->settings.value;
-    *recipe =
-        (Recipe){.surface = {
-                     .model = material_model(material, options->shader),
-                     .metallic = material->metallic,
-                     .roughness = material->roughness,
-                     .normal_scale = material->normal_scale,
-                     .occlusion_strength = material->occlusion_strength,
-                     /* So that half of the samples are covered at the cutoff. */
-                     .alpha_bias =
-                         settings[TW_SETTING_ALPHA_TO_COVERAGE] ? 0.5F - material->alpha_cutoff : 0,
-                     .blended = material->alpha_mode == SCENE_BLEND,
-                     .attributes = primitive_layout(primitive),
-                     .relief = relief_of(assets->scene, &material->relief),
-                 }};
+    *recipe = (Recipe){
+        .surface = {
+            .model = primitive->topology == TW_TRIANGLES ? material_model(material, options->shader)
+                                                         : SHADER_UNLIT,
+            .transmission = material->transmission,
+            .specular_glossiness = material->specular_glossiness,
+            .targets = assets->targets[index],
+            .target_count = primitive->target_count,
+            .metallic = material->metallic,
+            .roughness = material->roughness,
+            .normal_scale = material->normal_scale,
+            .occlusion_strength = material->occlusion_strength,
+            /* So that half of the samples are covered at the cutoff. */
+            .alpha_bias =
+                settings[TW_SETTING_ALPHA_TO_COVERAGE] ? 0.5F - material->alpha_cutoff : 0,
+            .blended = material->alpha_mode == SCENE_BLEND,
+            .attributes = primitive_layout(primitive),
+            .relief = relief_of(assets->scene, &material->relief),
+        }};
     Surface *surface = &recipe->surface;
     memcpy(surface->base_color, material->base_color, sizeof surface->base_color);
     if (surface->model == SHADER_PBR)
         memcpy(surface->emissive, material->emissive, sizeof surface->emissive);
-    bind_maps(recipe, assets, material, options->shader);
-    lay_out_varyings(surface);
+    memcpy(surface->specular, material->specular, sizeof surface->specular);
+    bind_maps(recipe, book, material);
+    lay_out_varyings(surface, book);
     uint32_t room = TW_MAX_VARYINGS - surface->varyings.floats,
              extra = settings[TW_SETTING_EXTRA_VARYINGS];
     surface->extra_varyings = extra < room ? extra : room;
-    recipe->pipelines[0] = recipe->pipelines[1] = pipeline_for(surface, material, options, shaders);
+    recipe->pipelines[0] = pipeline_for(surface, material, book);
+    recipe->pipelines[0].stroke_width = primitive->topology == TW_POINTS ? 2.0F : 1.0F;
+    recipe->pipelines[1] = recipe->pipelines[0];
     recipe->pipelines[1].clockwise_front = true;
 }

@@ -7,13 +7,25 @@
 
 typedef struct Recipe {
     Surface surface;
-    tw_binding bindings[MAP_COUNT];
+    tw_binding bindings[MAP_COUNT + 2];
     uint32_t binding_count;
     tw_pipeline pipelines[2]; /* under a transform that keeps handedness, and one that mirrors */
 } Recipe;
 
-void recipe_prepare(Recipe *recipe, const Assets *assets, const ScenePrimitive *primitive,
-                    const RenderOptions *options, const ShaderSet *shaders);
+/* What all of a pass's recipes have in common. */
+typedef struct RecipeBook {
+    const Assets *assets;
+    const RenderOptions *options;
+    const ShaderSet *shaders;
+    const tw_texture *environment, *backdrop; /* or NULL */
+    bool needs_positions;
+    bool auxiliary;
+} RecipeBook;
+
+void recipe_prepare(Recipe *recipe, const RecipeBook *book, uint32_t index);
+
+/* Whether the material is glass that blurs what is behind it. */
+bool material_needs_backdrop(const SceneMaterial *material, ShaderKind shader);
 
 typedef struct PixelFormat {
     tw_format format;

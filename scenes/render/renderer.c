@@ -1,4 +1,5 @@
 /* Makes what the options call for: images, pipelines and each frame's memory. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "scenes/render/state.h"
@@ -12,6 +13,11 @@ bool render_options_check(const RenderOptions *options, tw_error *error) {
         problem = "--shading deferred cannot be used with --shader xray, which keeps no surface";
     } else if (options->deferred && options->settings.value[TW_SETTING_PIXEL_FORMAT]) {
         problem = "--shading deferred needs pixel-format=rgba8";
+    } else if (options->user_shader && (options->deferred || options->shader != SHADER_PBR)) {
+        problem = "a shader from a file needs --shading forward, and runs after pbr";
+    } else if (options->environment &&
+               (options->lighting == LIGHTING_SUN || options->shader != SHADER_PBR)) {
+        problem = "--environment needs --shader pbr and --lighting studio";
     } else if (options->stereo && options->width < 2) {
         problem = "--stereo needs a width of at least 2";
     }
@@ -28,31 +34,150 @@ uint32_t render_options_latency(const RenderOptions *options) {
            options->settings.value[TW_SETTING_FRAME_PIPELINE];
 }
 
+static void free_frame(FrameData *frame) {
+    void *arrays[] = {frame->instances, frame->joints,    frame->lamps,
+                      frame->lights,    frame->occlusion, frame->tiles};
+    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) free(arrays[k]);
+    for (int k = 0; k < AUXILIARY_COUNT; k++) tw_texture_destroy(frame->auxiliary[k]);
+    for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+        free(frame->uniforms[purpose]);
+        free(frame->draws[purpose]);
+    }
+}
+
 static void free_configuration(Configuration *current) {
     for (uint32_t i = 0; i < MAX_SWAP_IMAGES; i++) tw_texture_destroy(current->images[i]);
     for (uint32_t i = 0; i < SCENE_MAX_LAYERS; i++) tw_texture_destroy(current->stages[i].texture);
-    for (int i = 0; i < 2; i++) {
-        FrameData *frame = &current->frames[i];
-        void *arrays[] = {frame->instances, frame->uniforms,  frame->draws,
-                          frame->lights,    frame->occlusion, frame->tiles};
-        for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) free(arrays[k]);
-    }
-    free(current->recipes);
+    for (int i = 0; i < 2; i++) free_frame(&current->frames[i]);
+    for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) free(current->recipes[purpose]);
+    tw_texture_destroy(current->backdrop);
     *current = (Configuration){0};
 }
 
-static bool allocate_frame(const Renderer *renderer, FrameData *frame) {
+static tw_texture *create_image(const RenderOptions *options, tw_format format, tw_error *error) {
+    return tw_texture_create(
+        &(tw_texture_desc){.width = options->width, .height = options->height, .format = format},
+        error);
+}
+
+static bool allocate_frame(const Renderer *renderer, FrameData *frame, tw_error *error) {
     const RenderOptions *options = &renderer->options;
+    const Configuration *current = &renderer->current;
     const size_t items = (size_t)renderer->order.count + 1;
     frame->instances = calloc(items, sizeof *frame->instances);
-    frame->uniforms = calloc(items, sizeof *frame->uniforms);
-    frame->draws = calloc(items + FULL_SCREEN_DRAWS * SCENE_MAX_LAYERS, sizeof *frame->draws);
-    frame->lights = calloc(light_field_floats(&renderer->current.lights) + 1, sizeof(float));
+    frame->joints =
+        calloc(renderer->first_joints[renderer->scene->skin_count] + 1, sizeof *frame->joints);
+    frame->lamps = calloc((size_t)current->lights.lamp_count + 1, sizeof *frame->lamps);
+    frame->lights = calloc(light_rig_floats(&current->lights) + 1, sizeof(float));
     frame->occlusion =
         calloc(renderer->scene->occluder_count ? 4 * tile_count(options) : 1, sizeof(float));
     frame->tiles = calloc(options->count_tiles ? tile_count(options) : 1, sizeof *frame->tiles);
-    return frame->instances && frame->uniforms && frame->draws && frame->lights &&
-           frame->occlusion && frame->tiles;
+    bool done = frame->instances && frame->joints && frame->lamps && frame->lights &&
+                frame->occlusion && frame->tiles;
+    for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+        if (!current->recipes[purpose]) continue;
+        frame->uniforms[purpose] = calloc(items, sizeof(DrawUniforms));
+        frame->draws[purpose] =
+            calloc(items + FULL_SCREEN_DRAWS * SCENE_MAX_LAYERS, sizeof(tw_draw));
+        done = done && frame->uniforms[purpose] && frame->draws[purpose];
+    }
+    if (!done) return TW_OUT_OF_MEMORY(error);
+    for (int k = 0; options->auxiliary && k < AUXILIARY_COUNT; k++) {
+        frame->auxiliary[k] =
+            create_image(options, k == AUXILIARY_DEPTH ? TW_FORMAT_R32F : TW_FORMAT_RGBA8, error);
+        if (!frame->auxiliary[k]) return false;
+    }
+    return true;
+}
+
+/* Two to the power of `stops`, by square roots, since libm's exp2 varies. */
+static double exposure_factor(double stops) {
+    double clamped = fmax(-64, fmin(stops, 64)), whole = floor(clamped), rest = clamped - whole;
+    double factor = ldexp(1, (int)whole), root = 2;
+    for (int bit = 0; bit < 24; bit++) {
+        root = sqrt(root);
+        rest *= 2;
+        if (rest >= 1) factor *= root;
+        rest -= floor(rest);
+    }
+    return factor;
+}
+
+static void choose_lighting(Renderer *renderer) {
+    static const uint8_t black[4] = {0, 0, 0, 255}, studio_gray[4] = {0x3A, 0x3C, 0x41, 255};
+    const RenderOptions *options = &renderer->options;
+    Configuration *current = &renderer->current;
+    const bool studio = lighting_is_studio(renderer->scene, options);
+    current->lights = light_rig_for(renderer->scene, options);
+    /* Added lights need a dimmer room to show in. */
+    const float ambience = options->light_count ? 0.15F : current->lights.lamp_count ? 0.6F : 1;
+    current->uniforms = (FrameUniforms){
+        .sun = studio ? 0 : 3,
+        .environment_strength = ambience,
+        .exposure = (float)exposure_factor(options->exposure),
+        .tone_mapped = studio,
+        .lamp_count = current->lights.lamp_count,
+        .lights.count = current->lights.count,
+        .model = options->shader,
+        .half_precision = options->settings.value[TW_SETTING_FP16],
+        .color_outputs = pixel_format_of(options).attachments,
+        .user_shader = options->user_shader,
+    };
+    for (int h = 0; h < HARMONICS; h++)
+        current->uniforms.irradiance[h] = tw_vec3_scale(renderer->assets.irradiance[h], ambience);
+    bool gray =
+        studio && !options->own_background && memcmp(options->background, black, sizeof black) == 0;
+    for (int k = 0; k < 4; k++) {
+        double value = (gray ? studio_gray : options->background)[k] / 255.0;
+        current->background[k] = (float)(k < 3 ? tw_srgb_to_linear(value) : value);
+    }
+}
+
+static bool create_backdrop(Renderer *renderer, tw_error *error) {
+    const Scene *scene = renderer->scene;
+    const RenderOptions *options = &renderer->options;
+    Configuration *current = &renderer->current;
+    bool needed = false;
+    for (uint32_t i = 0; i < scene->material_count; i++)
+        needed |= material_needs_backdrop(&scene->materials[i], options->shader);
+    if (!needed || scene->layer_count) return true;
+    const uint32_t width = (options->width >> BACKDROP_SHRINK) + 2,
+                   height = (options->height >> BACKDROP_SHRINK) + 1;
+    current->backdrop = tw_texture_create(
+        &(tw_texture_desc){.width = width, .height = height, .generate_mipmaps = true}, error);
+    if (current->backdrop)
+        current->uniforms.backdrop_levels =
+            tw_max((float)tw_texture_level_count(current->backdrop) - 3, 0);
+    return current->backdrop != NULL;
+}
+
+static bool prepare_recipes(Renderer *renderer, tw_error *error) {
+    Configuration *current = &renderer->current;
+    const bool needed[PURPOSE_COUNT] = {true, current->backdrop != NULL,
+                                        renderer->options.auxiliary};
+    for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+        if (!needed[purpose]) continue;
+        RenderOptions options = renderer->options;
+        if (purpose != FOR_PICTURE) {
+            options.deferred = false;
+            options.settings.value[TW_SETTING_PIXEL_FORMAT] = 0;
+        }
+        const RecipeBook book = {
+            .assets = &renderer->assets,
+            .options = &options,
+            .shaders = shader_set(tw_context_isa(renderer->context)),
+            .environment = current->uniforms.tone_mapped ? renderer->assets.environment : NULL,
+            .backdrop = purpose == FOR_PICTURE ? current->backdrop : NULL,
+            .needs_positions = frame_needs_positions(&current->uniforms),
+            .auxiliary = purpose == FOR_AUXILIARY,
+        };
+        Recipe *recipes = current->recipes[purpose] =
+            calloc((size_t)renderer->scene->primitive_count + 1, sizeof *recipes);
+        if (!recipes) return TW_OUT_OF_MEMORY(error);
+        for (uint32_t i = 0; i < renderer->scene->primitive_count; i++)
+            recipe_prepare(&recipes[i], &book, i);
+    }
+    return true;
 }
 
 /* A layer's image is widened to whole tiles, so that its tiles are the picture's. */
@@ -89,7 +214,7 @@ static bool create_stages(Renderer *renderer, tw_error *error) {
             (CopyUniforms){(float)rect->x, (float)rect->y, (float)rect->width, (float)rect->height};
         stage->binding = (tw_binding){
             stage->texture,
-            {TW_WRAP_CLAMP, TW_WRAP_CLAMP, TW_FILTER_NEAREST, TW_FILTER_NEAREST, TW_MIP_NONE}};
+            {TW_WRAP_CLAMP, TW_WRAP_CLAMP, TW_FILTER_NEAREST, TW_FILTER_NEAREST, TW_MIP_NONE, 0}};
         current->layers[i] = (tw_layer){stage->texture, (int32_t)rect->x, (int32_t)rect->y};
         current->copies[i] = (tw_draw){.pipeline = &current->copy,
                                        .mesh = renderer->full_screen,
@@ -105,10 +230,6 @@ static bool create_stages(Renderer *renderer, tw_error *error) {
 static void prepare_pipelines(Renderer *renderer) {
     const ShaderSet *shaders = shader_set(tw_context_isa(renderer->context));
     Configuration *current = &renderer->current;
-    for (uint32_t i = 0; i < renderer->scene->primitive_count; i++) {
-        recipe_prepare(&current->recipes[i], &renderer->assets, &renderer->scene->primitives[i],
-                       &renderer->options, shaders);
-    }
     /* From the far plane, this test passes wherever the G-buffer has a surface. */
     const tw_pipeline on_surfaces = {.shader.position = shaders->screen_position,
                                      .depth_test = TW_COMPARE_GREATER,
@@ -133,19 +254,18 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, tw_err
         !assets_upload(&renderer->assets, renderer->context, options, error)) {
         return false;
     }
-    current->lights = light_field_over(renderer->scene, options->light_count);
-    current->recipes = calloc(renderer->scene->primitive_count + 1, sizeof *current->recipes);
-    if (!current->recipes || !allocate_frame(renderer, &current->frames[0]) ||
-        !allocate_frame(renderer, &current->frames[1])) {
-        return TW_OUT_OF_MEMORY(error);
+    choose_lighting(renderer);
+    if (!create_backdrop(renderer, error) || !prepare_recipes(renderer, error) ||
+        !allocate_frame(renderer, &current->frames[0], error) ||
+        !allocate_frame(renderer, &current->frames[1], error)) {
+        return false;
     }
     prepare_pipelines(renderer);
     current->image_count = options->backend == TW_BACKEND_BIFROST
                                ? options->settings.value[TW_SETTING_SWAP_IMAGES]
                                : 1;
     for (uint32_t i = 0; i < current->image_count; i++) {
-        current->images[i] = tw_texture_create(
-            &(tw_texture_desc){.width = options->width, .height = options->height}, error);
+        current->images[i] = create_image(options, TW_FORMAT_RGBA8_SRGB, error);
         if (!current->images[i]) return false;
     }
     return create_stages(renderer, error);
@@ -158,7 +278,11 @@ static bool number_objects(Renderer *renderer, tw_error *error) {
     renderer->objects = calloc(count, sizeof *renderer->objects);
     renderer->first_objects =
         calloc((size_t)scene->node_count + 1, sizeof *renderer->first_objects);
-    if (!renderer->objects || !renderer->first_objects) return TW_OUT_OF_MEMORY(error);
+    renderer->first_joints = calloc((size_t)scene->skin_count + 1, sizeof *renderer->first_joints);
+    if (!renderer->objects || !renderer->first_objects || !renderer->first_joints)
+        return TW_OUT_OF_MEMORY(error);
+    for (uint32_t s = 0; s < scene->skin_count; s++)
+        renderer->first_joints[s + 1] = renderer->first_joints[s] + scene->skins[s].joint_count;
     for (uint32_t n = 0, next = 1; n < scene->node_count; n++) {
         renderer->first_objects[n] = next;
         for (uint32_t p = 0; p < scene->nodes[n].primitive_count; p++) {
@@ -204,6 +328,7 @@ void renderer_destroy(Renderer *renderer) {
     assets_free(&renderer->assets);
     draw_order_free(&renderer->order);
     tw_mesh_destroy(renderer->full_screen);
+    free(renderer->first_joints);
     free(renderer->objects);
     free(renderer->first_objects);
     free(renderer);

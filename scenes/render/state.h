@@ -3,10 +3,13 @@
 #define SCENES_RENDER_STATE_H
 
 #include "scenes/draw_order.h"
+#include "scenes/render/lights.h"
 #include "scenes/render/recipe.h"
-#include "scenes/render/view.h"
 
 enum { MAX_SWAP_IMAGES = 4, FULL_SCREEN_DRAWS = 2 };
+
+/* The ways that a frame draws its scene. The backdrop is what rough glass shows. */
+typedef enum Purpose { FOR_PICTURE, FOR_BACKDROP, FOR_AUXILIARY, PURPOSE_COUNT } Purpose;
 
 /* An image that part of the scene is drawn into: a layer, or the whole scene. */
 typedef struct Stage {
@@ -20,13 +23,16 @@ typedef struct Stage {
 /* All that a frame's passes point to. There are two, as one frame may still be rendering while the
    next is prepared. */
 typedef struct FrameData {
-    Instance *instances;    /* by draw item */
-    DrawUniforms *uniforms; /* likewise */
-    tw_draw *draws;         /* likewise, and FULL_SCREEN_DRAWS more for each stage */
+    Instance *instances;                   /* by draw item */
+    DrawUniforms *uniforms[PURPOSE_COUNT]; /* likewise; NULL for a purpose that is not needed */
+    tw_draw *draws[PURPOSE_COUNT];         /* likewise, and FULL_SCREEN_DRAWS more for each stage */
+    JointMatrix *joints;
+    Lamp *lamps;
+    tw_texture *auxiliary[AUXILIARY_COUNT];
     float *lights, *occlusion;
     tw_tile_counters *tiles;
-    FrameUniforms stage_uniforms[SCENE_MAX_LAYERS];
-    View views[SCENE_MAX_LAYERS];
+    FrameUniforms stage_uniforms[SCENE_MAX_LAYERS], backdrop_uniforms;
+    View views[SCENE_MAX_LAYERS], backdrop_view;
     tw_view screen_views[SHADER_VIEWS];
     tw_counters counters;
     tw_texture *image;
@@ -34,12 +40,15 @@ typedef struct FrameData {
 
 /* What depends on the options. */
 typedef struct Configuration {
-    Recipe *recipes; /* by primitive */
+    Recipe *recipes[PURPOSE_COUNT]; /* by primitive */
+    FrameUniforms uniforms;         /* all that does not depend on the camera */
+    float background[4];
+    tw_texture *backdrop;
     tw_texture *images[MAX_SWAP_IMAGES];
     uint32_t image_count;
     Stage stages[SCENE_MAX_LAYERS];
     uint32_t stage_count;
-    LightField lights;
+    LightRig lights;
     tw_pipeline light_step, color_step, copy;
     tw_draw copies[SCENE_MAX_LAYERS];
     tw_layer layers[SCENE_MAX_LAYERS];
@@ -54,6 +63,7 @@ struct Renderer {
     DrawOrder order;
     RenderObject *objects;
     uint32_t *first_objects; /* by node */
+    size_t *first_joints;    /* by skin, and then the total */
     tw_mesh *full_screen;
     Configuration current;
     uint64_t submitted, taken;

@@ -5,10 +5,6 @@
 /* The eyes are this share of the distance to the target apart, and converge there. */
 static const double EYE_SEPARATION = 1.0 / 30;
 
-static tw_vec3 to_floats(tw_dvec3 vector) {
-    return (tw_vec3){(float)vector.x, (float)vector.y, (float)vector.z};
-}
-
 static void store_matrix(float *floats, int size, const tw_dmat4 *matrix, double divisor) {
     for (int i = 0; i < size * size; i++)
         floats[i] = (float)(matrix->m[i / size][i % size] / divisor);
@@ -43,9 +39,9 @@ static ViewRays rays_for(tw_dmat4 to_clip, tw_rect viewport, double unit) {
                                 tw_dvec3_scale((tw_dvec3){m[0][k], m[1][k], m[2][k]}, m[3][2]));
     }
     double scale = 1 / tw_dvec3_length(parts[3]);
-    rays.to_eye_per_x = to_floats(tw_dvec3_scale(parts[0], scale));
-    rays.to_eye_per_y = to_floats(tw_dvec3_scale(parts[1], scale));
-    rays.to_eye = to_floats(tw_dvec3_scale(parts[3], scale));
+    rays.to_eye_per_x = vector_to_floats(tw_dvec3_scale(parts[0], scale));
+    rays.to_eye_per_y = vector_to_floats(tw_dvec3_scale(parts[1], scale));
+    rays.to_eye = vector_to_floats(tw_dvec3_scale(parts[3], scale));
     return rays;
 }
 
@@ -60,6 +56,11 @@ View view_prepare(const Camera *camera, const RenderOptions *options, tw_rect re
     /* Any multiple is the same projection. This one keeps w near 1, far from a float's limits. */
     for (int i = 0; i < 16 && !camera->orthographic; i++) projection.m[i / 4][i % 4] /= view.unit;
     view.to_clip = tw_dmat4_multiply(projection, turn);
+    uniforms->eye = vector_to_floats(view.eye);
+    uniforms->forward = vector_to_floats((tw_dvec3){-turn.m[2][0], -turn.m[2][1], -turn.m[2][2]});
+    uniforms->unit = (float)view.unit;
+    uniforms->pixel_size[0] = 1.0F / (float)rect.width;
+    uniforms->pixel_size[1] = 1.0F / (float)rect.height;
     if (!options->stereo) {
         uniforms->views[0] =
             rays_for(view.to_clip, (tw_rect){0, 0, rect.width, rect.height}, view.unit);
@@ -82,13 +83,17 @@ View view_prepare(const Camera *camera, const RenderOptions *options, tw_rect re
     return view;
 }
 
+/* The eye is subtracted in doubles, so a scene far from the origin keeps its precision. */
+static tw_dmat4 around_eye(const View *view, const tw_dmat4 *world) {
+    tw_dmat4 moved = *world;
+    moved.m[0][3] -= view->eye.x;
+    moved.m[1][3] -= view->eye.y;
+    moved.m[2][3] -= view->eye.z;
+    return moved;
+}
+
 Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated) {
-    /* The eye is subtracted in doubles, so a scene far from the origin keeps its precision. */
-    tw_dmat4 around_eye = *world;
-    around_eye.m[0][3] -= view->eye.x;
-    around_eye.m[1][3] -= view->eye.y;
-    around_eye.m[2][3] -= view->eye.z;
-    tw_dmat4 to_clip = tw_dmat4_multiply(view->to_clip, around_eye),
+    tw_dmat4 to_clip = tw_dmat4_multiply(view->to_clip, around_eye(view, world)),
              normals = tw_dmat4_for_normals(world);
     double largest = 0x1p-1000;
     for (int i = 0; i < 9; i++)
@@ -98,104 +103,17 @@ Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated
     store_matrix((float *)instance.normals, 3, &normals, 1);
     store_matrix((float *)instance.tangents, 3, world, largest);
     if (tessellated) {
-        tw_dmat4 to_mesh = tw_dmat4_inverse(around_eye);
-        instance.eye = to_floats(tw_dmat4_point(&to_mesh, (tw_dvec3){0, 0, 0}));
+        tw_dmat4 to_mesh = tw_dmat4_inverse(around_eye(view, world));
+        instance.eye = vector_to_floats(tw_dmat4_point(&to_mesh, (tw_dvec3){0, 0, 0}));
     }
     return instance;
 }
 
-static size_t padded_light_count(const LightField *field) {
-    return ((size_t)field->count + 15) / 16 * 16;
-}
-
-size_t light_field_floats(const LightField *field) {
-    return 6 * padded_light_count(field);
-}
-
-LightField light_field_over(const Scene *scene, uint32_t count) {
-    LightField field = {scene->view.has_stage ? scene->view.stage : scene_bounds(scene), count, 1};
-    if (scene_box_is_empty(&field.box) || !count) return (LightField){.radius = 1};
-    /* The radius at which about three lights reach a point, whatever the box's shape. */
-    tw_dvec3 size = tw_dvec3_sub(field.box.high, field.box.low);
-    double radius = tw_dvec3_length(size) / 2;
-    for (; radius > 0; radius *= 0.95) {
-        double share = fmin(1.6 * radius / size.x, 1) * fmin(1.6 * radius / size.y, 1) *
-                       fmin(1.6 * radius / size.z, 1);
-        if (share * count <= 3 || radius < 1e-3 * tw_dvec3_length(size)) break;
-    }
-    if (radius > 0) field.radius = radius;
-    return field;
-}
-
-/* Adding an irrational step again and again fills 0 to 1 evenly. */
-static double even_fraction(uint32_t index, double step) {
-    double sum = 0.5 + index * step;
-    return sum - floor(sum);
-}
-
-PointLights light_field_place(const LightField *field, const View *view, float *floats) {
-    static const double steps[3] = {0.8191725133961644, 0.5497004779019703, 0.6710436067037892};
-    const size_t stride = padded_light_count(field);
-    const tw_dvec3 corner = tw_dvec3_sub(field->box.low, view->eye),
-                   size = tw_dvec3_sub(field->box.high, field->box.low);
-    const double starts[3] = {corner.x, corner.y, corner.z}, sizes[3] = {size.x, size.y, size.z};
-    PointLights lights = {.count = field->count, .radius = (float)(field->radius / view->unit)};
-    for (size_t k = 0; k < 3; k++) {
-        float *positions = floats + k * stride, *colors = floats + (3 + k) * stride;
-        for (uint32_t i = 0; i < stride; i++) {
-            positions[i] =
-                (float)((starts[k] + sizes[k] * even_fraction(i, steps[k])) / view->unit);
-            /* Fully saturated hues. */
-            double hue = even_fraction(i, 0.6180339887498949) + (double)k / 3;
-            colors[i] = 5 * tw_saturate((float)(fabs((hue - floor(hue)) * 6 - 3) - 1));
-        }
-        lights.position[k] = positions;
-        lights.color[k] = colors;
-    }
-    return lights;
-}
-
-/* Takes clip-space x, y and 1 to an occluder's own coordinates and depth, all over w. */
-static tw_dmat4 occluder_lookup(const View *view, const SceneOccluder *occluder) {
-    const tw_dvec3 normal = tw_dvec3_cross(occluder->sides[0], occluder->sides[1]);
-    const tw_dvec3 columns[4] = {occluder->sides[0], occluder->sides[1], normal,
-                                 tw_dvec3_sub(occluder->corner, view->eye)};
-    tw_dmat4 place = tw_dmat4_identity();
-    for (int k = 0; k < 4; k++) {
-        place.m[0][k] = columns[k].x;
-        place.m[1][k] = columns[k].y;
-        place.m[2][k] = columns[k].z;
-    }
-    return tw_dmat4_inverse(tw_dmat4_multiply(view->to_clip, place));
-}
-
-/* The reversed depth at which a line of sight meets the occluder, or 0 if it does not. */
-static double occluder_depth(const tw_dmat4 *lookup, double x, double y) {
-    const double(*m)[4] = lookup->m;
-    double depth = -(m[2][0] * x + m[2][1] * y + m[2][3]) / m[2][2], point[4];
-    for (int k = 0; k < 4; k++) point[k] = m[k][0] * x + m[k][1] * y + m[k][2] * depth + m[k][3];
-    bool inside = point[0] >= 0 && point[0] <= point[3] && point[1] >= 0 && point[1] <= point[3];
-    return inside && depth > 0 && depth < 1 ? depth : 0;
-}
-
-void view_occlusion(const View *view, const Scene *scene, uint32_t width, uint32_t height,
-                    float *depths) {
-    const uint32_t columns = (width + 7) / 8, rows = (height + 7) / 8;
-    memset(depths, 0, (size_t)columns * rows * sizeof *depths);
-    for (uint32_t i = 0; i < scene->occluder_count; i++) {
-        const tw_dmat4 lookup = occluder_lookup(view, &scene->occluders[i]);
-        for (uint32_t cell = 0; cell < columns * rows; cell++) {
-            /* An occluder is convex, so it covers a cell if it covers the corners, here taken a
-               pixel further out than any snapped edge can stray. */
-            double farthest = 1;
-            for (uint32_t corner = 0; corner < 4 && farthest > 0; corner++) {
-                uint32_t column = cell % columns, row = cell / columns;
-                double x = column * 8.0 + (corner & 1 ? 9 : -1),
-                       y = row * 8.0 + (corner & 2 ? 9 : -1);
-                double depth = occluder_depth(&lookup, 2 * x / width - 1, 2 * y / height - 1);
-                farthest = depth < farthest ? depth : farthest;
-            }
-            depths[cell] = tw_max((float)(farthest * 0.999), depths[cell]);
-        }
+void view_joints(const View *view, const Scene *scene, const SceneSkin *skin, JointMatrix *joints) {
+    for (uint32_t j = 0; j < skin->joint_count; j++) {
+        tw_dmat4 matrix = tw_dmat4_multiply(around_eye(view, &scene->nodes[skin->joints[j]].world),
+                                            skin->inverse_binds[j]);
+        for (int i = 0; i < 16; i++)
+            joints[j].columns[i / 4][i % 4] = (float)matrix.m[i % 4][i / 4];
     }
 }

@@ -13,25 +13,18 @@ typedef struct View {
     uint32_t eye_count; /* 0 unless it is stereo */
 } View;
 
-/* For the part `rect` of the picture. Also fills the uniforms' rays. */
+/* For the part `rect` of the picture. Also fills in what the uniforms say of the view. */
 View view_prepare(const Camera *camera, const RenderOptions *options, tw_rect rect,
                   FrameUniforms *uniforms);
 
 Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated);
 
-/* Point lights, spread evenly through a box in the same way on every run. */
-typedef struct LightField {
-    SceneBox box;
-    uint32_t count;
-    double radius;
-} LightField;
+/* A skin's joints, each to world space with the eye at its origin. */
+void view_joints(const View *view, const Scene *scene, const SceneSkin *skin, JointMatrix *joints);
 
-LightField light_field_over(const Scene *scene, uint32_t count);
-
-size_t light_field_floats(const LightField *field);
-
-/* The lights as shaders see them, in arrays that live in `floats`. */
-PointLights light_field_place(const LightField *field, const View *view, float *floats);
+static inline tw_vec3 vector_to_floats(tw_dvec3 vector) {
+    return (tw_vec3){(float)vector.x, (float)vector.y, (float)vector.z};
+}
 
 /* For each 8x8 pixels, the reversed depth beyond which the scene's occluders hide everything. */
 void view_occlusion(const View *view, const Scene *scene, uint32_t width, uint32_t height,
