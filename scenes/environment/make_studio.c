@@ -12,11 +12,11 @@ typedef struct Softbox {
 } Softbox;
 
 static const Softbox softboxes[] = {
-    {{-0.55, 0.7, 0.8}, 0.36, 0.28, {10.5, 10.0, 9.3}}, /* key */
-    {{1, 0.25, 0.25}, 0.22, 0.42, {2.6, 2.8, 3.1}},     /* fill */
-    {{0.25, 0.55, -1}, 0.5, 0.1, {9.0, 9.0, 9.4}},      /* rim */
-    {{-1, 0.15, -0.45}, 0.09, 0.45, {5.5, 5.5, 5.5}},   /* strip */
-    {{0.1, 1, 0.05}, 0.3, 0.3, {2.4, 2.4, 2.4}},        /* overhead */
+    {{-0.55, 0.7, 0.8}, 0.36, 0.28, {8.4, 8.0, 7.5}}, /* key */
+    {{1, 0.25, 0.25}, 0.22, 0.42, {1.3, 1.4, 1.6}},   /* fill */
+    {{0.25, 0.55, -1}, 0.5, 0.1, {6.0, 6.0, 6.3}},    /* rim */
+    {{-1, 0.15, -0.45}, 0.09, 0.45, {5.5, 5.5, 5.5}}, /* strip */
+    {{0.1, 1, 0.05}, 0.3, 0.3, {1.2, 1.2, 1.2}},      /* overhead */
 };
 
 static double ease(double from, double to, double value) {
@@ -27,7 +27,7 @@ static double ease(double from, double to, double value) {
 static tw_dvec3 studio_radiance(const Panorama *panorama, uint32_t x, uint32_t y,
                                 tw_dvec3 direction) {
     (void)panorama, (void)x, (void)y;
-    double gray = 0.2 + 0.12 * ease(-0.4, -1, direction.y) + 0.2 * ease(-0.06, 0.1, direction.y) -
+    double gray = 0.17 + 0.12 * ease(-0.4, -1, direction.y) + 0.2 * ease(-0.06, 0.1, direction.y) -
                   0.1 * ease(0.2, 0.9, direction.y);
     tw_dvec3 radiance = {gray, gray, gray};
     for (const Softbox *box = softboxes; box < softboxes + sizeof softboxes / sizeof *softboxes;
