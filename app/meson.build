@@ -18,6 +18,7 @@ app_sources = files(
   'stats.c',
   'values.c',
 )
+subdir('draw')
 app = declare_dependency(
   link_with: static_library(
     'app',

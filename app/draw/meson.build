@@ -1,0 +1,2 @@
+app_deps += dependency('fontconfig', include_type: 'system')
+app_sources += files('bitmap.c', 'colors.c', 'fonts.c', 'shapes.c', 'text.c')
