@@ -19,6 +19,7 @@ app_sources = files(
   'values.c',
 )
 subdir('draw')
+subdir('inspect')
 app = declare_dependency(
   link_with: static_library(
     'app',

@@ -10,6 +10,11 @@
 #include "scenes/renderer.h"
 
 enum { INSPECT_TILE = 16 }; /* pixels a side */
+enum { CAPTURE_MOST_SHADED = UINT16_MAX / 4 };
+
+static inline uint32_t tiles_across(uint32_t pixels) {
+    return (pixels + INSPECT_TILE - 1) / INSPECT_TILE;
+}
 
 typedef struct CaptureRequest {
     bool shading; /* for overdraw and quad efficiency */
@@ -60,6 +65,15 @@ void capture_free(Capture *capture);
 /* The bit of a pixel of the picture in an event's masks. */
 static inline uint32_t event_bit(uint32_t x, uint32_t y) {
     return 1U << (8 * (y / 2 % 2) + 4 * (x / 2 % 2) + 2 * (y % 2) + x % 2);
+}
+
+/* Where in its block the pixel with this bit number lies. */
+static inline uint32_t event_bit_x(uint32_t number) {
+    return (number >> 1 & 2) | (number & 1);
+}
+
+static inline uint32_t event_bit_y(uint32_t number) {
+    return (number >> 2 & 2) | (number >> 1 & 1);
 }
 
 static inline bool fate_is_shaded(tw_fate fate) {

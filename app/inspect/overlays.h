@@ -4,6 +4,7 @@
 #define APP_INSPECT_OVERLAYS_H
 
 #include "app/draw/colors.h"
+#include "app/draw/text.h"
 #include "app/inspect/capture.h"
 #include "app/names.h"
 
@@ -62,6 +63,10 @@ static inline bool overlays_any(const OverlaySet *set) {
 }
 
 bool overlays_have(const OverlaySet *set, Overlay overlay);
+
+/* The overlay whose colors the legend explains: the map, or else the labels behind a structure.
+   OVERLAY_COUNT if there is none. */
+Overlay overlays_keyed(const OverlaySet *set);
 
 /* Turns one on or off. A map takes the place of the map before it. */
 void overlays_switch(OverlaySet *set, Overlay overlay, bool on);

@@ -12,6 +12,21 @@ typedef struct InspectedFrame {
     const Capture *capture; /* or NULL */
 } InspectedFrame;
 
+/* The counters of the tile that holds a pixel. */
+static inline const uint32_t *inspected_tile(const InspectedFrame *frame, uint32_t x, uint32_t y) {
+    const uint32_t columns = tiles_across(frame->rendered.pixels.width);
+    return frame->rendered.tiles[y / INSPECT_TILE * columns + x / INSPECT_TILE].value;
+}
+
+/* NULL unless there is one of the picture's size. */
+static inline const Capture *inspected_capture(const InspectedFrame *frame) {
+    const Capture *capture = frame->capture;
+    const tw_pixels *picture = &frame->rendered.pixels;
+    return capture && capture->width == picture->width && capture->height == picture->height
+               ? capture
+               : NULL;
+}
+
 /* The locked range, or else one that holds the map's values in all of these frames. */
 OverlayRange paint_range(const OverlaySet *set, const InspectedFrame *frames, uint32_t count);
 
@@ -23,6 +38,9 @@ bool paint_value_at(const OverlaySet *set, const InspectedFrame *frame, uint32_t
    no text, so the look needs no fonts. The target must not be the frame's own pixels. */
 void paint_frame(const Bitmap *target, const Look *look, const OverlaySet *set, OverlayRange range,
                  const InspectedFrame *frame);
+
+/* What a map's color comes to over a mid-gray picture. */
+Rgba paint_key_color(Rgba color);
 
 /* Where a legend or a caption floats: centered at the foot of `area`. All zero if there is no room.
  */

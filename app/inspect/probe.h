@@ -16,6 +16,11 @@ typedef struct ObjectNames {
 
 ObjectNames probe_names(const Scene *scene, const ProbeEvent *event);
 
+bool probe_same_triangle(const ProbeEvent *a, const ProbeEvent *b);
+
+/* A bit for each sample of the picture's pixel (x, y) that the event holds. */
+uint32_t probe_samples_at(const ProbeEvent *source, uint32_t x, uint32_t y);
+
 /* A run of the probe's events: one object's, or one triangle's. */
 typedef struct ProbeGroup {
     const ProbeEvent *first;

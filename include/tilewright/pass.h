@@ -189,6 +189,9 @@ typedef struct tw_pass_desc {
     tw_observer observer;
 } tw_pass_desc;
 
+/* Where a sample lies within its pixel, x and y from 0 to 1. False if there is no such sample. */
+TW_API bool tw_sample_position(uint32_t samples, uint32_t index, float position[2]);
+
 /* Runs a pass to its end. If memory runs out on the way, the attachments are left undefined. */
 TW_API TW_MUST_CHECK bool tw_pass_run(tw_context *context, const tw_pass_desc *desc,
                                       tw_error *error);

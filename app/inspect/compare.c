@@ -1,0 +1,69 @@
+#include <stdio.h>
+
+#include "app/inspect/paint.h"
+
+CompareLayout compare_layout(const Look *look, Rect area, uint32_t count, bool with_legend) {
+    CompareLayout layout = {.count = count};
+    if (with_legend) layout.legend = legend_place(look, area);
+    if (layout.legend.height) area.height = layout.legend.y - area.y - look_pixels(look, 12);
+    const int32_t gap = look_pixels(look, 4), title = look_pixels(look, 30);
+    const int32_t columns = count > 1 ? 2 : 1, rows = count > 2 ? 2 : 1;
+    int32_t width = (area.width - (columns - 1) * gap) / columns,
+            height = area.height / rows - title;
+    if (width < 1) width = 1;
+    if (height < 1) height = 1;
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        const bool centered = count == 3 && i == 2;
+        const int32_t x = area.x + (centered ? (width + gap) / 2 : i % 2 * (width + gap));
+        const int32_t y = area.y + i / 2 * (title + height);
+        layout.titles[i] = (Rect){x, y, width, title};
+        layout.panes[i] = (Rect){x, y + title, width, height};
+    }
+    return layout;
+}
+
+void compare_draw_title(const Bitmap *target, const Look *look, Rect title, const char *name,
+                        const char *note) {
+    const int32_t pad = look_pixels(look, 10);
+    Rect line = {title.x + pad, title.y, title.width - 2 * pad, title.height};
+    const int32_t used =
+        text_draw(target, look->fonts, line, look_text(look, 15, FONT_BOLD, COLOR_TEXT), name) +
+        pad;
+    line.x += used;
+    line.width -= used;
+    TextStyle style = look_text(look, 13, FONT_REGULAR, COLOR_MUTED);
+    style.align = TEXT_RIGHT;
+    text_draw(target, look->fonts, line, style, note);
+}
+
+/* The frame's total of the map, if it has one. */
+static void write_note(char *note, size_t size, const OverlaySet *set,
+                       const InspectedFrame *frame) {
+    if (set->has_map && !overlay_applies(set->map, frame->backend)) {
+        snprintf(note, size, "has no %s", overlay_describe(set->map).name);
+        return;
+    }
+    tw_counter counter = TW_COUNTER_FRAGMENTS_SHADED;
+    if (overlays_have(set, OVERLAY_QUAD_EFFICIENCY)) counter = TW_COUNTER_QUADS_SHADED;
+    if (set->has_map && set->map < OVERLAY_OVERDRAW &&
+        tw_counter_kind_of((tw_counter)set->map) == TW_PER_TILE) {
+        counter = (tw_counter)set->map;
+    }
+    snprintf(note, size, "%s %s", number_grouped(frame->rendered.counters.value[counter]).text,
+             tw_counter_describe(counter).name);
+}
+
+void compare_draw(const Bitmap *target, const Look *look, const CompareLayout *layout,
+                  const OverlaySet *set, const InspectedFrame *frames) {
+    draw_rect(target, bitmap_rect(target), COLOR_BACKDROP);
+    const OverlayRange range = paint_range(set, frames, layout->count);
+    for (uint32_t i = 0; i < layout->count; i++) {
+        const Bitmap pane = bitmap_view(target, layout->panes[i]);
+        paint_frame(&pane, look, set, range, &frames[i]);
+        char note[128];
+        write_note(note, sizeof note, set, &frames[i]);
+        compare_draw_title(target, look, layout->titles[i],
+                           tw_backend_describe(frames[i].backend).name, note);
+    }
+    legend_draw(target, look, layout->legend, set, range);
+}

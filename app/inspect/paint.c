@@ -1,0 +1,199 @@
+/* A map is thirteen sixteenths its own color, and the rest the picture's brightness, so the scene
+   shows through. Both fit in a byte together, so whole pixels are added as 32-bit words. */
+#include "app/inspect/paint.h"
+
+#include <string.h>
+
+#include "app/inspect/structures.h"
+
+enum { TILE = INSPECT_TILE, LEVELS = 256 };
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "red is a word's low byte");
+
+static uint32_t tint_of(Rgba color) {
+    return color.r * 13U / 16 | color.g * 13U / 16 << 8 | color.b * 13U / 16 << 16 | 0xFF000000;
+}
+
+static inline uint32_t tinted(uint32_t pixel, uint32_t tint) {
+    const uint32_t sum = (pixel & 0xFF) + (pixel >> 7 & 0x1FE) + (pixel >> 16 & 0xFF);
+    const uint32_t gray = (sum + sum + sum) >> 6;
+    return tint + (gray | gray << 8 | gray << 16);
+}
+
+Rgba paint_key_color(Rgba color) {
+    const uint32_t word = tinted(0x808080, tint_of(color));
+    memcpy(&color, &word, sizeof color);
+    return color;
+}
+
+static inline void tint_span(Rgba *to, const Rgba *from, const uint32_t tints[TILE], size_t count) {
+    uint32_t words[TILE] = {0};
+    memcpy(words, from, count * sizeof *from);
+    for (int i = 0; i < TILE; i++) words[i] = tinted(words[i], tints[i]);
+    memcpy(to, words, count * sizeof *to);
+}
+
+static bool has_data(Overlay map, const InspectedFrame *frame) {
+    if (!overlay_applies(map, frame->backend)) return false;
+    if (overlay_kind(map) != OVERLAY_KIND_PIXEL_HEAT) return frame->rendered.tiles;
+    return inspected_capture(frame) && frame->capture->request.shading;
+}
+
+/* Whether a zero means that there is nothing to show, rather than a count of none. */
+static bool zero_is_blank(Overlay map) {
+    return map >= OVERLAY_OVERDRAW || tw_counter_kind_of((tw_counter)map) == TW_TILE_MAP;
+}
+
+static inline float pixel_value(Overlay map, const Capture *capture, size_t pixel) {
+    const float shaded = capture->shaded[pixel];
+    if (map == OVERLAY_OVERDRAW || shaded == 0) return shaded;
+    return 25 * (float)capture->quad_lanes[pixel] / shaded;
+}
+
+bool paint_value_at(const OverlaySet *set, const InspectedFrame *frame, uint32_t x, uint32_t y,
+                    double *value) {
+    const tw_pixels *picture = &frame->rendered.pixels;
+    if (!set->has_map || !has_data(set->map, frame) || x >= picture->width || y >= picture->height)
+        return false;
+    *value = overlay_kind(set->map) == OVERLAY_KIND_PIXEL_HEAT
+                 ? (double)pixel_value(set->map, frame->capture, (size_t)y * picture->width + x)
+                 : (double)inspected_tile(frame, x, y)[set->map];
+    return *value > 0 || !zero_is_blank(set->map);
+}
+
+static uint32_t largest_value(Overlay map, const InspectedFrame *frame) {
+    const tw_pixels *picture = &frame->rendered.pixels;
+    if (map == OVERLAY_OVERDRAW) {
+        const uint16_t *shaded = frame->capture->shaded;
+        int16_t most = 0;
+        for (size_t i = 0, count = (size_t)picture->width * picture->height; i < count; i++)
+            most = (int16_t)((int16_t)shaded[i] > most ? shaded[i] : most);
+        return (uint32_t)most;
+    }
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < tiles_across(picture->width) * tiles_across(picture->height); i++) {
+        if (frame->rendered.tiles[i].value[map] > most) most = frame->rendered.tiles[i].value[map];
+    }
+    return most;
+}
+
+/* The next number up whose quarters are round. */
+static double round_limit(uint32_t value) {
+    static const uint32_t limits[] = {4, 8, 12, 16, 20, 24, 32};
+    if (value <= 4) return value ? value : 1;
+    for (double power = 1;; power *= 10) {
+        if (power > 1 && value <= 6 * power && value > 4 * power) return 6 * power;
+        for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+            if (value <= limits[i] * power) return limits[i] * power;
+        }
+    }
+}
+
+OverlayRange paint_range(const OverlaySet *set, const InspectedFrame *frames, uint32_t count) {
+    const Overlay map = overlays_keyed(set);
+    const bool labels = overlay_kind(map) == OVERLAY_KIND_TILE_LABELS;
+    if (set->range_locked && !labels) return set->range;
+    if (map == OVERLAY_QUAD_EFFICIENCY) return (OverlayRange){25, 100};
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t value = has_data(map, &frames[i]) ? largest_value(map, &frames[i]) : 0;
+        if (value > most) most = value;
+    }
+    return labels ? (OverlayRange){1, most} : (OverlayRange){0, round_limit(most)};
+}
+
+typedef struct Painting {
+    Bitmap target, picture;
+    const OverlaySet *set;
+    const InspectedFrame *frame;
+    OverlayKind kind; /* of the map, if it is drawn */
+    float low, levels_per_unit;
+    uint32_t heat[LEVELS], blank;
+} Painting;
+
+static inline uint32_t heat_tint(const Painting *painting, float value) {
+    const float level = (value - painting->low) * painting->levels_per_unit + 0.5F;
+    return painting->heat[level > 0 ? (level < LEVELS ? (int)level : LEVELS - 1) : 0];
+}
+
+static uint32_t tile_tint(const Painting *painting, int32_t x, int32_t y) {
+    const Overlay map = painting->set->map;
+    const uint32_t value = inspected_tile(painting->frame, (uint32_t)x, (uint32_t)y)[map];
+    if (!value && zero_is_blank(map)) return painting->blank;
+    return painting->kind == OVERLAY_KIND_TILE_LABELS ? tint_of(category_color(value))
+                                                      : heat_tint(painting, (float)value);
+}
+
+static void find_pixel_tints(const Painting *painting, int32_t x, int32_t y, int32_t count,
+                             uint32_t *tints) {
+    const Capture *capture = painting->frame->capture;
+    const size_t first = (size_t)y * capture->width + (size_t)x;
+    for (size_t i = 0, pixel = first; i < (size_t)count; i++, pixel++) {
+        if (i && capture->shaded[pixel] == capture->shaded[pixel - 1] &&
+            capture->quad_lanes[pixel] == capture->quad_lanes[pixel - 1]) {
+            tints[i] = tints[i - 1];
+            continue;
+        }
+        const float value = pixel_value(painting->set->map, capture, pixel);
+        tints[i] = value > 0 ? heat_tint(painting, value) : painting->blank;
+    }
+}
+
+enum { STRIP = 128 * TILE }; /* pixels of a row whose tints are held at a time */
+
+static void paint_strip(const Painting *painting, Rect strip) {
+    const bool per_pixel = painting->kind == OVERLAY_KIND_PIXEL_HEAT;
+    uint32_t tints[STRIP] = {0};
+    for (int32_t x = 0; !per_pixel && x < strip.width; x += TILE) {
+        const uint32_t tint = tile_tint(painting, strip.x + x, strip.y);
+        for (int i = 0; i < TILE; i++) tints[x + i] = tint;
+    }
+    for (int32_t y = strip.y; y < strip.y + strip.height; y++) {
+        if (per_pixel) find_pixel_tints(painting, strip.x, y, strip.width, tints);
+        Rgba *to = bitmap_row(&painting->target, y) + strip.x;
+        const Rgba *from = bitmap_row(&painting->picture, y) + strip.x;
+        int32_t x = 0;
+        for (; x + TILE <= strip.width; x += TILE) tint_span(to + x, from + x, tints + x, TILE);
+        if (x < strip.width) tint_span(to + x, from + x, tints + x, (size_t)(strip.width - x));
+    }
+}
+
+static void paint_band(void *user, uint32_t row) {
+    const Painting *painting = user;
+    const Rect rect = rect_intersect((Rect){0, (int32_t)row * TILE, painting->target.width, TILE},
+                                     bitmap_rect(&painting->target));
+    const Bitmap band = bitmap_view(&painting->target, rect);
+    if (painting->kind) {
+        for (int32_t x = 0; x < rect.width; x += STRIP)
+            paint_strip(painting, rect_intersect(rect, (Rect){x, rect.y, STRIP, TILE}));
+    } else {
+        const Bitmap plain = bitmap_view(&painting->picture, rect);
+        draw_bitmap(&band, bitmap_rect(&band), &plain);
+    }
+    structures_draw(&band, row, painting->set, painting->frame);
+}
+
+void paint_frame(const Bitmap *target, const Look *look, const OverlaySet *set, OverlayRange range,
+                 const InspectedFrame *frame) {
+    const Bitmap picture = bitmap_of_pixels(&frame->rendered.pixels);
+    const double span = range.high - range.low;
+    Painting painting = {
+        .target = bitmap_view(target, bitmap_rect(&picture)),
+        .picture = picture,
+        .set = set,
+        .frame = frame,
+        .kind =
+            set->has_map && has_data(set->map, frame) ? overlay_kind(set->map) : OVERLAY_KIND_NONE,
+        .low = (float)range.low,
+        .levels_per_unit = span > 0 ? (float)((LEVELS - 1) / span) : 0,
+        .blank = tint_of(COLOR_BACKDROP),
+    };
+    for (int level = 0; painting.kind && level < LEVELS; level++)
+        painting.heat[level] = tint_of(colormap_color(set->colormap, (uint8_t)level));
+    const uint32_t rows = tiles_across((uint32_t)painting.target.height);
+    if (look->context) {
+        tw_context_run(look->context, rows, paint_band, &painting);
+    } else {
+        for (uint32_t row = 0; row < rows; row++) paint_band(&painting, row);
+    }
+}

@@ -1,0 +1,203 @@
+#include "app/inspect/replay.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "app/inspect/capture.h"
+
+enum { GLOW_SHARE = 80 }; /* the latest 1/80 of the frame is lit up */
+
+/* As the fragment budget counts them: by the sample if the draw is shaded so. */
+static uint32_t fragments_in(const tw_fragment_event *event) {
+    const tw_pipeline *pipeline = event->draw->pipeline;
+    if (!pipeline->sample_shading && !pipeline->reads)
+        return (uint32_t)__builtin_popcount(event->pixels);
+    uint32_t count = 0;
+    for (size_t s = 0; s < sizeof event->samples / sizeof *event->samples; s++)
+        count += (uint32_t)__builtin_popcount(event->samples[s]);
+    return count;
+}
+
+static void record_step(void *user, const tw_fragment_event *event) {
+    Replay *replay = user;
+    if (!fate_is_shaded(event->fate) || replay->out_of_memory) return;
+    const uint32_t count = fragments_in(event);
+    if (replay->step_count == replay->step_capacity) {
+        const uint32_t capacity = replay->step_capacity / 2 * 3 + 4096;
+        ReplayStep *steps = realloc(replay->steps, capacity * sizeof *steps);
+        if (steps) {
+            replay->steps = steps;
+            replay->step_capacity = capacity;
+        }
+    }
+    if (replay->step_count == replay->step_capacity || replay->length > INT32_MAX) {
+        replay->out_of_memory = true;
+        return;
+    }
+    replay->length += count;
+    replay->steps[replay->step_count++] =
+        (ReplayStep){replay->length,          (uint16_t)event->x, (uint16_t)event->y, event->pixels,
+                     (uint16_t)event->engine, event->batch,       event->bin};
+    for (uint32_t bits = event->pixels; bits; bits &= bits - 1) {
+        const uint32_t bit = (uint32_t)__builtin_ctz(bits);
+        const size_t pixel = (event->y + event_bit_y(bit)) * (size_t)replay->finished.width +
+                             event->x + event_bit_x(bit);
+        if (!replay->first[pixel]) replay->first[pixel] = replay->length;
+        replay->last[pixel] = replay->length;
+    }
+}
+
+static bool draw_in_order(Renderer *renderer, RenderOptions options, const Camera *camera,
+                          RenderedFrame *frame, tw_error *error) {
+    options.in_order = true;
+    options.count_tiles = options.auxiliary = false;
+    return renderer_configure(renderer, &options, error) &&
+           renderer_draw(renderer, camera, frame, error);
+}
+
+bool replay_record(Replay *replay, Renderer *renderer, const RenderOptions *options,
+                   const Camera *camera, tw_error *error) {
+    replay_free(replay);
+    replay->backend = options->backend;
+    const size_t pixels = (size_t)options->width * options->height;
+    replay->first = calloc(pixels, sizeof *replay->first);
+    replay->last = calloc(pixels, sizeof *replay->last);
+    RenderOptions watched = *options;
+    watched.observer = (tw_observer){.fragments = record_step, .user = replay};
+    RenderedFrame frame;
+    const bool drawn = ((replay->first && replay->last) || TW_OUT_OF_MEMORY(error)) &&
+                       bitmap_resize(&replay->finished, (int32_t)options->width,
+                                     (int32_t)options->height, error) &&
+                       draw_in_order(renderer, watched, camera, &frame, error) &&
+                       (!replay->out_of_memory || TW_OUT_OF_MEMORY(error));
+    if (!drawn) {
+        replay_free(replay);
+        return false;
+    }
+    const Bitmap picture = bitmap_of_pixels(&frame.pixels);
+    draw_bitmap(&replay->finished, bitmap_rect(&picture), &picture);
+    return true;
+}
+
+void replay_free(Replay *replay) {
+    bitmap_free(&replay->finished);
+    free(replay->first);
+    free(replay->last);
+    free(replay->steps);
+    *replay = (Replay){0};
+}
+
+bool replay_stop_at(Renderer *renderer, const RenderOptions *options, const Camera *camera,
+                    uint32_t position, RenderedFrame *stopped, tw_error *error) {
+    RenderOptions limited = *options;
+    limited.observer = (tw_observer){0};
+    limited.settings.value[TW_SETTING_FRAGMENT_BUDGET] = position ? position : 1; /* 0 is off */
+    return draw_in_order(renderer, limited, camera, stopped, error);
+}
+
+const ReplayStep *replay_step_at(const Replay *replay, uint32_t position) {
+    if (!replay->step_count) return NULL;
+    uint32_t low = 0, high = replay->step_count - 1;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (replay->steps[middle].end < position) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return &replay->steps[low];
+}
+
+static void light_latest(const Bitmap *target, const Replay *replay, uint32_t position) {
+    const ReplayStep *current = replay_step_at(replay, position);
+    if (!current || !position || position >= replay->length) return;
+    const uint32_t reach = replay->length / GLOW_SHARE + 1;
+    for (const ReplayStep *step = replay_step_at(replay, position > reach ? position - reach : 0);
+         step->end <= position; step++) {
+        const uint32_t age = position - step->end;
+        const Rgba glow =
+            rgba_with_alpha(step->engine ? category_color(step->engine) : COLOR_ACCENT,
+                            (uint32_t)(170 * (uint64_t)(reach - age) / reach));
+        for (uint32_t bits = step->pixels; bits; bits &= bits - 1) {
+            const uint32_t bit = (uint32_t)__builtin_ctz(bits);
+            const int32_t x = step->x + (int32_t)event_bit_x(bit),
+                          y = step->y + (int32_t)event_bit_y(bit);
+            if (x < target->width && y < target->height)
+                bitmap_row(target, y)[x] = rgba_over(bitmap_row(target, y)[x], glow);
+        }
+    }
+    const Rect tile = {current->x / INSPECT_TILE * INSPECT_TILE,
+                       current->y / INSPECT_TILE * INSPECT_TILE, INSPECT_TILE, INSPECT_TILE};
+    draw_outline(target, rect_inset(tile, -2), 2, COLOR_TEXT);
+}
+
+void replay_paint(const Bitmap *target, const Replay *replay, uint32_t position,
+                  const tw_pixels *stopped) {
+    const Bitmap view = bitmap_view(target, bitmap_rect(&replay->finished));
+    const Bitmap partial = stopped ? bitmap_of_pixels(stopped) : (Bitmap){0};
+    for (int32_t y = 0; y < view.height; y++) {
+        const ptrdiff_t start = (ptrdiff_t)y * replay->finished.width;
+        const uint32_t *first = replay->first + start, *last = replay->last + start;
+        const Rgba *finished = bitmap_row(&replay->finished, y);
+        Rgba *row = bitmap_row(&view, y);
+        for (int32_t x = 0; x < view.width; x++) {
+            if (last[x] <= position) {
+                row[x] = finished[x];
+            } else if (first[x] > position) {
+                const uint8_t ghost = rgba_luma(finished[x]) / 8;
+                row[x] = (Rgba){(uint8_t)(ghost + 10), (uint8_t)(ghost + 12), (uint8_t)(ghost + 18),
+                                255};
+            } else if (x < partial.width && y < partial.height) {
+                row[x] = bitmap_row(&partial, y)[x];
+            } else {
+                const uint8_t gray = (uint8_t)(rgba_luma(finished[x]) / 4 + 72);
+                row[x] = (Rgba){gray, gray, gray, 255};
+            }
+        }
+    }
+    light_latest(&view, replay, position);
+}
+
+static void describe_place(char *text, size_t size, const Replay *replay, const ReplayStep *step) {
+    int used = 0;
+    if (step->batch) used += snprintf(text + used, size - (size_t)used, "batch %u · ", step->batch);
+    if (step->bin) {
+        used += snprintf(text + used, size - (size_t)used, "%s %u · ",
+                         replay->backend == TW_BACKEND_PASCAL ? "cache tile" : "bin", step->bin);
+    }
+    if (step->engine)
+        used += snprintf(text + used, size - (size_t)used, "engine %d · ", step->engine - 1);
+    snprintf(text + used, size - (size_t)used, "tile %d,%d", step->x / INSPECT_TILE,
+             step->y / INSPECT_TILE);
+}
+
+void replay_draw_caption(const Bitmap *target, const Look *look, Rect rect, const Replay *replay,
+                         uint32_t position) {
+    if (rect.width <= 0) return;
+    if (position > replay->length) position = replay->length;
+    look_card(target, look, rect);
+    const int32_t pad = look_pixels(look, 16);
+    Rect line = {rect.x + pad, rect.y + look_pixels(look, 9), rect.width - 2 * pad,
+                 look_pixels(look, 22)};
+    Rect bar = {line.x, rect.y + rect.height - look_pixels(look, 19), line.width,
+                look_pixels(look, 6)};
+    draw_rounded(target, bar, 3 * look->scale, COLOR_BORDER);
+    if (replay->length) bar.width = (int32_t)((int64_t)bar.width * position / replay->length);
+    draw_rounded(target, bar, 3 * look->scale, COLOR_ACCENT);
+
+    const int32_t name =
+        pad + text_draw(target, look->fonts, line, look_text(look, 15, FONT_BOLD, COLOR_TEXT),
+                        tw_backend_describe(replay->backend).name);
+    line.x += name;
+    line.width -= name;
+    TextStyle style = look_text(look, 13, FONT_REGULAR, COLOR_TEXT);
+    style.align = TEXT_RIGHT;
+    line.width -=
+        pad + text_printf(target, look->fonts, line, style, "%s of %s fragments",
+                          number_grouped(position).text, number_grouped(replay->length).text);
+    char place[128] = "done";
+    if (position < replay->length)
+        describe_place(place, sizeof place, replay, replay_step_at(replay, position));
+    text_draw(target, look->fonts, line, look_text(look, 13, FONT_REGULAR, COLOR_MUTED), place);
+}

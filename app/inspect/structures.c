@@ -1,0 +1,114 @@
+#include "app/inspect/structures.h"
+
+enum { TILE = INSPECT_TILE };
+
+Rgba structure_color(Overlay structure, uint32_t part) {
+    switch (structure) {
+    case OVERLAY_CHECKERBOARD:
+    case OVERLAY_TILER_BINS:
+        return category_color(part + 1);
+    case OVERLAY_ELIMINATED:
+        return rgba_hex(0x5CF2A0, 255);
+    case OVERLAY_WIREFRAME:
+        return rgba_hex(0xFFFFFF, 255);
+    case OVERLAY_TILE_GRID:
+        return COLOR_MUTED;
+    default:
+        return rgba_hex(0xFF5FA8, 255);
+    }
+}
+
+static void draw_wireframe(const Bitmap *band, uint32_t top, const Capture *capture) {
+    const Rgba color = structure_color(OVERLAY_WIREFRAME, 0);
+    for (int32_t y = 0; y < band->height; y++) {
+        const uint8_t *edges = capture->edges + (size_t)(top + (uint32_t)y) * capture->width;
+        Rgba *row = bitmap_row(band, y);
+        for (int32_t x = 0; x < band->width; x++) {
+            if (edges[x]) row[x] = rgba_over(row[x], rgba_with_alpha(color, edges[x] * 3U / 4));
+        }
+    }
+}
+
+static void draw_grid(const Bitmap *band) {
+    const Rgba color = rgba_with_alpha(structure_color(OVERLAY_TILE_GRID, 0), 110);
+    draw_rect(band, (Rect){0, 0, band->width, 1}, color);
+    for (int32_t y = 1; y < band->height; y++) {
+        Rgba *row = bitmap_row(band, y);
+        for (int32_t x = 0; x < band->width; x += TILE) row[x] = rgba_over(row[x], color);
+    }
+}
+
+static void draw_hatching(const Bitmap *tile, Rgba color) {
+    draw_rect(tile, bitmap_rect(tile), rgba_with_alpha(COLOR_BACKDROP, 90));
+    for (int32_t y = 0; y < tile->height; y++) {
+        Rgba *row = bitmap_row(tile, y);
+        for (int32_t x = 7 - y % 8; x < tile->width; x += 8)
+            row[x] = rgba_over(row[x], rgba_with_alpha(color, 200));
+    }
+}
+
+/* Each side of a border draws its half. A tile that nothing shades has no label, and no border. */
+static void draw_borders(const Bitmap *tile, const InspectedFrame *frame, uint32_t x, uint32_t y,
+                         Rgba color) {
+    const struct {
+        uint32_t x, y; /* these wrap around at the picture's edge */
+        Rect line;
+    } sides[] = {{x - TILE, y, {0, 0, 1, TILE}},
+                 {x + TILE, y, {TILE - 1, 0, 1, TILE}},
+                 {x, y - TILE, {0, 0, TILE, 1}},
+                 {x, y + TILE, {0, TILE - 1, TILE, 1}}};
+    const tw_pixels *picture = &frame->rendered.pixels;
+    const uint32_t own = inspected_tile(frame, x, y)[TW_COUNTER_BIN];
+    for (int i = 0; own && i < 4; i++) {
+        if (sides[i].x >= picture->width || sides[i].y >= picture->height) continue;
+        const uint32_t other = inspected_tile(frame, sides[i].x, sides[i].y)[TW_COUNTER_BIN];
+        if (other && other != own) draw_rect(tile, sides[i].line, color);
+    }
+}
+
+/* Outlines the tiles of one bin that take most from it, so that bins of all levels fit together. */
+static void draw_tiler_bin(const Bitmap *tile, const InspectedFrame *frame, uint32_t x,
+                           uint32_t y) {
+    const uint32_t level = inspected_tile(frame, x, y)[TW_COUNTER_TILER_LEVEL];
+    if (!level) return;
+    const uint32_t size = (uint32_t)TILE << (level - 1);
+    const Rect bin = {-(int32_t)(x % size), -(int32_t)(y % size), (int32_t)size, (int32_t)size};
+    const Rgba color = structure_color(OVERLAY_TILER_BINS, level - 1);
+    draw_rect(tile, rect_inset(bin, 2), rgba_with_alpha(color, 60));
+    draw_outline(tile, rect_inset(bin, 1), 1, color);
+}
+
+static void draw_on_tile(const Bitmap *tile, Overlay structure, const InspectedFrame *frame,
+                         uint32_t x, uint32_t y) {
+    const uint32_t *counts = inspected_tile(frame, x, y);
+    if (structure == OVERLAY_CHECKERBOARD) {
+        if (!counts[TW_COUNTER_ENGINE]) return;
+        const Rgba color = structure_color(structure, counts[TW_COUNTER_ENGINE] - 1);
+        draw_rect(tile, bitmap_rect(tile), rgba_with_alpha(color, 90));
+    } else if (structure == OVERLAY_ELIMINATED) {
+        if (counts[TW_COUNTER_TILES_ELIMINATED] || counts[TW_COUNTER_TILES_NOT_COMPOSED])
+            draw_hatching(tile, structure_color(structure, 0));
+    } else if (structure == OVERLAY_TILER_BINS) {
+        draw_tiler_bin(tile, frame, x, y);
+    } else {
+        draw_borders(tile, frame, x, y, structure_color(structure, 0));
+    }
+}
+
+void structures_draw(const Bitmap *band, uint32_t row, const OverlaySet *set,
+                     const InspectedFrame *frame) {
+    for (Overlay structure = OVERLAY_FIRST_STRUCTURE; structure < OVERLAY_COUNT; structure++) {
+        if (!overlays_have(set, structure) || !overlay_applies(structure, frame->backend)) continue;
+        if (structure == OVERLAY_TILE_GRID) {
+            draw_grid(band);
+        } else if (structure == OVERLAY_WIREFRAME) {
+            const Capture *capture = inspected_capture(frame);
+            if (capture && capture->request.edges) draw_wireframe(band, row * TILE, capture);
+        } else {
+            for (int32_t x = 0; frame->rendered.tiles && x < band->width; x += TILE) {
+                const Bitmap tile = bitmap_view(band, (Rect){x, 0, TILE, TILE});
+                draw_on_tile(&tile, structure, frame, (uint32_t)x, row * TILE);
+            }
+        }
+    }
+}
