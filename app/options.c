@@ -156,6 +156,28 @@ static bool read_allowed_folder(Options *options, const OptionValue *value) {
            expected(value, "a folder that exists");
 }
 
+static bool read_scene_index(Options *options, const OptionValue *value) {
+    options->load.has_scene_index = true;
+    return read_count(value, 0, INT32_MAX, &options->load.scene_index);
+}
+
+static bool read_animation(Options *options, const OptionValue *value) {
+    options->animated = true;
+    options->load.animation = value->text;
+    return true;
+}
+
+static bool read_camera(Options *options, const OptionValue *value) {
+    options->load.camera = value->text;
+    return true;
+}
+
+static bool read_ortho(Options *options, const OptionValue *value) {
+    (void)value;
+    options->camera.given.orthographic = true;
+    return true;
+}
+
 static bool read_eye(Options *options, const OptionValue *value) {
     options->camera.has_eye = true;
     return read_point(value, &options->camera.given.eye);
@@ -263,6 +285,13 @@ static const OptionRow option_rows[] = {
      "The model's axis that points up: x, y, z, -x, -y or -z"},
     {"--allow-files", "DIR", OPTIONS_FRAMES, read_allowed_folder, NULL,
      "Let the scene also read files under this folder"},
+    {"--scene-index", "N", OPTIONS_FRAMES, read_scene_index, NULL,
+     "Which of a glTF file's scenes to draw, from 0"},
+    {"--animation", "NAME|INDEX", OPTIONS_FRAMES, read_animation, NULL,
+     "Animate, with one of a glTF file's animations, or 'all'"},
+    {"--camera", "NAME|INDEX", OPTIONS_FRAMES, read_camera, NULL,
+     "Look through one of a glTF file's cameras"},
+    {"--ortho", NULL, OPTIONS_FRAMES, read_ortho, NULL, "Project in parallel, not in perspective"},
     {"--eye", "X,Y,Z", OPTIONS_FRAMES, read_eye, NULL, "Where the camera is (default fitted)"},
     {"--target", "X,Y,Z", OPTIONS_FRAMES, read_target, NULL,
      "What it looks at, with +Y up (default fitted)"},

@@ -15,6 +15,7 @@ static void pose_frame(Player *player, int32_t index) {
     if (!options->animated) return;
     scene_pose(&player->scene, options->start_seconds + index / options->frames_per_second);
     player->bounds = scene_bounds(&player->scene);
+    camera_follow(&player->fitted, &player->scene);
 }
 
 bool player_open(Player *player, const Options *options, const SceneWarnings *warnings,
@@ -28,7 +29,11 @@ bool player_open(Player *player, const Options *options, const SceneWarnings *wa
         scene_warn(warnings, "%s: the scene has nothing to draw", options_scene(options));
     }
     double aspect = render_options_aspect(&options->render);
-    return camera_fit(&options->camera, &player->scene, aspect, &player->fitted, error);
+    CameraRequest request = options->camera;
+    request.animated = options->animated;
+    request.frames = options->frames;
+    request.orbit_degrees = options->orbit_degrees;
+    return camera_fit(&request, &player->scene, aspect, &player->fitted, error);
 }
 
 void player_close(Player *player) {

@@ -2,24 +2,23 @@
 
 #include <math.h>
 
-static const double default_fov_degrees = 45;
-/* A fitted eye is this far to the right of +Z, and this far above the horizon. */
-static const double fit_azimuth_degrees = 30, fit_elevation_degrees = 20;
-/* The share of the way from the picture's center to its edge that a fitted scene reaches. */
-static const double fit_fill = 0.92;
+#include "scenes/framing.h"
 
-static double focal_length(double fov_degrees) {
-    return tw_cos_degrees(fov_degrees / 2) / tw_sin_degrees(fov_degrees / 2);
+static const double default_fov_degrees = 45;
+
+double camera_focal_length(const Camera *camera) {
+    return tw_cos_degrees(camera->fov_degrees / 2) / tw_sin_degrees(camera->fov_degrees / 2);
 }
 
 static double eye_distance(const Camera *camera) {
     return tw_dvec3_length(tw_dvec3_sub(camera->eye, camera->target));
 }
 
-/* World space to a space around `origin` whose +Z is `backward` and whose +X is level. */
-static tw_dmat4 look_from(tw_dvec3 origin, tw_dvec3 backward) {
+/* World space to a space around `origin` whose +Z is `backward` and whose +X is square to `up`. */
+static tw_dmat4 look_from(tw_dvec3 origin, tw_dvec3 backward, tw_dvec3 up) {
     tw_dvec3 z = tw_dvec3_normalize(backward);
-    tw_dvec3 x = tw_dvec3_normalize((tw_dvec3){z.z, 0, -z.x});
+    tw_dvec3 x = tw_dvec3_normalize(tw_dvec3_cross(up, z));
+    if (tw_dvec3_length(x) == 0) x = tw_dvec3_normalize((tw_dvec3){z.z, 0, -z.x});
     /* Straight up or down, take the limit of a camera that comes from +Z. */
     if (tw_dvec3_length(x) == 0) x = (tw_dvec3){1, 0, 0};
     tw_dvec3 y = tw_dvec3_cross(z, x);
@@ -31,73 +30,68 @@ static tw_dmat4 look_from(tw_dvec3 origin, tw_dvec3 backward) {
     }};
 }
 
-typedef struct Framing {
-    tw_dmat4 to_target; /* a node's space to one around the target, with the eye on +Z */
-    double across, up;  /* the distance that one unit of X or of Y needs */
-} Framing;
-
-/* How far from the target the eye must be to see the point; infinite if it is not finite. */
-static double distance_to_see(const Framing *framing, tw_dvec3 point) {
-    tw_dvec3 p = tw_dmat4_point(&framing->to_target, point);
-    if (!isfinite(p.x + p.y + p.z)) return HUGE_VAL;
-    double sideways = fmax(fabs(p.x) * framing->across, fabs(p.y) * framing->up);
-    /* The second term keeps the eye off a point that lies on the line of sight. */
-    return p.z + fmax(sideways, fabs(p.z) / 8);
+/* A node's scale does not change what its camera sees. */
+static void place_at_node(Camera *camera, const Scene *scene, double distance) {
+    const tw_dmat4 *world = &scene->nodes[scene->camera.node].world;
+    tw_dvec3 forward = tw_dvec3_normalize(tw_dmat4_direction(world, (tw_dvec3){0, 0, -1}));
+    if (tw_dvec3_length(forward) == 0) forward.z = -1;
+    camera->eye = tw_dmat4_point(world, (tw_dvec3){0, 0, 0});
+    camera->target = tw_dvec3_add(camera->eye, tw_dvec3_scale(forward, distance));
+    camera->up = tw_dvec3_normalize(tw_dmat4_direction(world, (tw_dvec3){0, 1, 0}));
 }
 
-/* Raises `distance` until every finite triangle is in view. */
-static double distance_to_see_primitive(const Framing *framing, const ScenePrimitive *primitive,
-                                        double distance) {
-    double for_box = 0;
-    for (unsigned corner = 0; corner < 8; corner++) {
-        tw_dvec3 point = scene_box_corner(&primitive->bounds, corner);
-        for_box = fmax(for_box, distance_to_see(framing, point));
+void camera_follow(Camera *fitted, const Scene *scene) {
+    if (scene->camera.present) place_at_node(fitted, scene, fitted->node_distance);
+}
+
+/* Its target is level with the scene's center, so that an orbit goes around the scene. */
+static void adopt_scene_camera(Camera *camera, tw_dvec3 center, const Scene *scene) {
+    const SceneCamera *own = &scene->camera;
+    if (camera->fov_degrees == 0) {
+        camera->fov_degrees = own->fov_degrees;
+        camera->half_height = own->half_height;
     }
-    if (for_box <= distance) return distance;
-    for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
-        double needed = distance;
-        for (size_t i = triangle * 3; i < triangle * 3 + 3; i++) {
-            tw_dvec3 point = scene_vector(primitive->positions, primitive->indices[i]);
-            needed = fmax(needed, distance_to_see(framing, point));
+    camera->orthographic |= own->half_height > 0;
+    if (camera->near == 0 && (camera->far == 0 || own->near < camera->far))
+        camera->near = own->near;
+    if (camera->far == 0 && own->far > camera->near) camera->far = own->far;
+    place_at_node(camera, scene, 1);
+    tw_dmat4 view = camera_view(camera);
+    double depth = -tw_dmat4_point(&view, center).z, size = tw_dvec3_length(camera->eye);
+    camera->node_distance = depth > size * 1e-6 ? depth : 1 + size;
+    camera_follow(camera, scene);
+}
+
+static void fit_position(Camera *camera, const CameraRequest *request, Scene *scene,
+                         double aspect) {
+    const SceneView *view = &scene->view;
+    if (!request->has_target) {
+        camera->target = view->present ? view->target : framing_target(request, scene);
+    }
+    if (!request->has_eye) {
+        camera->eye = view->eye;
+        if (!view->present || eye_distance(camera) == 0) {
+            camera->eye = framing_eye(request, scene, camera, aspect);
         }
-        if (isfinite(needed)) distance = needed;
+    } else if (!request->has_target && eye_distance(camera) == 0) {
+        /* From the very center of the scene, look along -Z as a glTF camera does. */
+        camera->target.z -= 1 + fabs(camera->target.z);
     }
-    return distance;
 }
 
-/* Fits the vertices themselves, since a box around a round or slanted model is mostly air. */
-static tw_dvec3 fit_eye(const Scene *scene, tw_dvec3 target, double fov_degrees, double aspect) {
-    double level = tw_cos_degrees(fit_elevation_degrees);
-    tw_dvec3 backward = {level * tw_sin_degrees(fit_azimuth_degrees),
-                         tw_sin_degrees(fit_elevation_degrees),
-                         level * tw_cos_degrees(fit_azimuth_degrees)};
-    tw_dmat4 around_target = look_from(target, backward);
-    double up = focal_length(fov_degrees) / fit_fill;
-    double distance = 0;
-    for (uint32_t n = 0; n < scene->node_count; n++) {
-        const SceneNode *node = &scene->nodes[n];
-        Framing framing = {tw_dmat4_multiply(around_target, node->world), up / aspect, up};
-        for (uint32_t p = 0; p < node->primitive_count; p++) {
-            const ScenePrimitive *primitive = &scene->primitives[node->first_primitive + p];
-            distance = distance_to_see_primitive(&framing, primitive, distance);
-        }
-    }
-    if (distance == 0) distance = 1 + tw_dvec3_length(target);
-    return tw_dvec3_add(target, tw_dvec3_scale(backward, distance));
-}
-
-static tw_dvec3 fit_target(const Scene *scene) {
-    if (scene->view.present) return scene->view.target;
-    SceneBox bounds = scene_bounds(scene);
-    return scene_box_is_empty(&bounds) ? (tw_dvec3){0, 0, 0} : scene_box_center(&bounds);
-}
-
-bool camera_fit(const CameraRequest *request, const Scene *scene, double aspect, Camera *fitted,
+bool camera_fit(const CameraRequest *request, Scene *scene, double aspect, Camera *fitted,
                 tw_error *error) {
     const SceneView *view = &scene->view;
     Camera camera = request->given;
     if (camera.far > 0 && camera.near >= camera.far) {
         return TW_FAIL(error, TW_ERROR_INVALID, "--near must be less than --far");
+    }
+    if (scene->camera.present) {
+        if (request->has_eye || request->has_target) {
+            return TW_FAIL(error, TW_ERROR_INVALID,
+                           "--camera cannot be used with --eye or --target");
+        }
+        adopt_scene_camera(&camera, framing_target(request, scene), scene);
     }
     if (camera.fov_degrees == 0) {
         bool own_view = view->present && !request->has_eye && !request->has_target;
@@ -107,16 +101,7 @@ bool camera_fit(const CameraRequest *request, const Scene *scene, double aspect,
         camera.orthographic = true;
         camera.fixed_aspect = view->flat_aspect;
     }
-    if (!request->has_target) camera.target = fit_target(scene);
-    if (!request->has_eye) {
-        camera.eye = view->eye;
-        if (!view->present || eye_distance(&camera) == 0) {
-            camera.eye = fit_eye(scene, camera.target, camera.fov_degrees, aspect);
-        }
-    } else if (!request->has_target && eye_distance(&camera) == 0) {
-        /* From the very center of the scene, look along -Z as a glTF camera does. */
-        camera.target.z -= 1 + fabs(camera.target.z);
-    }
+    if (!scene->camera.present) fit_position(&camera, request, scene, aspect);
     if (eye_distance(&camera) == 0) {
         return TW_FAIL(error, TW_ERROR_INVALID,
                        "--eye and --target are the same point, so there is no view direction");
@@ -153,19 +138,23 @@ Camera camera_for_frame(const Camera *fitted, double orbit_degrees, const SceneB
     double sine = tw_sin_degrees(orbit_degrees), cosine_less_1 = tw_cos_degrees(orbit_degrees) - 1;
     camera.eye.x += arm.x * cosine_less_1 + arm.z * sine;
     camera.eye.z += arm.z * cosine_less_1 - arm.x * sine;
+    camera.up.x += fitted->up.x * cosine_less_1 + fitted->up.z * sine;
+    camera.up.z += fitted->up.z * cosine_less_1 - fitted->up.x * sine;
     fit_depth_range(&camera, bounds);
     return camera;
 }
 
 tw_dmat4 camera_view(const Camera *camera) {
-    return look_from(camera->eye, tw_dvec3_sub(camera->eye, camera->target));
+    return look_from(camera->eye, tw_dvec3_sub(camera->eye, camera->target), camera->up);
 }
 
 tw_dmat4 camera_projection(const Camera *camera, double aspect) {
-    double focal = focal_length(camera->fov_degrees);
+    double focal = camera_focal_length(camera);
     if (camera->fixed_aspect > 0) aspect = camera->fixed_aspect;
     if (camera->orthographic) {
-        double scale = focal / eye_distance(camera), range = camera->far - camera->near;
+        double scale =
+            camera->half_height > 0 ? 1 / camera->half_height : focal / eye_distance(camera);
+        double range = camera->far - camera->near;
         return (tw_dmat4){{
             {scale / aspect, 0, 0, 0},
             {0, -scale, 0, 0},

@@ -1,4 +1,4 @@
-/* Cameras with +Y up, and how one is fitted to a scene. */
+/* Cameras, and how one is fitted to a scene. */
 #ifndef SCENES_CAMERA_H
 #define SCENES_CAMERA_H
 
@@ -8,24 +8,39 @@ typedef struct Camera {
     tw_dvec3 eye, target;
     double fov_degrees; /* vertical */
     double near, far;
-    bool orthographic;   /* it then shows what the field of view would at the target */
-    double fixed_aspect; /* if not 0, it takes the place of the picture's */
+    bool orthographic;    /* it then shows what the field of view would at the target */
+    double fixed_aspect;  /* if not 0, it takes the place of the picture's */
+    double half_height;   /* if not 0, what an orthographic view shows instead */
+    double node_distance; /* to the target, for a camera that follows a node */
+    tw_dvec3 up;          /* zero stands for +Y */
 } Camera;
 
 /* What the user fixed. A zero fov, near or far is left to the fit. */
 typedef struct CameraRequest {
     bool has_eye, has_target;
     Camera given;
+    /* The sequence through which a fitted camera holds the scene in view. */
+    bool animated;
+    uint32_t frames;
+    double orbit_degrees;
 } CameraRequest;
 
-/* Fills in the eye, target and field of view from the scene's own view, or so that the scene in
-   its current pose fills the picture. `aspect` is width over height. */
-TW_MUST_CHECK bool camera_fit(const CameraRequest *request, const Scene *scene, double aspect,
+/* Fills in the eye, target and field of view from the scene's own camera or view, or so that the
+   scene fills the picture. The scene is left in the pose that it had. `aspect` is width over
+   height. */
+TW_MUST_CHECK bool camera_fit(const CameraRequest *request, Scene *scene, double aspect,
                               Camera *fitted, tw_error *error);
+
+/* Moves a camera that was fitted to the scene's own to where that is in the current pose. It leaves
+   any other camera alone. */
+void camera_follow(Camera *fitted, const Scene *scene);
 
 /* A frame's camera: the fitted one turned about the vertical through its target, with a near and a
    far plane that the user left out set to enclose `bounds`. */
 Camera camera_for_frame(const Camera *fitted, double orbit_degrees, const SceneBox *bounds);
+
+/* The cotangent of half the field of view. */
+double camera_focal_length(const Camera *camera);
 
 /* World to view space, where the eye is at the origin and looks along -Z. */
 tw_dmat4 camera_view(const Camera *camera);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "scenes/bounds.h"
+
 typedef struct BlendedItem {
     double depth;
     DrawItem item;
@@ -70,6 +72,16 @@ static void sift_down(BlendedItem *heap, size_t count, size_t hole) {
     heap[hole] = sinking;
 }
 
+static tw_dvec3 posed_center(const Scene *scene, DrawItem item) {
+    const SceneNode *node = &scene->nodes[item.node];
+    const ScenePrimitive *primitive = &scene->primitives[item.primitive];
+    if (!bounds_is_deformed(node, primitive)) {
+        return tw_dmat4_point(&node->world, scene_box_center(&primitive->bounds));
+    }
+    SceneBox box = bounds_of_primitive(scene, node, primitive);
+    return scene_box_center(&box);
+}
+
 /* A heapsort, because qsort may allocate. */
 void draw_order_sort(DrawOrder *order, const Scene *scene, const Camera *camera) {
     DrawItem *items = order->items + order->solid_count;
@@ -77,9 +89,7 @@ void draw_order_sort(DrawOrder *order, const Scene *scene, const Camera *camera)
     BlendedItem *heap = order->sort_space;
     tw_dmat4 view = camera_view(camera);
     for (size_t i = 0; i < count; i++) {
-        tw_dvec3 center = scene_box_center(&scene->primitives[items[i].primitive].bounds);
-        center = tw_dmat4_point(&scene->nodes[items[i].node].world, center);
-        double depth = -tw_dmat4_point(&view, center).z;
+        double depth = -tw_dmat4_point(&view, posed_center(scene, items[i])).z;
         heap[i] = (BlendedItem){isnan(depth) ? 0 : depth, items[i]};
     }
     for (size_t i = count / 2; i-- > 0;) sift_down(heap, count, i);

@@ -26,6 +26,11 @@ bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
         scene_free(scene);
         return false;
     }
+    if (!scene->honors_choices &&
+        (options->animation || options->camera || options->has_scene_index)) {
+        scene_warn(warnings,
+                   "%s: --animation, --camera and --scene-index choose only in glTF files", name);
+    }
     if (options->up != SCENE_UP_UNSTATED && scene->view.present) {
         scene_warn(warnings, "%s: --up has no effect on a scene with a view of its own", name);
     } else if (options->up != SCENE_UP_UNSTATED) {

@@ -1,10 +1,11 @@
-scene_sources = files('camera.c', 'draw_order.c', 'file.c', 'load.c', 'reach.c', 'scene.c')
+scene_sources = files('bounds.c', 'camera.c', 'draw_order.c', 'file.c', 'framing.c', 'load.c', 'reach.c', 'scene.c')
 scene_deps = [core]
 subdir('builtin')
 subdir('environment')
 subdir('geometry')
-subdir('gltf')
 subdir('images')
+# After images: libdraco exports its own copy of stb_image, and the first library linked wins.
+subdir('gltf')
 subdir('render')
 
 scenes = declare_dependency(

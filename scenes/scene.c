@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenes/bounds.h"
+
 void scene_warn(const SceneWarnings *warnings, const char *format, ...) {
     if (!warnings || !warnings->report) return;
     char message[1024];
@@ -63,6 +65,22 @@ ScenePrimitive *scene_add_primitive(Scene *scene) {
     return primitive;
 }
 
+SceneSkin *scene_add_skin(Scene *scene) {
+    SceneSkin *skins = with_room(scene->skins, scene->skin_count, sizeof *skins);
+    if (!skins) return NULL;
+    scene->skins = skins;
+    skins[scene->skin_count] = (SceneSkin){0};
+    return &skins[scene->skin_count++];
+}
+
+SceneLight *scene_add_light(Scene *scene) {
+    SceneLight *lights = with_room(scene->lights, scene->light_count, sizeof *lights);
+    if (!lights) return NULL;
+    scene->lights = lights;
+    lights[scene->light_count] = (SceneLight){0};
+    return &lights[scene->light_count++];
+}
+
 SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent) {
     SceneNode *nodes = with_room(scene->nodes, scene->node_count, sizeof *nodes);
     if (!nodes) return NULL;
@@ -88,6 +106,12 @@ void scene_box_include(SceneBox *box, tw_dvec3 point) {
     widen(&box->low.z, &box->high.z, point.z);
 }
 
+void scene_box_merge(SceneBox *box, const SceneBox *other) {
+    if (scene_box_is_empty(other)) return;
+    scene_box_include(box, other->low);
+    scene_box_include(box, other->high);
+}
+
 tw_dvec3 scene_box_center(const SceneBox *box) {
     return tw_dvec3_scale(tw_dvec3_add(box->low, box->high), 0.5);
 }
@@ -95,28 +119,6 @@ tw_dvec3 scene_box_center(const SceneBox *box) {
 tw_dvec3 scene_box_corner(const SceneBox *box, unsigned corner) {
     return (tw_dvec3){corner & 1 ? box->high.x : box->low.x, corner & 2 ? box->high.y : box->low.y,
                       corner & 4 ? box->high.z : box->low.z};
-}
-
-static bool is_finite(tw_dvec3 point) {
-    return isfinite(point.x + point.y + point.z);
-}
-
-/* Returns the number of triangles left out for not being finite. */
-static uint32_t bound_primitive(ScenePrimitive *primitive) {
-    SceneBox bounds = scene_box_empty();
-    uint32_t broken = 0;
-    for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
-        tw_dvec3 corners[3];
-        bool finite = true;
-        for (size_t i = 0; i < 3; i++) {
-            corners[i] = scene_vector(primitive->positions, primitive->indices[triangle * 3 + i]);
-            finite &= is_finite(corners[i]);
-        }
-        broken += !finite;
-        for (int i = 0; finite && i < 3; i++) scene_box_include(&bounds, corners[i]);
-    }
-    primitive->bounds = bounds;
-    return broken;
 }
 
 static void allow_for_relief(SceneBox *bounds, const SceneRelief *relief) {
@@ -154,7 +156,7 @@ uint64_t scene_finish(Scene *scene) {
     uint64_t broken = 0;
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
         ScenePrimitive *primitive = &scene->primitives[i];
-        broken += bound_primitive(primitive);
+        broken += bounds_prepare(primitive);
         if (primitive->material < scene->material_count) {
             allow_for_relief(&primitive->bounds, &scene->materials[primitive->material].relief);
         }
@@ -170,19 +172,22 @@ void scene_pose(Scene *scene, double seconds) {
     update_world_matrices(scene);
 }
 
-SceneBox scene_bounds(const Scene *scene) {
-    SceneBox bounds = scene_box_empty();
-    for (uint32_t i = 0; i < scene->node_count; i++) {
-        const SceneNode *node = &scene->nodes[i];
-        for (uint32_t p = 0; p < node->primitive_count; p++) {
-            const SceneBox *box = &scene->primitives[node->first_primitive + p].bounds;
-            for (unsigned corner = 0; corner < 8; corner++) {
-                tw_dvec3 point = tw_dmat4_point(&node->world, scene_box_corner(box, corner));
-                if (is_finite(point)) scene_box_include(&bounds, point);
-            }
-        }
+static void free_primitive(ScenePrimitive *primitive) {
+    free(primitive->indices);
+    free(primitive->positions);
+    free(primitive->normals);
+    free(primitive->tangents);
+    free(primitive->colors);
+    for (int set = 0; set < SCENE_UV_SETS; set++) free(primitive->uvs[set]);
+    free(primitive->joints);
+    free(primitive->weights);
+    free(primitive->joint_bounds);
+    for (uint32_t i = 0; i < primitive->target_count; i++) {
+        free(primitive->targets[i].positions);
+        free(primitive->targets[i].normals);
+        free(primitive->targets[i].tangents);
     }
-    return bounds;
+    free(primitive->targets);
 }
 
 void scene_free(Scene *scene) {
@@ -191,20 +196,21 @@ void scene_free(Scene *scene) {
         free(scene->images[i].bytes);
     }
     for (uint32_t i = 0; i < scene->material_count; i++) free(scene->materials[i].name);
-    for (uint32_t i = 0; i < scene->primitive_count; i++) {
-        ScenePrimitive *primitive = &scene->primitives[i];
-        free(primitive->indices);
-        free(primitive->positions);
-        free(primitive->normals);
-        free(primitive->tangents);
-        free(primitive->colors);
-        for (int set = 0; set < SCENE_UV_SETS; set++) free(primitive->uvs[set]);
+    for (uint32_t i = 0; i < scene->primitive_count; i++) free_primitive(&scene->primitives[i]);
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        free(scene->nodes[i].name);
+        free(scene->nodes[i].morph_weights);
     }
-    for (uint32_t i = 0; i < scene->node_count; i++) free(scene->nodes[i].name);
+    for (uint32_t i = 0; i < scene->skin_count; i++) {
+        free(scene->skins[i].joints);
+        free(scene->skins[i].inverse_binds);
+    }
+    free(scene->skins);
+    free(scene->lights);
     free(scene->images);
     free(scene->materials);
     free(scene->primitives);
     free(scene->nodes);
-    free(scene->animation_data);
+    (scene->free_animation ? scene->free_animation : free)(scene->animation_data);
     *scene = (Scene){0};
 }

@@ -6,7 +6,7 @@
 #include "tilewright/math.h"
 #include "tilewright/mesh.h"
 
-enum { SCENE_NONE = -1, SCENE_UV_SETS = 2 };
+enum { SCENE_NONE = -1, SCENE_UV_SETS = 2, SCENE_INFLUENCES = 4 };
 
 /* Image files stay encoded until they are uploaded, so that no texture is held twice. */
 typedef struct SceneImage {
@@ -76,6 +76,7 @@ typedef struct SceneBox {
 /* What a morph target adds to each vertex at a weight of 1. Each array is xyz, or NULL. */
 typedef struct SceneMorphTarget {
     float *positions, *normals, *tangents;
+    SceneBox bounds; /* of the offsets and zero; scene_finish sets it */
 } SceneMorphTarget;
 
 /* Indexed triangles, counter-clockwise from the front, or lines or points, which are drawn unlit.
@@ -94,7 +95,15 @@ typedef struct ScenePrimitive {
     uint32_t target_count;
     uint32_t material;
     SceneBox bounds; /* of the triangles whose corners are finite; scene_finish sets it */
+    /* Optional: room for a box for each joint up to the last in use, which scene_finish fills with
+       the vertices that the joint moves. Without it a skinned primitive's bounds are looser. */
+    SceneBox *joint_bounds;
+    uint32_t joint_count;
 } ScenePrimitive;
+
+static inline uint32_t scene_corners(tw_topology topology) {
+    return topology == TW_TRIANGLES ? 3 : topology == TW_LINES ? 2 : 1;
+}
 
 /* Nodes are stored in pre-order, so a parent comes before its children. */
 typedef struct SceneNode {
@@ -125,6 +134,14 @@ typedef struct SceneLight {
     float range;    /* 0 is unlimited */
     float cos_inner, cos_outer;
 } SceneLight;
+
+/* The file's camera that the user chose. It looks along its node's -Z, with +Y up. */
+typedef struct SceneCamera {
+    bool present;
+    uint32_t node;
+    double fov_degrees, half_height; /* the second if it is orthographic; the other is 0 */
+    double near, far;                /* 0 leaves it to the fit */
+} SceneCamera;
 
 /* The camera that a built-in scene is meant to be seen from. */
 typedef struct SceneView {
@@ -173,6 +190,8 @@ typedef struct Scene {
     uint32_t skin_count, light_count;
     bool light_is_baked; /* against the `sun` rig, which is then its default lighting */
     SceneView view;
+    SceneCamera camera;
+    bool honors_choices; /* its loader took the scene, animation and camera that the user chose */
     SceneLayer layers[SCENE_MAX_LAYERS]; /* if there are any, they hold every node */
     SceneOccluder occluders[SCENE_MAX_OCCLUDERS];
     uint32_t layer_count, occluder_count;
@@ -180,7 +199,9 @@ typedef struct Scene {
     /* Sets the `local` matrix and morph weights of each moving node from the time alone. NULL if
      * nothing moves. */
     void (*animate)(struct Scene *scene, double seconds);
-    void *animation_data; /* freed with the scene */
+    void *animation_data;               /* freed with the scene */
+    void (*free_animation)(void *data); /* NULL if `free` will do */
+    double duration;                    /* of the longest loop, or 0 if that is not known */
 } Scene;
 
 /* Where loaders send what is worth telling but does not stop them. */
@@ -196,6 +217,8 @@ void scene_warn(const SceneWarnings *warnings, const char *format, ...) TW_PRINT
 SceneImage *scene_add_image(Scene *scene, const char *name);
 SceneMaterial *scene_add_material(Scene *scene, const char *name); /* glTF's defaults */
 ScenePrimitive *scene_add_primitive(Scene *scene);
+SceneSkin *scene_add_skin(Scene *scene);
+SceneLight *scene_add_light(Scene *scene);
 SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent); /* identity */
 
 /* Computes bounds and the rest pose. Returns the number of triangles that have a corner that is
@@ -210,6 +233,7 @@ void scene_free(Scene *scene);
 
 SceneBox scene_box_empty(void);
 void scene_box_include(SceneBox *box, tw_dvec3 point);
+void scene_box_merge(SceneBox *box, const SceneBox *other);
 tw_dvec3 scene_box_center(const SceneBox *box);
 tw_dvec3 scene_box_corner(const SceneBox *box, unsigned corner); /* 0 to 7 */
 
@@ -217,7 +241,8 @@ static inline bool scene_box_is_empty(const SceneBox *box) {
     return box->low.x > box->high.x;
 }
 
-/* The world-space box around every node's primitives in the current pose. */
+/* The world-space box around every node's primitives in the current pose. It is cheap enough for
+   every frame, and so may be loose. */
 SceneBox scene_bounds(const Scene *scene);
 
 /* Element `index` of an array of xyz triples. */

@@ -6,8 +6,9 @@
 
 #include "scenes/scene.h"
 
-/* Leaves a unit normal at every vertex. A primitive with no normals gets flat ones. Otherwise a
-   zero or non-finite normal becomes the area-weighted mean of the faces around its vertex. */
+/* Leaves a unit normal at every vertex. A primitive with no normals gets flat ones, in its morph
+   targets too, or +Z if it is lines or points. Otherwise a zero or non-finite normal becomes the
+   area-weighted mean of the faces around its vertex. */
 TW_MUST_CHECK bool geometry_complete_normals(ScenePrimitive *primitive);
 
 /* Leaves a unit tangent, with w = 1 or -1, at every vertex. Those that are missing, zero, not
@@ -15,5 +16,8 @@ TW_MUST_CHECK bool geometry_complete_normals(ScenePrimitive *primitive);
    complete normals and the UV set. As in glTF, V runs down the image and cross(normal, tangent) * w
    points up it. */
 TW_MUST_CHECK bool geometry_complete_tangents(ScenePrimitive *primitive, uint32_t uv_set);
+
+/* The unit vector for a point, from -1 to 1 each way, of an octahedron unfolded around +Z. */
+tw_dvec3 geometry_from_octahedron(double x, double y);
 
 #endif

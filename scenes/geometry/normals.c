@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "scenes/geometry/geometry.h"
 #include "scenes/geometry/split.h"
@@ -16,25 +17,60 @@ static void store_normal(float *normals, size_t index, tw_dvec3 normal) {
                              geometry_has_direction(normal) ? normal : (tw_dvec3){0, 0, 1});
 }
 
+/* The offsets that turn each face's normal into that of the face as the target leaves it. */
+static bool make_flat_target(const ScenePrimitive *primitive, SceneMorphTarget *target) {
+    if (!target->positions || target->normals) return true;
+    target->normals = calloc(primitive->vertex_count, 3 * sizeof(float));
+    for (size_t triangle = 0; target->normals && triangle < primitive->triangle_count; triangle++) {
+        const uint32_t *vertices = primitive->indices + triangle * 3;
+        tw_dvec3 moved[3];
+        for (int i = 0; i < 3; i++) {
+            moved[i] = tw_dvec3_add(scene_vector(primitive->positions, vertices[i]),
+                                    scene_vector(target->positions, vertices[i]));
+        }
+        tw_dvec3 normal =
+            tw_dvec3_cross(tw_dvec3_sub(moved[1], moved[0]), tw_dvec3_sub(moved[2], moved[0]));
+        for (int i = 0; i < 3 && geometry_has_direction(normal); i++) {
+            size_t at = (size_t)vertices[i] * 3;
+            geometry_store_direction(target->normals + at, normal);
+            for (size_t k = at; k < at + 3; k++) target->normals[k] -= primitive->normals[k];
+        }
+    }
+    return target->normals != NULL;
+}
+
+/* Faces that are level now may not be once they morph, so none may share a vertex. Values that all
+   differ see to that. */
+static bool separate_faces(ScenePrimitive *primitive, float *faces) {
+    for (uint32_t i = 0; i < primitive->triangle_count; i++) {
+        memcpy(faces + (size_t)i * 3, &i, sizeof i);
+    }
+    return geometry_split(primitive, (CornerValues){faces, 3, 3}, &primitive->normals);
+}
+
 static bool make_flat_normals(ScenePrimitive *primitive) {
     primitive->normals = calloc(primitive->vertex_count, 3 * sizeof(float));
+    if (!primitive->normals) return false;
+    for (size_t i = 0; i < primitive->vertex_count; i++) primitive->normals[i * 3 + 2] = 1;
+    if (primitive->topology != TW_TRIANGLES) return true;
     float *faces = calloc(primitive->triangle_count, 3 * sizeof(float));
-    bool done = primitive->normals && faces;
-    if (done) {
-        for (size_t i = 0; i < primitive->vertex_count; i++) primitive->normals[i * 3 + 2] = 1;
-        for (uint32_t i = 0; i < primitive->triangle_count; i++) {
-            store_normal(faces, i, face_normal(primitive, i));
-        }
-        done = geometry_split(primitive, (CornerValues){faces, 3, 3}, &primitive->normals);
+    bool done = faces && (primitive->target_count == 0 || separate_faces(primitive, faces));
+    for (uint32_t i = 0; done && i < primitive->triangle_count; i++) {
+        store_normal(faces, i, face_normal(primitive, i));
     }
+    done = done && geometry_split(primitive, (CornerValues){faces, 3, 3}, &primitive->normals);
     free(faces);
+    for (uint32_t i = 0; done && i < primitive->target_count; i++) {
+        done = make_flat_target(primitive, &primitive->targets[i]);
+    }
     return done;
 }
 
 static bool replace_broken_normals(ScenePrimitive *primitive) {
     tw_dvec3 *sums = calloc(primitive->vertex_count, sizeof *sums);
     if (!sums) return false;
-    for (uint32_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
+    uint32_t faces = primitive->topology == TW_TRIANGLES ? primitive->triangle_count : 0;
+    for (uint32_t triangle = 0; triangle < faces; triangle++) {
         tw_dvec3 normal = face_normal(primitive, triangle);
         if (!geometry_has_direction(normal)) continue;
         for (uint32_t i = 0; i < 3; i++) {
@@ -63,4 +99,10 @@ bool geometry_complete_normals(ScenePrimitive *primitive) {
         }
     }
     return !broken || replace_broken_normals(primitive);
+}
+
+tw_dvec3 geometry_from_octahedron(double x, double y) {
+    double z = 1 - fabs(x) - fabs(y), fold = z < 0 ? z : 0;
+    return tw_dvec3_normalize(
+        (tw_dvec3){x < 0 ? x - fold : x + fold, y < 0 ? y - fold : y + fold, z});
 }

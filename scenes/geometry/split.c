@@ -61,7 +61,15 @@ bool geometry_split(ScenePrimitive *primitive, CornerValues corners, float **att
     bool done = append_copies(&primitive->positions, 3, copies, first, end) &&
                 append_copies(&primitive->normals, 3, copies, first, end) &&
                 append_copies(&primitive->tangents, 4, copies, first, end) &&
-                append_copies(&primitive->colors, 4, copies, first, end);
+                append_copies(&primitive->colors, 4, copies, first, end) &&
+                append_copies(&primitive->joints, SCENE_INFLUENCES, copies, first, end) &&
+                append_copies(&primitive->weights, SCENE_INFLUENCES, copies, first, end);
+    for (uint32_t i = 0; done && i < primitive->target_count; i++) {
+        SceneMorphTarget *target = &primitive->targets[i];
+        done = append_copies(&target->positions, 3, copies, first, end) &&
+               append_copies(&target->normals, 3, copies, first, end) &&
+               append_copies(&target->tangents, 3, copies, first, end);
+    }
     for (int set = 0; done && set < SCENE_UV_SETS; set++) {
         done = append_copies(&primitive->uvs[set], 2, copies, first, end);
     }

@@ -152,7 +152,18 @@ static bool generate_missing_tangents(ScenePrimitive *primitive, const float *uv
     return done;
 }
 
+/* Lines and points are drawn unlit, so any tangent will do. */
+static bool make_idle_tangents(ScenePrimitive *primitive) {
+    free(primitive->tangents);
+    primitive->tangents = calloc(primitive->vertex_count, 4 * sizeof(float));
+    for (size_t i = 0; primitive->tangents && i < primitive->vertex_count; i++) {
+        primitive->tangents[i * 4] = primitive->tangents[i * 4 + 3] = 1;
+    }
+    return primitive->tangents != NULL;
+}
+
 bool geometry_complete_tangents(ScenePrimitive *primitive, uint32_t uv_set) {
+    if (primitive->topology != TW_TRIANGLES) return make_idle_tangents(primitive);
     if (!primitive->tangents) {
         primitive->tangents = calloc(primitive->vertex_count, 4 * sizeof(float));
         if (!primitive->tangents) return false;

@@ -5,7 +5,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "glTF's numbers are read in place");
 
-static const char *const type_names[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4"};
+static const char *const type_names[] = {
+    [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
 
 /* 0 if it is no component type. */
 static size_t component_size(uint64_t component) {
@@ -33,15 +34,20 @@ static uint32_t load_index(const GltfArray *array, size_t element) {
     return load_unsigned(array->data + element * array->stride, array->component);
 }
 
+static int64_t largest_integer(GltfComponent component) {
+    bool is_signed = component == GLTF_INT8 || component == GLTF_INT16;
+    return (((int64_t)1 << 8 * component_size(component)) - 1) / (is_signed ? 2 : 1);
+}
+
+float gltf_normalize(float integer, GltfComponent component) {
+    float share = integer / (float)largest_integer(component);
+    return share < -1 ? -1 : share;
+}
+
 static float load_integer(const uint8_t *bytes, GltfComponent component, bool normalized) {
-    int64_t value = load_unsigned(bytes, component);
-    int64_t range = (int64_t)1 << 8 * component_size(component), largest = range - 1;
-    if (component == GLTF_INT8 || component == GLTF_INT16) {
-        largest /= 2;
-        if (value > largest) value -= range;
-    }
-    if (!normalized) return (float)value;
-    return value < -largest ? -1.0F : (float)value / (float)largest;
+    int64_t value = load_unsigned(bytes, component), largest = largest_integer(component);
+    if (value > largest) value -= 2 * (largest + 1);
+    return normalized ? gltf_normalize((float)value, component) : (float)value;
 }
 
 static void load_floats(const GltfArray *array, size_t element, bool normalized, float *floats) {
@@ -185,6 +191,11 @@ float *gltf_decode_floats(const GltfAccessor *accessor, const GltfSelection *sel
         load_floats(&accessor->sparse_values, i, accessor->normalized, floats + (slot - 1) * width);
     }
     return floats;
+}
+
+float *gltf_decode_all(const GltfAccessor *accessor) {
+    GltfSelection all = {.count = accessor->dense.count};
+    return gltf_decode_floats(accessor, &all, accessor->dense.width);
 }
 
 uint32_t *gltf_decode_indices(const GltfAccessor *accessor) {

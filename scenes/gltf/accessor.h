@@ -45,4 +45,10 @@ float *gltf_decode_floats(const GltfAccessor *accessor, const GltfSelection *sel
                           uint32_t width);
 uint32_t *gltf_decode_indices(const GltfAccessor *accessor);
 
+/* Every element, at the accessor's own width. */
+float *gltf_decode_all(const GltfAccessor *accessor);
+
+/* What a normalized integer of this type stands for. */
+float gltf_normalize(float integer, GltfComponent component);
+
 #endif

@@ -34,21 +34,39 @@ static bool read_buffer(const GltfElement *buffer, GltfView *whole) {
     return true;
 }
 
-bool gltf_read_view(const GltfElement *element, GltfView *view) {
+bool gltf_read_range(const GltfElement *element, GltfView *view) {
     GltfElement buffer;
     GltfView whole;
-    uint64_t offset = 0, length = 0, stride = 0;
+    uint64_t offset = 0, length = 0;
     if (!gltf_require(element, "buffer") || !gltf_require(element, "byteLength") ||
         !gltf_unsigned(element, "byteOffset", &offset) ||
         !gltf_unsigned(element, "byteLength", &length) ||
-        !gltf_unsigned(element, "byteStride", &stride) ||
         !gltf_follow(element, "buffer", "buffers", &buffer) || !read_buffer(&buffer, &whole)) {
         return false;
     }
-    if (stride > MAX_STRIDE) return GLTF_FAIL(element, "byteStride is more than %d", MAX_STRIDE);
     if (offset + length > whole.size) {
         return GLTF_FAIL(element, "reaches past the end of %s", buffer.name);
     }
-    *view = (GltfView){whole.data + offset, length, stride};
+    *view = (GltfView){.data = whole.data + offset, .size = length};
     return true;
+}
+
+static bool read_contents(const GltfElement *element, GltfView *view) {
+#if GLTF_HAS_MESHOPT
+    GltfElement extension;
+    if (!gltf_extension(element, GLTF_MESHOPT, &extension)) return false;
+    if (extension.json) {
+        GltfBytes *decoded = &element->reader->decoded_views[element->index];
+        if (!decoded->data && !gltf_decode_meshopt(&extension, decoded)) return false;
+        *view = (GltfView){.data = decoded->data, .size = decoded->size};
+        return true;
+    }
+#endif
+    return gltf_read_range(element, view);
+}
+
+bool gltf_read_view(const GltfElement *element, GltfView *view) {
+    return read_contents(element, view) && gltf_unsigned(element, "byteStride", &view->stride) &&
+           (view->stride <= MAX_STRIDE ||
+            GLTF_FAIL(element, "byteStride is more than %d", MAX_STRIDE));
 }

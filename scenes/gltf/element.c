@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "scenes/gltf/reader.h"
@@ -89,6 +90,35 @@ bool gltf_numbers(const GltfElement *element, const char *key, size_t count, dou
     return GLTF_FAIL(element, "%s must be an array of %zu numbers", key, count);
 }
 
+bool gltf_factors(const GltfElement *element, const char *key, size_t count, double low,
+                  double high, float *factors) {
+    double values[4] = {0};
+    if (!gltf_member(element, key)) return true;
+    if (!gltf_numbers(element, key, count, values)) return false;
+    for (size_t i = 0; i < count; i++) {
+        factors[i] = (float)(values[i] < low ? low : values[i] > high ? high : values[i]);
+    }
+    return true;
+}
+
+bool gltf_keyword(const GltfElement *element, const char *key, const char *const *words,
+                  uint32_t *value) {
+    const char *word = NULL;
+    if (!gltf_string(element, key, &word)) return false;
+    if (!word) return true;
+    char list[128] = "";
+    for (uint32_t i = 0; words[i]; i++) {
+        if (strcmp(word, words[i]) == 0) {
+            *value = i;
+            return true;
+        }
+        size_t length = strlen(list);
+        const char *separator = i == 0 ? "" : words[i + 1] ? ", " : " or ";
+        snprintf(list + length, sizeof list - length, "%s%s", separator, words[i]);
+    }
+    return GLTF_FAIL(element, "%s is %s, not %s", key, gltf_quote(word).text, list);
+}
+
 const char *gltf_label(const GltfElement *element, const char *fallback) {
     const char *name = json_string_value(gltf_member(element, "name"));
     return name && name[0] ? name : fallback;
@@ -97,13 +127,19 @@ const char *gltf_label(const GltfElement *element, const char *fallback) {
 static bool make_child(const GltfElement *parent, const char *key, const char *subscript,
                        json_t *json, GltfElement *child) {
     *child = (GltfElement){.reader = parent->reader, .json = json};
-    snprintf(child->name, sizeof child->name, "%.56s%s%.24s%.12s", parent->name,
+    snprintf(child->name, sizeof child->name, "%.88s%s%.40s%.12s", parent->name,
              parent->name[0] ? "." : "", key, subscript);
     return !json || json_is_object(json) || GLTF_FAIL(child, "must be an object");
 }
 
 bool gltf_object(const GltfElement *element, const char *key, GltfElement *object) {
     return make_child(element, key, "", gltf_member(element, key), object);
+}
+
+bool gltf_extension(const GltfElement *element, const char *name, GltfElement *object) {
+    GltfElement extensions;
+    return gltf_object(element, "extensions", &extensions) &&
+           gltf_object(&extensions, name, object);
 }
 
 bool gltf_length(const GltfElement *element, const char *key, uint32_t *length) {
@@ -145,4 +181,33 @@ bool gltf_follow(const GltfElement *element, const char *key, const char *array,
     uint32_t index;
     return !member || (gltf_index(element, key, member, array, &index) &&
                        gltf_item(&element->reader->root, array, index, target));
+}
+
+bool gltf_choose(const GltfElement *root, const char *array, const char *option, const char *choice,
+                 uint32_t *index) {
+    uint32_t count;
+    if (!gltf_length(root, array, &count)) return false;
+    char list[320] = "";
+    for (*index = 0; *index < count; ++*index) {
+        GltfElement item;
+        if (!gltf_item(root, array, *index, &item)) return false;
+        const char *name = gltf_label(&item, NULL);
+        if (name && strcmp(name, choice) == 0) return true;
+        size_t length = strlen(list);
+        if (length > 200) {
+            if (*index == count - 1)
+                snprintf(list + length, sizeof list - length, " ... %" PRIu32, *index);
+            continue;
+        }
+        snprintf(list + length, sizeof list - length, "%s%" PRIu32 "%s%.60s%s", length ? ", " : "",
+                 *index, name ? " (" : "", name ? gltf_quote(name).text : "", name ? ")" : "");
+    }
+    unsigned long long number = strtoull(choice, NULL, 10);
+    if (choice[0] && !choice[strspn(choice, "0123456789")] && number < count) {
+        *index = (uint32_t)number;
+        return true;
+    }
+    if (count == 0)
+        return GLTF_FAIL(root, "%s %s: the file has no %s", option, gltf_quote(choice).text, array);
+    return GLTF_FAIL(root, "%s %s: the file has only %s", option, gltf_quote(choice).text, list);
 }

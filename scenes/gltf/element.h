@@ -15,7 +15,7 @@ typedef struct GltfElement {
     GltfReader *reader;
     json_t *json;
     uint32_t index; /* in its array */
-    char name[96];  /* such as "meshes[2].primitives[0]"; empty for the root */
+    char name[144]; /* such as "meshes[2].primitives[0]"; empty for the root */
 } GltfElement;
 
 void gltf_set_error(const GltfElement *element, tw_status status, const char *format, ...)
@@ -47,10 +47,22 @@ TW_MUST_CHECK bool gltf_unsigned(const GltfElement *element, const char *key, ui
 TW_MUST_CHECK bool gltf_numbers(const GltfElement *element, const char *key, size_t count,
                                 double *values);
 
+/* Up to four numbers, clamped: exporters do write factors out of range, and formulas rely on it. */
+TW_MUST_CHECK bool gltf_factors(const GltfElement *element, const char *key, size_t count,
+                                double low, double high, float *factors);
+
+/* The place of a string among `words`, which end with NULL. */
+TW_MUST_CHECK bool gltf_keyword(const GltfElement *element, const char *key,
+                                const char *const *words, uint32_t *value);
+
 /* The element's "name", or `fallback`. */
 const char *gltf_label(const GltfElement *element, const char *fallback);
 
 TW_MUST_CHECK bool gltf_object(const GltfElement *element, const char *key, GltfElement *object);
+
+/* The element's object for an extension, or an absent one. */
+TW_MUST_CHECK bool gltf_extension(const GltfElement *element, const char *name,
+                                  GltfElement *object);
 
 /* The length of an array, which is 0 if it is absent. */
 TW_MUST_CHECK bool gltf_length(const GltfElement *element, const char *key, uint32_t *length);
@@ -66,5 +78,10 @@ TW_MUST_CHECK bool gltf_index(const GltfElement *element, const char *key, const
 /* The element of the top-level array `array` that member `key` refers to, or an absent one. */
 TW_MUST_CHECK bool gltf_follow(const GltfElement *element, const char *key, const char *array,
                                GltfElement *target);
+
+/* Finds the element of a top-level array by the name or index that the user gave to `option`. The
+   error lists the choices. */
+TW_MUST_CHECK bool gltf_choose(const GltfElement *root, const char *array, const char *option,
+                               const char *choice, uint32_t *index);
 
 #endif

@@ -4,25 +4,37 @@
 
 #include "scenes/gltf/reader.h"
 
+/* An entry for each element of a top-level array and one more, or NULL with the error set. */
+static void *create_table(GltfReader *reader, const char *array, size_t entry_size) {
+    uint32_t count;
+    if (!gltf_length(&reader->root, array, &count)) return NULL;
+    void *table = calloc((size_t)count + 1, entry_size);
+    if (!table) (void)TW_OUT_OF_MEMORY(reader->error);
+    return table;
+}
+
 static bool create_tables(GltfReader *reader) {
-    const GltfElement *root = &reader->root;
-    uint32_t buffers, images, materials, meshes;
-    if (!gltf_length(root, "buffers", &buffers) || !gltf_length(root, "images", &images) ||
-        !gltf_length(root, "materials", &materials) || !gltf_length(root, "meshes", &meshes)) {
-        return false;
-    }
-    reader->buffers = calloc((size_t)buffers + 1, sizeof *reader->buffers);
-    reader->images = calloc((size_t)images + 1, sizeof *reader->images);
-    reader->materials = calloc((size_t)materials + 1, sizeof *reader->materials);
-    reader->meshes = calloc((size_t)meshes + 1, sizeof *reader->meshes);
-    return (reader->buffers && reader->images && reader->materials && reader->meshes) ||
-           TW_OUT_OF_MEMORY(reader->error);
+    reader->buffers = create_table(reader, "buffers", sizeof *reader->buffers);
+    reader->decoded_views = create_table(reader, "bufferViews", sizeof *reader->decoded_views);
+    reader->images = create_table(reader, "images", sizeof *reader->images);
+    reader->materials = create_table(reader, "materials", sizeof *reader->materials);
+    reader->skins = create_table(reader, "skins", sizeof *reader->skins);
+    reader->meshes = create_table(reader, "meshes", sizeof *reader->meshes);
+    return reader->buffers && reader->decoded_views && reader->images && reader->materials &&
+           reader->skins && reader->meshes;
+}
+
+static void free_bytes(const GltfReader *reader, const char *array, GltfBytes *table) {
+    size_t count = json_array_size(gltf_member(&reader->root, array));
+    for (size_t i = 0; table && i < count; i++) free(table[i].data);
+    free(table);
 }
 
 static void free_reader(GltfReader *reader) {
-    size_t buffer_count = json_array_size(gltf_member(&reader->root, "buffers"));
-    for (size_t i = 0; reader->buffers && i < buffer_count; i++) free(reader->buffers[i].data);
-    free(reader->buffers);
+    free_bytes(reader, "buffers", reader->buffers);
+    free_bytes(reader, "bufferViews", reader->decoded_views);
+    free(reader->skins);
+    free(reader->nodes);
     free(reader->images);
     free(reader->materials);
     free(reader->meshes);
@@ -42,7 +54,10 @@ bool gltf_load(Scene *scene, const char *path, const LoadOptions *options,
     reader.warnings_given = json_object();
     reader.files_read = json_object();
     bool done = ((reader.warnings_given && reader.files_read) || TW_OUT_OF_MEMORY(&cause)) &&
-                gltf_read_document(&reader) && create_tables(&reader) && gltf_read_nodes(&reader);
+                gltf_read_document(&reader) && create_tables(&reader) && gltf_read_nodes(&reader) &&
+                gltf_place_joints(&reader) && gltf_read_camera(&reader) &&
+                gltf_read_animations(&reader);
+    scene->honors_choices = true;
     free_reader(&reader);
     if (!done && error) *error = cause;
     return done;

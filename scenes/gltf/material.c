@@ -1,43 +1,40 @@
 #include <float.h>
-#include <string.h>
+#include <math.h>
 
 #include "scenes/gltf/reader.h"
 
-/* Exporters do write factors out of range, and the shaders' formulas rely on the range. */
-static bool read_factors(const GltfElement *element, const char *key, size_t count, double low,
-                         double high, float *factors) {
-    double values[4];
-    if (!gltf_member(element, key)) return true;
-    if (!gltf_numbers(element, key, count, values)) return false;
-    for (size_t i = 0; i < count; i++) {
-        factors[i] = (float)(values[i] < low ? low : values[i] > high ? high : values[i]);
-    }
-    return true;
-}
+/* The objects that hold a material's properties. Any but the first may be absent. */
+typedef struct MaterialSource {
+    const GltfElement *element;
+    GltfElement workflow; /* specular-glossiness if it is there, or else metallic-roughness */
+    GltfElement transmission;
+} MaterialSource;
 
 static bool read_alpha(const GltfElement *element, SceneMaterial *material) {
     static const char *const names[] = {
-        [SCENE_OPAQUE] = "OPAQUE", [SCENE_MASK] = "MASK", [SCENE_BLEND] = "BLEND"};
-    const char *name = names[SCENE_OPAQUE];
-    if (!gltf_string(element, "alphaMode", &name)) return false;
-    for (size_t mode = 0; mode < sizeof names / sizeof *names; mode++) {
-        if (strcmp(name, names[mode]) != 0) continue;
-        material->alpha_mode = (SceneAlphaMode)mode;
-        return read_factors(element, "alphaCutoff", 1, 0, FLT_MAX, &material->alpha_cutoff);
-    }
-    return GLTF_FAIL(element, "alphaMode is %s, not OPAQUE, MASK or BLEND", gltf_quote(name).text);
+        [SCENE_OPAQUE] = "OPAQUE", [SCENE_MASK] = "MASK", [SCENE_BLEND] = "BLEND", NULL};
+    uint32_t mode = SCENE_OPAQUE;
+    if (!gltf_keyword(element, "alphaMode", names, &mode)) return false;
+    material->alpha_mode = (SceneAlphaMode)mode;
+    return gltf_factors(element, "alphaCutoff", 1, 0, FLT_MAX, &material->alpha_cutoff);
 }
 
-static bool read_maps(const GltfElement *element, const GltfElement *pbr, SceneMaterial *material) {
+static bool read_maps(const MaterialSource *source, SceneMaterial *material) {
+    const GltfElement *element = source->element, *workflow = &source->workflow;
+    bool glossy = material->specular_glossiness;
     GltfElement infos[SCENE_MAP_COUNT] = {0};
     GltfElement *normal = &infos[SCENE_MAP_NORMAL], *occlusion = &infos[SCENE_MAP_OCCLUSION];
-    if (!gltf_object(pbr, "baseColorTexture", &infos[SCENE_MAP_BASE_COLOR]) ||
-        !gltf_object(pbr, "metallicRoughnessTexture", &infos[SCENE_MAP_METALLIC_ROUGHNESS]) ||
+    if (!gltf_object(workflow, glossy ? "diffuseTexture" : "baseColorTexture",
+                     &infos[SCENE_MAP_BASE_COLOR]) ||
+        !gltf_object(workflow, glossy ? "specularGlossinessTexture" : "metallicRoughnessTexture",
+                     &infos[SCENE_MAP_METALLIC_ROUGHNESS]) ||
         !gltf_object(element, "normalTexture", normal) ||
         !gltf_object(element, "occlusionTexture", occlusion) ||
         !gltf_object(element, "emissiveTexture", &infos[SCENE_MAP_EMISSIVE]) ||
-        !read_factors(normal, "scale", 1, -FLT_MAX, FLT_MAX, &material->normal_scale) ||
-        !read_factors(occlusion, "strength", 1, 0, 1, &material->occlusion_strength)) {
+        !gltf_object(&source->transmission, "transmissionTexture",
+                     &infos[SCENE_MAP_TRANSMISSION]) ||
+        !gltf_factors(normal, "scale", 1, -FLT_MAX, FLT_MAX, &material->normal_scale) ||
+        !gltf_factors(occlusion, "strength", 1, 0, 1, &material->occlusion_strength)) {
         return false;
     }
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
@@ -47,19 +44,47 @@ static bool read_maps(const GltfElement *element, const GltfElement *pbr, SceneM
     return true;
 }
 
-static bool read_properties(const GltfElement *element, SceneMaterial *material) {
-    GltfElement pbr, extensions;
-    if (!gltf_object(element, "pbrMetallicRoughness", &pbr) ||
-        !gltf_object(element, "extensions", &extensions)) {
+static bool read_workflow(MaterialSource *source, SceneMaterial *material) {
+    GltfElement *workflow = &source->workflow;
+    if (!gltf_extension(source->element, "KHR_materials_pbrSpecularGlossiness", workflow))
+        return false;
+    material->specular_glossiness = workflow->json && !material->unlit;
+    if (material->specular_glossiness) {
+        for (int i = 0; i < 3; i++) material->specular[i] = 1;
+        return gltf_factors(workflow, "diffuseFactor", 4, 0, 1, material->base_color) &&
+               gltf_factors(workflow, "specularFactor", 3, 0, 1, material->specular) &&
+               gltf_factors(workflow, "glossinessFactor", 1, 0, 1, &material->roughness);
+    }
+    return gltf_object(source->element, "pbrMetallicRoughness", workflow) &&
+           gltf_factors(workflow, "baseColorFactor", 4, 0, 1, material->base_color) &&
+           gltf_factors(workflow, "metallicFactor", 1, 0, 1, &material->metallic) &&
+           gltf_factors(workflow, "roughnessFactor", 1, 0, 1, &material->roughness) &&
+           (material->unlit ||
+            (gltf_extension(source->element, "KHR_materials_transmission", &source->transmission) &&
+             gltf_factors(&source->transmission, "transmissionFactor", 1, 0, 1,
+                          &material->transmission)));
+}
+
+static bool read_emission(const GltfElement *element, float emissive[3]) {
+    GltfElement extension;
+    float strength = 1;
+    if (!gltf_factors(element, "emissiveFactor", 3, 0, FLT_MAX, emissive) ||
+        !gltf_extension(element, "KHR_materials_emissive_strength", &extension) ||
+        !gltf_factors(&extension, "emissiveStrength", 1, 0, FLT_MAX, &strength)) {
         return false;
     }
-    material->unlit = gltf_member(&extensions, "KHR_materials_unlit") != NULL;
-    return read_factors(&pbr, "baseColorFactor", 4, 0, 1, material->base_color) &&
-           read_factors(&pbr, "metallicFactor", 1, 0, 1, &material->metallic) &&
-           read_factors(&pbr, "roughnessFactor", 1, 0, 1, &material->roughness) &&
-           read_factors(element, "emissiveFactor", 3, 0, FLT_MAX, material->emissive) &&
+    for (int i = 0; i < 3; i++) emissive[i] = fminf(emissive[i] * strength, FLT_MAX);
+    return true;
+}
+
+static bool read_properties(const GltfElement *element, SceneMaterial *material) {
+    MaterialSource source = {.element = element};
+    GltfElement unlit;
+    if (!gltf_extension(element, "KHR_materials_unlit", &unlit)) return false;
+    material->unlit = unlit.json != NULL;
+    return read_workflow(&source, material) && read_emission(element, material->emissive) &&
            gltf_boolean(element, "doubleSided", &material->double_sided) &&
-           read_alpha(element, material) && read_maps(element, &pbr, material);
+           read_alpha(element, material) && read_maps(&source, material);
 }
 
 bool gltf_read_material(const GltfElement *primitive, uint32_t *index) {

@@ -1,31 +1,33 @@
 /* Meshes and their vertex attributes. Only the attributes that the material needs are read. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "scenes/geometry/geometry.h"
-#include "scenes/gltf/topology.h"
-
-/* One primitive on its way into the scene. */
-typedef struct PrimitiveSource {
-    GltfElement attributes;
-    GltfTopology topology;
-    GltfSelection selection;
-} PrimitiveSource;
+#include "scenes/gltf/primitive.h"
 
 static const char *const uv_names[SCENE_UV_SETS] = {"TEXCOORD_0", "TEXCOORD_1"};
 
-/* Leaves `*array` NULL if the primitive lacks the attribute. */
-static bool read_attribute(const PrimitiveSource *source, const char *name, uint32_t min_width,
-                           uint32_t width, float **array) {
+bool gltf_read_attribute(const GltfPrimitive *source, const GltfElement *owner, const char *name,
+                         uint32_t min_width, uint32_t width, float **array) {
     GltfAccessor accessor;
-    if (!gltf_open_accessor(&source->attributes, name, min_width, width, &accessor)) return false;
+    if (!gltf_open_accessor(owner, name, min_width, width, &accessor)) return false;
     if (!accessor.element.json) return true;
-    if (accessor.dense.count != source->topology.vertex_count) {
-        return GLTF_FAIL(&source->attributes,
-                         "%s has %" PRIu32 " elements, but POSITION has %" PRIu32, name,
-                         accessor.dense.count, source->topology.vertex_count);
+    float *unpacked = NULL;
+#if GLTF_HAS_DRACO
+    if (owner == &source->attributes && gltf_member(&source->draco_attributes, name)) {
+        unpacked = gltf_unpack_draco(source, name, &accessor);
+        if (!unpacked) return false;
     }
-    *array = gltf_decode_floats(&accessor, &source->selection, width);
+#endif
+    if (accessor.dense.count == source->topology.vertex_count) {
+        *array = gltf_decode_floats(&accessor, &source->selection, width);
+    } else {
+        gltf_set_error(owner, TW_ERROR_INVALID,
+                       "%s has %" PRIu32 " elements, but POSITION has %" PRIu32, name,
+                       accessor.dense.count, source->topology.vertex_count);
+    }
+    free(unpacked);
     return *array != NULL;
 }
 
@@ -33,9 +35,11 @@ static void zero_non_finite(float *values, size_t count) {
     for (size_t i = 0; values && i < count; i++) values[i] = isfinite(values[i]) ? values[i] : 0;
 }
 
-static bool read_uvs(const PrimitiveSource *source, uint32_t set, ScenePrimitive *primitive) {
+static bool read_uvs(const GltfPrimitive *source, uint32_t set, ScenePrimitive *primitive) {
     const GltfElement *element = &source->topology.primitive;
-    if (!read_attribute(source, uv_names[set], 2, 2, &primitive->uvs[set])) return false;
+    if (!gltf_read_attribute(source, &source->attributes, uv_names[set], 2, 2,
+                             &primitive->uvs[set]))
+        return false;
     zero_non_finite(primitive->uvs[set], (size_t)primitive->vertex_count * 2);
     if (primitive->uvs[set]) return true;
     gltf_warn(element->reader, "%s: its material needs %s, which it lacks; using (0, 0)",
@@ -44,11 +48,12 @@ static bool read_uvs(const PrimitiveSource *source, uint32_t set, ScenePrimitive
     return primitive->uvs[set] != NULL;
 }
 
-static bool read_attributes(const PrimitiveSource *source, const SceneMaterial *material,
+static bool read_attributes(const GltfPrimitive *source, const SceneMaterial *material,
                             ScenePrimitive *primitive) {
-    if (!read_attribute(source, "POSITION", 3, 3, &primitive->positions) ||
-        !read_attribute(source, "NORMAL", 3, 3, &primitive->normals) ||
-        !read_attribute(source, "COLOR_0", 3, 4, &primitive->colors)) {
+    if (!gltf_read_attribute(source, &source->attributes, "POSITION", 3, 3,
+                             &primitive->positions) ||
+        !gltf_read_attribute(source, &source->attributes, "NORMAL", 3, 3, &primitive->normals) ||
+        !gltf_read_attribute(source, &source->attributes, "COLOR_0", 3, 4, &primitive->colors)) {
         return false;
     }
     zero_non_finite(primitive->colors, (size_t)primitive->vertex_count * 4);
@@ -59,7 +64,7 @@ static bool read_attributes(const PrimitiveSource *source, const SceneMaterial *
     }
     /* The specification has tangents ignored when there are no normals. */
     if (material->maps[SCENE_MAP_NORMAL].image == SCENE_NONE || !primitive->normals) return true;
-    return read_attribute(source, "TANGENT", 4, 4, &primitive->tangents);
+    return gltf_read_attribute(source, &source->attributes, "TANGENT", 4, 4, &primitive->tangents);
 }
 
 static bool complete_vertices(const GltfElement *element, const SceneMap *normal_map,
@@ -69,7 +74,14 @@ static bool complete_vertices(const GltfElement *element, const SceneMap *normal
         /* At worst every corner becomes a vertex. */
         uint64_t floats = 6U + (needs_tangents ? 4U : 0U) + (primitive->colors ? 4U : 0U);
         for (int set = 0; set < SCENE_UV_SETS; set++) floats += primitive->uvs[set] ? 2 : 0;
-        if (!gltf_charge(element, floats * sizeof(float) * 3 * primitive->triangle_count)) {
+        floats += primitive->joints ? 2 * SCENE_INFLUENCES : 0;
+        for (uint32_t i = 0; i < primitive->target_count; i++) {
+            const SceneMorphTarget *target = &primitive->targets[i];
+            floats +=
+                (target->positions || target->normals ? 6U : 0U) + (target->tangents ? 3U : 0U);
+        }
+        if (!gltf_charge(element, floats * sizeof(float) * scene_corners(primitive->topology) *
+                                      primitive->triangle_count)) {
             return false;
         }
     }
@@ -78,9 +90,56 @@ static bool complete_vertices(const GltfElement *element, const SceneMap *normal
            TW_OUT_OF_MEMORY(element->reader->error);
 }
 
-static bool read_primitive(const GltfElement *element) {
+static bool read_offsets(const GltfPrimitive *source, const GltfElement *target, const char *name,
+                         const float *base, float **offsets) {
+    if (!base) return true;
+    if (!gltf_read_attribute(source, target, name, 3, 3, offsets)) return false;
+    zero_non_finite(*offsets, (size_t)source->selection.count * 3);
+    return true;
+}
+
+static bool read_targets(const GltfPrimitive *source, ScenePrimitive *primitive) {
+    const GltfElement *element = &source->topology.primitive;
+    uint32_t count;
+    if (!gltf_length(element, "targets", &count)) return false;
+    if (count == 0) return true;
+    primitive->targets = gltf_allocate(element, count, sizeof *primitive->targets);
+    if (!primitive->targets) return false;
+    primitive->target_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        SceneMorphTarget *offsets = &primitive->targets[i];
+        GltfElement target;
+        if (!gltf_item(element, "targets", i, &target) ||
+            !read_offsets(source, &target, "POSITION", primitive->positions, &offsets->positions) ||
+            !read_offsets(source, &target, "NORMAL", primitive->normals, &offsets->normals) ||
+            !read_offsets(source, &target, "TANGENT", primitive->tangents, &offsets->tangents)) {
+            return false;
+        }
+        if (gltf_member(&target, "COLOR_0") || gltf_member(&target, uv_names[0]) ||
+            gltf_member(&target, uv_names[1])) {
+            gltf_warn(element->reader, "ignoring the colors and UVs of morph targets");
+        }
+    }
+    return true;
+}
+
+static bool add_primitive(GltfPrimitive *source) {
+    const GltfElement *element = &source->topology.primitive;
     GltfReader *reader = element->reader;
-    PrimitiveSource source;
+    if (source->topology.triangle_count == 0) return true;
+    ScenePrimitive *primitive = scene_add_primitive(reader->scene);
+    if (!primitive) return TW_OUT_OF_MEMORY(reader->error);
+    if (!gltf_read_material(element, &primitive->material)) return false;
+    const SceneMaterial *material = &reader->scene->materials[primitive->material];
+    bool done = gltf_read_triangles(&source->topology, primitive, &source->selection) &&
+                read_attributes(source, material, primitive) &&
+                gltf_read_influences(source, primitive) && read_targets(source, primitive);
+    gltf_release_selection(reader, &source->selection);
+    return done && complete_vertices(element, &material->maps[SCENE_MAP_NORMAL], primitive);
+}
+
+static bool read_primitive(const GltfElement *element) {
+    GltfPrimitive source = {0};
     GltfAccessor positions;
     if (!gltf_require(element, "attributes") ||
         !gltf_object(element, "attributes", &source.attributes) ||
@@ -88,23 +147,19 @@ static bool read_primitive(const GltfElement *element) {
         return false;
     }
     if (!positions.element.json) {
-        gltf_warn(reader, "%s: skipping it, as it has no POSITION", element->name);
+        gltf_warn(element->reader, "%s: skipping it, as it has no POSITION", element->name);
         return true;
     }
-    if (!gltf_open_topology(element, positions.dense.count, &source.topology)) return false;
-    if (source.topology.triangle_count == 0) return true;
-    if (json_array_size(gltf_member(element, "targets")) > 0) {
-        gltf_warn(reader, "ignoring morph targets, which are not supported");
+#if GLTF_HAS_DRACO
+    bool opened = gltf_open_draco(element, &source);
+    if (!opened || source.draco) {
+        bool done = opened && add_primitive(&source);
+        gltf_close_draco(&source);
+        return done;
     }
-
-    ScenePrimitive *primitive = scene_add_primitive(reader->scene);
-    if (!primitive) return TW_OUT_OF_MEMORY(reader->error);
-    if (!gltf_read_material(element, &primitive->material)) return false;
-    const SceneMaterial *material = &reader->scene->materials[primitive->material];
-    bool done = gltf_read_triangles(&source.topology, primitive, &source.selection) &&
-                read_attributes(&source, material, primitive);
-    gltf_release_selection(reader, &source.selection);
-    return done && complete_vertices(element, &material->maps[SCENE_MAP_NORMAL], primitive);
+#endif
+    return gltf_open_topology(element, positions.dense.count, &source.topology) &&
+           add_primitive(&source);
 }
 
 bool gltf_read_mesh(const GltfElement *element, GltfMesh *mesh) {
@@ -123,7 +178,10 @@ bool gltf_read_mesh(const GltfElement *element, GltfMesh *mesh) {
     }
     mesh->primitive_count = scene->primitive_count - mesh->first_primitive;
     for (uint32_t i = mesh->first_primitive; i < scene->primitive_count; i++) {
-        mesh->triangle_count += scene->primitives[i].triangle_count;
+        const ScenePrimitive *added = &scene->primitives[i];
+        mesh->triangle_count += added->triangle_count;
+        if (added->joint_count > mesh->joint_count) mesh->joint_count = added->joint_count;
+        if (added->target_count > mesh->target_count) mesh->target_count = added->target_count;
     }
     return true;
 }

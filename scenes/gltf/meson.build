@@ -1,16 +1,57 @@
 scene_sources += files(
   'accessor.c',
+  'animation.c',
   'buffer.c',
   'document.c',
   'element.c',
   'gltf.c',
+  'lens.c',
+  'light.c',
   'material.c',
   'mesh.c',
   'node.c',
+  'placement.c',
+  'playback.c',
   'reader.c',
+  'skin.c',
   'texture.c',
   'topology.c',
   'uri.c',
 )
 # libresolv is part of the C library; it has the base64 decoder.
 scene_deps += [dependency('jansson', include_type: 'system'), cc.find_library('resolv')]
+
+meshoptimizer = cc.find_library(
+  'meshoptimizer',
+  has_headers: 'meshoptimizer.h',
+  required: get_option('meshoptimizer'),
+)
+if meshoptimizer.found()
+  scene_sources += files('meshopt.c')
+  scene_deps += meshoptimizer
+endif
+
+draco = dependency('', required: false)
+if get_option('draco').allowed() and add_languages(
+  'cpp',
+  native: false,
+  required: get_option('draco'),
+)
+  draco = dependency('draco', version: '>=1.5.5', required: get_option('draco'))
+endif
+if draco.found()
+  scene_sources += files('draco.c')
+  scene_deps += declare_dependency(
+    link_with: static_library(
+      'draco_decoder',
+      'draco_decoder.cpp',
+      include_directories: includes,
+      dependencies: draco,
+    ),
+  )
+endif
+
+libraries_found = configuration_data()
+libraries_found.set10('GLTF_HAS_DRACO', draco.found())
+libraries_found.set10('GLTF_HAS_MESHOPT', meshoptimizer.found())
+configure_file(output: 'libraries.h', configuration: libraries_found)

@@ -7,7 +7,12 @@
 #define SCENES_GLTF_READER_H
 
 #include "scenes/gltf/element.h"
+#include "scenes/gltf/libraries.h"
+#include "scenes/gltf/playback.h"
 #include "scenes/load_options.h"
+
+#define GLTF_DRACO "KHR_draco_mesh_compression"
+#define GLTF_MESHOPT "EXT_meshopt_compression"
 
 enum {
     GLTF_MAX_NODES = 1000000,
@@ -31,7 +36,7 @@ typedef struct GltfView {
     uint64_t size, stride; /* a stride of 0 means tightly packed */
 } GltfView;
 
-/* Where an image or a material went in the scene. */
+/* Where an image, a material or a skin went in the scene. */
 typedef struct GltfPlace {
     bool read;
     int32_t index; /* or SCENE_NONE */
@@ -40,8 +45,19 @@ typedef struct GltfPlace {
 typedef struct GltfMesh {
     bool read;
     uint32_t first_primitive, primitive_count;
+    uint32_t joint_count, target_count; /* the most that any of its primitives needs */
     uint64_t triangle_count;
 } GltfMesh;
+
+typedef struct GltfNode {
+    int32_t parent, first_child, next_sibling; /* the document's nodes, or SCENE_NONE */
+    uint32_t first_walk; /* 1 + the node whose walk to the root came here first, or 0 */
+    int32_t place;       /* in the scene, or SCENE_NONE */
+    uint32_t first_drawn, drawn_count; /* the scene's nodes that draw its mesh */
+    uint32_t weight_count;
+    int32_t mover;           /* in the playback, or SCENE_NONE */
+    uint32_t animated_paths; /* a bit for each GltfPath */
+} GltfNode;
 
 struct GltfReader {
     Scene *scene;
@@ -55,15 +71,20 @@ struct GltfReader {
     GltfElement root;
 
     /* One entry for each element of the document's array; `materials` ends with the default one. */
-    GltfBytes *buffers;
-    GltfPlace *images, *materials;
+    GltfBytes *buffers, *decoded_views;
+    GltfPlace *images, *materials, *skins;
     GltfMesh *meshes;
+    GltfNode *nodes;
 
     json_t *warnings_given, *files_read; /* objects used as sets of strings */
-    uint64_t input_bytes, decoded_bytes;
+    uint64_t input_bytes, decoded_bytes, drawn_primitives, drawn_triangles;
     uint32_t *vertex_slots; /* scratch for GltfSelection, all zero between primitives */
     uint32_t vertex_slot_count;
 };
+
+static inline double gltf_degrees(double radians) {
+    return radians * (180 / TW_PI);
+}
 
 /* reader.c */
 
@@ -89,6 +110,12 @@ bool gltf_is_data_uri(const char *uri);
 /* buffer.c */
 TW_MUST_CHECK bool gltf_read_view(const GltfElement *element, GltfView *view);
 
+/* The bytes that an element's buffer, byteOffset and byteLength name. */
+TW_MUST_CHECK bool gltf_read_range(const GltfElement *element, GltfView *view);
+
+/* meshopt.c, which only a build with meshoptimizer has. The caller frees the bytes in any case. */
+TW_MUST_CHECK bool gltf_decode_meshopt(const GltfElement *extension, GltfBytes *bytes);
+
 /* texture.c: `info` is a material's reference to a texture. The map may be left empty. */
 TW_MUST_CHECK bool gltf_read_map(const GltfElement *info, SceneMap *map);
 
@@ -98,7 +125,24 @@ TW_MUST_CHECK bool gltf_read_material(const GltfElement *primitive, uint32_t *in
 /* mesh.c */
 TW_MUST_CHECK bool gltf_read_mesh(const GltfElement *element, GltfMesh *mesh);
 
-/* node.c: adds the nodes of the default scene, and all that they use. */
+/* node.c: adds the nodes of the chosen scene, and all that they use. */
 TW_MUST_CHECK bool gltf_read_nodes(GltfReader *reader);
+
+/* Gives a node's place in the scene. One from outside it is added, with its tree, drawing nothing.
+ */
+TW_MUST_CHECK bool gltf_place_node(GltfReader *reader, uint32_t index, uint32_t *place);
+TW_MUST_CHECK bool gltf_read_transform(const GltfElement *node, GltfTransform *transform);
+
+/* placement.c and light.c: for a node that has just been added to the scene. */
+TW_MUST_CHECK bool gltf_place_mesh(const GltfElement *element);
+TW_MUST_CHECK bool gltf_read_light(const GltfElement *node);
+
+/* skin.c: gives the scene's index for the skin of a node with this mesh, or SCENE_NONE. */
+TW_MUST_CHECK bool gltf_read_skin(const GltfElement *node, const GltfMesh *mesh, int32_t *index);
+
+/* skin.c, lens.c and animation.c: these follow gltf_read_nodes, in this order. */
+TW_MUST_CHECK bool gltf_place_joints(GltfReader *reader);
+TW_MUST_CHECK bool gltf_read_camera(GltfReader *reader);
+TW_MUST_CHECK bool gltf_read_animations(GltfReader *reader);
 
 #endif

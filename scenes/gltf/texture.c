@@ -118,12 +118,35 @@ static bool read_image(const GltfElement *element, GltfPlace *place) {
     return true;
 }
 
+/* KHR_texture_transform: scale, then rotate, then offset. */
+static bool read_transform(const GltfElement *info, SceneMap *map, uint64_t *uv_set) {
+    GltfElement transform;
+    double offset[2] = {0, 0}, scale[2] = {1, 1}, radians = 0;
+    if (!gltf_extension(info, "KHR_texture_transform", &transform) ||
+        !gltf_numbers(&transform, "offset", 2, offset) ||
+        !gltf_numbers(&transform, "scale", 2, scale) ||
+        !gltf_numbers(&transform, "rotation", 1, &radians) ||
+        !gltf_unsigned(&transform, "texCoord", uv_set)) {
+        return false;
+    }
+    double sine = tw_sin_degrees(gltf_degrees(radians)),
+           cosine = tw_cos_degrees(gltf_degrees(radians));
+    double rotation[2][2] = {{cosine, sine}, {-sine, cosine}};
+    for (int row = 0; row < 2; row++) {
+        /* Adding zero turns -0 into 0, so that the identity has one form. */
+        for (int i = 0; i < 2; i++)
+            map->transform[row][i] = (float)(rotation[row][i] * scale[i]) + 0.0F;
+        map->transform[row][2] = (float)offset[row];
+    }
+    return true;
+}
+
 bool gltf_read_map(const GltfElement *info, SceneMap *map) {
     GltfReader *reader = info->reader;
     GltfElement texture, sampler, image;
     uint64_t uv_set = 0;
     if (!gltf_require(info, "index") || !gltf_unsigned(info, "texCoord", &uv_set) ||
-        !gltf_follow(info, "index", "textures", &texture) ||
+        !read_transform(info, map, &uv_set) || !gltf_follow(info, "index", "textures", &texture) ||
         !gltf_follow(&texture, "sampler", "samplers", &sampler) ||
         !gltf_follow(&texture, "source", "images", &image) ||
         !read_sampler(&sampler, &map->sampler)) {

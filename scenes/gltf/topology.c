@@ -7,6 +7,20 @@ static uint32_t sequence_length(const GltfTopology *topology) {
     return topology->indices.element.json ? topology->indices.dense.count : topology->vertex_count;
 }
 
+static tw_topology kind_of(const GltfTopology *topology) {
+    if (topology->mode == GLTF_POINTS) return TW_POINTS;
+    return topology->mode < GLTF_TRIANGLES ? TW_LINES : TW_TRIANGLES;
+}
+
+static bool is_list(const GltfTopology *topology) {
+    GltfMode mode = topology->mode;
+    return mode == GLTF_POINTS || mode == GLTF_LINES || mode == GLTF_TRIANGLES;
+}
+
+static uint32_t corner_total(const GltfTopology *topology) {
+    return topology->triangle_count * scene_corners(kind_of(topology));
+}
+
 bool gltf_open_topology(const GltfElement *primitive, uint32_t vertex_count,
                         GltfTopology *topology) {
     uint64_t mode = GLTF_TRIANGLES;
@@ -15,16 +29,16 @@ bool gltf_open_topology(const GltfElement *primitive, uint32_t vertex_count,
         return GLTF_FAIL(primitive, "mode %" PRIu64 " is not one of glTF's", mode);
     }
     *topology = (GltfTopology){*primitive, (GltfMode)mode, .vertex_count = vertex_count};
-    if (mode < GLTF_TRIANGLES) {
-        gltf_warn(primitive->reader, "skipping %s, which are not supported",
-                  mode == GLTF_POINTS ? "points" : "lines");
-        return true;
-    }
     if (!gltf_open_accessor(primitive, "indices", 1, 1, &topology->indices)) return false;
-    uint32_t length = sequence_length(topology);
-    if (length >= 3) topology->triangle_count = mode == GLTF_TRIANGLES ? length / 3 : length - 2;
-    if (length < 3 || (mode == GLTF_TRIANGLES && length % 3)) {
-        gltf_warn(primitive->reader, "%s: skipping an incomplete triangle", primitive->name);
+    uint32_t length = sequence_length(topology), corners = scene_corners(kind_of(topology));
+    if (length >= corners) {
+        topology->triangle_count = is_list(topology)        ? length / corners
+                                   : mode == GLTF_LINE_LOOP ? length
+                                                            : length - corners + 1;
+    }
+    if (length < corners || (is_list(topology) && length % corners)) {
+        gltf_warn(primitive->reader, "%s: skipping an incomplete %s", primitive->name,
+                  corners == 3 ? "triangle" : "line");
     }
     return true;
 }
@@ -51,9 +65,14 @@ static uint32_t *read_sequence(const GltfTopology *topology) {
 
 static uint32_t *unroll(const GltfTopology *topology, const uint32_t *sequence) {
     uint32_t *indices =
-        gltf_allocate(&topology->primitive, topology->triangle_count, 3 * sizeof *indices);
+        gltf_allocate(&topology->primitive, corner_total(topology), sizeof *indices);
     bool fan = topology->mode == GLTF_TRIANGLE_FAN;
     for (size_t i = 0; indices && i < topology->triangle_count; i++) {
+        if (kind_of(topology) == TW_LINES) {
+            indices[i * 2] = sequence[i];
+            indices[i * 2 + 1] = sequence[(i + 1) % sequence_length(topology)];
+            continue;
+        }
         indices[i * 3] = sequence[fan ? i + 1 : i];
         indices[i * 3 + 1] = sequence[fan ? i + 2 : i + 1 + i % 2];
         indices[i * 3 + 2] = sequence[fan ? 0 : i + 2 - i % 2];
@@ -74,7 +93,7 @@ static bool select_used_vertices(const GltfTopology *topology, uint32_t *indices
         reader->vertex_slots = slots;
         reader->vertex_slot_count = topology->vertex_count;
     }
-    uint32_t corner_count = topology->triangle_count * 3;
+    uint32_t corner_count = corner_total(topology);
     *selection = (GltfSelection){.slots = reader->vertex_slots};
     selection->elements = gltf_allocate(owner, corner_count, sizeof *selection->elements);
     if (!selection->elements) return false;
@@ -94,17 +113,18 @@ bool gltf_read_triangles(const GltfTopology *topology, ScenePrimitive *primitive
     *selection = (GltfSelection){.count = topology->vertex_count};
     uint32_t *sequence = read_sequence(topology);
     if (!sequence) return false;
-    if (topology->mode == GLTF_TRIANGLES) {
+    if (is_list(topology)) {
         primitive->indices = sequence;
     } else {
         primitive->indices = unroll(topology, sequence);
         free(sequence);
         if (!primitive->indices) return false;
     }
-    if (topology->vertex_count > topology->triangle_count * 3 &&
+    if (topology->vertex_count > corner_total(topology) &&
         !select_used_vertices(topology, primitive->indices, selection)) {
         return false;
     }
+    primitive->topology = kind_of(topology);
     primitive->triangle_count = topology->triangle_count;
     primitive->vertex_count = selection->count;
     return true;

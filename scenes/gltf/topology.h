@@ -1,4 +1,4 @@
-/* From a primitive's mode and indices to a list of triangles. */
+/* From a primitive's mode and indices to a list of triangles, lines or points. */
 #ifndef SCENES_GLTF_TOPOLOGY_H
 #define SCENES_GLTF_TOPOLOGY_H
 

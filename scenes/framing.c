@@ -1,0 +1,131 @@
+#include "scenes/framing.h"
+
+#include <math.h>
+
+#include "scenes/bounds.h"
+
+/* A fitted eye is this far to the right of +Z, and this far above the horizon. */
+static const double azimuth_degrees = 30, elevation_degrees = 20;
+/* The share of the way from the picture's center to its edge that a fitted scene reaches. The rest
+   is also room for what happens between the poses and the turns that are tried. */
+static const double fill = 0.92;
+
+enum { MAX_TURNS = 24, MIN_STEPS = 8, MAX_STEPS = 120, VERTEX_BUDGET = 1000000 };
+
+typedef struct Framing {
+    tw_dvec3 target;
+    tw_dmat4 views[MAX_TURNS]; /* rotations that put the eye on +Z */
+    uint32_t view_count;
+    bool orthographic;
+    double across, up; /* the distance that one unit of X or of Y needs */
+    double any_side;   /* the most that one unit in any direction needs */
+    double distance;   /* enough for the points so far */
+} Framing;
+
+/* The number of parts into which the animation is cut; 0 if the scene stays as it is. */
+static uint32_t animation_steps(const CameraRequest *request, const Scene *scene) {
+    if (!request->animated || scene->duration == 0) return 0;
+    uint64_t vertices = 1 + (uint64_t)scene->node_count;
+    for (uint32_t i = 0; i < scene->primitive_count; i++) {
+        vertices += scene->primitives[i].vertex_count;
+    }
+    uint64_t steps = VERTEX_BUDGET / vertices;
+    return steps < MIN_STEPS ? MIN_STEPS : steps > MAX_STEPS ? MAX_STEPS : (uint32_t)steps;
+}
+
+static void for_each_pose(const CameraRequest *request, Scene *scene,
+                          void (*measure)(void *user, const Scene *scene), void *user) {
+    uint32_t steps = animation_steps(request, scene);
+    if (steps == 0) {
+        measure(user, scene);
+        return;
+    }
+    double seconds = scene->seconds;
+    for (uint32_t step = 0; step <= steps; step++) {
+        scene_pose(scene, scene->duration * step / steps);
+        measure(user, scene);
+    }
+    scene_pose(scene, seconds);
+}
+
+static void include_pose(void *bounds, const Scene *scene) {
+    SceneBox box = bounds_tight(scene);
+    scene_box_merge(bounds, &box);
+}
+
+tw_dvec3 framing_target(const CameraRequest *request, Scene *scene) {
+    SceneBox bounds = scene_box_empty();
+    for_each_pose(request, scene, include_pose, &bounds);
+    return scene_box_is_empty(&bounds) ? (tw_dvec3){0, 0, 0} : scene_box_center(&bounds);
+}
+
+/* The framing's distance, or more if the point needs it. */
+static double distance_to_see(const Framing *framing, tw_dvec3 point) {
+    tw_dvec3 arm = tw_dvec3_sub(point, framing->target);
+    double distance = framing->distance;
+    if (tw_dvec3_length(arm) * framing->any_side <= distance) return distance;
+    for (uint32_t i = 0; i < framing->view_count; i++) {
+        tw_dvec3 p = tw_dmat4_direction(&framing->views[i], arm);
+        double sideways = fmax(fabs(p.x) * framing->across, fabs(p.y) * framing->up);
+        distance = fmax(distance, framing->orthographic ? sideways : p.z + sideways);
+        /* This keeps the eye off a point that lies on the line of sight. */
+        distance = fmax(distance, p.z + fabs(p.z) / 8);
+    }
+    return distance;
+}
+
+static void see_point(void *user, tw_dvec3 point) {
+    Framing *framing = user;
+    framing->distance = distance_to_see(framing, point);
+}
+
+/* Fits the vertices themselves, since a box around a round or slanted model is mostly air. */
+static void see_pose(void *user, const Scene *scene) {
+    const Framing *framing = user;
+    for (uint32_t n = 0; n < scene->node_count; n++) {
+        const SceneNode *node = &scene->nodes[n];
+        for (uint32_t p = 0; p < node->primitive_count; p++) {
+            const ScenePrimitive *primitive = &scene->primitives[node->first_primitive + p];
+            SceneBox box = bounds_of_primitive(scene, node, primitive);
+            bool seen = true;
+            for (unsigned corner = 0; seen && corner < 8 && !scene_box_is_empty(&box); corner++) {
+                seen =
+                    distance_to_see(framing, scene_box_corner(&box, corner)) <= framing->distance;
+            }
+            if (!seen) bounds_visit(scene, node, primitive, see_point, user);
+        }
+    }
+}
+
+static tw_dvec3 toward_eye(double turn_degrees) {
+    double level = tw_cos_degrees(elevation_degrees), azimuth = azimuth_degrees + turn_degrees;
+    return (tw_dvec3){level * tw_sin_degrees(azimuth), tw_sin_degrees(elevation_degrees),
+                      level * tw_cos_degrees(azimuth)};
+}
+
+/* The turns of the frames themselves if they are few, and otherwise even ones over their arc. */
+static void choose_views(Framing *framing, const CameraRequest *request) {
+    double step = request->orbit_degrees;
+    uint32_t count = step != 0 && request->frames > 1 ? request->frames : 1;
+    if (count > MAX_TURNS) {
+        step = fmax(-360, fmin(360, step * (count - 1))) / (MAX_TURNS - 1);
+        count = MAX_TURNS;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        framing->views[i] = camera_view(&(Camera){.eye = toward_eye(step * i)});
+    }
+    framing->view_count = count;
+}
+
+tw_dvec3 framing_eye(const CameraRequest *request, Scene *scene, const Camera *camera,
+                     double aspect) {
+    Framing framing = {.target = camera->target, .orthographic = camera->orthographic};
+    framing.up = camera_focal_length(camera) / fill;
+    framing.across = framing.up / aspect;
+    double steepest = fmax(framing.up, framing.across);
+    framing.any_side = fmax(sqrt(1 + steepest * steepest), 1.125);
+    choose_views(&framing, request);
+    for_each_pose(request, scene, see_pose, &framing);
+    if (framing.distance == 0) framing.distance = 1 + tw_dvec3_length(camera->target);
+    return tw_dvec3_add(camera->target, tw_dvec3_scale(toward_eye(0), framing.distance));
+}

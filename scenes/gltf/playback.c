@@ -1,0 +1,138 @@
+#include "scenes/gltf/playback.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A time among a channel's keys. Outside them, both keys are the nearest one. */
+typedef struct KeySpan {
+    uint32_t from, to;
+    double seconds, share; /* the span's length, and how much of it has passed */
+} KeySpan;
+
+static tw_dvec3 vector_from(const double *xyz) {
+    return (tw_dvec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static double dot4(const double *a, const double *b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
+}
+
+tw_dmat4 gltf_transform_matrix(const GltfTransform *transform) {
+    /* A quaternion written with few digits would otherwise scale and shear. */
+    const double *rotation = transform->parts[GLTF_ROTATION];
+    double length = sqrt(dot4(rotation, rotation));
+    tw_dmat4 turn = tw_dmat4_identity();
+    if (length > 0) {
+        turn = tw_dmat4_from_quaternion(tw_dvec3_scale(vector_from(rotation), 1 / length),
+                                        rotation[3] / length);
+    }
+    tw_dmat4 scaling = tw_dmat4_scaling(vector_from(transform->parts[GLTF_SCALE]));
+    return tw_dmat4_multiply(tw_dmat4_translation(vector_from(transform->parts[GLTF_TRANSLATION])),
+                             tw_dmat4_multiply(turn, scaling));
+}
+
+/* Each lap includes its end. Keys are floats, so a time that rounds to one is on it. */
+static float time_in_lap(double seconds, float duration) {
+    if (duration <= 0 || (float)seconds == duration) return duration;
+    double time = fmod(seconds, duration);
+    return (float)(time < 0 || (time == 0 && seconds > 0) ? time + duration : time);
+}
+
+static KeySpan find_span(const GltfChannel *channel, float time) {
+    const float *times = channel->times;
+    uint32_t from = 0, to = channel->key_count - 1;
+    if (time >= times[to]) return (KeySpan){.from = to, .to = to};
+    if (time < times[0]) return (KeySpan){0};
+    while (to - from > 1) {
+        uint32_t middle = from + (to - from) / 2;
+        *(times[middle] <= time ? &from : &to) = middle;
+    }
+    double seconds = (double)times[to] - times[from];
+    return (KeySpan){from, to, seconds, ((double)time - times[from]) / seconds};
+}
+
+static double interpolate(const GltfChannel *channel, const KeySpan *span, uint32_t component) {
+    size_t width = channel->width;
+    const float *values = channel->values + component;
+    double t = span->share, s = 1 - t;
+    if (channel->interpolation == GLTF_STEP) return values[span->from * width];
+    if (channel->interpolation == GLTF_LINEAR) {
+        return s * values[span->from * width] + t * values[span->to * width];
+    }
+    const float *from = values + span->from * width * 3, *to = values + span->to * width * 3;
+    return s * s * (1 + 2 * t) * from[width] + t * t * (1 + 2 * s) * to[width] +
+           span->seconds * s * t * (s * from[2 * width] - t * to[0]);
+}
+
+/* For a cosine from 0 to 1. It sums the arcsine's series for half the angle, whose terms at least
+   halve each time. */
+static double arccosine_degrees(double cosine) {
+    double squared = (1 - cosine) / 2, power = sqrt(squared), sum = power;
+    for (int n = 1; power > sum * 0x1p-54; n += 2) {
+        power *= squared * n / (n + 1);
+        sum += power / (n + 2);
+    }
+    return sum * (360 / TW_PI);
+}
+
+static void load_rotation(const GltfChannel *channel, size_t key, double rotation[4]) {
+    for (size_t i = 0; i < 4; i++) rotation[i] = channel->values[key * 4 + i];
+    double length = sqrt(dot4(rotation, rotation));
+    for (size_t i = 0; length > 0 && i < 4; i++) rotation[i] /= length;
+}
+
+/* Along the shorter arc. The result is left for gltf_transform_matrix to normalize. */
+static void slerp(const GltfChannel *channel, const KeySpan *span, double rotation[4]) {
+    double from[4], to[4];
+    load_rotation(channel, span->from, from);
+    load_rotation(channel, span->to, to);
+    double cosine = dot4(from, to), from_weight = 1 - span->share, to_weight = span->share;
+    if (fabs(cosine) < 1) {
+        double angle = arccosine_degrees(fabs(cosine));
+        from_weight = tw_sin_degrees(from_weight * angle);
+        to_weight = tw_sin_degrees(to_weight * angle);
+    }
+    if (cosine < 0) to_weight = -to_weight;
+    for (int i = 0; i < 4; i++) rotation[i] = from_weight * from[i] + to_weight * to[i];
+}
+
+static void play_channel(Scene *scene, GltfMover *movers, const GltfChannel *channel,
+                         double seconds) {
+    KeySpan span = find_span(channel, time_in_lap(seconds, channel->duration));
+    if (channel->path == GLTF_WEIGHTS) {
+        SceneNode *nodes = scene->nodes + channel->target;
+        for (uint32_t i = 0; i < channel->width; i++) {
+            float weight = (float)interpolate(channel, &span, i);
+            for (uint32_t n = 0; n < channel->target_count; n++) nodes[n].morph_weights[i] = weight;
+        }
+        return;
+    }
+    double *part = movers[channel->target].transform.parts[channel->path];
+    if (channel->path == GLTF_ROTATION && channel->interpolation == GLTF_LINEAR) {
+        slerp(channel, &span, part);
+    } else {
+        for (uint32_t i = 0; i < channel->width; i++) part[i] = interpolate(channel, &span, i);
+    }
+}
+
+void gltf_play(Scene *scene, double seconds) {
+    GltfPlayback *playback = scene->animation_data;
+    for (uint32_t i = 0; i < playback->channel_count; i++) {
+        play_channel(scene, playback->movers, &playback->channels[i], seconds);
+    }
+    for (uint32_t i = 0; i < playback->mover_count; i++) {
+        const GltfMover *mover = &playback->movers[i];
+        scene->nodes[mover->node].local = gltf_transform_matrix(&mover->transform);
+    }
+}
+
+void gltf_free_playback(void *data) {
+    GltfPlayback *playback = data;
+    for (uint32_t i = 0; i < playback->channel_count; i++) {
+        free(playback->channels[i].times);
+        free(playback->channels[i].values);
+    }
+    free(playback->channels);
+    free(playback->movers);
+    free(playback);
+}
