@@ -87,11 +87,13 @@ TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUni
         TW_EACH_LANE (i, batch)
             tw_vec3_store(color, i, tw_vec3_scale(tw_vec3_load(lanes->base, i), ambient));
     }
-    if (surface->occlusion_in_metallic_roughness || has_map(surface, MAP_OCCLUSION)) {
+    if (surface->occlusion_in_metallic_roughness || surface->occlusion_in_emissive ||
+        has_map(surface, MAP_OCCLUSION)) {
+        const float *open =
+            surface->occlusion_in_emissive ? lanes->emissive[3] : lanes->finish[OCCLUSION];
         TW_EACH_LANE (i, batch) {
             tw_vec3_store(color, i,
-                          tw_vec3_scale(tw_vec3_load(color, i),
-                                        tw_mix(1, lanes->finish[OCCLUSION][i], strength)));
+                          tw_vec3_scale(tw_vec3_load(color, i), tw_mix(1, open[i], strength)));
         }
     }
     for (int k = 0; k < 3; k++) {

@@ -72,6 +72,8 @@ typedef struct Surface {
     float alpha_bias;  /* added to what the alpha shader gives */
     bool blended;      /* otherwise alpha is written as 1 */
     bool specular_glossiness, occlusion_in_metallic_roughness;
+    bool finish_in_alphas; /* metallic in the base color map's, and roughness in the normal map's */
+    bool occlusion_in_emissive; /* in its alpha */
     SurfaceMap maps[MAP_COUNT];
     uint32_t leading_maps;         /* a bit for each with a group */
     int32_t environment, backdrop; /* bindings, or ABSENT */
@@ -179,8 +181,8 @@ typedef struct CopyUniforms {
 #define FRAGMENT_SHADERS(X) \
     X(mesh_alpha) \
     X(forward) \
-    X(glass) X(xray) X(auxiliary) X(deferred_surface) X(deferred_light) X(deferred_color) \
-        X(copy_texture)
+    X(glass) \
+    X(xray) X(auxiliary) X(deferred_surface) X(deferred_light) X(deferred_color) X(copy_texture)
 
 #define VERTEX_SHADER_POINTER(name) void (*(name))(const tw_vertex_batch *batch);
 #define FRAGMENT_SHADER_POINTER(name) void (*(name))(const tw_fragment_batch *batch);

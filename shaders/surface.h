@@ -61,14 +61,15 @@ static void sample_with(const tw_fragment_batch *batch, const Surface *surface,
 TW_INLINE void sample_maps(const tw_fragment_batch *batch, const Surface *surface,
                            SurfaceLanes *lanes) {
     tw_lookup wanted[MAP_COUNT] = {
-        [MAP_BASE_COLOR] = {0, surface->blended ? TW_RGBA : TW_RGB, lanes->base},
+        [MAP_BASE_COLOR] = {0, surface->blended || surface->finish_in_alphas ? TW_RGBA : TW_RGB,
+                            lanes->base},
         [MAP_METALLIC_ROUGHNESS] = {0,
                                     surface->occlusion_in_metallic_roughness ? TW_RGB
                                                                              : TW_GREEN | TW_BLUE,
                                     lanes->finish},
-        [MAP_NORMAL] = {0, TW_RGB, lanes->normal},
+        [MAP_NORMAL] = {0, surface->finish_in_alphas ? TW_RGBA : TW_RGB, lanes->normal},
         [MAP_OCCLUSION] = {0, TW_RED, lanes->finish},
-        [MAP_EMISSIVE] = {0, TW_RGB, lanes->emissive},
+        [MAP_EMISSIVE] = {0, surface->occlusion_in_emissive ? TW_RGBA : TW_RGB, lanes->emissive},
         [MAP_TRANSMISSION] = {0, TW_RED, lanes->transmission},
     };
     if (surface->specular_glossiness)
@@ -153,6 +154,14 @@ TW_INLINE void evaluate_surface(const tw_fragment_batch *batch, const Surface *s
     if (surface->model != SHADER_PBR) return;
     if (surface->specular_glossiness) {
         convert_specular_glossiness(batch, surface, lanes);
+        return;
+    }
+    if (surface->finish_in_alphas) {
+        const float roughness = surface->roughness, metallic = surface->metallic;
+        TW_EACH_LANE (i, batch) {
+            lanes->finish[ROUGHNESS][i] = lanes->normal[3][i] * roughness;
+            lanes->finish[METALLIC][i] = lanes->base[3][i] * metallic;
+        }
         return;
     }
     bool has_finish = has_map(surface, MAP_METALLIC_ROUGHNESS);

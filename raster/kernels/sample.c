@@ -234,6 +234,8 @@ static void filter(ShadingScratch *scratch, const tw_texture *texture, const tw_
         filter_bytes(scratch, texture, TW_ALPHA, false, false, lookup->out, lanes);
     } else if (srgb && channels == TW_RGB) {
         filter_bytes(scratch, texture, TW_RGB, true, false, lookup->out, lanes);
+    } else if (srgb && channels == TW_RGBA) {
+        filter_bytes(scratch, texture, TW_RGBA, true, false, lookup->out, lanes);
     } else if (srgb) {
         filter_bytes(scratch, texture, channels, true, false, lookup->out, lanes);
     } else if (channels == TW_RGBA) {

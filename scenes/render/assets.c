@@ -5,6 +5,7 @@
 
 #include "scenes/images/compress.h"
 #include "scenes/render/lights.h"
+#include "scenes/render/packing.h"
 
 static bool is_color(const SceneMaterial *material, SceneMapKind map) {
     return map == SCENE_MAP_BASE_COLOR || map == SCENE_MAP_EMISSIVE ||
@@ -57,17 +58,21 @@ static VertexLayout describe_mesh(const ScenePrimitive *primitive, const float *
 VertexLayout primitive_layout(const ScenePrimitive *primitive) {
     tw_mesh_desc desc;
     static const float any_numbers = 0;
-return describe_mesh(primitive, &any_numbers, &desc);
+    return describe_mesh(primitive, &any_numbers, &desc);
 }
 
 typedef struct ImageNeeds {
     bool linear, srgb;
+    bool waiting; /* decoded, until the rest of its pack is */
+    DecodedImage decoded;
 } ImageNeeds;
 
 typedef struct Upload {
     Assets *assets;
     const RenderOptions *options;
     ImageNeeds *needs; /* by image */
+    Pack *packs;       /* likewise */
+    uint32_t *order;   /* of the images, with those of a pack together so that few wait */
     pthread_mutex_t lock;
     uint32_t textures_done, texture_total;
     uint32_t failed_job; /* the lowest, so that the message does not depend on the threads */
@@ -113,17 +118,58 @@ static bool make_texture(Upload *upload, tw_texture_desc desc, bool srgb, tw_tex
     return *texture != NULL;
 }
 
-static bool upload_image(Upload *upload, uint32_t index, tw_error *error) {
-    const ImageNeeds needs = upload->needs[index];
-    if (!needs.linear && !needs.srgb) return true;
-    ImageTextures *textures = &upload->assets->textures[index];
-    DecodedImage decoded;
-    if (!image_decode(&upload->assets->scene->images[index], &decoded, error)) return false;
+static bool make_textures(Upload *upload, int32_t image, tw_error *error) {
+    ImageNeeds *needs = &upload->needs[image];
+    ImageTextures *textures = &upload->assets->textures[image];
     bool done =
-        (!needs.linear || make_texture(upload, decoded.desc, false, &textures->linear, error)) &&
-        (!needs.srgb || make_texture(upload, decoded.desc, true, &textures->srgb, error));
-    decoded_image_free(&decoded);
+        textures->rides ||
+        ((!needs->linear ||
+          make_texture(upload, needs->decoded.desc, false, &textures->linear, error)) &&
+         (!needs->srgb || make_texture(upload, needs->decoded.desc, true, &textures->srgb, error)));
+    decoded_image_free(&needs->decoded);
     return done;
+}
+
+static bool is_needed(const Upload *upload, int32_t image) {
+    return upload->needs[image].linear || upload->needs[image].srgb;
+}
+
+/* Whichever thread decodes the last image of a pack makes its textures. */
+static bool upload_image(Upload *upload, int32_t image, tw_error *error) {
+    if (!is_needed(upload, image)) return true;
+    if (!image_decode(&upload->assets->scene->images[image], &upload->needs[image].decoded, error))
+        return false;
+    const Pack *pack = &upload->packs[image];
+    const uint32_t members =
+        pack->shape && !upload->assets->compression ? pack->shape->carrier_count + 1 : 0;
+    bool packed = members > 0, last = true;
+    for (uint32_t i = 0; i < members; i++) packed &= is_needed(upload, pack->images[i]);
+    if (!packed) return make_textures(upload, image, error);
+    DecodedImage *decoded[PACK_MOST_CARRIERS + 1];
+    pthread_mutex_lock(&upload->lock);
+    upload->needs[image].waiting = true;
+    for (uint32_t i = 0; i < members; i++) {
+        last &= upload->needs[pack->images[i]].waiting;
+        decoded[i] = &upload->needs[pack->images[i]].decoded;
+    }
+    pthread_mutex_unlock(&upload->lock);
+    if (!last) return true;
+    upload->assets->textures[pack->images[members - 1]].rides = pack_merge(pack, decoded);
+    bool done = true;
+    for (uint32_t i = 0; done && i < members; i++)
+        done = make_textures(upload, pack->images[i], error);
+    return done;
+}
+
+static void order_images(Upload *upload) {
+    uint32_t *next = upload->order;
+    for (uint32_t image = 0; image < upload->assets->scene->image_count; image++) {
+        const Pack *pack = &upload->packs[image];
+        if (!pack->shape) *next++ = image;
+        if (!pack->shape || pack->images[0] != (int32_t)image) continue;
+        for (uint32_t i = 0; i <= pack->shape->carrier_count; i++)
+            *next++ = (uint32_t)pack->images[i];
+    }
 }
 
 static bool upload_mesh(Assets *assets, uint32_t index, tw_error *error) {
@@ -187,7 +233,7 @@ static void run_job(void *user, uint32_t job) {
     Upload *upload = user;
     const uint32_t images = upload->assets->scene->image_count;
     tw_error error;
-    if (job < images ? upload_image(upload, job, &error)
+    if (job < images ? upload_image(upload, (int32_t)upload->order[job], &error)
                      : upload_mesh(upload->assets, job - images, &error))
         return;
     pthread_mutex_lock(&upload->lock);
@@ -204,7 +250,8 @@ static void find_needs(Upload *upload) {
         const SceneMaterial *material = &scene->materials[i];
         for (SceneMapKind map = 0; map < SCENE_MAP_COUNT; map++) {
             if (!material_samples(material, upload->options->shader, map) ||
-                assets_texture(upload->assets, material, map))
+                assets_texture(upload->assets, material, map) ||
+                upload->assets->textures[material->maps[map].image].rides)
                 continue;
             ImageNeeds *needs = &upload->needs[material->maps[map].image];
             bool *need = is_color(material, map) ? &needs->srgb : &needs->linear;
@@ -241,12 +288,25 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
     Upload upload = {.assets = assets,
                      .options = options,
                      .needs = calloc(scene->image_count + 1, sizeof(ImageNeeds)),
+                     .packs = calloc(scene->image_count + 1, sizeof(Pack)),
+                     .order = calloc(scene->image_count + 1, sizeof(uint32_t)),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .failed_job = UINT32_MAX};
-    if (!upload.needs) return TW_OUT_OF_MEMORY(error);
-    find_needs(&upload);
-    tw_context_run(context, scene->image_count + scene->primitive_count, run_job, &upload);
+    if (upload.needs && upload.packs && upload.order) {
+        find_needs(&upload);
+        packs_find(scene, upload.packs);
+        order_images(&upload);
+        tw_context_run(context, scene->image_count + scene->primitive_count, run_job, &upload);
+        for (uint32_t i = 0; i < scene->image_count; i++)
+            decoded_image_free(&upload.needs[i].decoded);
+    } else {
+        upload.failed_job = 0;
+        (void)TW_OUT_OF_MEMORY(&upload.error);
+    }
+    if (upload.failed_job != UINT32_MAX) drop_textures(assets); /* a pack may be half made */
     free(upload.needs);
+    free(upload.packs);
+    free(upload.order);
     pthread_mutex_destroy(&upload.lock);
     return upload.failed_job == UINT32_MAX ||
            TW_FAIL(error, upload.error.status, "%s", upload.error.message);

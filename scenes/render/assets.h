@@ -9,6 +9,7 @@
 /* An image may be sampled both as color and as data. */
 typedef struct ImageTextures {
     tw_texture *linear, *srgb;
+    bool rides; /* it has neither, and is in other textures' alpha; see packing.h */
 } ImageTextures;
 
 typedef struct Assets {

@@ -1,5 +1,7 @@
 #include "scenes/render/recipe.h"
 
+#include "scenes/render/packing.h"
+
 _Static_assert((int)MAP_COUNT == (int)SCENE_MAP_COUNT &&
                    (int)MAP_OCCLUSION == (int)SCENE_MAP_OCCLUSION &&
                    (int)SHADER_UV_SETS == (int)SCENE_UV_SETS,
@@ -28,33 +30,31 @@ static int32_t bind(Recipe *recipe, const tw_texture *texture, tw_sampler sample
     return (int32_t)recipe->binding_count++;
 }
 
-static bool same_transform(const float a[2][3], const float b[2][3]) {
-    bool same = true;
-    for (int i = 0; i < 6; i++) same &= a[i / 3][i % 3] == b[i / 3][i % 3];
-    return same;
-}
-
-static bool same_coordinates(const SceneMap *a, const SceneMap *b) {
-    return a->uv_set == b->uv_set && same_transform(a->transform, b->transform);
+static bool rides(const RecipeBook *book, const SceneMaterial *material, ShaderKind model,
+                  SceneMapKind kind) {
+    return material_samples(material, model, kind) &&
+           book->assets->textures[material->maps[kind].image].rides;
 }
 
 static void bind_maps(Recipe *recipe, const RecipeBook *book, const SceneMaterial *material) {
-    static const float identity[2][3] = {{1, 0, 0}, {0, 1, 0}};
     Surface *surface = &recipe->surface;
     const SceneMap *maps = material->maps, *occlusion = &maps[SCENE_MAP_OCCLUSION],
                    *finish = &maps[SCENE_MAP_METALLIC_ROUGHNESS];
     surface->occlusion_in_metallic_roughness =
         material_samples(material, surface->model, SCENE_MAP_OCCLUSION) &&
         !material->specular_glossiness && occlusion->image == finish->image &&
-        same_coordinates(occlusion, finish) &&
-        memcmp(&occlusion->sampler, &finish->sampler, sizeof(tw_sampler)) == 0;
+        maps_share_lookup(occlusion, finish);
+    surface->finish_in_alphas = rides(book, material, surface->model, SCENE_MAP_METALLIC_ROUGHNESS);
+    surface->occlusion_in_emissive = rides(book, material, surface->model, SCENE_MAP_OCCLUSION);
     for (SceneMapKind kind = 0; kind < SCENE_MAP_COUNT; kind++) {
         SurfaceMap *map = &surface->maps[kind];
+        const SceneMap plain = {.uv_set = maps[kind].uv_set, .transform = {{1, 0, 0}, {0, 1, 0}}};
         *map = (SurfaceMap){.binding = ABSENT,
                             .uv_set = maps[kind].uv_set,
-                            .transformed = !same_transform(maps[kind].transform, identity)};
+                            .transformed = !maps_share_coordinates(&maps[kind], &plain)};
         memcpy(map->transform, maps[kind].transform, sizeof map->transform);
         if (!material_samples(material, surface->model, kind) ||
+            rides(book, material, surface->model, kind) ||
             (kind == SCENE_MAP_OCCLUSION && surface->occlusion_in_metallic_roughness))
             continue;
         tw_sampler sampler = maps[kind].sampler;
@@ -64,7 +64,7 @@ static void bind_maps(Recipe *recipe, const RecipeBook *book, const SceneMateria
         map->binding = bind(recipe, assets_texture(book->assets, material, kind), sampler);
         SceneMapKind leader = 0;
         while (surface->maps[leader].binding == ABSENT ||
-               !(leader == kind || same_coordinates(&maps[leader], &maps[kind])))
+               !(leader == kind || maps_share_coordinates(&maps[leader], &maps[kind])))
             leader++;
         surface->maps[leader].group |= 1U << kind;
         surface->leading_maps |= 1U << leader;
