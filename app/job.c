@@ -11,7 +11,7 @@ enum { WARM_UP_FRAMES = 2, DEFAULT_BENCH_FRAMES = 20 };
 bool job_open(Job *job, JobKind kind, const Options *options, tw_error *error) {
     *job = (Job){.kind = kind, .frame_count = options->frames};
     if (!job->frame_count) job->frame_count = kind == JOB_BENCH ? DEFAULT_BENCH_FRAMES : 1;
-    if (kind == JOB_RENDER && !options->output && !options->stats) {
+    if (kind == JOB_RENDER && !options->output && !options->stats && !options->render.auxiliary) {
         return TW_FAIL(error, TW_ERROR_INVALID, "render needs -o FILE");
     }
     job->milliseconds = calloc(job->frame_count, sizeof *job->milliseconds);
@@ -46,6 +46,7 @@ static int compare_times(const void *a, const void *b) {
 
 bool job_run(Job *job, const Drawer *drawer, JobTimes *times, tw_error *error) {
     job->drawer = drawer;
+    job->recording.scene = &job->player.scene;
     uint32_t count = job->frame_count;
     int32_t first = job->kind == JOB_BENCH ? -WARM_UP_FRAMES : 0;
     FrameSink sink = {job, take_frame};

@@ -66,7 +66,7 @@ bool names_find(const NameTable *table, const char *text, size_t length, uint32_
     for (uint32_t row = 0; row < table->count; row++) {
         const char *name = table->describe(table->rows, row).name;
         if (!name) continue;
-        if (strlen(name) == length && memcmp(name, text, length) == 0) {
+        if (strlen(name) == length && strncasecmp(name, text, length) == 0) {
             *index = row;
             return true;
         }

@@ -20,7 +20,8 @@ extern const NameTable backend_names, isa_names, setting_names, counter_names, s
 /* The `describe` of a table whose rows are an array of strings. */
 tw_description names_describe_word(const void *rows, uint32_t index);
 
-/* Finds the first `length` characters of `text`. The error names the nearest row. */
+/* Finds the first `length` characters of `text`, in any letter case. The error names the
+   nearest row. */
 TW_MUST_CHECK bool names_find(const NameTable *table, const char *text, size_t length,
                               uint32_t *index, tw_error *error);
 

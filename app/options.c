@@ -234,6 +234,73 @@ static bool read_prepass(Options *options, const OptionValue *value) {
     return true;
 }
 
+static bool read_strict(Options *options, const OptionValue *value) {
+    (void)value;
+    options->strict = true;
+    return true;
+}
+
+static bool read_auxiliary(Options *options, const OptionValue *value, AuxiliaryKind kind) {
+    options->render.auxiliary = true;
+    return read_path(value, &options->auxiliary.paths[kind]);
+}
+
+static bool read_depth(Options *options, const OptionValue *value) {
+    return read_auxiliary(options, value, AUXILIARY_FILE_DEPTH);
+}
+
+static bool read_normals(Options *options, const OptionValue *value) {
+    return read_auxiliary(options, value, AUXILIARY_FILE_NORMALS);
+}
+
+static bool read_ids(Options *options, const OptionValue *value) {
+    return read_auxiliary(options, value, AUXILIARY_FILE_IDS);
+}
+
+static bool read_id_legend(Options *options, const OptionValue *value) {
+    return read_auxiliary(options, value, AUXILIARY_FILE_LEGEND);
+}
+
+static bool read_depth_range(Options *options, const OptionValue *value) {
+    AuxiliaryOptions *range = &options->auxiliary;
+    return (value_range(value->text, &range->near, &range->far) && range->near >= 0) ||
+           expected(value, "NEAR,FAR with 0 <= NEAR < FAR");
+}
+
+static bool read_update(Options *options, const OptionValue *value) {
+    (void)value;
+    options->golden.update = true;
+    return true;
+}
+
+static bool read_allow_code(Options *options, const OptionValue *value) {
+    (void)value;
+    options->golden.allow_code = true;
+    return true;
+}
+
+static bool read_filter(Options *options, const OptionValue *value) {
+    options->golden.filter = value->text;
+    return true;
+}
+
+static bool read_shard(Options *options, const OptionValue *value) {
+    return value_share(value->text, &options->golden.shard, &options->golden.shard_count) ||
+           expected(value, "K/N with K from 1 to N");
+}
+
+static bool read_golden_report(Options *options, const OptionValue *value) {
+    return read_path(value, &options->golden.report);
+}
+
+static bool read_golden_junit(Options *options, const OptionValue *value) {
+    return read_path(value, &options->golden.junit);
+}
+
+static bool read_golden_json(Options *options, const OptionValue *value) {
+    return read_path(value, &options->golden.json);
+}
+
 static bool read_tolerance(Options *options, const OptionValue *value) {
     return read_count(value, 0, 255, &options->tolerance);
 }
@@ -307,6 +374,27 @@ static const OptionRow option_rows[] = {
     {"--threads", "N", OPTIONS_FRAMES, read_threads, NULL, "Host threads (default every core)"},
     {"--isa", "NAME", OPTIONS_PIPELINE, read_isa, &isa_names, "Host vectors"},
     {"--prepass", "WHEN", OPTIONS_PEER, read_prepass, &prepass_names, "Draw depth first"},
+    {"--strict", NULL, OPTIONS_FRAMES, read_strict, NULL, "Fail on any warning"},
+    {"--depth", "FILE", OPTIONS_AUXILIARY, read_depth, NULL,
+     "Depth as a 16-bit PNG, or as floats if FILE ends in .pfm"},
+    {"--depth-range", "NEAR,FAR", OPTIONS_AUXILIARY, read_depth_range, NULL,
+     "What that PNG spans (default the picture's own range)"},
+    {"--normals", "FILE", OPTIONS_AUXILIARY, read_normals, NULL, "World-space normals as a PNG"},
+    {"--ids", "FILE", OPTIONS_AUXILIARY, read_ids, NULL, "A PNG with a color for each object"},
+    {"--id-legend", "FILE", OPTIONS_AUXILIARY, read_id_legend, NULL,
+     "Those colors' nodes and materials as JSON"},
+    {"--update", NULL, OPTIONS_GOLDEN, read_update, NULL,
+     "Write the goldens that are missing or differ"},
+    {"--filter", "PATTERN", OPTIONS_GOLDEN, read_filter, NULL,
+     "Only the cases with such a name, as in 'sky*'"},
+    {"--shard", "K/N", OPTIONS_GOLDEN, read_shard, NULL,
+     "Only the Kth of N stable parts of the suite"},
+    {"--report", "FILE", OPTIONS_GOLDEN, read_golden_report, NULL,
+     "The HTML report (default SUITE-report.html, on failure)"},
+    {"--junit", "FILE", OPTIONS_GOLDEN, read_golden_junit, NULL, "The results as JUnit XML"},
+    {"--json", "FILE", OPTIONS_GOLDEN, read_golden_json, NULL, "The results as JSON"},
+    {"--allow-code", NULL, OPTIONS_GOLDEN, read_allow_code, NULL,
+     "Let the suite compile and run shaders"},
     {"--tolerance", "N", OPTIONS_DIFF, read_tolerance, NULL,
      "The difference in a channel that still matches (default 0)"},
     {"--help", NULL, OPTIONS_ALWAYS, read_help, NULL, "Print this text"},
@@ -398,6 +486,15 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
     }
     warn_of_idle_settings(options, warnings);
     return options->help || render_options_check(&options->render, error);
+}
+
+uint32_t options_count(void) {
+    return OPTION_COUNT;
+}
+
+OptionInfo options_describe(uint32_t index) {
+    const OptionRow *row = &option_rows[index];
+    return (OptionInfo){row->name, row->placeholder, row->group};
 }
 
 void options_print_help(FILE *stream, uint32_t groups) {

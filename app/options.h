@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "app/auxiliary.h"
 #include "scenes/load_options.h"
 #include "scenes/renderer.h"
 
@@ -16,15 +17,25 @@ typedef enum OptionGroup {
     OPTIONS_PEER = 1 << 2,     /* how the benchmark's peer draws it */
     OPTIONS_DIFF = 1 << 3,
     OPTIONS_ALWAYS = 1 << 4,
+    OPTIONS_GOLDEN = 1 << 12,
+    OPTIONS_AUXILIARY = 1 << 13, /* the images beside the color one */
 } OptionGroup;
 
 typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;
+
+typedef struct GoldenOptions {
+    bool update, allow_code;
+    const char *filter, *report, *junit, *json; /* or NULL */
+    uint32_t shard, shard_count;                /* from 1; 0 is the whole suite */
+} GoldenOptions;
 
 /* Its strings point into the arguments. */
 typedef struct Options {
     const char *operands[OPTIONS_MAX_OPERANDS];
     uint32_t operand_count;
-    bool help;
+    bool help, strict;
+    char *const *arguments; /* all of the command's, as they were typed */
+    uint32_t argument_count;
 
     RenderOptions render;
     bool setting_given[TW_SETTING_COUNT];
@@ -38,6 +49,8 @@ typedef struct Options {
     double start_seconds, frames_per_second;
 
     const char *output, *stats; /* or NULL */
+    AuxiliaryOptions auxiliary;
+    GoldenOptions golden;
     uint32_t tolerance;
     PeerPrepass prepass;
 } Options;
@@ -51,6 +64,16 @@ typedef struct OptionSyntax {
 TW_MUST_CHECK bool options_parse(Options *options, OptionSyntax syntax, int count,
                                  char *const *arguments, const SceneWarnings *warnings,
                                  tw_error *error);
+
+/* A row of the table. */
+typedef struct OptionInfo {
+    const char *name;
+    const char *placeholder; /* NULL if it takes no value; FILE or DIR in it marks a path */
+    OptionGroup group;
+} OptionInfo;
+
+uint32_t options_count(void);
+OptionInfo options_describe(uint32_t index);
 
 void options_print_help(FILE *stream, uint32_t groups);
 

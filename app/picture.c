@@ -8,6 +8,13 @@
 
 #include "scenes/file.h"
 
+bool picture_create(tw_pixels *picture, uint32_t width, uint32_t height, size_t pixel_bytes,
+                    tw_error *error) {
+    size_t row_bytes = width * pixel_bytes;
+    *picture = (tw_pixels){malloc(row_bytes * height), row_bytes, width, height};
+    return picture->data || TW_OUT_OF_MEMORY(error);
+}
+
 static bool decode(const uint8_t *bytes, size_t size, tw_pixels *picture, tw_error *error) {
     if (size > INT_MAX) return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "larger than 2 GiB");
     /* Rounding to 8 bits would let different pictures pass as equal. */
@@ -48,6 +55,17 @@ bool picture_hash(const tw_pixels *picture, uint64_t *hash, tw_error *error) {
     return true;
 }
 
+/* The largest difference in a channel. It adds the squares of all four to `*squares`. */
+static uint32_t compare_pixel(const uint8_t *p, const uint8_t *q, uint64_t *squares) {
+    uint32_t largest = 0;
+    for (int channel = 0; channel < 4; channel++) {
+        uint32_t off = (uint32_t)abs(p[channel] - q[channel]);
+        *squares += off * off;
+        if (off > largest) largest = off;
+    }
+    return largest;
+}
+
 PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance) {
     PictureDifference difference = {0};
     uint64_t squares = 0;
@@ -55,12 +73,7 @@ PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32
     for (uint32_t y = 0; y < a->height; y++) {
         const uint8_t *p = picture_row(a, y), *q = picture_row(b, y);
         for (uint32_t x = 0; x < a->width; x++, p += 4, q += 4) {
-            uint32_t largest = 0;
-            for (int channel = 0; channel < 4; channel++) {
-                uint32_t off = (uint32_t)abs(p[channel] - q[channel]);
-                squares += off * off;
-                if (off > largest) largest = off;
-            }
+            uint32_t largest = compare_pixel(p, q, &squares);
             opaque &= (p[3] & q[3]) == 255;
             difference.pixels += largest > tolerance;
             if (largest > difference.largest) difference.largest = largest;
@@ -69,4 +82,25 @@ PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32
     double values = (double)a->width * a->height * (opaque ? 3 : 4);
     difference.psnr = squares ? 10 * log10(255 * 255 * values / (double)squares) : HUGE_VAL;
     return difference;
+}
+
+bool picture_mark_changes(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance,
+                          tw_pixels *changes, tw_error *error) {
+    if (!picture_create(changes, a->width, a->height, 4, error)) return false;
+    uint8_t *mark = changes->data;
+    uint64_t squares = 0;
+    for (uint32_t y = 0; y < a->height; y++) {
+        const uint8_t *p = picture_row(a, y), *q = picture_row(b, y);
+        for (uint32_t x = 0; x < a->width; x++, p += 4, q += 4, mark += 4) {
+            uint32_t off = compare_pixel(p, q, &squares);
+            uint8_t gray = (uint8_t)(16 + (p[0] + 2 * p[1] + p[2]) / 12);
+            uint8_t heat = (uint8_t)(off < 64 ? off * 4 : 255);
+            bool changed = off > tolerance;
+            mark[0] = changed ? 255 : gray;
+            mark[1] = changed ? heat : gray;
+            mark[2] = changed ? 255 - heat : gray;
+            mark[3] = 255;
+        }
+    }
+    return true;
 }

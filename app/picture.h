@@ -8,6 +8,10 @@ static inline const uint8_t *picture_row(const tw_pixels *picture, uint32_t y) {
     return (const uint8_t *)picture->data + y * picture->row_bytes;
 }
 
+/* Tightly packed, with nothing in it yet. The caller frees its data. */
+TW_MUST_CHECK bool picture_create(tw_pixels *picture, uint32_t width, uint32_t height,
+                                  size_t pixel_bytes, tw_error *error);
+
 /* Reads an image file of up to 8 bits a channel. The message begins with the path. */
 TW_MUST_CHECK bool picture_read(const char *path, tw_pixels *picture, tw_error *error);
 void picture_free(tw_pixels *picture); /* one from picture_read, or all zero */
@@ -23,5 +27,14 @@ typedef struct PictureDifference {
 
 /* The two must be of one size. */
 PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance);
+
+/* A dim gray copy of `a` in which the pixels that differ from `b` by more than the tolerance stand
+   out, from magenta for the least difference to yellow. The caller frees its data. */
+TW_MUST_CHECK bool picture_mark_changes(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance,
+                                        tw_pixels *changes, tw_error *error);
+
+static inline bool picture_is_marked(const tw_pixels *changes, uint32_t x, uint32_t y) {
+    return picture_row(changes, y)[(size_t)x * 4] == 255;
+}
 
 #endif

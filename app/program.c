@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "app/interrupt.h"
@@ -17,12 +18,20 @@ static void print_message(const char *kind, const char *message) {
     fprintf(stderr, "%s: %s: %s\n", program_invocation_short_name, kind, line.message);
 }
 
+/* It belongs to the process, as the standard error that it describes does. */
+static atomic_bool has_warned;
+
 static void print_warning(void *user, const char *message) {
-    (void)user;
+    *(atomic_bool *)user = true;
     print_message("warning", message);
 }
 
-const SceneWarnings program_warnings = {print_warning, NULL};
+const SceneWarnings program_warnings = {print_warning, &has_warned};
+
+bool program_check_strict(const Options *options, tw_error *error) {
+    return !options->strict || !has_warned ||
+           TW_FAIL(error, TW_ERROR_INVALID, "a warning is an error under --strict");
+}
 
 bool program_flush_output(tw_error *error) {
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
@@ -57,7 +66,11 @@ static ExitStatus run_command(const Program *program, const Command *command, in
                      program->name, command->name, command->usage);
         return EXIT_TROUBLE;
     }
-    return command->run(&options, error);
+    options.arguments = arguments;
+    options.argument_count = (uint32_t)count;
+    if (!program_check_strict(&options, error)) return EXIT_TROUBLE;
+    ExitStatus status = command->run(&options, error);
+    return status == EXIT_TROUBLE || program_check_strict(&options, error) ? status : EXIT_TROUBLE;
 }
 
 /* What may stand in place of a command. The commands follow these in one table. */

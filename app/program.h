@@ -25,6 +25,9 @@ typedef struct Program {
 /* Prints warnings to standard error. */
 extern const SceneWarnings program_warnings;
 
+/* Fails under --strict once a warning has been printed. Call it before writing a file. */
+TW_MUST_CHECK bool program_check_strict(const Options *options, tw_error *error);
+
 int program_main(const Program *program, int argc, char **argv);
 
 /* Fails if anything printed so far could not be written. */

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/auxiliary_files.h"
 #include "app/interrupt.h"
 #include "app/picture.h"
 #include "app/png.h"
+#include "app/program.h"
 
 static const char frame_mark[] = "{frame}";
 
@@ -15,8 +17,7 @@ static bool cannot_write(const char *path, tw_error *error) {
     return false;
 }
 
-static bool picture_path(const char *pattern, uint32_t index, char path[PATH_MAX],
-                         tw_error *error) {
+bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX], tw_error *error) {
     for (size_t used = 0; used < PATH_MAX;) {
         const char *mark = strstr(pattern, frame_mark);
         if (!mark) {
@@ -31,7 +32,7 @@ static bool picture_path(const char *pattern, uint32_t index, char path[PATH_MAX
     return TW_FAIL(error, TW_ERROR_INVALID, "the output's file name is too long");
 }
 
-static bool check_output(const Options *options, const char *path, tw_error *error) {
+bool recording_check_path(const Options *options, const char *path, tw_error *error) {
     if (!file_check_writable(path, error)) return cannot_write(path, error);
     if (!file_paths_collide(path, options_scene(options))) return true;
     tw_error_set(error, TW_ERROR_INVALID, "it is the scene itself");
@@ -45,20 +46,23 @@ bool recording_open(Recording *recording, const Options *options, uint32_t frame
         recording->first_picture = strstr(options->output, frame_mark) ? 0 : frame_count - 1;
     }
     if (options->stats) {
-        if (!check_output(options, options->stats, error)) return false;
+        if (!recording_check_path(options, options->stats, error)) return false;
         recording->stats = calloc(frame_count, sizeof *recording->stats);
         if (!recording->stats) return TW_OUT_OF_MEMORY(error);
     }
     for (uint32_t index = recording->first_picture; options->output && index < frame_count;
          index++) {
         char path[PATH_MAX];
-        if (!picture_path(options->output, index, path, error)) return false;
-        if (!check_output(options, path, error)) return false;
+        if (!recording_path(options->output, index, path, error)) return false;
+        if (!recording_check_path(options, path, error)) return false;
         if (options->stats && file_paths_collide(path, options->stats)) {
             return TW_FAIL(error, TW_ERROR_INVALID, "--output and --stats both lead to %s", path);
         }
     }
-    recording->files = calloc(frame_count - recording->first_picture + 1, sizeof *recording->files);
+    size_t more;
+    if (!auxiliary_files_check(recording, &more, error)) return false;
+    recording->files =
+        calloc(frame_count - recording->first_picture + 1 + more, sizeof *recording->files);
     return recording->files || TW_OUT_OF_MEMORY(error);
 }
 
@@ -70,11 +74,13 @@ void recording_close(Recording *recording) {
 }
 
 bool recording_wants(const Recording *recording, uint32_t index) {
-    return recording->stats || index >= recording->first_picture;
+    return recording->stats || index >= recording->first_picture ||
+           auxiliary_files_want(recording, index);
 }
 
-static bool stage(Recording *recording, const char *path, const void *bytes, size_t size,
-                  tw_error *error) {
+bool recording_stage(Recording *recording, const char *path, const void *bytes, size_t size,
+                     tw_error *error) {
+    if (!program_check_strict(recording->options, error)) return false;
     if (recording->file_count == 0) interrupt_defer();
     StagedFile *file = &recording->files[recording->file_count++];
     return file_stage(file, path, bytes, size, error) || cannot_write(path, error);
@@ -86,13 +92,16 @@ bool recording_add(Recording *recording, uint32_t index, const RenderedFrame *fr
         recording->stats[index].counters = frame->counters;
         if (!picture_hash(&frame->pixels, &recording->stats[index].hash, error)) return false;
     }
+    if (!auxiliary_files_add(recording, index, frame, error)) return false;
     if (index < recording->first_picture) return true;
     char path[PATH_MAX];
     uint8_t *png = NULL;
     size_t size;
-    bool staged = picture_path(recording->options->output, index, path, error) &&
-                  png_encode(&frame->pixels, &png, &size, error) &&
-                  stage(recording, path, png, size, error);
+    bool staged =
+        recording_path(recording->options->output, index, path, error) &&
+        png_encode_with(&frame->pixels, (PngOptions){.threads = recording->options->host.threads},
+                        &png, &size, error) &&
+        recording_stage(recording, path, png, size, error);
     free(png);
     return staged;
 }
@@ -104,7 +113,7 @@ static bool stage_stats(Recording *recording, tw_error *error) {
         recording->frame_count > 1 ? render_options_latency(&recording->options->render) : 0;
     bool staged =
         stats_format(recording->stats, recording->frame_count, latency, &text, &size, error) &&
-        stage(recording, recording->options->stats, text, size, error);
+        recording_stage(recording, recording->options->stats, text, size, error);
     free(text);
     return staged;
 }

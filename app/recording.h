@@ -3,6 +3,8 @@
 #ifndef APP_RECORDING_H
 #define APP_RECORDING_H
 
+#include <limits.h>
+
 #include "app/options.h"
 #include "app/stats.h"
 #include "scenes/file.h"
@@ -14,6 +16,7 @@ typedef struct Recording {
     FrameStats *stats;      /* for each frame, or NULL */
     StagedFile *files;
     uint32_t file_count;
+    const Scene *scene; /* whose objects a legend names */
 } Recording;
 
 /* Checks that every file can be written. The recording must be closed even if this fails. */
@@ -30,5 +33,12 @@ TW_MUST_CHECK bool recording_add(Recording *recording, uint32_t index, const Ren
                                  tw_error *error);
 
 TW_MUST_CHECK bool recording_commit(Recording *recording, tw_error *error);
+
+/* The steps for one file: fill in {frame}, check the path, and stage its bytes. */
+TW_MUST_CHECK bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX],
+                                  tw_error *error);
+TW_MUST_CHECK bool recording_check_path(const Options *options, const char *path, tw_error *error);
+TW_MUST_CHECK bool recording_stage(Recording *recording, const char *path, const void *bytes,
+                                   size_t size, tw_error *error);
 
 #endif

@@ -38,8 +38,23 @@ bool value_point(const char *text, tw_dvec3 *point) {
            scan_number(&text, 0, &point->z);
 }
 
+bool value_range(const char *text, double *low, double *high) {
+    return scan_number(&text, ',', low) && scan_number(&text, 0, high) && *low < *high;
+}
+
 bool value_count(const char *text, uint32_t least, uint32_t most, uint32_t *count) {
     return scan_count(&text, 0, least, most, count);
+}
+
+bool value_large_count(const char *text, uint64_t *count) {
+    size_t digits = strspn(text, "0123456789");
+    *count = strtoull(text, NULL, 10);
+    return digits && !text[digits] && *count != UINT64_MAX;
+}
+
+bool value_share(const char *text, uint32_t *part, uint32_t *whole) {
+    return scan_count(&text, '/', 1, UINT32_MAX, part) &&
+           scan_count(&text, 0, *part, UINT32_MAX, whole);
 }
 
 bool value_size(const char *text, uint32_t most, uint32_t *width, uint32_t *height) {

@@ -7,6 +7,7 @@
 ExitStatus command_render(const Options *options, tw_error *error);
 ExitStatus command_bench(const Options *options, tw_error *error);
 ExitStatus command_diff(const Options *options, tw_error *error);
+ExitStatus command_golden(const Options *options, tw_error *error);
 ExitStatus command_list(const Options *options, tw_error *error);
 
 #endif

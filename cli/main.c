@@ -1,3 +1,4 @@
+#include "app/golden/suite.h"
 #include "cli/commands.h"
 
 enum { DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE };
@@ -6,7 +7,7 @@ static const Command commands[] = {
     {"render",
      "[SCENE] -o FILE [OPTIONS]",
      "Render a glTF file or a built-in scene to PNG",
-     {DRAWING, 1},
+     {DRAWING | OPTIONS_AUXILIARY, 1},
      0,
      command_render},
     {"bench",
@@ -21,6 +22,12 @@ static const Command commands[] = {
      {OPTIONS_DIFF, 2},
      2,
      command_diff},
+    {"golden",
+     "SUITE [--update] [OPTIONS]",
+     "Check a suite of golden images; rendering options override every case's",
+     {GOLDEN_OPTION_GROUPS, 1},
+     1,
+     command_golden},
     {"list",
      "backends|scenes|shaders|settings|counters|isas",
      "List the names that options and statistics use",

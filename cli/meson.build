@@ -1,6 +1,6 @@
 tilewright = executable(
   'tilewright',
-  files('diff.c', 'list.c', 'main.c', 'render.c'),
+  files('diff.c', 'golden.c', 'list.c', 'main.c', 'render.c'),
   dependencies: app,
   install: true,
 )

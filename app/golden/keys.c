@@ -1,0 +1,151 @@
+#include "app/golden/keys.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "app/names.h"
+#include "app/values.h"
+#include "scenes/builtin/builtin.h"
+
+static tw_description describe_key(const void *rows, uint32_t index) {
+    static const char *const own[KEY_OPTION] = {"format",           "scene",  "expected",
+                                                "tolerated-pixels", "budget", "timeout"};
+    (void)rows;
+    if (index < KEY_OPTION) return (tw_description){.name = own[index]};
+    OptionInfo option = options_describe(index - KEY_OPTION);
+    return (tw_description){.name = option.group & CASE_OPTION_GROUPS ? option.name + 2 : NULL};
+}
+
+char *key_path(Suite *suite, const char *name, const char *suffix) {
+    const char *slash = strrchr(suite->path, '/');
+    int folder = slash && *name != '/' ? (int)(slash - suite->path) + 1 : 0;
+    /* A bare name could be taken for an option, a preset or standard output. */
+    const char *here = !slash && *name == '-' ? "./" : "";
+    char *path = suite_print(suite, "%s%.*s%s%s", here, folder, suite->path, name, suffix);
+    for (char *c = path ? path + folder : NULL; c && *c; c++) {
+        if (*c == '\\') *c = '/';
+    }
+    return path;
+}
+
+static bool read_switch(Key *key, const char *value, tw_error *error) {
+    static const char *const words[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
+    static const NameTable names = {"switch value", 8, names_describe_word, words};
+    uint32_t word;
+    if (!names_find(&names, value, strlen(value), &word, error)) return false;
+    key->text = word % 2 ? key->option : NULL;
+    return true;
+}
+
+static bool names_a_file(const OptionInfo *option, const char *value) {
+    if (!strstr(option->placeholder, "FILE") && !strstr(option->placeholder, "DIR")) return false;
+    return strchr(option->placeholder, '|') ? strpbrk(value, "./\\") != NULL : *value != 0;
+}
+
+/* People write `set = pls = off` and `size = 64 x 64`. */
+static void drop_blanks_around_marks(char *value) {
+    char *kept = value;
+    for (const char *c = value; *c; c++) {
+        bool beside_mark =
+            strchr("=,xX", c[strspn(c, " \t")]) || (kept > value && strchr("=,xX", kept[-1]));
+        if (!isblank((unsigned char)*c) || !beside_mark) *kept++ = *c;
+    }
+    *kept = 0;
+}
+
+static bool read_option(Key *key, Suite *suite, const OptionInfo *option, char *value,
+                        bool allow_code, tw_error *error) {
+    key->option = option->name;
+    if (!option->placeholder) return read_switch(key, value, error);
+    if (names_a_file(option, value)) {
+        if (strcmp(option->name, "--shader") == 0 && !allow_code) {
+            return TW_FAIL(error, TW_ERROR_INVALID,
+                           "the shader '%s' is code; a suite runs it only with --allow-code",
+                           value);
+        }
+        value = key_path(suite, value, "");
+    } else if (strpbrk(option->placeholder, "=,x")) {
+        drop_blanks_around_marks(value);
+    }
+    key->text = value ? suite_print(suite, "%s=%s", option->name, value) : NULL;
+    return key->text || TW_OUT_OF_MEMORY(error);
+}
+
+static bool read_budget(Budget *budget, const char *value, tw_error *error) {
+    size_t length = strcspn(value, " \t<>=");
+    const char *sign = value + length + strspn(value + length, " \t");
+    budget->at_least = *sign == '>';
+    if ((*sign != '<' && *sign != '>') || sign[1] != '=' ||
+        !value_large_count(sign + 2 + strspn(sign + 2, " \t"), &budget->limit)) {
+        return TW_FAIL(
+            error, TW_ERROR_INVALID,
+            "budget takes COUNTER <= N or COUNTER >= N, with N in plain digits, not '%s'", value);
+    }
+    uint32_t counter;
+    if (!names_find(&counter_names, value, length, &counter, error)) return false;
+    budget->counter = (tw_counter)counter;
+    return tw_counter_kind_of(budget->counter) != TW_TILE_MAP ||
+           TW_FAIL(error, TW_ERROR_INVALID, "%.*s has a value for each tile, and none for a frame",
+                   (int)length, value);
+}
+
+static bool read_number(Key *key, const SectionLine *line, uint32_t least, tw_error *error) {
+    return value_count(line->value, least, INT32_MAX, &key->number) ||
+           TW_FAIL(error, TW_ERROR_INVALID, "%s takes a whole number from %u, not '%s'", line->key,
+                   least, line->value);
+}
+
+static bool read_path(Key *key, Suite *suite, const char *value, tw_error *error) {
+    size_t length = strlen(value), prefix = strlen(BUILTIN_PREFIX);
+    if (key->kind == KEY_EXPECTED && (length < 4 || strcasecmp(value + length - 4, ".png") != 0)) {
+        return TW_FAIL(error, TW_ERROR_INVALID, "expected takes a .png file, not '%s'", value);
+    }
+    if (!length) return TW_FAIL(error, TW_ERROR_INVALID, "scene takes a file or builtin:NAME");
+    bool builtin = key->kind == KEY_SCENE && strncasecmp(value, BUILTIN_PREFIX, prefix) == 0;
+    char *path = builtin ? suite_print(suite, "%s", value) : key_path(suite, value, "");
+    for (char *c = path; builtin && c && *c; c++) *c = (char)tolower((unsigned char)*c);
+    key->text = path;
+    return path || TW_OUT_OF_MEMORY(error);
+}
+
+bool key_read(Key *key, Suite *suite, SectionLine *line, bool allow_code, tw_error *error) {
+    const NameTable keys = {"key", KEY_OPTION + options_count(), describe_key, NULL};
+    const char *name = line->key + strspn(line->key, "-");
+    uint32_t index;
+    if (!names_find(&keys, name, strlen(name), &index, error)) return false;
+    *key = (Key){index < KEY_OPTION ? (KeyKind)index : KEY_OPTION, .line = line->number};
+    switch (key->kind) {
+    case KEY_FORMAT:
+        return read_number(key, line, 1, error) &&
+               (key->number <= SUITE_FORMAT ||
+                TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                        "format %u needs a newer Tilewright; this one reads format %d", key->number,
+                        SUITE_FORMAT));
+    case KEY_SCENE:
+    case KEY_EXPECTED:
+        return read_path(key, suite, line->value, error);
+    case KEY_TOLERATED_PIXELS:
+        return read_number(key, line, 0, error);
+    case KEY_TIMEOUT:
+        return read_number(key, line, 1, error);
+    case KEY_BUDGET:
+        return read_budget(&key->budget, line->value, error);
+    case KEY_OPTION:
+        break;
+    }
+    OptionInfo option = options_describe(index - KEY_OPTION);
+    return read_option(key, suite, &option, line->value, allow_code, error);
+}
+
+/* An option that is not listed here costs a reload, and never a wrong picture. */
+bool key_affects_loading(const Key *key) {
+    static const char *const harmless[] = {
+        "--backend", "--background", "--exposure",       "--eye",      "--far",      "--fov",
+        "--fps",     "--frames",     "--lights",         "--lighting", "--msaa",     "--near",
+        "--orbit",   "--set",        "--sample-shading", "--shader",   "--shading",  "--size",
+        "--stereo",  "--strict",     "--target",         "--time",     "--tolerance"};
+    for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++) {
+        if (strcmp(key->option, harmless[i]) == 0) return false;
+    }
+    return true;
+}

@@ -1,0 +1,37 @@
+/* What each key of a suite means: the suite's own keys, and the options of `render`. */
+#ifndef APP_GOLDEN_KEYS_H
+#define APP_GOLDEN_KEYS_H
+
+#include "app/golden/sections.h"
+#include "app/golden/suite.h"
+
+typedef enum KeyKind {
+    KEY_FORMAT,
+    KEY_SCENE,
+    KEY_EXPECTED,
+    KEY_TOLERATED_PIXELS,
+    KEY_BUDGET,
+    KEY_TIMEOUT,
+    KEY_OPTION,
+} KeyKind;
+
+typedef struct Key {
+    KeyKind kind;
+    uint32_t line;
+    const char *option; /* its name, with the dashes */
+    const char *text;   /* a path or a whole argument; NULL for a switch that is off */
+    uint32_t number;
+    Budget budget;
+} Key;
+
+/* Paths come out relative to the working folder. */
+TW_MUST_CHECK bool key_read(Key *key, Suite *suite, SectionLine *line, bool allow_code,
+                            tw_error *error);
+
+/* Whether an option may change how a scene is loaded. */
+bool key_affects_loading(const Key *key);
+
+/* The path of a file that the suite names; NULL when memory runs out. */
+char *key_path(Suite *suite, const char *name, const char *suffix);
+
+#endif

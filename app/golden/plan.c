@@ -1,0 +1,120 @@
+#include "app/golden/plan.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "app/golden/keys.h"
+
+static const char *string_at(const GoldenCase *test, size_t field) {
+    return *(const char *const *)((const char *)test + field);
+}
+
+static int compare_cases(const void *a, const void *b, void *field) {
+    const GoldenCase *first = *(const GoldenCase *const *)a,
+                     *second = *(const GoldenCase *const *)b;
+    int order = strcmp(string_at(first, *(size_t *)field), string_at(second, *(size_t *)field));
+    return order ? order : (first > second) - (first < second);
+}
+
+const GoldenCase **plan_sort(const Suite *suite, size_t field) {
+    const GoldenCase **sorted = calloc((size_t)suite->case_count + 1, sizeof(const GoldenCase *));
+    if (!sorted) return NULL;
+    for (uint32_t i = 0; i < suite->case_count; i++) sorted[i] = &suite->cases[i];
+    qsort_r(sorted, suite->case_count, sizeof(const GoldenCase *), compare_cases, &field);
+    return sorted;
+}
+
+/* Like realpath, but what does not exist yet is taken as it is written. */
+static const char *canonical_path(Suite *suite, const char *path) {
+    char known[PATH_MAX] = "", longer[PATH_MAX];
+    if (realpath(path, longer)) return suite_print(suite, "%s", longer);
+    if (*path != '/' && !realpath(".", known)) return path;
+    for (const char *part = path; *(part += strspn(part, "/"));) {
+        int length = (int)strcspn(part, "/");
+        char *slash = strrchr(known, '/');
+        if (length == 2 && strncmp(part, "..", 2) == 0) {
+            if (slash) *slash = 0;
+        } else if (length != 1 || *part != '.') {
+            if (snprintf(longer, PATH_MAX, "%s/%.*s", known, length, part) >= PATH_MAX) return path;
+            if (!realpath(longer, known)) memcpy(known, longer, strlen(longer) + 1);
+        }
+        part += length;
+    }
+    return suite_print(suite, "%s", known);
+}
+
+static bool check_names(const Suite *suite, const GoldenCase **by_name, tw_error *error) {
+    for (uint32_t i = 1; i < suite->case_count; i++) {
+        if (strcmp(by_name[i - 1]->name, by_name[i]->name) != 0) continue;
+        return TW_FAIL(error, TW_ERROR_INVALID, "%s:%u: line %u already has a case named '%s'",
+                       suite->path, by_name[i]->line, by_name[i - 1]->line, by_name[i]->name);
+    }
+    return true;
+}
+
+static int compare_with_golden(const void *key, const void *test) {
+    return strcmp(key, (*(const GoldenCase *const *)test)->golden_key);
+}
+
+/* An image can be a scene, and --update must never write over one. */
+static bool check_scenes(const Suite *suite, const GoldenCase **by_golden, tw_error *error) {
+    for (const GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
+        char scene[PATH_MAX];
+        if (!realpath(options_scene(&test->options), scene)) continue;
+        const GoldenCase **found = bsearch(scene, by_golden, suite->case_count,
+                                           sizeof(const GoldenCase *), compare_with_golden);
+        if (!found) continue;
+        return TW_FAIL(error, TW_ERROR_INVALID, "%s:%u: the golden %s is the scene of '%s'",
+                       suite->path, (*found)->line, (*found)->golden, test->name);
+    }
+    return true;
+}
+
+bool plan_check(Suite *suite, tw_error *error) {
+    for (GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
+        test->golden_key = canonical_path(suite, test->golden);
+        if (!test->golden_key) return TW_OUT_OF_MEMORY(error);
+    }
+    const GoldenCase **by_name = plan_sort(suite, offsetof(GoldenCase, name));
+    const GoldenCase **by_golden = plan_sort(suite, offsetof(GoldenCase, golden_key));
+    bool sound = by_name && by_golden
+                     ? check_names(suite, by_name, error) && check_scenes(suite, by_golden, error)
+                     : TW_OUT_OF_MEMORY(error);
+    free(by_name);
+    free(by_golden);
+    return sound;
+}
+
+/* It follows from the golden's place under the suite's folder alone. So a case stays in its shard
+   as others come and go and on every machine, and cases that share a golden stay together. */
+static uint32_t shard_of(const GoldenCase *test, const char *folder, uint32_t shard_count) {
+    const char *key = test->golden_key, *slash = strrchr(key, '/');
+    size_t length = strlen(folder);
+    if (strncmp(key, folder, length) == 0 && key[length] == '/') slash = key + length;
+    if (slash) key = slash + 1;
+    return (uint32_t)(XXH3_64bits(key, strlen(key)) % shard_count) + 1;
+}
+
+bool plan_select(Suite *suite, const GoldenOptions *options, tw_error *error) {
+    const char *filter = options->filter ? options->filter : "*";
+    const char *folder = key_path(suite, ".", "");
+    if (folder) folder = canonical_path(suite, folder);
+    if (!folder) return TW_OUT_OF_MEMORY(error);
+    uint32_t matched = 0, kept = 0;
+    for (uint32_t i = 0; i < suite->case_count; i++) {
+        const GoldenCase *test = &suite->cases[i];
+        if (strcmp(filter, test->name) != 0 && fnmatch(filter, test->name, FNM_EXTMATCH)) continue;
+        matched++;
+        if (!options->shard || shard_of(test, folder, options->shard_count) == options->shard) {
+            suite->cases[kept++] = *test;
+        }
+    }
+    suite->case_count = kept;
+    return matched || TW_FAIL(error, TW_ERROR_INVALID,
+                              "%s: no case's whole name matches '%s'; * stands for any text",
+                              suite->path, filter);
+}

@@ -1,0 +1,90 @@
+/* What became of each case, in memory that the worker processes share with the command. */
+#ifndef APP_GOLDEN_RESULTS_H
+#define APP_GOLDEN_RESULTS_H
+
+#include "app/golden/suite.h"
+#include "app/picture.h"
+
+/* Bytes in the results' temporary file. Size 0 is none. */
+typedef struct Blob {
+    uint64_t offset, size;
+} Blob;
+
+typedef enum Match { MATCH_SAME, MATCH_DIFFERS, MATCH_OTHER_SIZE, MATCH_NO_GOLDEN } Match;
+
+/* An object under changed pixels. */
+typedef struct Suspect {
+    uint64_t pixels;
+    bool is_background;
+    uint32_t node, material;
+    Blob node_name, material_name;
+} Suspect;
+
+enum { MAX_SUSPECTS = 12 };
+
+typedef struct CaseResult {
+    bool compared; /* otherwise `error` says why not, as it does for a golden not written */
+    bool updated;
+    tw_error error;
+    Match match;
+    uint64_t hash;
+    uint32_t width, height, golden_width, golden_height;
+    PictureDifference difference;
+    tw_counters counters;
+    double seconds;
+    Blob warnings;                  /* strings, one after the other */
+    Blob actual, expected, changes; /* PNGs, if they do not match */
+    Suspect suspects[MAX_SUSPECTS]; /* those with the most pixels, in that order */
+    uint32_t suspect_count, object_count;
+} CaseResult;
+
+typedef struct Results {
+    const Suite *suite;
+    struct SharedResults *shared;
+    CaseResult *cases; /* in the suite's order */
+    FILE *file;
+    const uint8_t *blobs;
+    size_t blob_bytes;
+} Results;
+
+/* The results must be closed even if this fails. */
+TW_MUST_CHECK bool results_open(Results *results, const Suite *suite, tw_error *error);
+void results_close(Results *results);
+
+CaseResult *results_of(const Results *results, const GoldenCase *test);
+
+/* Any process may add blobs. After results_seal they can be read, and no more added. */
+TW_MUST_CHECK bool results_add(const Results *results, Blob *blob, const void *bytes, size_t size,
+                               tw_error *error);
+TW_MUST_CHECK bool results_seal(Results *results, tw_error *error);
+const void *results_blob(const Results *results, Blob blob); /* "" for none */
+
+/* The warning after `previous`, or the first if that is NULL; NULL at the end. */
+const char *results_next_warning(const Results *results, const CaseResult *result,
+                                 const char *previous);
+
+/* From best to worst. */
+typedef enum Outcome {
+    OUTCOME_PASSED,
+    OUTCOME_UPDATED,
+    OUTCOME_FAILED,
+    OUTCOME_ERROR,
+    OUTCOME_COUNT
+} Outcome;
+
+typedef struct Verdict {
+    Outcome outcome;
+    char reason[2048]; /* empty if it passed */
+} Verdict;
+
+typedef struct Tally {
+    uint32_t count[OUTCOME_COUNT];
+    double seconds;
+} Tally;
+
+const char *outcome_name(Outcome outcome);
+bool budget_is_met(const Budget *budget, const CaseResult *result);
+Verdict results_verdict(const Results *results, const GoldenCase *test);
+Tally results_tally(const Results *results);
+
+#endif

@@ -1,0 +1,24 @@
+/* A suite's file as sections of keys and values, with their lines and no meaning yet. */
+#ifndef APP_GOLDEN_SECTIONS_H
+#define APP_GOLDEN_SECTIONS_H
+
+#include <stdint.h>
+
+#include "tilewright/error.h"
+
+/* One `key = value`, or the heading of a section, which has its name as the key and no value. */
+typedef struct SectionLine {
+    char *key, *value;
+    uint32_t number;
+} SectionLine;
+
+typedef struct Sections {
+    SectionLine *lines;
+    uint32_t count;
+} Sections;
+
+/* The message begins with the path and the line. They must be freed even if this fails. */
+TW_MUST_CHECK bool sections_read(Sections *sections, const char *path, tw_error *error);
+void sections_free(Sections *sections);
+
+#endif

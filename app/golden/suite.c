@@ -1,0 +1,235 @@
+#include "app/golden/suite.h"
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/golden/keys.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 600 };
+
+typedef struct SuiteBlock {
+    struct SuiteBlock *next;
+    max_align_t data[];
+} SuiteBlock;
+
+void *suite_allocate(Suite *suite, size_t size) {
+    SuiteBlock *block = calloc(1, sizeof *block + size);
+    if (!block) return NULL;
+    block->next = suite->blocks;
+    suite->blocks = block;
+    return block->data;
+}
+
+char *suite_print(Suite *suite, const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = suite_allocate(suite, size);
+    if (text) vsnprintf(text, size, format, again);
+    va_end(again);
+    va_end(arguments);
+    return text;
+}
+
+void suite_free(Suite *suite) {
+    while (suite->blocks) {
+        SuiteBlock *block = suite->blocks;
+        suite->blocks = block->next;
+        free(block);
+    }
+    *suite = (Suite){0};
+}
+
+/* The state of reading. `keys` holds the defaults, then those of the case being read. */
+typedef struct Reading {
+    Suite *suite;
+    const Options *command;
+    Key *keys;
+    uint32_t key_count, default_count;
+    uint32_t line; /* to blame */
+    tw_error *error;
+} Reading;
+
+static void keep_warning(void *user, const char *message) {
+    Suite *suite = user;
+    GoldenCase *test = &suite->cases[suite->case_count - 1];
+    const char *earlier = test->warning;
+    test->warning =
+        suite_print(suite, "%s%s%s", earlier ? earlier : "", earlier ? "; " : "", message);
+    if (!test->warning) test->warning = "out of memory";
+}
+
+static bool parse_arguments(Options *options, const char *const *arguments, uint32_t count,
+                            const SceneWarnings *warnings, tw_error *error) {
+    return options_parse(options, (OptionSyntax){GOLDEN_OPTION_GROUPS, 1}, (int)count,
+                         (char *const *)arguments, warnings, error);
+}
+
+/* Finds the key that gives the same message alone. A clash of two stays with the heading. */
+static bool blame_key(Reading *reading) {
+    for (const Key *key = reading->keys; key < reading->keys + reading->key_count; key++) {
+        Options options;
+        tw_error alone;
+        if (key->kind == KEY_OPTION && key->text &&
+            !parse_arguments(&options, &key->text, 1, NULL, &alone) &&
+            strcmp(alone.message, reading->error->message) == 0) {
+            reading->line = key->line;
+            break;
+        }
+    }
+    return false;
+}
+
+static bool is_switched_off(const Reading *reading, const Key *key) {
+    for (const Key *later = key; later < reading->keys + reading->key_count; later++) {
+        if (later->option == key->option && !later->text) return true;
+    }
+    return false;
+}
+
+/* Drops the options that only `golden` takes, with their values. */
+static void keep_render_arguments(const char **arguments, uint32_t count) {
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        size_t length = strcspn(arguments[i], "=");
+        OptionInfo found = {.group = strcmp(arguments[i], "--") ? OPTIONS_FRAMES : OPTIONS_GOLDEN};
+        for (uint32_t row = 0; row < options_count(); row++) {
+            OptionInfo option = options_describe(row);
+            if (strncasecmp(option.name, arguments[i], length) == 0 && !option.name[length]) {
+                found = option;
+            }
+        }
+        if (!(found.group & (OPTIONS_GOLDEN | OPTIONS_DIFF))) {
+            arguments[kept++] = arguments[i];
+        } else if (found.placeholder && !arguments[i][length]) {
+            i++;
+        }
+    }
+    arguments[kept] = NULL;
+}
+
+static bool read_options(Reading *reading, GoldenCase *test, const char *scene) {
+    const Options *command = reading->command;
+    size_t most = (size_t)reading->key_count + command->argument_count + 2;
+    const char **arguments = suite_allocate(reading->suite, most * sizeof *arguments);
+    if (!arguments) return TW_OUT_OF_MEMORY(reading->error);
+    uint32_t count = 0;
+    test->arguments = arguments;
+    test->loading_key = arguments[count++] = scene;
+    for (const Key *key = reading->keys; key < reading->keys + reading->key_count; key++) {
+        if (key->kind != KEY_OPTION || is_switched_off(reading, key)) continue;
+        arguments[count++] = key->text;
+        if (!key_affects_loading(key)) continue;
+        test->loading_key = suite_print(reading->suite, "%s\n%s", test->loading_key, key->text);
+        if (!test->loading_key) return TW_OUT_OF_MEMORY(reading->error);
+    }
+    for (uint32_t i = 0; i < command->argument_count; i++) {
+        const char *argument = command->arguments[i];
+        if (argument != command->operands[0]) arguments[count++] = argument;
+    }
+    const SceneWarnings warnings = {keep_warning, reading->suite};
+    if (!parse_arguments(&test->options, arguments, count, &warnings, reading->error)) {
+        return blame_key(reading);
+    }
+    keep_render_arguments(arguments, count);
+    /* The command's threads are shared among the cases. */
+    if (command->host.threads) test->options.host.threads = 0;
+    return (!test->options.output && !test->options.stats) ||
+           TW_FAIL(reading->error, TW_ERROR_INVALID,
+                   "a case writes no files; name its golden with 'expected = FILE.png'");
+}
+
+/* A case's budget replaces a default one on the same side of the same counter. */
+static void add_budget(GoldenCase *test, const Budget *budget) {
+    Budget *slot = test->budgets, *end = slot + test->budget_count;
+    while (slot < end && (slot->counter != budget->counter || slot->at_least != budget->at_least)) {
+        slot++;
+    }
+    *slot = *budget;
+    test->budget_count += slot == end;
+}
+
+static bool finish_case(Reading *reading, GoldenCase *test) {
+    const char *scene = NULL;
+    reading->line = test->line;
+    test->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
+    test->budgets = suite_allocate(reading->suite, reading->key_count * sizeof *test->budgets);
+    test->golden = key_path(reading->suite, test->name, ".png");
+    if (!test->budgets || !test->golden) return TW_OUT_OF_MEMORY(reading->error);
+    for (const Key *key = reading->keys; key < reading->keys + reading->key_count; key++) {
+        if (key->kind == KEY_SCENE) scene = key->text;
+        if (key->kind == KEY_EXPECTED) test->golden = key->text;
+        if (key->kind == KEY_TOLERATED_PIXELS) test->tolerated_pixels = key->number;
+        if (key->kind == KEY_TIMEOUT) test->timeout_seconds = key->number;
+        if (key->kind == KEY_BUDGET) add_budget(test, &key->budget);
+    }
+    if (!scene) {
+        return TW_FAIL(reading->error, TW_ERROR_INVALID, "the case '%s' has no scene", test->name);
+    }
+    return read_options(reading, test, scene);
+}
+
+static bool begin_section(Reading *reading, const SectionLine *heading) {
+    Suite *suite = reading->suite;
+    if (strcasecmp(heading->key, "defaults") == 0) {
+        return !suite->case_count ||
+               TW_FAIL(reading->error, TW_ERROR_INVALID, "[defaults] must come before the cases");
+    }
+    if (!suite->case_count) {
+        reading->default_count = reading->key_count;
+    } else if (!finish_case(reading, &suite->cases[suite->case_count - 1])) {
+        return false;
+    }
+    reading->key_count = reading->default_count;
+    GoldenCase *test = &suite->cases[suite->case_count++];
+    *test = (GoldenCase){suite_print(suite, "%s", heading->key), .line = heading->number};
+    return test->name || TW_OUT_OF_MEMORY(reading->error);
+}
+
+/* A second scene or golden in one section most likely means a lost heading. */
+static bool add_key(Reading *reading, SectionLine *line) {
+    Key *key = &reading->keys[reading->key_count];
+    if (!key_read(key, reading->suite, line, reading->command->golden.allow_code, reading->error)) {
+        return false;
+    }
+    reading->key_count++;
+    if (key->kind != KEY_SCENE && key->kind != KEY_EXPECTED) return true;
+    for (const Key *earlier = reading->keys + reading->default_count; earlier < key; earlier++) {
+        if (earlier->kind != key->kind) continue;
+        return TW_FAIL(reading->error, TW_ERROR_INVALID, "%s was already given on line %u",
+                       line->key, earlier->line);
+    }
+    return true;
+}
+
+static bool read_cases(Reading *reading, const Sections *sections) {
+    Suite *suite = reading->suite;
+    size_t headings = 0;
+    for (uint32_t i = 0; i < sections->count; i++) headings += !sections->lines[i].value;
+    suite->cases = suite_allocate(suite, headings * sizeof *suite->cases);
+    reading->keys = suite_allocate(suite, sections->count * sizeof *reading->keys);
+    if (!suite->cases || !reading->keys) return TW_OUT_OF_MEMORY(reading->error);
+    for (uint32_t i = 0; i < sections->count; i++) {
+        SectionLine *line = &sections->lines[i];
+        reading->line = line->number;
+        if (!(line->value ? add_key(reading, line) : begin_section(reading, line))) return false;
+    }
+    if (suite->case_count) return finish_case(reading, &suite->cases[suite->case_count - 1]);
+    return TW_FAIL(reading->error, TW_ERROR_INVALID, "there is no case; each starts with [NAME]");
+}
+
+bool suite_read(Suite *suite, const Options *command, tw_error *error) {
+    *suite = (Suite){.path = command->operands[0]};
+    Sections sections;
+    Reading reading = {suite, command, .line = 1, .error = error};
+    bool done = sections_read(&sections, suite->path, error);
+    if (done && !read_cases(&reading, &sections)) {
+        tw_error_prefix(error, "%s:%u", suite->path, reading.line);
+        done = false;
+    }
+    sections_free(&sections);
+    return done;
+}

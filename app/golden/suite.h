@@ -1,0 +1,50 @@
+/* A suite of golden images: its cases, each checked and ready to render. */
+#ifndef APP_GOLDEN_SUITE_H
+#define APP_GOLDEN_SUITE_H
+
+#include "app/options.h"
+
+enum {
+    SUITE_FORMAT = 1,
+    CASE_OPTION_GROUPS = OPTIONS_FRAMES | OPTIONS_PIPELINE | OPTIONS_DIFF,
+    GOLDEN_OPTION_GROUPS = CASE_OPTION_GROUPS | OPTIONS_GOLDEN,
+};
+
+/* A limit on a counter of a case's last frame. */
+typedef struct Budget {
+    tw_counter counter;
+    bool at_least; /* otherwise at most */
+    uint64_t limit;
+} Budget;
+
+typedef struct GoldenCase {
+    const char *name;
+    uint32_t line;
+    Options options;
+    const char *golden;           /* the path of the expected PNG */
+    const char *golden_key;       /* the same for every spelling of that path */
+    const char *loading_key;      /* cases that have the same one can share a loaded scene */
+    const char *const *arguments; /* of `render`, the scene first; it ends with NULL */
+    const char *warning;          /* about its options, or NULL */
+    uint32_t tolerated_pixels, timeout_seconds;
+    Budget *budgets;
+    uint32_t budget_count;
+} GoldenCase;
+
+typedef struct Suite {
+    const char *path;
+    GoldenCase *cases;
+    uint32_t case_count;
+    struct SuiteBlock *blocks; /* all that the cases point to */
+} Suite;
+
+/* Reads the suite that `command` names, whose own options then override each case's. The message
+   begins with the path and the line. The suite must be freed even if this fails. */
+TW_MUST_CHECK bool suite_read(Suite *suite, const Options *command, tw_error *error);
+void suite_free(Suite *suite);
+
+/* Zeroed memory or text that lasts as long as the suite; NULL when memory runs out. */
+void *suite_allocate(Suite *suite, size_t size);
+char *suite_print(Suite *suite, const char *format, ...) TW_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,5 @@
+app_sources += files(
+  'document.c',
+  'page.c',
+  'text.c',
+)

@@ -1,0 +1,152 @@
+#include "app/report/page.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/png.h"
+#include "app/report/text.h"
+
+static const char shell_style[] =
+    ":root{color-scheme:light dark;--ink:#1b2130;--quiet:#626b7f;--line:#dfe3ec;--card:#fff;"
+    "--paper:#f4f5f9;--accent:#3b55d9;--good:#17794a;--bad:#c4283f;--warn:#9a5b00}\n"
+    "@media(prefers-color-scheme:dark){:root{--ink:#e7eaf3;--quiet:#98a1b6;--line:#2c3345;"
+    "--card:#191e2b;--paper:#10131c;--accent:#8fa2ff;--good:#57cf93;--bad:#ff8091;"
+    "--warn:#f0b45a}}\n"
+    "*{box-sizing:border-box}\n"
+    "body{margin:0 auto;max-width:1180px;padding:36px 24px;background:var(--paper);"
+    "color:var(--ink);font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}\n"
+    "header p{margin:0;color:var(--accent);font-size:12px;font-weight:700;letter-spacing:.1em;"
+    "text-transform:uppercase}\n"
+    "h1{margin:2px 0 20px;font-size:28px;line-height:1.2}h2{margin:0;font-size:18px}\n"
+    "p{margin:8px 0}a{color:var(--accent)}code{font:13px ui-monospace,monospace}\n"
+    "section,.facts>div{background:var(--card);border:1px solid var(--line);border-radius:10px}\n"
+    "section{margin:20px 0;padding:20px 22px}\n"
+    ".facts{display:flex;flex-wrap:wrap;gap:12px}\n"
+    ".facts>div{flex:1 1 120px;padding:12px 18px}\n"
+    ".facts b{display:block;font-size:28px;line-height:1.2}\n"
+    ".quiet,.facts span,figcaption,th,footer{color:var(--quiet);font-size:13px}\n"
+    ".good{color:var(--good)}.bad{color:var(--bad)}.warn{color:var(--warn)}\n"
+    ".badge{padding:2px 10px;border:1px solid;border-radius:99px;font-size:12px;font-weight:600;"
+    "white-space:nowrap;vertical-align:2px}\n"
+    ".row{display:grid;grid-template-columns:repeat(auto-fit,minmax(220px,1fr));gap:14px;"
+    "margin:14px 0}\n"
+    "figure{margin:0}figcaption{margin-bottom:4px;font-weight:600}\n"
+    "img{display:block;width:100%;border-radius:6px;image-rendering:pixelated;"
+    "background:repeating-conic-gradient(#999 0 25%,#bbb 0 50%) 0 0/16px 16px}\n"
+    "table{width:100%;margin-top:12px;border-collapse:collapse}\n"
+    "th,td{padding:6px 18px 6px 0;text-align:left}td{border-top:1px solid var(--line)}\n"
+    ".number{text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}\n";
+
+static const char *const tone_classes[] = {"plain", "good", "bad", "warn"};
+
+void page_begin(FILE *page, const char *kind, const char *title, const char *style) {
+    fputs("<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+          "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
+          "<meta http-equiv=Content-Security-Policy "
+          "content=\"default-src 'none';img-src data:;style-src 'unsafe-inline'\">\n",
+          page);
+    page_element(page, "title", "%s: %s", kind, title);
+    fprintf(page, "<style>\n%s%s</style>\n<body>\n<header>", shell_style, style);
+    page_element(page, "p", "%s", kind);
+    page_element(page, "h1", "%s", title);
+    fputs("</header>\n", page);
+}
+
+void page_end(FILE *page) {
+    fputs("<footer>Tilewright " TILEWRIGHT_VERSION "</footer>\n</body>\n</html>\n", page);
+}
+
+static void TW_PRINTF(2, 0) write_formatted(FILE *page, const char *format, va_list arguments) {
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0) text = NULL;
+    text_write(page, TEXT_MARKUP, text ? text : "(out of memory)");
+    free(text);
+}
+
+void page_element(FILE *page, const char *tag, const char *format, ...) {
+    fprintf(page, "<%s>", tag);
+    va_list arguments;
+    va_start(arguments, format);
+    write_formatted(page, format, arguments);
+    va_end(arguments);
+    fprintf(page, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+}
+
+void page_badge(FILE *page, PageTone tone, const char *text) {
+    fprintf(page, "<span class=\"badge %s\">", tone_classes[tone]);
+    text_write(page, TEXT_MARKUP, text);
+    fputs("</span>\n", page);
+}
+
+void page_fact(FILE *page, PageTone tone, const char *label, const char *format, ...) {
+    fprintf(page, "<div><b class=%s>", tone_classes[tone]);
+    va_list arguments;
+    va_start(arguments, format);
+    write_formatted(page, format, arguments);
+    va_end(arguments);
+    fputs("</b>", page);
+    page_element(page, "span", "%s", label);
+    fputs("</div>\n", page);
+}
+
+static void write_base64(FILE *page, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < size; i += 3) {
+        uint32_t bits = 0;
+        for (size_t k = 0; k < 3; k++) bits = bits << 8 | (i + k < size ? bytes[i + k] : 0U);
+        for (size_t k = 0; k < 4; k++) {
+            fputc_unlocked(i + k <= size ? digits[bits >> (18 - 6 * k) & 63] : '=', page);
+        }
+    }
+}
+
+void page_png(FILE *page, const char *caption, const uint8_t *png, size_t size) {
+    fputs("<figure>", page);
+    page_element(page, "figcaption", "%s", caption);
+    fputs("<img alt=\"", page);
+    text_write(page, TEXT_MARKUP, caption);
+    fputs("\" src=\"data:image/png;base64,", page);
+    write_base64(page, png, size);
+    fputs("\"></figure>\n", page);
+}
+
+bool page_picture(FILE *page, const char *caption, const tw_pixels *picture, tw_error *error) {
+    uint8_t *png;
+    size_t size;
+    if (!png_encode(picture, &png, &size, error)) return false;
+    page_png(page, caption, png, size);
+    free(png);
+    return true;
+}
+
+void page_table_begin(FILE *page, const char *const *headings) {
+    fputs("<table>\n<tr>", page);
+    for (; *headings; headings++) {
+        bool numbers = **headings == '>';
+        page_element(page, numbers ? "th class=number" : "th", "%s", *headings + numbers);
+    }
+}
+
+void page_row(FILE *page) {
+    fputs("<tr>", page);
+}
+
+void page_cell(FILE *page, const char *text) {
+    page_element(page, "td", "%s", text);
+}
+
+void page_number_cell(FILE *page, uint64_t number) {
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    fputs("<td class=number>", page);
+    for (int i = 0; i < count; i++) {
+        fprintf(page, "%s%c", i && (count - i) % 3 == 0 ? "," : "", digits[i]);
+    }
+    fputs("</td>\n", page);
+}
+
+void page_table_end(FILE *page) {
+    fputs("</table>\n", page);
+}

@@ -1,0 +1,51 @@
+#include "app/report/text.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <string.h>
+
+static bool is_utf8(const char *text, size_t length) {
+    json_t *string = json_stringn(text, length);
+    bool valid = string;
+    json_decref(string);
+    return valid;
+}
+
+/* The length of the character that `text` starts with, or 0 if it cannot be shown as it is. */
+static size_t showable_length(const char *text) {
+    /* UTF-8 sorts as its code points do. */
+    static const char *const hidden[][2] = {
+        {"\xC2\x80", "\xC2\x9F"},         /* the second set of controls */
+        {"\xE2\x80\xA8", "\xE2\x80\xAF"}, /* line separators and direction overrides */
+        {"\xE2\x81\xA5", "\xE2\x81\xAA"}, /* direction isolates */
+        {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}, /* forbidden in XML */
+    };
+    unsigned char lead = (unsigned char)*text;
+    if (lead < 0x80) return lead >= ' ' && lead != 0x7F;
+    size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (strnlen(text, length) < length || !is_utf8(text, length)) return 0;
+    for (size_t i = 0; i < sizeof hidden / sizeof *hidden; i++) {
+        if (strncmp(text, hidden[i][0], length) >= 0 && strncmp(text, hidden[i][1], length) <= 0) {
+            return 0;
+        }
+    }
+    return length;
+}
+
+void text_write(FILE *stream, TextSyntax syntax, const char *text) {
+    if (syntax == TEXT_JSON) fputc('"', stream);
+    while (*text) {
+        size_t length = showable_length(text);
+        if (!length) {
+            fprintf(stream, "%sx%02X", syntax == TEXT_JSON ? "\\\\" : "\\", (unsigned char)*text);
+        } else if (syntax == TEXT_MARKUP && strchr("&<>\"'", *text)) {
+            fprintf(stream, "&#%d;", *text);
+        } else if (syntax == TEXT_JSON && strchr("\"\\", *text)) {
+            fprintf(stream, "\\%c", *text);
+        } else {
+            fwrite(text, 1, length, stream);
+        }
+        text += length ? length : 1;
+    }
+    if (syntax == TEXT_JSON) fputc('"', stream);
+}

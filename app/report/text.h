@@ -1,0 +1,16 @@
+/* Writes names from files so that they stay text wherever they land. Bytes that are not UTF-8,
+   control characters and marks that reorder a line are all spelled out as \xNN. */
+#ifndef APP_REPORT_TEXT_H
+#define APP_REPORT_TEXT_H
+
+#include <stdio.h>
+
+typedef enum TextSyntax {
+    TEXT_PLAIN,  /* a terminal */
+    TEXT_MARKUP, /* HTML or XML, between tags or in a quoted attribute */
+    TEXT_JSON,   /* a whole string, quotes included */
+} TextSyntax;
+
+void text_write(FILE *stream, TextSyntax syntax, const char *text);
+
+#endif

@@ -1,0 +1,125 @@
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/golden/plan.h"
+#include "app/golden/reports.h"
+#include "app/golden/update.h"
+#include "app/golden/workers.h"
+#include "app/report/document.h"
+#include "app/report/text.h"
+#include "cli/commands.h"
+#include "scenes/file.h"
+
+typedef struct Report {
+    const char *path; /* or NULL */
+    void (*write)(FILE *stream, const Results *results);
+} Report;
+
+enum { REPORT_HTML, REPORT_JUNIT, REPORT_JSON, REPORT_COUNT };
+
+/* In the working folder, and apart from those of other suites and shards. */
+static void name_default_page(char path[PATH_MAX], const Options *options) {
+    const char *name = basename(options->operands[0]), *dot = strrchr(name, '.');
+    char shard[16] = "";
+    if (options->golden.shard) snprintf(shard, sizeof shard, "-%u", options->golden.shard);
+    snprintf(path, PATH_MAX, "%.*s-report%s.html", dot ? (int)(dot - name) : (int)strlen(name),
+             name, shard);
+}
+
+static bool check_report(const Report *reports, int index, const Suite *suite, tw_error *error) {
+    const char *path = reports[index].path;
+    bool taken = file_paths_collide(path, suite->path);
+    for (int i = 0; i < index; i++) {
+        taken |= reports[i].path && file_paths_collide(path, reports[i].path);
+    }
+    for (const GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
+        taken |= file_paths_collide(path, test->golden) ||
+                 file_paths_collide(path, options_scene(&test->options));
+    }
+    if (taken) tw_error_set(error, TW_ERROR_INVALID, "the suite or another report uses it");
+    if (!taken && file_check_writable(path, error)) return true;
+    tw_error_prefix(error, "cannot write %s", path);
+    return false;
+}
+
+static bool save_report(const Report *report, const Results *results, tw_error *error) {
+    Document document;
+    bool saved = document_open(&document, error);
+    if (saved) report->write(document.stream, results);
+    saved = saved && document_save(&document, report->path, error);
+    document_close(&document);
+    return saved;
+}
+
+/* Neighbors that share a scene share its warnings, which are told once. */
+static void print_warnings(const Results *results) {
+    Blob told = {0};
+    for (uint32_t i = 0; i < results->suite->case_count; i++) {
+        const CaseResult *result = &results->cases[i];
+        if (result->warnings.size == told.size &&
+            memcmp(results_blob(results, result->warnings), results_blob(results, told),
+                   told.size) == 0) {
+            continue;
+        }
+        told = result->warnings;
+        for (const char *text = NULL; (text = results_next_warning(results, result, text));) {
+            scene_warn(&program_warnings, "%s: %s", results->suite->cases[i].name, text);
+        }
+    }
+}
+
+static ExitStatus conclude(const Results *results, const Options *options, Report *reports,
+                           tw_error *error) {
+    const Tally tally = results_tally(results);
+    bool failed = tally.count[OUTCOME_FAILED] || tally.count[OUTCOME_ERROR];
+    FILE *summary = stdout;
+    for (int i = 0; i < REPORT_COUNT; i++) {
+        if (reports[i].path && file_paths_collide(reports[i].path, "-")) summary = stderr;
+    }
+    print_warnings(results);
+    report_summary(summary, results);
+    /* The page of an earlier failure must not outlast it. */
+    char page[PATH_MAX];
+    name_default_page(page, options);
+    if (!reports[REPORT_HTML].path && (failed || access(page, W_OK) == 0)) {
+        reports[REPORT_HTML].path = page;
+    }
+    for (int i = REPORT_COUNT - 1; i >= 0; i--) {
+        if (reports[i].path && !save_report(&reports[i], results, error)) return EXIT_TROUBLE;
+    }
+    if (failed) {
+        fputs("report: ", summary);
+        text_write(summary, TEXT_PLAIN, reports[REPORT_HTML].path);
+        fputc('\n', summary);
+    }
+    reports[REPORT_HTML].path = NULL;
+    uint32_t errors = tally.count[OUTCOME_ERROR];
+    if (!errors) return failed ? EXIT_DIFFERENT : EXIT_DONE;
+    const GoldenCase *first = results->suite->cases;
+    while (results_verdict(results, first).outcome != OUTCOME_ERROR) first++;
+    fflush(summary);
+    tw_error_set(error, TW_ERROR_INVALID, "%s:%u: %s: %s%s", results->suite->path, first->line,
+                 first->name, results_of(results, first)->error.message,
+                 errors > 1 ? " (and more errors, listed above)" : "");
+    return EXIT_TROUBLE;
+}
+
+ExitStatus command_golden(const Options *options, tw_error *error) {
+    const GoldenOptions *golden = &options->golden;
+    Report reports[REPORT_COUNT] = {
+        {golden->report, report_html}, {golden->junit, report_junit}, {golden->json, report_json}};
+    Suite suite;
+    Results results = {0};
+    bool done = suite_read(&suite, options, error) && plan_check(&suite, error);
+    for (int i = 0; done && i < REPORT_COUNT; i++) {
+        done = !reports[i].path || check_report(reports, i, &suite, error);
+    }
+    done = done && plan_select(&suite, golden, error) && results_open(&results, &suite, error) &&
+           workers_run(&results, options->host.threads, error) && results_seal(&results, error) &&
+           (!golden->update || update_goldens(&results, error));
+    ExitStatus status = done ? conclude(&results, options, reports, error) : EXIT_TROUBLE;
+    results_close(&results);
+    suite_free(&suite);
+    return status;
+}
