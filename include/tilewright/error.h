@@ -4,7 +4,11 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+#define TW_API extern "C" __attribute__((visibility("default")))
+#else
 #define TW_API __attribute__((visibility("default")))
+#endif
 #define TW_MUST_CHECK __attribute__((warn_unused_result))
 #define TW_PRINTF(text, first) __attribute__((format(printf, text, first)))
 

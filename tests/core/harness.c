@@ -1,6 +1,7 @@
 #include "tests/core/harness.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { DEFAULT_SIZE = 64, VERTEX_FLOATS = 4 + VARYING_COUNT };
@@ -143,6 +144,28 @@ tw_draw *rig_rectangle(Rig *rig, tw_pipeline pipeline, Area area, double z, Colo
     return rig_triangles(rig, pipeline, corners, 6);
 }
 
+tw_draw *rig_random_triangles(Rig *rig, tw_pipeline pipeline, uint32_t count, double reach,
+                              TestRandom *random) {
+    Corner *corners = calloc(count * 3 + 1, sizeof *corners);
+    ck_assert_ptr_nonnull(corners);
+    double x = 0, y = 0;
+    for (uint32_t i = 0; i < count * 3; i++) {
+        if (i % 3 == 0) {
+            x = random_between(random, 0, rig->pass.width);
+            y = random_between(random, 0, rig->pass.height);
+        }
+        corners[i].x = x + random_between(random, -reach, reach);
+        corners[i].y = y + random_between(random, -reach, reach);
+        corners[i].z = random_between(random, 0.1, 0.9);
+        float color[4];
+        for (int k = 0; k < 4; k++) color[k] = (float)random_between(random, 0, 1);
+        memcpy(&corners[i].color, color, sizeof color);
+    }
+    tw_draw *draw = rig_triangles(rig, pipeline, corners, count * 3);
+    free(corners);
+    return draw;
+}
+
 void rig_bind(Rig *rig, tw_draw *draw, const tw_texture *texture, tw_sampler sampler) {
     tw_binding *binding = &rig->bindings[draw - rig->draws];
     *binding = (tw_binding){texture, sampler};
@@ -190,15 +213,24 @@ uint32_t rig_count_pixels(const Rig *rig, uint32_t value) {
     return count;
 }
 
-uint64_t rig_hash(const Rig *rig) {
+uint64_t pixels_hash(tw_pixels pixels) {
     uint64_t hash = 0;
-    for (uint32_t y = 0; y < rig->pass.height; y++) {
-        for (uint32_t x = 0; x < rig->pass.width; x++) {
-            hash = (hash + rig_pixel(rig, x, y) + 1) * 0x9E3779B97F4A7C15U;
+    for (uint32_t y = 0; y < pixels.height; y++) {
+        const uint32_t *row = (const uint32_t *)((const char *)pixels.data + y * pixels.row_bytes);
+        for (uint32_t x = 0; x < pixels.width; x++) {
+            hash = (hash + row[x] + 1) * 0x9E3779B97F4A7C15U;
             hash ^= hash >> 32;
         }
     }
     return hash;
+}
+
+uint64_t rig_hash(const Rig *rig) {
+    return pixels_hash(tw_texture_pixels(rig->target, 0));
+}
+
+double exact_srgb(double linear) {
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
 bool pixels_near(uint32_t a, uint32_t b, int tolerance) {

@@ -15,6 +15,12 @@
 #define RGBA(r, g, b, a) \
     ((uint32_t)(r) | (uint32_t)(g) << 8 | (uint32_t)(b) << 16 | (uint32_t)(a) << 24)
 
+/* For inner loops: Check's own assertions make a system call even when they hold. */
+#define EXPECT(condition, ...) \
+    do { \
+        if (!(condition)) ck_abort_msg(__VA_ARGS__); \
+    } while (0)
+
 enum { RIG_MAX_DRAWS = 256 };
 
 /* The varyings of the pipelines below. A mesh's attributes are clip x, y, z and w, then these. */
@@ -77,6 +83,9 @@ tw_draw *rig_triangles(Rig *rig, tw_pipeline pipeline, const Corner *corners, ui
 tw_draw *rig_mesh(Rig *rig, tw_pipeline pipeline, tw_mesh_desc mesh);
 /* Two front faces that meet on the diagonal from the top left. UV runs from 0 to 1. */
 tw_draw *rig_rectangle(Rig *rig, tw_pipeline pipeline, Area area, double z, Color color);
+/* Each corner has its own color and depth, within `reach` pixels of a point on the screen. */
+tw_draw *rig_random_triangles(Rig *rig, tw_pipeline pipeline, uint32_t count, double reach,
+                              TestRandom *random);
 
 /* Gives one of the rig's draws its binding 0. */
 void rig_bind(Rig *rig, tw_draw *draw, const tw_texture *texture, tw_sampler sampler);
@@ -91,8 +100,21 @@ float texture_float(const tw_texture *texture, uint32_t x, uint32_t y);
 
 uint32_t rig_pixel(const Rig *rig, uint32_t x, uint32_t y);
 uint32_t rig_count_pixels(const Rig *rig, uint32_t value);
+uint64_t pixels_hash(tw_pixels pixels);
 uint64_t rig_hash(const Rig *rig);
 #define RIG_COUNTER(rig, id) ((rig)->counters.value[TW_COUNTER_##id])
+
+typedef struct Place {
+    uint32_t x, y;
+} Place;
+
+/* The pixel that a bit of an observer's masks stands for. */
+static inline Place event_pixel(const tw_fragment_event *event, uint32_t bit) {
+    return (Place){event->x + (bit >> 1 & 2) + (bit & 1),
+                   event->y + (bit >> 2 & 2) + (bit >> 1 & 1)};
+}
+
+double exact_srgb(double linear); /* from 0 to 1 */
 
 /* Whether no 8-bit channel differs by more than `tolerance`. */
 bool pixels_near(uint32_t a, uint32_t b, int tolerance);

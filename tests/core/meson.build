@@ -2,3 +2,45 @@ harness = declare_dependency(
   link_with: static_library('harness', 'harness.c', dependencies: [check, core]),
   dependencies: core,
 )
+
+wide_checks = []
+foreach isa, args : isa_args
+  wide_checks += static_library(
+    'wide-' + isa,
+    ['wide_formats.c', 'wide_primitives.c'],
+    c_args: args,
+    dependencies: [check, core],
+  )
+endforeach
+
+allocator_wraps = []
+foreach name : ['aligned_alloc', 'calloc', 'malloc', 'posix_memalign', 'realloc']
+  allocator_wraps += '-Wl,--wrap=' + name
+endforeach
+
+foreach name : ['api', 'cases', 'coverage', 'interpolation', 'observer', 'sampling', 'schedule']
+  test_programs += [[name, files(name + '.c'), [harness]]]
+endforeach
+test_programs += [
+  ['wide', files('wide.c'), [declare_dependency(link_with: wide_checks), harness]],
+  ['hashes', files('hashes.c', 'hash_table.c'), [harness, scenes]],
+  ['asset-hashes', files('asset_hashes.c', 'hash_table.c'), [harness, scenes]],
+  [
+    'allocation',
+    files('allocation.c'),
+    [declare_dependency(link_args: allocator_wraps), harness, scenes],
+  ],
+]
+
+header_languages = [['c', 'c11', cc]]
+if add_languages('cpp', native: false, required: false)
+  header_languages += [['c++', 'c++17', meson.get_compiler('cpp')]]
+endif
+foreach language : header_languages
+  test(
+    'headers-' + language[0],
+    find_program('headers.sh'),
+    args: [meson.project_source_root() / 'include', language[0], language[1], language[2].cmd_array()],
+    protocol: 'tap',
+  )
+endforeach

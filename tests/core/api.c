@@ -1,0 +1,163 @@
+/* Misuse of the API is refused with the rule that it breaks, and a context survives it. */
+#include <fenv.h>
+#include <math.h>
+
+#include "tests/core/harness.h"
+
+static void expect_rule(bool accepted, const tw_error *error, const char *rule) {
+    ck_assert_msg(!accepted, "accepted, despite the rule '%s'", rule);
+    ck_assert_int_eq(error->status, TW_ERROR_INVALID);
+    ck_assert_msg(strstr(error->message, rule), "'%s' does not say '%s'", error->message, rule);
+}
+
+#define TEXTURE_BREAKS(rule, ...) \
+    expect_rule(tw_texture_create(&(tw_texture_desc){__VA_ARGS__}, &error), &error, rule)
+#define MESH_BREAKS(rule, ...) \
+    expect_rule(tw_mesh_create(&(tw_mesh_desc){__VA_ARGS__}, &error), &error, rule)
+
+START_TEST(objects_name_their_rules) {
+    static const float data[64] = {0};
+    static const uint32_t indices[] = {0, 1, 3};
+    tw_error error;
+    expect_rule(tw_context_create(&(tw_context_desc){.threads = 257}, &error), &error,
+                "256 threads");
+    expect_rule(tw_context_create(&(tw_context_desc){.isa = 9}, &error), &error, "instruction set");
+    TEXTURE_BREAKS("not 0x4", .height = 4);
+    TEXTURE_BREAKS("1 to 16384", .width = 16385, .height = 4);
+    TEXTURE_BREAKS("no such format", 4, 4, .format = 99);
+    TEXTURE_BREAKS("at most 3 levels", 4, 4, .level_count = 4);
+    TEXTURE_BREAKS("level 1 has no data", 4, 4, .levels = {data}, .level_count = 2);
+    TEXTURE_BREAKS("mipmaps are generated from one", 4, 4, .generate_mipmaps = true);
+    TEXTURE_BREAKS("block size", 4, 4, .compression = {TW_CODEC_ASTC, 7, 7});
+    TEXTURE_BREAKS("needs its blocks", 4, 4, .compression = {TW_CODEC_ASTC, 4, 4});
+    MESH_BREAKS("topology", .topology = 3);
+    MESH_BREAKS("attribute 0 has no data", .vertex_count = 3, .attributes = {{.floats = 1}});
+    MESH_BREAKS("at most 32 floats", .attributes = {{data, 20, 0}, {data, 13, 0}});
+    MESH_BREAKS("indices are missing", .index_count = 3);
+    MESH_BREAKS("whole number of primitives", .vertex_count = 4);
+    MESH_BREAKS("index 3 is past", .vertex_count = 3, .indices = indices, .index_count = 3);
+    ck_assert_ptr_null(tw_texture_create(&(tw_texture_desc){0}, NULL));
+
+    Rig *rig = rig_create((RigDesc){0});
+    tw_pixels pixels = {(void *)data, 16, 4, 4};
+    expect_rule(tw_texture_write(rig->target, 61, 0, &pixels, &error), &error,
+                "inside the texture");
+    expect_rule(tw_texture_write(rig->target, 0, UINT32_MAX, &pixels, &error), &error, "inside");
+    rig_destroy(rig);
+}
+END_TEST
+
+/* Makes changes to copies of a valid pass, its draw and its pipeline. */
+#define PASS_BREAKS(rule, ...) \
+    do { \
+        tw_settings settings = rig->settings; \
+        tw_pipeline pipeline = rig->pipelines[0]; \
+        tw_binding binding = {.texture = small}; \
+        tw_draw draw = {&pipeline, rig->meshes[0], .textures = &binding, .texture_count = 1}; \
+        tw_pass_desc pass = rig->pass; \
+        pass.draws = &draw; \
+        pass.settings = &settings; \
+        __VA_ARGS__; \
+        expect_rule(tw_pass_run(rig->context, &pass, &error), &error, rule); \
+    } while (0)
+
+START_TEST(passes_name_their_rules) {
+    tw_error error;
+    Rig *rig = rig_create((RigDesc){.backend = _i});
+    tw_texture *small = rig_texture(rig, (tw_texture_desc){.width = 4, .height = 4});
+    rig_rectangle(rig, color_pipeline(), (Area){0, 0, 64, 64}, 0.5, (Color){1, 1, 1, 1});
+    PASS_BREAKS("no such backend", pass.backend = TW_BACKEND_COUNT);
+    PASS_BREAKS("samples, not 2", pass.samples = 2);
+    PASS_BREAKS("raster-engines takes 1..8", settings.value[TW_SETTING_RASTER_ENGINES] = 9);
+    PASS_BREAKS("is 4x4, but the pass is 64x64", pass.colors[1].texture = small);
+    PASS_BREAKS("attached twice", pass.colors[1].texture = rig->target);
+    PASS_BREAKS("must be its texture's", pass.colors[0].format = TW_FORMAT_R32F);
+    PASS_BREAKS("must be R32F", pass.depth.texture = small);
+    PASS_BREAKS("loaded needs a texture", pass.depth.load = TW_LOAD_KEEP);
+    PASS_BREAKS("pixels a side", pass.colors[0].texture = NULL, pass.width = 0);
+    PASS_BREAKS("needs one sample", pass.locals[0] = TW_FORMAT_RGBA8, pass.samples = 4);
+    PASS_BREAKS("at most 16 bytes",
+                pass.locals[0] = pass.locals[1] = pass.locals[2] = TW_FORMAT_RGBA16F);
+    PASS_BREAKS("must be given", pass.draws = NULL);
+    PASS_BREAKS("layer 0 has no texture", pass.composition.layer_count = 1);
+    PASS_BREAKS("draw 0: a draw needs a pipeline and a mesh", draw.mesh = NULL);
+    PASS_BREAKS("viewport must lie inside", draw.viewport = (tw_rect){UINT32_MAX, 0, 8, 8});
+    PASS_BREAKS("16 views", draw.view_count = 1);
+    PASS_BREAKS("clusters of triangles", draw.instance_count = UINT32_MAX);
+    PASS_BREAKS("binding 0 has no texture", binding.texture = NULL);
+    PASS_BREAKS("sample its own attachment", binding.texture = rig->target);
+    PASS_BREAKS("wrap or filter", binding.sampler.mip = 3);
+    PASS_BREAKS("position shader", pipeline.shader.position = NULL);
+    PASS_BREAKS("varying shader", pipeline.shader.varyings = NULL);
+    PASS_BREAKS("32 varyings", pipeline.varying_count = 33);
+    PASS_BREAKS("alpha shader", pipeline.alpha_mode = TW_ALPHA_TEST, pipeline.shader.alpha = NULL);
+    PASS_BREAKS("tessellation level is at most 64", pipeline.tessellation_level = 65);
+    PASS_BREAKS("no such cull", pipeline.blend = 4);
+    PASS_BREAKS("stroke width", pipeline.stroke_width = NAN);
+    PASS_BREAKS("slot that the pass lacks", pipeline.writes = 2);
+    PASS_BREAKS("cannot write depth", pipeline.writes = 1 << TW_SLOT_DEPTH);
+    PASS_BREAKS("needs depth_read_only", pipeline.reads = 1 << TW_SLOT_DEPTH);
+    ck_assert_uint_eq(rig_count_pixels(rig, 0), 64 * 64);
+    rig_run(rig);
+    ck_assert_uint_eq(rig_count_pixels(rig, UINT32_MAX), 64 * 64);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(empty_passes_and_meshes_only_clear) {
+    Rig *rig = rig_create((RigDesc){_i, .threads = 2});
+    for (uint32_t draws = 0; draws < 2; draws++) {
+        rig->pass.colors[0].clear[draws] = 1;
+        rig_run(rig);
+        ck_assert_uint_eq(rig_count_pixels(rig, RGBA(255, 255 * draws, 0, 0)), 64 * 64);
+        rig_triangles(rig, color_pipeline(), NULL, 0);
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(the_callers_rounding_mode_neither_reaches_a_pixel_nor_changes) {
+    static uint32_t texels[33 * 33];
+    uint64_t hashes[2][2];
+    for (int upward = 0; upward < 2; upward++) {
+        TestRandom random = {1};
+        Rig *rig = rig_create((RigDesc){_i, .format = TW_FORMAT_R32F});
+        rig_random_triangles(rig, color_pipeline(), 50, 30, &random);
+        for (int i = 0; i < 33 * 33; i++) texels[i] = random_bits(&random);
+        fesetround(upward ? FE_UPWARD : FE_TONEAREST);
+        rig_run(rig);
+        tw_texture *texture =
+            rig_texture(rig, (tw_texture_desc){33, 33, .levels = {texels}, .level_count = 1,
+                                               .generate_mipmaps = true});
+        ck_assert_int_eq(fegetround(), upward ? FE_UPWARD : FE_TONEAREST);
+        fesetround(FE_TONEAREST);
+        hashes[upward][0] = rig_hash(rig);
+        hashes[upward][1] = pixels_hash(tw_texture_pixels(texture, 1));
+        rig_destroy(rig);
+    }
+    ck_assert_mem_eq(hashes[0], hashes[1], sizeof hashes[0]);
+}
+END_TEST
+
+static void count_job(void *user, uint32_t index) {
+    ((uint32_t *)user)[index]++;
+}
+
+START_TEST(a_context_runs_each_job_once) {
+    enum { RUNS = 300 };
+    uint32_t counts[RUNS] = {0};
+    Rig *rig = rig_create((RigDesc){.threads = 5});
+    for (uint32_t jobs = 0; jobs <= RUNS; jobs++)
+        tw_context_run(rig->context, jobs, count_job, counts);
+    for (uint32_t i = 0; i < RUNS; i++) ck_assert_uint_eq(counts[i], RUNS - i);
+    rig_destroy(rig);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, objects_name_their_rules);
+    add_backend_test(tests, passes_name_their_rules);
+    add_backend_test(tests, empty_passes_and_meshes_only_clear);
+    add_backend_test(tests, the_callers_rounding_mode_neither_reaches_a_pixel_nor_changes);
+    tcase_add_test(tests, a_context_runs_each_job_once);
+}
