@@ -1,8 +1,8 @@
 /* Contexts, and the way of a pass from the API to its backend. */
-#include <fenv.h>
 #include <sched.h>
 #include <stdlib.h>
 
+#include "device/float_mode.h"
 #include "device/validate.h"
 #include "dsbr/dsbr.h"
 #include "raster/geometry.h"
@@ -98,14 +98,6 @@ uint32_t tw_context_threads(const tw_context *context) {
     return context->threads;
 }
 
-/* The caller's thread works too, so its rounding and denormal modes must not reach a pixel. */
-static fenv_t enter(void) {
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    return callers;
-}
-
 typedef struct UserJobs {
     void (*job)(void *user, uint32_t index);
     void *user;
@@ -119,14 +111,14 @@ static void run_user_job(void *data, uint32_t index, uint32_t thread) {
 
 void tw_context_run(tw_context *context, uint32_t count, void (*job)(void *user, uint32_t index),
                     void *user) {
-    fenv_t callers = enter();
+    fenv_t callers = float_mode_reset();
     job_pool_run(context->pool, (Jobs){run_user_job, &(UserJobs){job, user}, count});
     fesetenv(&callers);
 }
 
 void tw_context_finish(tw_context *context) {
     if (!context->waiting) return;
-    fenv_t callers = enter();
+    fenv_t callers = float_mode_reset();
     tiler_finish(context->waiting);
     pass_conclude(context->waiting);
     context->waiting = NULL;
@@ -166,7 +158,7 @@ bool tw_pass_submit(tw_context *context, const tw_pass_desc *desc, tw_error *err
         return false;
     }
     if (desc->backend != TW_BACKEND_BIFROST) tw_context_finish(context);
-    fenv_t callers = enter();
+    fenv_t callers = float_mode_reset();
     Pass *pass = idle_pass(context);
     if (pass_prepare(pass, &complete)) start(context, pass);
     fesetenv(&callers);
@@ -195,7 +187,7 @@ bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
                          .draws = draw,
                          .draw_count = 1,
                          .counters = counters};
-    fenv_t callers = enter();
+    fenv_t callers = float_mode_reset();
     Pass *pass = idle_pass(context);
     if (pass_prepare(pass, &desc)) {
         stream_out(pass, mesh);

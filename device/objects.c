@@ -1,4 +1,5 @@
 /* The API's side of textures and meshes: their rules. raster/ lays them out. */
+#include "device/float_mode.h"
 #include "device/validate.h"
 #include "raster/codecs/codecs.h"
 #include "raster/mesh.h"
@@ -28,7 +29,9 @@ tw_texture *tw_texture_create(const tw_texture_desc *desc, tw_error *error) {
     tw_texture_desc complete = *desc;
     if (!complete.format) complete.format = TW_FORMAT_RGBA8_SRGB;
     if (!validate_texture(&complete, error)) return NULL;
+    fenv_t callers = float_mode_reset();
     tw_texture *texture = texture_build(&complete);
+    fesetenv(&callers);
     if (!texture) (void)TW_OUT_OF_MEMORY(error);
     return texture;
 }
@@ -41,7 +44,11 @@ bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixe
                 (uint64_t)x + source->width <= texture->width &&
                 (uint64_t)y + source->height <= texture->height,
             "the pixels written must lie inside the texture");
-    texture_copy_in(texture, 0, x, y, source);
+    const size_t packed = (size_t)source->width * texture->texel_words * sizeof(uint32_t);
+    tw_pixels rows = *source;
+    if (!rows.row_bytes) rows.row_bytes = packed;
+    REQUIRE(rows.row_bytes >= packed, "the rows written lie at least %zu bytes apart", packed);
+    texture_copy_in(texture, 0, x, y, &rows);
     texture->signatures_valid = false;
     return true;
 }
@@ -49,7 +56,9 @@ bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixe
 bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error) {
     REQUIRE(!texture->compression.codec && format_is_8_bit(texture->format),
             "mipmaps are generated from one uncompressed 8-bit level");
+    fenv_t callers = float_mode_reset();
     texture_generate_mipmaps(texture);
+    fesetenv(&callers);
     return true;
 }
 

@@ -188,6 +188,9 @@ bool validate_pass(tw_pass_desc *desc, tw_error *error) {
     }
     REQUIRE(desc->width - 1 < TW_MAX_SIZE && desc->height - 1 < TW_MAX_SIZE,
             "a pass is 1 to %d pixels a side", TW_MAX_SIZE);
+    REQUIRE(!desc->tile_counter_columns ||
+                desc->tile_counter_columns >= divide_up(desc->width, TILE_SIZE),
+            "a row of tile counters must be as wide as the pass");
     REQUIRE(desc->draw_count <= MAX_DRAWS && (desc->draws || !desc->draw_count),
             "a pass has at most %d draws, and they must be given", MAX_DRAWS);
     uint64_t units = 0;

@@ -27,7 +27,8 @@ START_TEST(objects_name_their_rules) {
     TEXTURE_BREAKS("no such format", 4, 4, .format = 99);
     TEXTURE_BREAKS("at most 3 levels", 4, 4, .level_count = 4);
     TEXTURE_BREAKS("level 1 has no data", 4, 4, .levels = {data}, .level_count = 2);
-    TEXTURE_BREAKS("mipmaps are generated from one", 4, 4, .generate_mipmaps = true);
+    TEXTURE_BREAKS("mipmaps are generated from one", 4, 4, .format = TW_FORMAT_R32F,
+                   .generate_mipmaps = true);
     TEXTURE_BREAKS("block size", 4, 4, .compression = {TW_CODEC_ASTC, 7, 7});
     TEXTURE_BREAKS("needs its blocks", 4, 4, .compression = {TW_CODEC_ASTC, 4, 4});
     MESH_BREAKS("topology", .topology = 3);
@@ -43,6 +44,8 @@ START_TEST(objects_name_their_rules) {
     expect_rule(tw_texture_write(rig->target, 61, 0, &pixels, &error), &error,
                 "inside the texture");
     expect_rule(tw_texture_write(rig->target, 0, UINT32_MAX, &pixels, &error), &error, "inside");
+    pixels.row_bytes = 15;
+    expect_rule(tw_texture_write(rig->target, 0, 0, &pixels, &error), &error, "at least 16 bytes");
     rig_destroy(rig);
 }
 END_TEST
@@ -79,6 +82,7 @@ START_TEST(passes_name_their_rules) {
     PASS_BREAKS("at most 16 bytes",
                 pass.locals[0] = pass.locals[1] = pass.locals[2] = TW_FORMAT_RGBA16F);
     PASS_BREAKS("must be given", pass.draws = NULL);
+    PASS_BREAKS("row of tile counters", pass.tile_counter_columns = 3);
     PASS_BREAKS("layer 0 has no texture", pass.composition.layer_count = 1);
     PASS_BREAKS("draw 0: a draw needs a pipeline and a mesh", draw.mesh = NULL);
     PASS_BREAKS("viewport must lie inside", draw.viewport = (tw_rect){UINT32_MAX, 0, 8, 8});
@@ -139,6 +143,18 @@ START_TEST(the_callers_rounding_mode_neither_reaches_a_pixel_nor_changes) {
 }
 END_TEST
 
+START_TEST(written_rows_are_tightly_packed_by_default) {
+    uint32_t texels[] = {1, 2, 3, 4, 5, 6};
+    Rig *rig = rig_create((RigDesc){0});
+    ck_assert(
+        tw_texture_write(rig->target, 62, 61, &(tw_pixels){texels, .width = 2, .height = 3}, NULL));
+    for (uint32_t i = 0; i < 6; i++)
+        ck_assert_uint_eq(rig_pixel(rig, 62 + i % 2, 61 + i / 2), texels[i]);
+    ck_assert_uint_eq(rig_count_pixels(rig, 0), 64 * 64 - 6);
+    rig_destroy(rig);
+}
+END_TEST
+
 static void count_job(void *user, uint32_t index) {
     ((uint32_t *)user)[index]++;
 }
@@ -159,5 +175,6 @@ void add_tests(TCase *tests) {
     add_backend_test(tests, passes_name_their_rules);
     add_backend_test(tests, empty_passes_and_meshes_only_clear);
     add_backend_test(tests, the_callers_rounding_mode_neither_reaches_a_pixel_nor_changes);
+    tcase_add_test(tests, written_rows_are_tightly_packed_by_default);
     tcase_add_test(tests, a_context_runs_each_job_once);
 }

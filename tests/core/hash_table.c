@@ -46,10 +46,9 @@ static RenderOptions options_for(const Variant *variant, tw_backend backend) {
     return options;
 }
 
-static Outcome draw(Renderer *renderer, Scene *scene, const HashedScene *hashed,
+static Outcome draw(Renderer *renderer, const Scene *scene, const HashedScene *hashed,
                     const Variant *variant, tw_backend backend) {
     const RenderOptions options = options_for(variant, backend);
-    if (variant->seconds != 0) scene_pose(scene, variant->seconds);
     const SceneBox bounds = scene_bounds(scene);
     tw_error error;
     Camera camera;
@@ -61,13 +60,13 @@ static Outcome draw(Renderer *renderer, Scene *scene, const HashedScene *hashed,
                renderer_draw(renderer, &camera, &frame, &error),
            "%s %s: %s", hashed->name, variant->name, error.message);
     ck_assert_uint_gt(frame.counters.value[TW_COUNTER_PIXELS_COVERED], 0);
-    if (variant->seconds != 0) scene_finish(scene);
     return (Outcome){pixels_hash(frame.pixels), frame.counters};
 }
 
 /* Each variant has one backend that runs on every host, whose counters must agree. The other
    backends take one host each. */
-static void run_host(uint32_t host, Scene *scene, const HashedScene *hashed, Outcome *firsts) {
+static void run_host(uint32_t host, const Scene *scene, const HashedScene *hashed, bool posed,
+                     Outcome *firsts) {
     tw_error error;
     tw_context *context = create_host(host);
     RenderOptions options = options_for(hashed->variants, TW_BACKEND_VEGA);
@@ -75,7 +74,7 @@ static void run_host(uint32_t host, Scene *scene, const HashedScene *hashed, Out
     EXPECT(renderer, "%s", error.message);
     for (uint32_t v = 0; v < hashed->variant_count; v++) {
         const Variant *variant = &hashed->variants[v];
-        for (uint32_t turn = 0; turn < TW_BACKEND_COUNT; turn++) {
+        for (uint32_t turn = 0; variant->posed == posed && turn < TW_BACKEND_COUNT; turn++) {
             if (turn != 0 && (turn + v) % HOSTS != host) continue;
             tw_backend backend = (turn + v + (uint32_t)strlen(hashed->name)) % TW_BACKEND_COUNT;
             Outcome outcome = draw(renderer, scene, hashed, variant, backend);
@@ -140,7 +139,11 @@ void check_hashes(const HashedScene *hashed) {
     Outcome outcomes[MAX_VARIANTS] = {0};
     ck_assert_uint_le(hashed->variant_count, MAX_VARIANTS);
     EXPECT(scene_load(&scene, hashed->path, NULL, NULL, &error), "%s", error.message);
-    for (uint32_t host = 0; host < HOSTS; host++) run_host(host, &scene, hashed, outcomes);
+    for (int posed = 0; posed <= hashed->variants[hashed->variant_count - 1].posed; posed++) {
+        if (posed) scene_pose(&scene, 1.75);
+        for (uint32_t host = 0; host < HOSTS; host++)
+            run_host(host, &scene, hashed, posed, outcomes);
+    }
     scene_free(&scene);
     char *text = read_table();
     if (getenv(UPDATE)) {

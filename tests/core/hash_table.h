@@ -11,7 +11,7 @@ typedef struct Variant {
         tw_setting setting;
         const char *value; /* or NULL */
     } set;
-    double seconds; /* 0 is the rest pose */
+    bool posed; /* at a moment of the animation; such variants come last */
 } Variant;
 
 typedef struct HashedScene {

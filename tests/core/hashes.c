@@ -14,7 +14,7 @@ static const Variant VARIANTS[] = {
     {"xray", .options = {.shader = SHADER_XRAY, .width = 47, .height = 31}},
     {"stereo", .options = {.stereo = true, .width = 99, .height = 35}},
     {"fp16", .set = {TW_SETTING_FP16, "on"}},
-    {"posed", .options = {.background = {40, 90, 200, 255}}, .seconds = 1.75},
+    {"posed", .options = {.background = {40, 90, 200, 255}}, .posed = true},
 };
 
 START_TEST(a_built_in_scene_has_its_hashes) {

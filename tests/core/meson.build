@@ -18,8 +18,8 @@ foreach name : ['aligned_alloc', 'calloc', 'malloc', 'posix_memalign', 'realloc'
   allocator_wraps += '-Wl,--wrap=' + name
 endforeach
 
-foreach name : ['api', 'cases', 'coverage', 'interpolation', 'observer', 'sampling', 'schedule']
-  test_programs += [[name, files(name + '.c'), [harness]]]
+foreach name : ['api', 'cases', 'coverage', 'interpolation', 'observer', 'random-states', 'sampling', 'schedule']
+  test_programs += [[name, files(name.underscorify() + '.c'), [harness]]]
 endforeach
 test_programs += [
   ['wide', files('wide.c'), [declare_dependency(link_with: wide_checks), harness]],

@@ -27,7 +27,7 @@ static void probe_fragment(const tw_fragment_batch *batch) {
         at[2][i] = i & 1 ? probe->step_u[first] : 0;
         at[3][i] = i & 2 ? probe->step_v[first] : 0;
     }
-    batch->sample(batch, &(tw_coordinates){at[0], at[1], at[2], at[3]},
+    batch->sample(batch, &(tw_coordinates){at[0], at[1], .level_u = at[2], .level_v = at[3]},
                   &(tw_lookup){0, TW_RGBA, batch->out[0]}, 1);
     for (uint32_t i = 0; i < batch->count * 4; i++)
         probe->results[pixel_of(batch, i / 4)][i % 4] = batch->out[0][i % 4][i / 4];

@@ -122,6 +122,11 @@ static uint32_t by_engine(const Log *log, const ShadedQuad *quad) {
     return label_of(log, quad, TW_COUNTER_ENGINE);
 }
 
+/* Triangles that run side by side are cut into bands of 256 rows, which threads can share. */
+static uint32_t by_engine_and_band(const Log *log, const ShadedQuad *quad) {
+    return by_engine(log, quad) * HEIGHT / 16 + quad->y / 256;
+}
+
 static uint32_t by_bin(const Log *log, const ShadedQuad *quad) {
     return label_of(log, quad, TW_COUNTER_BIN);
 }
@@ -203,7 +208,12 @@ START_TEST(immediate_keeps_each_engine_in_submission_order) {
     ck_assert_uint_eq(RIG_COUNTER(log->rig, BATCHES), 0);
     ck_assert_uint_gt(log->fragments, 2 * RIG_COUNTER(log->rig, PIXELS_COVERED));
     expect_engines_match_their_counters(log);
-    expect_submission_order_within(log, by_engine);
+    expect_submission_order_within(log, by_engine_and_band);
+    uint32_t latest = 0;
+    for (const ShadedQuad *quad = log->quads; quad < log->quads + log->quad_count; quad++) {
+        EXPECT(quad->triangle + 64 > latest, "triangle %u waits as if binned", quad->triangle);
+        if (quad->triangle > latest) latest = quad->triangle;
+    }
     destroy_log(log);
 }
 END_TEST
