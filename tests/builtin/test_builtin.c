@@ -198,6 +198,25 @@ START_TEST(an_unknown_name_lists_the_scenes) {
 }
 END_TEST
 
+START_TEST(a_count_follows_the_name) {
+    static const char *const refused[] = {
+        "builtin:layers:0",  "builtin:layers:4097", "builtin:layers:", "builtin:layers:2.5",
+        "builtin:layers:-1", "builtin:ui:2",        "builtin:layers3"};
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
+        Scene scene = {0};
+        tw_error error;
+        ck_assert_msg(!builtin_load(&scene, refused[i], &error), "%s", refused[i]);
+        ck_assert_int_eq(error.status, TW_ERROR_INVALID);
+    }
+    Scene cards = load("builtin:layers:3"), stack = load("builtin:trianglebin:4096");
+    ck_assert_uint_eq(cards.node_count, 3);
+    ck_assert_uint_eq(stack.primitive_count, 1);
+    ck_assert_uint_eq(stack.primitives[0].triangle_count, 4096);
+    scene_free(&cards);
+    scene_free(&stack);
+}
+END_TEST
+
 START_TEST(the_atrium_has_every_kind_of_surface) {
     Scene scene = load("builtin:atrium");
     Census census = take_census(&scene);
@@ -288,6 +307,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_scene_is_valid_and_posed_by_time_alone, 0,
                         (int)builtin_scene_count);
     tcase_add_test(tests, an_unknown_name_lists_the_scenes);
+    tcase_add_test(tests, a_count_follows_the_name);
     tcase_add_test(tests, the_atrium_has_every_kind_of_surface);
     tcase_add_test(tests, the_foliage_is_mostly_cut_out);
     tcase_add_test(tests, the_chart_is_unlit_geometry);
