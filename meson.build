@@ -11,10 +11,11 @@ cc = meson.get_compiler('c')
 
 # The same bits everywhere: the compiler may never fuse a multiply and an add by itself. The two
 # flags after that change no value; they let it vectorize square roots and selects.
+exact_args = ['-ffp-contract=off']
+vector_args = ['-fno-math-errno', '-fno-trapping-math']
 add_project_arguments(
-  '-ffp-contract=off',
-  '-fno-math-errno',
-  '-fno-trapping-math',
+  exact_args,
+  vector_args,
   '-fvisibility=hidden',
   '-D_GNU_SOURCE',
   '-DTILEWRIGHT_VERSION="@0@"'.format(meson.project_version()),
@@ -30,6 +31,11 @@ add_project_arguments(
   ),
   language: 'c',
 )
+
+# A subproject takes its parent's build type, and unoptimized kernels are many times slower.
+if meson.is_subproject() and get_option('optimize_subproject')
+  add_project_arguments('-O3', language: 'c')
+endif
 
 includes = include_directories('.', 'include')
 
@@ -47,7 +53,7 @@ foreach isa, flags : isas
   isa_args += {isa: flags + ['-DTW_TARGET=' + isa, '-DTW_TARGET_' + isa.to_upper()]}
 endforeach
 
-# libtilewright: the GPU API. Each folder adds its files.
+# The GPU API. Each folder adds its files.
 core_sources = []
 core_kernels = []
 core_deps = [
@@ -72,18 +78,14 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: core_deps,
 )
-library = shared_library(
-  'tilewright',
-  link_whole: core_library,
-  dependencies: core_deps,
-  version: meson.project_version(),
-  install: true,
-)
-install_subdir('include/tilewright', install_dir: get_option('includedir'))
 
 subdir('shaders')
 subdir('scenes')
 subdir('app')
 subdir('cli')
-subdir('bench')
-subdir('tests')
+subdir('library')
+subdir('packaging')
+if not meson.is_subproject()
+  subdir('bench')
+  subdir('tests')
+endif

@@ -62,13 +62,14 @@ bool job_run(Job *job, const Drawer *drawer, JobTimes *times, tw_error *error) {
 static bool print_result(const Job *job, const JobTimes *times, json_t *drawer_facts,
                          tw_error *error) {
     const RenderOptions *render = &job->player.options->render;
+    const char *file = job->player.options->shader_file;
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
     json_t *result = json_pack("{sf sf sf si so ss sf}", "median_ms", times->median, "min_ms",
                                times->least, "max_ms", times->most, "frames", (int)job->frame_count,
                                "size", json_sprintf("%ux%u", render->width, render->height),
-                               "shader", shader_describe(render->shader).name, "peak_memory_mb",
-                               (double)usage.ru_maxrss * 1024e-6);
+                               "shader", file ? "file" : shader_describe(render->shader).name,
+                               "peak_memory_mb", (double)usage.ru_maxrss * 1024e-6);
     bool complete = json_object_update(result, drawer_facts) == 0;
     char *text = complete ? json_dumps(result, JSON_REAL_PRECISION(6)) : NULL;
     json_decref(result);

@@ -6,6 +6,7 @@ endif
 
 app_deps = [
   scenes,
+  cc.find_library('dl', required: false),
   dependency('jansson', include_type: 'system'),
   inih,
   dependency('libxxhash', include_type: 'system'),
@@ -24,13 +25,35 @@ app_sources = files(
   'program.c',
   'recording.c',
   'stats.c',
+  'user_shader.c',
   'values.c',
 )
 subdir('draw')
 subdir('inspect')
 subdir('golden')
 subdir('report')
+
+shader_flags = []
+foreach isa, flags : isas
+  shader_flags += isa + '=' + ' '.join(exact_args + vector_args + flags)
+endforeach
+app_sources += custom_target(
+  'shader_kit',
+  output: 'shader_kit.c',
+  depfile: 'shader_kit.d',
+  command: [
+    find_program('python3'),
+    files('shader_kit.py'),
+    '@OUTPUT@',
+    '@DEPFILE@',
+    meson.project_source_root() / 'include' / 'tilewright',
+    shader_flags,
+  ],
+)
+
 app = declare_dependency(
+  # So that a user's shader finds the functions of math.h in the program that loads it.
+  link_args: '-Wl,--export-dynamic',
   link_with: static_library(
     'app',
     app_sources,

@@ -109,7 +109,14 @@ static bool read_stereo(Options *options, const OptionValue *value) {
     return true;
 }
 
+static bool is_c_source(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return extension && strcmp(extension, ".c") == 0;
+}
+
 static bool read_shader(Options *options, const OptionValue *value) {
+    _Static_assert(SHADER_PBR == 0, "a file's shader runs after pbr, and leaves the choice at 0");
+    options->shader_file = is_c_source(value->text) ? value->text : NULL;
     options->render.shader = (ShaderKind)value->choice;
     return true;
 }
@@ -338,7 +345,8 @@ static const OptionRow option_rows[] = {
     {"--lights", "N", OPTIONS_PIPELINE, read_lights, NULL, "Point lights to add (default 0)"},
     {"--stereo", NULL, OPTIONS_PIPELINE, read_stereo, NULL,
      "Both eyes side by side, from one pass of vertex work"},
-    {"--shader", "NAME", OPTIONS_FRAMES, read_shader, &shader_names, "The shader"},
+    {"--shader", "NAME|FILE.c", OPTIONS_FRAMES, read_shader, &shader_names,
+     "Your own C file, or a built-in shader"},
     {"--lighting", "NAME", OPTIONS_FRAMES, read_lighting, &lighting_names, "The lights"},
     {"--environment", "FILE.hdr", OPTIONS_PIPELINE, read_environment, NULL,
      "Light the scene with this panorama in place of the studio"},
@@ -441,7 +449,9 @@ static bool read_option(Options *options, uint32_t groups, char *const **next, c
         }
         value.text = *(*next)++;
     }
-    if (row->choices &&
+    bool names_source =
+        row->read == read_shader && groups & OPTIONS_PIPELINE && is_c_source(value.text);
+    if (row->choices && !names_source &&
         !names_find(row->choices, value.text, strlen(value.text), &value.choice, error)) {
         tw_error_prefix(error, "%s", row->name);
         return false;

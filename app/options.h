@@ -38,6 +38,7 @@ typedef struct Options {
     uint32_t argument_count;
 
     RenderOptions render;
+    const char *shader_file; /* C source for render.user_shader, or NULL */
     bool setting_given[TW_SETTING_COUNT];
     tw_context_desc host;
     LoadOptions load;

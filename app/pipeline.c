@@ -12,8 +12,13 @@ bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error) {
     const Options *options = player->options;
     *pipeline = (Pipeline){.context = tw_context_create(&options->host, error)};
     if (!pipeline->context) return false;
-    pipeline->renderer =
-        renderer_create(pipeline->context, &player->scene, &options->render, error);
+    RenderOptions render = options->render;
+    if (options->shader_file) {
+        tw_isa isa = tw_context_isa(pipeline->context);
+        if (!user_shader_open(&pipeline->shader, options->shader_file, isa, error)) return false;
+        render.user_shader = pipeline->shader.shade;
+    }
+    pipeline->renderer = renderer_create(pipeline->context, &player->scene, &render, error);
     if (!pipeline->renderer) {
         tw_error_prefix(error, "%s", options_scene(options));
         return false;
@@ -28,5 +33,6 @@ bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error) {
 void pipeline_close(Pipeline *pipeline) {
     if (pipeline->renderer) renderer_destroy(pipeline->renderer);
     if (pipeline->context) tw_context_destroy(pipeline->context);
+    user_shader_close(&pipeline->shader);
     *pipeline = (Pipeline){0};
 }

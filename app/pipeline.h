@@ -3,11 +3,13 @@
 #define APP_PIPELINE_H
 
 #include "app/player.h"
+#include "app/user_shader.h"
 
 typedef struct Pipeline {
     tw_context *context;
     Renderer *renderer;
     Drawer drawer;
+    UserShader shader; /* of --shader FILE.c; its log outlasts a failure to open */
 } Pipeline;
 
 /* The player must outlive the pipeline, which must be closed even if this fails. */

@@ -24,10 +24,15 @@ bool player_open(Player *player, const Options *options, const SceneWarnings *wa
     if (!scene_load(&player->scene, options_scene(options), &options->load, warnings, error))
         return false;
     player->bounds = scene_bounds(&player->scene);
-    pose_frame(player, 0);
     if (scene_box_is_empty(&player->bounds)) {
         scene_warn(warnings, "%s: the scene has nothing to draw", options_scene(options));
     }
+    return player_fit(player, error);
+}
+
+bool player_fit(Player *player, tw_error *error) {
+    const Options *options = player->options;
+    pose_frame(player, 0);
     double aspect = render_options_aspect(&options->render);
     CameraRequest request = options->camera;
     request.animated = options->animated;

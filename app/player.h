@@ -39,6 +39,9 @@ TW_MUST_CHECK bool player_open(Player *player, const Options *options,
                                const SceneWarnings *warnings, tw_error *error);
 void player_close(Player *player);
 
+/* Poses frame 0 and fits the camera again, after the options have changed. */
+TW_MUST_CHECK bool player_fit(Player *player, tw_error *error);
+
 /* Draws the frames from `first` up to but not including `end`. Negative ones lead up to frame 0. */
 TW_MUST_CHECK bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end,
                                FrameSink sink, tw_error *error);

@@ -31,6 +31,7 @@ static ExitStatus run(JobKind kind, const Options *given, tw_error *error) {
                 pipeline_open(&pipeline, &job.player, error) &&
                 job_run(&job, &pipeline.drawer, &times, error) &&
                 job_finish(&job, &times, describe_pipeline(&pipeline, options), error);
+    user_shader_print_log(&pipeline.shader, stderr);
     pipeline_close(&pipeline);
     job_close(&job);
     return done ? EXIT_DONE : EXIT_TROUBLE;

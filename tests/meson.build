@@ -17,6 +17,7 @@ subdir('cli')
 subdir('core')
 subdir('gltf')
 subdir('images')
+subdir('install')
 
 foreach program : test_programs
   test(

@@ -3,6 +3,7 @@
 #define TILEWRIGHT_TILEWRIGHT_H
 
 #include "tilewright/math.h"
+#include "tilewright/model.h"
 #include "tilewright/pass.h"
 
 #endif

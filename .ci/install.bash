@@ -1,0 +1,50 @@
+# The two ways in which other projects use Tilewright, each tried on a copy of examples/ outside the
+# checkout.
+
+# try_examples FOLDER OPTION...: builds and tests FOLDER/examples.
+try_examples() {
+    meson setup -Dwerror=true "${@:2}" "$1/build" "$1/examples" >&2
+    ninja -C "$1/build" -j "$jobs"
+    meson test -C "$1/build" --no-rebuild --print-errorlogs --timeout-multiplier 10
+    [[ -x $1/build/golden_test ]] || fail "the golden test was not built"
+}
+
+# It installs the gcc stage's build, so only the examples are compiled.
+stage_install() (
+    outside=$(mktemp -d)
+    trap 'rm -rf "$outside"' EXIT
+    cp -r examples "$outside"
+    [[ -e $build/build.ninja ]] || configure "$build"
+    ninja -C "$build" -j "$jobs"
+    meson install -C "$build" --no-rebuild --quiet --destdir "$outside/root"
+    package=$(find "$outside/root" -name tilewright.pc)
+    prefix=$outside/root$(pkg-config --variable=prefix "$package")
+    sed -i "s|^prefix=.*|prefix=$prefix|" "$package"
+    export PKG_CONFIG_PATH=${package%/*} LD_LIBRARY_PATH=${package%/*/*} PATH=$prefix/bin:$PATH
+    [[ $(pkg-config --cflags tilewright) == *-ffp-contract=off* ]] || fail "a flag is missing"
+    ls "$prefix"/share/{man/man1/tilewright.1,bash-completion/completions/tilewright}
+    try_examples "$outside"
+    cd "$outside"
+    tilewright render builtin:straws --msaa 4 -o straws.png
+    tilewright diff straws.png build/straws.png
+)
+
+# It fetches the last commit. Without optimization it compiles in a fraction of the time, and the
+# golden test shows that the bits are still the same.
+stage_subproject() (
+    outside=$(mktemp -d)
+    trap 'rm -rf "$outside"' EXIT
+    cp -r examples "$outside"
+    mkdir "$outside/examples/subprojects"
+    cat >"$outside/examples/subprojects/tilewright.wrap" <<END
+[wrap-git]
+url = file://$root
+revision = $(git rev-parse HEAD)
+
+[provide]
+dependency_names = tilewright
+program_names = tilewright
+END
+    try_examples "$outside" --buildtype=plain --force-fallback-for=tilewright \
+        -Dtilewright:optimize_subproject=false
+)

@@ -1,0 +1,42 @@
+#include <stdlib.h>
+
+#include "app/picture.h"
+#include "app/png.h"
+#include "scenes/file.h"
+#include "tilewright/model.h"
+
+static uint64_t area_of(const tw_pixels *picture) {
+    return (uint64_t)picture->width * picture->height;
+}
+
+bool tw_png_write(const char *path, const tw_pixels *picture, tw_error *error) {
+    if (!path || !picture || !picture->data || !area_of(picture) ||
+        picture->row_bytes < (size_t)picture->width * 4) {
+        return TW_FAIL(error, TW_ERROR_INVALID, "a PNG needs a path and whole rows of pixels");
+    }
+    uint8_t *bytes = NULL;
+    size_t size;
+    StagedFile file = {0};
+    bool done = png_encode(picture, &bytes, &size, error) &&
+                file_stage(&file, path, bytes, size, error) && file_commit(&file, error);
+    file_discard(&file);
+    free(bytes);
+    if (!done) tw_error_prefix(error, "%s", path);
+    return done;
+}
+
+bool tw_png_read(const char *path, tw_pixels *picture, tw_error *error) {
+    return picture_read(path, picture, error);
+}
+
+void tw_png_free(tw_pixels *picture) {
+    picture_free(picture);
+}
+
+tw_difference tw_pixels_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance) {
+    if (a->width != b->width || a->height != b->height) {
+        return (tw_difference){area_of(area_of(a) > area_of(b) ? a : b), 255, 0};
+    }
+    PictureDifference difference = picture_compare(a, b, tolerance);
+    return (tw_difference){difference.pixels, difference.largest, difference.psnr};
+}

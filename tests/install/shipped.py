@@ -1,0 +1,90 @@
+"""Checks the files that `meson install` ships, and prints TAP.
+
+Usage: shipped.py PROGRAM LIBRARY MAN_PAGE COMPLETION COMPILER...
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+INCLUDE = Path(__file__).resolve().parents[2] / "include"
+HEADERS = sorted((INCLUDE / "tilewright").glob("*.h"))
+program, library, man_page, completion = (Path(name).resolve() for name in sys.argv[1:5])
+compiler = sys.argv[5:]
+
+
+def output_of(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+def the_library_exports_what_the_headers_declare_and_nothing_else():
+    exported = {line.split()[-1] for line in output_of("nm", "-D", "--defined-only", library).splitlines()}
+    text = "".join(header.read_text() for header in HEADERS)
+    declared = set(re.findall(r"^TW_API [^(]*\b(tw_\w+)\(", text, re.MULTILINE)) - {"tw_shade"}
+    assert "tw_pass_run" in declared
+    assert exported == declared, exported ^ declared
+
+
+def each_header_compiles_alone_as_strict_c11():
+    flags = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
+    for header in HEADERS:
+        source = f"#include <tilewright/{header.name}>\n"
+        output_of(*compiler, *flags, "-I", INCLUDE, "-xc", "-", input=source)
+
+
+def the_man_page_has_every_command_and_option():
+    page = man_page.read_text().replace("\\-", "-").replace("\\&", "")
+    terms = set(re.findall(r"[\w-]+", " ".join(re.findall(r"^\\fB(.*?)\\fR", page, re.MULTILINE))))
+    commands = re.findall(r"^  (\w+)", output_of(program, "--help"), re.MULTILINE)
+    assert "render" in commands
+    for command in commands:
+        options = re.findall(r"^  (?:-\w, )?(--\S+)", output_of(program, command, "--help"), re.MULTILINE)
+        assert options and {command, *options} <= terms, command
+
+
+def completion_offers_commands_options_and_values():
+    script = """source "$0"; COMP_LINE=$1 COMP_POINT=${#1}; shift
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _tilewright; echo "${COMPREPLY[*]}" """
+    for line, expected in {
+        "ren": "render",
+        "list sc": "scenes",
+        "diff --tol": "--tolerance",
+        "render --backend b": "bifrost",
+        "render --backend=p": "pascal",
+        "render --msaa 1": "1 16",
+        "render --shader un": "unlit",
+        "render --set forward-p": "forward-pixel-kill=off forward-pixel-kill=on",
+        "render --set pls=of": "off",
+        "render --set fragment-b": "fragment-budget=off",
+        "render builtin:te": "terrain",
+        "render bu": None,
+        "render --size 1": "",
+    }.items():
+        line = "tilewright " + line
+        words = re.findall(r"[=:]|[^ =:]+", line)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "bunny.glb").touch()
+            found = output_of("bash", "-c", script, completion, line, *words, cwd=folder).strip()
+        if expected is None:
+            assert {"bunny.glb", "builtin:ui"} <= set(found.split()), found
+        else:
+            assert found == expected, (line, found)
+
+
+CHECKS = [
+    the_library_exports_what_the_headers_declare_and_nothing_else,
+    each_header_compiles_alone_as_strict_c11,
+    the_man_page_has_every_command_and_option,
+    completion_offers_commands_options_and_values,
+]
+print(f"1..{len(CHECKS)}")
+for number, check in enumerate(CHECKS, 1):
+    try:
+        check()
+        print(f"ok {number} {check.__name__}")
+    except (AssertionError, subprocess.CalledProcessError):
+        traceback.print_exc()
+        print(f"not ok {number} {check.__name__}")
