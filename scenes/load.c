@@ -6,6 +6,7 @@
 #include "scenes/builtin/builtin.h"
 #include "scenes/gltf/gltf.h"
 #include "scenes/images/image_scene.h"
+#include "scenes/import/import.h"
 
 static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *options,
                          const SceneWarnings *warnings, tw_error *error) {
@@ -13,7 +14,12 @@ static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *opti
         return builtin_load(scene, name, error);
     }
     if (image_scene_accepts(name)) return image_scene_load(scene, name, error);
-    return gltf_load(scene, name, options, warnings, error);
+    if (import_format(name) != IMPORT_NONE) {
+        return import_load(scene, name, options, warnings, error);
+    }
+    if (gltf_load(scene, name, options, warnings, error)) return true;
+    import_explain_unknown(name, error);
+    return false;
 }
 
 bool scene_load(Scene *scene, const char *name, const LoadOptions *options,

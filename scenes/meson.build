@@ -6,6 +6,7 @@ subdir('geometry')
 subdir('images')
 # After images: libdraco exports its own copy of stb_image, and the first library linked wins.
 subdir('gltf')
+subdir('import')
 subdir('render')
 
 scenes = declare_dependency(
@@ -18,3 +19,4 @@ scenes = declare_dependency(
   ),
   dependencies: scene_deps,
 )
+subdir('import/helper')

@@ -1,0 +1,165 @@
+/* The model's file and the files that it names. */
+#include <dirent.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "scenes/file.h"
+#include "scenes/import/helper/importer.h"
+#include "scenes/reach.h"
+
+enum { STL_HEADER_SIZE = 84, STL_TRIANGLE_SIZE = 50 };
+
+static bool read_bytes(const char *path, Bytes *bytes, tw_error *error) {
+    uint8_t *data;
+    bool done = file_read(path, &data, &bytes->size, error);
+    bytes->data = (char *)data;
+    return done;
+}
+
+static bool is_utf16(Bytes text) {
+    return !strncmp(text.data, "\xFF\xFE", 2) || !strncmp(text.data, "\xFE\xFF", 2);
+}
+
+static bool decode_utf16(Bytes *text, tw_error *error) {
+    size_t room = text->size * 2, left = text->size;
+    char *decoded = malloc(room + 1), *from = text->data, *to = decoded;
+    if (!decoded) return TW_OUT_OF_MEMORY(error);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &from, &left, &to, &room);
+        iconv_close(converter);
+    }
+    free(text->data);
+    *text = (Bytes){decoded, (size_t)(to - decoded)};
+    *to = 0;
+    return left == 0 || TW_FAIL(error, TW_ERROR_INVALID, "truncated or damaged UTF-16 text");
+}
+
+bool source_clean_text(Bytes *text, tw_error *error) {
+    if (is_utf16(*text) && !decode_utf16(text, error)) return false;
+    size_t size = 0;
+    for (size_t i = strncmp(text->data, "\xEF\xBB\xBF", 3) ? 0 : 3; i < text->size; i++) {
+        if (text->data[i] != '\r') {
+            text->data[size++] = text->data[i];
+        } else if (text->data[i + 1] != '\n') {
+            text->data[size++] = '\n';
+        }
+    }
+    text->data[size] = 0;
+    text->size = strlen(text->data);
+    return strspn(text->data, " \n") < size && size - text->size <= 1
+               ? true
+               : TW_FAIL(error, TW_ERROR_INVALID, "the file is empty, or is not text");
+}
+
+bool source_take_number(char **cursor, double *number) {
+    char *start = *cursor + strspn(*cursor, " \t\n"), word[64], *end;
+    size_t length = strcspn(start, " \t\n");
+    if (length == 0 || length >= sizeof word) return false;
+    memcpy(word, start, length);
+    word[length] = 0;
+    char *comma = strchr(word, ',');
+    if (comma) *comma = '.';
+    double value = strtod(word, &end);
+    if (*end) return false;
+    *number = value;
+    *cursor = start + length;
+    return true;
+}
+
+char *source_trim(char *text) {
+    text += strspn(text, " \t");
+    for (size_t end = strlen(text); end && strchr(" \t", text[end - 1]); end--) text[end - 1] = 0;
+    return text;
+}
+
+const char *source_base_name(const char *name) {
+    const char *base = name + strlen(name);
+    while (base > name && base[-1] != '/' && base[-1] != '\\') base--;
+    return base;
+}
+
+/* Binary files may begin with "solid" too, but only they have a zero in the triangle count. */
+static bool prepare_stl(Importer *importer) {
+    Bytes *file = &importer->file;
+    if (file->size >= STL_HEADER_SIZE && strlen(file->data) < STL_HEADER_SIZE && !is_utf16(*file)) {
+        uint32_t count;
+        memcpy(&count, file->data + STL_HEADER_SIZE - sizeof count, sizeof count);
+        size_t present = (file->size - STL_HEADER_SIZE) / STL_TRIANGLE_SIZE;
+        file->size = STL_HEADER_SIZE + (size_t)count * STL_TRIANGLE_SIZE;
+        return count <= present ||
+               IMPORT_FAIL(importer, "truncated, or not STL: it has %zu of %u triangles", present,
+                           count);
+    }
+    if (!source_clean_text(file, importer->error)) return false;
+    /* Some programs write keywords in capitals, which assimp does not know. */
+    const char *last = NULL;
+    for (char *at = file->data; *at; at++) {
+        if (*at >= 'A' && *at <= 'Z') *at += 'a' - 'A';
+    }
+    for (const char *at = file->data; (at = strstr(at, "vertex")); at++) last = at;
+    return strstr(last ? last : file->data, "endsolid") ||
+           IMPORT_FAIL(importer, "truncated, or not STL: it does not end with endsolid");
+}
+
+bool source_read_model(Importer *importer) {
+    Bytes *file = &importer->file;
+    if (!read_bytes(importer->path, file, importer->error)) return false;
+    if (file->size == 0) return IMPORT_FAIL(importer, "the file is empty");
+    if (strstr(file->data, "version https://git-lfs") == file->data) {
+        return IMPORT_FAIL(importer, "a Git LFS pointer, not the model; run `git lfs pull`");
+    }
+    if (importer->format == IMPORT_PLY) return ply_prepare(importer);
+    if (importer->format == IMPORT_STL) return prepare_stl(importer);
+    if (importer->format == IMPORT_FBX && strstr(file->data, "Kaydara") == file->data) return true;
+    return source_clean_text(file, importer->error) &&
+           (importer->format != IMPORT_OBJ || obj_prepare(importer));
+}
+
+/* Respells each part of a relative path as its folder does, if only the letter case differs. */
+static void match_case(const char *model, char *name) {
+    for (char *part = name; *part;) {
+        size_t length = strcspn(part, "/");
+        char folder[2 * PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s./%.*s", (int)(source_base_name(model) - model), model,
+                 (int)(part - name), name);
+        DIR *listing = opendir(folder);
+        if (!listing) return;
+        /* The exact spelling, or else the least, so that the order of entries does not matter. */
+        char best[NAME_MAX + 1] = "";
+        for (const struct dirent *entry; (entry = readdir(listing));) {
+            const char *found = entry->d_name;
+            if (strlen(found) != length || strncasecmp(found, part, length) != 0) continue;
+            bool exact = strncmp(found, part, length) == 0;
+            if (exact || !*best || strcmp(found, best) < 0) memcpy(best, found, length + 1);
+            if (exact) break;
+        }
+        closedir(listing);
+        if (*best) memcpy(part, best, length);
+        part += length + (part[length] == '/');
+    }
+}
+
+static bool read_at(const Importer *importer, const char *folder, const char *name, Bytes *bytes,
+                    tw_error *error) {
+    char path[PATH_MAX], resolved[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", folder, name);
+    for (char *slash = path; (slash = strchr(slash, '\\'));) *slash = '/';
+    if (!reach_resolve(&importer->options, importer->path, path, resolved, error)) {
+        match_case(importer->path, path);
+        if (!reach_resolve(&importer->options, importer->path, path, resolved, NULL)) return false;
+    }
+    return read_bytes(resolved, bytes, error);
+}
+
+bool source_read_named(const Importer *importer, const char *name, Bytes *bytes, tw_error *error) {
+    if (read_at(importer, "", name, bytes, error)) return true;
+    /* A path from the author's machine: look for the file where it is usually shipped. */
+    const char *const places[] = {"", "textures/", "../textures/"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        if (read_at(importer, places[i], source_base_name(name), bytes, NULL)) return true;
+    }
+    return false;
+}

@@ -1,0 +1,88 @@
+#include "scenes/import/import.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "scenes/geometry/geometry.h"
+#include "scenes/import/process.h"
+#include "scenes/import/wire.h"
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+const char *import_extension(ImportFormat format) {
+    static const char *const extensions[] = {".obj", ".ply", ".stl", ".fbx", ".dae", ""};
+    return extensions[format];
+}
+
+ImportFormat import_format(const char *path) {
+    ImportFormat format = 0;
+    while (format < IMPORT_NONE && !has_extension(path, import_extension(format))) format++;
+    return format;
+}
+
+void import_explain_unknown(const char *path, tw_error *error) {
+    struct stat status;
+    if (has_extension(path, ".gltf") || has_extension(path, ".glb") || stat(path, &status) != 0 ||
+        !S_ISREG(status.st_mode)) {
+        return;
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) return;
+    char start[5] = "";
+    bool is_gltf = fread(start, 1, 4, file) > 0 && (!strcmp(start, "glTF") || strchr(start, '{'));
+    fclose(file);
+    if (is_gltf) return;
+    tw_error_set(error, TW_ERROR_UNSUPPORTED,
+                 "unknown format; models are .gltf, .glb, .obj, .ply, .stl, .fbx or .dae, and "
+                 "images are .png, .jpg, .astc, .ktx or .ktx2");
+}
+
+static bool complete_primitive(const Scene *scene, ScenePrimitive *primitive) {
+    const SceneMap *map = &scene->materials[primitive->material].maps[SCENE_MAP_NORMAL];
+    if (primitive->topology == TW_TRIANGLES) {
+        return geometry_complete_normals(primitive) &&
+               (map->image == SCENE_NONE || geometry_complete_tangents(primitive, 0));
+    }
+    free(primitive->normals);
+    primitive->normals = calloc(primitive->vertex_count, 3 * sizeof(float));
+    if (!primitive->normals) return false;
+    for (size_t i = 0; i < primitive->vertex_count; i++) primitive->normals[i * 3 + 2] = 1;
+    return true;
+}
+
+static bool read_reply(Wire *wire, Scene *scene, const char *path, const SceneWarnings *warnings,
+                       tw_error *error) {
+    WireMessage message = {0};
+    while (wire_message(wire, &message) && message.kind == WIRE_WARNING) {
+        scene_warn(warnings, "%s: %s", path, message.content.message);
+    }
+    if (!wire->failure && message.kind == WIRE_ERROR) {
+        return TW_FAIL(error, message.content.status ? message.content.status : TW_ERROR_INVALID,
+                       "%s", message.content.message);
+    }
+    if (wire_scene(wire, scene)) return true;
+    if (wire->failure == TW_ERROR_MEMORY) return TW_OUT_OF_MEMORY(error);
+    return TW_FAIL(error, TW_ERROR_INVALID, "the importer's reply is damaged");
+}
+
+bool import_load(Scene *scene, const char *path, const LoadOptions *options,
+                 const SceneWarnings *warnings, tw_error *error) {
+    char helper[PATH_MAX];
+    ImportReply reply = {0};
+    bool done = import_find_helper(helper, error) &&
+                import_run_helper(helper, path, options->allowed_folder, import_limits(path),
+                                  &reply, error) &&
+                read_reply(&(Wire){.input = reply.bytes, .remaining = reply.size}, scene, path,
+                           warnings, error);
+    free(reply.bytes);
+    for (uint32_t i = 0; done && i < scene->primitive_count; i++) {
+        done = complete_primitive(scene, &scene->primitives[i]) || TW_OUT_OF_MEMORY(error);
+    }
+    return done;
+}

@@ -1,0 +1,29 @@
+/* OBJ, PLY, STL, FBX and Collada. assimp reads them in a helper program, so that a crash, a hang or
+   a runaway allocation ends as an error, and so that nobody else pays for loading it. */
+#ifndef SCENES_IMPORT_IMPORT_H
+#define SCENES_IMPORT_IMPORT_H
+
+#include "scenes/load_options.h"
+
+typedef enum ImportFormat {
+    IMPORT_OBJ,
+    IMPORT_PLY,
+    IMPORT_STL,
+    IMPORT_FBX,
+    IMPORT_COLLADA,
+    IMPORT_NONE
+} ImportFormat;
+
+/* By the path's extension, in either case. */
+ImportFormat import_format(const char *path);
+const char *import_extension(ImportFormat format); /* with its dot */
+
+/* Fills an empty scene, which the caller finishes or frees. The caller adds the path to errors. */
+TW_MUST_CHECK bool import_load(Scene *scene, const char *path, const LoadOptions *options,
+                               const SceneWarnings *warnings, tw_error *error);
+
+/* For a file that the glTF reader refused: if neither its extension nor its first bytes are glTF's,
+   the error becomes a list of the formats. */
+void import_explain_unknown(const char *path, tw_error *error);
+
+#endif

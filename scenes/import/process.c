@@ -1,0 +1,149 @@
+#include "scenes/import/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "scenes/import/locations.h"
+
+enum { FREE_MIB = 2048, BYTES_PER_INPUT_BYTE = 100, FREE_SECONDS = 30, SECONDS_PER_MIB = 2 };
+
+ImportLimits import_limits(const char *model_path) {
+    struct stat status;
+    uint64_t size = stat(model_path, &status) == 0 ? (uint64_t)status.st_size : 0;
+    if (size > UINT32_MAX) size = UINT32_MAX;
+    return (ImportLimits){((uint64_t)FREE_MIB << 20) + size * BYTES_PER_INPUT_BYTE,
+                          FREE_SECONDS + (uint32_t)(size >> 20) * SECONDS_PER_MIB};
+}
+
+/* The folder of the program or shared library that holds this code, with a final slash. */
+static bool find_own_folder(char folder[PATH_MAX]) {
+    static const char anchor = 0;
+    Dl_info info;
+    struct link_map *module = NULL;
+    bool in_library = dladdr1(&anchor, &info, (void **)&module, RTLD_DL_LINKMAP) && *module->l_name;
+    if (!realpath(in_library ? module->l_name : "/proc/self/exe", folder)) return false;
+    strrchr(folder, '/')[1] = 0;
+    return true;
+}
+
+/* An installed tree may have been moved as a whole. */
+static bool find_in_same_prefix(const char *folder, const char *suffix, char path[PATH_MAX]) {
+    int length = (int)strlen(folder) - (int)strlen(suffix);
+    return length >= 0 && strcmp(folder + length, suffix) == 0 &&
+           snprintf(path, PATH_MAX, "%.*s/%s", length, folder, IMPORT_UNDER_PREFIX) < PATH_MAX &&
+           access(path, X_OK) == 0;
+}
+
+bool import_find_helper(char path[PATH_MAX], tw_error *error) {
+    if (!IMPORT_ENABLED) {
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                       "this build reads no OBJ, PLY, STL, FBX or Collada; install libassimp-dev "
+                       "and build with -Dassimp=enabled");
+    }
+    char folder[PATH_MAX], build[PATH_MAX];
+    const char *found = IMPORT_INSTALLED;
+    if (find_own_folder(folder)) {
+        /* Only a program in the build tree trusts that tree, which may since be anybody's. */
+        if (realpath(IMPORT_BUILD_ROOT, build) && strncmp(folder, build, strlen(build)) == 0 &&
+            folder[strlen(build)] == '/') {
+            found = IMPORT_BUILT;
+        } else if (find_in_same_prefix(folder, "/" IMPORT_BINDIR "/", path) ||
+                   find_in_same_prefix(folder, "/" IMPORT_LIBDIR "/", path)) {
+            return true;
+        }
+    }
+    snprintf(path, PATH_MAX, "%s", found);
+    return true;
+}
+
+/* Returns 0 or an error number. */
+static int spawn(const char *const arguments[], int output, pid_t *child) {
+    posix_spawn_file_actions_t actions;
+    int problem = posix_spawn_file_actions_init(&actions);
+    if (problem) return problem;
+    problem = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (!problem) {
+        problem =
+            posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    }
+    if (!problem) {
+        problem =
+            posix_spawn(child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    return problem;
+}
+
+static int64_t milliseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool collect(int input, ImportLimits limits, ImportReply *reply, tw_error *error) {
+    int64_t deadline = milliseconds_now() + (int64_t)limits.seconds * 1000;
+    for (size_t capacity = 0; reply->size <= limits.bytes;) {
+        if (reply->size == capacity) {
+            capacity = capacity ? capacity * 2 : 65536;
+            uint8_t *bytes = realloc(reply->bytes, capacity);
+            if (!bytes) return TW_OUT_OF_MEMORY(error);
+            reply->bytes = bytes;
+        }
+        int64_t left = deadline - milliseconds_now();
+        int ready = poll(&(struct pollfd){input, POLLIN, 0}, 1, left > 0 ? (int)left : 0);
+        if (ready == 0) {
+            return TW_FAIL(error, TW_ERROR_INVALID,
+                           "the importer was stopped after %u s; the file may be damaged",
+                           limits.seconds);
+        }
+        ssize_t count =
+            ready < 0 ? -1 : read(input, reply->bytes + reply->size, capacity - reply->size);
+        if (count == 0) return true;
+        if (count > 0) {
+            reply->size += (size_t)count;
+        } else if (errno != EINTR) {
+            return TW_FAIL(error, TW_ERROR_SYSTEM, "the importer: %s", strerror(errno));
+        }
+    }
+    return TW_FAIL(error, TW_ERROR_MEMORY, "the importer's reply is too large");
+}
+
+bool import_run_helper(const char *helper, const char *model_path, const char *allowed_folder,
+                       ImportLimits limits, ImportReply *reply, tw_error *error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return TW_FAIL(error, TW_ERROR_SYSTEM, "%s", strerror(errno));
+    pid_t child;
+    int problem =
+        spawn((const char *[]){helper, model_path, allowed_folder, NULL}, ends[1], &child);
+    close(ends[1]);
+    bool done = !problem && collect(ends[0], limits, reply, error);
+    close(ends[0]);
+    if (problem) {
+        return TW_FAIL(error, TW_ERROR_SYSTEM, "cannot start the importer %s: %s", helper,
+                       strerror(problem));
+    }
+    if (!done) kill(child, SIGKILL);
+    /* If the caller ignores SIGCHLD there is no status, and the reply speaks for itself. */
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (!done || status == 0) return done;
+    if (WIFSIGNALED(status)) {
+        return TW_FAIL(error, TW_ERROR_INVALID,
+                       "the importer crashed (%s); the file may be damaged",
+                       strsignal(WTERMSIG(status)));
+    }
+    return TW_FAIL(error, TW_ERROR_SYSTEM, "the importer %s ended with status %d", helper,
+                   WEXITSTATUS(status));
+}

@@ -1,0 +1,31 @@
+/* Finding and running the helper program. */
+#ifndef SCENES_IMPORT_PROCESS_H
+#define SCENES_IMPORT_PROCESS_H
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "tilewright/error.h"
+
+typedef struct ImportLimits {
+    uint64_t bytes; /* of the helper's memory, and of its reply */
+    uint32_t seconds;
+} ImportLimits;
+
+typedef struct ImportReply {
+    uint8_t *bytes; /* the caller frees them, also after a failure */
+    size_t size;
+} ImportReply;
+
+/* Limits are earned by input, so that a small file cannot demand much. */
+ImportLimits import_limits(const char *model_path);
+
+TW_MUST_CHECK bool import_find_helper(char path[PATH_MAX], tw_error *error);
+
+/* Runs `helper MODEL [ALLOWED_FOLDER]` and collects what it writes. */
+TW_MUST_CHECK bool import_run_helper(const char *helper, const char *model_path,
+                                     const char *allowed_folder, ImportLimits limits,
+                                     ImportReply *reply, tw_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* The helper's reply: any warnings, then an error or a scene. Each function both writes and reads,
+   so the two sides cannot disagree. Reading trusts nothing: it checks every size, index and number,
+   and never allocates an array that the reply does not hold. */
+#ifndef SCENES_IMPORT_WIRE_H
+#define SCENES_IMPORT_WIRE_H
+
+#include <stdio.h>
+
+#include "scenes/scene.h"
+
+enum { WIRE_MAX_NODES = 1000000, WIRE_MAX_DRAWN_TRIANGLES = 250000000 };
+
+typedef struct Wire {
+    FILE *output; /* NULL for reading */
+    const uint8_t *input;
+    size_t remaining;
+    tw_status failure; /* once it is set, nothing more is transferred */
+} Wire;
+
+typedef enum WireKind { WIRE_WARNING, WIRE_ERROR, WIRE_SCENE } WireKind;
+
+typedef struct WireMessage {
+    WireKind kind;
+    tw_error content;
+} WireMessage;
+
+bool wire_message(Wire *wire, WireMessage *message);
+
+/* Primitives go without tangents and may lack normals; they have one UV set. */
+bool wire_scene(Wire *wire, Scene *scene);
+
+static inline uint32_t wire_corners(tw_topology topology) {
+    return topology == TW_TRIANGLES ? 3 : topology == TW_LINES ? 2 : 1;
+}
+
+#endif
