@@ -18,6 +18,7 @@ subdir('core')
 subdir('gltf')
 subdir('images')
 subdir('install')
+subdir('import')
 
 foreach program : test_programs
   test(

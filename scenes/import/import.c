@@ -45,15 +45,8 @@ void import_explain_unknown(const char *path, tw_error *error) {
 
 static bool complete_primitive(const Scene *scene, ScenePrimitive *primitive) {
     const SceneMap *map = &scene->materials[primitive->material].maps[SCENE_MAP_NORMAL];
-    if (primitive->topology == TW_TRIANGLES) {
-        return geometry_complete_normals(primitive) &&
-               (map->image == SCENE_NONE || geometry_complete_tangents(primitive, 0));
-    }
-    free(primitive->normals);
-    primitive->normals = calloc(primitive->vertex_count, 3 * sizeof(float));
-    if (!primitive->normals) return false;
-    for (size_t i = 0; i < primitive->vertex_count; i++) primitive->normals[i * 3 + 2] = 1;
-    return true;
+    return geometry_complete_normals(primitive) &&
+           (map->image == SCENE_NONE || geometry_complete_tangents(primitive, 0));
 }
 
 static bool read_reply(Wire *wire, Scene *scene, const char *path, const SceneWarnings *warnings,

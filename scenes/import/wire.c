@@ -126,7 +126,7 @@ static void transfer_primitive(Wire *wire, Scene *scene, uint32_t index) {
     primitive->vertex_count = word(wire, primitive->vertex_count, 3 * WIRE_MAX_DRAWN_TRIANGLES);
     primitive->triangle_count = word(wire, primitive->triangle_count, WIRE_MAX_DRAWN_TRIANGLES);
     size_t vertices = primitive->vertex_count;
-    size_t corners = (size_t)primitive->triangle_count * wire_corners(primitive->topology);
+    size_t corners = (size_t)primitive->triangle_count * scene_corners(primitive->topology);
     primitive->indices = array(wire, primitive->indices, corners * sizeof(uint32_t));
     primitive->positions = array(wire, primitive->positions, vertices * 3 * sizeof(float));
     primitive->normals = finite_array(wire, primitive->normals, vertices * 3);

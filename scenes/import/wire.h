@@ -29,8 +29,4 @@ bool wire_message(Wire *wire, WireMessage *message);
 /* Primitives go without tangents and may lack normals; they have one UV set. */
 bool wire_scene(Wire *wire, Scene *scene);
 
-static inline uint32_t wire_corners(tw_topology topology) {
-    return topology == TW_TRIANGLES ? 3 : topology == TW_LINES ? 2 : 1;
-}
-
 #endif

@@ -65,7 +65,7 @@ static bool gather_vertices(Importer *importer, const struct aiMesh *mesh, Layou
     if (done && layout.normal) done = (primitive->normals = calloc(count, 3 * sizeof(float)));
     if (done && layout.uv) done = (primitive->uvs[0] = calloc(count, 2 * sizeof(float)));
     if (done && layout.color) done = (primitive->colors = calloc(count, 4 * sizeof(float)));
-    size_t corners = (size_t)primitive->triangle_count * wire_corners(primitive->topology);
+    size_t corners = (size_t)primitive->triangle_count * scene_corners(primitive->topology);
     for (size_t i = 0; done && i < corners; i++) {
         uint32_t first = firsts[primitive->indices[i]];
         if (!numbers[first]) {
@@ -88,7 +88,7 @@ static uint32_t list_faces(const struct aiMesh *mesh, tw_topology topology, uint
         return mesh->mNumVertices;
     }
     uint32_t count = 0;
-    size_t corners = wire_corners(topology);
+    size_t corners = scene_corners(topology);
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
         if (face->mNumIndices != corners) continue;
@@ -108,7 +108,7 @@ static bool add_primitive(Importer *importer, const struct aiMesh *mesh, tw_topo
                           uint32_t material, Layout layout) {
     uint32_t count = list_faces(mesh, topology, NULL);
     if (count == 0) return true;
-    size_t corners = (size_t)count * wire_corners(topology);
+    size_t corners = (size_t)count * scene_corners(topology);
     ScenePrimitive *primitive = scene_add_primitive(importer->scene);
     if (primitive) primitive->indices = calloc(corners, sizeof(uint32_t));
     if (!primitive || !primitive->indices) return TW_OUT_OF_MEMORY(importer->error);

@@ -211,7 +211,17 @@ static bool convert_body(Ply *ply) {
         for (uint64_t row = 0; at->property_count > 0 && row < at->count; row++) {
             if (!strcmp(at->name, "vertex")) put_value(ply, UCHAR, 1); /* see write_header */
             if (!convert_row(ply, at, row)) return false;
+            /* A row that ends within a line would shift every value after it. */
+            if (ply->ascii && !strchr("\n", ply->cursor[strspn(ply->cursor, " \t")])) {
+                return IMPORT_FAIL(ply->importer,
+                                   "%s %ju has more or fewer values than the header says", at->name,
+                                   (uintmax_t)row + 1);
+            }
         }
+    }
+    double extra;
+    if (ply->ascii && source_take_number(&ply->cursor, &extra)) {
+        importer_warn(ply->importer, "ignoring the rows beyond the counts in its header");
     }
     return true;
 }

@@ -104,6 +104,17 @@ static bool prepare_stl(Importer *importer) {
            IMPORT_FAIL(importer, "truncated, or not STL: it does not end with endsolid");
 }
 
+/* assimp fails on a color that has spaces between its tag and its first number. */
+static void trim_after_tags(Bytes *xml) {
+    char *to = xml->data;
+    for (const char *from = xml->data; *from;) {
+        *to = *from++;
+        if (*to++ == '>') from += strspn(from, " \t\n");
+    }
+    *to = 0;
+    xml->size = (size_t)(to - xml->data);
+}
+
 bool source_read_model(Importer *importer) {
     Bytes *file = &importer->file;
     if (!read_bytes(importer->path, file, importer->error)) return false;
@@ -114,8 +125,9 @@ bool source_read_model(Importer *importer) {
     if (importer->format == IMPORT_PLY) return ply_prepare(importer);
     if (importer->format == IMPORT_STL) return prepare_stl(importer);
     if (importer->format == IMPORT_FBX && strstr(file->data, "Kaydara") == file->data) return true;
-    return source_clean_text(file, importer->error) &&
-           (importer->format != IMPORT_OBJ || obj_prepare(importer));
+    if (!source_clean_text(file, importer->error)) return false;
+    if (importer->format == IMPORT_COLLADA) trim_after_tags(file);
+    return importer->format != IMPORT_OBJ || obj_prepare(importer);
 }
 
 /* Respells each part of a relative path as its folder does, if only the letter case differs. */

@@ -1,0 +1,93 @@
+/* A helper that misbehaves, and replies that lie. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "scenes/import/process.h"
+#include "scenes/import/wire.h"
+#include "scenes/load.h"
+#include "tests/support.h"
+
+START_TEST(a_failing_helper_is_an_error) {
+    static const char *const cases[][2] = {
+        {"#!/bin/sh\nulimit -c 0\nkill -SEGV $$\n", "crashed"},
+        {"#!/bin/sh\nexec sleep 100\n", "stopped after 1 s"},
+        {"#!/bin/sh\nexec yes\n", "too large"},
+        {"#!/bin/sh\nexit 3\n", "status 3"},
+    };
+    TestPath helper = write_scratch("helper", cases[_i][0], strlen(cases[_i][0]));
+    ck_assert_int_eq(chmod(helper.text, 0700), 0);
+    ImportLimits limits = {1 << 20, strstr(cases[_i][1], "stopped") ? 1 : 100};
+    ImportReply reply = {0};
+    tw_error error;
+    ck_assert(!import_run_helper(helper.text, "a.obj", NULL, limits, &reply, &error));
+    ck_assert_msg(strstr(error.message, cases[_i][1]), "%s", error.message);
+    free(reply.bytes);
+}
+END_TEST
+
+static size_t write_triangle_reply(char **bytes) {
+    Scene scene = {0};
+    ck_assert_ptr_nonnull(scene_add_material(&scene, "paint"));
+    SceneNode *node = scene_add_node(&scene, "node", SCENE_NONE);
+    ScenePrimitive *primitive = scene_add_primitive(&scene);
+    ck_assert(node && primitive);
+    node->primitive_count = 1;
+    *primitive = (ScenePrimitive){.vertex_count = 3,
+                                  .triangle_count = 1,
+                                  .indices = calloc(3, sizeof(uint32_t)),
+                                  .positions = calloc(9, sizeof(float))};
+    size_t size;
+    Wire wire = {.output = open_memstream(bytes, &size)};
+    ck_assert(wire.output && wire_scene(&wire, &scene));
+    fclose(wire.output);
+    scene_free(&scene);
+    return size;
+}
+
+/* Returns whether the reply was accepted, in which case it must be safe to use. */
+static bool read_reply(const char *bytes, size_t size) {
+    Scene scene = {0};
+    bool accepted = wire_scene(&(Wire){.input = (const uint8_t *)bytes, .remaining = size}, &scene);
+    if (accepted) {
+        const ScenePrimitive *primitive = scene.primitives;
+        for (int i = 0; i < 3; i++) ck_assert_uint_lt(primitive->indices[i], 3);
+        ck_assert_uint_eq(primitive->material, 0);
+        ck_assert_int_eq(scene.nodes->parent, SCENE_NONE);
+        ck_assert_uint_le(scene.nodes->first_primitive + scene.nodes->primitive_count, 1);
+        ck_assert_int_eq(scene.materials->maps[SCENE_MAP_BASE_COLOR].image, SCENE_NONE);
+    }
+    scene_free(&scene);
+    return accepted;
+}
+
+START_TEST(a_damaged_reply_is_refused_or_harmless) {
+    char *bytes;
+    size_t size = write_triangle_reply(&bytes);
+    ck_assert(read_reply(bytes, size));
+    for (size_t i = 0; i < size; i++) {
+        ck_assert(!read_reply(bytes, i));
+        uint8_t *byte = (uint8_t *)bytes + i;
+        for (int bit = 0; bit < 8; bit++) {
+            *byte ^= (uint8_t)(1 << bit);
+            read_reply(bytes, size);
+            *byte ^= (uint8_t)(1 << bit);
+        }
+    }
+    free(bytes);
+}
+END_TEST
+
+START_TEST(an_unknown_extension_lists_the_formats) {
+    Scene scene;
+    tw_error error;
+    ck_assert(!scene_load(&scene, write_scratch("a.blend", "BLENDER", 7).text, NULL, NULL, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, ".glb, .obj, .ply, .stl, .fbx or .dae"));
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_failing_helper_is_an_error, 0, 4);
+    tcase_add_test(tests, a_damaged_reply_is_refused_or_harmless);
+    tcase_add_test(tests, an_unknown_extension_lists_the_formats);
+}
