@@ -13,7 +13,7 @@ static Scene load(const char *path) {
 START_TEST(fbx_brings_its_embedded_texture) {
     Scene scene = load(TEST_MODELS "/FBX/embedded_ascii/box.FBX");
     ck_assert_int_ne(scene.materials->maps[SCENE_MAP_BASE_COLOR].image, SCENE_NONE);
-    ck_assert_int_eq(scene.up, SCENE_UP_Y);
+    ck_assert_int_eq(scene.up, SCENE_UP_Z);
     scene_free(&scene);
 }
 END_TEST
