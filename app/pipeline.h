@@ -16,4 +16,7 @@ typedef struct Pipeline {
 TW_MUST_CHECK bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error);
 void pipeline_close(Pipeline *pipeline);
 
+/* renderer_configure, with the latency and the shader file that the options call for. */
+TW_MUST_CHECK bool pipeline_configure(Pipeline *pipeline, const Options *options, tw_error *error);
+
 #endif

@@ -105,8 +105,7 @@ static bool choose_options(tw_model *model, const tw_render_desc *desc, tw_error
 /* What is already uploaded stays so. */
 static bool prepare_pipeline(tw_model *model, tw_error *error) {
     Pipeline *pipeline = &model->pipeline;
-    if (pipeline->renderer)
-        return renderer_configure(pipeline->renderer, &model->options.render, error);
+    if (pipeline->renderer) return pipeline_configure(pipeline, &model->options, error);
     pipeline_close(pipeline);
     return pipeline_open(pipeline, &model->player, error);
 }
