@@ -72,7 +72,7 @@ static bool read_times(const GltfElement *sampler, GltfChannel *channel, float *
     if (!channel->times) return false;
     for (uint32_t i = 1; i < channel->key_count; i++) {
         if (channel->times[i] >= channel->times[i - 1]) continue;
-        return GLTF_FAIL(sampler, "the time of key %" PRIu32 " is before that of the last", i);
+        return GLTF_FAIL(sampler, "key %" PRIu32 " is earlier than the one before it", i);
     }
     *duration = fmaxf(*duration, channel->times[channel->key_count - 1]);
     return true;

@@ -23,9 +23,10 @@ bool gltf_read_attribute(const GltfPrimitive *source, const GltfElement *owner, 
     if (accessor.dense.count == source->topology.vertex_count) {
         *array = gltf_decode_floats(&accessor, &source->selection, width);
     } else {
-        gltf_set_error(owner, TW_ERROR_INVALID,
-                       "%s has %" PRIu32 " elements, but POSITION has %" PRIu32, name,
-                       accessor.dense.count, source->topology.vertex_count);
+        gltf_set_error(owner, TW_ERROR_INVALID, "%s has %" PRIu32 " elements, but %s has %" PRIu32,
+                       name, accessor.dense.count,
+                       owner == &source->attributes ? "POSITION" : "the POSITION attribute",
+                       source->topology.vertex_count);
     }
     free(unpacked);
     return *array != NULL;

@@ -70,8 +70,31 @@ START_TEST(blended_items_go_far_to_near_with_ties_in_node_order) {
 }
 END_TEST
 
+START_TEST(a_blended_item_is_sorted_by_where_its_skin_puts_it) {
+    SceneMaterial material = {.alpha_mode = SCENE_BLEND};
+    ScenePrimitive primitive = {.joints = (float[4]){0}};
+    SceneSkin skin = {1, (uint32_t[]){2}, (tw_dmat4[]){tw_dmat4_identity()}};
+    SceneNode nodes[] = {
+        {.primitive_count = 1, .skin = SCENE_NONE, .world = tw_dmat4_identity()},
+        {.primitive_count = 1, .skin = 0, .world = tw_dmat4_translation((tw_dvec3){0, 0, 5})},
+        {.world = tw_dmat4_translation((tw_dvec3){0, 0, -5})},
+    };
+    Scene scene = {.materials = &material,
+                   .primitives = &primitive,
+                   .nodes = nodes,
+                   .node_count = 3,
+                   .skins = &skin};
+    DrawOrder order;
+    ck_assert(draw_order_init(&order, &scene, NULL));
+    draw_order_sort(&order, &scene, &(Camera){.eye = {0, 0, 20}});
+    ck_assert(order.items[0].node == 1 && order.items[1].node == 0);
+    draw_order_free(&order);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, clip_space_has_y_down_and_depth_reversed);
     tcase_add_test(tests, a_scenes_own_view_fills_in_what_is_left_out);
+    tcase_add_test(tests, a_blended_item_is_sorted_by_where_its_skin_puts_it);
     tcase_add_loop_test(tests, blended_items_go_far_to_near_with_ties_in_node_order, 0, 4);
 }

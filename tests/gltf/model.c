@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenes/bounds.h"
 #include "scenes/gltf/gltf.h"
 
 static void apply_edit(json_t *json, const char *path, json_t *value) {
@@ -49,6 +50,17 @@ void model_add_view(Model *model, const void *bytes, size_t size) {
              "bufferViews/99={'buffer':0,'byteOffset':%zu,'byteLength':%zu};"
              "buffers/0/byteLength=%zu",
              start, size, model->buffer_size);
+    model_edit(model, edits);
+}
+
+void model_add_floats(Model *model, size_t width, const float *floats, size_t count) {
+    static const char *const types[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+    char edits[200];
+    snprintf(edits, sizeof edits,
+             "accessors/99={'bufferView':%zu,'componentType':5126,'count':%zu,'type':'%s'}",
+             json_array_size(json_object_get(model->json, "bufferViews")), count / width,
+             types[width]);
+    model_add_view(model, floats, count * sizeof *floats);
     model_edit(model, edits);
 }
 
@@ -108,7 +120,8 @@ static void check_primitive(const Scene *scene, const ScenePrimitive *primitive)
         valid &= (uint32_t)maps[kind].image < scene->image_count &&
                  maps[kind].uv_set < SCENE_UV_SETS && primitive->uvs[maps[kind].uv_set];
     }
-    for (size_t i = 0; i < (size_t)primitive->triangle_count * 3; i++) {
+    for (size_t i = 0; i < (size_t)primitive->triangle_count * scene_corners(primitive->topology);
+         i++) {
         valid &= primitive->indices[i] < primitive->vertex_count;
     }
     for (size_t i = 0; i < primitive->vertex_count; i++) {
@@ -140,10 +153,10 @@ static void note_warning(void *user, const char *message) {
              after_path ? after_path + 2 : message);
 }
 
-Loaded load_path(TestPath path) {
+Loaded load_with(TestPath path, const LoadOptions *options) {
     Loaded loaded = {0};
     SceneWarnings warnings = {note_warning, &loaded};
-    loaded.done = gltf_load(&loaded.scene, path.text, &(LoadOptions){0}, &warnings, &loaded.error);
+    loaded.done = gltf_load(&loaded.scene, path.text, options, &warnings, &loaded.error);
     if (loaded.done) {
         check_scene(&loaded.scene);
         scene_finish(&loaded.scene);
@@ -153,8 +166,12 @@ Loaded load_path(TestPath path) {
     return loaded;
 }
 
+Loaded load_path(TestPath path) {
+    return load_with(path, &(LoadOptions){0});
+}
+
 Loaded load_model(Model *model) {
-    Loaded loaded = load_path(model_save(model, "model.gltf"));
+    Loaded loaded = load_with(model_save(model, "model.gltf"), &model->options);
     ck_assert_msg(loaded.done, "%s", loaded.error.message);
     return loaded;
 }
@@ -165,10 +182,35 @@ Loaded load_square(const char *edits) {
     return load_model(&model);
 }
 
-void expect_error(TestPath path, const char *message) {
-    Loaded loaded = load_path(path);
+static void expect_error_with(TestPath path, const LoadOptions *options, const char *message) {
+    Loaded loaded = load_with(path, options);
     ck_assert_msg(!loaded.done, "loaded, instead of: %s", message);
     ck_assert_str_eq(loaded.error.message, message);
+}
+
+void expect_error(TestPath path, const char *message) {
+    expect_error_with(path, &(LoadOptions){0}, message);
+}
+
+void expect_model_error(Model *model, const char *message) {
+    expect_error_with(model_save(model, "model.gltf"), &model->options, message);
+}
+
+void expect_point(tw_dvec3 point, double x, double y, double z) {
+    ck_assert_msg(tw_dvec3_length(tw_dvec3_sub(point, (tw_dvec3){x, y, z})) < 1e-6,
+                  "(%.9g, %.9g, %.9g), not (%.9g, %.9g, %.9g)", point.x, point.y, point.z, x, y, z);
+}
+
+tw_dvec3 posed_vertex(const Scene *scene, uint32_t node, uint32_t vertex) {
+    const SceneNode *owner = &scene->nodes[node];
+    return bounds_posed_vertex(scene, owner, &scene->primitives[owner->first_primitive], vertex);
+}
+
+tw_dvec3 project_point(const Camera *camera, double aspect, tw_dvec3 point) {
+    tw_dmat4 view = camera_view(camera), projection = camera_projection(camera, aspect);
+    tw_dvec3 seen = tw_dmat4_point(&view, point);
+    double w = projection.m[3][2] * seen.z + projection.m[3][3];
+    return tw_dvec3_scale(tw_dmat4_point(&projection, seen), 1 / w);
 }
 
 void expect_floats(const float *actual, const float *expected, size_t count) {
@@ -182,8 +224,11 @@ void expect_floats(const float *actual, const float *expected, size_t count) {
 void add_tests(TCase *tests) {
     add_accessor_tests(tests);
     add_asset_tests(tests);
+    add_compression_tests(tests);
     add_error_tests(tests);
+    add_feature_tests(tests);
     add_file_tests(tests);
     add_geometry_tests(tests);
+    add_motion_tests(tests);
     add_scene_tests(tests);
 }

@@ -10,7 +10,8 @@ static uint64_t drawn_triangles(const Scene *scene) {
     uint64_t count = 0;
     for (const SceneNode *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
         for (uint32_t i = 0; i < node->primitive_count; i++) {
-            count += scene->primitives[node->first_primitive + i].triangle_count;
+            const ScenePrimitive *primitive = &scene->primitives[node->first_primitive + i];
+            if (primitive->topology == TW_TRIANGLES) count += primitive->triangle_count;
         }
     }
     return count;
@@ -20,14 +21,12 @@ static void check_listed_model(const char *file, uint64_t triangles, const char 
     Loaded loaded = load_path(asset_path(file));
     if (!loaded.done) {
         char name[64] = "", feature[80];
-        sscanf(loaded.error.message, "requires the unsupported extension %63s", name);
+        sscanf(loaded.error.message, "requires %63[^,], but this build", name);
         snprintf(feature, sizeof feature, "%s(required)", name);
         ck_assert_msg(name[0] && strstr(features, feature), "%s: %s", file, loaded.error.message);
         return;
     }
-    /* The index counts the 125 copies that this optional extension would draw. */
-    bool one_copy = strstr(loaded.warnings, "EXT_mesh_gpu_instancing") != NULL;
-    ck_assert_msg(drawn_triangles(&loaded.scene) * (one_copy ? 125 : 1) == triangles, "%s", file);
+    ck_assert_msg(drawn_triangles(&loaded.scene) == triangles, "%s", file);
     ck_assert_msg(!strstr(loaded.warnings, "drawing without"), "%s: %s", file, loaded.warnings);
     scene_free(&loaded.scene);
 }

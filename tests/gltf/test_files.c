@@ -86,6 +86,18 @@ START_TEST(files_beyond_the_parent_folder_are_refused) {
 }
 END_TEST
 
+START_TEST(an_allowed_folder_is_within_reach_and_no_other) {
+    TestPath allowed = scratch_path("outer2");
+    LoadOptions options = {.allowed_folder = allowed.text};
+    Loaded loaded =
+        load_with(save_with_buffer("../../outer2/a.bin", "../../outer2/a.bin"), &options);
+    ck_assert_msg(loaded.done, "%s", loaded.error.message);
+    scene_free(&loaded.scene);
+    loaded = load_with(save_with_buffer("../../outer2.bin", "../../outer2.bin"), &options);
+    ck_assert_str_eq(loaded.error.message, "buffers[0]: ../../outer2.bin" OUTSIDE);
+}
+END_TEST
+
 START_TEST(pipes_and_huge_files_are_refused_unread) {
     TestPath path = save_with_buffer("pipe", "a.bin");
     ck_assert_int_eq(mkfifo(scratch_path("outer/inner/pipe").text, 0600), 0);
@@ -100,5 +112,6 @@ void add_file_tests(TCase *tests) {
     tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);
     tcase_add_loop_test(tests, uris_load_as_exporters_write_them, 0, LENGTH(uri_cases));
     tcase_add_test(tests, files_beyond_the_parent_folder_are_refused);
+    tcase_add_test(tests, an_allowed_folder_is_within_reach_and_no_other);
     tcase_add_test(tests, pipes_and_huge_files_are_refused_unread);
 }

@@ -80,8 +80,11 @@ START_TEST(a_material_is_read_whole) {
         bool second = kind == SCENE_MAP_EMISSIVE;
         tw_sampler sampler = {0};
         if (second) {
-            sampler = (tw_sampler){TW_WRAP_CLAMP, TW_WRAP_MIRROR, TW_FILTER_NEAREST,
-                                   TW_FILTER_LINEAR, TW_MIP_NEAREST};
+            sampler = (tw_sampler){.wrap_u = TW_WRAP_CLAMP,
+                                   .wrap_v = TW_WRAP_MIRROR,
+                                   .magnify = TW_FILTER_NEAREST,
+                                   .minify = TW_FILTER_LINEAR,
+                                   .mip = TW_MIP_NEAREST};
         }
         ck_assert(material->maps[kind].image == second && material->maps[kind].uv_set == second);
         ck_assert(memcmp(&material->maps[kind].sampler, &sampler, sizeof sampler) == 0);
@@ -114,11 +117,14 @@ static const char *const warning_cases[][2] = {
     {"animations=[{}]; cameras=[{}]; nodes/0/camera=0", ""},
     {"extensionsUsed=['KHR_materials_unlit','EXT_a\\nb','EXT_a\\nb']",
      "ignoring the unsupported extension EXT_a?b\n"},
-    {"nodes=[{'mesh':0,'skin':0,'children':[1]},{'mesh':0,'skin':0}]",
-     "ignoring skins, which are not supported\n"},
-    {PRIMITIVE "targets=[{'POSITION':0}]", "ignoring morph targets, which are not supported\n"},
-    {PRIMITIVE "mode=0", "skipping points, which are not supported\n"},
-    {PRIMITIVE "mode=3", "skipping lines, which are not supported\n"},
+    {PRIMITIVE "targets=[{'TEXCOORD_0':2}]", "ignoring the colors and UVs of morph targets\n"},
+    {PRIMITIVE "mode=1; accessors/3/count=5",
+     "meshes[0].primitives[0]: skipping an incomplete line\n"},
+    {"nodes/0/matrix=[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1];"
+     "accessors/4={'type':'SCALAR','count':1,'componentType':5126};"
+     "animations=[{'samplers':[{'input':4}],'channels':[{'sampler':0,'target':{'node':0,'path':'"
+     "scale'}}]}]",
+     "nodes[0]: not animating it, as it has a matrix\n"},
     {PRIMITIVE "indices=null", "meshes[0].primitives[0]: skipping an incomplete triangle\n"},
     {PRIMITIVE "attributes={}", "meshes[0].primitives[0]: skipping it, as it has no POSITION\n"},
     {MAPPED "materials/0/emissiveTexture={'index':0}; images/0/uri='wall.png'",
