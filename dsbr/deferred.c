@@ -9,6 +9,14 @@ size_t dsbr_hidden_table_bytes(const Pass *pass, uint32_t width, uint32_t height
            pass->pattern->count * sizeof(uint16_t);
 }
 
+/* In the unit of fragments_shaded: pixels, or samples if the draw shades each. */
+static inline uint32_t count_fragments(const Fragments *entry, uint32_t pixels, uint32_t samples) {
+    if (samples == 1 || !(entry->role & ROLE_PER_SAMPLE)) return count_block_pixels(pixels);
+    uint32_t count = 0;
+    for (uint32_t s = 0; s < samples; s++) count += count_block_pixels(entry->samples[s]);
+    return count;
+}
+
 static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, uint32_t samples,
                                                               bool observed) {
     const FragmentQueue queue = worker->queue;
@@ -22,7 +30,8 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
         uint32_t offset = entry->position - corner, pixels = 0;
         uint16_t *claimed = table + ((offset >> 18) * columns + (offset >> 2 & 0x3FFF)) * samples;
         uint16_t *masks = fragments_masks(entry, samples);
-        uint32_t claims = entry->role & ROLE_HIDES ? 0xFFFF : 0, before = entry->pixels;
+        uint32_t claims = entry->role & ROLE_HIDES ? 0xFFFF : 0;
+        const uint32_t before = entry->pixels, had = count_fragments(entry, before, samples);
         if (observed) {
             uint32_t hidden[MAX_SAMPLES];
             for (uint32_t s = 0; s < samples; s++) hidden[s] = masks[s] & claimed[s];
@@ -34,13 +43,14 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
             if (samples > 1) masks[s] = (uint16_t)visible;
             pixels |= visible;
         }
-        uint32_t lost = count_block_pixels(before ^ pixels);
+        uint32_t lost = samples == 1 ? count_block_pixels(before ^ pixels)
+                                     : had - count_fragments(entry, pixels, samples);
         dropped += lost;
         worker_count_tile(worker, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, entry->position, lost);
         if (__builtin_expect((entry->role & (ROLE_READS | ROLE_COUNTED)) == ROLE_READS, 0)) {
             entry->role |= ROLE_COUNTED;
             worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position,
-                            count_block_pixels(pixels));
+                            count_fragments(entry, pixels, samples));
         }
         queue_keep(&queue, &first, entry, pixels, samples);
     }

@@ -57,7 +57,8 @@ static void set_state(const Pass *pass, Draw *draw, uint32_t *planes_written) {
     draw->role = (uint8_t)((draw->reads_pixel           ? ROLE_READS
                             : planes == *planes_written ? ROLE_HIDES
                                                         : 0) |
-                           (pipeline->alpha_mode ? ROLE_LATE_Z : 0));
+                           (pipeline->alpha_mode ? ROLE_LATE_Z : 0) |
+                           (draw->per_sample ? ROLE_PER_SAMPLE : 0));
 }
 
 static void follow(Draw *draw, const Draw *before) {

@@ -60,7 +60,7 @@ void fragments_make_room(Worker *worker, uint32_t count) {
         memmove(queue->entries, queue_entry(queue, queue->first),
                 (size_t)queue->count * queue->entry_bytes);
         queue->first = 0;
-        if (queue->count > QUEUE_CAPACITY / 2) shade_queue(worker);
+        if (worker->target.drops_once || queue->count > QUEUE_CAPACITY / 2) shade_queue(worker);
     }
 }
 

@@ -49,6 +49,7 @@ typedef struct Target {
     /* Removes queued fragments that later ones hide, with queue_keep. If it is set, shading waits
        for a drain. */
     void (*drop_hidden)(Worker *worker);
+    bool drops_once;     /* it measures distances in the queue, which packing would shorten */
     uint32_t batch, bin; /* labels for the tile maps */
 } Target;
 

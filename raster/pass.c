@@ -174,6 +174,7 @@ static void update_ratios(const Pass *pass, uint64_t *counters) {
     counters[TW_COUNTER_WARP_OCCUPANCY] = percent(fragments, counters[TW_COUNTER_WARP_LANES]);
     counters[TW_COUNTER_ROP_EFFICIENCY] =
         percent(fragments, counters[TW_COUNTER_ROP_BLOCKS] * BLOCK_PIXELS);
+    if (!(1U << pass->desc.backend & TW_ON_SORT_LAST)) return;
     for (uint32_t engine = 0; engine < TW_MAX_ENGINES; engine++) {
         uint64_t quads = counters[engine_counter(TW_COUNTER_ENGINE0_QUADS, engine)];
         busiest = quads > busiest ? quads : busiest;

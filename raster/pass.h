@@ -29,10 +29,11 @@ enum { MAX_PLANES = 2 + 2 * TW_MAX_COLORS };
 
 /* What a draw's fragments mean for the others at their samples. */
 enum {
-    ROLE_HIDES = 1,   /* they replace all that was written before, and read none of it */
-    ROLE_READS = 2,   /* they blend, or their shader reads the pixel */
-    ROLE_LATE_Z = 4,  /* their coverage depends on a shader */
-    ROLE_COUNTED = 8, /* a backend's own mark on a queued entry that it may meet again */
+    ROLE_HIDES = 1,       /* they replace all that was written before, and read none of it */
+    ROLE_READS = 2,       /* they blend, or their shader reads the pixel */
+    ROLE_LATE_Z = 4,      /* their coverage depends on a shader */
+    ROLE_COUNTED = 8,     /* a backend's own mark on a queued entry that it may meet again */
+    ROLE_PER_SAMPLE = 16, /* each of their samples is shaded */
 };
 
 typedef struct Draw {

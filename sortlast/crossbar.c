@@ -20,9 +20,11 @@ static void spread_engines(uint8_t *table, uint32_t sms, uint32_t engines) {
     }
 }
 
-/* Each row of tiles shifts the table by the least odd prime that does not divide its length. */
+/* Each row of tiles shifts the table by the least odd prime that does not divide its length. The
+   driver makes an exception for the GTX 1050's five. */
 static uint32_t row_shift(uint32_t sms) {
     static const uint32_t primes[] = {3, 5, 7, 11};
+    if (sms == 5) return 1;
     const uint32_t *prime = primes;
     while (sms % *prime == 0) prime++;
     return *prime;

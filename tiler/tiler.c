@@ -94,6 +94,7 @@ static void render_tile(const Tiler *tiler, Worker *worker, RegionRuns region, u
         .region = tile,
         .warp_quads = 1,
         .drop_hidden = pass_setting(pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
+        .drops_once = true,
     };
     const Canvas *tile_memory = &worker->target.canvas;
     if (tiler->reads_memory || tiler->writes_memory)

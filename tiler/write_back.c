@@ -78,10 +78,18 @@ bool signing_has_composed(const Signing *signing, Box tile, uint64_t inputs) {
            signature_of(signing->texture, tile.left, tile.top)->inputs == inputs;
 }
 
+static bool stores_anything(const Pass *pass) {
+    for (uint32_t slot = TW_SLOT_COLOR; slot < ATTACHMENT_COUNT; slot++) {
+        if (pass->attachments[slot].destination) return true;
+    }
+    return false;
+}
+
 void tile_write_back(const Signing *signing, Worker *worker, Box tile, uint64_t inputs) {
     const Pass *pass = worker->pass;
     bool eliminated = false;
     canvas_count_coverage(worker, tile);
+    if (!stores_anything(pass)) return;
     if (signing->texture) {
         const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
         pass->kernels->resolve_tile(worker, color, tile);
