@@ -1,0 +1,226 @@
+/* The mechanisms on whole scenes, through the scene renderer. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "scenes/load.h"
+#include "scenes/renderer.h"
+#include "tests/gpus/probes.h"
+
+enum { MOST_FRAMES = 8 };
+
+typedef struct Stage {
+    tw_context *context;
+    Scene scene;
+    RenderOptions options;
+    Renderer *renderer;
+    double seconds_a_frame;
+    /* Of the last sequence. */
+    uint64_t hashes[MOST_FRAMES];
+    tw_counters counters[MOST_FRAMES];
+    RenderedFrame last;
+} Stage;
+
+#define FRAME_COUNTER(stage, frame, id) ((stage).counters[frame].value[TW_COUNTER_##id])
+
+static void stage_open(Stage *stage, const char *name, uint32_t width, uint32_t height) {
+    *stage = (Stage){.context = tw_context_create(&(tw_context_desc){.threads = 2}, NULL),
+                     .options = {.backend = TW_BACKEND_BIFROST,
+                                 .settings = tw_settings_default(),
+                                 .width = width,
+                                 .height = height,
+                                 .background = {0, 0, 0, 255},
+                                 .lighting = LIGHTING_SUN}};
+    tw_error error;
+    ck_assert_msg(scene_load(&stage->scene, name, NULL, NULL, &error), "%s", error.message);
+}
+
+static void stage_close(Stage *stage) {
+    renderer_destroy(stage->renderer);
+    scene_free(&stage->scene);
+    tw_context_destroy(stage->context);
+}
+
+/* Renders a sequence into a new swap chain. */
+static void play(Stage *stage, uint32_t frames) {
+    tw_error error;
+    renderer_destroy(stage->renderer);
+    stage->renderer = renderer_create(stage->context, &stage->scene, &stage->options, &error);
+    ck_assert_msg(stage->renderer, "%s", error.message);
+    scene_pose(&stage->scene, 0);
+    Camera fitted;
+    ck_assert(camera_fit(&(CameraRequest){0}, &stage->scene, render_options_aspect(&stage->options),
+                         &fitted, NULL));
+    const SceneBox bounds = scene_bounds(&stage->scene);
+    const Camera camera = camera_for_frame(&fitted, 0, &bounds);
+    for (uint32_t taken = 0, submitted = 0; taken < frames; taken++) {
+        while (submitted < frames && submitted <= taken + render_options_latency(&stage->options)) {
+            scene_pose(&stage->scene, submitted++ * stage->seconds_a_frame);
+            ck_assert_msg(renderer_submit(stage->renderer, &camera, &error), "%s", error.message);
+        }
+        renderer_take(stage->renderer, &stage->last);
+        stage->hashes[taken] = hash_pixels(stage->last.pixels, 4);
+        stage->counters[taken] = stage->last.counters;
+    }
+}
+
+static void assert_same_frames_with(Stage *stage, uint32_t frames, tw_setting setting,
+                                    uint32_t value) {
+    const Stage before = *stage;
+    stage->options.settings.value[setting] = value;
+    play(stage, frames);
+    ck_assert_mem_eq(stage->hashes, before.hashes, frames * sizeof *before.hashes);
+}
+
+static void assert_same_picture_everywhere(Stage *stage) {
+    uint64_t hashes[TW_BACKEND_COUNT];
+    for (tw_backend backend = 0; backend < TW_BACKEND_COUNT; backend++) {
+        stage->options.backend = backend;
+        play(stage, 1);
+        hashes[backend] = stage->hashes[0];
+        ck_assert_uint_eq(hashes[backend], hashes[0]);
+    }
+}
+
+START_TEST(a_still_scene_is_written_once_to_each_swap_image) {
+    Stage stage;
+    stage_open(&stage, "builtin:chart", 120, 70);
+    stage.options.samples = _i ? 4 : 1;
+    for (uint32_t images = 1; images <= 4; images++) {
+        stage.options.settings.value[TW_SETTING_SWAP_IMAGES] = images;
+        play(&stage, 6);
+        for (uint32_t frame = 0; frame < 6; frame++) {
+            ck_assert_uint_eq(FRAME_COUNTER(stage, frame, TILES_WRITTEN), frame < images ? 40 : 0);
+            ck_assert_uint_eq(FRAME_COUNTER(stage, frame, TILES_ELIMINATED),
+                              frame < images ? 0 : 40);
+            ck_assert_uint_eq(stage.hashes[frame], stage.hashes[0]);
+        }
+    }
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(the_game_eliminates_nine_tiles_in_ten) {
+    Stage stage;
+    stage_open(&stage, "builtin:game", 640, 360);
+    stage.options.samples = _i ? 4 : 1;
+    stage.seconds_a_frame = 1.0 / 60;
+    play(&stage, 4);
+    ck_assert_uint_ne(stage.hashes[3], stage.hashes[1]);
+    for (int frame = 2; frame < 4; frame++)
+        ck_assert_uint_gt(FRAME_COUNTER(stage, frame, TILES_ELIMINATED),
+                          9 * FRAME_COUNTER(stage, frame, TILES_WRITTEN));
+    assert_same_frames_with(&stage, 4, TW_SETTING_TRANSACTION_ELIMINATION, 0);
+    ck_assert_uint_eq(FRAME_COUNTER(stage, 3, TILES_ELIMINATED), 0);
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(the_frame_pipeline_adds_latency_and_changes_nothing) {
+    Stage stage;
+    stage_open(&stage, "builtin:game", 160, 90);
+    stage.seconds_a_frame = 0.2;
+    stage.options.settings.value[TW_SETTING_SWAP_IMAGES] = (uint32_t)_i;
+    ck_assert_uint_eq(render_options_latency(&stage.options), 1);
+    play(&stage, 5);
+    const Stage overlapped = stage;
+    assert_same_frames_with(&stage, 5, TW_SETTING_FRAME_PIPELINE, 0);
+    ck_assert_uint_eq(render_options_latency(&stage.options), 0);
+    for (int frame = 0; frame < 5; frame++)
+        assert_same_counters(&stage.counters[frame], &overlapped.counters[frame],
+                             "without overlap");
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(every_sample_count_gives_one_picture) {
+    Stage stage;
+    stage_open(&stage, "builtin:chart", 100, 60);
+    for (uint32_t samples = 4; samples <= 16; samples *= 2) {
+        const uint64_t with_fewer = stage.hashes[0];
+        stage.options.samples = samples;
+        assert_same_picture_everywhere(&stage);
+        ck_assert_uint_ne(stage.hashes[0], with_fewer);
+    }
+    stage_close(&stage);
+}
+END_TEST
+
+enum { LIT_WIDTH = 160, LIT_HEIGHT = 90 };
+typedef uint8_t LitPicture[LIT_HEIGHT][LIT_WIDTH * 4];
+
+static void keep_picture(const Stage *stage, LitPicture picture) {
+    for (size_t y = 0; y < LIT_HEIGHT; y++)
+        memcpy(picture[y], (char *)stage->last.pixels.data + y * stage->last.pixels.row_bytes,
+               sizeof picture[y]);
+}
+
+/* Between a kept picture and the last frame, over red, green and blue. */
+static double decibels_from(const Stage *stage, LitPicture kept) {
+    LitPicture now;
+    keep_picture(stage, now);
+    double sum = 0;
+    for (int y = 0; y < LIT_HEIGHT; y++) {
+        for (int i = 0; i < LIT_WIDTH * 4; i++)
+            sum += i % 4 < 3 ? pow(now[y][i] - kept[y][i], 2) : 0;
+    }
+    return 10 * log10(255.0 * 255 * 3 * LIT_WIDTH * LIT_HEIGHT / sum);
+}
+
+START_TEST(deferred_shading_matches_forward) {
+    Stage stage;
+    stage_open(&stage, "builtin:lights", LIT_WIDTH, LIT_HEIGHT);
+    LitPicture forward;
+    play(&stage, 1);
+    const uint64_t without_lights = stage.hashes[0];
+    stage.options.light_count = _i ? 256 : 0;
+    play(&stage, 1);
+    ck_assert_int_eq(stage.hashes[0] != without_lights, _i);
+    keep_picture(&stage, forward);
+    stage.options.deferred = true;
+    play(&stage, 1);
+    ck_assert_double_gt(decibels_from(&stage, forward), 40);
+    ck_assert_uint_eq(FRAME_COUNTER(stage, 0, TILE_SPILL_BYTES), 0);
+    assert_same_frames_with(&stage, 1, TW_SETTING_PLS, 0);
+    ck_assert_uint_eq(FRAME_COUNTER(stage, 0, TILE_SPILL_BYTES), LIT_WIDTH * LIT_HEIGHT * 20 * 4);
+    assert_same_picture_everywhere(&stage);
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(half_precision_costs_a_little) {
+    Stage stage;
+    stage_open(&stage, "builtin:lights", LIT_WIDTH, LIT_HEIGHT);
+    LitPicture exact;
+    play(&stage, 1);
+    keep_picture(&stage, exact);
+    stage.options.settings.value[TW_SETTING_FP16] = 1;
+    assert_same_picture_everywhere(&stage);
+    ck_assert_double_finite(decibels_from(&stage, exact));
+    ck_assert_double_gt(decibels_from(&stage, exact), 40);
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(stereo_shades_each_position_once) {
+    Stage stage;
+    stage_open(&stage, "builtin:lights", 160, 60);
+    play(&stage, 1);
+    const Stage mono = stage;
+    stage.options.stereo = true;
+    assert_same_picture_everywhere(&stage);
+    ck_assert_uint_eq(FRAME_COUNTER(stage, 0, POSITIONS_SHADED),
+                      FRAME_COUNTER(mono, 0, POSITIONS_SHADED));
+    ck_assert_uint_ne(stage.hashes[0], mono.hashes[0]);
+    stage_close(&stage);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_still_scene_is_written_once_to_each_swap_image, 0, 2);
+    tcase_add_loop_test(tests, the_game_eliminates_nine_tiles_in_ten, 0, 2);
+    tcase_add_loop_test(tests, the_frame_pipeline_adds_latency_and_changes_nothing, 1, 4);
+    tcase_add_test(tests, every_sample_count_gives_one_picture);
+    tcase_add_loop_test(tests, deferred_shading_matches_forward, 0, 2);
+    tcase_add_test(tests, half_precision_costs_a_little);
+    tcase_add_test(tests, stereo_shades_each_position_once);
+}
