@@ -15,12 +15,12 @@ static TileSignature *signature_of(const tw_texture *texture, int32_t x, int32_t
                                 (uint32_t)x / TILE_SIZE];
 }
 
-/* As on the G71: one color attachment, and a whole 16x16 tile. */
+/* As on the G71: one color attachment with one level, and a whole 16x16 tile. */
 bool signing_prepare(Signing *signing, Pass *pass, uint32_t tile_pixels) {
     *signing = (Signing){0};
     tw_texture *texture = pass->attachments[TW_SLOT_COLOR].destination;
     if (!pass_setting(pass, TW_SETTING_TRANSACTION_ELIMINATION) || !texture ||
-        tile_pixels < TILE_PIXELS)
+        texture->level_count > 1 || tile_pixels < TILE_PIXELS)
         return true;
     for (int slot = TW_SLOT_COLOR + 1; slot < TW_SLOT_COLOR + TW_MAX_COLORS; slot++) {
         if (pass->attachments[slot].format) return true;

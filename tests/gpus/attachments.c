@@ -260,7 +260,7 @@ START_TEST(a_compressed_texture_samples_like_its_texels) {
                                   .minify = mode / 3,
                                   .mip = mode % 2});
             rig_run(rig);
-            pictures[i] = hash_pixels(tw_texture_pixels(rig->target, 0), 8);
+            pictures[i] = texture_hash(rig->target, 2);
         }
         ck_assert_uint_gt(RIG_COUNTER(rig, PIXELS_COVERED), 3000);
         ck_assert_uint_eq(pictures[1], pictures[0]);

@@ -79,6 +79,18 @@ START_TEST(every_other_writer_invalidates_signatures) {
 }
 END_TEST
 
+START_TEST(an_image_with_mipmaps_has_no_signatures) {
+    Rig *rig = rig_create((RigDesc){.backend = TW_BACKEND_BIFROST, .width = 2, .height = 2});
+    const uint32_t texels[4] = {0};
+    rig->pass.colors[0].texture = rig_texture(
+        rig,
+        (tw_texture_desc){.width = 2, .height = 2, .levels = {texels, texels}, .level_count = 2});
+    for (int i = 0; i < 2; i++) rig_run(rig);
+    assert_counter(rig, TILES_WRITTEN, 1);
+    rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(a_shrunken_tile_has_no_signature) {
     Rig *rig = draw_once(_i ? 16 : 8);
     plant_mark(rig);
@@ -104,8 +116,7 @@ static void compose(Rig *rig, const tw_layer *layer, uint32_t tiles_composed) {
     rig_run(rig);
     assert_counter(rig, TILES_NOT_COMPOSED, 16 - tiles_composed);
     ck_assert_uint_le(RIG_COUNTER(rig, FRAGMENTS_SHADED), 256 * tiles_composed);
-    ck_assert_uint_eq(hash_pixels(tw_texture_pixels(rig->target, 0), 4),
-                      hash_pixels(tw_texture_pixels(plain.colors[0].texture, 0), 4));
+    ck_assert_uint_eq(texture_hash(rig->target, 1), texture_hash(plain.colors[0].texture, 1));
 }
 
 START_TEST(only_tiles_over_a_change_are_composed) {
@@ -123,7 +134,7 @@ START_TEST(only_tiles_over_a_change_are_composed) {
     /* Off the tile grid it spans 3x3 tiles, and each of its own tiles lies under four. */
     layer.x = layer.y = 21;
     compose(rig, &layer, 9);
-    source->pass.draw_count = 1;
+    source->pipelines[1].depth_test = TW_COMPARE_NEVER;
     rig_run(source);
     compose(rig, &layer, 4);
     layer.x = layer.y = -20;
@@ -152,5 +163,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, both_words_of_a_wide_texel_are_signed);
     tcase_add_loop_test(tests, every_other_writer_invalidates_signatures, 0, WRITER_COUNT);
     tcase_add_loop_test(tests, a_shrunken_tile_has_no_signature, 0, 2);
+    tcase_add_test(tests, an_image_with_mipmaps_has_no_signatures);
     tcase_add_test(tests, only_tiles_over_a_change_are_composed);
 }

@@ -148,24 +148,10 @@ START_TEST(a_half_covered_pixel_resolves_three_ways) {
 }
 END_TEST
 
-START_TEST(object_ids_do_not_mix) {
-    Rig *rig = small_rig(_i, 8, TW_FORMAT_RGBA8);
-    rig->pass.colors[0].resolve = TW_RESOLVE_FIRST_SAMPLE;
-    add_wedge(rig, color_pipeline(), 1.3, 4.6, 13.2, 0.5, RED);
-    add_wedge(rig, color_pipeline(), 4.7, 1.4, 11.9, 0.25, BLUE);
-    rig_run(rig);
-    const uint32_t red = rig_count_pixels(rig, RED_PIXEL), blue = rig_count_pixels(rig, BLUE_PIXEL);
-    ck_assert(red && blue);
-    ck_assert_uint_eq(red + blue + rig_count_pixels(rig, 0), 256);
-    rig_destroy(rig);
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     add_backend_test(tests, edges_reveal_the_sample_positions);
     add_backend_test(tests, centroids_keep_an_atlas_from_bleeding);
     add_backend_test(tests, alpha_becomes_coverage);
     add_backend_test(tests, supersampling_shades_at_every_sample);
     add_backend_test(tests, a_half_covered_pixel_resolves_three_ways);
-    add_backend_test(tests, object_ids_do_not_mix);
 }

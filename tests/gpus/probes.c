@@ -83,12 +83,8 @@ void assert_cell_size(tw_backend backend, tw_setting setting, const char *value,
     rig_destroy(rig);
 }
 
-uint64_t hash_pixels(tw_pixels pixels, size_t texel_bytes) {
-    uint64_t hash = 0;
-    for (uint32_t y = 0; y < pixels.height; y++) {
-        const uint8_t *row = (const uint8_t *)pixels.data + y * pixels.row_bytes;
-        for (size_t i = 0; i < pixels.width * texel_bytes; i++)
-            hash = (hash + row[i] + 1) * 0x100000001B3U;
-    }
-    return hash;
+uint64_t texture_hash(const tw_texture *texture, uint32_t texel_words) {
+    tw_pixels pixels = tw_texture_pixels(texture, 0);
+    pixels.width *= texel_words;
+    return pixels_hash(pixels);
 }

@@ -48,6 +48,6 @@ typedef struct CellCase {
 /* Reads the size of a bin or cache tile from the `bin` map, with one setting changed. */
 void assert_cell_size(tw_backend backend, tw_setting setting, const char *value, CellCase cell);
 
-uint64_t hash_pixels(tw_pixels pixels, size_t texel_bytes);
+uint64_t texture_hash(const tw_texture *texture, uint32_t texel_words);
 
 #endif

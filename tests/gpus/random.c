@@ -13,7 +13,7 @@ typedef struct Trial {
     Rig *rig;
     uint32_t color_slots, local_slots;
     tw_texture *stored[TW_MAX_COLORS + 2], *sampled;
-    size_t texel_bytes[TW_MAX_COLORS + 2];
+    uint32_t texel_words[TW_MAX_COLORS + 2];
     uint32_t stored_count;
     tw_view views[MOST_DRAWS][2];
     atomic_uint_fast64_t samples_observed;
@@ -54,7 +54,7 @@ static void mix_everything(const tw_fragment_batch *batch) {
 
 static tw_texture *add_stored(Trial *trial, tw_format format) {
     const tw_pass_desc *pass = &trial->rig->pass;
-    trial->texel_bytes[trial->stored_count] = format == TW_FORMAT_RGBA16F ? 8 : 4;
+    trial->texel_words[trial->stored_count] = format == TW_FORMAT_RGBA16F ? 2 : 1;
     return trial->stored[trial->stored_count++] = rig_texture(
                trial->rig,
                (tw_texture_desc){.width = pass->width, .height = pass->height, .format = format});
@@ -209,8 +209,7 @@ static void reset_attachments(const Trial *trial) {
 static uint64_t hash_attachments(const Trial *trial) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < trial->stored_count; i++)
-        hash =
-            hash * 31 + hash_pixels(tw_texture_pixels(trial->stored[i], 0), trial->texel_bytes[i]);
+        hash = hash * 31 + texture_hash(trial->stored[i], trial->texel_words[i]);
     return hash;
 }
 
@@ -321,7 +320,7 @@ START_TEST(fifty_thousand_triangles_in_one_tile) {
     for (tw_backend backend = 0; backend < TW_BACKEND_COUNT; backend++) {
         rig->pass.backend = backend;
         rig_run(rig);
-        pictures[backend] = hash_pixels(tw_texture_pixels(rig->target, 0), 8);
+        pictures[backend] = texture_hash(rig->target, 2);
         ck_assert_uint_eq(pictures[backend], pictures[0]);
         assert_counter(rig, PIXELS_COVERED, 81);
         if (backend == TW_BACKEND_VEGA && !_i) assert_counter(rig, FRAGMENTS_SHADED, 81);

@@ -58,7 +58,7 @@ static void play(Stage *stage, uint32_t frames) {
             ck_assert_msg(renderer_submit(stage->renderer, &camera, &error), "%s", error.message);
         }
         renderer_take(stage->renderer, &stage->last);
-        stage->hashes[taken] = hash_pixels(stage->last.pixels, 4);
+        stage->hashes[taken] = pixels_hash(stage->last.pixels);
         stage->counters[taken] = stage->last.counters;
     }
 }
@@ -215,7 +215,86 @@ START_TEST(stereo_shades_each_position_once) {
 }
 END_TEST
 
+START_TEST(most_of_a_desktop_is_not_composed_again) {
+    Stage stage;
+    stage_open(&stage, "builtin:ui", 320, 180);
+    stage.seconds_a_frame = 0.1;
+    play(&stage, 4);
+    ck_assert_uint_ne(stage.hashes[3], stage.hashes[1]);
+    ck_assert_uint_eq(FRAME_COUNTER(stage, 1, TILES_NOT_COMPOSED), 0);
+    ck_assert_uint_gt(FRAME_COUNTER(stage, 3, TILES_NOT_COMPOSED), 20 * 12 * 8 / 10);
+    const uint64_t fragments = FRAME_COUNTER(stage, 3, FRAGMENTS_SHADED);
+    assert_same_frames_with(&stage, 4, TW_SETTING_SMART_COMPOSITION, 0);
+    ck_assert_uint_gt(FRAME_COUNTER(stage, 3, FRAGMENTS_SHADED), fragments);
+    assert_same_picture_everywhere(&stage);
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(declared_occluders_reject_more_and_hide_nothing) {
+    Stage stage;
+    stage_open(&stage, "builtin:occlusion", 240, 135);
+    stage.options.backend = TW_BACKEND_VEGA;
+    play(&stage, 1);
+    const uint64_t quads = FRAME_COUNTER(stage, 0, QUADS_RASTERIZED);
+    assert_same_frames_with(&stage, 1, TW_SETTING_HTILE_PRELOAD, 0);
+    ck_assert_uint_gt(FRAME_COUNTER(stage, 0, QUADS_RASTERIZED), quads);
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(a_tessellated_scene_gives_one_picture) {
+    Stage stage;
+    stage_open(&stage, "builtin:terrain", 160, 90);
+    play(&stage, 1);
+    ck_assert_uint_gt(FRAME_COUNTER(stage, 0, AMPLIFIED_BYTES_STORED), 0);
+    assert_same_picture_everywhere(&stage);
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(only_cut_outs_are_supersampled_when_masked) {
+    Stage stage;
+    stage_open(&stage, "builtin:foliage", 64, 36);
+    stage.options.samples = 4;
+    for (SampleShading which = SAMPLE_SHADING_OFF; which <= SAMPLE_SHADING_ALL; which++) {
+        const uint64_t before = FRAME_COUNTER(stage, 0, FRAGMENTS_SHADED);
+        stage.options.sample_shading = which;
+        play(&stage, 1);
+        ck_assert_uint_gt(FRAME_COUNTER(stage, 0, FRAGMENTS_SHADED), before);
+    }
+    stage_close(&stage);
+}
+END_TEST
+
+START_TEST(the_triangle_experiment_answers_to_its_knobs) {
+    Stage stage;
+    stage_open(&stage, "builtin:trianglebin:100", 64, 36);
+    stage.options.backend = TW_BACKEND_PASCAL;
+    uint32_t *settings = stage.options.settings.value;
+    settings[TW_SETTING_BIN_BUFFER_KIB] = 8;
+    play(&stage, 1);
+    const uint64_t batches = FRAME_COUNTER(stage, 0, BATCHES);
+    ck_assert_uint_eq(FRAME_COUNTER(stage, 0, FRAGMENTS_SHADED),
+                      100 * FRAME_COUNTER(stage, 0, PIXELS_COVERED));
+    assert_same_frames_with(&stage, 1, TW_SETTING_EXTRA_VARYINGS, 24);
+    ck_assert_uint_gt(FRAME_COUNTER(stage, 0, BATCHES), 2 * batches);
+    settings[TW_SETTING_FRAGMENT_BUDGET] = 12345;
+    for (uint32_t format = 0; format < 4; format++) {
+        settings[TW_SETTING_PIXEL_FORMAT] = format;
+        play(&stage, 1);
+        ck_assert_uint_eq(FRAME_COUNTER(stage, 0, FRAGMENTS_SHADED), 12345);
+    }
+    stage_close(&stage);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, most_of_a_desktop_is_not_composed_again);
+    tcase_add_test(tests, declared_occluders_reject_more_and_hide_nothing);
+    tcase_add_test(tests, a_tessellated_scene_gives_one_picture);
+    tcase_add_test(tests, only_cut_outs_are_supersampled_when_masked);
+    tcase_add_test(tests, the_triangle_experiment_answers_to_its_knobs);
     tcase_add_loop_test(tests, a_still_scene_is_written_once_to_each_swap_image, 0, 2);
     tcase_add_loop_test(tests, the_game_eliminates_nine_tiles_in_ten, 0, 2);
     tcase_add_loop_test(tests, the_frame_pipeline_adds_latency_and_changes_nothing, 1, 4);
