@@ -135,6 +135,7 @@ typedef struct ShadingScratch {
     BlockCache block_cache;
 } ShadingScratch;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a thread has one, of megabytes
 struct Worker {
     Pass *pass;
     uint32_t thread;

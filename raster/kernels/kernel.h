@@ -9,12 +9,14 @@
 #define NAME_FOR(name, target) JOIN_NAME(name, target)
 #define KERNEL(name) NAME_FOR(name, TW_TARGET)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations
 #define DECLARE_KERNEL(result, name, parameters) result KERNEL(name) parameters;
 KERNELS(DECLARE_KERNEL)
 
 /* Visits the vectors that make up a block's 16 pixels or a tile's 16 blocks. */
 #define EACH_PART(first) \
     _Pragma("GCC unroll 4") for (uint32_t first = 0; first < 16; first += LANES)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* A quad of the shading batch. */
 WIDE const QuadSource *quad_source(const ShadingScratch *scratch, uint32_t quad) {

@@ -13,6 +13,13 @@
 
 enum { HOSTS = 3, MAX_VARIANTS = 32, WIDTH = 96, HEIGHT = 64, LINE_BYTES = 256 };
 
+/* An emulator is too slow to draw a variant more than once, on one backend and one host. */
+#ifdef TESTS_ARE_EMULATED
+static const bool DRAWS_ONCE = true;
+#else
+static const bool DRAWS_ONCE = false;
+#endif
+
 typedef struct Outcome {
     uint64_t hash;
     tw_counters counters;
@@ -46,7 +53,7 @@ static RenderOptions options_for(const Variant *variant, tw_backend backend) {
     return options;
 }
 
-static Outcome draw(Renderer *renderer, const Scene *scene, const HashedScene *hashed,
+static Outcome draw(Renderer *renderer, Scene *scene, const HashedScene *hashed,
                     const Variant *variant, tw_backend backend) {
     const RenderOptions options = options_for(variant, backend);
     const SceneBox bounds = scene_bounds(scene);
@@ -65,7 +72,7 @@ static Outcome draw(Renderer *renderer, const Scene *scene, const HashedScene *h
 
 /* Each variant has one backend that runs on every host, whose counters must agree. The other
    backends take one host each. */
-static void run_host(uint32_t host, const Scene *scene, const HashedScene *hashed, bool posed,
+static void run_host(uint32_t host, Scene *scene, const HashedScene *hashed, bool posed,
                      Outcome *firsts) {
     tw_error error;
     tw_context *context = create_host(host);
@@ -75,10 +82,10 @@ static void run_host(uint32_t host, const Scene *scene, const HashedScene *hashe
     for (uint32_t v = 0; v < hashed->variant_count; v++) {
         const Variant *variant = &hashed->variants[v];
         for (uint32_t turn = 0; variant->posed == posed && turn < TW_BACKEND_COUNT; turn++) {
-            if (turn != 0 && (turn + v) % HOSTS != host) continue;
+            if (DRAWS_ONCE ? turn != 0 : turn != 0 && (turn + v) % HOSTS != host) continue;
             tw_backend backend = (turn + v + (uint32_t)strlen(hashed->name)) % TW_BACKEND_COUNT;
             Outcome outcome = draw(renderer, scene, hashed, variant, backend);
-            if (host == 0 && turn == 0) firsts[v] = outcome;
+            if ((host == 0 || DRAWS_ONCE) && turn == 0) firsts[v] = outcome;
             char what[LINE_BYTES];
             snprintf(what, sizeof what, "%s %s on %s, %u threads, %s", hashed->name, variant->name,
                      tw_backend_describe(backend).name, tw_context_threads(context),
@@ -142,7 +149,8 @@ void check_hashes(const HashedScene *hashed) {
     for (int posed = 0; posed <= hashed->variants[hashed->variant_count - 1].posed; posed++) {
         if (posed) scene_pose(&scene, 1.75);
         for (uint32_t host = 0; host < HOSTS; host++)
-            run_host(host, &scene, hashed, posed, outcomes);
+            if (!DRAWS_ONCE || host == strlen(hashed->name) % HOSTS)
+                run_host(host, &scene, hashed, posed, outcomes);
     }
     scene_free(&scene);
     char *text = read_table();

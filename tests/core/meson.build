@@ -18,12 +18,14 @@ foreach name : ['aligned_alloc', 'calloc', 'malloc', 'posix_memalign', 'realloc'
   allocator_wraps += '-Wl,--wrap=' + name
 endforeach
 
+emulated = declare_dependency(compile_args: meson.is_cross_build() ? ['-DTESTS_ARE_EMULATED'] : [])
+
 foreach name : ['api', 'cases', 'coverage', 'interpolation', 'observer', 'random-states', 'sampling', 'schedule']
   test_programs += [[name, files(name.underscorify() + '.c'), [harness]]]
 endforeach
 test_programs += [
   ['wide', files('wide.c'), [declare_dependency(link_with: wide_checks), harness]],
-  ['hashes', files('hashes.c', 'hash_table.c'), [harness, scenes]],
+  ['hashes', files('hashes.c', 'hash_table.c'), [emulated, harness, scenes]],
   ['asset-hashes', files('asset_hashes.c', 'hash_table.c'), [harness, scenes]],
   [
     'allocation',
