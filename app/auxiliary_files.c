@@ -16,9 +16,10 @@ bool auxiliary_files_want(const Recording *recording, uint32_t index) {
 
 static bool check_frame(const Recording *recording, uint32_t index, size_t *count,
                         tw_error *error) {
-    enum { OUTPUT_COUNT = AUXILIARY_FILE_COUNT + 2 };
+    enum { OUTPUT_COUNT = AUXILIARY_FILE_COUNT + 3 };
     const Options *options = recording->options;
-    const char *patterns[OUTPUT_COUNT] = {[AUXILIARY_FILE_COUNT] = options->output, options->stats};
+    const char *patterns[OUTPUT_COUNT] = {
+        [AUXILIARY_FILE_COUNT] = options->output, options->stats, options->inspect.tile_stats};
     memcpy(patterns, options->auxiliary.paths, sizeof options->auxiliary.paths);
     for (int kind = 0; kind < AUXILIARY_FILE_COUNT; kind++) {
         char path[PATH_MAX], other[PATH_MAX];

@@ -7,6 +7,7 @@ endif
 app_deps = [
   scenes,
   cc.find_library('dl', required: false),
+  dependency('cgif', include_type: 'system'),
   dependency('jansson', include_type: 'system'),
   inih,
   dependency('libxxhash', include_type: 'system'),
@@ -14,10 +15,12 @@ app_deps = [
 app_sources = files(
   'auxiliary.c',
   'auxiliary_files.c',
+  'gif.c',
   'interrupt.c',
   'job.c',
   'names.c',
   'options.c',
+  'palette.c',
   'picture.c',
   'pipeline.c',
   'player.c',

@@ -312,6 +312,66 @@ static bool read_tolerance(Options *options, const OptionValue *value) {
     return read_count(value, 0, 255, &options->tolerance);
 }
 
+static bool read_overlay(Options *options, const OptionValue *value) {
+    return overlays_parse(&options->inspect.overlays, value->text, value->error);
+}
+
+static bool read_overlay_range(Options *options, const OptionValue *value) {
+    OverlaySet *set = &options->inspect.overlays;
+    set->range_locked = true;
+    set->range.low = 0;
+    return (value_number(value->text, &set->range.high) && set->range.high > 0) ||
+           value_range(value->text, &set->range.low, &set->range.high) ||
+           expected(value, "HIGH or LOW,HIGH, with HIGH the greater");
+}
+
+static bool read_colormap(Options *options, const OptionValue *value) {
+    options->inspect.overlays.colormap = (Colormap)value->choice;
+    return true;
+}
+
+static bool read_compare(Options *options, const OptionValue *value) {
+    InspectOptions *inspect = &options->inspect;
+    inspect->compared_count = 0;
+    for (const char *name = value->text; inspect->compared_count < COMPARE_MAX_PANES; name++) {
+        const size_t length = strcspn(name, ",");
+        uint32_t backend;
+        if (!names_find(&backend_names, name, length, &backend, value->error)) return false;
+        inspect->compared[inspect->compared_count++] = (tw_backend)backend;
+        name += length;
+        if (*name) continue;
+        if (inspect->compared_count > 1) return true;
+        break;
+    }
+    return expected(value, "two to four backends, such as vega,bifrost");
+}
+
+static bool read_replay(Options *options, const OptionValue *value) {
+    return read_count(value, 1, OPTIONS_MAX_FRAMES, &options->inspect.replay_frames);
+}
+
+static bool read_tile_stats(Options *options, const OptionValue *value) {
+    return read_path(value, &options->inspect.tile_stats);
+}
+
+static bool read_pixel(Options *options, const OptionValue *value) {
+    options->inspect.has_pixel = true;
+    return value_place(value->text, options->inspect.pixel) ||
+           expected(value, "two whole numbers as X,Y");
+}
+
+static bool read_tile(Options *options, const OptionValue *value) {
+    options->inspect.has_tile = true;
+    return value_place(value->text, options->inspect.tile) ||
+           expected(value, "a column and a row as X,Y");
+}
+
+static bool read_magnify(Options *options, const OptionValue *value) {
+    (void)value;
+    options->inspect.magnify = true;
+    return true;
+}
+
 static bool read_help(Options *options, const OptionValue *value) {
     (void)value;
     options->help = true;
@@ -329,9 +389,13 @@ static const NameTable sample_shading_names = {"choice", 3, names_describe_word,
 static const char *const shading_words[] = {"forward", "deferred"};
 static const NameTable shading_names = {"shading", 2, names_describe_word, shading_words};
 
+static const char *const colormap_words[] = {"viridis", "magma"};
+static const NameTable colormap_names = {"color map", COLORMAP_COUNT, names_describe_word,
+                                         colormap_words};
+
 static const OptionRow option_rows[] = {
     {"--output", "FILE", OPTIONS_FRAMES, read_output, NULL,
-     "PNG of the last frame, or of each if FILE holds {frame}"},
+     "PNG of the last frame, or of each if FILE holds {frame}; a .gif of all"},
     {"--stats", "FILE", OPTIONS_PIPELINE, read_stats, NULL,
      "Each frame's hash and counters as JSON; - is standard output"},
     {"--backend", "NAME", OPTIONS_PIPELINE, read_backend, &backend_names, "The pipeline"},
@@ -379,6 +443,23 @@ static const OptionRow option_rows[] = {
      "The eye's turn each frame, counter-clockwise from above"},
     {"--time", "S", OPTIONS_FRAMES, read_time, NULL, "Animate, from this time (default 0)"},
     {"--fps", "N", OPTIONS_FRAMES, read_fps, NULL, "Animate, at this rate (default 30)"},
+    {"--overlay", "NAME,...", OPTIONS_OVERLAYS, read_overlay, NULL,
+     "A map and structures from 'list overlays'; repeatable"},
+    {"--overlay-range", "RANGE", OPTIONS_OVERLAYS, read_overlay_range, NULL,
+     "Lock the heat map's scale, as HIGH or LOW,HIGH"},
+    {"--colormap", "NAME", OPTIONS_OVERLAYS, read_colormap, &colormap_names,
+     "The heat map's colors"},
+    {"--compare", "A,B,...", OPTIONS_OVERLAYS, read_compare, NULL,
+     "Two to four backends side by side"},
+    {"--replay", "N", OPTIONS_INSPECT, read_replay, NULL,
+     "N pictures of one frame's progress, in the backend's order"},
+    {"--tile-stats", "FILE", OPTIONS_INSPECT, read_tile_stats, NULL, "Each tile's counters as CSV"},
+    {"--tile", "X,Y", OPTIONS_INSPECT, read_tile, NULL,
+     "Print the counters and triangles of the tile in this column and row"},
+    {"--pixel", "X,Y", OPTIONS_INSPECT, read_pixel, NULL,
+     "Print every fragment that reaches this pixel"},
+    {"--magnify", NULL, OPTIONS_INSPECT, read_magnify, NULL,
+     "Enlarge that pixel's quads and samples in the picture"},
     {"--threads", "N", OPTIONS_FRAMES, read_threads, NULL, "Host threads (default every core)"},
     {"--isa", "NAME", OPTIONS_PIPELINE, read_isa, &isa_names, "Host vectors"},
     {"--prepass", "WHEN", OPTIONS_PEER, read_prepass, &prepass_names, "Draw depth first"},
@@ -460,12 +541,13 @@ static bool read_option(Options *options, uint32_t groups, char *const **next, c
 }
 
 static void warn_of_idle_settings(const Options *options, const SceneWarnings *warnings) {
-    tw_description backend = tw_backend_describe(options->render.backend);
+    const uint32_t backends = inspect_backends(&options->inspect, options->render.backend);
     for (int i = 0; i < TW_SETTING_COUNT; i++) {
         tw_description setting = tw_setting_describe((tw_setting)i);
-        if (!options->setting_given[i] || setting.backends & backend.backends) continue;
+        if (!options->setting_given[i] || setting.backends & backends) continue;
         scene_warn(warnings, "%s has no effect on %s; it is a setting of %s", setting.name,
-                   backend.name, names_join(&backend_names, setting.backends, " and ").text);
+                   names_join(&backend_names, backends, " or ").text,
+                   names_join(&backend_names, setting.backends, " and ").text);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "app/auxiliary.h"
+#include "app/inspect/request.h"
 #include "scenes/load_options.h"
 #include "scenes/renderer.h"
 
@@ -19,6 +20,8 @@ typedef enum OptionGroup {
     OPTIONS_ALWAYS = 1 << 4,
     OPTIONS_GOLDEN = 1 << 12,
     OPTIONS_AUXILIARY = 1 << 13, /* the images beside the color one */
+    OPTIONS_OVERLAYS = 1 << 20,  /* what is shown of the pipeline's work */
+    OPTIONS_INSPECT = 1 << 21,   /* what only `render` shows of it */
 } OptionGroup;
 
 typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;
@@ -43,6 +46,7 @@ typedef struct Options {
     tw_context_desc host;
     LoadOptions load;
     CameraRequest camera;
+    InspectOptions inspect;
 
     uint32_t frames; /* 0 leaves it to the command */
     double orbit_degrees;

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "app/auxiliary_files.h"
 #include "app/interrupt.h"
@@ -11,6 +12,7 @@
 #include "app/program.h"
 
 static const char frame_mark[] = "{frame}";
+static const double replay_rest_seconds = 1.5; /* on the finished picture, before a GIF loops */
 
 static bool cannot_write(const char *path, tw_error *error) {
     tw_error_prefix(error, "cannot write %s", strcmp(path, "-") ? path : "to standard output");
@@ -39,12 +41,37 @@ bool recording_check_path(const Options *options, const char *path, tw_error *er
     return cannot_write(path, error);
 }
 
+static bool is_gif(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".gif") == 0;
+}
+
+static bool check_apart(const char *option, const char *path, const char *other_option,
+                        const char *other_path, tw_error *error) {
+    return !other_path || !file_paths_collide(path, other_path) ||
+           TW_FAIL(error, TW_ERROR_INVALID, "%s and %s both lead to %s", option, other_option,
+                   path);
+}
+
+static bool open_tile_table(Recording *recording, tw_error *error) {
+    const Options *options = recording->options;
+    const char *path = options->inspect.tile_stats;
+    if (!recording_check_path(options, path, error) ||
+        !check_apart("--tile-stats", path, "--stats", options->stats, error)) {
+        return false;
+    }
+    recording->tile_table = open_memstream(&recording->tile_text, &recording->tile_size);
+    return recording->tile_table || TW_OUT_OF_MEMORY(error);
+}
+
 bool recording_open(Recording *recording, const Options *options, uint32_t frame_count,
                     tw_error *error) {
     *recording = (Recording){options, frame_count, .first_picture = frame_count};
     if (options->output) {
-        recording->first_picture = strstr(options->output, frame_mark) ? 0 : frame_count - 1;
+        bool every_frame = strstr(options->output, frame_mark) || is_gif(options->output);
+        recording->first_picture = every_frame ? 0 : frame_count - 1;
     }
+    if (options->inspect.tile_stats && !open_tile_table(recording, error)) return false;
     if (options->stats) {
         if (!recording_check_path(options, options->stats, error)) return false;
         recording->stats = calloc(frame_count, sizeof *recording->stats);
@@ -54,20 +81,24 @@ bool recording_open(Recording *recording, const Options *options, uint32_t frame
          index++) {
         char path[PATH_MAX];
         if (!recording_path(options->output, index, path, error)) return false;
-        if (!recording_check_path(options, path, error)) return false;
-        if (options->stats && file_paths_collide(path, options->stats)) {
-            return TW_FAIL(error, TW_ERROR_INVALID, "--output and --stats both lead to %s", path);
+        if (!recording_check_path(options, path, error) ||
+            !check_apart("--output", path, "--stats", options->stats, error) ||
+            !check_apart("--output", path, "--tile-stats", options->inspect.tile_stats, error)) {
+            return false;
         }
     }
     size_t more;
     if (!auxiliary_files_check(recording, &more, error)) return false;
     recording->files =
-        calloc(frame_count - recording->first_picture + 1 + more, sizeof *recording->files);
+        calloc(frame_count - recording->first_picture + 2 + more, sizeof *recording->files);
     return recording->files || TW_OUT_OF_MEMORY(error);
 }
 
 void recording_close(Recording *recording) {
     for (uint32_t i = 0; i < recording->file_count; i++) file_discard(&recording->files[i]);
+    if (recording->tile_table) fclose(recording->tile_table);
+    free(recording->tile_text);
+    gif_destroy(recording->gif);
     free(recording->files);
     free(recording->stats);
     *recording = (Recording){0};
@@ -86,24 +117,59 @@ bool recording_stage(Recording *recording, const char *path, const void *bytes, 
     return file_stage(file, path, bytes, size, error) || cannot_write(path, error);
 }
 
-bool recording_add(Recording *recording, uint32_t index, const RenderedFrame *frame,
-                   tw_error *error) {
-    if (recording->stats) {
-        recording->stats[index].counters = frame->counters;
-        if (!picture_hash(&frame->pixels, &recording->stats[index].hash, error)) return false;
-    }
+bool recording_add_data(Recording *recording, uint32_t index, const RenderedFrame *frame,
+                        tw_error *error) {
     if (!auxiliary_files_add(recording, index, frame, error)) return false;
+    if (!recording->stats) return true;
+    recording->stats[index].counters = frame->counters;
+    return picture_hash(&frame->pixels, &recording->stats[index].hash, error);
+}
+
+static bool add_to_gif(Recording *recording, uint32_t index, const char *path,
+                       const tw_pixels *picture, tw_error *error) {
+    const Options *options = recording->options;
+    const bool last = index + 1 == recording->frame_count;
+    const double seconds = last && options->inspect.replay_frames ? replay_rest_seconds
+                                                                  : 1 / options->frames_per_second;
+    if (!recording->gif) recording->gif = gif_create(picture->width, picture->height, error);
+    if (!recording->gif || !gif_add(recording->gif, picture, seconds, error)) return false;
+    if (!last && !strstr(options->output, frame_mark)) return true;
+    const uint8_t *bytes;
+    size_t size;
+    bool staged = gif_finish(recording->gif, &bytes, &size, error) &&
+                  recording_stage(recording, path, bytes, size, error);
+    gif_destroy(recording->gif);
+    recording->gif = NULL;
+    return staged;
+}
+
+bool recording_add_picture(Recording *recording, uint32_t index, const tw_pixels *picture,
+                           tw_error *error) {
     if (index < recording->first_picture) return true;
     char path[PATH_MAX];
+    if (!recording_path(recording->options->output, index, path, error)) return false;
+    if (is_gif(path)) return add_to_gif(recording, index, path, picture, error);
     uint8_t *png = NULL;
     size_t size;
     bool staged =
-        recording_path(recording->options->output, index, path, error) &&
-        png_encode_with(&frame->pixels, (PngOptions){.threads = recording->options->host.threads},
-                        &png, &size, error) &&
+        png_encode_with(picture, (PngOptions){.threads = recording->options->host.threads}, &png,
+                        &size, error) &&
         recording_stage(recording, path, png, size, error);
     free(png);
     return staged;
+}
+
+bool recording_add(Recording *recording, uint32_t index, const RenderedFrame *frame,
+                   tw_error *error) {
+    return recording_add_data(recording, index, frame, error) &&
+           recording_add_picture(recording, index, &frame->pixels, error);
+}
+
+static bool stage_tile_table(Recording *recording, tw_error *error) {
+    if (fflush(recording->tile_table) != 0 || ferror(recording->tile_table))
+        return TW_OUT_OF_MEMORY(error);
+    return recording_stage(recording, recording->options->inspect.tile_stats, recording->tile_text,
+                           recording->tile_size, error);
 }
 
 static bool stage_stats(Recording *recording, tw_error *error) {
@@ -120,6 +186,7 @@ static bool stage_stats(Recording *recording, tw_error *error) {
 
 bool recording_commit(Recording *recording, tw_error *error) {
     if (recording->stats && !stage_stats(recording, error)) return false;
+    if (recording->tile_table && !stage_tile_table(recording, error)) return false;
     if (!interrupt_check(error)) return false;
     for (uint32_t i = 0; i < recording->file_count; i++) {
         StagedFile *file = &recording->files[i];

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "app/gif.h"
 #include "app/options.h"
 #include "app/stats.h"
 #include "scenes/file.h"
@@ -14,6 +15,10 @@ typedef struct Recording {
     uint32_t frame_count;
     uint32_t first_picture; /* this frame and the later ones are written */
     FrameStats *stats;      /* for each frame, or NULL */
+    FILE *tile_table;       /* what is written here goes to --tile-stats; or NULL */
+    char *tile_text;
+    size_t tile_size;
+    Gif *gif; /* under way, or NULL */
     StagedFile *files;
     uint32_t file_count;
     const Scene *scene; /* whose objects a legend names */
@@ -31,6 +36,13 @@ bool recording_wants(const Recording *recording, uint32_t index);
 /* Takes each wanted frame once, in order. */
 TW_MUST_CHECK bool recording_add(Recording *recording, uint32_t index, const RenderedFrame *frame,
                                  tw_error *error);
+
+/* Its two halves, for a picture that shows more than the frame. Each passes over what is not
+ * wanted. */
+TW_MUST_CHECK bool recording_add_data(Recording *recording, uint32_t index,
+                                      const RenderedFrame *frame, tw_error *error);
+TW_MUST_CHECK bool recording_add_picture(Recording *recording, uint32_t index,
+                                         const tw_pixels *picture, tw_error *error);
 
 TW_MUST_CHECK bool recording_commit(Recording *recording, tw_error *error);
 

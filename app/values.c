@@ -42,6 +42,11 @@ bool value_range(const char *text, double *low, double *high) {
     return scan_number(&text, ',', low) && scan_number(&text, 0, high) && *low < *high;
 }
 
+bool value_place(const char *text, uint32_t place[2]) {
+    return scan_count(&text, ',', 0, UINT32_MAX, &place[0]) &&
+           scan_count(&text, 0, 0, UINT32_MAX, &place[1]);
+}
+
 bool value_count(const char *text, uint32_t least, uint32_t most, uint32_t *count) {
     return scan_count(&text, 0, least, most, count);
 }

@@ -10,6 +10,7 @@ typedef enum Topic {
     TOPIC_SHADERS,
     TOPIC_SETTINGS,
     TOPIC_COUNTERS,
+    TOPIC_OVERLAYS,
     TOPIC_ISAS,
     TOPIC_COUNT
 } Topic;
@@ -23,6 +24,14 @@ static tw_description describe_runnable_isa(const void *rows, uint32_t index) {
     (void)rows;
     tw_isa isa = (tw_isa)index;
     return isa != TW_ISA_BEST && tw_isa_available(isa) ? tw_isa_describe(isa) : (tw_description){0};
+}
+
+/* A tile map is no number for the frame, so it is listed among the overlays alone. */
+static tw_description describe_frame_counter(const void *rows, uint32_t index) {
+    (void)rows;
+    tw_counter counter = (tw_counter)index;
+    return tw_counter_kind_of(counter) != TW_TILE_MAP ? tw_counter_describe(counter)
+                                                      : (tw_description){0};
 }
 
 static void print_rows(const NameTable *table, Topic topic) {
@@ -40,7 +49,8 @@ static void print_rows(const NameTable *table, Topic topic) {
             tw_setting_text text = tw_settings_format(&defaults, (tw_setting)i);
             printf(" (%s, default %s)", text.choices, text.value);
         }
-        if ((topic == TOPIC_SETTINGS || topic == TOPIC_COUNTERS) && row.backends != TW_ON_ALL) {
+        if ((topic == TOPIC_SETTINGS || topic == TOPIC_COUNTERS || topic == TOPIC_OVERLAYS) &&
+            row.backends != TW_ON_ALL) {
             printf(" [%s]", names_join(&backend_names, row.backends, ", ").text);
         }
         putchar('\n');
@@ -48,15 +58,16 @@ static void print_rows(const NameTable *table, Topic topic) {
 }
 
 ExitStatus command_list(const Options *options, tw_error *error) {
-    static const char *const words[TOPIC_COUNT] = {"backends", "scenes",   "shaders",
-                                                   "settings", "counters", "isas"};
+    static const char *const words[TOPIC_COUNT] = {"backends", "scenes",   "shaders", "settings",
+                                                   "counters", "overlays", "isas"};
     const NameTable topics = {"list", TOPIC_COUNT, names_describe_word, words};
     const NameTable tables[TOPIC_COUNT] = {
         [TOPIC_BACKENDS] = backend_names,
         [TOPIC_SCENES] = {"scene", builtin_scene_count, describe_scene, builtin_scenes},
         [TOPIC_SHADERS] = shader_names,
         [TOPIC_SETTINGS] = setting_names,
-        [TOPIC_COUNTERS] = counter_names,
+        [TOPIC_COUNTERS] = {counter_names.noun, counter_names.count, describe_frame_counter, NULL},
+        [TOPIC_OVERLAYS] = overlay_names,
         [TOPIC_ISAS] = {isa_names.noun, isa_names.count, describe_runnable_isa, NULL},
     };
     const char *word = options->operands[0];

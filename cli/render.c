@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "app/inspect/inspection.h"
 #include "app/job.h"
 #include "app/pipeline.h"
 #include "cli/commands.h"
@@ -19,6 +20,8 @@ static void show_compression(void *user, uint32_t done, uint32_t total) {
 static ExitStatus run(JobKind kind, const Options *given, tw_error *error) {
     Options chosen = *given, *options = &chosen;
     chosen.render.progress = show_compression;
+    if (inspection_is_asked(&options->inspect))
+        return inspection_run(options, error) ? EXIT_DONE : EXIT_TROUBLE;
     if (kind == JOB_BENCH) {
         /* A benchmark times whole frames, one at a time, each shaded afresh. */
         chosen.render.settings.value[TW_SETTING_FRAME_PIPELINE] = false;

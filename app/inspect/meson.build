@@ -1,6 +1,7 @@
 app_sources += files(
   'capture.c',
   'compare.c',
+  'inspection.c',
   'legend.c',
   'magnifier.c',
   'overlays.c',

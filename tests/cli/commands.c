@@ -1,6 +1,7 @@
 /* Arguments, help, `list` and `diff`. */
 #include <stdlib.h>
 
+#include "app/inspect/overlays.h"
 #include "app/names.h"
 #include "app/png.h"
 #include "tests/cli/run.h"
@@ -84,6 +85,7 @@ static void expect_list(const char *topic, const NameTable *table) {
     const char *line = result.out;
     for (uint32_t i = 0; i < table->count; i++) {
         const char *name = table->describe(table->rows, i).name;
+        if (!name) continue;
         ck_assert_uint_eq(strcspn(line, " "), strlen(name));
         ck_assert_mem_eq(line, name, strlen(name));
         line += strcspn(line, "\n") + 1;
@@ -95,7 +97,7 @@ START_TEST(lists_have_one_name_a_line) {
     expect_list("backends", &backend_names);
     expect_list("shaders", &shader_names);
     expect_list("settings", &setting_names);
-    expect_list("counters", &counter_names);
+    expect_list("overlays", &overlay_names);
     Run result = RUN_OK("list scenes");
     EXPECT_CONTAINS(result.out, "builtin:atrium ");
     result = RUN_OK("list isas");

@@ -168,9 +168,12 @@ START_TEST(stats_describe_each_frame) {
                         "--stats - --backend %s",
                         tw_backend_describe((tw_backend)_i).name);
     json_t *stats = parse_json(result.out), *frames[2];
-    int format;
-    ck_assert_int_eq(
-        json_unpack(stats, "{si s[oo!]!}", "format", &format, "frames", &frames[0], &frames[1]), 0);
+    int format, latency = 0;
+    ck_assert_int_eq(json_unpack(stats, "{si s?i s[oo!]!}", "format", &format, "latency_frames",
+                                 &latency, "frames", &frames[0], &frames[1]),
+                     0);
+    ck_assert_int_eq(latency, _i == TW_BACKEND_BIFROST);
+    Run listed = RUN_OK("list counters");
     ck_assert_int_eq(format, 1);
     for (int f = 0; f < 2; f++) {
         const char *name = f ? "1.png" : "0.png";
@@ -180,9 +183,13 @@ START_TEST(stats_describe_each_frame) {
                  (uint64_t)XXH3_64bits(picture.data, 37 * 21 * 4));
         picture_free(&picture);
         ck_assert_pstr_eq(json_string_value(json_object_get(frames[f], "hash")), hash);
-        for (int c = 0; c < TW_COUNTER_COUNT; c++) {
-            ck_assert_int_ge(counter(frames[f], tw_counter_describe((tw_counter)c).name), 0);
+        size_t count = 0;
+        for (const char *line = listed.out; *line; line += strcspn(line, "\n") + 1, count++) {
+            char word[64];
+            snprintf(word, sizeof word, "%.*s", (int)strcspn(line, " "), line);
+            ck_assert_int_ge(counter(frames[f], word), 0);
         }
+        ck_assert_uint_eq(json_object_size(json_object_get(frames[f], "counters")), count);
         ck_assert_int_eq(counter(frames[f], "triangles_in"), 12);
         ck_assert_int_eq(counter(frames[f], "pixels_covered"), find_blot(name).count);
     }
