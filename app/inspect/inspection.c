@@ -6,14 +6,14 @@
 #include "app/inspect/replay.h"
 #include "app/inspect/tables.h"
 #include "app/interrupt.h"
-#include "app/player.h"
+#include "app/pipeline.h"
 #include "app/program.h"
 #include "app/recording.h"
 
 /* One backend's part. Each has a renderer of its own, as Bifrost remembers earlier frames. */
 typedef struct Pane {
     RenderOptions options;
-    Renderer *renderer;
+    Pipeline pipeline;
     Capture capture;
     Replay replay;
 } Pane;
@@ -137,23 +137,21 @@ static bool choose_probe(Inspection *inspection, tw_error *error) {
 
 static bool open_panes(Inspection *inspection, tw_error *error) {
     const InspectOptions *asked = inspection->asked;
-    inspection->look.context = tw_context_create(&inspection->options.host, error);
-    if (!inspection->look.context) return false;
+    const RenderOptions common = inspection->options.render;
     for (uint32_t i = 0; i < inspection->layout.count; i++) {
         Pane *pane = &inspection->panes[i];
-        pane->options = inspection->options.render;
+        pane->options = common;
         if (asked->compared_count) pane->options.backend = asked->compared[i];
         pane->options.count_tiles = asked->tile_stats || asked->has_tile;
         overlays_require(&asked->overlays, &pane->options, &inspection->request);
         if (capture_is_needed(inspection->request))
             pane->options.observer = capture_observer(&pane->capture);
         inspection->frames[i] = (InspectedFrame){pane->options.backend, .capture = &pane->capture};
-        pane->renderer = renderer_create(inspection->look.context, &inspection->player.scene,
-                                         &pane->options, error);
-        if (pane->renderer) continue;
-        tw_error_prefix(error, "%s", options_scene(&inspection->options));
-        return false;
+        inspection->options.render = pane->options; /* where the pipeline looks for them */
+        if (!pipeline_open(&pane->pipeline, &inspection->player, error)) return false;
+        pane->options.user_shader = pane->pipeline.shader.shade;
     }
+    inspection->look.context = inspection->panes->pipeline.context;
     return true;
 }
 
@@ -161,9 +159,10 @@ static bool draw_frames(void *self, const Camera *camera, tw_error *error) {
     Inspection *inspection = self;
     for (uint32_t i = 0; i < inspection->layout.count; i++) {
         Pane *pane = &inspection->panes[i];
-        if (!capture_begin(&pane->capture, inspection->request, pane->renderer, &pane->options,
+        if (!capture_begin(&pane->capture, inspection->request, pane->pipeline.renderer,
+                           &pane->options, error) ||
+            !renderer_draw(pane->pipeline.renderer, camera, &inspection->frames[i].rendered,
                            error) ||
-            !renderer_draw(pane->renderer, camera, &inspection->frames[i].rendered, error) ||
             !capture_end(&pane->capture, error)) {
             return false;
         }
@@ -246,7 +245,7 @@ static bool paint_replay(const Inspection *inspection, uint32_t index, const Cam
     RenderedFrame stopped;
     const bool under_way = position < pane->replay.length;
     if (under_way &&
-        !replay_stop_at(pane->renderer, &pane->options, camera, position, &stopped, error))
+        !replay_stop_at(pane->pipeline.renderer, &pane->options, camera, position, &stopped, error))
         return false;
     replay_paint(&view, &pane->replay, position, under_way ? &stopped.pixels : NULL);
     if (!inspection->asked->compared_count) {
@@ -270,7 +269,7 @@ static bool play_replay(Inspection *inspection, tw_error *error) {
     uint64_t longest = 0;
     for (uint32_t i = 0; i < inspection->layout.count; i++) {
         Pane *pane = &inspection->panes[i];
-        if (!replay_record(&pane->replay, pane->renderer, &pane->options, &camera, error))
+        if (!replay_record(&pane->replay, pane->pipeline.renderer, &pane->options, &camera, error))
             return false;
         if (pane->replay.length > longest) longest = pane->replay.length;
     }
@@ -300,12 +299,12 @@ static bool play(Inspection *inspection, tw_error *error) {
 }
 
 static void close_inspection(Inspection *inspection) {
+    user_shader_print_log(&inspection->panes->pipeline.shader, stderr);
     for (Pane *pane = inspection->panes; pane < inspection->panes + COMPARE_MAX_PANES; pane++) {
-        renderer_destroy(pane->renderer);
+        pipeline_close(&pane->pipeline);
         capture_free(&pane->capture);
         replay_free(&pane->replay);
     }
-    if (inspection->look.context) tw_context_destroy(inspection->look.context);
     fonts_close(inspection->look.fonts);
     bitmap_free(&inspection->shown);
     player_close(&inspection->player);
