@@ -27,6 +27,11 @@ stage_install() (
     cd "$outside"
     tilewright render builtin:straws --msaa 4 -o straws.png
     tilewright diff straws.png build/straws.png
+    # The library must find the importer too.
+    if [[ -e $prefix/libexec/tilewright/tilewright-import ]]; then
+        printf '%s\n' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3' >corner.obj
+        build/model_to_png corner.obj corner.png
+    fi
 )
 
 # It fetches the last commit. Without optimization it compiles in a fraction of the time, and the

@@ -32,8 +32,9 @@ _tilewright() {
     done
     [[ ${#COMPREPLY[@]} == 1 && $COMPREPLY == *= ]] && compopt -o nospace 2>/dev/null
     if $files; then
-        compopt -o filenames -o bashdefault -o default 2>/dev/null
-        if [[ $word != *:* ]] && ((${#COMPREPLY[@]})); then
+        compopt -o bashdefault -o default 2>/dev/null # for when nothing else matches
+        if ((${#COMPREPLY[@]})) && compgen -f -- "$word" >/dev/null; then
+            compopt -o filenames 2>/dev/null
             mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "$word")
         fi
     fi
@@ -70,7 +71,7 @@ def entry(term, rest, text):
 def man_page(summary, commands):
     lines = [f'.TH TILEWRIGHT 1 "" "{output_of("--version").strip()}"', ".nh", ".ad l"]
     lines += [".SH NAME", f"tilewright \\- {summary[0].lower()}{summary[1:-1]}"]
-    lines += [".SH SYNOPSIS", "\\fBtilewright\\fR \\fICOMMAND\\fR [\\fIOPTIONS\\fR]", ".SH COMMANDS"]
+    lines += [".SH SYNOPSIS", ".B tilewright", ".I COMMAND [OPTIONS]", ".SH COMMANDS"]
     users = {}
     for command in commands:
         lines += entry(command.name, command.usage, command.help)
@@ -98,7 +99,7 @@ def values_of(option):
         words = []
         for name, text in listed("settings"):
             choices = re.findall(r"\(([^ ]+), default", text)[-1].split("|")
-            words += [f"{name}={choice}" for choice in choices if ".." not in choice] or [name + "="]
+            words += [f"{name}={word}" for word in choices if ".." not in word] or [name + "="]
         return words
     if option.names == ("--shader",):
         return [name for name, _ in listed("shaders")]

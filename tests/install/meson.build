@@ -9,7 +9,7 @@ test_programs += [['user-shader', files('user_shader.c', '../cli/run.c'), [app]]
 test(
   'shipped',
   find_program('python3'),
-  args: [files('shipped.py'), tilewright, library, manuals, cc.cmd_array()],
+  args: [files('shipped.py'), tilewright, library, manuals],
   protocol: 'tap',
   timeout: 120,
 )

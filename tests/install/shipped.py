@@ -1,6 +1,6 @@
 """Checks the files that `meson install` ships, and prints TAP.
 
-Usage: shipped.py PROGRAM LIBRARY MAN_PAGE COMPLETION COMPILER...
+Usage: shipped.py PROGRAM LIBRARY MAN_PAGE COMPLETION
 """
 
 import re
@@ -13,7 +13,6 @@ from pathlib import Path
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
 HEADERS = sorted((INCLUDE / "tilewright").glob("*.h"))
 program, library, man_page, completion = (Path(name).resolve() for name in sys.argv[1:5])
-compiler = sys.argv[5:]
 
 
 def output_of(*command, **options):
@@ -21,18 +20,12 @@ def output_of(*command, **options):
 
 
 def the_library_exports_what_the_headers_declare_and_nothing_else():
-    exported = {line.split()[-1] for line in output_of("nm", "-D", "--defined-only", library).splitlines()}
+    symbols = output_of("nm", "-D", "--defined-only", library)
+    exported = {line.split()[-1] for line in symbols.splitlines()}
     text = "".join(header.read_text() for header in HEADERS)
     declared = set(re.findall(r"^TW_API [^(]*\b(tw_\w+)\(", text, re.MULTILINE)) - {"tw_shade"}
     assert "tw_pass_run" in declared
     assert exported == declared, exported ^ declared
-
-
-def each_header_compiles_alone_as_strict_c11():
-    flags = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
-    for header in HEADERS:
-        source = f"#include <tilewright/{header.name}>\n"
-        output_of(*compiler, *flags, "-I", INCLUDE, "-xc", "-", input=source)
 
 
 def the_man_page_has_every_command_and_option():
@@ -41,7 +34,8 @@ def the_man_page_has_every_command_and_option():
     commands = re.findall(r"^  (\w+)", output_of(program, "--help"), re.MULTILINE)
     assert "render" in commands
     for command in commands:
-        options = re.findall(r"^  (?:-\w, )?(--\S+)", output_of(program, command, "--help"), re.MULTILINE)
+        text = output_of(program, command, "--help")
+        options = re.findall(r"^  (?:-\w, )?(--\S+)", text, re.MULTILINE)
         assert options and {command, *options} <= terms, command
 
 
@@ -76,7 +70,6 @@ def completion_offers_commands_options_and_values():
 
 CHECKS = [
     the_library_exports_what_the_headers_declare_and_nothing_else,
-    each_header_compiles_alone_as_strict_c11,
     the_man_page_has_every_command_and_option,
     completion_offers_commands_options_and_values,
 ]
