@@ -84,7 +84,7 @@ bool wire_message(Wire *wire, WireMessage *message) {
 }
 
 static void transfer_image(Wire *wire, Scene *scene, uint32_t index) {
-    char name[NAME_SIZE];
+    char name[NAME_SIZE] = "";
     text(wire, wire->output ? scene->images[index].name : NULL, name);
     SceneImage *image = wire->output ? &scene->images[index] : scene_add_image(scene, name);
     if (!allocated(wire, image)) return;
@@ -97,7 +97,7 @@ static void transfer_image(Wire *wire, Scene *scene, uint32_t index) {
 }
 
 static void transfer_material(Wire *wire, Scene *scene, uint32_t index) {
-    char name[NAME_SIZE];
+    char name[NAME_SIZE] = "";
     text(wire, wire->output ? scene->materials[index].name : NULL, name);
     SceneMaterial *material =
         wire->output ? &scene->materials[index] : scene_add_material(scene, name);
@@ -141,7 +141,7 @@ static void transfer_primitive(Wire *wire, Scene *scene, uint32_t index) {
 }
 
 static void transfer_node(Wire *wire, Scene *scene, uint32_t index) {
-    char name[NAME_SIZE];
+    char name[NAME_SIZE] = "";
     text(wire, wire->output ? scene->nodes[index].name : NULL, name);
     SceneNode *node = wire->output ? &scene->nodes[index] : scene_add_node(scene, name, SCENE_NONE);
     if (!allocated(wire, node)) return;

@@ -26,7 +26,7 @@ void importer_warn(Importer *importer, const char *format, ...) {
     wire_message(&importer->wire, &warning);
 }
 
-static void lower_limit(int resource, rlim_t value) {
+static void lower_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= value) return;
     limit.rlim_cur = value;
