@@ -80,7 +80,7 @@ static Rig *create_busy_rig(tw_backend backend, bool in_memory) {
 
 START_TEST(a_pass_reports_each_refused_allocation_and_recovers) {
     for (int in_memory = 0; in_memory < 2; in_memory++) {
-        Rig *rig = create_busy_rig(_i, in_memory);
+        Rig *rig = create_busy_rig(TESTED_BACKEND, in_memory);
         allocations = 0;
         rig_run(rig);
         const uint32_t needed = allocations;
@@ -88,7 +88,7 @@ START_TEST(a_pass_reports_each_refused_allocation_and_recovers) {
         rig_destroy(rig);
         uint32_t failures = 0;
         for (uint32_t refused = 1; refused <= needed; refused++) {
-            rig = create_busy_rig(_i, in_memory);
+            rig = create_busy_rig(TESTED_BACKEND, in_memory);
             tw_error error;
             refused_allocation = allocations + refused;
             bool done = tw_pass_run(rig->context, &rig->pass, &error);

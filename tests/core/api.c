@@ -66,7 +66,7 @@ END_TEST
 
 START_TEST(passes_name_their_rules) {
     tw_error error;
-    Rig *rig = rig_create((RigDesc){.backend = _i});
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
     tw_texture *small = rig_texture(rig, (tw_texture_desc){.width = 4, .height = 4});
     rig_rectangle(rig, color_pipeline(), (Area){0, 0, 64, 64}, 0.5, (Color){1, 1, 1, 1});
     PASS_BREAKS("no such backend", pass.backend = TW_BACKEND_COUNT);
@@ -109,7 +109,7 @@ START_TEST(passes_name_their_rules) {
 END_TEST
 
 START_TEST(empty_passes_and_meshes_only_clear) {
-    Rig *rig = rig_create((RigDesc){_i, .threads = 2});
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .threads = 2});
     for (uint32_t draws = 0; draws < 2; draws++) {
         rig->pass.colors[0].clear[draws] = 1;
         rig_run(rig);
@@ -125,7 +125,7 @@ START_TEST(the_callers_rounding_mode_neither_reaches_a_pixel_nor_changes) {
     uint64_t hashes[2][2];
     for (int upward = 0; upward < 2; upward++) {
         TestRandom random = {1};
-        Rig *rig = rig_create((RigDesc){_i, .format = TW_FORMAT_R32F});
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .format = TW_FORMAT_R32F});
         rig_random_triangles(rig, color_pipeline(), 50, 30, &random);
         for (int i = 0; i < 33 * 33; i++) texels[i] = random_bits(&random);
         fesetround(upward ? FE_UPWARD : FE_TONEAREST);

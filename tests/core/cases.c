@@ -38,7 +38,7 @@ static void expect_everywhere(Rig *rig, uint32_t pixel, int tolerance) {
 
 START_TEST(a_split_quad_has_no_crack) {
     for (int hair = -8; hair <= 8; hair++) {
-        Rig *rig = rig_create((RigDesc){_i, .format = TW_FORMAT_RGBA8});
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .format = TW_FORMAT_RGBA8});
         const double off = hair / 1000.0;
         rig_rectangle(rig, blending(TW_BLEND_ADD), (Area){-0.5 + off, -0.5, 64.5, 64.5 + off}, 0.5,
                       (Color){.r = 1 / 255.0F});
@@ -49,7 +49,7 @@ START_TEST(a_split_quad_has_no_crack) {
 END_TEST
 
 START_TEST(blending_is_linear_in_order_and_hits_no_pixel_twice) {
-    Rig *rig = rig_create((RigDesc){.backend = _i});
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
     rig->pass.colors[0].clear[3] = 1;
     rig_rectangle(rig, blending(TW_BLEND_OVER), SCREEN, 0.5, (Color){1, 1, 1, 0.5F});
     expect_everywhere(rig, RGBA(188, 188, 188, 255), 1);
@@ -62,7 +62,7 @@ START_TEST(blending_is_linear_in_order_and_hits_no_pixel_twice) {
 END_TEST
 
 START_TEST(the_fill_rule_gives_six_pixels_and_a_nan_none) {
-    Rig *rig = rig_create((RigDesc){.backend = _i});
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
     Corner corners[3 + 3 * 12];
     for (int i = 0; i < 3 + 3 * 12; i++) {
         const double size = i < 3 ? 4 : 40;
@@ -109,7 +109,7 @@ static Rig *draw_floor(tw_backend backend, int cells) {
 }
 
 START_TEST(a_floor_through_the_near_plane_matches_a_fine_one) {
-    Rig *coarse = draw_floor(_i, 1), *fine = draw_floor(_i, 32);
+    Rig *coarse = draw_floor(TESTED_BACKEND, 1), *fine = draw_floor(TESTED_BACKEND, 32);
     ck_assert_uint_eq(rig_count_pixels(coarse, 0), 64 * 36);
     for (uint32_t i = 0; i < 64 * 64; i++) {
         uint32_t a = rig_pixel(coarse, i % 64, i / 64), b = rig_pixel(fine, i % 64, i / 64);
@@ -123,8 +123,8 @@ END_TEST
 START_TEST(a_huge_triangle_fills_odd_sizes_once) {
     static const uint32_t sizes[][2] = {{1, 1}, {17, 33}, {960, 540}};
     for (int i = 0; i < 3; i++) {
-        Rig *rig = rig_create(
-            (RigDesc){_i, .width = sizes[i][0], .height = sizes[i][1], .format = TW_FORMAT_RGBA8});
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .width = sizes[i][0], .height = sizes[i][1],
+                                        .format = TW_FORMAT_RGBA8});
         add_triangle(rig, blending(TW_BLEND_ADD), (double[]){-1e6, -1e6, 3e6, -1e6, -1e6, 3e6},
                      (Color){.g = 1 / 255.0F});
         expect_everywhere(rig, RGBA(0, 1, 0, 0), 0);
@@ -155,7 +155,7 @@ END_TEST
 
 START_TEST(the_mip_level_follows_the_derivatives) {
     static uint32_t levels[4][256 * 256];
-    Rig *rig = rig_create((RigDesc){.backend = _i});
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
     for (int i = 0; i < 4 * 256 * 256; i++) levels[i % 4][i / 4] = RGBA(i % 4 * 60, 0, 0, 255);
     tw_texture *texture = rig_texture(
         rig, (tw_texture_desc){256, 256, .levels = {levels[0], levels[1], levels[2], levels[3]},
@@ -177,7 +177,7 @@ START_TEST(odd_textures_keep_their_shape) {
     static uint32_t texels[501 * 500];
     for (int i = 0; i < 501 * 500; i++)
         texels[i] = (i % 501 / 50 + i / 501 / 50) % 2 ? WHITE_PIXEL : 0;
-    Rig *rig = rig_create((RigDesc){_i, .width = 501, .height = 500});
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .width = 501, .height = 500});
     const tw_texture *small = mipmapped(rig, 5, 3, texels);
     ck_assert_uint_eq(tw_texture_level_count(small), 3);
     for (uint32_t level = 0; level < 3; level++) {
@@ -197,7 +197,7 @@ START_TEST(texels_are_srgb_and_vertex_colors_linear) {
     uint32_t texels[256];
     for (uint32_t code = 0; code < 256; code++)
         texels[code] = RGBA(code, 255 - code, code ^ 85, code);
-    Rig *rig = rig_create((RigDesc){_i, .width = 16, .height = 16});
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .width = 16, .height = 16});
     const tw_texture *texture = mipmapped(rig, 16, 16, texels);
     rig_bind(rig, rig_rectangle(rig, texture_pipeline(), (Area){0, 0, 16, 16}, 0.5, WHITE), texture,
              (tw_sampler){0});
@@ -214,7 +214,7 @@ START_TEST(centroids_keep_a_slanted_quad_within_its_part_of_an_atlas) {
     const Corner a = {9.3, 3.1, 0.5, .u = 0}, b = {55.2, 11.7, 0.5, .u = 0.5F};
     const Corner c = {47.9, 60.4, 0.5, .u = 0.5F}, d = {2.2, 50.6, 0.5, .u = 0};
     for (int centroid = 0; centroid < 2; centroid++) {
-        Rig *rig = rig_create((RigDesc){_i, .samples = 4});
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .samples = 4});
         tw_pipeline pipeline = texture_pipeline();
         pipeline.centroid = centroid;
         rig_bind(rig, rig_triangles(rig, pipeline, (Corner[]){a, b, c, a, c, d}, 6),
@@ -229,7 +229,7 @@ START_TEST(centroids_keep_a_slanted_quad_within_its_part_of_an_atlas) {
 END_TEST
 
 START_TEST(object_ids_never_mix) {
-    Rig *rig = rig_create((RigDesc){_i, .samples = 8, .format = TW_FORMAT_RGBA8});
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .samples = 8, .format = TW_FORMAT_RGBA8});
     rig->pass.colors[0].resolve = TW_RESOLVE_FIRST_SAMPLE;
     const Corner first[] = {
         {3, 5, 0.1, .color = RED}, {60, 9, 0.9, .color = RED}, {9, 61, 0.2, .color = RED}};
@@ -247,7 +247,7 @@ END_TEST
 START_TEST(what_lies_behind_a_cut_out_shows_through_its_holes) {
     const uint32_t holes[4] = {WHITE_PIXEL, 0, 0, WHITE_PIXEL};
     for (int behind_first = 0; behind_first < 2; behind_first++) {
-        Rig *rig = rig_create((RigDesc){.backend = _i});
+        Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
         tw_pipeline masked = texture_pipeline();
         masked.alpha_mode = TW_ALPHA_TEST;
         if (behind_first) rig_rectangle(rig, color_pipeline(), SCREEN, 0.75, GREEN);
@@ -263,7 +263,7 @@ START_TEST(what_lies_behind_a_cut_out_shows_through_its_holes) {
 END_TEST
 
 START_TEST(a_half_covered_pixel_on_nothing_has_straight_alpha) {
-    Rig *rig = rig_create((RigDesc){_i, .samples = 4});
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .samples = 4});
     add_triangle(rig, color_pipeline(), (double[]){8.5, 0, 8.5, 60, 50, 30}, WHITE);
     rig_run(rig);
     ck_assert_uint_eq(rig_pixel(rig, 8, 30), RGBA(255, 255, 255, 128));
@@ -274,7 +274,7 @@ END_TEST
 START_TEST(a_mirror_turns_the_winding_and_the_first_triangle_wins_a_tie) {
     for (int i = 0; i < 4; i++) {
         const bool mirrored = i & 1, clockwise_front = i & 2;
-        Rig *rig = rig_create((RigDesc){.backend = _i});
+        Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
         tw_pipeline pipeline = color_pipeline();
         pipeline.cull = TW_CULL_BACK;
         pipeline.clockwise_front = clockwise_front;

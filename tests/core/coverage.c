@@ -141,7 +141,8 @@ START_TEST(random_triangles_match_the_reference) {
     TestRandom random = {(uint64_t)_i};
     EACH_ISA(isa) {
         for (int i = 0; i < 4; i++) {
-            RigDesc desc = {_i, isa, .width = 64, .height = 32, .samples = SAMPLE_COUNTS[i]};
+            RigDesc desc = {TESTED_BACKEND, isa, .width = 64, .height = 32,
+                            .samples = SAMPLE_COUNTS[i]};
             check_random_triangles(desc, 32 / (int)desc.samples, &random);
         }
     }
@@ -151,13 +152,15 @@ END_TEST
 START_TEST(the_widest_and_tallest_passes_match_the_reference) {
     TestRandom random = {(uint64_t)_i + 10};
     for (uint32_t samples = 1; samples <= 4; samples += 3) {
-        check_random_triangles((RigDesc){_i, .width = TW_MAX_SIZE, .height = 4, .samples = samples},
-                               1, &random);
-        check_random_triangles((RigDesc){_i, .width = 2, .height = TW_MAX_SIZE, .samples = samples},
-                               1, &random);
+        check_random_triangles(
+            (RigDesc){TESTED_BACKEND, .width = TW_MAX_SIZE, .height = 4, .samples = samples}, 1,
+            &random);
+        check_random_triangles(
+            (RigDesc){TESTED_BACKEND, .width = 2, .height = TW_MAX_SIZE, .samples = samples}, 1,
+            &random);
     }
-    check_random_triangles((RigDesc){_i, .width = TW_MAX_SIZE, .height = 1, .samples = 16}, 1,
-                           &random);
+    check_random_triangles(
+        (RigDesc){TESTED_BACKEND, .width = TW_MAX_SIZE, .height = 1, .samples = 16}, 1, &random);
 }
 END_TEST
 
@@ -187,8 +190,8 @@ START_TEST(a_jittered_grid_is_watertight) {
     static const double rims[] = {20, 15900, 16030, 1e5, 1e7};
     TestRandom random = {(uint64_t)_i + 20};
     for (int round = 0; round < 40; round++) {
-        Rig *rig = rig_create(
-            (RigDesc){_i, .width = 61, .height = 47, .samples = SAMPLE_COUNTS[round % 4]});
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .width = 61, .height = 47,
+                                        .samples = SAMPLE_COUNTS[round % 4]});
         Corner grid[CELLS + 1][CELLS + 1];
         for (int i = 0; i < (CELLS + 1) * (CELLS + 1); i++) {
             const int cell[2] = {i % (CELLS + 1), i / (CELLS + 1)};
@@ -218,8 +221,8 @@ START_TEST(a_closed_mesh_around_the_eye_is_watertight) {
     TestRandom random = {(uint64_t)_i + 30};
     uint64_t clipped = 0;
     for (int round = 0; round < 200; round++) {
-        Rig *rig = rig_create(
-            (RigDesc){_i, .width = 33, .height = 27, .samples = SAMPLE_COUNTS[round % 2]});
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .width = 33, .height = 27,
+                                        .samples = SAMPLE_COUNTS[round % 2]});
         const double near = pow(10, random_between(&random, -6, -2));
         float vertices[6][4 + VARYING_COUNT] = {0};
         for (int v = 0; v < 6; v++) {

@@ -122,7 +122,8 @@ bool pixels_near(uint32_t a, uint32_t b, int tolerance);
 /* Names the first counter that differs. */
 void assert_same_counters(const tw_counters *a, const tw_counters *b, const char *what);
 
-/* Adds a test once for each backend, which it finds in `_i`. */
+/* Adds a test once for each backend, which it finds in TESTED_BACKEND. */
+#define TESTED_BACKEND ((tw_backend)_i)
 #define add_backend_test(tests, test) tcase_add_loop_test(tests, test, 0, TW_BACKEND_COUNT)
 
 /* A loop over the instruction sets that this CPU runs. */

@@ -82,7 +82,7 @@ static Rig *create_rig(tw_backend backend, bool reversed) {
 
 START_TEST(snapped_triangles_interpolate_to_float_precision) {
     TestRandom random = {(uint64_t)_i};
-    Rig *rig = create_rig(_i, _i % 2);
+    Rig *rig = create_rig(TESTED_BACKEND, _i % 2);
     uint32_t checked = 0;
     for (int round = 0; round < ROUNDS; round++) {
         float corners[3][FLOATS] = {0};
@@ -105,7 +105,7 @@ END_TEST
 
 START_TEST(clipped_triangles_keep_their_planes) {
     TestRandom random = {(uint64_t)_i + 10};
-    Rig *rig = create_rig(_i, _i % 2);
+    Rig *rig = create_rig(TESTED_BACKEND, _i % 2);
     uint64_t checked = 0, clipped = 0;
     for (int round = 0; round < ROUNDS; round++) {
         float corners[3][FLOATS] = {0};
@@ -129,7 +129,7 @@ END_TEST
 START_TEST(each_depth_test_passes_what_it_names) {
     for (tw_compare compare = TW_COMPARE_LESS; compare <= TW_COMPARE_NEVER; compare++) {
         for (int reversed = 0; reversed < 2; reversed++) {
-            Rig *rig = create_rig(_i, reversed);
+            Rig *rig = create_rig(TESTED_BACKEND, reversed);
             tw_pipeline pipeline = color_pipeline();
             rig_rectangle(rig, pipeline, (Area){0, 0, SIZE, SIZE}, 0.5, (Color){.r = 1});
             pipeline.depth_test = compare;

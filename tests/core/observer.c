@@ -85,8 +85,8 @@ START_TEST(each_covered_sample_meets_one_fate) {
     for (uint32_t seed = 0; seed < 20; seed++) {
         const uint32_t samples = sample_counts[seed % 5];
         Rig *plain = create_scene((RigDesc){TW_BACKEND_IMMEDIATE, .samples = samples}, seed, true);
-        Rig *rig =
-            create_scene((RigDesc){_i, .threads = 1 + seed % 3, .samples = samples}, seed, false);
+        Rig *rig = create_scene(
+            (RigDesc){TESTED_BACKEND, .threads = 1 + seed % 3, .samples = samples}, seed, false);
         rig_set(rig, TW_SETTING_TRANSACTION_ELIMINATION, "off");
         rig_run(rig);
         const tw_counters unobserved = rig->counters;

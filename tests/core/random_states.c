@@ -151,10 +151,10 @@ START_TEST(only_the_draws_decide_the_result) {
         uint32_t threads = 1;
         EACH_ISA(isa) {
             char what[64];
-            snprintf(what, sizeof what, "seed %u, %s, %s", seed, tw_backend_describe(_i).name,
-                     tw_isa_describe(isa).name);
-            Rig *rig =
-                create_random_pass((RigDesc){_i, isa, .threads = threads}, (TestRandom){seed});
+            snprintf(what, sizeof what, "seed %u, %s, %s", seed,
+                     tw_backend_describe(TESTED_BACKEND).name, tw_isa_describe(isa).name);
+            Rig *rig = create_random_pass((RigDesc){TESTED_BACKEND, isa, .threads = threads},
+                                          (TestRandom){seed});
             shrink_limits(rig, (TestRandom){~seed});
             rig_run(rig);
             expect_same_attachments(rig, plain, what);

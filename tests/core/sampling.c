@@ -146,14 +146,14 @@ START_TEST(every_sampler_matches_the_reference) {
         Rig *rig = rig_create((RigDesc){.isa = isa, .width = SIDE, .height = SIDE});
         for (uint32_t mode = 0; mode < 3 * 3 * 2 * 2 * 3; mode++) {
             const uint32_t *size = sizes[random_below(&random, 5)];
-            Lookup lookup = {.format = _i,
+            Lookup lookup = {.format = (tw_format)_i,
                              .sampler = {.wrap_u = mode % 3,
                                          .wrap_v = mode / 3 % 3,
                                          .magnify = mode / 9 % 2,
                                          .minify = mode / 18 % 2,
                                          .mip = mode / 36}};
-            lookup.texture =
-                noise_texture(rig, (tw_texture_desc){size[0], size[1], .format = _i}, &random);
+            lookup.texture = noise_texture(
+                rig, (tw_texture_desc){size[0], size[1], .format = (tw_format)_i}, &random);
             check_sampler(rig, lookup, &random);
         }
         rig_destroy(rig);
@@ -238,11 +238,11 @@ START_TEST(a_mip_texel_is_the_mean_of_its_area_in_linear_light) {
         uint32_t texels[LANES], width = 1 + random_below(&random, SIDE);
         uint32_t height = 1 + random_below(&random, SIDE);
         for (int i = 0; i < LANES; i++) texels[i] = random_bits(&random);
-        tw_texture *texture =
-            rig_texture(rig, (tw_texture_desc){width, height, .format = _i, .levels = {texels},
-                                               .level_count = 1, .generate_mipmaps = true});
+        tw_texture *texture = rig_texture(
+            rig, (tw_texture_desc){width, height, .format = (tw_format)_i, .levels = {texels},
+                                   .level_count = 1, .generate_mipmaps = true});
         for (uint32_t level = 1; (width | height) >> level; level++)
-            check_level(texture, _i, level);
+            check_level(texture, (tw_format)_i, level);
     }
     rig_destroy(rig);
 }
