@@ -28,7 +28,8 @@ bool gltf_open_draco(const GltfElement *element, GltfPrimitive *source) {
     source->topology = (GltfTopology){
         .primitive = *element,
         .mode = GLTF_TRIANGLES,
-        .indices = {extension, {corners, sizeof(uint32_t), triangles * 3, 1, GLTF_UINT32}},
+        .indices = {.element = extension,
+                    .dense = {corners, sizeof(uint32_t), triangles * 3, 1, GLTF_UINT32}},
         .vertex_count = draco_point_count(source->draco),
         .triangle_count = triangles,
     };

@@ -70,7 +70,7 @@ static uint32_t *unroll(const GltfTopology *topology, const uint32_t *sequence) 
     for (size_t i = 0; indices && i < topology->triangle_count; i++) {
         if (kind_of(topology) == TW_LINES) {
             indices[i * 2] = sequence[i];
-            indices[i * 2 + 1] = sequence[(i + 1) % sequence_length(topology)];
+            indices[i * 2 + 1] = sequence[i + 1 < sequence_length(topology) ? i + 1 : 0];
             continue;
         }
         indices[i * 3] = sequence[fan ? i + 1 : i];
