@@ -1,5 +1,8 @@
 meson.override_find_program('tilewright', tilewright)
 
+# All that `tilewright render` needs.
+alias_target('renderer', tilewright, importer)
+
 # These come from what the program prints, so it must run where it is built.
 if not meson.is_cross_build()
   manuals = custom_target(
