@@ -27,7 +27,8 @@ static void name_default_page(char path[PATH_MAX], const Options *options) {
              name, shard);
 }
 
-static bool check_report(const Report *reports, int index, const Suite *suite, tw_error *error) {
+static bool check_report(const Report *reports, int index, const GoldenSuite *suite,
+                         tw_error *error) {
     const char *path = reports[index].path;
     bool taken = file_paths_collide(path, suite->path);
     for (int i = 0; i < index; i++) {
@@ -109,9 +110,9 @@ ExitStatus command_golden(const Options *options, tw_error *error) {
     const GoldenOptions *golden = &options->golden;
     Report reports[REPORT_COUNT] = {
         {golden->report, report_html}, {golden->junit, report_junit}, {golden->json, report_json}};
-    Suite suite;
+    GoldenSuite suite;
     Results results = {0};
-    bool done = suite_read(&suite, options, error) && plan_check(&suite, error);
+    bool done = golden_suite_read(&suite, options, error) && plan_check(&suite, error);
     for (int i = 0; done && i < REPORT_COUNT; i++) {
         done = !reports[i].path || check_report(reports, i, &suite, error);
     }
@@ -120,6 +121,6 @@ ExitStatus command_golden(const Options *options, tw_error *error) {
            (!golden->update || update_goldens(&results, error));
     ExitStatus status = done ? conclude(&results, options, reports, error) : EXIT_TROUBLE;
     results_close(&results);
-    suite_free(&suite);
+    golden_suite_free(&suite);
     return status;
 }

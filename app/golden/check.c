@@ -47,14 +47,13 @@ static bool keep_name(const Check *check, Blob *blob, const char *name) {
 }
 
 static bool name_suspect(const Check *check, Suspect *suspect, uint32_t object) {
-    suspect->is_background = !object;
+    suspect->object = object;
     if (!object) return true;
     const Scene *scene = &check->stand->player.scene;
     RenderObject found = renderer_object(check->stand->pipeline.renderer, object);
-    suspect->node = found.node;
-    suspect->material = scene->primitives[found.primitive].material;
-    return keep_name(check, &suspect->node_name, scene->nodes[suspect->node].name) &&
-           keep_name(check, &suspect->material_name, scene->materials[suspect->material].name);
+    uint32_t material = scene->primitives[found.primitive].material;
+    return keep_name(check, &suspect->node_name, scene->nodes[found.node].name) &&
+           keep_name(check, &suspect->material_name, scene->materials[material].name);
 }
 
 static bool rank_suspects(const Check *check, uint64_t *pixels, size_t count) {

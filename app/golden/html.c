@@ -1,5 +1,5 @@
 /* The report for people: a card for each case that did not simply pass, the worst first. */
-#include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 #include "app/golden/reports.h"
@@ -38,10 +38,8 @@ static void write_argument(FILE *page, const char *argument) {
     const char *quote = argument[strspn(argument, plain)] ? "'" : "";
     fprintf(page, " %s", quote);
     while (*argument) {
-        char part[1024];
-        int length = (int)strnlen(argument, sizeof part - 1);
-        snprintf(part, sizeof part, "%.*s", length, argument);
-        part[strcspn(part, "'")] = 0;
+        char part[PATH_MAX];
+        snprintf(part, sizeof part, "%.*s", (int)strcspn(argument, "'"), argument);
         text_write(page, TEXT_MARKUP, part);
         for (argument += strlen(part); *argument == '\''; argument++) fputs("'\\''", page);
     }
@@ -73,16 +71,18 @@ static void write_name_cell(FILE *page, const char *name) {
 }
 
 static void write_suspects(FILE *page, const Results *results, const CaseResult *result) {
-    page_table_begin(page, (const char *[]){"Node", "Material", ">Changed pixels", NULL});
+    page_table_begin(page,
+                     (const char *[]){"Node", "Material", ">Object ID", ">Changed pixels", NULL});
     for (uint32_t i = 0; i < result->suspect_count; i++) {
         const Suspect *suspect = &result->suspects[i];
         page_row(page);
-        if (suspect->is_background) {
+        if (!suspect->object) {
             page_element(page, "td class=quiet colspan=2", "background");
         } else {
             write_name_cell(page, results_blob(results, suspect->node_name));
             write_name_cell(page, results_blob(results, suspect->material_name));
         }
+        page_number_cell(page, suspect->object);
         page_number_cell(page, suspect->pixels);
     }
     page_table_end(page);
@@ -150,7 +150,7 @@ static void write_passes(FILE *page, const Results *results, uint32_t count) {
 }
 
 void report_html(FILE *stream, const Results *results) {
-    const Suite *suite = results->suite;
+    const GoldenSuite *suite = results->suite;
     const Tally tally = results_tally(results);
     page_begin(stream, "Golden images", suite->path, style);
     fputs("<div class=facts>", stream);

@@ -16,12 +16,12 @@ static tw_description describe_key(const void *rows, uint32_t index) {
     return (tw_description){.name = option.group & CASE_OPTION_GROUPS ? option.name + 2 : NULL};
 }
 
-char *key_path(Suite *suite, const char *name, const char *suffix) {
+char *key_path(GoldenSuite *suite, const char *name, const char *suffix) {
     const char *slash = strrchr(suite->path, '/');
     int folder = slash && *name != '/' ? (int)(slash - suite->path) + 1 : 0;
     /* A bare name could be taken for an option, a preset or standard output. */
     const char *here = !slash && *name == '-' ? "./" : "";
-    char *path = suite_print(suite, "%s%.*s%s%s", here, folder, suite->path, name, suffix);
+    char *path = golden_suite_print(suite, "%s%.*s%s%s", here, folder, suite->path, name, suffix);
     for (char *c = path ? path + folder : NULL; c && *c; c++) {
         if (*c == '\\') *c = '/';
     }
@@ -37,9 +37,13 @@ static bool read_switch(Key *key, const char *value, tw_error *error) {
     return true;
 }
 
+static bool looks_like_path(const char *value) {
+    return strpbrk(value, "./\\");
+}
+
 static bool names_a_file(const OptionInfo *option, const char *value) {
     if (!strstr(option->placeholder, "FILE") && !strstr(option->placeholder, "DIR")) return false;
-    return strchr(option->placeholder, '|') ? strpbrk(value, "./\\") != NULL : *value != 0;
+    return strchr(option->placeholder, '|') ? looks_like_path(value) : *value != 0;
 }
 
 /* People write `set = pls = off` and `size = 64 x 64`. */
@@ -53,21 +57,20 @@ static void drop_blanks_around_marks(char *value) {
     *kept = 0;
 }
 
-static bool read_option(Key *key, Suite *suite, const OptionInfo *option, char *value,
+static bool read_option(Key *key, GoldenSuite *suite, const OptionInfo *option, char *value,
                         bool allow_code, tw_error *error) {
     key->option = option->name;
     if (!option->placeholder) return read_switch(key, value, error);
+    if (strcmp(option->name, "--shader") == 0 && looks_like_path(value) && !allow_code) {
+        return TW_FAIL(error, TW_ERROR_INVALID,
+                       "the shader '%s' is code; a suite runs it only with --allow-code", value);
+    }
     if (names_a_file(option, value)) {
-        if (strcmp(option->name, "--shader") == 0 && !allow_code) {
-            return TW_FAIL(error, TW_ERROR_INVALID,
-                           "the shader '%s' is code; a suite runs it only with --allow-code",
-                           value);
-        }
         value = key_path(suite, value, "");
     } else if (strpbrk(option->placeholder, "=,x")) {
         drop_blanks_around_marks(value);
     }
-    key->text = value ? suite_print(suite, "%s=%s", option->name, value) : NULL;
+    key->text = value ? golden_suite_print(suite, "%s=%s", option->name, value) : NULL;
     return key->text || TW_OUT_OF_MEMORY(error);
 }
 
@@ -95,20 +98,20 @@ static bool read_number(Key *key, const SectionLine *line, uint32_t least, tw_er
                    least, line->value);
 }
 
-static bool read_path(Key *key, Suite *suite, const char *value, tw_error *error) {
+static bool read_path(Key *key, GoldenSuite *suite, const char *value, tw_error *error) {
     size_t length = strlen(value), prefix = strlen(BUILTIN_PREFIX);
     if (key->kind == KEY_EXPECTED && (length < 4 || strcasecmp(value + length - 4, ".png") != 0)) {
         return TW_FAIL(error, TW_ERROR_INVALID, "expected takes a .png file, not '%s'", value);
     }
     if (!length) return TW_FAIL(error, TW_ERROR_INVALID, "scene takes a file or builtin:NAME");
     bool builtin = key->kind == KEY_SCENE && strncasecmp(value, BUILTIN_PREFIX, prefix) == 0;
-    char *path = builtin ? suite_print(suite, "%s", value) : key_path(suite, value, "");
+    char *path = builtin ? golden_suite_print(suite, "%s", value) : key_path(suite, value, "");
     for (char *c = path; builtin && c && *c; c++) *c = (char)tolower((unsigned char)*c);
     key->text = path;
     return path || TW_OUT_OF_MEMORY(error);
 }
 
-bool key_read(Key *key, Suite *suite, SectionLine *line, bool allow_code, tw_error *error) {
+bool key_read(Key *key, GoldenSuite *suite, SectionLine *line, bool allow_code, tw_error *error) {
     const NameTable keys = {"key", KEY_OPTION + options_count(), describe_key, NULL};
     const char *name = line->key + strspn(line->key, "-");
     uint32_t index;

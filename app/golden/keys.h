@@ -25,13 +25,13 @@ typedef struct Key {
 } Key;
 
 /* Paths come out relative to the working folder. */
-TW_MUST_CHECK bool key_read(Key *key, Suite *suite, SectionLine *line, bool allow_code,
+TW_MUST_CHECK bool key_read(Key *key, GoldenSuite *suite, SectionLine *line, bool allow_code,
                             tw_error *error);
 
 /* Whether an option may change how a scene is loaded. */
 bool key_affects_loading(const Key *key);
 
 /* The path of a file that the suite names; NULL when memory runs out. */
-char *key_path(Suite *suite, const char *name, const char *suffix);
+char *key_path(GoldenSuite *suite, const char *name, const char *suffix);
 
 #endif

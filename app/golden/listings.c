@@ -9,11 +9,11 @@ static void write_suspects(FILE *stream, TextSyntax syntax, const Results *resul
     for (uint32_t i = 0; i < result->suspect_count && i < most; i++) {
         const Suspect *suspect = &result->suspects[i];
         fprintf(stream, "%10" PRIu64 " on ", suspect->pixels);
-        if (suspect->is_background) {
+        if (!suspect->object) {
             fputs("the background\n", stream);
             continue;
         }
-        fputs("node '", stream);
+        fprintf(stream, "object %u: node '", suspect->object);
         text_write(stream, syntax, results_blob(results, suspect->node_name));
         fputs("', material '", stream);
         text_write(stream, syntax, results_blob(results, suspect->material_name));
@@ -22,7 +22,7 @@ static void write_suspects(FILE *stream, TextSyntax syntax, const Results *resul
 }
 
 void report_summary(FILE *stream, const Results *results) {
-    const Suite *suite = results->suite;
+    const GoldenSuite *suite = results->suite;
     for (uint32_t i = 0; i < suite->case_count; i++) {
         Verdict verdict = results_verdict(results, &suite->cases[i]);
         if (verdict.outcome == OUTCOME_PASSED) continue;
@@ -75,7 +75,7 @@ static void write_junit_case(FILE *stream, const Results *results, const GoldenC
 }
 
 void report_junit(FILE *stream, const Results *results) {
-    const Suite *suite = results->suite;
+    const GoldenSuite *suite = results->suite;
     const Tally tally = results_tally(results);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite", stream);
     write_attribute(stream, "name", suite->path);
@@ -103,8 +103,9 @@ static void write_json_findings(FILE *stream, const Results *results, const Gold
     fputs(", \"objects\": [", stream);
     for (uint32_t i = 0; i < result->suspect_count; i++) {
         const Suspect *suspect = &result->suspects[i];
-        fprintf(stream, "%s{\"pixels\": %" PRIu64, i ? ", " : "", suspect->pixels);
-        if (suspect->is_background) {
+        fprintf(stream, "%s{\"id\": %u, \"pixels\": %" PRIu64, i ? ", " : "", suspect->object,
+                suspect->pixels);
+        if (!suspect->object) {
             fputs(", \"node\": null, \"material\": null", stream);
         } else {
             write_member(stream, "node", results_blob(results, suspect->node_name));
@@ -144,7 +145,7 @@ static void write_json_case(FILE *stream, const Results *results, const GoldenCa
 
 /* One case a line and no timings, so that two runs can be compared with diff. */
 void report_json(FILE *stream, const Results *results) {
-    const Suite *suite = results->suite;
+    const GoldenSuite *suite = results->suite;
     const Tally tally = results_tally(results);
     fputs("{\"format\": 1", stream);
     write_member(stream, "suite", suite->path);

@@ -20,7 +20,7 @@ static int compare_cases(const void *a, const void *b, void *field) {
     return order ? order : (first > second) - (first < second);
 }
 
-const GoldenCase **plan_sort(const Suite *suite, size_t field) {
+const GoldenCase **plan_sort(const GoldenSuite *suite, size_t field) {
     const GoldenCase **sorted = calloc((size_t)suite->case_count + 1, sizeof(const GoldenCase *));
     if (!sorted) return NULL;
     for (uint32_t i = 0; i < suite->case_count; i++) sorted[i] = &suite->cases[i];
@@ -29,9 +29,9 @@ const GoldenCase **plan_sort(const Suite *suite, size_t field) {
 }
 
 /* Like realpath, but what does not exist yet is taken as it is written. */
-static const char *canonical_path(Suite *suite, const char *path) {
+static const char *canonical_path(GoldenSuite *suite, const char *path) {
     char known[PATH_MAX] = "", longer[PATH_MAX];
-    if (realpath(path, longer)) return suite_print(suite, "%s", longer);
+    if (realpath(path, longer)) return golden_suite_print(suite, "%s", longer);
     if (*path != '/' && !realpath(".", known)) return path;
     for (const char *part = path; *(part += strspn(part, "/"));) {
         int length = (int)strcspn(part, "/");
@@ -44,10 +44,10 @@ static const char *canonical_path(Suite *suite, const char *path) {
         }
         part += length;
     }
-    return suite_print(suite, "%s", known);
+    return golden_suite_print(suite, "%s", known);
 }
 
-static bool check_names(const Suite *suite, const GoldenCase **by_name, tw_error *error) {
+static bool check_names(const GoldenSuite *suite, const GoldenCase **by_name, tw_error *error) {
     for (uint32_t i = 1; i < suite->case_count; i++) {
         if (strcmp(by_name[i - 1]->name, by_name[i]->name) != 0) continue;
         return TW_FAIL(error, TW_ERROR_INVALID, "%s:%u: line %u already has a case named '%s'",
@@ -61,7 +61,7 @@ static int compare_with_golden(const void *key, const void *test) {
 }
 
 /* An image can be a scene, and --update must never write over one. */
-static bool check_scenes(const Suite *suite, const GoldenCase **by_golden, tw_error *error) {
+static bool check_scenes(const GoldenSuite *suite, const GoldenCase **by_golden, tw_error *error) {
     for (const GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
         char scene[PATH_MAX];
         if (!realpath(options_scene(&test->options), scene)) continue;
@@ -74,7 +74,7 @@ static bool check_scenes(const Suite *suite, const GoldenCase **by_golden, tw_er
     return true;
 }
 
-bool plan_check(Suite *suite, tw_error *error) {
+bool plan_check(GoldenSuite *suite, tw_error *error) {
     for (GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
         test->golden_key = canonical_path(suite, test->golden);
         if (!test->golden_key) return TW_OUT_OF_MEMORY(error);
@@ -99,7 +99,7 @@ static uint32_t shard_of(const GoldenCase *test, const char *folder, uint32_t sh
     return (uint32_t)(XXH3_64bits(key, strlen(key)) % shard_count) + 1;
 }
 
-bool plan_select(Suite *suite, const GoldenOptions *options, tw_error *error) {
+bool plan_select(GoldenSuite *suite, const GoldenOptions *options, tw_error *error) {
     const char *filter = options->filter ? options->filter : "*";
     const char *folder = key_path(suite, ".", "");
     if (folder) folder = canonical_path(suite, folder);

@@ -5,13 +5,13 @@
 #include "app/golden/suite.h"
 
 /* Sets each case's golden_key. Refuses two cases of one name, and a golden that is a scene. */
-TW_MUST_CHECK bool plan_check(Suite *suite, tw_error *error);
+TW_MUST_CHECK bool plan_check(GoldenSuite *suite, tw_error *error);
 
 /* Drops the cases outside the filter and the shard. */
-TW_MUST_CHECK bool plan_select(Suite *suite, const GoldenOptions *options, tw_error *error);
+TW_MUST_CHECK bool plan_select(GoldenSuite *suite, const GoldenOptions *options, tw_error *error);
 
 /* The cases sorted by one of their strings, given as its offsetof; ties keep the suite's order.
    The caller frees it. NULL when memory runs out. */
-const GoldenCase **plan_sort(const Suite *suite, size_t field);
+const GoldenCase **plan_sort(const GoldenSuite *suite, size_t field);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct SharedResults {
     CaseResult cases[];
 } SharedResults;
 
-static size_t shared_size(const Suite *suite) {
+static size_t shared_size(const GoldenSuite *suite) {
     return sizeof(SharedResults) + suite->case_count * sizeof(CaseResult);
 }
 
@@ -22,7 +22,7 @@ static bool file_failure(tw_error *error) {
                    strerror(errno));
 }
 
-bool results_open(Results *results, const Suite *suite, tw_error *error) {
+bool results_open(Results *results, const GoldenSuite *suite, tw_error *error) {
     *results = (Results){suite, .file = tmpfile()};
     if (!results->file) return file_failure(error);
     void *shared =

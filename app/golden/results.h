@@ -15,8 +15,7 @@ typedef enum Match { MATCH_SAME, MATCH_DIFFERS, MATCH_OTHER_SIZE, MATCH_NO_GOLDE
 /* An object under changed pixels. */
 typedef struct Suspect {
     uint64_t pixels;
-    bool is_background;
-    uint32_t node, material;
+    uint32_t object; /* 0 is the background */
     Blob node_name, material_name;
 } Suspect;
 
@@ -39,7 +38,7 @@ typedef struct CaseResult {
 } CaseResult;
 
 typedef struct Results {
-    const Suite *suite;
+    const GoldenSuite *suite;
     struct SharedResults *shared;
     CaseResult *cases; /* in the suite's order */
     FILE *file;
@@ -48,7 +47,7 @@ typedef struct Results {
 } Results;
 
 /* The results must be closed even if this fails. */
-TW_MUST_CHECK bool results_open(Results *results, const Suite *suite, tw_error *error);
+TW_MUST_CHECK bool results_open(Results *results, const GoldenSuite *suite, tw_error *error);
 void results_close(Results *results);
 
 CaseResult *results_of(const Results *results, const GoldenCase *test);

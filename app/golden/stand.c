@@ -40,6 +40,7 @@ static bool can_reuse(const Stand *stand, const GoldenCase *test) {
            !pose_is_lost;
 }
 
+/* What player_open and pipeline_open do once the scene is loaded. */
 static bool reuse(Stand *stand, const GoldenCase *test, tw_error *error) {
     choose_options(stand, test);
     const Options *options = &stand->options;
@@ -48,7 +49,11 @@ static bool reuse(Stand *stand, const GoldenCase *test, tw_error *error) {
     if (options->animated) scene_pose(&player->scene, options->start_seconds);
     player->bounds = scene_bounds(&player->scene);
     stand->pipeline.drawer.latency = render_options_latency(&options->render);
-    return camera_fit(&options->camera, &player->scene, render_options_aspect(&options->render),
+    CameraRequest request = options->camera;
+    request.animated = options->animated;
+    request.frames = options->frames;
+    request.orbit_degrees = options->orbit_degrees;
+    return camera_fit(&request, &player->scene, render_options_aspect(&options->render),
                       &player->fitted, error) &&
            renderer_configure(stand->pipeline.renderer, &options->render, error);
 }

@@ -14,7 +14,7 @@ typedef struct SuiteBlock {
     max_align_t data[];
 } SuiteBlock;
 
-void *suite_allocate(Suite *suite, size_t size) {
+void *golden_suite_allocate(GoldenSuite *suite, size_t size) {
     SuiteBlock *block = calloc(1, sizeof *block + size);
     if (!block) return NULL;
     block->next = suite->blocks;
@@ -22,30 +22,30 @@ void *suite_allocate(Suite *suite, size_t size) {
     return block->data;
 }
 
-char *suite_print(Suite *suite, const char *format, ...) {
+char *golden_suite_print(GoldenSuite *suite, const char *format, ...) {
     va_list arguments, again;
     va_start(arguments, format);
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = suite_allocate(suite, size);
+    char *text = golden_suite_allocate(suite, size);
     if (text) vsnprintf(text, size, format, again);
     va_end(again);
     va_end(arguments);
     return text;
 }
 
-void suite_free(Suite *suite) {
+void golden_suite_free(GoldenSuite *suite) {
     while (suite->blocks) {
         SuiteBlock *block = suite->blocks;
         suite->blocks = block->next;
         free(block);
     }
-    *suite = (Suite){0};
+    *suite = (GoldenSuite){0};
 }
 
 /* The state of reading. `keys` holds the defaults, then those of the case being read. */
 typedef struct Reading {
-    Suite *suite;
+    GoldenSuite *suite;
     const Options *command;
     Key *keys;
     uint32_t key_count, default_count;
@@ -54,11 +54,11 @@ typedef struct Reading {
 } Reading;
 
 static void keep_warning(void *user, const char *message) {
-    Suite *suite = user;
+    GoldenSuite *suite = user;
     GoldenCase *test = &suite->cases[suite->case_count - 1];
     const char *earlier = test->warning;
     test->warning =
-        suite_print(suite, "%s%s%s", earlier ? earlier : "", earlier ? "; " : "", message);
+        golden_suite_print(suite, "%s%s%s", earlier ? earlier : "", earlier ? "; " : "", message);
     if (!test->warning) test->warning = "out of memory";
 }
 
@@ -114,7 +114,7 @@ static void keep_render_arguments(const char **arguments, uint32_t count) {
 static bool read_options(Reading *reading, GoldenCase *test, const char *scene) {
     const Options *command = reading->command;
     size_t most = (size_t)reading->key_count + command->argument_count + 2;
-    const char **arguments = suite_allocate(reading->suite, most * sizeof *arguments);
+    const char **arguments = golden_suite_allocate(reading->suite, most * sizeof *arguments);
     if (!arguments) return TW_OUT_OF_MEMORY(reading->error);
     uint32_t count = 0;
     test->arguments = arguments;
@@ -123,7 +123,8 @@ static bool read_options(Reading *reading, GoldenCase *test, const char *scene) 
         if (key->kind != KEY_OPTION || is_switched_off(reading, key)) continue;
         arguments[count++] = key->text;
         if (!key_affects_loading(key)) continue;
-        test->loading_key = suite_print(reading->suite, "%s\n%s", test->loading_key, key->text);
+        test->loading_key =
+            golden_suite_print(reading->suite, "%s\n%s", test->loading_key, key->text);
         if (!test->loading_key) return TW_OUT_OF_MEMORY(reading->error);
     }
     for (uint32_t i = 0; i < command->argument_count; i++) {
@@ -156,7 +157,8 @@ static bool finish_case(Reading *reading, GoldenCase *test) {
     const char *scene = NULL;
     reading->line = test->line;
     test->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
-    test->budgets = suite_allocate(reading->suite, reading->key_count * sizeof *test->budgets);
+    test->budgets =
+        golden_suite_allocate(reading->suite, reading->key_count * sizeof *test->budgets);
     test->golden = key_path(reading->suite, test->name, ".png");
     if (!test->budgets || !test->golden) return TW_OUT_OF_MEMORY(reading->error);
     for (const Key *key = reading->keys; key < reading->keys + reading->key_count; key++) {
@@ -173,7 +175,7 @@ static bool finish_case(Reading *reading, GoldenCase *test) {
 }
 
 static bool begin_section(Reading *reading, const SectionLine *heading) {
-    Suite *suite = reading->suite;
+    GoldenSuite *suite = reading->suite;
     if (strcasecmp(heading->key, "defaults") == 0) {
         return !suite->case_count ||
                TW_FAIL(reading->error, TW_ERROR_INVALID, "[defaults] must come before the cases");
@@ -185,7 +187,7 @@ static bool begin_section(Reading *reading, const SectionLine *heading) {
     }
     reading->key_count = reading->default_count;
     GoldenCase *test = &suite->cases[suite->case_count++];
-    *test = (GoldenCase){suite_print(suite, "%s", heading->key), .line = heading->number};
+    *test = (GoldenCase){golden_suite_print(suite, "%s", heading->key), .line = heading->number};
     return test->name || TW_OUT_OF_MEMORY(reading->error);
 }
 
@@ -206,11 +208,11 @@ static bool add_key(Reading *reading, SectionLine *line) {
 }
 
 static bool read_cases(Reading *reading, const Sections *sections) {
-    Suite *suite = reading->suite;
+    GoldenSuite *suite = reading->suite;
     size_t headings = 0;
     for (uint32_t i = 0; i < sections->count; i++) headings += !sections->lines[i].value;
-    suite->cases = suite_allocate(suite, headings * sizeof *suite->cases);
-    reading->keys = suite_allocate(suite, sections->count * sizeof *reading->keys);
+    suite->cases = golden_suite_allocate(suite, headings * sizeof *suite->cases);
+    reading->keys = golden_suite_allocate(suite, sections->count * sizeof *reading->keys);
     if (!suite->cases || !reading->keys) return TW_OUT_OF_MEMORY(reading->error);
     for (uint32_t i = 0; i < sections->count; i++) {
         SectionLine *line = &sections->lines[i];
@@ -221,8 +223,8 @@ static bool read_cases(Reading *reading, const Sections *sections) {
     return TW_FAIL(reading->error, TW_ERROR_INVALID, "there is no case; each starts with [NAME]");
 }
 
-bool suite_read(Suite *suite, const Options *command, tw_error *error) {
-    *suite = (Suite){.path = command->operands[0]};
+bool golden_suite_read(GoldenSuite *suite, const Options *command, tw_error *error) {
+    *suite = (GoldenSuite){.path = command->operands[0]};
     Sections sections;
     Reading reading = {suite, command, .line = 1, .error = error};
     bool done = sections_read(&sections, suite->path, error);

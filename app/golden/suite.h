@@ -31,20 +31,20 @@ typedef struct GoldenCase {
     uint32_t budget_count;
 } GoldenCase;
 
-typedef struct Suite {
+typedef struct GoldenSuite {
     const char *path;
     GoldenCase *cases;
     uint32_t case_count;
     struct SuiteBlock *blocks; /* all that the cases point to */
-} Suite;
+} GoldenSuite;
 
 /* Reads the suite that `command` names, whose own options then override each case's. The message
    begins with the path and the line. The suite must be freed even if this fails. */
-TW_MUST_CHECK bool suite_read(Suite *suite, const Options *command, tw_error *error);
-void suite_free(Suite *suite);
+TW_MUST_CHECK bool golden_suite_read(GoldenSuite *suite, const Options *command, tw_error *error);
+void golden_suite_free(GoldenSuite *suite);
 
 /* Zeroed memory or text that lasts as long as the suite; NULL when memory runs out. */
-void *suite_allocate(Suite *suite, size_t size);
-char *suite_print(Suite *suite, const char *format, ...) TW_PRINTF(2, 3);
+void *golden_suite_allocate(GoldenSuite *suite, size_t size);
+char *golden_suite_print(GoldenSuite *suite, const char *format, ...) TW_PRINTF(2, 3);
 
 #endif

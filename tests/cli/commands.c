@@ -17,7 +17,7 @@ static const char *const mistakes[][2] = {
     {"render a b -o x.png", "unexpected argument 'b'"},
     {"render --bakcend=vega", "unknown option '--bakcend'; the nearest is '--backend'"},
     {"render --back vega", "the nearest is '--backend'"},
-    {"render --backend Pascal", "--backend: unknown backend 'Pascal'; the nearest is 'pascal'"},
+    {"render --backend Pascel", "--backend: unknown backend 'Pascel'; the nearest is 'pascal'"},
     {"render --shader unlti", "the nearest is 'unlit'"},
     {"render --lighting son", "the nearest is 'sun'"},
     {"render --isa avx-2", "the nearest is 'avx2'"},
