@@ -71,20 +71,42 @@ static char *next_line(char *line, int capacity, void *user) {
     return line;
 }
 
+/* inih takes only ; after a value. A # must stand alone, since a color may start with one. */
+static size_t length_before_comment(const char *value) {
+    const char *start = strchr("\"'", *value) ? strrchr(value, *value) : value;
+    for (const char *c = start; *c; c++) {
+        const char *next = c + strspn(c, blanks);
+        if (next > c && *next == '#' && strchr(blanks, next[1])) return (size_t)(c - value);
+    }
+    return strlen(value);
+}
+
 static int add_value(void *user, const char *section, const char *key, const char *value) {
     (void)section;
     Feed *feed = user;
-    size_t length = strlen(value);
+    size_t length = length_before_comment(value);
     bool quoted = length > 1 && strchr("\"'", *value) && value[length - 1] == *value;
     feed->failed = !add_line(feed, key, strlen(key), value + quoted, length - 2 * (size_t)quoted);
     return true;
 }
 
-static bool parse(Sections *sections, const char *text, const char *path, tw_error *error) {
+/* Text pasted from a web page has no-break spaces. */
+static void make_spaces_plain(char *text) {
+    char *kept = text;
+    for (const char *c = text; *c; c++) {
+        bool no_break = strncmp(c, "\xC2\xA0", 2) == 0;
+        *kept++ = (char)(no_break ? ' ' : *c);
+        c += no_break;
+    }
+    *kept = 0;
+}
+
+static bool parse(Sections *sections, char *text, const char *path, tw_error *error) {
 #ifdef HAVE_INI_MAX_LINE
     ini_max_line = LONGEST_LINE;
 #endif
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    make_spaces_plain(text);
     Feed feed = {sections, text, .error = error};
     if (strncmp(text, byte_order_mark, 3) == 0) feed.next += 3;
     int bad_line = ini_parse_stream(next_line, &feed, add_value, &feed);
@@ -103,7 +125,7 @@ bool sections_read(Sections *sections, const char *path, tw_error *error) {
                    (!memchr(bytes, 0, size) ||
                     TW_FAIL(error, TW_ERROR_INVALID, "it is UTF-16 or not text; save it as UTF-8"));
     if (!is_text) tw_error_prefix(error, "%s", path);
-    bool done = is_text && parse(sections, (const char *)bytes, path, error);
+    bool done = is_text && parse(sections, (char *)bytes, path, error);
     free(bytes);
     return done;
 }
