@@ -7,13 +7,16 @@
 #include "app/values.h"
 #include "scenes/builtin/builtin.h"
 
+enum { OTHER_RENDER_GROUPS = OPTIONS_AUXILIARY | OPTIONS_OVERLAYS | OPTIONS_INSPECT };
+
 static tw_description describe_key(const void *rows, uint32_t index) {
     static const char *const own[KEY_OPTION] = {"format",           "scene",  "expected",
                                                 "tolerated-pixels", "budget", "timeout"};
     (void)rows;
     if (index < KEY_OPTION) return (tw_description){.name = own[index]};
     OptionInfo option = options_describe(index - KEY_OPTION);
-    return (tw_description){.name = option.group & CASE_OPTION_GROUPS ? option.name + 2 : NULL};
+    return (tw_description){
+        .name = option.group & (CASE_OPTION_GROUPS | OTHER_RENDER_GROUPS) ? option.name + 2 : NULL};
 }
 
 char *key_path(GoldenSuite *suite, const char *name, const char *suffix) {
@@ -59,6 +62,11 @@ static void drop_blanks_around_marks(char *value) {
 
 static bool read_option(Key *key, GoldenSuite *suite, const OptionInfo *option, char *value,
                         bool allow_code, tw_error *error) {
+    if (!(option->group & CASE_OPTION_GROUPS)) {
+        return TW_FAIL(error, TW_ERROR_INVALID,
+                       "a case checks the plain color image, so it cannot use %s",
+                       option->name + 2);
+    }
     key->option = option->name;
     if (!option->placeholder) return read_switch(key, value, error);
     if (strcmp(option->name, "--shader") == 0 && looks_like_path(value) && !allow_code) {

@@ -40,7 +40,7 @@ static bool can_reuse(const Stand *stand, const GoldenCase *test) {
            !pose_is_lost;
 }
 
-/* What player_open and pipeline_open do once the scene is loaded. */
+/* It must aim the camera just as player_open does. */
 static bool reuse(Stand *stand, const GoldenCase *test, tw_error *error) {
     choose_options(stand, test);
     const Options *options = &stand->options;
@@ -48,14 +48,13 @@ static bool reuse(Stand *stand, const GoldenCase *test, tw_error *error) {
     player->scene.seconds = 0;
     if (options->animated) scene_pose(&player->scene, options->start_seconds);
     player->bounds = scene_bounds(&player->scene);
-    stand->pipeline.drawer.latency = render_options_latency(&options->render);
     CameraRequest request = options->camera;
     request.animated = options->animated;
     request.frames = options->frames;
     request.orbit_degrees = options->orbit_degrees;
     return camera_fit(&request, &player->scene, render_options_aspect(&options->render),
                       &player->fitted, error) &&
-           renderer_configure(stand->pipeline.renderer, &options->render, error);
+           pipeline_configure(&stand->pipeline, options, error);
 }
 
 static bool keep_frame(void *last, PlayedFrame *frame, tw_error *error) {
@@ -79,7 +78,7 @@ bool stand_render(Stand *stand, const GoldenCase *test, RenderedFrame *frame, tw
 
 bool stand_render_objects(Stand *stand, RenderedFrame *frame, tw_error *error) {
     stand->options.render.auxiliary = true;
-    if (renderer_configure(stand->pipeline.renderer, &stand->options.render, error) &&
+    if (pipeline_configure(&stand->pipeline, &stand->options, error) &&
         play(stand, true, frame, error)) {
         return true;
     }

@@ -65,6 +65,7 @@ static const char *const mistakes[][2] = {
     {"; nothing\n", "there is no case"},
     {"[a]\nscene = m\nexpected = s.ini\n", "s.ini:3: expected takes a .png"},
     {"[a]\nscene = m\noutput = b.png\n", "a case writes no files"},
+    {"[a]\nscene = m\noverlay = overdraw\n", "s.ini:3: a case checks the plain color image"},
     {"[a]\nscene = m\nshader = mine.c\n", "s.ini:3: the shader 'mine.c' is code"},
     {"[a]\nscene = m\nallow-code = on\n", "s.ini:3: unknown key"},
     {"[a]\nscene = m\nupdate = on\n", "s.ini:3: unknown key"},
