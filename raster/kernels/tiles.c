@@ -155,7 +155,7 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, Box 
     const size_t words = texture->texel_words, width = box_width(box);
     const size_t stride = ROW_STRIDE((size_t)texture->width) * words;
     uint32_t *row = texture_row(texture, 0, box.top) + (size_t)box.left * words;
-    size_t from = (size_t)(box.top % TILE_SIZE * TILE_SIZE + box.left % TILE_SIZE);
+    size_t from = (size_t)box.top % TILE_SIZE * TILE_SIZE + (size_t)box.left % TILE_SIZE;
     const Box screen = worker->pass->screen;
     const bool on_edge =
         box.left == 0 || box.top == 0 || box.right == screen.right || box.bottom == screen.bottom;

@@ -7,6 +7,7 @@
 
 typedef vi vmask; /* combined with &, | and mask_not */
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name being declared
 #define EACH(i) for (int i = 0; (i) < LANES; (i)++)
 
 WIDE vmask mask_not(vmask mask) {
