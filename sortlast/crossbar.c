@@ -35,7 +35,7 @@ bool crossbar_init(Crossbar *crossbar, Pass *pass) {
     if (!pass_reserve(pass, &pass->backend_space, grid_count(tiles), 0)) return false;
     const uint32_t engines = pass_setting(pass, TW_SETTING_RASTER_ENGINES);
     uint32_t sms = pass_setting(pass, TW_SETTING_SMS);
-    sms = sms ? max_uint(sms, engines) : engines * SMS_PER_ENGINE;
+    sms = max_uint(sms ? sms : engines * SMS_PER_ENGINE, max_uint(engines, 1));
     uint8_t table[MAX_SMS] = {0}, *owners = pass->backend_space.data;
     spread_engines(table, sms, engines);
     *crossbar = (Crossbar){engines, owners};

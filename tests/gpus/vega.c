@@ -142,14 +142,13 @@ END_TEST
 START_TEST(varyings_wait_for_culling) {
     static const struct {
         tw_backend backend;
-        const char *primitive_shader;
-        uint32_t varyings;
-    } cases[] = {{TW_BACKEND_VEGA, "on", 3 * 32},
-                 {TW_BACKEND_VEGA, "off", 3 * 64},
-                 {TW_BACKEND_BIFROST, "off", 3 * 32},
-                 {TW_BACKEND_PASCAL, "on", 3 * 64}};
+        uint32_t primitive_shader, varyings;
+    } cases[] = {{TW_BACKEND_VEGA, true, 3 * 32},
+                 {TW_BACKEND_VEGA, false, 3 * 64},
+                 {TW_BACKEND_BIFROST, false, 3 * 32},
+                 {TW_BACKEND_PASCAL, true, 3 * 64}};
     Rig *rig = rig_create((RigDesc){.backend = cases[_i].backend, .height = 8});
-    rig_set(rig, TW_SETTING_PRIMITIVE_SHADER, cases[_i].primitive_shader);
+    rig->settings.value[TW_SETTING_PRIMITIVE_SHADER] = cases[_i].primitive_shader;
     add_specks(rig, color_pipeline(), 0, 64);
     rig_run(rig);
     assert_counter(rig, TRIANGLES_IN, 64);
