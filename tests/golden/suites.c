@@ -35,8 +35,8 @@ static const char *const spellings[] = {
     "size =\u00A09x7  # small\n[a] # one\nscene = \"model.gltf\" # a cube\neye = 1,2,3\n",
     "size = 9x7\r[a]\rscene = model.gltf\reye = 1,2,3\r",
     "[Defaults]\nSIZE=9 X 7\n  [ a ]  \n\tScene: '.\\model.gltf'\n\t--eye = 1, 2, 3 ; near\n",
-    "size = 1x1\nstereo = Yes\nscene = none\n[a]\nscene = model.gltf\nsize = 9x7\neye = 1,2,3\n"
-    "stereo = FALSE\nbackend = Pascal\nset = tiled-caching = off\n",
+    ("size = 1x1\nstereo = Yes\nscene = none\n[a]\nscene = model.gltf\nsize = 9x7\neye = 1,2,3\n"
+     "stereo = FALSE\nbackend = Pascal\nset = tiled-caching = off\n"),
 };
 
 START_TEST(suites_as_people_save_them_mean_the_same) {
