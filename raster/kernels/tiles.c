@@ -27,7 +27,7 @@ void KERNEL(open_tile)(Worker *worker, int32_t x, int32_t y) {
     /* Loaded depth has no bound until it is next written. */
     vu farthest = pass->attachments[TW_SLOT_DEPTH].source ? (vu)vf_splat(__builtin_inff())
                                                           : vu_splat(pass->clear_words[0]);
-    EACH_PART(first) vu_store(canvas->farthest + tile * TILE_BLOCKS + first, farthest);
+    EACH_PART (first) vu_store(canvas->farthest + tile * TILE_BLOCKS + first, farthest);
     const uint32_t blocks = cells_in_box(canvas->bounds, x, y, 2);
     for (uint32_t plane = 0; plane < pass->plane_count; plane++) {
         vu clear = vu_splat(pass->clear_words[plane]);
@@ -36,7 +36,7 @@ void KERNEL(open_tile)(Worker *worker, int32_t x, int32_t y) {
                 canvas_block(canvas, tile * TILE_BLOCKS) + (plane * samples + s) * BLOCK_PIXELS;
             const size_t stride = canvas->block_words;
             EACH_BIT (block, blocks) {
-                EACH_PART(first) vu_store(words + block * stride + first, clear);
+                EACH_PART (first) vu_store(words + block * stride + first, clear);
             }
         }
     }
@@ -162,7 +162,7 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, Box 
     for (int32_t y = box.top; y <= box.bottom; y++, row += stride, from += TILE_SIZE) {
         if (words == 1 && width == TILE_SIZE && !on_edge) {
             /* A whole cache line, which nothing reads soon. */
-            EACH_PART(first) vu_stream(row + first, vu_load(worker->resolved[0] + from + first));
+            EACH_PART (first) vu_stream(row + first, vu_load(worker->resolved[0] + from + first));
             continue;
         }
         for (size_t w = 0; w < words; w++) {

@@ -163,7 +163,7 @@ void KERNEL(keep_used)(GeometryScratch *scratch, tw_vertex_batch *batch, uint32_
     for (uint32_t k = 0; k < attributes; k++) {
         float *packed = scratch->attributes[k];
         vf last = vf_splat(packed[count - 1]);
-        EACH_PART(first) vf_store(packed + count + first, last);
+        EACH_PART (first) vf_store(packed + count + first, last);
         batch->attribute[k] = packed;
     }
     batch->count = count;

@@ -65,36 +65,36 @@ WIDE vi vi_max(vi a, vi b) {
 
 /* a * b + c, rounded once. */
 WIDE vf vf_fma(vf a, vf b, vf c) {
-    EACH(i) a[i] = __builtin_fmaf(a[i], b[i], c[i]);
+    EACH (i) a[i] = __builtin_fmaf(a[i], b[i], c[i]);
     return a;
 }
 
 WIDE vf vf_sqrt(vf value) {
-    EACH(i) value[i] = __builtin_sqrtf(value[i]);
+    EACH (i) value[i] = __builtin_sqrtf(value[i]);
     return value;
 }
 
 WIDE vf vf_floor(vf value) {
-    EACH(i) value[i] = __builtin_floorf(value[i]);
+    EACH (i) value[i] = __builtin_floorf(value[i]);
     return value;
 }
 
 /* To the nearest integer, ties to even. */
 WIDE vi vi_round(vf value) {
-    EACH(i) value[i] = __builtin_rintf(value[i]);
+    EACH (i) value[i] = __builtin_rintf(value[i]);
     return __builtin_convertvector(value, vi);
 }
 
 /* table[index], for indices below 16. */
 WIDE vi vi_lookup(const int32_t table[16], vi index) {
-    EACH(i) index[i] = table[index[i]];
+    EACH (i) index[i] = table[index[i]];
     return index;
 }
 
 /* Packs the chosen lanes together. It may write a whole vector. */
 WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
     uint32_t packed[LANES] = {0}, count = 0;
-    EACH(i) {
+    EACH (i) {
         packed[count] = value[i];
         count += bits >> i & 1;
     }
@@ -143,14 +143,14 @@ WIDE vf vf_interleave_high(vf a, vf b) {
 
 /* Copies those of four words whose bit is set among the low four. It may rewrite the others. */
 WIDE void quad_copy_masked(uint32_t *destination, const uint32_t *source, uint32_t bits) {
-    EACH(i) destination[i] = bits >> i & 1 ? source[i] : destination[i];
+    EACH (i) destination[i] = bits >> i & 1 ? source[i] : destination[i];
 }
 
 /* Reads the two words at words + offsets[i] for each lane. `low` gets the low half of the first in
    its low half and that of the second in its high half; `high` gets their high halves likewise. */
 WIDE void vu_load_pairs(const uint32_t *words, const int32_t *offsets, vu *low, vu *high) {
     vu first = {0}, second = {0};
-    EACH(i) {
+    EACH (i) {
         first[i] = words[offsets[i]];
         second[i] = words[offsets[i] + 1];
     }
