@@ -19,6 +19,7 @@ subdir('gltf')
 subdir('gpus')
 subdir('golden')
 subdir('images')
+subdir('inspect')
 subdir('install')
 subdir('import')
 

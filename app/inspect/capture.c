@@ -136,5 +136,5 @@ void capture_free(Capture *capture) {
     free(capture->quad_lanes);
     free(capture->edges);
     free(capture->probe.events);
-    *capture = (Capture){0};
+    memset(capture, 0, sizeof *capture);
 }

@@ -190,7 +190,10 @@ static void paint_magnifier(const Inspection *inspection, uint32_t index) {
                          margin, size, size};
     draw_outline(&pane, rect_inset(window, -3), 3, COLOR_BACKDROP);
     draw_outline(&pane, rect_inset(window, -2), 2, COLOR_ACCENT);
-    look_card(&pane, look, rect_inset(square, -rim));
+    const Rect key = {square.x, square.y + size + rim, size, look_pixels(look, 20)};
+    look_card(&pane, look,
+              rect_inset((Rect){square.x, square.y, size, size + rim + key.height}, -rim));
+    magnifier_draw_key(&pane, look, key, &frame->capture->probe, view);
     magnifier_draw(&pane, look, square, &frame->capture->probe, &frame->rendered.pixels, view);
 }
 

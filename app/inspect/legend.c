@@ -4,6 +4,7 @@
 #include "app/inspect/structures.h"
 
 /* Lengths are at a scale of 1. */
+enum { KEY_WIDTH = 500 }; /* of a legend with no scale */
 enum { LEGEND_WIDTH = 880, LEGEND_HEIGHT = 58, LEAST_WIDTH = 280, MARGIN = 12, SCALE_WIDTH = 320 };
 
 Rect legend_place(const Look *look, Rect area) {
@@ -23,7 +24,7 @@ static Rect line_below(const Look *look, Rect bar) {
 static void draw_heat_scale(const Bitmap *target, const Look *look, Rect bar, const OverlaySet *set,
                             OverlayRange range) {
     for (int32_t x = 0; x < bar.width; x++) {
-        const uint8_t level = (uint8_t)(x * 256 / bar.width);
+        const uint8_t level = (uint8_t)(x ? x * 255 / (bar.width - 1) : 0);
         draw_rect(target, (Rect){bar.x + x, bar.y, 1, bar.height},
                   paint_key_color(colormap_color(set->colormap, level)));
     }
@@ -98,6 +99,10 @@ static NumberText scale_note(Overlay map, OverlayRange range) {
 void legend_draw(const Bitmap *target, const Look *look, Rect rect, const OverlaySet *set,
                  OverlayRange range) {
     if (!overlays_any(set) || rect.width <= 0) return;
+    if (overlays_keyed(set) == OVERLAY_COUNT && rect.width > look_pixels(look, KEY_WIDTH)) {
+        rect.x += (rect.width - look_pixels(look, KEY_WIDTH)) / 2;
+        rect.width = look_pixels(look, KEY_WIDTH);
+    }
     look_card(target, look, rect);
     const int32_t pad = look_pixels(look, 16), line_height = look_pixels(look, 20);
     const Overlay map = overlays_keyed(set);

@@ -22,9 +22,10 @@ Rect magnifier_window(const Probe *probe, MagnifierView view) {
                   span, span};
 }
 
-static const ProbeEvent *last_shaded(const Probe *probe, uint32_t x, uint32_t y) {
+static const ProbeEvent *shown_triangle(const Probe *probe, MagnifierView view) {
+    if (view.chosen) return view.chosen;
     const ProbeEvent *found = NULL;
-    for (PixelFragment fragment = {0}; probe_next_fragment(probe, x, y, &fragment);) {
+    for (PixelFragment fragment = {0}; probe_next_fragment(probe, view.x, view.y, &fragment);) {
         if (fate_is_shaded(fragment.source->event.fate) && !fragment.source->full_screen)
             found = fragment.source;
     }
@@ -126,12 +127,8 @@ void magnifier_draw(const Bitmap *target, const Look *look, Rect square, const P
     draw_rect(target, square, COLOR_BACKDROP);
     const Rect glass = {square.x + (square.width - size) / 2, square.y + (square.height - size) / 2,
                         size, size};
-    const Magnifier magnifier = {bitmap_view(target, glass),
-                                 look,
-                                 probe,
-                                 window,
-                                 cell,
-                                 view.chosen ? view.chosen : last_shaded(probe, view.x, view.y)};
+    const Magnifier magnifier = {bitmap_view(target, glass), look, probe, window, cell,
+                                 shown_triangle(probe, view)};
     const Bitmap pixels = bitmap_of_pixels(picture);
     draw_pixels(&magnifier, &pixels);
     draw_events(&magnifier, true);
@@ -140,4 +137,28 @@ void magnifier_draw(const Bitmap *target, const Look *look, Rect square, const P
     draw_events(&magnifier, false);
     draw_outline(&magnifier.glass, cell_at(&magnifier, view.x, view.y), look_pixels(look, 2),
                  COLOR_ACCENT);
+}
+
+void magnifier_draw_key(const Bitmap *target, const Look *look, Rect line, const Probe *probe,
+                        MagnifierView view) {
+    const ProbeEvent *triangle = shown_triangle(probe, view);
+    uint32_t fates = 0;
+    for (uint32_t i = 0; triangle && i < probe->count; i++) {
+        if (probe_same_triangle(&probe->events[i], triangle))
+            fates |= 1U << probe->events[i].event.fate;
+    }
+    const TextStyle style = look_text(look, 12.5F, FONT_REGULAR, COLOR_TEXT);
+    const int32_t gap = look_pixels(look, 14);
+    for (tw_fate fate = TW_FATE_COUNT; fate-- > 0 && line.width > 3 * gap;) {
+        if (!(fates >> fate & 1)) continue;
+        draw_disc(target, (float)line.x + 5 * look->scale, (float)line.y + (float)line.height / 2,
+                  4.5F * look->scale, fate_color(fate));
+        const Rect label = {line.x + gap, line.y, line.width - gap, line.height};
+        const int32_t used =
+            text_draw(target, look->fonts, label, style, fate_name(fate)) + 2 * gap;
+        line.x += used;
+        line.width -= used;
+    }
+    text_draw(target, look->fonts, line, look_text(look, 12.5F, FONT_REGULAR, COLOR_MUTED),
+              triangle ? "hatched: helper lanes" : "nothing is shaded here");
 }

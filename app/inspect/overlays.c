@@ -10,7 +10,7 @@ static const tw_description descriptions[OVERLAY_COUNT - OVERLAY_OVERDRAW] = {
     ROW(QUAD_EFFICIENCY) = {"quad_efficiency",
                             "Share of live lanes in the quads that shade a pixel", TW_ON_ALL},
     ROW(CHECKERBOARD) = {"checkerboard", "Tints each tile by its raster engine", TW_ON_SORT_LAST},
-    ROW(ELIMINATED) = {"eliminated", "Hatches tiles that are not written back or not composed",
+    ROW(ELIMINATED) = {"eliminated", "Hatches the tiles whose write-back is skipped",
                        TW_ON_BIFROST},
     ROW(WIREFRAME) = {"wireframe", "The edges of the triangles that can be seen", TW_ON_ALL},
     ROW(TILE_GRID) = {"tile_grid", "The 16x16 tiles that are counted", TW_ON_ALL},
@@ -51,14 +51,14 @@ const NameTable overlay_names = {"overlay", OVERLAY_COUNT, describe_placed, NULL
 NumberText overlay_unit(Overlay overlay) {
     static const char *const nouns[] = {"bytes",  "triangles", "blocks", "quads", "fragments",
                                         "pixels", "misses",    "hits",   "rays"};
-    if (overlay == OVERLAY_OVERDRAW) return (NumberText){"times a pixel"};
+    if (overlay == OVERLAY_OVERDRAW) return (NumberText){"times per pixel"};
     if (overlay == OVERLAY_QUAD_EFFICIENCY) return (NumberText){"% of lanes"};
     if (overlay == (Overlay)TW_COUNTER_SHADED_AT) return (NumberText){"fragments so far"};
     if (overlay_kind(overlay) != OVERLAY_KIND_TILE_HEAT) return (NumberText){""};
-    NumberText unit = {"times a tile"};
+    NumberText unit = {"times per tile"};
     for (size_t i = 0; i < sizeof nouns / sizeof *nouns; i++) {
         if (!strstr(overlay_describe(overlay).name, nouns[i])) continue;
-        snprintf(unit.text, sizeof unit.text, "%s a tile", nouns[i]);
+        snprintf(unit.text, sizeof unit.text, "%s per tile", nouns[i]);
         break;
     }
     return unit;

@@ -107,6 +107,7 @@ typedef struct Painting {
     const OverlaySet *set;
     const InspectedFrame *frame;
     OverlayKind kind; /* of the map, if it is drawn */
+    bool muted;       /* a structure's colors carry meaning, so the picture gives up its own */
     float low, levels_per_unit;
     uint32_t heat[LEVELS], blank;
 } Painting;
@@ -158,6 +159,16 @@ static void paint_strip(const Painting *painting, Rect strip) {
     }
 }
 
+static void mute(const Bitmap *band) {
+    for (int32_t y = 0; y < band->height; y++) {
+        Rgba *row = bitmap_row(band, y);
+        for (int32_t x = 0; x < band->width; x++) {
+            const uint8_t gray = rgba_luma(row[x]) / 2;
+            row[x] = (Rgba){gray, gray, gray, 255};
+        }
+    }
+}
+
 static void paint_band(void *user, uint32_t row) {
     const Painting *painting = user;
     const Rect rect = rect_intersect((Rect){0, (int32_t)row * TILE, painting->target.width, TILE},
@@ -169,6 +180,7 @@ static void paint_band(void *user, uint32_t row) {
     } else {
         const Bitmap plain = bitmap_view(&painting->picture, rect);
         draw_bitmap(&band, bitmap_rect(&band), &plain);
+        if (painting->muted) mute(&band);
     }
     structures_draw(&band, row, painting->set, painting->frame);
 }
@@ -184,6 +196,7 @@ void paint_frame(const Bitmap *target, const Look *look, const OverlaySet *set, 
         .frame = frame,
         .kind =
             set->has_map && has_data(set->map, frame) ? overlay_kind(set->map) : OVERLAY_KIND_NONE,
+        .muted = !set->has_map && has_data(overlays_keyed(set), frame),
         .low = (float)range.low,
         .levels_per_unit = span > 0 ? (float)((LEVELS - 1) / span) : 0,
         .blank = tint_of(COLOR_BACKDROP),

@@ -8,7 +8,7 @@
 const char *fate_name(tw_fate fate); /* such as "early Z" */
 Rgba fate_color(tw_fate fate);
 
-/* Such as "column" and "marble", or "node 3" if the file gives no name. Control characters become
+/* Such as "column" and "marble", or "node 3" if it has no name. Control characters become
    spaces. */
 typedef struct ObjectNames {
     char node[96], material[96];
@@ -57,5 +57,9 @@ Rect magnifier_window(const Probe *probe, MagnifierView view);
    edges, its samples in the colors of their fates, and its helper lanes hatched. */
 void magnifier_draw(const Bitmap *target, const Look *look, Rect square, const Probe *probe,
                     const tw_pixels *picture, MagnifierView view);
+
+/* One line that names the fates which those colors stand for. */
+void magnifier_draw_key(const Bitmap *target, const Look *look, Rect line, const Probe *probe,
+                        MagnifierView view);
 
 #endif

@@ -13,6 +13,8 @@ Rgba structure_color(Overlay structure, uint32_t part) {
         return rgba_hex(0xFFFFFF, 255);
     case OVERLAY_TILE_GRID:
         return COLOR_MUTED;
+    case OVERLAY_CACHE_TILES:
+        return rgba_hex(0x7FE7FF, 255);
     default:
         return rgba_hex(0xFF5FA8, 255);
     }
@@ -20,6 +22,7 @@ Rgba structure_color(Overlay structure, uint32_t part) {
 
 static void draw_wireframe(const Bitmap *band, uint32_t top, const Capture *capture) {
     const Rgba color = structure_color(OVERLAY_WIREFRAME, 0);
+    draw_rect(band, bitmap_rect(band), rgba_hex(0, 80)); /* or white would hide the lines */
     for (int32_t y = 0; y < band->height; y++) {
         const uint8_t *edges = capture->edges + (size_t)(top + (uint32_t)y) * capture->width;
         Rgba *row = bitmap_row(band, y);
@@ -74,7 +77,7 @@ static void draw_tiler_bin(const Bitmap *tile, const InspectedFrame *frame, uint
     const uint32_t size = (uint32_t)TILE << (level - 1);
     const Rect bin = {-(int32_t)(x % size), -(int32_t)(y % size), (int32_t)size, (int32_t)size};
     const Rgba color = structure_color(OVERLAY_TILER_BINS, level - 1);
-    draw_rect(tile, rect_inset(bin, 2), rgba_with_alpha(color, 60));
+    draw_rect(tile, rect_inset(bin, 2), rgba_with_alpha(color, 90));
     draw_outline(tile, rect_inset(bin, 1), 1, color);
 }
 
@@ -84,9 +87,12 @@ static void draw_on_tile(const Bitmap *tile, Overlay structure, const InspectedF
     if (structure == OVERLAY_CHECKERBOARD) {
         if (!counts[TW_COUNTER_ENGINE]) return;
         const Rgba color = structure_color(structure, counts[TW_COUNTER_ENGINE] - 1);
-        draw_rect(tile, bitmap_rect(tile), rgba_with_alpha(color, 90));
+        draw_rect(tile, bitmap_rect(tile), rgba_with_alpha(color, 120));
     } else if (structure == OVERLAY_ELIMINATED) {
-        if (counts[TW_COUNTER_TILES_ELIMINATED] || counts[TW_COUNTER_TILES_NOT_COMPOSED])
+        /* With layers a tile is counted in each, and is spared only if none is written. */
+        const bool skipped =
+            counts[TW_COUNTER_TILES_ELIMINATED] || counts[TW_COUNTER_TILES_NOT_COMPOSED];
+        if (skipped && !counts[TW_COUNTER_TILES_WRITTEN])
             draw_hatching(tile, structure_color(structure, 0));
     } else if (structure == OVERLAY_TILER_BINS) {
         draw_tiler_bin(tile, frame, x, y);

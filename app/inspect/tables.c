@@ -82,10 +82,10 @@ void tables_write_pixel(FILE *stream, const Scene *scene, const InspectedFrame *
         for (uint32_t s = 0; s < probe->samples; s++)
             samples[s] = fragment.samples >> s & 1 ? 'x' : '.';
         if (!count) {
-            fprintf(stream, "  %-18s  %-8s  %-*s  %8s  node (material)\n", "fate", "depth",
+            fprintf(stream, "  %-18s  %-11s  %-*s  %8s  node (material)\n", "fate", "depth",
                     (int)probe->samples, "samples", "triangle");
         }
-        fprintf(stream, "  %-18s  %8.6f  %-7s  %8u  ", fate_name(event->fate),
+        fprintf(stream, "  %-18s  %-11.6g  %-7s  %8u  ", fate_name(event->fate),
                 (double)fragment.depth, samples, event->triangle);
         write_object(stream, scene, fragment.source);
         fputc('\n', stream);

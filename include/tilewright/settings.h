@@ -158,7 +158,7 @@ typedef enum tw_counter_kind {
       "Fragments for which deferred shading is off, as their draw blends or reads the pixel") \
     X(QUADS_SHADED, "quads_shaded", TW_ON_ALL, TW_PER_TILE, "Quads whose color is computed") \
     X(FRAGMENTS_SHADED, "fragments_shaded", TW_ON_ALL, TW_PER_TILE, \
-      "Live lanes of those quads; samples when supersampled") \
+      "Live lanes of the quads shaded; samples when supersampled") \
     X(PIXELS_COVERED, "pixels_covered", TW_ON_ALL, TW_PER_TILE, \
       "Pixels where geometry passes the alpha and depth tests") \
     X(WARPS, "warps", TW_ON_ALL, TW_PER_FRAME, \
