@@ -16,8 +16,8 @@ typedef struct Cell {
 typedef struct Group {
     Cell **cells;
     uint32_t count;
-    double mean[3], error; /* the error is along the axis where it is largest */
     int axis;
+    double mean[3], error; /* the error is along the axis where it is largest */
 } Group;
 
 static Cell *cell_of(Cell *grid, Rgba color) {

@@ -55,7 +55,7 @@ NumberText overlay_unit(Overlay overlay); /* of a heat map, such as "quads per t
 bool overlay_applies(Overlay overlay, tw_backend backend);
 
 static inline uint32_t overlay_structure_bit(Overlay structure) {
-    return 1U << (structure - OVERLAY_FIRST_STRUCTURE);
+    return structure < OVERLAY_FIRST_STRUCTURE ? 0 : 1U << (structure - OVERLAY_FIRST_STRUCTURE);
 }
 
 static inline bool overlays_any(const OverlaySet *set) {

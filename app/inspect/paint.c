@@ -6,7 +6,7 @@
 
 #include "app/inspect/structures.h"
 
-enum { TILE = INSPECT_TILE, LEVELS = 256 };
+enum { TILE = INSPECT_TILE, LEVELS = 256, USUAL_OVERDRAW = 16 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "red is a word's low byte");
 
@@ -44,10 +44,8 @@ static bool zero_is_blank(Overlay map) {
     return map >= OVERLAY_OVERDRAW || tw_counter_kind_of((tw_counter)map) == TW_TILE_MAP;
 }
 
-static inline float pixel_value(Overlay map, const Capture *capture, size_t pixel) {
-    const float shaded = capture->shaded[pixel];
-    if (map == OVERLAY_OVERDRAW || shaded == 0) return shaded;
-    return 25 * (float)capture->quad_lanes[pixel] / shaded;
+static float shading_value(Overlay map, uint32_t shaded, uint32_t lanes) {
+    return map == OVERLAY_OVERDRAW || !shaded ? (float)shaded : 25 * (float)lanes / (float)shaded;
 }
 
 bool paint_value_at(const OverlaySet *set, const InspectedFrame *frame, uint32_t x, uint32_t y,
@@ -55,8 +53,10 @@ bool paint_value_at(const OverlaySet *set, const InspectedFrame *frame, uint32_t
     const tw_pixels *picture = &frame->rendered.pixels;
     if (!set->has_map || !has_data(set->map, frame) || x >= picture->width || y >= picture->height)
         return false;
+    const size_t pixel = (size_t)y * picture->width + x;
     *value = overlay_kind(set->map) == OVERLAY_KIND_PIXEL_HEAT
-                 ? (double)pixel_value(set->map, frame->capture, (size_t)y * picture->width + x)
+                 ? (double)shading_value(set->map, frame->capture->shaded[pixel],
+                                         frame->capture->quad_lanes[pixel])
                  : (double)inspected_tile(frame, x, y)[set->map];
     return *value > 0 || !zero_is_blank(set->map);
 }
@@ -110,6 +110,7 @@ typedef struct Painting {
     bool muted;       /* a structure's colors carry meaning, so the picture gives up its own */
     float low, levels_per_unit;
     uint32_t heat[LEVELS], blank;
+    uint32_t usual[USUAL_OVERDRAW][4 * USUAL_OVERDRAW]; /* by times shaded and live lanes */
 } Painting;
 
 static inline uint32_t heat_tint(const Painting *painting, float value) {
@@ -125,18 +126,19 @@ static uint32_t tile_tint(const Painting *painting, int32_t x, int32_t y) {
                                                       : heat_tint(painting, (float)value);
 }
 
+static uint32_t shading_tint(const Painting *painting, uint32_t shaded, uint32_t lanes) {
+    return shaded ? heat_tint(painting, shading_value(painting->set->map, shaded, lanes))
+                  : painting->blank;
+}
+
 static void find_pixel_tints(const Painting *painting, int32_t x, int32_t y, int32_t count,
                              uint32_t *tints) {
     const Capture *capture = painting->frame->capture;
     const size_t first = (size_t)y * capture->width + (size_t)x;
-    for (size_t i = 0, pixel = first; i < (size_t)count; i++, pixel++) {
-        if (i && capture->shaded[pixel] == capture->shaded[pixel - 1] &&
-            capture->quad_lanes[pixel] == capture->quad_lanes[pixel - 1]) {
-            tints[i] = tints[i - 1];
-            continue;
-        }
-        const float value = pixel_value(painting->set->map, capture, pixel);
-        tints[i] = value > 0 ? heat_tint(painting, value) : painting->blank;
+    const uint16_t *shaded = capture->shaded + first, *lanes = capture->quad_lanes + first;
+    for (int32_t i = 0; i < count; i++) {
+        tints[i] = shaded[i] < USUAL_OVERDRAW ? painting->usual[shaded[i]][lanes[i]]
+                                              : shading_tint(painting, shaded[i], lanes[i]);
     }
 }
 
@@ -203,6 +205,11 @@ void paint_frame(const Bitmap *target, const Look *look, const OverlaySet *set, 
     };
     for (int level = 0; painting.kind && level < LEVELS; level++)
         painting.heat[level] = tint_of(colormap_color(set->colormap, (uint8_t)level));
+    for (uint32_t shaded = 0; painting.kind == OVERLAY_KIND_PIXEL_HEAT && shaded < USUAL_OVERDRAW;
+         shaded++) {
+        for (uint32_t lanes = shaded; lanes <= 4 * shaded; lanes++)
+            painting.usual[shaded][lanes] = shading_tint(&painting, shaded, lanes);
+    }
     const uint32_t rows = tiles_across((uint32_t)painting.target.height);
     if (look->context) {
         tw_context_run(look->context, rows, paint_band, &painting);
