@@ -85,10 +85,17 @@ static void *cleared(void *map, size_t bytes) {
     return map ? memset(map, 0, bytes) : calloc(bytes, 1);
 }
 
+static void free_maps(Capture *capture) {
+    free(capture->shaded);
+    free(capture->quad_lanes);
+    free(capture->edges);
+    capture->shaded = capture->quad_lanes = NULL;
+    capture->edges = NULL;
+}
+
 bool capture_begin(Capture *capture, CaptureRequest request, const Renderer *renderer,
                    const RenderOptions *options, tw_error *error) {
-    if (capture->width != options->width || capture->height != options->height)
-        capture_free(capture);
+    if (capture->width != options->width || capture->height != options->height) free_maps(capture);
     capture->request = (CaptureRequest){0};
     capture->renderer = renderer;
     capture->width = options->width;
@@ -132,9 +139,7 @@ bool capture_end(Capture *capture, tw_error *error) {
 }
 
 void capture_free(Capture *capture) {
-    free(capture->shaded);
-    free(capture->quad_lanes);
-    free(capture->edges);
+    free_maps(capture);
     free(capture->probe.events);
-    memset(capture, 0, sizeof *capture);
+    *capture = (Capture){0};
 }
