@@ -64,6 +64,6 @@ cpu = 'aarch64'
 endian = 'little'
 END
     configure "$1" --cross-file "$1/cross.ini" \
-        -Dwerror=true -Dtests=enabled -Dpeer=disabled -Dastcenc=disabled -Ddraco=disabled \
+        -Dwerror=true -Dtests=enabled -Dpeer=disabled -Dviewer=disabled -Dastcenc=disabled -Ddraco=disabled \
         -Dmeshoptimizer=disabled
 }

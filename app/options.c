@@ -383,15 +383,13 @@ static const char *const prepass_words[] = {
 static const NameTable prepass_names = {"prepass", 3, names_describe_word, prepass_words};
 
 static const char *const sample_shading_words[] = {"off", "masked", "all"};
-static const NameTable sample_shading_names = {"choice", 3, names_describe_word,
-                                               sample_shading_words};
+const NameTable sample_shading_names = {"choice", 3, names_describe_word, sample_shading_words};
 
 static const char *const shading_words[] = {"forward", "deferred"};
-static const NameTable shading_names = {"shading", 2, names_describe_word, shading_words};
+const NameTable shading_names = {"shading", 2, names_describe_word, shading_words};
 
 static const char *const colormap_words[] = {"viridis", "magma"};
-static const NameTable colormap_names = {"color map", COLORMAP_COUNT, names_describe_word,
-                                         colormap_words};
+const NameTable colormap_names = {"color map", COLORMAP_COUNT, names_describe_word, colormap_words};
 
 static const OptionRow option_rows[] = {
     {"--output", "FILE", OPTIONS_FRAMES, read_output, NULL,

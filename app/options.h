@@ -60,6 +60,9 @@ typedef struct Options {
     PeerPrepass prepass;
 } Options;
 
+/* The words of --sample-shading, --shading and --colormap. */
+extern const NameTable sample_shading_names, shading_names, colormap_names;
+
 typedef struct OptionSyntax {
     uint32_t groups; /* OptionGroup bits */
     uint32_t most_operands;

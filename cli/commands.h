@@ -9,5 +9,9 @@ ExitStatus command_bench(const Options *options, tw_error *error);
 ExitStatus command_diff(const Options *options, tw_error *error);
 ExitStatus command_golden(const Options *options, tw_error *error);
 ExitStatus command_list(const Options *options, tw_error *error);
+ExitStatus command_view(const Options *options, tw_error *error);
+
+/* Replaces the process with the viewer, and returns if there is none or only help is wanted. */
+void view_execute(char **argv);
 
 #endif

@@ -1,5 +1,8 @@
+#include <string.h>
+
 #include "app/golden/suite.h"
 #include "cli/commands.h"
+#include "viewer/syntax.h"
 
 enum { DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE };
 
@@ -10,6 +13,7 @@ static const Command commands[] = {
      {DRAWING | OPTIONS_AUXILIARY | OPTIONS_OVERLAYS | OPTIONS_INSPECT, 1},
      0,
      command_render},
+    VIEW_COMMAND(command_view),
     {"bench",
      "[SCENE] [OPTIONS]",
      "Time a scene's frames and print the result as JSON",
@@ -40,5 +44,6 @@ int main(int argc, char **argv) {
     static const Program program = {"tilewright",
                                     "A software rasterizer with switchable GPU pipelines", commands,
                                     sizeof commands / sizeof *commands};
+    if (argc > 1 && strcasecmp(argv[1], "view") == 0) view_execute(argv);
     return program_main(&program, argc, argv);
 }

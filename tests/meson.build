@@ -20,6 +20,7 @@ subdir('gpus')
 subdir('golden')
 subdir('images')
 subdir('inspect')
+subdir('viewer')
 subdir('install')
 subdir('import')
 

@@ -1,0 +1,8 @@
+if not sdl.found()
+  subdir_done()
+endif
+
+test_needs += tilewright_view
+foreach name : ['camera', 'files', 'panel', 'window']
+  test_programs += [['viewer-' + name, files(name + '.c', 'user.c'), [viewer]]]
+endforeach

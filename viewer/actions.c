@@ -1,0 +1,224 @@
+#include "viewer/actions.h"
+
+#include <stdlib.h>
+
+#include "app/inspect/tables.h"
+#include "app/png.h"
+#include "viewer/command.h"
+#include "viewer/motion.h"
+#include "viewer/saving.h"
+#include "viewer/screen.h"
+
+bool action_offers_overlay(const Viewer *viewer, Overlay overlay) {
+    for (uint32_t backend = 0; backend < TW_BACKEND_COUNT; backend++) {
+        if (viewer_backends(viewer) >> backend & 1 && overlay_applies(overlay, (tw_backend)backend))
+            return true;
+    }
+    return false;
+}
+
+static void backends_changed(Viewer *viewer) {
+    for (Overlay overlay = 0; overlay < OVERLAY_COUNT; overlay++) {
+        OverlaySet *set = &viewer->request.overlays;
+        if (overlays_have(set, overlay) && !action_offers_overlay(viewer, overlay)) {
+            overlays_switch(set, overlay, false);
+        }
+    }
+    viewer->history.count = 0;
+    viewer_change(viewer, CHANGE_OPTIONS);
+}
+
+void action_choose_backend(Viewer *viewer, tw_backend backend) {
+    Request *request = &viewer->request;
+    /* Among those side by side, it only changes whose settings and counters the panel shows. */
+    if (request->compared >> backend & 1) {
+        request->compared = viewer_backends(viewer) & ~(1U << backend);
+    }
+    request->render.backend = backend;
+    backends_changed(viewer);
+}
+
+void action_compare(Viewer *viewer, uint32_t backends) {
+    Request *request = &viewer->request;
+    request->compared = backends & ~(1U << request->render.backend);
+    request->pin.present = false;
+    backends_changed(viewer);
+}
+
+void action_toggle_overlay(Viewer *viewer, Overlay overlay) {
+    OverlaySet *set = &viewer->request.overlays;
+    overlays_switch(set, overlay, !overlays_have(set, overlay));
+    if (overlay_kind(overlay) != OVERLAY_KIND_STRUCTURE) set->range_locked = false;
+    viewer->request.replaying = false;
+    viewer_change(viewer, CHANGE_PAINT);
+}
+
+void action_pin(Viewer *viewer, Pin pin) {
+    viewer->request.pin = pin;
+    viewer->selection.triangle = 0;
+    viewer_change(viewer, CHANGE_PAINT);
+}
+
+static void reset_camera(Viewer *viewer) {
+    viewer->request.camera = viewer->home;
+    viewer_change(viewer, CHANGE_VIEW);
+}
+
+static void play(Viewer *viewer) {
+    if (!viewer->request.replaying) {
+        viewer->playing = !viewer->playing;
+        return;
+    }
+    viewer->replay_playing = !viewer->replay_playing;
+    if (viewer->request.replay_share >= 1) motion_set_replay(viewer, 0);
+}
+
+static void step_back(Viewer *viewer) {
+    motion_step(viewer, -1);
+}
+
+static void step_forward(Viewer *viewer) {
+    motion_step(viewer, 1);
+}
+
+static void toggle_replay(Viewer *viewer) {
+    viewer->replay_playing = viewer->request.replaying = !viewer->request.replaying;
+    motion_set_replay(viewer, 0);
+}
+
+static void next_backend(Viewer *viewer) {
+    action_choose_backend(viewer, (viewer->request.render.backend + 1) % TW_BACKEND_COUNT);
+}
+
+static void toggle_compare(Viewer *viewer) {
+    action_compare(viewer, viewer->request.compared ? 0 : TW_ON_ALL);
+}
+
+static void next_msaa(Viewer *viewer) {
+    RenderOptions options = viewer->request.render;
+    options.samples = options.samples == 16 ? 1 : SDL_max(options.samples * 2, 4);
+    viewer_configure(viewer, &options);
+}
+
+/* After the last map comes none. */
+static void next_map(Viewer *viewer) {
+    const OverlaySet *set = &viewer->request.overlays;
+    Overlay next = set->has_map ? set->map + 1 : 0;
+    while (next < OVERLAY_FIRST_STRUCTURE && !action_offers_overlay(viewer, next)) next++;
+    action_toggle_overlay(viewer, next < OVERLAY_FIRST_STRUCTURE ? next : set->map);
+}
+
+static void toggle_grid(Viewer *viewer) {
+    action_toggle_overlay(viewer, OVERLAY_TILE_GRID);
+}
+
+static void toggle_wireframe(Viewer *viewer) {
+    action_toggle_overlay(viewer, OVERLAY_WIREFRAME);
+}
+
+static void save(Viewer *viewer, const char *extension, const void *bytes, size_t size) {
+    SavedName name;
+    tw_error error;
+    if (saving_write(extension, bytes, size, &name, &error)) {
+        viewer_notify(viewer, false, "Saved %s in the current folder", name.text);
+    } else {
+        viewer_notify(viewer, true, "%s", error.message);
+    }
+}
+
+static void save_screenshot(Viewer *viewer) {
+    Bitmap picture = {0};
+    uint8_t *png = NULL;
+    size_t size;
+    tw_error error;
+    bool drawn = screen_copy_picture(viewer, &picture, &error);
+    const tw_pixels pixels = bitmap_pixels(&picture);
+    if (drawn && png_encode(&pixels, &png, &size, &error)) {
+        save(viewer, "png", png, size);
+    } else {
+        viewer_notify(viewer, true, "%s", error.message);
+    }
+    free(png);
+    bitmap_free(&picture);
+}
+
+static void save_tiles(Viewer *viewer) {
+    const Shot *shot = viewer->shot;
+    if (shot->request.replaying) {
+        viewer_notify(viewer, false, "Leave the replay to save the frame's tiles");
+        return;
+    }
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (stream) tables_write_tile_header(stream);
+    for (uint32_t i = 0; stream && i < shot->pane_count; i++) {
+        tables_write_tile_rows(stream, 0, &shot->panes[i].frame);
+    }
+    if (stream && fclose(stream) == 0) {
+        save(viewer, "csv", text, size);
+    } else {
+        viewer_notify(viewer, true, "out of memory");
+    }
+    free(text);
+}
+
+static void copy_command(Viewer *viewer) {
+    tw_error error;
+    char *command = command_for_shot(viewer->shot, &error);
+    if (!command) {
+        viewer_notify(viewer, true, "%s", error.message);
+    } else if (SDL_SetClipboardText(command) != 0) {
+        viewer_notify(viewer, true, "cannot use the clipboard: %s", SDL_GetError());
+    } else {
+        viewer_notify(viewer, false, "Copied: %s", command);
+    }
+    free(command);
+}
+
+static void toggle_panel(Viewer *viewer) {
+    viewer->panel_hidden = !viewer->panel_hidden;
+}
+
+static void toggle_help(Viewer *viewer) {
+    viewer->help_shown = !viewer->help_shown;
+}
+
+const Action actions[ACTION_COUNT] = {
+    [ACTION_RESET] = {SDLK_RETURN, "Reset", "Reset the camera", reset_camera},
+    [ACTION_PLAY] = {SDLK_SPACE, "Play", "Play or pause", play},
+    [ACTION_BACK] = {SDLK_LEFT, "Back", "Step back", step_back},
+    [ACTION_FORWARD] = {SDLK_RIGHT, "Forward", "Step forward", step_forward},
+    [ACTION_REPLAY] = {SDLK_r, "Replay", "Replay this frame slowly", toggle_replay},
+    [ACTION_BACKEND] = {SDLK_b, "Backend", "Next backend", next_backend},
+    [ACTION_COMPARE] = {SDLK_v, "Compare", "All backends side by side", toggle_compare},
+    [ACTION_MSAA] = {SDLK_n, "MSAA", "Next sample count", next_msaa},
+    [ACTION_MAP] = {SDLK_m, "Map", "Next heat map", next_map},
+    [ACTION_GRID] = {SDLK_g, "Grid", "Tile grid", toggle_grid},
+    [ACTION_WIREFRAME] = {SDLK_f, "Wireframe", "Wireframe", toggle_wireframe},
+    [ACTION_SCREENSHOT] = {SDLK_p, "Save PNG", "Save the picture as PNG", save_screenshot},
+    [ACTION_TILES] = {SDLK_t, "Save CSV", "Save the tiles as CSV", save_tiles},
+    [ACTION_COMMAND] = {SDLK_c, "Copy command", "Copy the render command", copy_command},
+    [ACTION_PANEL] = {SDLK_TAB, "Panel", "Show or hide the panel", toggle_panel},
+    [ACTION_HELP] = {SDLK_h, "Help", "Keys and mouse", toggle_help},
+};
+
+static UiName help_with_key(const Action *action) {
+    return ui_name("%s (%s)", action->help, SDL_GetKeyName(action->key));
+}
+
+void action_button(Viewer *viewer, Rect rect, ActionId action) {
+    const Action *row = &actions[action];
+    if (ui_button(&viewer->ui, rect, row->label, help_with_key(row).text) &&
+        viewer_has_picture(viewer)) {
+        row->run(viewer);
+    }
+}
+
+void action_icon_button(Viewer *viewer, Rect rect, Icon icon, ActionId action) {
+    const Action *row = &actions[action];
+    if (ui_icon_button(&viewer->ui, rect, icon, row->label, help_with_key(row).text) &&
+        viewer_has_picture(viewer)) {
+        row->run(viewer);
+    }
+}

@@ -1,0 +1,189 @@
+#include "viewer/command.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/navigation.h"
+#include "viewer/syntax.h"
+
+/* Those that the shot replaces, or that have no meaning for one picture. */
+static const char *const own_options[] = {
+    "-o",         "--output",  "--frames",  "--orbit",         "--fps",         "--time",
+    "--backend",  "--set",     "--size",    "--msaa",          "--shading",     "--lights",
+    "--shader",   "--eye",     "--target",  "--fov",           "--near",        "--far",
+    "--compare",  "--pixel",   "--overlay", "--overlay-range", "--colormap",    "--sample-shading",
+    "--lighting", "--camera",  "--ortho",   "--animation",     "--scene-index", "--tile",
+    "--replay",   "--magnify",
+};
+
+static bool is_named(const char *argument, const char *name) {
+    const size_t length = strcspn(argument, "=");
+    return strlen(name) == length && strncasecmp(name, argument, length) == 0;
+}
+
+static bool is_own_option(const char *argument) {
+    for (size_t i = 0; i < sizeof own_options / sizeof *own_options; i++) {
+        if (is_named(argument, own_options[i])) return true;
+    }
+    return false;
+}
+
+static bool value_follows(const char *argument) {
+    for (uint32_t i = 0; i < options_count(); i++) {
+        const OptionInfo option = options_describe(i);
+        if (is_named(argument, option.name)) return option.placeholder && !strchr(argument, '=');
+    }
+    return strcmp(argument, "-o") == 0;
+}
+
+static int keep_other_options(const Options *options, char **kept) {
+    int count = 0;
+    for (uint32_t i = 0; i < options->argument_count; i++) {
+        char *argument = options->arguments[i];
+        if (strcmp(argument, "--") == 0) break;
+        if (argument == options->operands[0]) continue;
+        const bool keep = !is_own_option(argument);
+        if (keep) kept[count++] = argument;
+        if (!value_follows(argument)) continue;
+        i++;
+        if (keep) kept[count++] = options->arguments[i];
+    }
+    return count;
+}
+
+static void put_quoted(FILE *stream, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+.,/:=@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; word++) {
+        if (*word == '\'') fputs("'\\'", stream);
+        fputc(*word, stream);
+    }
+    fputc('\'', stream);
+}
+
+/* With the fewest digits that give the same double back. */
+static void put_number(FILE *stream, const char *before, double number) {
+    char text[32];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number) break;
+    }
+    fprintf(stream, "%s%s", before, text);
+}
+
+static void put_point(FILE *stream, const char *before, tw_dvec3 point) {
+    put_number(stream, before, point.x);
+    put_number(stream, ",", point.y);
+    put_number(stream, ",", point.z);
+}
+
+static void put_choice(FILE *stream, const char *option, const NameTable *table, uint32_t choice,
+                       uint32_t implied) {
+    if (choice == implied) return;
+    fprintf(stream, " %s %s", option, table->describe(table->rows, choice).name);
+}
+
+static void put_pipeline(FILE *stream, const RenderOptions *render, const RenderOptions *implied) {
+    fprintf(stream, " --size %ux%u", render->width, render->height);
+    put_choice(stream, "--backend", &backend_names, render->backend, UINT32_MAX);
+    put_choice(stream, "--shader", &shader_names, render->shader, implied->shader);
+    put_choice(stream, "--lighting", &lighting_names, render->lighting, implied->lighting);
+    put_choice(stream, "--shading", &shading_names, render->deferred, implied->deferred);
+    put_choice(stream, "--sample-shading", &sample_shading_names, render->sample_shading,
+               implied->sample_shading);
+    if (render->samples != implied->samples) fprintf(stream, " --msaa %u", render->samples);
+    if (render->light_count) fprintf(stream, " --lights %u", render->light_count);
+    for (tw_setting setting = 0; setting < TW_SETTING_COUNT; setting++) {
+        const tw_description description = tw_setting_describe(setting);
+        if (render->settings.value[setting] != implied->settings.value[setting] &&
+            description.backends >> render->backend & 1) {
+            fprintf(stream, " --set %s=%s", description.name,
+                    tw_settings_format(&render->settings, setting).value);
+        }
+    }
+}
+
+static void put_word(FILE *stream, const char *option, const char *word) {
+    if (!word) return;
+    fprintf(stream, " %s=", option);
+    put_quoted(stream, word);
+}
+
+static void put_view(FILE *stream, const Shot *shot) {
+    const Request *request = &shot->request;
+    const Options *options = &shot->scene->options;
+    const Camera *camera = &request->camera;
+    if (options->load.has_scene_index) {
+        fprintf(stream, " --scene-index %u", options->load.scene_index);
+    }
+    put_word(stream, "--animation", options->load.animation);
+    if (navigation_follows_node(camera)) {
+        put_word(stream, "--camera", options->load.camera);
+        camera = &options->camera.given;
+    } else {
+        put_point(stream, " --eye ", camera->eye);
+        put_point(stream, " --target ", camera->target);
+    }
+    if (camera->fov_degrees > 0) put_number(stream, " --fov ", camera->fov_degrees);
+    if (camera->near > 0) put_number(stream, " --near ", camera->near);
+    if (camera->far > 0) put_number(stream, " --far ", camera->far);
+    if (camera->orthographic) fputs(" --ortho", stream);
+    if (request->animated) put_number(stream, " --time ", request->seconds);
+}
+
+static void put_overlays(FILE *stream, const Shot *shot) {
+    const OverlaySet *set = &shot->request.overlays;
+    bool any = false;
+    for (Overlay overlay = 0; overlay < OVERLAY_COUNT; overlay++) {
+        if (!overlays_have(set, overlay) || !overlay_applies(overlay, shot->request.render.backend))
+            continue;
+        fprintf(stream, "%s%s", any ? "," : " --overlay ", overlay_describe(overlay).name);
+        any = true;
+    }
+    if (!any || !set->has_map) return;
+    put_choice(stream, "--colormap", &colormap_names, set->colormap, COLORMAP_VIRIDIS);
+    if (set->range_locked) {
+        put_number(stream, " --overlay-range ", set->range.low);
+        put_number(stream, ",", set->range.high);
+    }
+}
+
+char *command_for_shot(const Shot *shot, tw_error *error) {
+    const Options *given = shot->scene->given;
+    char **kept = calloc((size_t)given->argument_count + 1, sizeof *kept), *text = NULL;
+    size_t size;
+    FILE *stream = kept ? open_memstream(&text, &size) : NULL;
+    if (!stream) {
+        free(kept);
+        (void)TW_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    Options implied;
+    const int count = keep_other_options(given, kept);
+    bool written = options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
+    if (written) {
+        fprintf(stream, "tilewright render %s", shot->scene->name[0] == '-' ? "./" : "");
+        put_quoted(stream, shot->scene->name);
+        for (int i = 0; i < count; i++) {
+            fputc(' ', stream);
+            put_quoted(stream, kept[i]);
+        }
+        put_pipeline(stream, &shot->request.render, &implied.render);
+        if (shot->request.render.shader == SHADER_PBR)
+            put_word(stream, "--shader", given->shader_file);
+        put_view(stream, shot);
+        if (!shot->request.replaying) put_overlays(stream, shot);
+        fputs(" -o view.png", stream);
+    }
+    free(kept);
+    if (fclose(stream) != 0) written = TW_OUT_OF_MEMORY(error);
+    if (written) return text;
+    free(text);
+    return NULL;
+}

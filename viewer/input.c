@@ -1,0 +1,115 @@
+#include "viewer/input.h"
+
+#include <string.h>
+
+#include "viewer/actions.h"
+#include "viewer/motion.h"
+
+static void move_pointer(Viewer *viewer, int32_t window_x, int32_t window_y) {
+    Pointer *pointer = &viewer->ui.pointer;
+    const float density = viewer->window.density;
+    int32_t x = (int32_t)((float)window_x * density), y = (int32_t)((float)window_y * density);
+    pointer->moved_x += x - pointer->x;
+    pointer->moved_y += y - pointer->y;
+    pointer->x = x;
+    pointer->y = y;
+    pointer->inside = true;
+}
+
+/* The first button to go down has the pointer until it comes up. */
+static void take_button(Viewer *viewer, const SDL_MouseButtonEvent *event) {
+    Pointer *pointer = &viewer->ui.pointer;
+    move_pointer(viewer, event->x, event->y);
+    if (event->type == SDL_MOUSEBUTTONUP) {
+        pointer->released = event->button == pointer->button;
+    } else if (!pointer->button || pointer->button == event->button) {
+        pointer->button = event->button;
+        pointer->pressed = true;
+        pointer->moved_x = pointer->moved_y = 0;
+        viewer->ui.entry.finished = true;
+    }
+}
+
+static void edit_entry(UiEntry *entry, SDL_Keycode key) {
+    size_t length = strlen(entry->text);
+    if (key == SDLK_BACKSPACE && length) entry->text[length - 1] = 0;
+    if (key == SDLK_RETURN || key == SDLK_KP_ENTER) entry->finished = true;
+}
+
+/* Closes the one thing that is on top. */
+static void escape(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    if (ui->entry.owner.text[0] || ui->menu.owner.text[0]) {
+        ui->entry.owner.text[0] = ui->menu.owner.text[0] = 0;
+    } else if (viewer->help_shown) {
+        viewer->help_shown = false;
+    } else if (viewer->notice.text.message[0]) {
+        viewer->notice = (Notice){0};
+    } else if (viewer->request.replaying) {
+        actions[ACTION_REPLAY].run(viewer);
+    } else if (viewer->request.pin.present) {
+        action_pin(viewer, (Pin){0});
+    }
+}
+
+static void take_key(Viewer *viewer, const SDL_KeyboardEvent *event) {
+    const SDL_Keycode key = event->keysym.sym == SDLK_F1 ? SDLK_h : event->keysym.sym;
+    UiEntry *entry = &viewer->ui.entry;
+    if (key == SDLK_ESCAPE) {
+        escape(viewer);
+    } else if (entry->owner.text[0] && !entry->finished) {
+        edit_entry(entry, key);
+    } else if (event->keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) {
+        if (key == SDLK_q && event->keysym.mod & KMOD_CTRL) viewer->closed = true;
+    } else if (!motion_take_key(viewer, event->keysym.scancode, true) &&
+               viewer_has_picture(viewer)) {
+        if (event->repeat && key != SDLK_LEFT && key != SDLK_RIGHT) return;
+        for (int i = 0; i < ACTION_COUNT; i++) {
+            if (actions[i].key == key) actions[i].run(viewer);
+        }
+    }
+}
+
+void input_take(Viewer *viewer, const SDL_Event *event) {
+    Ui *ui = &viewer->ui;
+    viewer->stale = true;
+    switch (event->type) {
+    case SDL_QUIT:
+        viewer->closed = true;
+        break;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_LEAVE) ui->pointer.inside = false;
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) viewer->flying = 0;
+        break;
+    case SDL_MOUSEMOTION:
+        move_pointer(viewer, event->motion.x, event->motion.y);
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        take_button(viewer, &event->button);
+        break;
+    case SDL_MOUSEWHEEL:
+        ui->pointer.wheel += event->wheel.preciseY;
+        break;
+    case SDL_KEYDOWN:
+        take_key(viewer, &event->key);
+        break;
+    case SDL_KEYUP:
+        motion_take_key(viewer, event->key.keysym.scancode, false);
+        break;
+    case SDL_TEXTINPUT:
+        if (ui->entry.owner.text[0] && !ui->entry.finished) {
+            SDL_strlcat(ui->entry.text, event->text.text, sizeof ui->entry.text);
+        }
+        break;
+    case SDL_DROPFILE:
+        viewer_load(viewer, event->drop.file);
+        SDL_free(event->drop.file);
+        break;
+    case SDL_DROPTEXT:
+        SDL_free(event->drop.file);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,39 @@
+sdl = dependency('sdl2', version: '>=2.0.18', required: get_option('viewer'), include_type: 'system')
+if not sdl.found()
+  subdir_done()
+endif
+
+viewer = declare_dependency(
+  link_with: static_library(
+    'viewer',
+    files(
+      'actions.c',
+      'bar.c',
+      'command.c',
+      'help.c',
+      'input.c',
+      'motion.c',
+      'navigation.c',
+      'panel/counters_tab.c',
+      'panel/inspect_tab.c',
+      'panel/overlays_tab.c',
+      'panel/panel.c',
+      'panel/pipeline_tab.c',
+      'picture.c',
+      'render_thread.c',
+      'saving.c',
+      'screen.c',
+      'script.c',
+      'shot.c',
+      'studio.c',
+      'ui/controls.c',
+      'ui/ui.c',
+      'viewer.c',
+      'window.c',
+    ),
+    dependencies: [app, sdl],
+    implicit_include_directories: false,
+  ),
+  dependencies: [app, sdl],
+)
+tilewright_view = executable('tilewright-view', 'main.c', dependencies: viewer, install: true)

@@ -1,0 +1,207 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/values.h"
+#include "scenes/builtin/builtin.h"
+#include "viewer/actions.h"
+#include "viewer/panel/tabs.h"
+#include "viewer/screen.h"
+
+enum { SMALL_RANGE = 32 }; /* numbers in a wider range step by powers of two */
+
+static tw_description describe_builtin(const void *rows, uint32_t index) {
+    const BuiltinScene *scene = (const BuiltinScene *)rows + index;
+    return (tw_description){screen_scene_title(scene->name), scene->help, 0};
+}
+
+/* A user's shader stands where pbr, which it builds on, would. */
+static tw_description describe_shader(const void *file, uint32_t index) {
+    if (!file || index != SHADER_PBR) return shader_describe((ShaderKind)index);
+    return (tw_description){screen_scene_title(file), "Yours; it reloads when you save it", 0};
+}
+
+static bool choose(Ui *ui, const char *label, const char *help, const NameTable *choices,
+                   uint32_t current, uint32_t *picked) {
+    return ui_menu(ui, label, help, choices, choices->describe(choices->rows, current).name,
+                   picked);
+}
+
+/* `least` is the first number after 0. */
+static uint32_t step_number(uint32_t value, int step, uint32_t least, uint32_t most) {
+    uint64_t next = step > 0 ? (uint64_t)value + 1 : value - (value > 0);
+    if (most > SMALL_RANGE && next) {
+        uint64_t power = 1;
+        while (power < next) power *= 2;
+        next = step > 0 || power == next ? power : power / 2;
+    }
+    if (next < least) return step > 0 || value > least ? least : 0;
+    return (uint32_t)SDL_min(next, most);
+}
+
+static void number_setting(Viewer *viewer, tw_setting setting, const tw_setting_text *text) {
+    const tw_description description = tw_setting_describe(setting);
+    RenderOptions options = viewer->request.render;
+    const NumberChange change =
+        ui_number(&viewer->ui, description.name, description.help, text->value);
+    tw_error error;
+    if (change.typed && !tw_settings_parse(&options.settings, setting, change.typed, &error)) {
+        viewer_notify(viewer, false, "%s", error.message);
+    } else if (change.typed) {
+        viewer_configure(viewer, &options);
+    } else if (change.step) {
+        char *dots;
+        const uint32_t least = (uint32_t)strtoul(text->choices, &dots, 10),
+                       most = (uint32_t)strtoul(dots + 2, NULL, 10);
+        uint32_t *value = &options.settings.value[setting];
+        *value = step_number(*value, change.step, least, most);
+        if (tw_settings_check(&options.settings, NULL)) viewer_configure(viewer, &options);
+    }
+}
+
+static void word_setting(Viewer *viewer, tw_setting setting, tw_setting_text text) {
+    const tw_description description = tw_setting_describe(setting);
+    RenderOptions options = viewer->request.render;
+    uint32_t *value = &options.settings.value[setting];
+    if (strcmp(text.choices, "off|on") == 0) {
+        if (!ui_switch(&viewer->ui, description.name, description.help, *value)) return;
+        *value = !*value;
+    } else {
+        const char *words[UI_MAX_CHOICES];
+        NameTable choices = {"value", 0, names_describe_word, words};
+        for (char *rest = text.choices; rest && choices.count < UI_MAX_CHOICES;) {
+            words[choices.count++] = strsep(&rest, "|");
+        }
+        if (!ui_menu(&viewer->ui, description.name, description.help, &choices, text.value, value))
+            return;
+    }
+    viewer_configure(viewer, &options);
+}
+
+static void list_settings(Viewer *viewer, bool common) {
+    for (tw_setting setting = 0; setting < TW_SETTING_COUNT; setting++) {
+        const uint32_t backends = tw_setting_describe(setting).backends;
+        if (!(backends >> viewer->request.render.backend & 1) || (backends == TW_ON_ALL) != common)
+            continue;
+        const tw_setting_text text = tw_settings_format(&viewer->request.render.settings, setting);
+        if (strstr(text.choices, "..")) {
+            number_setting(viewer, setting, &text);
+        } else {
+            word_setting(viewer, setting, text);
+        }
+    }
+}
+
+static void scene_section(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    const NameTable scenes = {"scene", builtin_scene_count, describe_builtin, builtin_scenes};
+    uint32_t picked;
+    ui_row(ui, 12);
+    if (ui_menu(ui, "Scene", "A built-in scene. Drop a file on the window to open your own.",
+                &scenes, screen_scene_title(viewer->shot->scene->name), &picked)) {
+        viewer_load(viewer, builtin_scenes[picked].name);
+    }
+    viewer->turning ^= ui_switch(ui, "Turntable", "Keep the camera circling", viewer->turning);
+}
+
+static void backend_section(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    uint32_t clicked;
+    ui_heading(ui, "Backend");
+    ui_row(ui, 2);
+    if (ui_segments(ui, ui_row(ui, UI_CONTROL), "backend", &backend_names,
+                    1U << viewer->request.render.backend, &clicked)) {
+        action_choose_backend(viewer, (tw_backend)clicked);
+    }
+    ui_row(ui, 4);
+    if (ui_switch(ui, "Side by side", "Several backends on one camera and one color scale (V)",
+                  viewer->request.compared)) {
+        actions[ACTION_COMPARE].run(viewer);
+    }
+    if (viewer->request.compared &&
+        ui_segments(ui, ui_row(ui, UI_CONTROL), "beside", &backend_names, viewer_backends(viewer),
+                    &clicked)) {
+        const uint32_t left = viewer_backends(viewer) ^ 1U << clicked;
+        if (clicked == viewer->request.render.backend) {
+            action_choose_backend(viewer, (tw_backend)__builtin_ctz(left));
+        }
+        action_compare(viewer, left);
+    }
+}
+
+static bool light_count_row(Viewer *viewer, uint32_t *count) {
+    const NumberChange change =
+        ui_number(&viewer->ui, "Point lights", "Lights to add, placed the same way on every run",
+                  ui_name("%u", *count).text);
+    if (change.step) *count = step_number(*count, change.step, 1, RENDER_MAX_LIGHTS);
+    if (!change.typed) return change.step;
+    uint32_t typed;
+    if (!value_count(change.typed, 0, RENDER_MAX_LIGHTS, &typed)) {
+        viewer_notify(viewer, false, "There can be 0 to %d point lights", RENDER_MAX_LIGHTS);
+        return false;
+    }
+    *count = typed;
+    return true;
+}
+
+static void picture_section(Viewer *viewer) {
+    static const char *const sample_words[] = {"1", "4", "8", "16"};
+    static const NameTable sample_names = {"count", 4, names_describe_word, sample_words};
+    Ui *ui = &viewer->ui;
+    RenderOptions options = viewer->request.render;
+    uint32_t picked;
+    bool changed = false;
+    ui_heading(ui, "Picture");
+    if (ui_segments(ui, ui_labeled(ui, "MSAA", "Samples a pixel (N)"), "MSAA", &sample_names,
+                    SDL_max(options.samples / 2, 1), &picked)) {
+        options.samples = picked ? 2U << picked : 1;
+        changed = true;
+    }
+    if (choose(ui, "Sample shading", "The draws that are shaded once for each sample",
+               &sample_shading_names, options.sample_shading, &picked)) {
+        options.sample_shading = (SampleShading)picked;
+        changed = true;
+    }
+    const NameTable shaders = {"shader", shader_names.count, describe_shader,
+                               viewer->options->shader_file};
+    if (choose(ui, "Shader", "What colors a surface", &shaders, options.shader, &picked)) {
+        options.shader = (ShaderKind)picked;
+        changed = true;
+    }
+    if (choose(ui, "Shading", "Whether light is added as surfaces are drawn, or from a G-buffer",
+               &shading_names, options.deferred, &picked)) {
+        options.deferred = picked;
+        changed = true;
+    }
+    if (choose(ui, "Lighting", "The lights and the tone mapping", &lighting_names, options.lighting,
+               &picked)) {
+        options.lighting = (Lighting)picked;
+        changed = true;
+    }
+    if (light_count_row(viewer, &options.light_count) || changed)
+        viewer_configure(viewer, &options);
+}
+
+static void window_section(Viewer *viewer) {
+    static const char *const words[] = {"1\u00D7", "1.5\u00D7", "2\u00D7"};
+    static const NameTable sizes = {"size", 3, names_describe_word, words};
+    Ui *ui = &viewer->ui;
+    uint32_t clicked;
+    ui_heading(ui, "Window");
+    if (ui_segments(ui, ui_labeled(ui, "Text size", "Larger for a projector"), "size", &sizes,
+                    1U << (uint32_t)(2 * (viewer->zoom - 1)), &clicked)) {
+        viewer->zoom = 1 + (float)clicked / 2;
+    }
+}
+
+void pipeline_tab(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    scene_section(viewer);
+    backend_section(viewer);
+    picture_section(viewer);
+    const char *backend = tw_backend_describe(viewer->request.render.backend).name;
+    ui_heading(ui, ui_name("Settings of %s", backend).text);
+    list_settings(viewer, false);
+    ui_heading(ui, "Settings of every backend");
+    list_settings(viewer, true);
+    window_section(viewer);
+}

@@ -1,0 +1,164 @@
+/* The panes: showing them, moving the camera in them, and pointing at their tiles. */
+#include "viewer/actions.h"
+#include "viewer/motion.h"
+#include "viewer/navigation.h"
+#include "viewer/panel/tabs.h"
+#include "viewer/screen.h"
+
+enum { CLICK_SLACK = 3, CARD_WIDTH = 256 };
+
+static bool has_legend(const Request *request) {
+    return overlays_any(&request->overlays) && !request->replaying;
+}
+
+static CompareLayout lay_out(const Look *look, const Request *request, Rect area) {
+    tw_backend backends[COMPARE_MAX_PANES];
+    uint32_t count = request_backends(request, backends);
+    if (count > 1) return compare_layout(look, area, count, has_legend(request));
+    return (CompareLayout){.count = 1, .panes = {area}, .legend = legend_place(look, area)};
+}
+
+void picture_fit_request(Viewer *viewer, Rect area) {
+    Request *request = &viewer->request;
+    const Rect pane = lay_out(&viewer->ui.look, request, area).panes[0];
+    const uint32_t width = (uint32_t)SDL_clamp(pane.width, 2, TW_MAX_SIZE),
+                   height = (uint32_t)SDL_clamp(pane.height, 1, TW_MAX_SIZE);
+    if (request->render.width == width && request->render.height == height &&
+        request->scale == viewer->ui.look.scale) {
+        return;
+    }
+    request->render.width = width;
+    request->render.height = height;
+    request->scale = viewer->ui.look.scale;
+    if (request->pin.x >= width || request->pin.y >= height) request->pin = (Pin){0};
+    viewer_change(viewer, CHANGE_OPTIONS);
+}
+
+static UiName pane_note(const Shot *shot, const Pane *pane) {
+    const OverlaySet *set = &shot->request.overlays;
+    if (shot->request.replaying) {
+        return ui_name("%s of %s fragments", number_grouped(pane->replay_position).text,
+                       number_grouped(pane->replay_length).text);
+    }
+    tw_counter counter = set->has_map && overlay_kind(set->map) == OVERLAY_KIND_TILE_HEAT
+                             ? (tw_counter)set->map
+                             : TW_COUNTER_FRAGMENTS_SHADED;
+    return ui_name("%s %s", number_grouped(pane->frame.rendered.counters.value[counter]).text,
+                   tw_counter_describe(counter).name);
+}
+
+void picture_draw(Viewer *viewer, const Bitmap *target, Rect area) {
+    const Shot *shot = viewer->shot;
+    const Look *look = &viewer->ui.look;
+    if (shot->pane_count != 1) draw_rect(target, area, COLOR_BACKDROP);
+    if (!shot->pane_count) return;
+    const CompareLayout layout = lay_out(look, &shot->request, area);
+    for (uint32_t i = 0; i < shot->pane_count; i++) {
+        const Pane *pane = &shot->panes[i];
+        draw_bitmap(target, layout.panes[i], &pane->painted);
+        if (shot->pane_count == 1) break;
+        compare_draw_title(target, look, layout.titles[i],
+                           tw_backend_describe(pane->frame.backend).name,
+                           pane_note(shot, pane).text);
+    }
+    if (has_legend(&shot->request)) {
+        legend_draw(target, look, layout.legend, &shot->request.overlays, shot->range);
+    }
+}
+
+static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
+    const Pointer *pointer = &viewer->ui.pointer;
+    Camera *camera = &viewer->request.camera;
+    if (touch.hovered && pointer->wheel != 0) {
+        if (viewer->tool == TOOL_FLY) {
+            navigation_fly(camera, (tw_dvec3){0, 0, pointer->wheel * motion_stride(viewer) / 4});
+        } else {
+            navigation_zoom(camera, pointer->wheel, navigation_distance(&viewer->home));
+        }
+        viewer_change(viewer, CHANGE_VIEW);
+    }
+    if (pointer->pressed) viewer->dragged = 0;
+    if (!touch.held || !(pointer->moved_x || pointer->moved_y)) return;
+    viewer->dragged += SDL_abs(pointer->moved_x) + SDL_abs(pointer->moved_y);
+    if (viewer->dragged <= ui_pixels(&viewer->ui, CLICK_SLACK)) return;
+    const double across = (double)pointer->moved_x / height,
+                 down = (double)pointer->moved_y / height;
+    const bool left = pointer->button == SDL_BUTTON_LEFT;
+    const bool shifted = SDL_GetModState() & KMOD_SHIFT && !viewer->flying;
+    if (pointer->button == SDL_BUTTON_MIDDLE || (left && (viewer->tool == TOOL_PAN || shifted))) {
+        navigation_pan(camera, across, down);
+    } else if (left && viewer->tool == TOOL_ORBIT) {
+        navigation_orbit(camera, across, down);
+    } else {
+        navigation_look(camera, across, down);
+    }
+    viewer_change(viewer, CHANGE_VIEW);
+}
+
+static void outline_tile(Ui *ui, Rect pane, Pin pin, Rgba color) {
+    const Bitmap view = bitmap_view(&ui->canvas, pane);
+    const int32_t line = ui_pixels(ui, 1);
+    const Rect tile = {(int32_t)(pin.x / INSPECT_TILE * INSPECT_TILE),
+                       (int32_t)(pin.y / INSPECT_TILE * INSPECT_TILE), INSPECT_TILE, INSPECT_TILE};
+    draw_outline(&view, rect_inset(tile, -3 * line), 3 * line, rgba_hex(0, 170));
+    draw_outline(&view, rect_inset(tile, -2 * line), 2 * line, color);
+}
+
+static void draw_tile_card(Viewer *viewer, Rect area, Pin at) {
+    Ui *ui = &viewer->ui;
+    const Pane *pane = &viewer->shot->panes[at.pane];
+    const OverlaySet *set = &viewer->shot->request.overlays;
+    const tw_tile_counters *tile = pane_tile(pane, at.x, at.y);
+    if (!tile) return;
+    double value;
+    const bool per_pixel = set->has_map && overlay_kind(set->map) == OVERLAY_KIND_PIXEL_HEAT &&
+                           paint_value_at(set, &pane->frame, at.x, at.y, &value);
+    const int32_t pad = ui_pixels(ui, 12), line = ui_pixels(ui, UI_LINE), gap = 2 * pad;
+    const int32_t lines = 1 + per_pixel + (int32_t)tile_counters_listed(tile, pane->frame.backend);
+    Rect card = {ui->pointer.x + gap, ui->pointer.y + gap, ui_pixels(ui, CARD_WIDTH),
+                 lines * line + pad};
+    if (card.x + card.width > area.x + area.width) card.x -= card.width + 2 * gap;
+    card.x = SDL_max(card.x, 0);
+    card.y = SDL_max(SDL_min(card.y, area.y + area.height - card.height - pad), 0);
+    look_card(&ui->target, &ui->look, card);
+    ui->column = (Rect){card.x + pad, card.y + pad / 2, card.width - 2 * pad, 0};
+    const Rect title = ui_row(ui, UI_LINE);
+    text_printf(&ui->target, ui->look.fonts, title,
+                look_text(&ui->look, UI_SMALL_TEXT, FONT_BOLD, COLOR_TEXT), "Tile %u, %u",
+                at.x / INSPECT_TILE, at.y / INSPECT_TILE);
+    ui_text(ui, title, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_RIGHT), "click to pin");
+    if (per_pixel) {
+        ui_line(ui, (ListLine){.label = ui_name("%s here", overlay_describe(set->map).name).text,
+                               .value = number_brief(value).text,
+                               .chosen = true});
+    }
+    tile_counters_list(ui, tile, pane->frame.backend, set);
+}
+
+void picture_interact(Viewer *viewer, Rect area) {
+    Ui *ui = &viewer->ui;
+    const Request *shown = &viewer->shot->request;
+    const CompareLayout layout = lay_out(&ui->look, shown, area);
+    const Touch touch = ui_touch(ui, "picture", area, NULL);
+    move_camera(viewer, touch, SDL_max(layout.panes[0].height, 1));
+    if (shown->replaying) return;
+    if (shown->pin.present) {
+        outline_tile(ui, layout.panes[shown->pin.pane], shown->pin, COLOR_ACCENT);
+    }
+    Pin at = {0};
+    for (uint32_t i = 0; touch.hovered && i < layout.count; i++) {
+        const Rect pane = layout.panes[i];
+        if (!rect_contains(pane, ui->pointer.x, ui->pointer.y)) continue;
+        at = (Pin){true, i, (uint32_t)(ui->pointer.x - pane.x), (uint32_t)(ui->pointer.y - pane.y)};
+    }
+    if (!at.present) return;
+    if (touch.clicked && viewer->dragged <= ui_pixels(ui, CLICK_SLACK)) {
+        action_pin(viewer, at);
+        viewer->tab = TAB_INSPECT;
+        viewer->panel_hidden = false;
+    }
+    const bool curious = overlays_any(&shown->overlays) || viewer->tab == TAB_INSPECT;
+    if (touch.held || !curious) return;
+    for (uint32_t i = 0; i < layout.count; i++) outline_tile(ui, layout.panes[i], at, COLOR_TEXT);
+    draw_tile_card(viewer, area, at);
+}

@@ -1,0 +1,39 @@
+/* Loads and draws away from the window, so that input never waits. The newest request replaces one
+   that has not been started, and three shots take turns: drawn, ready and shown. The thread sleeps
+   when it has no request, but for a glance at a user's shader, and pushes an SDL_USEREVENT whenever
+   it has news. */
+#ifndef VIEWER_RENDER_THREAD_H
+#define VIEWER_RENDER_THREAD_H
+
+#include "viewer/shot.h"
+
+typedef struct RenderThread RenderThread;
+
+/* A message that waits gives way only to one of a later kind, or of its own. */
+typedef enum NewsKind {
+    NEWS_NONE,
+    NEWS_WARNING,
+    NEWS_SHADER, /* it was compiled again; the message is empty if that worked */
+    NEWS_LOAD_FAILED,
+    NEWS_DRAW_FAILED,
+} NewsKind;
+
+typedef struct RenderNews {
+    uint32_t answered; /* the serial of the last request that was drawn, or failed */
+    bool loading;
+    uint32_t done, total; /* textures; the total is 0 while it is unknown */
+    bool new_shot;
+    NewsKind kind; /* each message is told once */
+    tw_error message;
+} RenderNews;
+
+/* The options must outlive the thread. */
+RenderThread *render_thread_start(const Options *options, tw_error *error);
+void render_thread_stop(RenderThread *thread); /* takes NULL too */
+
+void render_thread_post(RenderThread *thread, const Request *request);
+
+/* Returns the newest shot, which is the caller's until the next call. */
+const Shot *render_thread_take(RenderThread *thread, RenderNews *news);
+
+#endif

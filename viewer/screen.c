@@ -1,0 +1,109 @@
+#include "viewer/screen.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "scenes/builtin/builtin.h"
+
+enum { NOTICE_WIDTH = 620, PROGRESS_WIDTH = 340, PROGRESS_PERIOD_MILLISECONDS = 1400 };
+
+const char *screen_scene_title(const char *name) {
+    const size_t prefix = strlen(BUILTIN_PREFIX);
+    if (strncmp(name, BUILTIN_PREFIX, prefix) == 0) return name + prefix;
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
+Rect screen_picture_area(const Viewer *viewer) {
+    Rect area = bitmap_rect(&viewer->window.canvas);
+    cut_bottom(&area, ui_pixels(&viewer->ui, BAR_HEIGHT));
+    if (!viewer->panel_hidden) cut_right(&area, ui_pixels(&viewer->ui, PANEL_WIDTH));
+    return area;
+}
+
+bool screen_copy_picture(Viewer *viewer, Bitmap *copy, tw_error *error) {
+    const Rect area = screen_picture_area(viewer);
+    if (!bitmap_resize(copy, area.width, area.height, error)) return false;
+    picture_draw(viewer, copy, area);
+    return true;
+}
+
+static void draw_progress(Viewer *viewer, Rect area) {
+    Ui *ui = &viewer->ui;
+    const RenderNews *news = &viewer->news;
+    const Rect card = rect_centered(area, ui_pixels(ui, PROGRESS_WIDTH), ui_pixels(ui, 68));
+    look_card(&ui->target, &ui->look, card);
+    Rect inside = rect_inset(card, ui_pixels(ui, UI_MARGIN));
+    const Rect track = cut_bottom(&inside, ui_pixels(ui, 4));
+    Rect line = cut_top(&inside, ui_pixels(ui, 18)), lit = track;
+    if (news->total) {
+        UiName count = ui_name("texture %u of %u", news->done, news->total);
+        TextStyle style = ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_RIGHT);
+        cut_right(&line, ui_text(ui, line, style, count.text) + ui_pixels(ui, UI_GAP));
+        lit.width = (int32_t)((int64_t)track.width * news->done / news->total);
+    } else {
+        double phase = fmod(ui->now / PROGRESS_PERIOD_MILLISECONDS, 1);
+        lit.width = track.width / 3;
+        lit.x += (int32_t)(phase * (track.width + lit.width)) - lit.width;
+        ui_wake_at(ui, ui->now + 33);
+    }
+    const bool other = viewer->request.scene_number != viewer->shot->request.scene_number;
+    const char *name = other ? viewer->request.scene : viewer->shot->scene->name;
+    text_printf(&ui->target, ui->look.fonts, line, ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_LEFT),
+                "Loading %s", screen_scene_title(name));
+    draw_rounded(&ui->target, track, 2 * ui->look.scale, COLOR_HOVER);
+    draw_rounded(&ui->target, rect_intersect(lit, track), 2 * ui->look.scale, COLOR_ACCENT);
+}
+
+static void draw_notice(Viewer *viewer, Rect area) {
+    Ui *ui = &viewer->ui;
+    Notice *notice = &viewer->notice;
+    if (!notice->trouble && ui->now >= notice->until) *notice = (Notice){0};
+    if (!notice->text.message[0]) return;
+    if (!notice->trouble) ui_wake_at(ui, notice->until);
+    if (viewer->shot->pane_count > 1) cut_top(&area, ui_pixels(ui, UI_ROW)); /* the titles */
+    const TextStyle style = ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_LEFT);
+    const int32_t pad = ui_pixels(ui, 12);
+    int32_t width = SDL_min(text_width(ui->look.fonts, style, notice->text.message) + 2,
+                            SDL_min(ui_pixels(ui, NOTICE_WIDTH), area.width - 5 * pad));
+    Rect text = {area.x + (area.width - width) / 2, area.y + 2 * pad, width, area.height / 2};
+    const Rect card =
+        rect_inset((Rect){text.x, text.y, width,
+                          text_wrap(NULL, ui->look.fonts, text, style, notice->text.message)},
+                   -pad);
+    look_card(&ui->target, &ui->look, card);
+    if (notice->trouble) {
+        draw_rounded_outline(&ui->target, card, 8 * ui->look.scale, ui->look.scale, COLOR_TROUBLE);
+    }
+    text_wrap(&ui->target, ui->look.fonts, text, style, notice->text.message);
+    if (ui_touch(ui, "notice", card, "Click to dismiss").clicked) *notice = (Notice){0};
+}
+
+/* The interface grows as asked, but never past what the window has room for. */
+static float interface_scale(const Viewer *viewer) {
+    const Window *window = &viewer->window;
+    float room = fminf((float)window->canvas.width / WINDOW_LEAST_WIDTH,
+                       (float)window->canvas.height / WINDOW_LEAST_HEIGHT);
+    return fminf(window->density * window->text_scale * viewer->zoom, room);
+}
+
+void screen_draw(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    ui->look.scale = interface_scale(viewer);
+    ui_begin(ui, &viewer->window.canvas, clock_milliseconds());
+    const bool help_shown = viewer->help_shown;
+    ui->blocked |= help_shown;
+
+    Rect rest = bitmap_rect(&ui->canvas);
+    const Rect picture = screen_picture_area(viewer),
+               bar = cut_bottom(&rest, ui_pixels(ui, BAR_HEIGHT));
+    picture_draw(viewer, &ui->canvas, picture);
+    if (!viewer->panel_hidden) panel_draw(viewer, cut_right(&rest, rest.width - picture.width));
+    bar_draw(viewer, bar);
+    if (viewer->news.loading) draw_progress(viewer, picture);
+    draw_notice(viewer, picture);
+    if (viewer_has_picture(viewer)) picture_interact(viewer, picture);
+    picture_fit_request(viewer, picture);
+    if (help_shown) help_draw(viewer);
+    ui_end(ui);
+}

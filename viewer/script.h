@@ -1,0 +1,11 @@
+/* The viewer with nobody at the keys: it draws the frames that `render` would, as fast as it can,
+   and reports its own speed or saves its window. */
+#ifndef VIEWER_SCRIPT_H
+#define VIEWER_SCRIPT_H
+
+#include "viewer/viewer.h"
+
+/* With --frames it prints one JSON object to `report`, and with --output it saves the window. */
+TW_MUST_CHECK bool script_run(Viewer *viewer, FILE *report, tw_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* The `view` command as both programs list it. It needs no SDL. */
+#ifndef VIEWER_SYNTAX_H
+#define VIEWER_SYNTAX_H
+
+#include "app/options.h"
+
+enum {
+    VIEW_OPTION_GROUPS = OPTIONS_FRAMES | OPTIONS_PIPELINE | OPTIONS_OVERLAYS | OPTIONS_INSPECT
+};
+
+#define VIEW_SYNTAX ((OptionSyntax){VIEW_OPTION_GROUPS, 1})
+#define VIEW_COMMAND(run) \
+    { \
+        "view", "[SCENE] [OPTIONS]", \
+            "Explore a scene in a window; --frames times the viewer, and -o saves its window", \
+            {VIEW_OPTION_GROUPS, 1}, 0, run \
+    }
+
+#endif

@@ -1,0 +1,216 @@
+#include "viewer/viewer.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#include "viewer/input.h"
+#include "viewer/motion.h"
+#include "viewer/navigation.h"
+#include "viewer/screen.h"
+
+enum { NOTICE_MILLISECONDS = 5000 };
+
+void viewer_change(Viewer *viewer, Change change) {
+    if (change > viewer->change) viewer->change = change;
+    viewer->stale = true;
+}
+
+void viewer_notify(Viewer *viewer, bool trouble, const char *format, ...) {
+    Notice *notice = &viewer->notice;
+    *notice = (Notice){.trouble = trouble, .until = clock_milliseconds() + NOTICE_MILLISECONDS};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(notice->text.message, sizeof notice->text.message, format, arguments);
+    va_end(arguments);
+    viewer->stale = true;
+}
+
+void viewer_load(Viewer *viewer, const char *scene) {
+    Request *request = &viewer->request;
+    snprintf(request->scene, sizeof request->scene, "%s", scene);
+    request->scene_number++;
+    viewer->notice = (Notice){0};
+    viewer_change(viewer, CHANGE_OPTIONS);
+}
+
+void viewer_configure(Viewer *viewer, const RenderOptions *options) {
+    tw_error error;
+    if (!render_options_check(options, &error)) {
+        viewer_notify(viewer, false, "%s", error.message);
+        return;
+    }
+    viewer->request.render = *options;
+    viewer_change(viewer, CHANGE_OPTIONS);
+}
+
+static void take_inspection_options(Viewer *viewer, const InspectOptions *inspect) {
+    Request *request = &viewer->request;
+    request->overlays = inspect->overlays;
+    for (uint32_t i = 0; i < inspect->compared_count; i++) {
+        request->compared |= 1U << inspect->compared[i];
+    }
+    if (inspect->compared_count) request->render.backend = inspect->compared[0];
+    request->compared &= ~(1U << request->render.backend);
+    if (overlays_any(&request->overlays)) viewer->tab = TAB_OVERLAYS;
+    if (inspect->has_tile) {
+        const uint32_t column = SDL_min(inspect->tile[0], TW_MAX_SIZE),
+                       row = SDL_min(inspect->tile[1], TW_MAX_SIZE);
+        request->pin = (Pin){true, 0, column * INSPECT_TILE, row * INSPECT_TILE};
+    }
+    if (inspect->has_pixel) request->pin = (Pin){true, 0, inspect->pixel[0], inspect->pixel[1]};
+    if (request->pin.present) viewer->tab = TAB_INSPECT;
+    request->replaying = viewer->replay_playing = inspect->replay_frames > 0;
+}
+
+bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
+    *viewer = (Viewer){.options = options,
+                       .request.render = options->render,
+                       .turning = options->orbit_degrees != 0,
+                       .replay_speed = 1,
+                       .zoom = 1,
+                       .selection.span = 8};
+    const SDL_Point picture = {(int)options->render.width, (int)options->render.height};
+    if (!window_open(&viewer->window, picture, (SDL_Point){PANEL_WIDTH, BAR_HEIGHT}, error)) {
+        return false;
+    }
+    viewer->ui.look.fonts = fonts_open(error);
+    if (viewer->ui.look.fonts) viewer->thread = render_thread_start(options, error);
+    if (!viewer->thread) return false;
+    viewer->shot = render_thread_take(viewer->thread, &viewer->news);
+    take_inspection_options(viewer, &options->inspect);
+    viewer_load(viewer, options_scene(options));
+    if (!viewer_paint(viewer, error)) return false;
+    viewer_post(viewer);
+    return true;
+}
+
+void viewer_close(Viewer *viewer) {
+    /* A load cannot be cut short, so the window goes first. */
+    if (viewer->window.handle) SDL_HideWindow(viewer->window.handle);
+    render_thread_stop(viewer->thread);
+    fonts_close(viewer->ui.look.fonts);
+    window_close(&viewer->window);
+}
+
+static void adopt_scene(Viewer *viewer) {
+    const Shot *shot = viewer->shot;
+    Request *request = &viewer->request;
+    request->camera_number = shot->scene->number;
+    request->camera = viewer->home = shot->request.camera;
+    request->animated = shot->request.animated;
+    request->seconds = shot->request.seconds;
+    request->pin = shot->request.pin;
+    viewer->history.count = 0;
+    char title[PATH_MAX + 16];
+    snprintf(title, sizeof title, "%s - Tilewright", screen_scene_title(shot->scene->name));
+    SDL_SetWindowTitle(viewer->window.handle, title);
+}
+
+static void record_frame_time(Viewer *viewer) {
+    History *history = &viewer->history;
+    history->milliseconds[history->count++ % HISTORY_LENGTH] =
+        (float)shot_main_pane(viewer->shot)->milliseconds;
+}
+
+/* Goes back, once, to the options of the picture that is shown. */
+static void withdraw_options(Viewer *viewer) {
+    const Request *good = &viewer->shot->request;
+    Request *request = &viewer->request;
+    viewer->playing = viewer->replay_playing = viewer->turning = false;
+    if (request->options_serial == good->options_serial) return;
+    request->options_serial = good->options_serial;
+    RenderOptions render = good->render;
+    render.width = request->render.width;
+    render.height = request->render.height;
+    request->render = render;
+    request->compared = good->compared;
+    viewer_change(viewer, CHANGE_VIEW);
+}
+
+static bool take_news(Viewer *viewer, tw_error *error) {
+    const RenderNews *news = &viewer->news;
+    viewer->shot = render_thread_take(viewer->thread, &viewer->news);
+    if (news->new_shot) {
+        if (viewer->shot->scene->number != viewer->request.camera_number) adopt_scene(viewer);
+        const Camera *used = &viewer->shot->request.camera;
+        Camera *camera = &viewer->request.camera;
+        if (navigation_follows_node(camera) && navigation_follows_node(used)) *camera = *used;
+        if (!viewer->shot->request.scrubbing) record_frame_time(viewer);
+    }
+    if (news->kind == NEWS_NONE) return true;
+    if (news->kind == NEWS_SHADER && !news->message.message[0]) {
+        viewer_notify(viewer, false, "Reloaded %s", viewer->options->shader_file);
+        return true;
+    }
+    if (news->kind >= NEWS_LOAD_FAILED && !viewer_has_picture(viewer)) {
+        *error = news->message;
+        return false;
+    }
+    viewer_notify(viewer, news->kind != NEWS_WARNING, "%s", news->message.message);
+    if (news->kind == NEWS_DRAW_FAILED) withdraw_options(viewer);
+    return true;
+}
+
+/* Returns false if it is time for a pass and no event has come. */
+static bool next_event(Viewer *viewer, SDL_Event *event) {
+    const Pointer *pointer = &viewer->ui.pointer;
+    if (pointer->pressed || pointer->released) return false;
+    if (viewer->stale) return SDL_PollEvent(event);
+    double due = viewer->ui.wake_at;
+    if (motion_is_under_way(viewer)) {
+        double tick = viewer->moved_at + window_frame_milliseconds(&viewer->window);
+        due = due ? fmin(due, tick) : tick;
+    }
+    if (!due) return SDL_WaitEvent(event);
+    /* SDL counts whole milliseconds. Waking early keeps up with the display; late would not. */
+    return SDL_WaitEventTimeout(event, (int)fmax(due - clock_milliseconds(), 0));
+}
+
+bool viewer_gather(Viewer *viewer, tw_error *error) {
+    for (SDL_Event event; next_event(viewer, &event);) input_take(viewer, &event);
+    if (viewer->ui.wake_at && clock_milliseconds() + 1 >= viewer->ui.wake_at) viewer->stale = true;
+    return take_news(viewer, error);
+}
+
+void viewer_post(Viewer *viewer) {
+    Request *request = &viewer->request;
+    if (viewer->change == CHANGE_NONE) return;
+    request->serial++;
+    if (viewer->change >= CHANGE_VIEW) request->view_serial = request->serial;
+    if (viewer->change >= CHANGE_OPTIONS) request->options_serial = request->serial;
+    viewer->change = CHANGE_NONE;
+    render_thread_post(viewer->thread, request);
+}
+
+bool viewer_paint(Viewer *viewer, tw_error *error) {
+    double start = clock_milliseconds();
+    if (!window_fit_canvas(&viewer->window, error)) return false;
+    screen_draw(viewer);
+    viewer->stale = false;
+    bool presented = window_present(&viewer->window, error);
+    viewer->paint_milliseconds = clock_milliseconds() - start;
+    return presented;
+}
+
+bool viewer_step(Viewer *viewer, tw_error *error) {
+    if (!viewer_gather(viewer, error)) return false;
+    const bool stale = viewer->stale;
+    motion_advance(viewer);
+    /* What the clock moved shows when its frame arrives, and needs no pass before that. */
+    viewer->stale = stale;
+    viewer_post(viewer);
+    if (stale && !viewer_paint(viewer, error)) return false;
+    viewer_post(viewer);
+    return true;
+}
+
+bool viewer_settle(Viewer *viewer, tw_error *error) {
+    const Ui *ui = &viewer->ui;
+    viewer->stale = true;
+    do {
+        if (!viewer_step(viewer, error)) return false;
+    } while (!viewer->closed &&
+             (viewer->news.answered != viewer->request.serial || viewer->stale ||
+              SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT) || ui->wake_at == ui->now));
+    return true;
+}
