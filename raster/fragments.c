@@ -5,7 +5,8 @@
 /* With no reason to wait, fragments are shaded as soon as they fill a few batches. */
 enum { IMMEDIATE_ENTRIES = 256 };
 
-_Static_assert(offsetof(Fragments, samples) + MAX_SAMPLES * sizeof(uint16_t) <= QUEUE_LARGEST_ENTRY,
+_Static_assert(offsetof(Fragments, samples) + 2 * MAX_SAMPLES * sizeof(uint16_t) <=
+                   QUEUE_LARGEST_ENTRY,
                "the queue must hold its capacity at 16 samples");
 
 /* Counts what is queued against the budget, and clears what lies past it. */

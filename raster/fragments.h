@@ -21,13 +21,13 @@ typedef struct Fragments {
     uint8_t lane;      /* in the packet */
     uint8_t role;
     uint16_t pixels; /* with a live sample */
-    /* The rest exists only with several samples. */
-    uint8_t centroids[BLOCK_PIXELS]; /* see sample_code */
+    /* Only with several samples: the live pixels of each, then those that it covered before any
+     * test. */
     uint16_t samples[];
 } Fragments;
 
 /* Room for twice what the largest bin's samples can keep alive. */
-enum { QUEUE_CAPACITY = 5 << 14, QUEUE_LARGEST_ENTRY = 72 };
+enum { QUEUE_CAPACITY = 5 << 14, QUEUE_LARGEST_ENTRY = 88 };
 
 typedef struct FragmentQueue {
     uint8_t *entries;
@@ -54,8 +54,8 @@ typedef struct Target {
 } Target;
 
 static inline size_t fragments_bytes(uint32_t samples) {
-    size_t used = samples == 1 ? offsetof(Fragments, centroids)
-                               : offsetof(Fragments, samples) + samples * sizeof(uint16_t);
+    size_t used =
+        offsetof(Fragments, samples) + (samples == 1 ? 0 : 2 * samples * sizeof(uint16_t));
     return (used + 7) & ~(size_t)7;
 }
 
@@ -63,12 +63,19 @@ static inline Fragments *queue_entry(const FragmentQueue *queue, size_t index) {
     return (Fragments *)(queue->entries + index * queue->entry_bytes);
 }
 
+/* The two are the same entry or do not overlap. */
+static inline void fragments_move(Fragments *to, const Fragments *from, uint32_t samples) {
+    uint64_t words[QUEUE_LARGEST_ENTRY / 8];
+    memcpy(words, from, fragments_bytes(samples));
+    memcpy(to, words, fragments_bytes(samples));
+}
+
 /* For a walk from the last entry to the first, which packs what it keeps at the end. `*first`
    starts at the count, and becomes the queue's. */
 static inline void queue_keep(const FragmentQueue *queue, uint32_t *first, const Fragments *entry,
                               uint32_t pixels, uint32_t samples) {
     Fragments *kept = queue_entry(queue, *first - 1);
-    memmove(kept, entry, fragments_bytes(samples));
+    fragments_move(kept, entry, samples);
     kept->pixels = (uint16_t)pixels;
     *first -= pixels != 0;
 }

@@ -57,7 +57,8 @@ typedef struct Outcodes {
     X(void, rasterize, (Worker * worker)) \
     /* Tests the listed candidates exactly, and queues what passes. */ \
     X(void, test_candidates, (Worker * worker)) \
-    X(void, observe_rejected, (const Worker *worker, uint32_t slot, uint32_t position)) \
+    X(void, observe_rejected, \
+      (const Worker *worker, uint32_t slot, uint32_t block, uint32_t position)) \
     /* Runs the alpha shader on the queue from `first` on, and clears what it discards. */ \
     X(void, test_alpha, (Worker * worker, uint32_t first)) \
     /* Shades the whole queue and merges the results into the canvas. */ \

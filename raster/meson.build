@@ -34,7 +34,8 @@ foreach isa, args : isa_args
   core_kernels += static_library(
     'kernels-' + isa,
     kernel_sources,
-    c_args: args,
+    # The kernels choose their own vectors; packing their scalar stores into more only adds latency.
+    c_args: args + (isa == 'portable' ? [] : ['-fno-tree-slp-vectorize']),
     include_directories: includes,
     implicit_include_directories: false,
   )

@@ -67,10 +67,12 @@ typedef struct Setup {
     float box[4][SETUP_SLOTS]; /* the least and the greatest x and y of such a corner */
     float anchor_x[SETUP_SLOTS], anchor_y[SETUP_SLOTS];
     float depth[SETUP_SLOTS], depth_dx[SETUP_SLOTS], depth_dy[SETUP_SLOTS];
-    /* From a block's corner, these anchors give the least depth in the block. */
+    /* From a block's corner, these anchors give the least depth at its pixels' centers. */
     float near_anchor_x[SETUP_SLOTS], near_anchor_y[SETUP_SLOTS];
     float nearest[SETUP_SLOTS];       /* no covered sample's depth is less */
     uint32_t first_tile[SETUP_SLOTS]; /* a tile visit, with SPANS_ bits */
+    float least_offset[SETUP_SLOTS];
+    float depth_offset[MAX_SAMPLES][SETUP_SLOTS]; /* of each sample from its pixel's center */
     uint32_t c[MAX_SAMPLES][3][SETUP_SLOTS];
     const Packet *packets[PACKET_LANES];
     const float *vertices[PACKET_LANES];
@@ -96,12 +98,11 @@ enum { BATCH_QUADS = TW_BATCH_LANES / 4 };
 
 /* A queue entry, or one sample of it, as a source of quads. */
 typedef struct QuadSource {
-    const float *vertices[3];
     Fragments *fragments;
     uint32_t *block;
     uint16_t pixels;
     uint8_t sample;
-    uint8_t back_lanes; /* 15 or 0 */
+    uint8_t first_quad;
 } QuadSource;
 
 /* Where each lane's bilinear footprint lies in each of its two mip levels. */
@@ -130,7 +131,11 @@ typedef struct ShadingScratch {
     uint32_t source_count, quad_count;
     QuadSource sources[BATCH_QUADS];
     uint32_t quads[BATCH_QUADS + 8]; /* x / 2 | y / 2 << 13 | source << 26 */
-    uint8_t live[BATCH_QUADS];
+    uint32_t live[BATCH_QUADS + 8];
+    float quad_facing[BATCH_QUADS + 8];
+    const float *quad_vertices[3][BATCH_QUADS + 8];
+    _Alignas(16) uint8_t places[BATCH_QUADS + 1][BLOCK_PIXELS]; /* by source: each pixel's
+                                                                   sample_code, if off center */
     uint16_t pending[256][MAX_SAMPLES]; /* by a hash of the block: samples that the batch writes */
     BlockCache block_cache;
 } ShadingScratch;

@@ -89,7 +89,7 @@ typedef struct tw_fragment_batch {
     uint32_t lanes; /* count rounded up to 16; the rest repeats the last quad */
     const void *uniforms;
     uint32_t view;         /* which of the draw's views */
-    const uint8_t *live;   /* for each quad, a bit for each lane whose result is kept */
+    const uint32_t *live;  /* for each quad, a bit for each lane whose result is kept */
     const float *x, *y;    /* where the varyings were evaluated, in pixels */
     const float *z;        /* the depth there, if the pipeline has needs_z */
     const float *facing;   /* 1 on a front face, -1 on a back face */

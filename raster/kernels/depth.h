@@ -8,7 +8,6 @@
    specialize the code. */
 typedef struct BlockTests {
     const Setup *setup;
-    const SamplePattern *pattern;
     uint32_t samples;
     tw_compare compare;
     bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor, observed;
@@ -25,49 +24,36 @@ WIDE vi block_pixels(uint32_t position, uint32_t first) {
            (vi_load(QUAD_ORDER_X + first) | vi_load(QUAD_ORDER_Y + first) << 16);
 }
 
-/* All ones unless the block lies so far inside the edge that its exact function may overflow. */
-WIDE uint32_t edge_is_near(const Setup *setup, Candidate candidate, int edge) {
+/* Whether the block lies so far inside the edge that its exact function may overflow. Only a
+   triangle of millions of pixels has such blocks. */
+WIDE bool edge_is_far(const Setup *setup, Candidate candidate, int edge) {
     float x = (float)(candidate.position & 0xFFFF), y = (float)(candidate.position >> 16);
-    float value = setup->slope_x[edge][candidate.slot] * x +
-                  setup->slope_y[edge][candidate.slot] * y + setup->offset[edge][candidate.slot];
-    return value < 0x1p22F ? UINT32_MAX : 0;
+    return setup->slope_x[edge][candidate.slot] * x + setup->slope_y[edge][candidate.slot] * y +
+               setup->offset[edge][candidate.slot] >=
+           0x1p22F;
 }
 
-/* Fills masks[sample]. */
-WIDE void cover_block(BlockTests tests, Candidate candidate, uint32_t *masks) {
+/* The edge functions at some pixels of a block, less each sample's constant. */
+typedef struct Edges {
+    vu at_pixel[3];
+    uint32_t counts[3]; /* all ones, or zero for an edge that is far */
+} Edges;
+
+WIDE Edges edges_at(BlockTests tests, Candidate candidate, vu x, vu y) {
     const Setup *setup = tests.setup;
-    const size_t slot = candidate.slot;
-    for (uint32_t s = 0; s < tests.samples; s++) masks[s] = 0;
-    /* Only a triangle of millions of pixels has blocks that no edge is near. */
-    uint32_t near[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    for (int e = 0; tests.may_overflow && e < 3; e++) near[e] = edge_is_near(setup, candidate, e);
-    EACH_PART (first) {
-        vu pixels = (vu)block_pixels(candidate.position, first), at_pixel[3];
-        for (int e = 0; e < 3; e++)
-            at_pixel[e] =
-                (pixels & 0xFFFF) * setup->a[e][slot] + (pixels >> 16) * setup->b[e][slot];
-        for (uint32_t s = 0; s < tests.samples; s++) {
-            vu signs = vu_splat(0);
-            for (int e = 0; e < 3; e++) {
-                signs |= (at_pixel[e] + setup->c[s][e][slot]) & near[e];
-            }
-            masks[s] |= mask_bits(vi_less(vi_splat(-1), (vi)signs)) << first;
-        }
+    Edges edges;
+    for (int e = 0; e < 3; e++) {
+        edges.at_pixel[e] = x * setup->a[e][candidate.slot] + y * setup->b[e][candidate.slot];
+        edges.counts[e] = tests.may_overflow && edge_is_far(setup, candidate, e) ? 0 : UINT32_MAX;
     }
+    return edges;
 }
 
-/* Vulkan's choice: the center if all samples are covered, otherwise the first that is. */
-WIDE void find_centroids(BlockTests tests, const uint32_t *masks, uint8_t *centroids) {
-    uint32_t whole = 0xFFFF;
-    for (uint32_t s = 0; s < tests.samples; s++) whole &= masks[s];
-    EACH_PART (first) {
-        vu codes = vu_splat(CENTER_CODE);
-        for (uint32_t s = tests.samples; s-- > 0;) {
-            vu code = vu_splat(sample_code(tests.pattern, s));
-            codes = vu_select(mask_from_bits((masks[s] & ~whole) >> first), code, codes);
-        }
-        vu_store_low_bytes(centroids + first, codes);
-    }
+WIDE vmask cover_sample(const Setup *setup, size_t slot, const Edges *edges, uint32_t sample) {
+    vu signs = vu_splat(0);
+    for (int e = 0; e < 3; e++)
+        signs |= (edges->at_pixel[e] + setup->c[sample][e][slot]) & edges->counts[e];
+    return vi_less(vi_splat(-1), (vi)signs);
 }
 
 WIDE vmask compare_lanes(tw_compare compare, vf value, vf stored) {
@@ -118,49 +104,73 @@ static __attribute__((noinline)) uint32_t test_stencil(const tw_stencil_face *fa
     return mask_bits(passed);
 }
 
-/* Clears the samples that fail from masks[sample], and returns the pixels with one left. */
-WIDE uint32_t test_block(BlockTests tests, const Canvas *canvas, Candidate candidate,
-                         uint32_t *masks) {
+WIDE vmask apply_stencil(BlockTests tests, size_t slot, uint32_t *depth_plane, vmask covered,
+                         vmask passed) {
     const Setup *setup = tests.setup;
-    uint32_t *block = canvas_block(canvas, candidate.block), slot = candidate.slot, pixels = 0;
-    vf farthest = vf_splat(-__builtin_inff());
-    for (uint32_t s = 0; s < tests.samples; s++) {
-        uint32_t passed_pixels = 0;
-        EACH_PART (first) {
-            vi places = block_pixels(candidate.position, first);
-            vf dx = vf_from_int(places & 0xFFFF) - setup->anchor_x[slot];
-            vf dy = vf_from_int((vi)((vu)places >> 16)) - setup->anchor_y[slot];
-            if (tests.samples > 1) {
-                dx += tests.pattern->pixel_offsets[s][0];
-                dy += tests.pattern->pixel_offsets[s][1];
-            }
+    const tw_pipeline *pipeline = setup->draw->pipeline;
+    bool back =
+        packet_field(slot_packet(setup, slot), FIELD_TAG)[slot_lane(setup, slot)] & TAG_BACK_FACING;
+    return passed &
+           mask_from_bits(test_stencil(back ? &pipeline->stencil_back : &pipeline->stencil_front,
+                                       depth_plane + tests.samples * BLOCK_PIXELS,
+                                       mask_bits(covered), mask_bits(passed)));
+}
+
+/* Adds one vector's lanes to a block's mask. */
+WIDE void put_part(uint16_t *mask, uint32_t first, vmask lanes) {
+    *mask = (uint16_t)((first ? *mask : 0) | mask_bits(lanes) << first);
+}
+
+/* The pixels with any sample covered, and with any that passed. */
+typedef struct Outcome {
+    uint16_t covered, passed;
+} Outcome;
+
+/* Fills passed[sample]. It finds covered[sample] too, unless that is `given`. */
+WIDE Outcome test_block(BlockTests tests, const Canvas *canvas, Candidate candidate, bool given,
+                        uint16_t *covered, uint16_t *passed) {
+    const Setup *setup = tests.setup;
+    const size_t slot = candidate.slot;
+    uint32_t *block = canvas_block(canvas, candidate.block), allowed = 0xFFFF;
+    if (tests.may_leave_scissor && !given) {
+        allowed = cells_in_box(setup->draw->scissor, (int32_t)(candidate.position & 0xFFFF),
+                               (int32_t)(candidate.position >> 16), 0);
+    }
+    Outcome outcome = {0};
+    vf farthest = vf_splat(0);
+    EACH_PART (first) {
+        const vu pixels = (vu)block_pixels(candidate.position, first), x = pixels & 0xFFFF,
+                 y = pixels >> 16;
+        const Edges edges = edges_at(tests, candidate, x, y);
+        const vf at_center = depth_at(setup, slot, vf_from_int((vi)x) - setup->anchor_x[slot],
+                                      vf_from_int((vi)y) - setup->anchor_y[slot]);
+        vmask any_covered = mask_from_bits(0), any_passed = mask_from_bits(0);
+        for (uint32_t s = 0; s < tests.samples; s++) {
+            vmask inside = given ? mask_from_bits((uint32_t)covered[s] >> first)
+                                 : cover_sample(setup, slot, &edges, s);
+            if (tests.may_leave_scissor) inside &= mask_from_bits(allowed >> first);
             uint32_t *plane = block + s * BLOCK_PIXELS + first;
-            vf depth = depth_at(setup, slot, dx, dy), stored = vf_load(plane);
-            vmask passed =
-                compare_lanes(tests.compare, depth, stored) & mask_from_bits(masks[s] >> first);
-            if (tests.uses_stencil) {
-                const tw_pipeline *pipeline = setup->draw->pipeline;
-                bool back =
-                    packet_field(slot_packet(setup, slot), FIELD_TAG)[slot_lane(setup, slot)] &
-                    TAG_BACK_FACING;
-                passed &= mask_from_bits(test_stencil(
-                    back ? &pipeline->stencil_back : &pipeline->stencil_front,
-                    plane + tests.samples * BLOCK_PIXELS, masks[s] >> first, mask_bits(passed)));
-            }
+            vf depth = tests.samples > 1 ? at_center + setup->depth_offset[s][slot] : at_center,
+               stored = vf_load(plane);
+            vmask visible = inside & compare_lanes(tests.compare, depth, stored);
+            if (tests.uses_stencil) visible = apply_stencil(tests, slot, plane, inside, visible);
             if (tests.writes_depth) {
-                stored = vf_select(passed, depth, stored);
+                stored = vf_select(visible, depth, stored);
                 vf_store(plane, stored);
                 farthest = s == 0 && first == 0 ? stored : vf_max(stored, farthest);
             }
-            passed_pixels |= mask_bits(passed) << first;
+            if (!given) put_part(&covered[s], first, inside);
+            put_part(&passed[s], first, visible);
+            any_covered |= inside;
+            any_passed |= visible;
         }
-        masks[s] = passed_pixels;
-        pixels |= passed_pixels;
+        put_part(&outcome.covered, first, any_covered);
+        put_part(&outcome.passed, first, any_passed);
     }
     if (tests.writes_depth && tests.keeps_farthest) {
         canvas->farthest[candidate.block] = vf_max_within_quads(vf_max_of_quads(farthest))[0];
     }
-    return pixels;
+    return outcome;
 }
 
 #endif

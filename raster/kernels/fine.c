@@ -6,7 +6,6 @@ WIDE BlockTests tests_for(const Worker *worker) {
     const Draw *draw = worker->setup.draw;
     return (BlockTests){
         .setup = &worker->setup,
-        .pattern = worker->pass->pattern,
         .samples = worker->pass->pattern->count,
         .compare = draw->depth_test,
         .writes_depth = !draw->pipeline->depth_read_only,
@@ -18,51 +17,27 @@ WIDE BlockTests tests_for(const Worker *worker) {
     };
 }
 
-WIDE void set_masks(Fragments *entry, uint32_t samples, const uint32_t *masks, uint32_t pixels) {
-    entry->pixels = (uint16_t)pixels;
-    for (uint32_t s = 0; samples > 1 && s < samples; s++) entry->samples[s] = (uint16_t)masks[s];
-}
-
-/* Fills masks[sample] and the entry's centroids, and returns the pixels covered. */
-WIDE uint32_t cover_within_scissor(BlockTests tests, Candidate candidate, uint32_t *masks,
-                                   uint8_t *centroids) {
-    uint32_t covered = 0, allowed = 0xFFFF;
-    cover_block(tests, candidate, masks);
-    if (tests.may_leave_scissor) {
-        allowed = cells_in_box(tests.setup->draw->scissor, (int32_t)(candidate.position & 0xFFFF),
-                               (int32_t)(candidate.position >> 16), 0);
-    }
-    if (tests.samples > 1) find_centroids(tests, masks, centroids);
-    for (uint32_t s = 0; s < tests.samples; s++) covered |= masks[s] &= allowed;
-    return covered;
-}
-
-WIDE void observe_candidate(const Worker *worker, Candidate candidate, const uint32_t *masks,
-                            tw_fate fate) {
+static void observe_failures(const Worker *worker, Candidate candidate, const uint16_t *covered,
+                             const uint16_t *passed, tw_fate fate) {
     const Setup *setup = &worker->setup;
+    uint32_t failed[MAX_SAMPLES];
+    for (uint32_t s = 0; s < worker->pass->pattern->count; s++) failed[s] = covered[s] ^ passed[s];
     observe(worker,
             &(Fragments){.packet = slot_packet(setup, candidate.slot),
                          .position = candidate.position,
                          .lane = slot_lane(setup, candidate.slot)},
-            masks, fate);
+            failed, fate);
 }
 
-void KERNEL(observe_rejected)(const Worker *worker, uint32_t slot, uint32_t position) {
-    const Candidate candidate = {slot, 0, position};
-    uint32_t masks[MAX_SAMPLES];
-    uint8_t centroids[BLOCK_PIXELS];
-    cover_within_scissor(tests_for(worker), candidate, masks, centroids);
-    observe_candidate(worker, candidate, masks, TW_FATE_HIERARCHICAL_Z);
-}
-
-WIDE uint32_t test_and_observe(const Worker *worker, BlockTests tests, const Canvas *canvas,
-                               Candidate candidate, uint32_t *masks, tw_fate fate) {
-    uint32_t failed[MAX_SAMPLES];
-    for (uint32_t s = 0; tests.observed && s < tests.samples; s++) failed[s] = masks[s];
-    uint32_t pixels = test_block(tests, canvas, candidate, masks);
-    for (uint32_t s = 0; tests.observed && s < tests.samples; s++) failed[s] ^= masks[s];
-    if (tests.observed) observe_candidate(worker, candidate, failed, fate);
-    return pixels;
+void KERNEL(observe_rejected)(const Worker *worker, uint32_t slot, uint32_t block,
+                              uint32_t position) {
+    const Candidate candidate = {slot, block, position};
+    BlockTests tests = tests_for(worker);
+    tests.compare = TW_COMPARE_NEVER;
+    tests.writes_depth = tests.uses_stencil = false;
+    uint16_t covered[MAX_SAMPLES] = {0}, passed[MAX_SAMPLES] = {0};
+    test_block(tests, &worker->target.canvas, candidate, false, covered, passed);
+    observe_failures(worker, candidate, covered, passed, TW_FATE_HIERARCHICAL_Z);
 }
 
 /* Unless the result is `final`, an alpha shader has yet to run. */
@@ -77,19 +52,19 @@ WIDE void queue_passing(Worker *worker, BlockTests tests, bool final) {
         const Candidate candidate = {lists->blocks[i] & SLOT_MASK, lists->blocks[i] >> SLOT_BITS,
                                      lists->positions[i]};
         Fragments *entry = (Fragments *)next;
-        uint32_t masks[MAX_SAMPLES];
-        uint32_t covered = cover_within_scissor(tests, candidate, masks, entry->centroids);
-        uint32_t pixels =
-            test_and_observe(worker, tests, &canvas, candidate, masks, TW_FATE_EARLY_Z);
+        uint16_t alone[2] = {0}, *passed = tests.samples > 1 ? entry->samples : alone,
+                           *covered = passed + tests.samples;
+        const Outcome outcome = test_block(tests, &canvas, candidate, false, covered, passed);
+        if (tests.observed) observe_failures(worker, candidate, covered, passed, TW_FATE_EARLY_Z);
         entry->packet = slot_packet(tests.setup, candidate.slot);
         entry->block = candidate.block;
         entry->position = candidate.position;
         entry->lane = slot_lane(tests.setup, candidate.slot);
         entry->role = role;
-        set_masks(entry, tests.samples, masks, pixels);
-        next += pixels ? entry_bytes : 0;
-        if (final) canvas.covered[candidate.block] |= (uint16_t)pixels;
-        lists->outcomes[i] = covered | pixels << 16;
+        entry->pixels = outcome.passed;
+        next += outcome.passed ? entry_bytes : 0;
+        if (final) canvas.covered[candidate.block] |= outcome.passed;
+        lists->outcomes[i] = outcome.covered | (uint32_t)outcome.passed << 16;
     }
     worker->queue.count = (uint32_t)((size_t)(next - worker->queue.entries) / entry_bytes);
 }
@@ -126,7 +101,13 @@ WIDE void queue_passing_in_any_state(Worker *worker, BlockTests tests, bool fina
     }
     tests.compare = TW_COMPARE_LESS;
     tests.uses_stencil = tests.observed = false;
-    if (tests.samples == 4) {
+    if (tests.samples == 4 && tests.writes_depth && !tests.may_leave_scissor &&
+        !tests.may_overflow) {
+        tests.samples = 4;
+        tests.writes_depth = true;
+        tests.may_leave_scissor = tests.may_overflow = false;
+        queue_passing(worker, tests, final);
+    } else if (tests.samples == 4) {
         tests.samples = 4;
         queue_passing(worker, tests, final);
     } else if (tests.writes_depth && !tests.may_leave_scissor && !tests.may_overflow) {
@@ -151,16 +132,15 @@ WIDE void retest(Worker *worker, BlockTests tests, uint32_t first) {
         while (slot_lane(tests.setup, slot) != entry->lane ||
                slot_packet(tests.setup, slot) != entry->packet)
             slot++;
-        uint32_t masks[MAX_SAMPLES];
-        for (uint32_t s = 0; s < tests.samples; s++)
-            masks[s] = fragments_masks(entry, tests.samples)[s];
-        uint32_t pixels = test_and_observe(worker, tests, &canvas,
-                                           (Candidate){slot, entry->block, entry->position}, masks,
-                                           TW_FATE_LATE_Z);
-        canvas.covered[entry->block] |= (uint16_t)pixels;
-        Fragments *place = memmove(queue_entry(queue, kept), entry, fragments_bytes(tests.samples));
-        set_masks(place, tests.samples, masks, pixels);
-        kept += pixels != 0;
+        const Candidate candidate = {slot, entry->block, entry->position};
+        uint16_t covered[MAX_SAMPLES] = {0}, *passed = fragments_masks(entry, tests.samples);
+        memcpy(covered, passed, tests.samples * sizeof *covered);
+        entry->pixels = test_block(tests, &canvas, candidate, true, covered, passed).passed;
+        if (tests.observed) observe_failures(worker, candidate, covered, passed, TW_FATE_LATE_Z);
+        canvas.covered[entry->block] |= entry->pixels;
+        uint32_t place = kept;
+        kept += entry->pixels != 0;
+        fragments_move(queue_entry(queue, place), entry, tests.samples);
     }
     queue->count = kept;
 }
@@ -177,6 +157,9 @@ static void test_with_alpha(Worker *worker, BlockTests late) {
     KERNEL(test_alpha)(worker, first);
     if (late.samples == 1) {
         late.samples = 1;
+        retest(worker, late, first);
+    } else if (late.samples == 4) {
+        late.samples = 4;
         retest(worker, late, first);
     } else {
         retest(worker, late, first);

@@ -18,6 +18,17 @@ KERNELS(DECLARE_KERNEL)
     _Pragma("GCC unroll 4") for (uint32_t first = 0; first < 16; first += LANES)
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* The four bits of quads_touched, side by side. */
+WIDE uint32_t quad_set(uint32_t touched) {
+    return touched * 0x249 >> 9 & 15;
+}
+
+/* For each such set, the first pixel of each of its quads. */
+static const uint32_t PRESENT_QUADS[16][4] = {
+    {0},  {0},     {4},     {0, 4},     {8},     {0, 8},     {4, 8},     {0, 4, 8},
+    {12}, {0, 12}, {4, 12}, {0, 4, 12}, {8, 12}, {0, 8, 12}, {4, 8, 12}, {0, 4, 8, 12},
+};
+
 /* A quad of the shading batch. */
 WIDE const QuadSource *quad_source(const ShadingScratch *scratch, uint32_t quad) {
     return &scratch->sources[scratch->quads[quad] >> 26];

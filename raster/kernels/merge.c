@@ -55,38 +55,79 @@ WIDE void blend(tw_blend mode, const vf source[4], vf color[4]) {
     color[3] = total;
 }
 
-WIDE void merge_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t samples,
+WIDE void load_output(const ShadingScratch *scratch, uint64_t slot, uint32_t channels,
+                      uint32_t quad, vf color[4]) {
+    for (uint32_t k = 0; k < 4; k++)
+        color[k] = k < channels ? vf_load(scratch->out[slot][k] + quad * 4) : vf_splat(0);
+}
+
+/* With nothing to read, the batch is encoded first, and then written a whole block at a time. */
+WIDE void replace_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t samples,
+                       bool per_sample) {
+    /* For each set of quads, where each of a block's four lies among them. */
+    static const uint8_t ranks[16][4] = {{0},          {0},          {0},          {0, 4},
+                                         {0},          {0, 0, 4},    {0, 0, 4},    {0, 4, 8},
+                                         {0},          {0, 0, 0, 4}, {0, 0, 0, 4}, {0, 4, 0, 8},
+                                         {0, 0, 0, 4}, {0, 0, 4, 8}, {0, 0, 4, 8}, {0, 4, 8, 12}};
+    const ShadingScratch *scratch = &worker->shading;
+    const size_t first_plane = worker->pass->attachments[slot].plane;
+    tw_lanes encoded[2];
+    for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += QUADS) {
+        vf color[4];
+        vu words[2];
+        load_output(scratch, slot, format_channels(format), quad, color);
+        encode(format, color, words);
+        for (uint32_t w = 0; w < format_words(format); w++)
+            vu_store(encoded[w] + quad * 4, words[w]);
+    }
+    for (const QuadSource *source = scratch->sources, *end = source + scratch->source_count;
+         source < end; source++) {
+        const uint8_t *rank = ranks[quad_set(quads_touched(source->pixels))];
+        const uint16_t *masks = per_sample ? &source->pixels : source->fragments->samples;
+        for (size_t w = 0; w < format_words(format); w++) {
+            uint32_t *planes =
+                source->block +
+                ((first_plane + w) * samples + (samples > 1 ? source->sample : 0)) * BLOCK_PIXELS;
+            EACH_PART (first) {
+                const float *quads[QUADS];
+                for (uint32_t q = 0; q < QUADS; q++)
+                    quads[q] = encoded[w] + source->first_quad * 4 + rank[first / 4 + q];
+                const vu words = (vu)vf_load_quads(quads, 0);
+                for (size_t s = 0; s < (per_sample ? 1 : samples); s++) {
+                    uint32_t *pixels = planes + s * BLOCK_PIXELS + first;
+                    vu_store(pixels, vu_select(mask_from_bits((uint32_t)masks[s] >> first), words,
+                                               vu_load(pixels)));
+                }
+            }
+        }
+    }
+}
+
+WIDE void blend_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t samples,
                      tw_blend mode) {
     const ShadingScratch *scratch = &worker->shading;
     const Attachment *attachment = &worker->pass->attachments[slot];
     const bool per_sample = samples == 1 || scratch->draw->per_sample;
-    const uint32_t quad_count = scratch->quad_count;
-    for (uint32_t quad = 0; quad < quad_count; quad += QUADS) {
-        uint32_t *pixels[QUADS];
+    for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += QUADS) {
+        uint32_t *pixels[QUADS], blended[2][LANES];
         locate_quads(worker, attachment, samples, quad, pixels);
-        vf source[4] = {0};
-        for (uint32_t k = 0; k < format_channels(format); k++) {
-            source[k] = vf_load(scratch->out[slot][k] + quad * 4);
-        }
+        vf source[4];
+        load_output(scratch, slot, format_channels(format), quad, source);
         if (mode == TW_BLEND_OVER) source[3] = vf_load(scratch->out[slot][3] + quad * 4);
-        vu result[2] = {0}, below[2] = {0};
-        if (mode == TW_BLEND_NONE) encode(format, source, result);
+        vu below[2] = {0};
         for (uint32_t s = 0; s < (per_sample ? 1 : samples); s++) {
-            if (mode != TW_BLEND_NONE) {
-                /* Away from edges a pixel's samples are equal, and one blend serves them all. */
-                vu words[2];
-                load_words(format, pixels, samples, s, words);
-                if (s == 0 || mask_bits(vu_equal(words[0], below[0]) &
-                                        vu_equal(words[1], below[1])) != ALL_LANES) {
-                    vf color[4];
-                    decode(format, words, color);
-                    blend(mode, source, color);
-                    encode(format, color, result);
-                    memcpy(below, words, sizeof below);
-                }
+            /* Away from edges a pixel's samples are equal, and one blend serves them all. */
+            vu words[2];
+            load_words(format, pixels, samples, s, words);
+            if (s == 0 || mask_bits(vu_equal(words[0], below[0]) & vu_equal(words[1], below[1])) !=
+                              ALL_LANES) {
+                vf color[4];
+                memcpy(below, words, sizeof below);
+                decode(format, words, color);
+                blend(mode, source, color);
+                encode(format, color, words);
+                for (uint32_t w = 0; w < format_words(format); w++) vu_store(blended[w], words[w]);
             }
-            uint32_t staged[2][LANES];
-            for (uint32_t w = 0; w < format_words(format); w++) vu_store(staged[w], result[w]);
             for (uint32_t q = 0; q < QUADS; q++) {
                 /* Padding repeats the last quad, so writing it again changes nothing. */
                 uint32_t live =
@@ -95,7 +136,7 @@ WIDE void merge_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t s
                                      quad_first_pixel(scratch, quad + q);
                 for (uint32_t w = 0; w < format_words(format); w++) {
                     quad_copy_masked(pixels[q] + (w * samples + s) * BLOCK_PIXELS,
-                                     staged[w] + q * 4, live);
+                                     blended[w] + q * 4, live);
                 }
             }
         }
@@ -105,18 +146,21 @@ WIDE void merge_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t s
 void KERNEL(merge)(Worker *worker) {
     const Draw *draw = worker->shading.draw;
     const uint32_t samples = worker->pass->pattern->count;
+    const bool per_sample = samples == 1 || draw->per_sample;
     EACH_BIT (slot, draw->writes) {
-        tw_format format = worker->pass->attachments[slot].format;
-        tw_blend mode = slot < TW_SLOT_LOCAL ? draw->pipeline->blend : TW_BLEND_NONE;
-        bool plain = format == TW_FORMAT_RGBA8_SRGB && mode == TW_BLEND_NONE;
-        if (plain && samples == 1) {
-            merge_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, 1, TW_BLEND_NONE);
-        } else if (plain && samples == 4) {
-            merge_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, 4, TW_BLEND_NONE);
-        } else if (format == TW_FORMAT_RGBA8_SRGB) {
-            merge_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, samples, mode);
+        const tw_format format = worker->pass->attachments[slot].format;
+        const tw_blend mode = slot < TW_SLOT_LOCAL ? draw->pipeline->blend : TW_BLEND_NONE;
+        const bool srgb = format == TW_FORMAT_RGBA8_SRGB;
+        if (mode && srgb) {
+            blend_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, samples, mode);
+        } else if (mode) {
+            blend_slot(worker, slot, format, samples, mode);
+        } else if (srgb && samples == 1) {
+            replace_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, 1, true);
+        } else if (srgb && samples == 4 && !per_sample) {
+            replace_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, 4, false);
         } else {
-            merge_slot(worker, slot, format, samples, mode);
+            replace_slot(worker, slot, format, samples, per_sample);
         }
     }
 }

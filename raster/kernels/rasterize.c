@@ -67,6 +67,7 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
             if (mode != HIZ_OFF) {
                 vf nearest = depth_at(setup, slot, x - setup->near_anchor_x[slot],
                                       y - setup->near_anchor_y[slot]);
+                nearest += setup->least_offset[slot];
                 vf bound = vf_load(canvas.farthest + (size_t)tile * TILE_BLOCKS + first);
                 if (mode == HIZ_HTILE) bound = htile_bound(bound);
                 if (mode == HIZ_HTILE && instrumented && worker->pass->desc.depth.occlusion) {
@@ -78,7 +79,8 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
             }
             uint32_t chosen = mask_bits(blocks);
             EACH_BIT (lane, instrumented && worker->observed ? touched & ~chosen : 0) {
-                KERNEL(observe_rejected)(worker, slot, positions[lane]);
+                KERNEL(observe_rejected)
+                (worker, slot, tile * TILE_BLOCKS + first + (uint32_t)lane, positions[lane]);
             }
             vu_store_packed(lists->blocks + count,
                             (((vu)vi_lane_numbers() + first) << SLOT_BITS) +

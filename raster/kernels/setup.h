@@ -50,7 +50,8 @@ WIDE void set_up_edge(Setup *setup, const SamplePattern *pattern, uint32_t first
 }
 
 /* Returns twice the area. */
-WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], float reach, bool with_bounds) {
+WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], const SamplePattern *pattern,
+                     bool with_bounds) {
     vf dx[3], dy[3], dz[3];
     for (int k = 1; k < 3; k++) {
         dx[k] = corner[k][VERTEX_X] - corner[0][VERTEX_X];
@@ -67,16 +68,24 @@ WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], float reach,
     vf_store(setup->depth + first, depth);
     vf_store(setup->depth_dx + first, depth_dx);
     vf_store(setup->depth_dy + first, depth_dy);
+    vf zero = vf_splat(0), least_offset = zero;
+    for (uint32_t s = 0; pattern->count > 1 && s < pattern->count; s++) {
+        vf offset = vf_fma(depth_dx, vf_splat(pattern->pixel_offsets[s][0]),
+                           depth_dy * pattern->pixel_offsets[s][1]);
+        vf_store(setup->depth_offset[s] + first, offset);
+        least_offset = vf_min(offset, least_offset);
+    }
     if (!with_bounds) return area;
 
-    vf low = vf_splat(-reach), high = vf_splat(BLOCK_SIZE - 1 + reach), zero = vf_splat(0);
+    vf low = zero, high = vf_splat(BLOCK_SIZE - 1);
+    vf_store(setup->least_offset + first, least_offset);
     vf_store(setup->near_anchor_x + first,
              anchor_x - vf_select(vf_less(depth_dx, zero), high, low));
     vf_store(setup->near_anchor_y + first,
              anchor_y - vf_select(vf_less(depth_dy, zero), high, low));
     /* Rounding can carry the plane past the nearest corner by a few ulps of its largest terms. */
-    vf terms = vf_fma(vf_abs(depth_dx), vf_abs(dx[1]) + vf_abs(dx[2]),
-                      vf_fma(vf_abs(depth_dy), vf_abs(dy[1]) + vf_abs(dy[2]), vf_abs(depth)));
+    vf terms = vf_fma(vf_abs(depth_dx), vf_abs(dx[1]) + vf_abs(dx[2]) + 1,
+                      vf_fma(vf_abs(depth_dy), vf_abs(dy[1]) + vf_abs(dy[2]) + 1, vf_abs(depth)));
     vf nearest = vf_min(vf_min(depth, corner[1][VERTEX_DEPTH]), corner[2][VERTEX_DEPTH]);
     vf_store(setup->nearest + first, vf_fma(terms, vf_splat(-0x1p-19F), nearest));
     return area;
@@ -133,7 +142,7 @@ WIDE void set_up_triangles(Setup *setup, const SamplePattern *pattern, Box regio
             set_up_edge(setup, pattern, first, k, corner[k], corner[(k + 1) % 3]);
         /* The three edge functions add up to this area. Near the triangle none is below -2^27, so
            none is above 256 times the area plus 2^28. */
-        vf area = set_up_depth(setup, first, corner, pattern->reach, with_bounds);
+        vf area = set_up_depth(setup, first, corner, pattern, with_bounds);
         too_large |= mask_bits(vf_less(vf_splat(0x1p22F), area)) & lanes_below(first, setup->count);
         set_up_box(setup, first, region);
     }
@@ -142,7 +151,7 @@ WIDE void set_up_triangles(Setup *setup, const SamplePattern *pattern, Box regio
 
 /* The one formula for depth, at an exact offset from the anchor. It never falls as an offset moves
    up its slope, which is what lets hierarchical Z bound it at a corner. */
-WIDE vf depth_at(const Setup *setup, uint32_t slot, vf dx, vf dy) {
+WIDE vf depth_at(const Setup *setup, size_t slot, vf dx, vf dy) {
     return vf_fma(dy, vf_splat(setup->depth_dy[slot]),
                   vf_fma(dx, vf_splat(setup->depth_dx[slot]), vf_splat(setup->depth[slot])));
 }

@@ -6,7 +6,7 @@ typedef enum Stage { STAGE_ALPHA, STAGE_COLOR } Stage;
 
 /* One triangle to a quad. */
 typedef struct Corners {
-    const float *records[3][QUADS];
+    const float *const *records[3];
     vf x[3], y[3], inverse_w[3];
 } Corners;
 
@@ -60,22 +60,47 @@ WIDE void mix_varyings(const Corners *corners, Weights weights, uint32_t wanted,
     }
 }
 
-/* Each lane's sample_code: its sample's, or its centroid's. */
-WIDE vu place_codes(const Worker *worker, uint32_t first_quad) {
-    const ShadingScratch *scratch = &worker->shading;
-    vu codes = vu_splat(0);
-    for (uint32_t q = 0; q < QUADS; q++) {
-        const QuadSource *source = quad_source(scratch, first_quad + q);
-        uint32_t four;
-        if (scratch->draw->per_sample) {
-            four = sample_code(worker->pass->pattern, source->sample) * 0x01010101U;
-        } else {
-            memcpy(&four, source->fragments->centroids + quad_first_pixel(scratch, first_quad + q),
-                   sizeof four);
+/* Where a source's pixels are shaded: at its own sample, or else by Vulkan's rule for centroids, at
+   the center if all samples are covered and otherwise at the first that is. */
+WIDE void find_places(const Worker *worker, const QuadSource *source, uint8_t *places,
+                      uint32_t samples) {
+    const SamplePattern *pattern = worker->pass->pattern;
+    const uint16_t *covered = source->fragments->samples + samples;
+    uint32_t whole = 0xFFFF;
+    for (uint32_t s = 0; s < samples; s++) whole &= covered[s];
+    EACH_PART (first) {
+        vu codes = vu_splat(CENTER_CODE);
+        for (uint32_t s = samples; s-- > 0;) {
+            codes = vu_select(mask_from_bits((covered[s] & ~whole) >> first),
+                              vu_splat(sample_code(pattern, s)), codes);
         }
-        codes = vu_select(mask_from_bits(15U << 4 * q), vu_splat(four), codes);
+        vu_store_low_bytes(places + first, codes);
     }
-    return codes >> ((vu)vi_lane_numbers() & 3) * 8 & 255;
+}
+
+static void place_sources(Worker *worker) {
+    ShadingScratch *scratch = &worker->shading;
+    const SamplePattern *pattern = worker->pass->pattern;
+    for (uint32_t i = 0; i < scratch->source_count; i++) {
+        if (scratch->draw->per_sample) {
+            memset(scratch->places[i], (int)sample_code(pattern, scratch->sources[i].sample),
+                   BLOCK_PIXELS);
+        } else if (pattern->count == 4) {
+            find_places(worker, &scratch->sources[i], scratch->places[i], 4);
+        } else {
+            find_places(worker, &scratch->sources[i], scratch->places[i], pattern->count);
+        }
+    }
+}
+
+WIDE vu place_codes(const ShadingScratch *scratch, uint32_t first_quad) {
+    const uint8_t *fours[QUADS];
+    for (uint32_t q = 0; q < QUADS; q++)
+        fours[q] = scratch->places[scratch->quads[first_quad + q] >> 26] +
+                   quad_first_pixel(scratch, first_quad + q);
+    /* Only the first word of each load matters. */
+    vf words = vf_load_quads((const float *const *)fours, 0);
+    return (vu)VF_QUAD_LANE(words, 0) >> ((vu)vi_lane_numbers() & 3) * 8 & 255;
 }
 
 WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
@@ -85,13 +110,8 @@ WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
     const vi in_quad = vi_lane_numbers() & 3;
     for (uint32_t quad = 0, end = (scratch->quad_count + 3) & ~3U; quad < end; quad += QUADS) {
         Corners corners;
-        uint32_t back_lanes = 0, lane = quad * 4;
-        for (uint32_t q = 0; q < QUADS; q++) {
-            const QuadSource *source = quad_source(scratch, quad + q);
-            for (int k = 0; k < 3; k++) corners.records[k][q] = source->vertices[k];
-            back_lanes |= (uint32_t)source->back_lanes << 4 * q;
-            scratch->live[quad + q] = source->pixels >> quad_first_pixel(scratch, quad + q) & 15;
-        }
+        const uint32_t lane = quad * 4;
+        for (int k = 0; k < 3; k++) corners.records[k] = scratch->quad_vertices[k] + quad;
         for (int k = 0; k < 3; k++) {
             vf position = vf_load_quads(corners.records[k], 0);
             corners.x[k] = VF_QUAD_LANE(position, VERTEX_X);
@@ -104,7 +124,7 @@ WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
         Weights weights = weights_at(&corners, x, y);
         if (off_center) {
             mix_varyings(&corners, weights, centered, scratch->centered, lane);
-            vi codes = (vi)place_codes(worker, quad);
+            vi codes = (vi)place_codes(scratch, quad);
             if (mask_bits(vu_equal((vu)codes, vu_splat(CENTER_CODE))) != ALL_LANES) {
                 x += vf_from_int((codes & 15) - 8) * (1.0F / 16);
                 y += vf_from_int((codes >> 4) - 8) * (1.0F / 16);
@@ -116,7 +136,7 @@ WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
         vf_store(scratch->y + lane, y);
         if (needs_z) vf_store(scratch->z + lane, mix_depth(&corners, weights));
         vf_store(scratch->facing + lane,
-                 vf_select(mask_from_bits(back_lanes), vf_splat(-1), vf_splat(1)));
+                 (vf)vu_spread((const uint32_t *)scratch->quad_facing + quad));
     }
 }
 
@@ -192,11 +212,18 @@ static void run_batch(Worker *worker, Stage stage) {
     const Draw *draw = scratch->draw;
     const tw_pipeline *pipeline = draw->pipeline;
     const uint32_t count = scratch->quad_count;
-    for (uint32_t i = 0; i < 3; i++) scratch->quads[count + i] = scratch->quads[count - 1];
+    for (uint32_t i = count; i < count + 3; i++) {
+        scratch->quads[i] = scratch->quads[count - 1];
+        scratch->live[i] = 0;
+        scratch->quad_facing[i] = scratch->quad_facing[count - 1];
+        for (int k = 0; k < 3; k++)
+            scratch->quad_vertices[k][i] = scratch->quad_vertices[k][count - 1];
+    }
     bool off_center = draw->per_sample || (pipeline->centroid && worker->pass->pattern->count > 1);
     uint32_t wanted = (uint32_t)low_bits(pipeline->varying_count);
     if (stage == STAGE_ALPHA) wanted &= pipeline->alpha_varyings;
     if (off_center) {
+        place_sources(worker);
         interpolate(worker, wanted, true);
     } else {
         interpolate(worker, wanted, false);
@@ -249,26 +276,13 @@ static bool claim_samples(Worker *worker, Fragments *entry, uint32_t sample) {
     return !clash;
 }
 
-/* For each set of a block's quads, their offsets in the form of ShadingScratch.quads. */
-enum { RIGHT = 1, DOWN = 1 << 13, BOTH = RIGHT + DOWN };
-static const uint32_t QUAD_OFFSETS[16][4] = {
-    {0},
-    {0},
-    {RIGHT},
-    {0, RIGHT},
-    {DOWN},
-    {0, DOWN},
-    {RIGHT, DOWN},
-    {0, RIGHT, DOWN},
-    {BOTH},
-    {0, BOTH},
-    {RIGHT, BOTH},
-    {0, RIGHT, BOTH},
-    {DOWN, BOTH},
-    {0, DOWN, BOTH},
-    {RIGHT, DOWN, BOTH},
-    {0, RIGHT, DOWN, BOTH},
-};
+typedef uint32_t Four __attribute__((vector_size(16)));
+
+WIDE Four load_four(const uint32_t *words) {
+    Four four;
+    memcpy(&four, words, sizeof four);
+    return four;
+}
 
 /* Returns the number of quads added. */
 WIDE uint32_t add_source(Worker *worker, Stage stage, Fragments *entry, uint32_t pixels,
@@ -283,23 +297,33 @@ WIDE uint32_t add_source(Worker *worker, Stage stage, Fragments *entry, uint32_t
     const Packet *packet = entry->packet;
     uint32_t two_corners = packet_field(packet, FIELD_CORNERS)[entry->lane];
     uint32_t tag = packet_field(packet, FIELD_TAG)[entry->lane];
-    uint32_t source = scratch->source_count++;
+    const uint32_t source = scratch->source_count++, quad = scratch->quad_count;
     scratch->sources[source] = (QuadSource){
-        .vertices = {packet->vertices + (two_corners & 0xFFFF) * 4,
-                     packet->vertices + (two_corners >> 16) * 4,
-                     packet->vertices + (tag & 0xFFFF) * 4},
         .fragments = entry,
         .block = canvas_block(&worker->target.canvas, entry->block),
         .pixels = (uint16_t)pixels,
         .sample = (uint8_t)sample,
-        .back_lanes = tag & TAG_BACK_FACING ? 15 : 0,
+        .first_quad = (uint8_t)quad,
     };
-    typedef uint32_t Four __attribute__((vector_size(16)));
-    Four quads;
-    memcpy(&quads, QUAD_OFFSETS[touched * 0x249 >> 9 & 15], sizeof quads);
-    quads += (entry->position & 0xFFFF) / 2 | entry->position >> 17 << 13 | source << 26;
-    memcpy(scratch->quads + scratch->quad_count, &quads, sizeof quads);
-    scratch->quad_count += count;
+    /* Each array gets four values, and whatever lies past the source's quads is overwritten later.
+     */
+    const Four first_pixels = load_four(PRESENT_QUADS[quad_set(touched)]);
+    const uint32_t corner =
+        (entry->position & 0xFFFF) / 2 | entry->position >> 17 << 13 | source << 26;
+    const Four quads = corner + ((first_pixels >> 2 & 1) | (first_pixels & 8) << 10),
+               live = pixels >> first_pixels & 15;
+    const Four facing = (Four){0} + (0x3F800000U | (tag & TAG_BACK_FACING ? 0x80000000U : 0));
+    memcpy(scratch->quads + quad, &quads, sizeof quads);
+    memcpy(scratch->live + quad, &live, sizeof live);
+    memcpy(scratch->quad_facing + quad, &facing, sizeof facing);
+    const uint32_t corners[3] = {two_corners & 0xFFFF, two_corners >> 16, tag & 0xFFFF};
+    for (int k = 0; k < 3; k++) {
+        typedef uintptr_t FourAddresses __attribute__((vector_size(4 * sizeof(uintptr_t))));
+        const FourAddresses vertex =
+            (FourAddresses){0} + (uintptr_t)(packet->vertices + corners[k] * 4);
+        memcpy(scratch->quad_vertices[k] + quad, &vertex, sizeof vertex);
+    }
+    scratch->quad_count = quad + count;
     return count;
 }
 
