@@ -40,7 +40,7 @@ endif
 includes = include_directories('.', 'include')
 
 # Kernels and built-in shaders are compiled once for each of these; the CPU picks at run time.
-isas = {'portable': []}
+isas = {'portable': get_option('optimization') == '3' ? ['-O2'] : []}
 if host_machine.cpu_family() == 'x86_64'
   avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
   avx512 = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512']

@@ -7,7 +7,13 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Forced inlining is what specializes a kernel for its constant arguments. The portable build is a
+   reference and a last resort, and is not worth the compile time. */
+#ifdef TW_TARGET_PORTABLE
+#define WIDE static inline
+#else
 #define WIDE static inline __attribute__((always_inline))
+#endif
 
 enum { QUADS = LANES / 4 }; /* groups of four lanes in a vector */
 
