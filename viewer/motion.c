@@ -94,7 +94,7 @@ void motion_advance(Viewer *viewer) {
         viewer->moved_at = 0;
         return;
     }
-    const double elapsed = viewer->moved_at ? now - viewer->moved_at : frame;
+    const double elapsed = viewer->moved_at > 0 ? now - viewer->moved_at : frame;
     if (elapsed < frame - 1) return;
     viewer->moved_at = now;
     const double seconds = fmin(elapsed / 1e3, longest_tick_seconds);

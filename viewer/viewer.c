@@ -159,16 +159,17 @@ static bool next_event(Viewer *viewer, SDL_Event *event) {
     double due = viewer->ui.wake_at;
     if (motion_is_under_way(viewer)) {
         double tick = viewer->moved_at + window_frame_milliseconds(&viewer->window);
-        due = due ? fmin(due, tick) : tick;
+        due = due > 0 ? fmin(due, tick) : tick;
     }
-    if (!due) return SDL_WaitEvent(event);
+    if (due == 0) return SDL_WaitEvent(event);
     /* SDL counts whole milliseconds. Waking early keeps up with the display; late would not. */
     return SDL_WaitEventTimeout(event, (int)fmax(due - clock_milliseconds(), 0));
 }
 
 bool viewer_gather(Viewer *viewer, tw_error *error) {
     for (SDL_Event event; next_event(viewer, &event);) input_take(viewer, &event);
-    if (viewer->ui.wake_at && clock_milliseconds() + 1 >= viewer->ui.wake_at) viewer->stale = true;
+    if (viewer->ui.wake_at > 0 && clock_milliseconds() + 1 >= viewer->ui.wake_at)
+        viewer->stale = true;
     return take_news(viewer, error);
 }
 

@@ -120,9 +120,37 @@ START_TEST(saved_shader_reloads_and_a_broken_one_shows_its_error) {
 }
 END_TEST
 
+START_TEST(scene_camera_is_followed_until_it_is_moved) {
+    static const char *const lenses[] = {
+        "\"type\":\"perspective\",\"perspective\":{\"yfov\":0.7,\"znear\":0.1}",
+        "\"type\":\"orthographic\",\"orthographic\":{\"xmag\":2,\"ymag\":2,\"znear\":0.1,\"zfar\":"
+        "9}"};
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0,1]}],\"nodes\":[{\"mesh\":0},"
+        "{\"camera\":0,\"translation\":[0,0,4],\"rotation\":[0,0,0.6,0.8]}],\"cameras\":[{%s}],%s",
+        lenses[_i], strstr(triangle, "\"meshes\""));
+    write_scratch("rolled.gltf", text, strlen(text));
+    User *user = user_open("rolled.gltf --camera 0");
+    const uint64_t own = user_picture_hash(user);
+    user_check_command(user);
+    user_drag(user, SDL_BUTTON_LEFT, (SDL_Point){100, 100}, (SDL_Point){130, 110});
+    ck_assert_uint_ne(user_picture_hash(user), own);
+    user_check_command(user);
+    user_click(user, "Reset");
+    ck_assert_uint_eq(user_picture_hash(user), own);
+    user_drop(user, "builtin:lights");
+    ck_assert(!user->viewer.notice.trouble);
+    user_check_command(user);
+    user_close(user);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, dropped_file_opens_and_its_name_stays_text, 0, 2);
     tcase_add_test(tests, bad_file_shows_its_message_and_leaves_the_scene);
+    tcase_add_loop_test(tests, scene_camera_is_followed_until_it_is_moved, 0, 2);
     tcase_add_test(tests, saving_never_overwrites);
     tcase_add_test(tests, command_repeats_the_overlays);
     tcase_add_test(tests, saved_shader_reloads_and_a_broken_one_shows_its_error);

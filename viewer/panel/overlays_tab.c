@@ -40,8 +40,8 @@ static void scale_section(Viewer *viewer) {
 
 void overlays_tab(Viewer *viewer) {
     scale_section(viewer);
-    list_maps(viewer, "Heat map of tiles", OVERLAY_KIND_TILE_HEAT);
     list_maps(viewer, "Heat map of pixels", OVERLAY_KIND_PIXEL_HEAT);
+    list_maps(viewer, "Heat map of tiles", OVERLAY_KIND_TILE_HEAT);
     list_maps(viewer, "Map of labels", OVERLAY_KIND_TILE_LABELS);
     list_maps(viewer, "Structure on top", OVERLAY_KIND_STRUCTURE);
 }
