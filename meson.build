@@ -66,6 +66,7 @@ subdir('tiler')
 subdir('sortlast')
 subdir('dsbr')
 subdir('device')
+subdir('hardware')
 core_library = static_library(
   'core',
   core_sources,

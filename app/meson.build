@@ -16,6 +16,7 @@ app_sources = files(
   'auxiliary.c',
   'auxiliary_files.c',
   'gif.c',
+  'gpus.c',
   'interrupt.c',
   'job.c',
   'names.c',

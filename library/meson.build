@@ -4,7 +4,10 @@ library = shared_library(
   files('model.c', 'pictures.c'),
   link_whole: core_library,
   dependencies: app,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,--undefined=tw_gpu_load',
+  ],
   link_depends: 'exports.map',
   version: meson.project_version(),
   install: true,

@@ -101,7 +101,7 @@ static void make_spaces_plain(char *text) {
     *kept = 0;
 }
 
-static bool parse(Sections *sections, char *text, const char *path, tw_error *error) {
+bool sections_parse(Sections *sections, char *text, const char *path, tw_error *error) {
 #ifdef HAVE_INI_MAX_LINE
     ini_max_line = LONGEST_LINE;
 #endif
@@ -125,7 +125,7 @@ bool sections_read(Sections *sections, const char *path, tw_error *error) {
                    (!memchr(bytes, 0, size) ||
                     TW_FAIL(error, TW_ERROR_INVALID, "it is UTF-16 or not text; save it as UTF-8"));
     if (!is_text) tw_error_prefix(error, "%s", path);
-    bool done = is_text && parse(sections, (char *)bytes, path, error);
+    bool done = is_text && sections_parse(sections, (char *)bytes, path, error);
     free(bytes);
     return done;
 }

@@ -19,6 +19,10 @@ typedef struct Sections {
 
 /* The message begins with the path and the line. They must be freed even if this fails. */
 TW_MUST_CHECK bool sections_read(Sections *sections, const char *path, tw_error *error);
+
+/* Likewise for text in memory, which it changes. `sections` must start as zero. */
+TW_MUST_CHECK bool sections_parse(Sections *sections, char *text, const char *path,
+                                  tw_error *error);
 void sections_free(Sections *sections);
 
 #endif

@@ -187,6 +187,7 @@ typedef struct tw_pass_desc {
     /* Runs on one thread in the modeled order, which the shaded_at map needs. */
     bool in_order;
     tw_observer observer;
+    struct tw_memory *memory; /* if set, it models the pass, which then runs in order (gpu.h) */
 } tw_pass_desc;
 
 /* Where a sample lies within its pixel, x and y from 0 to 1. False if there is no such sample. */

@@ -97,6 +97,8 @@ enum { TW_MAX_ENGINES = 8 };
       "Lanes in a wavefront") \
     X(FRAGMENT_BUDGET, "fragment-budget", TW_ON_ALL, 0, "off", 1, UINT32_MAX, \
       "Stop a pass after this many fragments, in the backend's own order") \
+    X(COMPRESSION, "compression", TW_ON_ALL, 1, "off|on", 0, 0, \
+      "In the memory model, compress color targets with the GPU's lossless coder") \
     X(FP16, "fp16", TW_ON_ALL, 0, "off|on", 0, 0, \
       "Round the built-in shaders' color math to half precision") \
     X(ALPHA_TO_COVERAGE, "alpha-to-coverage", TW_ON_ALL, 0, "off|on", 0, 0, \
@@ -210,6 +212,20 @@ typedef enum tw_counter_kind {
     TW_ENGINE_COUNTERS(X, 0) TW_ENGINE_COUNTERS(X, 1) TW_ENGINE_COUNTERS(X, 2) \
     TW_ENGINE_COUNTERS(X, 3) TW_ENGINE_COUNTERS(X, 4) TW_ENGINE_COUNTERS(X, 5) \
     TW_ENGINE_COUNTERS(X, 6) TW_ENGINE_COUNTERS(X, 7) \
+    X(DRAM_BYTES, "dram_bytes", TW_ON_ALL, TW_PER_TILE, \
+      "Modeled with --gpu: DRAM traffic that belongs to a tile") \
+    X(DRAM_BYTES_TEXTURE, "dram_bytes_texture", TW_ON_ALL, TW_PER_TILE, \
+      "The part of it that is texels") \
+    X(DRAM_BYTES_COLOR, "dram_bytes_color", TW_ON_ALL, TW_PER_TILE, "The part that is color") \
+    X(DRAM_BYTES_DEPTH, "dram_bytes_depth", TW_ON_ALL, TW_PER_TILE, "The part that is depth") \
+    X(DRAM_BYTES_UNPLACED, "dram_bytes_unplaced", TW_ON_ALL, TW_PER_FRAME, \
+      "The rest of the DRAM traffic, such as vertex fetch") \
+    X(TEXTURE_CACHE_MISSES, "texture_cache_misses", TW_ON_ALL, TW_PER_TILE, \
+      "Modeled with --gpu: lines that the texture caches fetch") \
+    X(L2_MISSES, "l2_misses", TW_ON_ALL, TW_PER_TILE, \
+      "Modeled with --gpu: a tile's requests that miss in L2") \
+    X(COMPRESSION_MODE, "compression_mode", TW_ON_ALL, TW_TILE_MAP, \
+      "With --gpu, stored color is 1 raw, 2 smaller, 3 2:1, 4 4:1, 5 8:1, or 6 only cleared") \
     X(SHADED_AT, "shaded_at", TW_ON_ALL, TW_TILE_MAP, \
       "The pass's fragment count, in the backend's own order, when the tile was last shaded") \
     X(ENGINE, "engine", TW_ON_SORT_LAST, TW_TILE_MAP, "The raster engine that shades the tile") \

@@ -2,6 +2,7 @@
 #ifndef TILEWRIGHT_TILEWRIGHT_H
 #define TILEWRIGHT_TILEWRIGHT_H
 
+#include "tilewright/gpu.h"
 #include "tilewright/math.h"
 #include "tilewright/model.h"
 #include "tilewright/pass.h"

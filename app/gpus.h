@@ -1,0 +1,16 @@
+/* Preset files in and out. tw_gpu_load and tw_gpu_set are defined here too. */
+#ifndef APP_GPUS_H
+#define APP_GPUS_H
+
+#include <stdio.h>
+
+#include "app/names.h"
+#include "tilewright/gpu.h"
+
+/* The rows are the settings, and from TW_SETTING_COUNT on the keys of a preset. */
+extern const NameTable gpu_value_names;
+
+/* Writes a file that loads as the same GPU, with every key and its help. */
+void gpu_print(const tw_gpu *gpu, FILE *file);
+
+#endif
