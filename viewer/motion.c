@@ -39,7 +39,7 @@ bool motion_take_key(Viewer *viewer, SDL_Scancode key, bool down) {
 bool motion_is_under_way(const Viewer *viewer) {
     bool running =
         viewer->request.replaying ? viewer->replay_playing : viewer->playing || viewer->turning;
-    return viewer_has_picture(viewer) && (running || viewer->flying);
+    return viewer_has_picture(viewer) && !viewer->clock_stopped && (running || viewer->flying);
 }
 
 double motion_stride(const Viewer *viewer) {

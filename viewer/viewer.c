@@ -210,8 +210,10 @@ bool viewer_settle(Viewer *viewer, tw_error *error) {
     viewer->stale = true;
     do {
         if (!viewer_step(viewer, error)) return false;
+        viewer->clock_stopped = true;
     } while (!viewer->closed &&
              (viewer->news.answered != viewer->request.serial || viewer->stale ||
               SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT) || ui->wake_at == ui->now));
+    viewer->clock_stopped = false;
     return true;
 }

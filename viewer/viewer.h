@@ -51,6 +51,7 @@ typedef struct Viewer {
     uint32_t replay_speed; /* a row of replay_speeds */
     uint32_t flying;       /* a bit for each of the keys that are down */
     int32_t dragged;       /* pixels since the button went down */
+    bool clock_stopped;    /* while the viewer settles */
     double moved_at;       /* when the clock last moved anything */
 
     float zoom; /* of the interface */
@@ -73,7 +74,8 @@ void viewer_close(Viewer *viewer);
 /* Sleeps until something happens, and deals with it. It fails only if the viewer cannot go on. */
 TW_MUST_CHECK bool viewer_step(Viewer *viewer, tw_error *error);
 
-/* Steps until the window shows the effect of every event so far. */
+/* Steps until the window shows the effect of every event so far. The clock moves things on only
+   once, or slow frames would never catch up with it. */
 TW_MUST_CHECK bool viewer_settle(Viewer *viewer, tw_error *error);
 
 /* The parts of a step. The first returns at once after a press or a release of a button. */

@@ -144,11 +144,11 @@ START_TEST(hover_shows_a_card_and_then_a_tip) {
     const uint64_t mapped = user_picture_hash(user);
     user_move(user, 50, 200);
     ck_assert_uint_ne(user_picture_hash(user), mapped);
-    const Rect line = ui_find(&user->viewer.ui, "tile_triangles");
     user_click(user, "Overlays");
+    const Rect line = ui_find(&user->viewer.ui, "overdraw");
     ck_assert_uint_eq(user_picture_hash(user), mapped);
     user_move(user, line.x + 5, line.y + 1);
-    ck_assert_str_eq(user->viewer.ui.tip, tw_counter_describe(TW_COUNTER_TILE_TRIANGLES).help);
+    ck_assert_str_eq(user->viewer.ui.tip, overlay_describe(OVERLAY_OVERDRAW).help);
     const Rect all = bitmap_rect(&user->viewer.window.canvas);
     const uint64_t before = user_hash(user, all);
     user->viewer.ui.tip_since -= 1000;

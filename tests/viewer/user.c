@@ -97,7 +97,9 @@ void user_type(User *user, const char *control, const char *text) {
 }
 
 void user_drop(User *user, const char *path) {
-    user_send(user, (SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
+    SDL_Event event = {.drop.type = SDL_DROPFILE};
+    ck_assert_int_gt(SDL_asprintf(&event.drop.file, "%s", path), 0); /* the viewer frees it */
+    user_send(user, event);
 }
 
 void user_resize(User *user, int width, int height) {
@@ -119,9 +121,10 @@ uint64_t user_picture_hash(const User *user) {
 
 ShellOutput shell(const char *format, ...) {
     char line[4096] = "exec 2>&1; tilewright() { \"$TILEWRIGHT_PROGRAM\" \"$@\"; }; ";
+    const size_t used = strlen(line);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line + strlen(line), sizeof line - strlen(line), format, arguments);
+    vsnprintf(line + used, sizeof line - used, format, arguments);
     va_end(arguments);
     FILE *stream = popen(line, "r");
     ck_assert_ptr_nonnull(stream);
