@@ -1,4 +1,5 @@
 core_sources += files('presets.c')
+subdir('coders')
 
 presets = files(
   'presets/mali-g71.ini',

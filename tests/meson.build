@@ -14,6 +14,7 @@ test_needs = []
 test_environment = environment({'TILEWRIGHT_SOURCE': meson.project_source_root()})
 subdir('builtin')
 subdir('cli')
+subdir('coders')
 subdir('core')
 subdir('gltf')
 subdir('gpus')

@@ -1,11 +1,11 @@
 #include "app/report/page.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/png.h"
+#include "app/report/numbers.h"
 #include "app/report/text.h"
 
 static const char shell_style[] =
@@ -39,6 +39,23 @@ static const char shell_style[] =
     "th,td{padding:6px 18px 6px 0;text-align:left}td{border-top:1px solid var(--line)}\n"
     ".number{text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}\n";
 
+/* Each series class sets `color`. The ten hold up on both light and dark paper. */
+static const char chart_style[] =
+    ".charts{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(420px,100%),1fr));"
+    "gap:26px 40px;margin:16px 0 4px}\n"
+    ".chart figcaption{font-weight:400}.chart b{margin-right:4px;color:var(--ink);font-size:14px}\n"
+    ".chart svg{display:block;width:100%;max-width:640px;font-size:12px;fill:var(--ink)}\n"
+    ".chart rect,.chart circle{fill:currentColor}.chart .rule{stroke:var(--line)}\n"
+    ".chart .line{fill:none;stroke:currentColor;stroke-width:2;stroke-linejoin:round}\n"
+    ".chart .tick{fill:var(--quiet);font-size:11px}.chart .sum{font-weight:600}\n"
+    ".chart .middle{text-anchor:middle}.chart .end{text-anchor:end}\n"
+    ".key{display:flex;flex-wrap:wrap;gap:2px 14px;margin-top:4px;color:var(--quiet);"
+    "font-size:12px}\n"
+    ".key i{display:inline-block;width:10px;height:10px;margin-right:5px;border-radius:3px;"
+    "background:currentColor}\n"
+    ".s0{color:#4c6ef5}.s1{color:#f59f00}.s2{color:#12b886}.s3{color:#e64980}.s4{color:#22b8cf}"
+    ".s5{color:#9775fa}.s6{color:#94c11f}.s7{color:#e8590c}.s8{color:#868e96}.s9{color:#a9744f}\n";
+
 static const char *const tone_classes[] = {"plain", "good", "bad", "warn"};
 
 void page_begin(FILE *page, const char *kind, const char *title, const char *style) {
@@ -48,7 +65,7 @@ void page_begin(FILE *page, const char *kind, const char *title, const char *sty
           "content=\"default-src 'none';img-src data:;style-src 'unsafe-inline'\">\n",
           page);
     page_element(page, "title", "%s: %s", kind, title);
-    fprintf(page, "<style>\n%s%s</style>\n<body>\n<header>", shell_style, style);
+    fprintf(page, "<style>\n%s%s%s</style>\n<body>\n<header>", shell_style, chart_style, style);
     page_element(page, "p", "%s", kind);
     page_element(page, "h1", "%s", title);
     fputs("</header>\n", page);
@@ -138,13 +155,7 @@ void page_cell(FILE *page, const char *text) {
 }
 
 void page_number_cell(FILE *page, uint64_t number) {
-    char digits[24];
-    int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
-    fputs("<td class=number>", page);
-    for (int i = 0; i < count; i++) {
-        fprintf(page, "%s%c", i && (count - i) % 3 == 0 ? "," : "", digits[i]);
-    }
-    fputs("</td>\n", page);
+    page_element(page, "td class=number", "%s", numeral_fixed((double)number, 0).text);
 }
 
 void page_table_end(FILE *page) {

@@ -33,7 +33,9 @@ static size_t showable_length(const char *text) {
 }
 
 void text_write(FILE *stream, TextSyntax syntax, const char *text) {
-    if (syntax == TEXT_JSON) fputc('"', stream);
+    const bool quoted = syntax == TEXT_JSON || syntax == TEXT_CSV;
+    if (quoted) fputc('"', stream);
+    if (syntax == TEXT_CSV && strspn(text + strspn(text, " "), "=+-@")) fputc('\'', stream);
     while (*text) {
         size_t length = showable_length(text);
         if (!length) {
@@ -42,10 +44,12 @@ void text_write(FILE *stream, TextSyntax syntax, const char *text) {
             fprintf(stream, "&#%d;", *text);
         } else if (syntax == TEXT_JSON && strchr("\"\\", *text)) {
             fprintf(stream, "\\%c", *text);
+        } else if (syntax == TEXT_CSV && *text == '"') {
+            fputs("\"\"", stream);
         } else {
             fwrite(text, 1, length, stream);
         }
         text += length ? length : 1;
     }
-    if (syntax == TEXT_JSON) fputc('"', stream);
+    if (quoted) fputc('"', stream);
 }

@@ -9,6 +9,7 @@ typedef enum TextSyntax {
     TEXT_PLAIN,  /* a terminal */
     TEXT_MARKUP, /* HTML or XML, between tags or in a quoted attribute */
     TEXT_JSON,   /* a whole string, quotes included */
+    TEXT_CSV,    /* a whole field; an apostrophe keeps a spreadsheet from taking it as a formula */
 } TextSyntax;
 
 void text_write(FILE *stream, TextSyntax syntax, const char *text);

@@ -13,7 +13,7 @@ typedef enum Coder {
     CODER_NONE,        /* 8x8: raw, with no fast clear */
     CODER_PASCAL,      /* 8x8: 8:1, 4:1, 2:1 or raw */
     CODER_DCC,         /* 8x8: Vega's deltas, in steps of 32 bytes */
-    CODER_DCC_TEXTURE, /* 8x8: four independent 64-byte parts, which a texture unit can read */
+    CODER_DCC_TEXTURE, /* 8x8: pieces of at most 64 bytes that a texture unit decodes alone */
     CODER_RDNA4,       /* 16x8: as CODER_DCC on a larger block, whose size is assumed */
     CODER_AFBC,        /* 16x16: sixteen 4x4 parts behind a 16-byte header; no fast clear */
     CODER_COUNT
