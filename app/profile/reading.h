@@ -1,0 +1,71 @@
+/* One frame's numbers, by name. Every reading has the same figures in the same order:
+
+     each counter          quads_shaded, batches, ...
+     bytes of DRAM         dram_bytes, dram_read, dram_written; the same three for each stream
+                           (color_bytes, ...), for geometry and for framebuffer (color and depth)
+     hit rates, in %       texture_cache_hit_rate, l1_, l2_, last_level_ and tlb_hit_rate
+     compression           compression_ratio; blocks_raw, blocks_2_to_1, ..., blocks_cleared in %
+     cost                  dram_energy_mj; at 60 Hz, dram_power_mw, gb_per_second, bandwidth_used
+     time                  least_ms, a lower bound
+
+   `tilewright profile --format csv` lists them all. */
+#ifndef APP_PROFILE_READING_H
+#define APP_PROFILE_READING_H
+
+#include "tilewright/gpu.h"
+
+typedef enum FigureGroup {
+    FIGURES_WORK,
+    FIGURES_TRAFFIC,
+    FIGURES_CACHES,
+    FIGURES_COMPRESSION,
+    FIGURES_COST,
+    FIGURES_TIME,
+    FIGURES_PEAKS,
+    FIGURE_GROUP_COUNT
+} FigureGroup;
+
+typedef struct FigureGroupInfo {
+    const char *title;
+    const char *basis; /* "counted", "modeled" or "preset" */
+} FigureGroupInfo;
+
+FigureGroupInfo figure_group_describe(FigureGroup group);
+
+typedef enum FigureUnit {
+    UNIT_COUNT,
+    UNIT_BYTES,
+    UNIT_PERCENT,
+    UNIT_RATIO,
+    UNIT_MILLIJOULES,
+    UNIT_MILLIWATTS,
+    UNIT_GB_PER_SECOND,
+    UNIT_MILLISECONDS,
+    UNIT_TFLOPS,
+    UNIT_GTEXELS_PER_SECOND,
+} FigureUnit;
+
+typedef struct Figure {
+    char name[40];
+    const char *label; /* for people; NULL leaves it to JSON and CSV */
+    FigureGroup group;
+    FigureUnit unit;
+    double value; /* not a number where this GPU or backend has no such thing */
+} Figure;
+
+enum { READING_MOST_FIGURES = TW_COUNTER_COUNT + 3 * TW_STREAM_COUNT + 48, READING_HERTZ = 60 };
+enum { BYTES_PER_MIB = 1 << 20 };
+
+typedef struct Reading {
+    Figure figures[READING_MOST_FIGURES];
+    uint32_t count;
+    const char *bottleneck; /* the unit that sets least_ms, or NULL */
+} Reading;
+
+/* NULL if no figure has the name. */
+const Figure *reading_find(const Reading *reading, const char *name);
+
+/* Not a number if no figure has the name. */
+double reading_get(const Reading *reading, const char *name);
+
+#endif
