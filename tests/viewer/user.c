@@ -124,7 +124,7 @@ ShellOutput shell(const char *format, ...) {
     const size_t used = strlen(line);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line + used, sizeof line - used, format, arguments);
+    SDL_vsnprintf(line + used, sizeof line - used, format, arguments);
     va_end(arguments);
     FILE *stream = popen(line, "r");
     ck_assert_ptr_nonnull(stream);
