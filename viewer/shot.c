@@ -37,7 +37,10 @@ bool pane_keep(Pane *pane, const RenderedFrame *frame, bool with_picture, tw_err
         .counters = frame->counters,
         .tiles = pane->tiles,
     };
-    if (!with_picture) return true;
+    if (!with_picture) {
+        bitmap_free(&pane->picture);
+        return true;
+    }
     if (!bitmap_resize(&pane->picture, source.width, source.height, error)) return false;
     draw_bitmap(&pane->picture, bitmap_rect(&source), &source);
     pane->frame.rendered.pixels = bitmap_pixels(&pane->picture);

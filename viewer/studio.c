@@ -136,7 +136,12 @@ static bool draw_pane(Studio *studio, Shot *shot, uint32_t index, RenderOptions 
         Capture spare = pane->capture;
         pane->capture = rig->capture;
         rig->capture = spare;
+    } else {
+        capture_free(&pane->capture);
+        capture_free(&rig->capture);
     }
+    replay_free(&rig->replay);
+    rig->replay_serial = 0;
     frame->backend = options.backend;
     frame->capture = observed ? &pane->capture : NULL;
     pane->frame = *frame;
