@@ -1,4 +1,5 @@
 core_sources += files('presets.c')
+core_sources += files('lower_bound.c')
 subdir('coders')
 
 presets = files(

@@ -25,6 +25,46 @@ enum { TW_MAX_PARTITIONS = 32 };
     X(HINT_##id, "hint-" stream, 0, "rt|nt|ht|lu|nt-rt|rt-nt|nt-ht", 0, 0, \
       "Expected reuse of " stream ": regular, none, high, last use; or in L2 and the last level")
 
+/* The inside of one shader core. Latencies are in clocks. */
+#define TW_GPU_CORE_KEYS(X) \
+    X(SCHEDULERS, "schedulers", 2, "", 1, 8, "Engines, blocks or SIMDs that share a core's lanes") \
+    X(WARP_LANES, "warp-lanes", 32, "", 1, 128, "Threads in a wave of the core model") \
+    X(WAVE_SLOTS, "wave-slots", 16, "", 1, 64, "Waves that a scheduler holds") \
+    X(ISSUE_INTERVAL, "issue-interval", 1, "", 1, 8, "Clocks between a scheduler's turns") \
+    X(ISSUE_WAVES, "issue-waves", 1, "", 1, 8, "Waves that issue in a turn, to different pipes") \
+    X(ISSUE_WIDTH, "issue-width", 1, "", 1, 4, "Instructions that each of them can issue") \
+    X(REGISTERS, "registers", 512, "", 256, 65536, "A scheduler's vector registers, for each lane") \
+    X(REGISTER_GRANULE, "register-granule", 8, "", 1, 64, "The step in which a wave gets them") \
+    X(REGISTER_LIMIT, "register-limit", 256, "", 8, 512, "The most that a wave has; more spill") \
+    X(DYNAMIC_REGISTERS, "dynamic-registers", 0, "off", 8, 32, \
+      "Registers in a block, of which a running wave can take up to eight") \
+    X(REGISTER_BYPASS, "register-bypass", 0, "off|on", 0, 0, \
+      "A result that only the next instruction uses skips the register file") \
+    X(PACKED_FP16, "packed-fp16", 0, "off|on", 0, 0, "Two halves cost what one float does") \
+    X(VECTOR_LATENCY, "vector-latency", 4, "", 1, 1000, "From a vector instruction to its result") \
+    X(SCALAR_UNITS, "scalar-units", 0, "none", 1, 8, "Units in a core for values that a wave shares") \
+    X(SCALAR_LATENCY, "scalar-latency", 2, "", 1, 1000, "Of their integer instructions") \
+    X(SCALAR_FLOAT_LATENCY, "scalar-float-latency", 0, "none", 1, 1000, \
+      "Of their floating point; with none, the vector pipe does it") \
+    X(SPECIAL_LANES, "special-lanes", 8, "", 1, 128, "A scheduler's special-function lanes") \
+    X(SPECIAL_PIPE, "special-pipe", 0, "own|vector", 0, 0, "The pipe that special functions take") \
+    X(SPECIAL_LATENCY, "special-latency", 16, "", 1, 1000, "From a special function to its result") \
+    X(MATRIX_FP16_CLOCKS, "matrix-fp16-clocks", 0, "none", 1, 1000, \
+      "For a 16x16x16 product; with none, it is made of vector multiply-adds") \
+    X(MATRIX_FP8_CLOCKS, "matrix-fp8-clocks", 0, "none", 1, 1000, "Likewise; none is as FP16") \
+    X(MATRIX_INT8_CLOCKS, "matrix-int8-clocks", 0, "none", 1, 1000, "Likewise; none is as FP16") \
+    X(MATRIX_INT4_CLOCKS, "matrix-int4-clocks", 0, "none", 1, 1000, \
+      "For a 16x16x32 product; none is as two of FP16") \
+    X(MATRIX_SPARSITY, "matrix-sparsity", 0, "off|on", 0, 0, \
+      "A sparse product of twice the depth takes no longer") \
+    X(LOAD_LANES, "load-lanes", 32, "", 1, 256, "Threads that a core loads or stores for a clock") \
+    X(LOCAL_LATENCY, "local-latency", 30, "", 1, 10000, "Of the core's own memory") \
+    X(LOAD_LATENCY, "load-latency", 80, "", 1, 10000, "Of a load or a store that hits a cache") \
+    X(SAMPLE_LATENCY, "sample-latency", 120, "", 1, 10000, "Of a texture sample that does") \
+    X(MISS_LATENCY, "miss-latency", 300, "", 1, 10000, "What a miss adds to either") \
+    X(WAIT_COUNTERS, "wait-counters", 0, "scoreboard|combined|stores-apart|split", 0, 0, \
+      "What a wave waits on: each register, or counters whose accesses finish in order")
+
 /* X(ID, name, default, words, least, most, help), as in TW_SETTINGS. No name is a setting's. */
 #define TW_GPU_KEYS(X) \
     X(CORES, "cores", 1, "", 1, 128, "Shader cores, SMs or compute units") \
@@ -34,6 +74,13 @@ enum { TW_MAX_PARTITIONS = 32 };
     X(ROPS, "rops", 0, "cores", 1, 1024, "Pixels written a clock; cores is one for each core") \
     X(CLOCK_MHZ, "clock-mhz", 1000, "", 1, 100000, "The core clock, with boost") \
     X(SHADER_ENGINES, "shader-engines", 1, "", 1, 16, "Groups that the cores are divided into") \
+    X(SETUP_PER_CLOCK, "setup-per-clock", 0, "rasterizers", 1, 256, \
+      "Visible primitives a clock; rasterizers is one for each") \
+    X(CULL_PER_CLOCK, "cull-per-clock", 0, "setup", 1, 256, "Primitives a clock before culling") \
+    X(RASTER_PIXELS, "raster-pixels", 16, "", 1, 256, "Pixels that a rasterizer covers a clock") \
+    X(COMPUTE_QUEUES, "compute-queues", 0, "none", 1, 8, "Queues that run compute beside graphics") \
+    X(COPY_QUEUES, "copy-queues", 0, "none", 1, 8, "Engines that copy memory on their own") \
+    TW_GPU_CORE_KEYS(X) \
     X(BUS_BITS, "bus-bits", 64, "", 8, 65536, "Width of the memory bus") \
     X(MEMORY_MTS, "memory-mts", 1000, "", 1, 1000000, "Million transfers a second on that bus") \
     X(DRAM_PJ_PER_BYTE, "dram-pj-per-byte", 100, "", 1, 10000, "Energy of DRAM traffic") \
