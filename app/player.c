@@ -32,12 +32,11 @@ bool player_open(Player *player, const Options *options, const SceneWarnings *wa
 
 bool player_fit(Player *player, tw_error *error) {
     const Options *options = player->options;
+    player->scene.seconds = 0;
     pose_frame(player, 0);
     double aspect = render_options_aspect(&options->render);
     CameraRequest request = options->camera;
     request.animated = options->animated;
-    request.frames = options->frames;
-    request.orbit_degrees = options->orbit_degrees;
     return camera_fit(&request, &player->scene, aspect, &player->fitted, error);
 }
 

@@ -19,10 +19,7 @@ typedef struct Camera {
 typedef struct CameraRequest {
     bool has_eye, has_target;
     Camera given;
-    /* The sequence through which a fitted camera holds the scene in view. */
-    bool animated;
-    uint32_t frames;
-    double orbit_degrees;
+    bool animated; /* a fitted camera then holds the scene in view through its animation */
 } CameraRequest;
 
 /* Fills in the eye, target and field of view from the scene's own camera or view, or so that the

@@ -7,18 +7,16 @@
 /* A fitted eye is this far to the right of +Z, and this far above the horizon. */
 static const double azimuth_degrees = 30, elevation_degrees = 20;
 /* The share of the way from the picture's center to its edge that a fitted scene reaches. The rest
-   is also room for what happens between the poses and the turns that are tried. */
+   is also room for what happens between the poses that are tried. */
 static const double fill = 0.92;
 
-enum { MAX_TURNS = 24, MIN_STEPS = 8, MAX_STEPS = 120, VERTEX_BUDGET = 1000000 };
+enum { MIN_STEPS = 8, MAX_STEPS = 120, VERTEX_BUDGET = 1000000 };
 
 typedef struct Framing {
     tw_dvec3 target;
-    tw_dmat4 views[MAX_TURNS]; /* rotations that put the eye on +Z */
-    uint32_t view_count;
+    double level, rise; /* the cosine and the sine of the elevation */
     bool orthographic;
     double across, up; /* the distance that one unit of X or of Y needs */
-    double any_side;   /* the most that one unit in any direction needs */
     double distance;   /* enough for the points so far */
 } Framing;
 
@@ -59,19 +57,24 @@ tw_dvec3 framing_target(const CameraRequest *request, Scene *scene) {
     return scene_box_is_empty(&bounds) ? (tw_dvec3){0, 0, 0} : scene_box_center(&bounds);
 }
 
-/* The framing's distance, or more if the point needs it. */
+static double greater(double a, double b) {
+ return a > b ? a : b;
+}
+
+/* The framing's distance, or more if the point needs it from any side. So an orbit never crops the
+   scene, and a frame does not depend on which other frames are drawn. */
 static double distance_to_see(const Framing *framing, tw_dvec3 point) {
-    tw_dvec3 arm = tw_dvec3_sub(point, framing->target);
-    double distance = framing->distance;
-    if (tw_dvec3_length(arm) * framing->any_side <= distance) return distance;
-    for (uint32_t i = 0; i < framing->view_count; i++) {
-        tw_dvec3 p = tw_dmat4_direction(&framing->views[i], arm);
-        double sideways = fmax(fabs(p.x) * framing->across, fabs(p.y) * framing->up);
-        distance = fmax(distance, framing->orthographic ? sideways : p.z + sideways);
+    const tw_dvec3 arm = tw_dvec3_sub(point, framing->target);
+    const double radius = sqrt(arm.x * arm.x + arm.z * arm.z), level = framing->level, rise = framing->rise;
+    const double nearness = framing->orthographic ? 0 : 1;
+    double needed = nearness * arm.y * rise + radius * sqrt(nearness * level * level + framing->across * framing->across);
+    for (int side = -1; side <= 1; side += 2) {
+        double toward = arm.y * rise + side * radius * level;
+        needed = greater(needed, nearness * toward + fabs(arm.y * level - side * radius * rise) * framing->up);
         /* This keeps the eye off a point that lies on the line of sight. */
-        distance = fmax(distance, p.z + fabs(p.z) / 8);
+        needed = greater(needed, toward + fabs(toward) / 8);
     }
-    return distance;
+    return greater(needed, framing->distance);
 }
 
 static void see_point(void *user, tw_dvec3 point) {
@@ -97,35 +100,15 @@ static void see_pose(void *user, const Scene *scene) {
     }
 }
 
-static tw_dvec3 toward_eye(double turn_degrees) {
-    double level = tw_cos_degrees(elevation_degrees), azimuth = azimuth_degrees + turn_degrees;
-    return (tw_dvec3){level * tw_sin_degrees(azimuth), tw_sin_degrees(elevation_degrees),
-                      level * tw_cos_degrees(azimuth)};
-}
-
-/* The turns of the frames themselves if they are few, and otherwise even ones over their arc. */
-static void choose_views(Framing *framing, const CameraRequest *request) {
-    double step = request->orbit_degrees;
-    uint32_t count = step != 0 && request->frames > 1 ? request->frames : 1;
-    if (count > MAX_TURNS) {
-        step = fmax(-360, fmin(360, step * (count - 1))) / (MAX_TURNS - 1);
-        count = MAX_TURNS;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        framing->views[i] = camera_view(&(Camera){.eye = toward_eye(step * i)});
-    }
-    framing->view_count = count;
-}
-
 tw_dvec3 framing_eye(const CameraRequest *request, Scene *scene, const Camera *camera,
                      double aspect) {
     Framing framing = {.target = camera->target, .orthographic = camera->orthographic};
     framing.up = camera_focal_length(camera) / fill;
     framing.across = framing.up / aspect;
-    double steepest = fmax(framing.up, framing.across);
-    framing.any_side = fmax(sqrt(1 + steepest * steepest), 1.125);
-    choose_views(&framing, request);
+    framing.level = tw_cos_degrees(elevation_degrees);
+    framing.rise = tw_sin_degrees(elevation_degrees);
     for_each_pose(request, scene, see_pose, &framing);
     if (framing.distance == 0) framing.distance = 1 + tw_dvec3_length(camera->target);
-    return tw_dvec3_add(camera->target, tw_dvec3_scale(toward_eye(0), framing.distance));
+    tw_dvec3 toward_eye = {framing.level * tw_sin_degrees(azimuth_degrees), framing.rise, framing.level * tw_cos_degrees(azimuth_degrees)};
+    return tw_dvec3_add(camera->target, tw_dvec3_scale(toward_eye, framing.distance));
 }

@@ -43,18 +43,7 @@ static bool can_reuse(const Stand *stand, const GoldenCase *test) {
 /* It must aim the camera just as player_open does. */
 static bool reuse(Stand *stand, const GoldenCase *test, tw_error *error) {
     choose_options(stand, test);
-    const Options *options = &stand->options;
-    Player *player = &stand->player;
-    player->scene.seconds = 0;
-    if (options->animated) scene_pose(&player->scene, options->start_seconds);
-    player->bounds = scene_bounds(&player->scene);
-    CameraRequest request = options->camera;
-    request.animated = options->animated;
-    request.frames = options->frames;
-    request.orbit_degrees = options->orbit_degrees;
-    return camera_fit(&request, &player->scene, render_options_aspect(&options->render),
-                      &player->fitted, error) &&
-           pipeline_configure(&stand->pipeline, options, error);
+    return player_fit(&stand->player, error) && pipeline_configure(&stand->pipeline, &stand->options, error);
 }
 
 static bool keep_frame(void *last, PlayedFrame *frame, tw_error *error) {

@@ -192,7 +192,7 @@ START_TEST(the_fit_holds_the_model_through_its_animation_and_an_orbit) {
                                                  "animations/0/samplers/0={'input':6,'output':7}");
     Loaded loaded = load_model(&model);
     CameraRequest request = {
-        .given.orthographic = _i, .animated = true, .frames = 50, .orbit_degrees = 7};
+        .given.orthographic = _i, .animated = true};
     Camera fitted;
     ck_assert(camera_fit(&request, &loaded.scene, 1.5, &fitted, NULL));
     double reach = 0;
