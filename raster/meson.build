@@ -34,8 +34,8 @@ foreach isa, args : isa_args
   core_kernels += static_library(
     'kernels-' + isa,
     kernel_sources,
-    # The kernels choose their own vectors; packing their scalar stores into more only adds latency.
-    c_args: args + (isa == 'portable' ? [] : ['-fno-tree-slp-vectorize']),
+    # The kernels choose their own vectors; vectorizing their scalar parts only adds latency.
+    c_args: args + (isa == 'portable' ? [] : ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']),
     include_directories: includes,
     implicit_include_directories: false,
   )

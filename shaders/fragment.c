@@ -9,7 +9,8 @@ void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
                     &(tw_lookup){(uint32_t)map->binding, TW_ALPHA, batch->out[0]}, 1);
     float *alpha = batch->out[0][3];
     const float bias = surface->alpha_bias;
-    finish_base_channel(batch, surface, 3, alpha);
+    finish_alpha(batch, surface, alpha);
+    if (bias == 0) return;
     TW_EACH_LANE (i, batch) alpha[i] += bias;
 }
 

@@ -32,11 +32,10 @@ TW_INLINE void apply_factor(const tw_fragment_batch *batch, float *lanes, bool s
     }
 }
 
-TW_INLINE void finish_base_channel(const tw_fragment_batch *batch, const Surface *surface,
-                                   int channel, float *lanes) {
-    apply_factor(batch, lanes, has_map(surface, MAP_BASE_COLOR), surface->base_color[channel]);
+TW_INLINE void finish_alpha(const tw_fragment_batch *batch, const Surface *surface, float *lanes) {
+    apply_factor(batch, lanes, has_map(surface, MAP_BASE_COLOR), surface->base_color[3]);
     if (surface->varyings.color == ABSENT) return;
-    const float *tint = batch->varying[surface->varyings.color + channel];
+    const float *tint = batch->varying[surface->varyings.color + 3];
     TW_EACH_LANE (i, batch) lanes[i] *= tint[i];
 }
 
@@ -143,30 +142,56 @@ TW_INLINE void find_normals(const tw_fragment_batch *batch, const Surface *surfa
     }
 }
 
+/* One loop for all three channels, since each loop's end is a branch that is hard to predict. */
+TW_INLINE void finish_base_color(const tw_fragment_batch *batch, const Surface *surface,
+                                 tw_lanes *base) {
+    const tw_vec3 factor = {surface->base_color[0], surface->base_color[1], surface->base_color[2]};
+    if (!has_map(surface, MAP_BASE_COLOR)) {
+        TW_EACH_LANE (i, batch) tw_vec3_store(base, i, factor);
+    } else if (factor.x != 1 || factor.y != 1 || factor.z != 1) {
+        TW_EACH_LANE (i, batch)
+            tw_vec3_store(base, i, tw_vec3_multiply(tw_vec3_load(base, i), factor));
+    }
+    if (surface->varyings.color != ABSENT) {
+        tw_lanes *tint = batch->varying + surface->varyings.color;
+        TW_EACH_LANE (i, batch)
+            tw_vec3_store(base, i, tw_vec3_multiply(tw_vec3_load(base, i), tw_vec3_load(tint, i)));
+    }
+    if (surface->blended) finish_alpha(batch, surface, base[3]);
+}
+
+TW_INLINE void finish_roughness_and_metallic(const tw_fragment_batch *batch, const Surface *surface,
+                                             SurfaceLanes *lanes) {
+    const float roughness = surface->roughness, metallic = surface->metallic;
+    if (surface->finish_in_alphas || has_map(surface, MAP_METALLIC_ROUGHNESS)) {
+        const float *rough =
+            surface->finish_in_alphas ? lanes->normal[3] : lanes->finish[ROUGHNESS];
+        const float *metal = surface->finish_in_alphas ? lanes->base[3] : lanes->finish[METALLIC];
+        TW_EACH_LANE (i, batch) {
+            lanes->finish[ROUGHNESS][i] = rough[i] * roughness;
+            lanes->finish[METALLIC][i] = metal[i] * metallic;
+        }
+    } else {
+        TW_EACH_LANE (i, batch) {
+            lanes->finish[ROUGHNESS][i] = roughness;
+            lanes->finish[METALLIC][i] = metallic;
+        }
+    }
+}
+
 /* Fills what the surface's model uses: `base`, then `normal`, then the rest. */
 TW_INLINE void evaluate_surface(const tw_fragment_batch *batch, const Surface *surface,
                                 SurfaceLanes *lanes) {
-    sample_maps(batch, surface, lanes);
-    for (int k = 0; k < (surface->blended ? 4 : 3); k++)
-        finish_base_channel(batch, surface, k, lanes->base[k]);
+    if (surface->leading_maps) sample_maps(batch, surface, lanes);
+    finish_base_color(batch, surface, lanes->base);
     if (surface->model == SHADER_UNLIT) return;
     find_normals(batch, surface, lanes->normal);
     if (surface->model != SHADER_PBR) return;
     if (surface->specular_glossiness) {
         convert_specular_glossiness(batch, surface, lanes);
-        return;
+    } else {
+        finish_roughness_and_metallic(batch, surface, lanes);
     }
-    if (surface->finish_in_alphas) {
-        const float roughness = surface->roughness, metallic = surface->metallic;
-        TW_EACH_LANE (i, batch) {
-            lanes->finish[ROUGHNESS][i] = lanes->normal[3][i] * roughness;
-            lanes->finish[METALLIC][i] = lanes->base[3][i] * metallic;
-        }
-        return;
-    }
-    bool has_finish = has_map(surface, MAP_METALLIC_ROUGHNESS);
-    apply_factor(batch, lanes->finish[ROUGHNESS], has_finish, surface->roughness);
-    apply_factor(batch, lanes->finish[METALLIC], has_finish, surface->metallic);
 }
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "raster/batches.h"
 
-enum { WAVE_UNITS = 256, WARP_QUADS = 8, HOST_BAND_ROWS = 256 };
+enum { WAVE_UNITS = 256, WARP_QUADS = 8, HOST_BAND_ROWS = 256, ROUND_PACKETS = 16 };
 
 typedef struct SortLast {
     Batcher batcher;
@@ -20,33 +20,41 @@ static Grid cache_tiles(const Pass *pass) {
     return grid_over(pass->screen, 1U << (bits + 1) / 2, 1U << bits / 2);
 }
 
-static void run_engine(Worker *worker, const Packet *packet, uint64_t lanes, uint32_t engine) {
-    uint64_t quads_before = worker->counters[TW_COUNTER_QUADS_SHADED];
+/* Triangles that the engines work on side by side. It ends at a join. */
+typedef struct Round {
+    uint32_t count;
+    const Packet *packets[ROUND_PACKETS];
+    uint64_t lanes[ROUND_PACKETS];
+} Round;
+
+static void run_engine(Worker *worker, const Round *round, uint32_t engine, Box region,
+                       bool is_whole_box) {
+    const uint64_t quads_before = worker->counters[TW_COUNTER_QUADS_SHADED];
     worker->target.engine = (uint8_t)engine;
-    fragments_rasterize(worker, packet, lanes);
+    worker->target.region = region;
+    for (uint32_t i = 0; i < round->count; i++) {
+        const Packet *packet = round->packets[i];
+        uint64_t sent = round->lanes[i] & ((const Route *)packet->route)->lanes[engine];
+        if (sent && !is_whole_box) sent &= worker->pass->kernels->lanes_overlapping(packet, region);
+        if (sent) fragments_rasterize(worker, packet, sent);
+    }
     fragments_drain(worker);
     worker->counters[engine_counter(TW_COUNTER_ENGINE0_QUADS, engine)] +=
         worker->counters[TW_COUNTER_QUADS_SHADED] - quads_before;
 }
 
-/* Runs triangles that end at a join, on one engine or on all, in each cell that they touch. */
-static void run_round(const SortLast *sort, Worker *worker, const Packet *packet, uint64_t lanes,
-                      Box box, uint32_t part) {
-    const Route *route = packet->route;
+/* On one engine or on all, in each cell of the box. */
+static void run_round(const SortLast *sort, Worker *worker, Round *round, Box box, uint32_t part) {
     const int32_t band_rows = (int32_t)sort->cells.cell_height;
-    for (uint32_t engine = 0; engine < sort->crossbar.engines; engine++) {
-        uint64_t sent = lanes & route->lanes[engine];
-        if (!sent || (part != ALL_PARTS && part != engine)) continue;
+    for (uint32_t engine = 0; round->count && engine < sort->crossbar.engines; engine++) {
+        if (part != ALL_PARTS && part != engine) continue;
         for (int32_t top = box.top; top <= box.bottom; top += band_rows) {
             Box band =
                 box_from_ends(box.left, top, box.right, min_int(top + band_rows - 1, box.bottom));
-            uint64_t inside = band_rows >= (int32_t)box_height(box)
-                                  ? sent
-                                  : sent & worker->pass->kernels->lanes_overlapping(packet, band);
-            worker->target.region = band;
-            if (inside) run_engine(worker, packet, inside, engine);
+            run_engine(worker, round, engine, band, band_rows >= (int32_t)box_height(box));
         }
     }
+    round->count = 0;
 }
 
 static void run_batch_in(const SortLast *sort, Worker *worker, const Batch *batch, Box box,
@@ -59,18 +67,24 @@ static void run_batch_in(const SortLast *sort, Worker *worker, const Batch *batc
         .batch = batch->number,
         .bin = bin,
     };
+    /* Without a bin buffer to replay, a packet goes on to the engines as it comes. */
+    const uint32_t longest = sort->batcher.unbinned ? 1 : ROUND_PACKETS;
+    Round round = {0};
     const Packet *packet;
     uint64_t lanes;
     for (uint32_t cursor = batch->first;
          batch_next_packet(&sort->batcher, batch, box, &cursor, &packet, &lanes);) {
         const Route *route = packet->route;
         while (lanes) {
-            uint64_t joins = route->joins & ~((lanes & -lanes) - 1);
-            uint64_t round = lanes & (joins ^ (joins - 1));
-            run_round(sort, worker, packet, round, box, part);
-            lanes &= ~round;
+            const uint64_t joins =
+                route->joins & (sort->batcher.unbinned ? ~((lanes & -lanes) - 1) : lanes);
+            round.packets[round.count] = packet;
+            round.lanes[round.count] = lanes & (joins ^ (joins - 1));
+            lanes &= ~round.lanes[round.count++];
+            if (joins || round.count == longest) run_round(sort, worker, &round, box, part);
         }
     }
+    run_round(sort, worker, &round, box, part);
 }
 
 static void run_cell(void *backend, Worker *worker, const Batch *batch, uint32_t cell,

@@ -9,7 +9,8 @@
 
    The crossbar sends a triangle to every engine whose tiles its box touches. Each engine keeps the
    submission order, and so does each pixel. With tiled caching off there is no bin buffer and no
-   cache tile: triangles go straight to the engines, which is the `immediate` backend. */
+   cache tile: triangles go straight to the engines, which is the `immediate` backend. Engines run
+   side by side, so the order across tiles is kept only at large triangles; see Route. */
 #ifndef SORTLAST_SORTLAST_H
 #define SORTLAST_SORTLAST_H
 

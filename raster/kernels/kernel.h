@@ -14,9 +14,7 @@
 KERNELS(DECLARE_KERNEL)
 
 /* Visits the vectors that make up a block's 16 pixels or a tile's 16 blocks. */
-#define EACH_PART(first) \
-    _Pragma("GCC unroll 4") for (uint32_t first = 0; first < 16; first += LANES)
-// NOLINTEND(bugprone-macro-parentheses)
+#define EACH_PART(first) UNROLLED for (uint32_t first = 0; (first) < 16; (first) += LANES)
 
 /* The four bits of quads_touched, side by side. */
 WIDE uint32_t quad_set(uint32_t touched) {

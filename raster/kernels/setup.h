@@ -118,7 +118,7 @@ WIDE uint8_t slot_lane(const Setup *setup, size_t slot) {
 }
 
 WIDE void gather_corners(const Setup *setup, size_t first, vf corner[3][4]) {
-    for (size_t k = 0; k < 4; k++) {
+    UNROLLED for (size_t k = 0; k < 4; k++) {
         const float *records[3][QUADS];
         for (size_t q = 0, slot = first + k; q < QUADS; q++, slot += 4) {
             const float *vertices = setup->vertices[setup->origins[slot] >> 8];
@@ -138,7 +138,7 @@ WIDE void set_up_triangles(Setup *setup, const SamplePattern *pattern, Box regio
     for (uint32_t first = 0; first < setup->count; first += LANES) {
         vf corner[3][4];
         gather_corners(setup, first, corner);
-        for (int k = 0; k < 3; k++)
+        UNROLLED for (int k = 0; k < 3; k++)
             set_up_edge(setup, pattern, first, k, corner[k], corner[(k + 1) % 3]);
         /* The three edge functions add up to this area. Near the triangle none is below -2^27, so
            none is above 256 times the area plus 2^28. */

@@ -109,7 +109,7 @@ void KERNEL(cull)(Worker *worker, const Draw *draw, const Projection *projection
     uint32_t count = 0;
     for (uint32_t i = 0; i < in->count; i += LANES) {
         vf x[3], y[3];
-        for (int k = 0; k < 3; k++) {
+        UNROLLED for (int k = 0; k < 3; k++) {
             vf fields[4];
             vf_gather_records(scratch->screen[0], in->corners[k] + i, fields);
             x[k] = fields[VERTEX_X];

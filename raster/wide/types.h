@@ -11,8 +11,10 @@
    reference and a last resort, and is not worth the compile time. */
 #ifdef TW_TARGET_PORTABLE
 #define WIDE static inline
+#define UNROLLED
 #else
 #define WIDE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 4")
 #endif
 
 enum { QUADS = LANES / 4 }; /* groups of four lanes in a vector */

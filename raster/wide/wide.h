@@ -102,9 +102,10 @@ WIDE vf vf_max_within_quads(vf value) {
 }
 
 WIDE uint32_t vu_sum(vu value) {
-    uint32_t lanes[LANES], sum = 0;
-    vu_store(lanes, value);
-    for (int i = 0; i < LANES; i++) sum += lanes[i];
+    value += (vu)VF_QUAD_SWAP((vf)value, 1);
+    value += (vu)VF_QUAD_SWAP((vf)value, 2);
+    uint32_t sum = 0;
+    for (int q = 0; q < QUADS; q++) sum += value[q * 4];
     return sum;
 }
 
@@ -131,7 +132,7 @@ WIDE void vf_transpose_quads(vf rows[4]) {
 
 /* Lane i of fields[k] becomes float k of the four at base + 4 * indices[i]. */
 WIDE void vf_gather_records(const float *base, const uint32_t *indices, vf fields[4]) {
-    for (int k = 0; k < 4; k++) {
+    UNROLLED for (int k = 0; k < 4; k++) {
         const float *records[QUADS];
         for (int q = 0; q < QUADS; q++) records[q] = base + (size_t)indices[q * 4 + k] * 4;
         fields[k] = vf_load_quads(records, 0);
