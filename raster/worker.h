@@ -87,7 +87,8 @@ enum { VISITS_PER_RUN = 128, CANDIDATES_PER_RUN = 512 };
 /* The lists between the stages of rasterization. */
 typedef struct RasterLists {
     uint32_t visit_count, candidate_count;
-    uint32_t visits[VISITS_PER_RUN + 32]; /* tiles to look at: slot | column << 7 | row << 17 */
+    uint32_t visits[VISITS_PER_RUN + 32];     /* tiles to look at: slot | column << 7 | row << 17 */
+    uint32_t own_visits[VISITS_PER_RUN + 32]; /* those of the raster engine at work */
     /* Blocks that a triangle may cover. */
     uint32_t blocks[CANDIDATES_PER_RUN + 32]; /* slot | block << 7 */
     uint32_t positions[CANDIDATES_PER_RUN + 32];

@@ -21,20 +21,23 @@ static vf preloaded_bound(const Pass *pass, int32_t x, int32_t y, uint32_t first
     return (vf)(vu_spread(given) ^ pass->attachments[TW_SLOT_DEPTH].sign_flip);
 }
 
+/* These tests give a float whose sign is set where they fail, so that many combine with an OR. */
+
 /* Whether the box reaches the cells whose first and last blocks have these corners. */
-WIDE vmask within_box(const Setup *setup, size_t slot, vf left, vf top, vf last_x, vf last_y) {
-    return vf_less_equal(vf_splat(setup->box[0][slot]), last_x) &
-           vf_less_equal(left, vf_splat(setup->box[2][slot])) &
-           vf_less_equal(vf_splat(setup->box[1][slot]), last_y) &
-           vf_less_equal(top, vf_splat(setup->box[3][slot]));
+WIDE vu misses_box(const Setup *setup, size_t slot, vf left, vf top, vf last_x, vf last_y) {
+    return (vu)(last_x - setup->box[0][slot]) | (vu)(setup->box[2][slot] - left) |
+           (vu)(last_y - setup->box[1][slot]) | (vu)(setup->box[3][slot] - top);
 }
 
 /* Whether the edge may leave anything of the blocks with these corners. */
-WIDE vmask reaches_blocks(const Setup *setup, size_t slot, int edge, vf x, vf y) {
-    vf value = vf_fma(
+WIDE vu misses_edge(const Setup *setup, size_t slot, int edge, vf x, vf y) {
+    return (vu)vf_fma(
         x, vf_splat(setup->slope_x[edge][slot]),
         vf_fma(y, vf_splat(setup->slope_y[edge][slot]), vf_splat(setup->offset[edge][slot])));
-    return vf_less_equal(vf_splat(0), value);
+}
+
+WIDE vmask passes(vu misses) {
+    return vi_less(vi_splat(-1), (vi)misses);
 }
 
 /* `instrumented` adds the counts for each tile, the observer and a preloaded HTILE. */
@@ -46,8 +49,9 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
         (uint32_t)(canvas.bounds.top >> 4) * canvas.columns + (uint32_t)(canvas.bounds.left >> 4);
     size_t count = lists->candidate_count;
     uint32_t tiles_reached = 0, rejected = 0;
-    for (const uint32_t *visit = lists->visits, *end = visit + lists->visit_count; visit < end;
-         visit++) {
+    for (const uint32_t *visit = worker->target.owners ? lists->own_visits : lists->visits,
+                        *end = visit + lists->visit_count;
+         visit < end; visit++) {
         const uint32_t slot = *visit & SLOT_MASK, column = *visit >> COLUMN_SHIFT & 1023,
                        row = *visit >> ROW_SHIFT;
         const uint32_t tile = row * canvas.columns + column - first_tile,
@@ -60,8 +64,9 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
                 corner +
                 (vu_load(QUAD_ORDER_X + first) | vu_load(QUAD_ORDER_Y + first) << 16) * BLOCK_SIZE;
             vf x = vf_from_int((vi)(positions & 0xFFFF)), y = vf_from_int((vi)(positions >> 16));
-            vmask blocks = within_box(setup, slot, x, y, x, y);
-            for (int e = 0; e < 3; e++) blocks &= reaches_blocks(setup, slot, e, x, y);
+            vu misses = misses_box(setup, slot, x, y, x, y);
+            for (int e = 0; e < 3; e++) misses |= misses_edge(setup, slot, e, x, y);
+            vmask blocks = passes(misses);
             const uint32_t touched = mask_bits(blocks);
             touched_count += count_bits(touched);
             if (mode != HIZ_OFF) {
@@ -113,7 +118,7 @@ static void keep_own_tiles(Worker *worker) {
     const uint32_t columns = worker->pass->tiles.columns;
     uint32_t kept = 0;
     for (uint32_t i = 0, count = lists->visit_count; i < count; i++) {
-        uint32_t visit = lists->visits[kept] = lists->visits[i];
+        uint32_t visit = lists->own_visits[kept] = lists->visits[i];
         kept += owners[(visit >> ROW_SHIFT) * columns + (visit >> COLUMN_SHIFT & 1023)] == engine;
     }
     lists->visit_count = kept;
@@ -148,15 +153,16 @@ static void list_tiles(Worker *worker, uint32_t slot, HierarchicalZ mode) {
                 vf x = vf_from_int(columns * (int32_t)TILE_SIZE),
                    y = vf_from_int(rows * (int32_t)TILE_SIZE);
                 vf last_x = x + (float)LAST_BLOCK, last_y = y + (float)LAST_BLOCK;
-                vmask tiles = within_box(setup, slot, x, y, last_x, last_y);
+                vu misses = misses_box(setup, slot, x, y, last_x, last_y);
                 for (int e = 0; e < 3; e++) {
-                    tiles &= reaches_blocks(
+                    misses |= misses_edge(
                         setup, slot, e,
                         vf_select(vf_less(vf_splat(setup->slope_x[e][slot]), vf_splat(0)), x,
                                   last_x),
                         vf_select(vf_less(vf_splat(setup->slope_y[e][slot]), vf_splat(0)), y,
                                   last_y));
                 }
+                const vmask tiles = passes(misses);
                 vu_store_packed(lists->visits + lists->visit_count,
                                 (vu)(columns << COLUMN_SHIFT | rows << ROW_SHIFT) | slot,
                                 mask_bits(tiles));
@@ -187,10 +193,10 @@ void KERNEL(collect)(Setup *setup, const Packet *packet, uint64_t lanes) {
         vu_store_packed(setup->low + count, vu_load(low + first), chosen);
         vu_store_packed(setup->high + count, vu_load(high + first), chosen);
         count += count_bits(chosen);
-        uint32_t lane = first + (uint32_t)__builtin_ctz(chosen);
-        __builtin_prefetch(vertices + (two_corners[lane] & 0xFFFF) * 4);
-        __builtin_prefetch(vertices + (two_corners[lane] >> 16) * 4);
-        __builtin_prefetch(vertices + (tags[lane] & 0xFFFF) * 4);
+        UNROLLED for (uint32_t lane = first; lane < first + LANES; lane += 4) {
+            __builtin_prefetch(vertices + (two_corners[lane] >> 16) * 4);
+            __builtin_prefetch(vertices + (tags[lane + 2] & 0xFFFF) * 4);
+        }
     }
     setup->count = (uint32_t)count;
 }
