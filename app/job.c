@@ -15,7 +15,8 @@ bool job_open(Job *job, JobKind kind, const Options *options, tw_error *error) {
         return TW_FAIL(error, TW_ERROR_INVALID, "render needs -o FILE");
     }
     job->milliseconds = calloc(job->frame_count, sizeof *job->milliseconds);
-    if (!job->milliseconds) return TW_OUT_OF_MEMORY(error);
+    job->serial_fractions = calloc(job->frame_count, sizeof *job->serial_fractions);
+    if (!job->milliseconds || !job->serial_fractions) return TW_OUT_OF_MEMORY(error);
     return recording_open(&job->recording, options, job->frame_count, error) &&
            player_open(&job->player, options, &program_warnings, error);
 }
@@ -24,6 +25,7 @@ void job_close(Job *job) {
     player_close(&job->player);
     recording_close(&job->recording);
     free(job->milliseconds);
+    free(job->serial_fractions);
 }
 
 static bool take_frame(void *self, PlayedFrame *frame, tw_error *error) {
@@ -32,6 +34,7 @@ static bool take_frame(void *self, PlayedFrame *frame, tw_error *error) {
     if (frame->index < 0) return true;
     uint32_t index = (uint32_t)frame->index;
     job->milliseconds[index] = frame->milliseconds;
+    job->serial_fractions[index] = frame->serial_fraction;
     if (job->recorded || !recording_wants(&job->recording, index)) return true;
     const Drawer *drawer = job->drawer;
     if (drawer->read_back && !drawer->read_back(drawer->self, &frame->rendered, error))
@@ -71,6 +74,12 @@ static bool print_result(const Job *job, const JobTimes *times, json_t *drawer_f
                                "shader", file ? "file" : shader_describe(render->shader).name,
                                "peak_memory_mb", (double)usage.ru_maxrss * 1024e-6);
     bool complete = json_object_update(result, drawer_facts) == 0;
+    if (complete && job->drawer->context) {
+        json_t *fractions = json_array();
+        for (uint32_t i = 0; i < job->frame_count; i++)
+            complete &= json_array_append_new(fractions, json_real(job->serial_fractions[i])) == 0;
+        complete &= json_object_set_new(result, "serial_fractions", fractions) == 0;
+    }
     char *text = complete ? json_dumps(result, JSON_REAL_PRECISION(6)) : NULL;
     json_decref(result);
     if (!text) return TW_OUT_OF_MEMORY(error);

@@ -16,7 +16,7 @@ typedef struct Job {
     Recording recording;
     bool recorded;
     const Drawer *drawer;
-    double *milliseconds; /* for each frame */
+    double *milliseconds, *serial_fractions; /* for each frame */
 } Job;
 
 typedef struct JobTimes {

@@ -38,6 +38,7 @@ bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error) {
     pipeline->drawer = (Drawer){.self = pipeline->renderer,
                                 .submit = submit,
                                 .take = take,
+                                .context = pipeline->context,
                                 .latency = render_options_latency(&options->render)};
     return true;
 }

@@ -44,11 +44,15 @@ void player_close(Player *player) {
     scene_free(&player->scene);
 }
 
+static double shared_milliseconds(const Drawer *drawer) {
+    return drawer->context ? tw_context_shared_seconds(drawer->context) * 1e3 : 0;
+}
+
 bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end, FrameSink sink,
                  tw_error *error) {
     for (int32_t index = first, submitted = first; index < end; index++) {
         PlayedFrame frame = {.index = index};
-        double start = now_in_milliseconds();
+        double start = now_in_milliseconds(), shared_before = shared_milliseconds(drawer);
         for (; submitted < end && submitted <= index + (int32_t)drawer->latency; submitted++) {
             pose_frame(player, submitted);
             double turn = submitted * player->options->orbit_degrees;
@@ -57,6 +61,12 @@ bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t en
         }
         drawer->take(drawer->self, &frame.rendered);
         frame.milliseconds = now_in_milliseconds() - start;
+        if (drawer->context) {
+            double shared = shared_milliseconds(drawer) - shared_before,
+                   serial = frame.milliseconds - shared;
+            frame.serial_fraction =
+                serial > 0 ? serial / (serial + shared * tw_context_threads(drawer->context)) : 0;
+        }
         if (!sink.take(sink.self, &frame, error)) return false;
     }
     return true;

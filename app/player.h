@@ -12,11 +12,13 @@ typedef struct Drawer {
     uint32_t latency; /* how many more frames are submitted before one is taken */
     /* Fills in the last frame's pixels, outside its time. NULL if `take` does. */
     bool (*read_back)(void *self, RenderedFrame *frame, tw_error *error);
+    const tw_context *context; /* whose threads draw, or NULL */
 } Drawer;
 
 typedef struct PlayedFrame {
     int32_t index;
-    double milliseconds; /* from the camera's update to the finished image */
+    double milliseconds;    /* from the camera's update to the finished image */
+    double serial_fraction; /* Amdahl's: the share of the frame's work that one thread had to do */
     RenderedFrame rendered;
 } PlayedFrame;
 

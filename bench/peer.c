@@ -104,7 +104,8 @@ static bool read_back(void *self, RenderedFrame *frame, tw_error *error) {
 }
 
 bool peer_open(Peer *peer, const Player *player, bool for_prepass, tw_error *error) {
-    *peer = (Peer){.scene = &player->scene, .drawer = {peer, draw, take, 0, read_back}};
+    *peer = (Peer){.scene = &player->scene,
+                   .drawer = {.self = peer, .submit = draw, .take = take, .read_back = read_back}};
     return gl_target_open(&peer->target, player->options, error) &&
            gl_scene_upload(&peer->uploaded, peer->scene, player->options, for_prepass, error) &&
            draw_order_init(&peer->order, peer->scene, error);

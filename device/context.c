@@ -94,6 +94,10 @@ tw_isa tw_context_isa(const tw_context *context) {
     return context->isa;
 }
 
+double tw_context_shared_seconds(const tw_context *context) {
+    return job_pool_shared_seconds(context->pool);
+}
+
 uint32_t tw_context_threads(const tw_context *context) {
     return context->threads;
 }

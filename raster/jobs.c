@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "raster/memory.h"
 
@@ -28,6 +29,7 @@ struct JobPool {
     atomic_bool closing;
     pthread_mutex_t lock;
     pthread_cond_t work_posted, work_finished;
+    double shared_seconds;
     uint32_t helper_count;
     Thread helpers[];
 };
@@ -113,15 +115,27 @@ void job_pool_destroy(JobPool *pool) {
     free(pool);
 }
 
+static double now_in_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 void job_pool_run(JobPool *pool, Jobs jobs) {
-    if (jobs.count <= 1 || pool->helper_count == 0) {
-        for (uint32_t i = 0; i < jobs.count; i++) jobs.run(jobs.data, i, 0);
+    if (jobs.count <= 1) {
+        if (jobs.count) jobs.run(jobs.data, 0, 0);
         return;
     }
+    const double start = now_in_seconds();
     pool->jobs = jobs;
     atomic_store(&pool->unfinished, jobs.count);
     atomic_store(&pool->unclaimed, jobs.count);
     wake_helpers(pool);
     work(pool, 0);
     wait_until(pool, is_finished, &pool->work_finished);
+    pool->shared_seconds += now_in_seconds() - start;
+}
+
+double job_pool_shared_seconds(const JobPool *pool) {
+    return pool->shared_seconds;
 }

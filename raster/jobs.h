@@ -21,4 +21,7 @@ void job_pool_destroy(JobPool *pool);
 /* Starts the jobs in order of their index, and returns when all are done. */
 void job_pool_run(JobPool *pool, Jobs jobs);
 
+/* The wall time spent so far in runs of more than one job. */
+double job_pool_shared_seconds(const JobPool *pool);
+
 #endif

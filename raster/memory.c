@@ -7,6 +7,7 @@
 enum { HUGE_PAGE = 2 << 20 };
 
 void *memory_allocate(size_t bytes) {
+    if (bytes >= HUGE_PAGE / 2 && bytes < HUGE_PAGE) bytes = HUGE_PAGE;
     bool huge = bytes >= HUGE_PAGE;
     void *memory;
     if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes ? bytes : 1) != 0) return NULL;

@@ -109,6 +109,8 @@ bool camera_fit(const CameraRequest *request, Scene *scene, double aspect, Camer
     if (!isfinite(eye_distance(&camera))) {
         return TW_FAIL(error, TW_ERROR_INVALID, "the scene is too large to fit a camera to");
     }
+    /* A scene's own view has nothing right at the eye, and HTILE's 14 bits need the precision. */
+    if (view->present && !request->has_eye) camera.least_near = eye_distance(&camera) * 1e-2;
     *fitted = camera;
     return true;
 }
@@ -127,6 +129,7 @@ static void fit_depth_range(Camera *camera, const SceneBox *bounds) {
     if (camera->near == 0) {
         /* For an eye among the geometry: small beside the scene and beside what it looks at. */
         double least = fmin(fmin(farthest, camera->far) * 1e-5, eye_distance(camera) * 1e-2);
+        least = fmax(least, fmin(camera->least_near, fmin(eye_distance(camera) * 1e-2, camera->far / 2)));
         camera->near = fmax(fmin(nearest, camera->far) / 2, least);
     }
 }

@@ -21,6 +21,10 @@ TW_API void tw_context_destroy(tw_context *context);
 TW_API tw_isa tw_context_isa(const tw_context *context);
 TW_API uint32_t tw_context_threads(const tw_context *context);
 
+/* The wall time so far in which there was work for several threads. The rest of a frame is serial.
+ */
+TW_API double tw_context_shared_seconds(const tw_context *context);
+
 /* Calls job(user, index) for each index below `count` on the context's threads, and waits. A job
    may create textures and meshes, but not use the context. */
 TW_API void tw_context_run(tw_context *context, uint32_t count,

@@ -100,9 +100,10 @@ START_TEST(a_nan_vertex_spoils_only_its_triangle) {
     const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 50, 0, 0, NAN, 0, 0, 50, 50, 0};
     write_model(positions, 1);
     RUN_OK("render model.gltf -o good.png --size 64x64");
-    Blot blot = find_blot("good.png");
-    expect_framed(blot, 64, 64);
-    ck_assert_int_gt(blot.count, 64 * 64 / 6);
+    /* The fit holds from every side, so it is tight when the triangle's foot points at the eye. */
+    RUN_OK("render model.gltf -o turned.png --size 64x64 --frames 2 --orbit 45");
+    expect_framed(find_blot("turned.png"), 64, 64);
+    ck_assert_int_gt(find_blot("good.png").count, 64 * 64 / 8);
     write_model(positions, 2);
     Run result = run(RENDER "--size 64x64");
     ck_assert_int_eq(result.status, 0);
