@@ -159,7 +159,7 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc) {
     memset(pass->counter_space.data, 0, counter_bytes);
     /* A cached block's address may by now belong to another texture. */
     for (uint32_t thread = 0; thread < pass->threads; thread++) {
-        BlockCache *cache = &pass->workers[thread]->shading.block_cache;
+        BlockCache *cache = &pass->workers[thread]->block_cache;
         memset(cache->sources, 0, sizeof cache->sources);
     }
     return pass_prepare_draws(pass);

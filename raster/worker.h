@@ -115,7 +115,7 @@ typedef struct Footprints {
     uint64_t second_level;                  /* a bit for each vector that needs it */
 } Footprints;
 
-enum { BLOCK_CACHE_ENTRIES = 256 };
+enum { BLOCK_CACHE_ENTRIES = 2048 };
 
 /* Decoded blocks of compressed textures. */
 typedef struct BlockCache {
@@ -138,7 +138,6 @@ typedef struct ShadingScratch {
     _Alignas(16) uint8_t places[BATCH_QUADS + 1][BLOCK_PIXELS]; /* by source: each pixel's
                                                                    sample_code, if off center */
     uint16_t pending[256][MAX_SAMPLES]; /* by a hash of the block: samples that the batch writes */
-    BlockCache block_cache;
 } ShadingScratch;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a thread has one, of megabytes
@@ -156,7 +155,8 @@ struct Worker {
     _Alignas(CACHE_LINE) uint32_t resolved[2][TILE_PIXELS]; /* [word][row][column] */
     ShadingScratch shading;
     GeometryScratch geometry;
-    _Alignas(CACHE_LINE) uint8_t queue_space[QUEUE_CAPACITY * QUEUE_LARGEST_ENTRY];
+    _Alignas(CACHE_LINE) uint8_t queue_space[QUEUE_CAPACITY * QUEUE_LARGEST_ENTRY]; /* from here on, not zeroed */
+    BlockCache block_cache;
 };
 
 /* Tells the observer about masks[sample] of an entry's triangle and block, or about some of the

@@ -116,50 +116,66 @@ static void prefetch(const Footprints *found, const tw_texture *texture, uint32_
     }
 }
 
-static uint32_t compressed_texel(BlockCache *cache, const tw_texture *texture, uint32_t level,
-                                 int32_t x, int32_t y) {
-    const tw_compression compression = texture->compression;
-    const uint32_t width = level_size(texture->width, level),
-                   height = level_size(texture->height, level);
-    uint32_t column = x < 0 ? width - 1 : (uint32_t)x < width ? (uint32_t)x : 0;
-    uint32_t row = y < 0 ? height - 1 : (uint32_t)y < height ? (uint32_t)y : 0;
-    uint32_t block_x = column / compression.block_width, block_y = row / compression.block_height;
-    size_t block = (uint32_t)texture->level_start[level] +
-                   block_y * divide_up(width, compression.block_width) + block_x;
-    const uint8_t *source = (const uint8_t *)texture->storage + block * texture->block_bytes;
-    /* Neighboring blocks, levels and textures fall in different entries. */
-    uint32_t salt = (uint32_t)((uintptr_t)texture >> 4) * 0x9E3779B1U >> 16;
-    uint32_t entry = (block_x + block_y * 16 + level * 136 + salt) % BLOCK_CACHE_ENTRIES;
-    if (cache->sources[entry] != source) {
-        cache->sources[entry] = source;
-        codec_decode_block(compression, texture->format == TW_FORMAT_RGBA8_SRGB, source,
-                           cache->texels[entry]);
-    }
-    return cache->texels[entry][row % compression.block_height * compression.block_width +
-                                column % compression.block_width];
+/* A texel's place along one axis of a compressed level. */
+typedef struct BlockAxis {
+    vi block, within;
+} BlockAxis;
+
+/* Half a texel of slack makes the multiplication an exact division. */
+WIDE vi divide_texels(vi texels, int32_t side) {
+    return vi_truncate((vf_from_int(texels) + 0.5F) * (1 / (float)side));
+}
+
+WIDE BlockAxis find_block_axis(vi texel, vi size, int32_t side) {
+    texel = vi_select(vi_less(texel, vi_splat(0)), size - 1,
+                      vi_select(vi_less(texel, size), texel, vi_splat(0)));
+    vi block = divide_texels(texel, side);
+    return (BlockAxis){block, texel - block * side};
 }
 
 /* Decodes a vector's pairs of one row, and lays them out as vu_load_pairs reads them. */
-static void stage_pairs(ShadingScratch *scratch, const tw_texture *texture, uint32_t first,
+static void stage_pairs(Worker *worker, const tw_texture *texture, uint32_t first,
                         uint32_t k, uint32_t row, uint32_t *pairs) {
-    const Footprints *found = &scratch->footprints;
-    for (uint32_t i = first; i < first + LANES; i++) {
-        for (uint32_t side = 0; side < 2; side++) {
-            bool counts = found->weights[k][row][i] >> 16 * side & 0xFFFF;
-            *pairs++ = counts ? compressed_texel(&scratch->block_cache, texture,
-                                                 (uint32_t)found->level[k][i],
-                                                 found->upper[k][i] + (int32_t)side,
-                                                 found->lower[k][i] + (int32_t)row)
-                              : 0;
+    const Footprints *found = &worker->shading.footprints;
+    BlockCache *cache = &worker->block_cache;
+    const tw_compression compression = texture->compression;
+    const int32_t block_width = compression.block_width;
+    const vi level = vi_load(found->level[k] + first);
+    const vi width = vi_max((int32_t)texture->width >> level, vi_splat(1)),
+             height = vi_max((int32_t)texture->height >> level, vi_splat(1));
+    const BlockAxis down = find_block_axis(vi_load(found->lower[k] + first) + (int32_t)row, height,
+                                           compression.block_height);
+    const vi row_start = vi_lookup(texture->level_start, level) +
+                         down.block * (divide_texels(width - 1, block_width) + 1);
+    /* Neighboring blocks, levels and textures fall in different entries. */
+    const vu row_entry = (vu)(down.block * 21 + level * 389) +
+                         ((uint32_t)((uintptr_t)texture >> 4) * 0x9E3779B1U >> 16);
+    const uint8_t *storage = texture->storage;
+    const size_t block_bytes = texture->block_bytes;
+    for (size_t side = 0; side < 2; side++) {
+        const BlockAxis across =
+            find_block_axis(vi_load(found->upper[k] + first) + (int32_t)side, width, block_width);
+        uint32_t blocks[LANES], entries[LANES], texels[LANES];
+        vi_store(blocks, row_start + across.block);
+        vu_store(entries, (row_entry + (vu)across.block) % BLOCK_CACHE_ENTRIES);
+        vi_store(texels, down.within * block_width + across.within);
+        for (size_t i = 0; i < LANES; i++) {
+            const uint8_t *source = storage + blocks[i] * block_bytes;
+            if (__builtin_expect(cache->sources[entries[i]] != source, 0)) {
+                cache->sources[entries[i]] = source;
+                codec_decode_block(compression, texture->format == TW_FORMAT_RGBA8_SRGB, source,
+                                   cache->texels[entries[i]]);
+            }
+            pairs[2 * i + side] = cache->texels[entries[i]][texels[i]];
         }
     }
 }
 
-WIDE void filter_bytes(ShadingScratch *scratch, const tw_texture *texture, uint32_t channels,
+WIDE void filter_bytes(Worker *worker, const tw_texture *texture, uint32_t channels,
                        bool srgb, bool compressed, tw_lanes *out, uint32_t lanes) {
     static const int32_t staged_offsets[16] = {0,  2,  4,  6,  8,  10, 12, 14,
                                                16, 18, 20, 22, 24, 26, 28, 30};
-    const Footprints *found = &scratch->footprints;
+    const Footprints *found = &worker->shading.footprints;
     const uint32_t *texels = texture->storage;
     for (uint32_t i = 0; i < lanes; i += LANES) {
         vi sums[4] = {0};
@@ -168,7 +184,7 @@ WIDE void filter_bytes(ShadingScratch *scratch, const tw_texture *texture, uint3
                 vu halves[2];
                 if (compressed) {
                     uint32_t pairs[2 * LANES];
-                    stage_pairs(scratch, texture, i, k, row, pairs);
+                    stage_pairs(worker, texture, i, k, row, pairs);
                     vu_load_pairs(pairs, staged_offsets, &halves[0], &halves[1]);
                 } else {
                     vu_load_pairs(texels, (row ? found->lower[k] : found->upper[k]) + i, &halves[0],
@@ -222,30 +238,30 @@ static void filter_floats(const Footprints *found, const tw_texture *texture,
 }
 
 /* The usual lookups get loops of their own. */
-static void filter(ShadingScratch *scratch, const tw_texture *texture, const tw_lookup *lookup,
+static void filter(Worker *worker, const tw_texture *texture, const tw_lookup *lookup,
                    uint32_t lanes) {
     const uint32_t channels = lookup->channels;
     const bool srgb = texture->format == TW_FORMAT_RGBA8_SRGB;
     if (texture->compression.codec) {
-        filter_bytes(scratch, texture, channels, srgb, true, lookup->out, lanes);
+        filter_bytes(worker, texture, channels, srgb, true, lookup->out, lanes);
     } else if (!format_is_8_bit(texture->format)) {
-        filter_floats(&scratch->footprints, texture, lookup, lanes);
+        filter_floats(&worker->shading.footprints, texture, lookup, lanes);
     } else if (channels == TW_ALPHA) {
-        filter_bytes(scratch, texture, TW_ALPHA, false, false, lookup->out, lanes);
+        filter_bytes(worker, texture, TW_ALPHA, false, false, lookup->out, lanes);
     } else if (srgb && channels == TW_RGB) {
-        filter_bytes(scratch, texture, TW_RGB, true, false, lookup->out, lanes);
+        filter_bytes(worker, texture, TW_RGB, true, false, lookup->out, lanes);
     } else if (srgb && channels == TW_RGBA) {
-        filter_bytes(scratch, texture, TW_RGBA, true, false, lookup->out, lanes);
+        filter_bytes(worker, texture, TW_RGBA, true, false, lookup->out, lanes);
     } else if (srgb) {
-        filter_bytes(scratch, texture, channels, true, false, lookup->out, lanes);
+        filter_bytes(worker, texture, channels, true, false, lookup->out, lanes);
     } else if (channels == TW_RGBA) {
-        filter_bytes(scratch, texture, TW_RGBA, false, false, lookup->out, lanes);
+        filter_bytes(worker, texture, TW_RGBA, false, false, lookup->out, lanes);
     } else if (channels == (TW_GREEN | TW_BLUE)) {
-        filter_bytes(scratch, texture, TW_GREEN | TW_BLUE, false, false, lookup->out, lanes);
+        filter_bytes(worker, texture, TW_GREEN | TW_BLUE, false, false, lookup->out, lanes);
     } else if (channels == TW_RGB) {
-        filter_bytes(scratch, texture, TW_RGB, false, false, lookup->out, lanes);
+        filter_bytes(worker, texture, TW_RGB, false, false, lookup->out, lanes);
     } else {
-        filter_bytes(scratch, texture, channels, false, false, lookup->out, lanes);
+        filter_bytes(worker, texture, channels, false, false, lookup->out, lanes);
     }
 }
 
@@ -296,7 +312,7 @@ static void sample_once(const tw_fragment_batch *batch, const tw_coordinates *at
                      batch->lanes);
         }
         for (uint32_t i = first; i < end; i++) {
-            filter(scratch, draw->textures[lookups[i].binding].texture, &lookups[i], batch->lanes);
+            filter(batch->internal, draw->textures[lookups[i].binding].texture, &lookups[i], batch->lanes);
         }
     }
 }
