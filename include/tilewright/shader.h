@@ -180,6 +180,65 @@ TW_INLINE float tw_round_to_half(float value) {
     return value < 0 ? -rounded : rounded;
 }
 
+/* Unlike libm's, the functions from here to tw_pow vectorize and give the same bits everywhere. */
+
+/* Exact, except that a zero comes out positive. */
+TW_INLINE float tw_floor(float value) {
+    /* A float of 2^23 or more has no fraction, so adding that much rounds to a whole number. */
+    float shifter = __builtin_copysignf(tw_abs(value) < 0x1p23F ? 0x1p23F : 0, value);
+    float nearest = (value + shifter) - shifter;
+    return nearest - (nearest > value ? 1.0F : 0.0F);
+}
+
+/* sin(radians + phase * pi), for a phase of 0 or 0.5. */
+TW_INLINE float tw_shifted_sin(float radians, float phase) {
+    float half_turns = tw_floor(tw_fma(radians, 0.318309886F, phase + 0.5F));
+    float x = tw_fma(half_turns - phase, -3.14159274F, radians);
+    x = tw_fma(half_turns - phase, 8.74227766e-8F, x);
+    x *= tw_fma(tw_floor(half_turns * 0.5F), 4, 1 - 2 * half_turns);
+    float x2 = x * x, series = tw_fma(x2, -1.0F / 39916800, 1.0F / 362880);
+    series = tw_fma(tw_fma(tw_fma(series, x2, -1.0F / 5040), x2, 1.0F / 120), x2, -1.0F / 6);
+    return tw_min(tw_max(tw_fma(series * x2, x, x), -1), 1);
+}
+
+/* Both are within 3e-7 up to 100,000 radians, and never outside -1 to 1. */
+TW_INLINE float tw_sin(float radians) {
+    return tw_shifted_sin(radians, 0);
+}
+
+TW_INLINE float tw_cos(float radians) {
+    return tw_shifted_sin(radians, 0.5F);
+}
+
+/* Within 3e-7 of itself, and exact for whole numbers. The power is clamped to -126 to 127. */
+TW_INLINE float tw_exp2(float power) {
+    float clamped = tw_min(tw_max(power, -126), 127), whole = tw_floor(clamped + 0.5F), scale;
+    float x = (clamped - whole) * 0.693147181F, series = tw_fma(x, 1.0F / 720, 1.0F / 120);
+    series = tw_fma(tw_fma(tw_fma(series, x, 1.0F / 24), x, 1.0F / 6), x, 0.5F);
+    uint32_t bits = (uint32_t)((int32_t)whole + 127) << 23;
+    memcpy(&scale, &bits, sizeof scale);
+    return tw_fma(tw_fma(series, x, 1), x, 1) * scale;
+}
+
+/* Within 3e-7 of itself, and exact for powers of two. The value is clamped to 2^-126 to 2^127. */
+TW_INLINE float tw_log2(float value) {
+    float clamped = tw_min(tw_max(value, 0x1p-126F), 0x1p127F), near_one;
+    uint32_t bits;
+    memcpy(&bits, &clamped, sizeof bits);
+    /* The exponent that leaves a factor between sqrt(1/2) and sqrt(2). */
+    int32_t exponent = (int32_t)((bits + 0x004AFB0DU) >> 23) - 127;
+    bits -= (uint32_t)exponent << 23;
+    memcpy(&near_one, &bits, sizeof near_one);
+    float x = (near_one - 1) / (near_one + 1), x2 = x * x;
+    float series = tw_fma(tw_fma(tw_fma(x2, 1.0F / 9, 1.0F / 7), x2, 0.2F), x2, 1.0F / 3);
+    return tw_fma(tw_fma(series * x2, x, x), 2.88539008F, (float)exponent);
+}
+
+/* Within 3e-7 * (1 + |log2(result)|) of itself. It is 0 unless the base is positive. */
+TW_INLINE float tw_pow(float base, float power) {
+    return tw_exp2(tw_log2(base) * power) * (base > 0 ? 1.0F : 0.0F);
+}
+
 typedef struct tw_vec3 {
     float x, y, z;
 } tw_vec3;
