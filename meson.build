@@ -61,6 +61,7 @@ core_deps = [
   cc.find_library('m', required: false),
   dependency('libisal', include_type: 'system'),
 ]
+subdir('rays')
 subdir('raster')
 subdir('tiler')
 subdir('sortlast')

@@ -138,6 +138,19 @@ static bool read_anisotropy(Options *options, const OptionValue *value) {
     return read_count(value, 1, 16, &options->render.anisotropy);
 }
 
+static bool read_shadows(Options *options, const OptionValue *value) {
+    options->render.shadows = value->choice;
+    return true;
+}
+
+static bool read_occlusion_rays(Options *options, const OptionValue *value) {
+    return read_count(value, 0, RENDER_MAX_OCCLUSION_RAYS, &options->render.occlusion_rays);
+}
+
+static bool read_occlusion_radius(Options *options, const OptionValue *value) {
+    return read_positive(value, &options->render.occlusion_radius);
+}
+
 static bool read_background(Options *options, const OptionValue *value) {
     options->render.own_background = true;
     return value_color(value->text, options->render.background) ||
@@ -388,6 +401,9 @@ const NameTable sample_shading_names = {"choice", 3, names_describe_word, sample
 static const char *const shading_words[] = {"forward", "deferred"};
 const NameTable shading_names = {"shading", 2, names_describe_word, shading_words};
 
+static const char *const shadow_words[] = {"off", "rays"};
+static const NameTable shadow_names = {"choice", 2, names_describe_word, shadow_words};
+
 static const char *const colormap_words[] = {"viridis", "magma"};
 const NameTable colormap_names = {"color map", COLORMAP_COUNT, names_describe_word, colormap_words};
 
@@ -410,6 +426,12 @@ static const OptionRow option_rows[] = {
     {"--shader", "NAME|FILE.c", OPTIONS_FRAMES, read_shader, &shader_names,
      "Your own C file, or a built-in shader"},
     {"--lighting", "NAME", OPTIONS_FRAMES, read_lighting, &lighting_names, "The lights"},
+    {"--shadows", "HOW", OPTIONS_PIPELINE, read_shadows, &shadow_names,
+     "Shadows of the sun and the scene's lamps"},
+    {"--ao", "RAYS", OPTIONS_PIPELINE, read_occlusion_rays, NULL,
+     "Rays of ambient occlusion a fragment, such as 16 (default 0)"},
+    {"--ao-radius", "D", OPTIONS_PIPELINE, read_occlusion_radius, NULL,
+     "How far those rays reach (default: a twelfth of the scene's diagonal)"},
     {"--environment", "FILE.hdr", OPTIONS_PIPELINE, read_environment, NULL,
      "Light the scene with this panorama in place of the studio"},
     {"--exposure", "STOPS", OPTIONS_PIPELINE, read_exposure, NULL,

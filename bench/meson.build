@@ -11,3 +11,9 @@ peer = executable(
   files('gl.c', 'glsl.c', 'main.c', 'peer.c', 'upload.c'),
   dependencies: [app, peer_deps],
 )
+
+embree = cc.find_library('embree4', required: false)
+if not embree.found() or get_option('embree').disabled()
+  embree = cc.find_library('embree3', required: get_option('embree'), disabler: true)
+endif
+executable('tilewright-rays', files('rays.c'), dependencies: [app, embree])

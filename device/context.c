@@ -120,6 +120,14 @@ void tw_context_run(tw_context *context, uint32_t count, void (*job)(void *user,
     fesetenv(&callers);
 }
 
+void tw_accelerator_trace(const tw_accelerator *accelerator, const tw_context *context,
+                          const tw_rays *rays, uint32_t count, tw_counters *counters) {
+    fenv_t callers = float_mode_reset();
+    kernels_for(context->isa)
+        ->trace_alone(accelerator, rays, min_uint(count, TW_BATCH_LANES), counters);
+    fesetenv(&callers);
+}
+
 void tw_context_finish(tw_context *context) {
     if (!context->waiting) return;
     fenv_t callers = float_mode_reset();

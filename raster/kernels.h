@@ -66,6 +66,11 @@ typedef struct Outcodes {
     X(void, sample, \
       (const tw_fragment_batch *batch, const tw_coordinates *at, const tw_lookup *lookups, \
        uint32_t count)) \
+    /* These two are in rays/kernels/. */ \
+    X(void, trace, (const tw_fragment_batch *batch, const tw_rays *rays)) \
+    X(void, trace_alone, \
+      (const tw_accelerator *accelerator, const tw_rays *rays, uint32_t count, \
+       tw_counters *counters)) \
     /* Decodes the slots that the current batch reads; encodes and writes those that it writes. */ \
     X(void, read_stored, (Worker * worker)) \
     X(void, merge, (Worker * worker)) \

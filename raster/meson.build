@@ -19,7 +19,7 @@ core_sources += files(
 )
 subdir('codecs')
 
-kernel_sources = files(
+kernel_sources = ray_kernel_sources + files(
   'kernels/boxes.c',
   'kernels/fine.c',
   'kernels/merge.c',

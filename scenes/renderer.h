@@ -20,7 +20,7 @@ typedef enum Lighting {
     LIGHTING_STUDIO, /* an environment, the file's lights and tone mapping */
 } Lighting;
 
-enum { RENDER_MAX_LIGHTS = 16384 };
+enum { RENDER_MAX_LIGHTS = 16384, RENDER_MAX_OCCLUSION_RAYS = 1024 };
 
 typedef struct RenderOptions {
     tw_backend backend;
@@ -40,6 +40,9 @@ typedef struct RenderOptions {
     uint32_t anisotropy;           /* texture taps at most; 0 or 1 is plain filtering */
     tw_surface_shader user_shader; /* runs after `pbr`, or NULL */
     bool auxiliary;                /* also draw the depth, normal and object images */
+    bool shadows;                  /* ray traced, from the sun and the scene's lamps */
+    uint32_t occlusion_rays;       /* of ambient occlusion, for each fragment */
+    double occlusion_radius;       /* in world units; 0 fits it to the scene */
     tw_observer observer;
     bool count_tiles;
     bool in_order; /* see tw_pass_desc */

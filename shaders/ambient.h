@@ -76,9 +76,10 @@ static void reflect_environment(const tw_fragment_batch *batch, const FrameUnifo
     }
 }
 
-/* Writes the ambient and the emitted light. */
+/* Writes the ambient light, times `openness` unless that is NULL, and the emitted light. */
 TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUniforms *frame,
-                                  const Surface *surface, SurfaceLanes *lanes, tw_lanes *color) {
+                                  const Surface *surface, SurfaceLanes *lanes,
+                                  const float *openness, tw_lanes *color) {
     const float ambient = surface->model == SHADER_UNLIT ? 1 : 0.25F,
                 strength = surface->occlusion_strength;
     if (surface->environment != ABSENT) {
@@ -95,6 +96,9 @@ TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUni
             tw_vec3_store(color, i,
                           tw_vec3_scale(tw_vec3_load(color, i), tw_mix(1, open[i], strength)));
         }
+    }
+    for (int k = 0; openness && k < 3; k++) {
+        TW_EACH_LANE (i, batch) color[k][i] *= openness[i];
     }
     for (int k = 0; k < 3; k++) {
         const float factor = surface->emissive[k];

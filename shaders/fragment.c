@@ -1,5 +1,5 @@
 #include "shaders/ambient.h"
-#include "shaders/lighting.h"
+#include "shaders/shadows.h"
 
 void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
     const Surface *surface = ((const DrawUniforms *)batch->uniforms)->surface;
@@ -22,7 +22,7 @@ TW_INLINE void copy_lanes(const tw_fragment_batch *batch, tw_lanes *to, tw_lanes
 }
 
 static void run_user_shader(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
-                            SurfaceLanes *lanes, tw_lanes *color) {
+                            SurfaceLanes *lanes, Footing *footing, tw_lanes *color) {
     const FrameUniforms *frame = uniforms->frame;
     const Surface *surface = uniforms->surface;
     const tw_vec3 eye = frame->eye;
@@ -34,18 +34,35 @@ static void run_user_shader(const tw_fragment_batch *batch, const DrawUniforms *
         apply_factor(batch, lanes->finish[ROUGHNESS], false, 1);
         apply_factor(batch, lanes->finish[METALLIC], false, 0);
     }
-    static tw_lanes no_uv[2]; /* never written */
+    static tw_lanes zeros[3]; /* never written */
     const tw_surface given = {
         .base = lanes->base,
         .normal = lanes->normal,
         .to_eye = lanes->to_eye,
         .position = lanes->position,
-        .uv = surface->varyings.uv[0] == ABSENT ? no_uv : batch->varying + surface->varyings.uv[0],
+        .uv = surface->varyings.uv[0] == ABSENT ? zeros : batch->varying + surface->varyings.uv[0],
         .roughness = lanes->finish[ROUGHNESS],
         .metallic = lanes->finish[METALLIC],
         .seconds = frame->seconds,
+        .ray_origin = surface->varyings.rays == ABSENT ? zeros : footing->origin,
+        .ray_unit = unit,
     };
     frame->user_shader(batch, &given, color);
+}
+
+/* Writes the ambient and the emitted light, and that of the lights that cast shadows. */
+TW_INLINE void start_lighting(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
+                              SurfaceLanes *lanes, Footing *footing, tw_lanes *color) {
+    const FrameUniforms *frame = uniforms->frame;
+    const Surface *surface = uniforms->surface;
+    const bool traced = surface->varyings.rays != ABSENT, lit = surface->model != SHADER_UNLIT,
+               occluded = traced && lit && frame->occlusion_rays;
+    tw_lanes openness;
+    if (traced) find_footing(batch, surface, footing);
+    if (occluded) find_openness(batch, frame, footing, openness);
+    start_with_ambient(batch, frame, surface, lanes, occluded ? openness : NULL, color);
+    if (traced && lit && frame->shadows)
+        add_shadowed_lights(surface->model, batch, frame, footing, lanes, color);
 }
 
 /* From an evaluated surface to its finished color and alpha. */
@@ -54,15 +71,17 @@ static void light_surface(const tw_fragment_batch *batch, const DrawUniforms *un
     const FrameUniforms *frame = uniforms->frame;
     const Surface *surface = uniforms->surface;
     locate_surface(surface->model, batch, frame, batch->z, lanes);
-    start_with_ambient(batch, frame, surface, lanes, color);
-    add_lights(surface->model, batch, frame, lanes, color);
+    Footing footing;
+    start_lighting(batch, uniforms, lanes, &footing, color);
+    const LightSet lights = unshadowed_lights(frame);
+    add_lights(surface->model, batch, &lights, lanes, color);
     if (surface->blended) {
         copy_lanes(batch, color + 3, lanes->base + 3, 1);
     } else {
         apply_factor(batch, color[3], false, 1);
     }
     if (frame->user_shader) {
-        run_user_shader(batch, uniforms, lanes, color);
+        run_user_shader(batch, uniforms, lanes, &footing, color);
         if (!surface->blended) apply_factor(batch, color[3], false, 1);
     }
     if (surface->model != SHADER_UNLIT) expose(batch, frame, color);
@@ -194,8 +213,13 @@ void SHADER(deferred_surface)(const tw_fragment_batch *batch) {
              *light = batch->out[GBUFFER_LIGHT];
     SurfaceLanes lanes;
     evaluate_surface(batch, surface, &lanes);
-    if (surface->environment != ABSENT) find_eye_directions(batch, uniforms->frame, lanes.to_eye);
-    start_with_ambient(batch, uniforms->frame, surface, &lanes, light);
+    /* The G-buffer has no room for what rays start from, so shadowed lights are added here. */
+    const bool traced = surface->varyings.rays != ABSENT;
+    if (surface->environment != ABSENT || traced)
+        find_eye_directions(batch, uniforms->frame, lanes.to_eye);
+    if (traced) copy_lanes(batch, lanes.position, batch->varying + surface->varyings.rays, 3);
+    Footing footing;
+    start_lighting(batch, uniforms, &lanes, &footing, light);
     copy_lanes(batch, base, lanes.base, 3);
     if (surface->model == SHADER_PBR) {
         copy_lanes(batch, base + 3, lanes.finish + METALLIC, 1);
@@ -232,7 +256,8 @@ void SHADER(deferred_light)(const tw_fragment_batch *batch) {
                       tw_vec3_scale(tw_vec3_normalize(n), before[3][i] < 0 ? 0.0F : 1.0F));
     }
     locate_surface(frame->model, batch, frame, batch->stored[TW_SLOT_DEPTH][0], &lanes);
-    add_lights(frame->model, batch, frame, &lanes, light);
+    const LightSet lights = unshadowed_lights(frame);
+    add_lights(frame->model, batch, &lights, &lanes, light);
 }
 
 void SHADER(deferred_color)(const tw_fragment_batch *batch) {

@@ -4,8 +4,6 @@
 
 #include "shaders/surface.h"
 
-/* normalize(1, 2, 1.5) */
-static const tw_vec3 TO_SUN = {0.371390676F, 0.742781353F, 0.557086015F};
 static const float INVERSE_PI = 0.318309886F;
 
 /* The model and the precision are constants wherever this is inlined. */
@@ -181,16 +179,32 @@ TW_INLINE void add_lamp(Shading shading, const tw_fragment_batch *batch, Lamp la
     }
 }
 
-TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch,
-                               const FrameUniforms *frame, SurfaceLanes *lanes, tw_lanes *color) {
-    const float sun = frame->sun;
+typedef struct LightSet {
+    float sun;
+    tw_vec3 to_sun;
+    const Lamp *lamps;
+    uint32_t lamp_count;
+    PointLights points;
+    bool half_precision;
+} LightSet;
+
+/* The frame's lights that cast no shadows. */
+TW_INLINE LightSet unshadowed_lights(const FrameUniforms *frame) {
+    return (LightSet){frame->shadows ? 0 : frame->sun,        frame->to_sun, frame->lamps,
+                      frame->shadows ? 0 : frame->lamp_count, frame->lights, frame->half_precision};
+}
+
+TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch, const LightSet *set,
+                               SurfaceLanes *lanes, tw_lanes *color) {
+    const float sun = set->sun;
+    const tw_vec3 to_sun = set->to_sun;
     if (sun > 0) {
         TW_EACH_LANE (i, batch)
-            add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, TO_SUN), sun));
+            add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, to_sun), sun));
     }
-    for (uint32_t k = 0; k < frame->lamp_count; k++)
-        add_lamp(shading, batch, frame->lamps[k], lanes, color);
-    if (frame->lights.count) add_point_lights(shading, batch, &frame->lights, lanes, color);
+    for (uint32_t k = 0; k < set->lamp_count; k++)
+        add_lamp(shading, batch, set->lamps[k], lanes, color);
+    if (set->points.count) add_point_lights(shading, batch, &set->points, lanes, color);
 }
 
 /* Fills what lighting needs of `to_eye` and `position`. */
@@ -201,17 +215,17 @@ TW_INLINE void locate_surface(ShaderKind model, const tw_fragment_batch *batch,
 }
 
 /* Adds the sun, the lamps and the point lights, in that order. */
-static void add_lights(ShaderKind model, const tw_fragment_batch *batch, const FrameUniforms *frame,
+static void add_lights(ShaderKind model, const tw_fragment_batch *batch, const LightSet *set,
                        SurfaceLanes *lanes, tw_lanes *color) {
-    if (model == SHADER_PBR && !frame->half_precision) {
-        add_lights_with((Shading){SHADER_PBR, false}, batch, frame, lanes, color);
+    if (model == SHADER_PBR && !set->half_precision) {
+        add_lights_with((Shading){SHADER_PBR, false}, batch, set, lanes, color);
     } else if (model == SHADER_PBR) {
-        add_lights_with((Shading){SHADER_PBR, true}, batch, frame, lanes, color);
-    } else if (model == SHADER_LIT && !frame->half_precision) {
-        add_lights_with((Shading){SHADER_LIT, false}, batch, frame, lanes, color);
+        add_lights_with((Shading){SHADER_PBR, true}, batch, set, lanes, color);
+    } else if (model == SHADER_LIT && !set->half_precision) {
+        add_lights_with((Shading){SHADER_LIT, false}, batch, set, lanes, color);
     } else if (model == SHADER_LIT) {
-        add_lights_with((Shading){SHADER_LIT, true}, batch, frame, lanes, color);
-    } else if (frame->half_precision) {
+        add_lights_with((Shading){SHADER_LIT, true}, batch, set, lanes, color);
+    } else if (set->half_precision) {
         TW_EACH_LANE (i, batch)
             add_light((Shading){SHADER_UNLIT, true}, color, i, (tw_vec3){0, 0, 0});
     }

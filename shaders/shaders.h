@@ -29,11 +29,16 @@ typedef enum MapKind {
     MAP_COUNT
 } MapKind;
 
+/* The varyings that rays start from: the position in the space of lighting, its dot product with
+   the normal, and how far rounding may have put it from the triangle that rays see. */
+enum { RAY_PLANE = 3, RAY_CLEARANCE, RAY_VARYINGS };
+
 /* Where each part of a vertex starts among the attributes or the varyings, or ABSENT. */
 typedef struct VertexLayout {
     int32_t uv[SHADER_UV_SETS], normal, tangent, color;
     int32_t joints; /* four, then their four weights */
     int32_t number; /* as an attribute, the bits of the vertex's index; as a varying, the object */
+    int32_t rays;   /* only as varyings */
     uint32_t floats;
 } VertexLayout;
 
@@ -91,6 +96,7 @@ typedef struct JointMatrix {
 typedef struct Instance {
     float to_clip[4][4];
     float normals[3][3], tangents[3][3];
+    float to_lighting[3][4], clearance; /* set only for rays */
     float handedness;
     uint32_t object;
     tw_vec3 eye;                /* in the mesh's own space; set only for tessellation */
@@ -134,6 +140,10 @@ typedef struct FrameUniforms {
     float pixel_size[2];   /* as a share of the picture */
     float backdrop_levels; /* the level of the backdrop that the roughest glass shows */
     float sun;             /* its strength */
+    tw_vec3 to_sun;
+    bool shadows; /* of the sun and the lamps */
+    uint32_t occlusion_rays;
+    float occlusion_radius;
     /* What a white diffuse surface gives off in the environment, as factors of 1, x, y, z, xy, yz,
        zx, xx - zz and yy of its normal. */
     tw_vec3 irradiance[HARMONICS];

@@ -116,15 +116,18 @@ static VectorArrays deformed(const tw_vertex_batch *batch, Deformed part, int32_
     return (VectorArrays){moved[0], moved[1], moved[2]};
 }
 
+TW_INLINE VectorArrays posed_positions(const tw_vertex_batch *batch, tw_lanes moved[3]) {
+    const Surface *surface = ((const DrawUniforms *)batch->uniforms)->surface;
+    if (!surface->relief.heights.data) return deformed(batch, DEFORMED_POSITION, 0, moved);
+    displace(batch, surface, moved);
+    return (VectorArrays){moved[0], moved[1], moved[2]};
+}
+
 void SHADER(mesh_position)(const tw_vertex_batch *batch) {
     const DrawUniforms *uniforms = batch->uniforms;
     const Instance instance = uniforms->instances[batch->instance];
     tw_lanes moved[3], *clip = batch->out;
-    VectorArrays positions = deformed(batch, DEFORMED_POSITION, 0, moved);
-    if (uniforms->surface->relief.heights.data) {
-        displace(batch, uniforms->surface, moved);
-        positions = (VectorArrays){moved[0], moved[1], moved[2]};
-    }
+    const VectorArrays positions = posed_positions(batch, moved);
     TW_EACH_LANE (i, batch) {
         tw_vec3 position = lane_of(positions, i);
         clip[0][i] = row_times(instance.to_clip[0], position) + instance.to_clip[0][3];
@@ -155,6 +158,24 @@ TW_INLINE void pass_on(const tw_vertex_batch *batch, int32_t from, int32_t to, i
     }
 }
 
+/* The normals must be written already. */
+static void write_ray_varyings(const tw_vertex_batch *batch, const VertexLayout *layout) {
+    const Instance instance = ((const DrawUniforms *)batch->uniforms)->instances[batch->instance];
+    tw_lanes moved[3], *out = batch->out + layout->rays, *normals = batch->out + layout->normal;
+    const VectorArrays positions = posed_positions(batch, moved);
+    TW_EACH_LANE (i, batch) {
+        const tw_vec3 own = lane_of(positions, i);
+        const tw_vec3 placed = {
+            row_times(instance.to_lighting[0], own) + instance.to_lighting[0][3],
+            row_times(instance.to_lighting[1], own) + instance.to_lighting[1][3],
+            row_times(instance.to_lighting[2], own) + instance.to_lighting[2][3]};
+        tw_vec3_store(out, i, placed);
+        out[RAY_PLANE][i] = tw_vec3_dot(placed, tw_vec3_load(normals, i));
+        out[RAY_CLEARANCE][i] = tw_fma(tw_abs(placed.x) + tw_abs(placed.y) + tw_abs(placed.z),
+                                       0x1p-19F, instance.clearance);
+    }
+}
+
 void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
     const DrawUniforms *uniforms = batch->uniforms;
     const Instance instance = uniforms->instances[batch->instance];
@@ -167,6 +188,7 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
         turn(batch, instance.tangents, DEFORMED_TANGENT, in->tangent, out->tangent);
         pass_on(batch, in->tangent + 3, out->tangent + 3, 1, instance.handedness);
     }
+    if (out->rays != ABSENT) write_ray_varyings(batch, out);
     if (out->number != ABSENT) {
         float *object = batch->out[out->number];
         TW_EACH_LANE (i, batch) object[i] = (float)instance.object;

@@ -8,6 +8,7 @@
 #include "tilewright/context.h"
 #include "tilewright/mesh.h"
 #include "tilewright/observer.h"
+#include "tilewright/rays.h"
 
 /* A front face is counter-clockwise in the picture, unless the pipeline says otherwise. */
 typedef enum tw_cull { TW_CULL_NONE, TW_CULL_BACK, TW_CULL_FRONT } tw_cull;
@@ -111,6 +112,7 @@ typedef struct tw_draw {
     /* Begins a step, like a Vulkan subpass. With pixel local storage, Bifrost keeps every step in
        tile memory; otherwise the pixels go through memory between steps. */
     bool begins_step;
+    const tw_accelerator *accelerator; /* what its shaders trace; with none, rays meet nothing */
 } tw_draw;
 
 typedef enum tw_load { TW_LOAD_CLEAR, TW_LOAD_KEEP } tw_load;

@@ -95,6 +95,10 @@ enum { TW_MAX_ENGINES = 8 };
       "Preload HTILE with the occluders that a scene declares") \
     X(WAVE_LANES, "wave-lanes", TW_ON_VEGA, 0, "64|32", 0, 0, \
       "Lanes in a wavefront") \
+    X(BVH_WIDTH, "bvh-width", TW_ON_ALL, 0, "8|4", 0, 0, \
+      "Boxes in a node of the ray accelerator: quantized as on RDNA4, or plain as on RDNA3") \
+    X(ORIENTED_BOXES, "oriented-boxes", TW_ON_ALL, 1, "off|on", 0, 0, \
+      "Let a node of 8 boxes rotate them to fit its triangles") \
     X(FRAGMENT_BUDGET, "fragment-budget", TW_ON_ALL, 0, "off", 1, UINT32_MAX, \
       "Stop a pass after this many fragments, in the backend's own order") \
     X(COMPRESSION, "compression", TW_ON_ALL, 1, "off|on", 0, 0, \
@@ -172,6 +176,19 @@ typedef enum tw_counter_kind {
       "A triangle's 4x4 blocks written; modeled as one clock each of a color and depth block") \
     X(ROP_EFFICIENCY, "rop_efficiency", TW_ON_VEGA, TW_RATIO, \
       "Share of those clocks' 16 pixels that hold a fragment") \
+    X(RAYS, "rays", TW_ON_ALL, TW_PER_TILE, "Rays that shaders trace") \
+    X(RAY_NODE_VISITS, "ray_node_visits", TW_ON_ALL, TW_PER_TILE, "BVH nodes that those rays visit") \
+    X(RAY_BOX_TESTS, "ray_box_tests", TW_ON_ALL, TW_PER_TILE, "Tests of a ray against a box") \
+    X(RAY_TRIANGLE_TESTS, "ray_triangle_tests", TW_ON_ALL, TW_PER_TILE, \
+      "Tests of a ray against a triangle") \
+    X(RAY_BYTES_READ, "ray_bytes_read", TW_ON_ALL, TW_PER_TILE, \
+      "Nodes, instances and triangles that each ray visits, before any cache") \
+    X(RAY_CLOCKS_RDNA4, "ray_clocks_rdna4", TW_ON_ALL, TW_PER_TILE, \
+      "Modeled clocks of one ray accelerator that tests 8 boxes or 2 triangles in each") \
+    X(RAY_CLOCKS_RDNA3, "ray_clocks_rdna3", TW_ON_ALL, TW_PER_TILE, \
+      "Modeled clocks of one that tests 4 boxes or 1 triangle in each") \
+    X(BVH_BYTES, "bvh_bytes", TW_ON_ALL, TW_PER_FRAME, \
+      "The size of the scene's BVH nodes, instances and triangles") \
     X(TILES_WRITTEN, "tiles_written", TW_ON_BIFROST, TW_PER_TILE, "Tiles written back to memory") \
     X(TILES_ELIMINATED, "tiles_eliminated", TW_ON_BIFROST, TW_PER_TILE, \
       "Write-backs skipped because the tile's CRC matches") \

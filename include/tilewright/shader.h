@@ -82,6 +82,25 @@ typedef struct tw_coordinates {
     const float *level;             /* if not NULL, the mip level itself instead */
 } tw_coordinates;
 
+#define TW_NO_HIT UINT32_MAX
+
+typedef struct tw_ray_hit {
+    float distance;              /* in lengths of the direction */
+    uint32_t instance, triangle; /* the second counts through the mesh's parts; or TW_NO_HIT */
+    float second, third;         /* the shares of those corners */
+} tw_ray_hit;
+
+/* A ray for each lane: origin + t * direction, for t above 0 and up to its reach. A lane that is
+   not live, has no reach or is not finite costs nothing and meets nothing. Arrays of floats have
+   room for a multiple of 16 lanes. */
+typedef struct tw_rays {
+    tw_lanes *origin, *direction; /* [3] */
+    const float *reach;
+    float *visibility; /* gets the share of light that passes, unless it is NULL */
+    /* If not NULL it gets each ray's first surface, which costs more. Visibility is then 0 or 1. */
+    tw_ray_hit *nearest;
+} tw_rays;
+
 /* Whole 2x2 quads of one draw: top left, top right, bottom left, bottom right. Lanes outside their
    triangle extrapolate it, and what they compute is dropped. */
 typedef struct tw_fragment_batch {
@@ -100,6 +119,8 @@ typedef struct tw_fragment_batch {
     /* Several lookups at the same coordinates cost less than the same number of calls. */
     void (*sample)(const struct tw_fragment_batch *batch, const tw_coordinates *at,
                    const tw_lookup *lookups, uint32_t count);
+    /* Traces rays through the draw's accelerator. */
+    void (*trace)(const struct tw_fragment_batch *batch, const tw_rays *rays);
     void *internal;
 } tw_fragment_batch;
 

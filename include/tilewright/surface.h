@@ -21,6 +21,10 @@ typedef struct tw_surface {
     tw_lanes *uv;       /* [2]; zeros if the mesh has none */
     const float *roughness, *metallic;
     float seconds; /* the frame's time */
+    /* For batch->trace, which sees the scene under --shadows rays or --ao. The rays' space has the
+       world's axes, the eye at its origin, and `ray_unit` world units as its unit. */
+    tw_lanes *ray_origin; /* [3], just clear of the surface; zeros if rays see nothing */
+    float ray_unit;
 } tw_surface;
 
 /* `color` [4] comes in as the `pbr` shader's result, before tone mapping. Its alpha counts only on

@@ -243,6 +243,7 @@ static void run_batch(Worker *worker, Stage stage) {
         .stored = scratch->stored,
         .out = scratch->out,
         .sample = KERNEL(sample),
+        .trace = KERNEL(trace),
         .internal = worker,
     };
     if (worker->tiles) count_tiles(worker, stage);

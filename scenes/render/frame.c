@@ -17,14 +17,22 @@ static Instance instance_of(const Renderer *renderer, const FrameData *frame, Dr
                             const View *view) {
     const SceneNode *node = &renderer->scene->nodes[item.node];
     const Surface *surface = &renderer->current.recipes[FOR_PICTURE][item.primitive].surface;
+    const tw_dmat4 *world = &node->world;
+    tw_dmat4 from_eye;
     Instance instance;
     if (node->skin != SCENE_NONE && surface->attributes.joints != ABSENT) {
-        const tw_dmat4 from_eye = tw_dmat4_translation(view->eye);
+        from_eye = tw_dmat4_translation(view->eye);
+        world = &from_eye;
         instance = view_instance(view, &from_eye, false);
         instance.joints = frame->joints + renderer->first_joints[node->skin];
         instance.handedness = tw_dmat4_determinant(&node->world) < 0 ? -1.0F : 1.0F;
     } else {
         instance = view_instance(view, &node->world, surface->relief.level > 0);
+    }
+    if (surface->varyings.rays != ABSENT) {
+        /* Rays see a skinned mesh's vertices as they are drawn, wherever it was modeled. */
+        const SceneBox *bounds = &renderer->scene->primitives[item.primitive].bounds;
+        view_place_for_rays(view, world, instance.joints ? &(SceneBox){0} : bounds, &instance);
     }
     instance.morph_weights = surface->target_count ? node->morph_weights : NULL;
     instance.object = renderer->first_objects[item.node] + item.primitive - node->first_primitive;
@@ -74,7 +82,8 @@ static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, Purp
                               .texture_count = recipe->binding_count,
                               .instance_count = 1,
                               .views = view->eyes,
-                              .view_count = view->eye_count};
+                              .view_count = view->eye_count,
+                              .accelerator = renderer->shadows.accelerator};
             if (purpose == FOR_AUXILIARY) last->viewport = renderer->current.stages[stage].rect;
         }
     }
@@ -224,6 +233,7 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
     shared.seconds = (float)scene->seconds;
     shared.lights = light_rig_place(&current->lights, &whole, frame->lights);
     shared.lamps = frame->lamps;
+    shared.occlusion_radius = (float)(current->occlusion_radius / whole.unit);
     light_rig_place_lamps(&current->lights, scene, &whole, frame->lamps);
     for (uint32_t s = 0; s < scene->skin_count; s++)
         view_joints(&whole, scene, &scene->skins[s], frame->joints + renderer->first_joints[s]);
@@ -248,6 +258,7 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
 bool renderer_submit(Renderer *renderer, const Camera *camera, tw_error *error) {
     FrameData *frame = frame_number(renderer, renderer->submitted);
     prepare_frame(renderer, frame, camera);
+    if (!shadows_pose(renderer, frame, error)) return false;
     if (renderer->current.backdrop && !draw_backdrop(renderer, frame, error)) return false;
     if (renderer->options.auxiliary && !draw_auxiliary(renderer, frame, error)) return false;
     tw_draw *free_draws = frame->draws[FOR_PICTURE];

@@ -1,6 +1,7 @@
 #include "scenes/render/recipe.h"
 
 #include "scenes/render/packing.h"
+#include "scenes/render/shadows.h"
 
 _Static_assert((int)MAP_COUNT == (int)SCENE_MAP_COUNT &&
                    (int)MAP_OCCLUSION == (int)SCENE_MAP_OCCLUSION &&
@@ -97,6 +98,8 @@ static void lay_out_varyings(Surface *surface, const RecipeBook *book) {
     layout->normal = place_varying(layout, needs_normal && surface->attributes.normal != ABSENT, 3);
     layout->tangent = place_varying(layout, surface->maps[MAP_NORMAL].binding != ABSENT, 4);
     layout->number = place_varying(layout, book->auxiliary, 1);
+    const bool traced = shadows_are_traced(book->options) && !book->auxiliary;
+    layout->rays = place_varying(layout, traced && layout->normal != ABSENT, RAY_VARYINGS);
     layout->joints = ABSENT;
 }
 
@@ -162,7 +165,8 @@ static tw_pipeline pipeline_for(const Surface *surface, const SceneMaterial *mat
                    .varyings = shaders->mesh_varyings,
                    .alpha = shaders->mesh_alpha},
         .varying_count = varyings->floats + surface->extra_varyings,
-        .derivative_varyings = varying_bits(varyings->uv[0], 3) | varying_bits(varyings->uv[1], 3),
+        .derivative_varyings = varying_bits(varyings->uv[0], 3) | varying_bits(varyings->uv[1], 3) |
+                               varying_bits(varyings->rays, 7),
         .alpha_varyings = varying_bits(varyings->uv[surface->maps[MAP_BASE_COLOR].uv_set], 3) |
                           varying_bits(varyings->color, 8),
         .tessellation_level = material->relief.tessellation,

@@ -110,9 +110,24 @@ static void choose_lighting(Renderer *renderer) {
     const bool studio = lighting_is_studio(renderer->scene, options);
     current->lights = light_rig_for(renderer->scene, options);
     /* Added lights need a dimmer room to show in. */
-    const float ambience = options->light_count ? 0.15F : current->lights.lamp_count ? 0.6F : 1;
+    const float room = options->light_count ? 0.15F : current->lights.lamp_count ? 0.6F : 1;
+    /* An environment casts no shadows, so part of its light moves to a key light that does. */
+    const bool keyed = studio && options->shadows && !current->lights.lamp_count;
+    const float ambience = keyed ? room * 0.75F : room;
+    /* The first is normalize(1, 2, 1.5). */
+    const tw_vec3 to_sun = {0.371390676F, 0.742781353F, 0.557086015F},
+                  to_key = {-0.568F, 0.8F, 0.193329F};
+    const SceneBox *box = &current->lights.box;
+    current->occlusion_radius = options->occlusion_radius > 0
+                                    ? options->occlusion_radius
+                                    : tw_dvec3_length(tw_dvec3_sub(box->high, box->low)) / 12;
     current->uniforms = (FrameUniforms){
-        .sun = studio ? 0 : 3,
+        .sun = keyed    ? 2 * room
+               : studio ? 0
+                        : 3,
+        .to_sun = keyed ? to_key : to_sun,
+        .shadows = options->shadows,
+        .occlusion_rays = options->occlusion_rays,
         .environment_strength = ambience,
         .exposure = (float)exposure_factor(options->exposure),
         .tone_mapped = studio,
@@ -251,7 +266,9 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, tw_err
     renderer->options = *options;
     renderer->submitted = renderer->taken = 0;
     if (!render_options_check(options, error) || !tw_settings_check(&options->settings, error) ||
-        !assets_upload(&renderer->assets, renderer->context, options, error)) {
+        !assets_upload(&renderer->assets, renderer->context, options, error) ||
+        !shadows_configure(renderer, error)) {
+        shadows_free(&renderer->shadows); /* the textures that it reads may be gone */
         return false;
     }
     choose_lighting(renderer);
@@ -325,6 +342,7 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     tw_context_finish(renderer->context);
     free_configuration(&renderer->current);
+    shadows_free(&renderer->shadows);
     assets_free(&renderer->assets);
     draw_order_free(&renderer->order);
     tw_mesh_destroy(renderer->full_screen);

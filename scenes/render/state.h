@@ -5,6 +5,7 @@
 #include "scenes/draw_order.h"
 #include "scenes/render/lights.h"
 #include "scenes/render/recipe.h"
+#include "scenes/render/shadows.h"
 
 enum { MAX_SWAP_IMAGES = 4, FULL_SCREEN_DRAWS = 2 };
 
@@ -49,6 +50,7 @@ typedef struct Configuration {
     Stage stages[SCENE_MAX_LAYERS];
     uint32_t stage_count;
     LightRig lights;
+    double occlusion_radius;
     tw_pipeline light_step, color_step, copy;
     tw_draw copies[SCENE_MAX_LAYERS];
     tw_layer layers[SCENE_MAX_LAYERS];
@@ -60,6 +62,7 @@ struct Renderer {
     const Scene *scene;
     RenderOptions options;
     Assets assets;
+    Shadows shadows;
     DrawOrder order;
     RenderObject *objects;
     uint32_t *first_objects; /* by node */

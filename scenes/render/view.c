@@ -109,6 +109,27 @@ Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated
     return instance;
 }
 
+tw_dmat4 view_to_lighting(const View *view, const tw_dmat4 *world) {
+    tw_dmat4 matrix = around_eye(view, world);
+    for (int i = 0; i < 12; i++) matrix.m[i / 4][i % 4] /= view->unit;
+    return matrix;
+}
+
+void view_place_for_rays(const View *view, const tw_dmat4 *world, const SceneBox *bounds,
+                         Instance *instance) {
+    const tw_dmat4 matrix = view_to_lighting(view, world);
+    for (int i = 0; i < 12; i++)
+        instance->to_lighting[i / 4][i % 4] = (float)matrix.m[i / 4][i % 4];
+    /* Rounding goes with the largest term of the transform, however near the result is. */
+    const double reach[4] = {fmax(-bounds->low.x, bounds->high.x),
+                             fmax(-bounds->low.y, bounds->high.y),
+                             fmax(-bounds->low.z, bounds->high.z), 1};
+    double largest = 0;
+    for (int i = 0; i < 12; i++)
+        largest = fmax(largest, fabs(matrix.m[i / 4][i % 4]) * reach[i % 4]);
+    instance->clearance = (float)(largest * 0x1p-20);
+}
+
 void view_joints(const View *view, const Scene *scene, const SceneSkin *skin, JointMatrix *joints) {
     for (uint32_t j = 0; j < skin->joint_count; j++) {
         tw_dmat4 matrix = tw_dmat4_multiply(around_eye(view, &scene->nodes[skin->joints[j]].world),

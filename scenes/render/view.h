@@ -19,6 +19,13 @@ View view_prepare(const Camera *camera, const RenderOptions *options, tw_rect re
 
 Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated);
 
+/* From a node's own space to the one that lights and rays are in. */
+tw_dmat4 view_to_lighting(const View *view, const tw_dmat4 *world);
+
+/* Fills in what an instance needs for rays. `bounds` are its mesh's. */
+void view_place_for_rays(const View *view, const tw_dmat4 *world, const SceneBox *bounds,
+                         Instance *instance);
+
 /* A skin's joints, each to world space with the eye at its origin. */
 void view_joints(const View *view, const Scene *scene, const SceneSkin *skin, JointMatrix *joints);
 

@@ -69,6 +69,23 @@ START_TEST(a_steady_frame_allocates_nothing) {
 }
 END_TEST
 
+/* The first scene moves rigidly, and the second is tessellated anew for each frame. */
+START_TEST(a_steady_frame_with_rays_allocates_nothing) {
+    Scene scene = {0};
+    ck_assert(scene_load(&scene, _i ? "builtin:terrain" : "builtin:atrium", NULL, NULL, NULL));
+    tw_context *context = tw_context_create(&(tw_context_desc){.threads = 1}, NULL);
+    ck_assert_ptr_nonnull(context);
+    check_steady_frames(context, &scene,
+                        &(RenderOptions){.backend = _i ? TW_BACKEND_VEGA : TW_BACKEND_BIFROST,
+                                         .settings = tw_settings_default(),
+                                         .width = 64,
+                                         .height = 36,
+                                         .shadows = true});
+    tw_context_destroy(context);
+    scene_free(&scene);
+}
+END_TEST
+
 static Rig *create_busy_rig(tw_backend backend, bool in_memory) {
     Rig *rig = rig_create((RigDesc){backend, .threads = 2});
     TestRandom random = {1};
@@ -128,6 +145,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_steady_frame_allocates_nothing);
+    tcase_add_loop_test(tests, a_steady_frame_with_rays_allocates_nothing, 0, 2);
     add_backend_test(tests, a_pass_reports_each_refused_allocation_and_recovers);
     tcase_add_test(tests, objects_report_each_refused_allocation);
 }

@@ -29,6 +29,8 @@ static const HashedScene SCENES[] = {
 static const Variant VARIANTS[] = {
     {"sun", .options = {.width = 320, .height = 180, .lighting = LIGHTING_SUN}},
     {"sun-msaa4", .options = {.width = 161, .height = 91, .samples = 4, .lighting = LIGHTING_SUN}},
+    {"sun-rays",
+     .options = {.width = 161, .height = 91, .lighting = LIGHTING_SUN, .shadows = true}},
 };
 
 START_TEST(the_benchmark_scenes_have_their_hashes) {

@@ -14,6 +14,10 @@ static const Variant VARIANTS[] = {
     {"xray", .options = {.shader = SHADER_XRAY, .width = 47, .height = 31}},
     {"stereo", .options = {.stereo = true, .width = 99, .height = 35}},
     {"fp16", .set = {TW_SETTING_FP16, "on"}},
+    {"rays", .options = {.shadows = true, .occlusion_rays = 2, .width = 48, .height = 32}},
+    {"rays-deferred-bvh4", .set = {TW_SETTING_BVH_WIDTH, "4"},
+     .options =
+         {.shadows = true, .deferred = true, .shader = SHADER_LIT, .width = 48, .height = 32}},
     {"posed", .options = {.background = {40, 90, 200, 255}}, .posed = true},
 };
 

@@ -1,0 +1,74 @@
+#include "rays/opacity.h"
+
+#include <math.h>
+
+#include "raster/texture.h"
+
+/* The two texels around a coordinate, and the share of the second. */
+typedef struct Span {
+    uint32_t texels[2];
+    float share;
+} Span;
+
+static Span span_at(float coordinate, uint32_t size, tw_wrap wrap, tw_filter filter) {
+    if (wrap == TW_WRAP_REPEAT) coordinate -= floorf(coordinate);
+    if (wrap == TW_WRAP_MIRROR)
+        coordinate = 1 - tw_abs(coordinate - 2 * floorf(coordinate / 2) - 1);
+    const bool linear = filter == TW_FILTER_LINEAR;
+    const float place = tw_saturate(coordinate) * (float)size - (linear ? 0.5F : 0),
+                whole = floorf(place);
+    Span span = {.share = linear ? place - whole : 0};
+    for (int32_t k = 0, last = (int32_t)size - 1; k < 2; k++) {
+        int32_t texel = (int32_t)whole + k;
+        if (wrap == TW_WRAP_REPEAT) texel = texel < 0 ? last : texel > last ? 0 : texel;
+        span.texels[k] = (uint32_t)min_int(max_int(texel, 0), last);
+    }
+    return span;
+}
+
+static uint32_t texel_at(const tw_texture *texture, uint32_t x, uint32_t y, DecodedBlock *block) {
+    const tw_compression compression = texture->compression;
+    if (!compression.codec) return texture_row(texture, 0, (int32_t)y)[x];
+    const uint32_t width = compression.block_width, height = compression.block_height;
+    const size_t index = (size_t)texture->level_start[0] +
+                         (size_t)(y / height) * divide_up(texture->width, width) + x / width;
+    const uint8_t *source = (const uint8_t *)texture->storage + index * texture->block_bytes;
+    if (block->source != source)
+        codec_decode_block(compression, texture->format == TW_FORMAT_RGBA8_SRGB, source,
+                           block->texels);
+    block->source = source;
+    return block->texels[y % height * width + x % width];
+}
+
+static float alpha_at(const tw_binding *binding, float u, float v, DecodedBlock *block) {
+    const tw_texture *texture = binding->texture;
+    const tw_sampler *sampler = &binding->sampler;
+    const Span x = span_at(u, texture->width, sampler->wrap_u, sampler->magnify),
+               y = span_at(v, texture->height, sampler->wrap_v, sampler->magnify);
+    float alphas[4];
+    for (int k = 0; k < 4; k++)
+        alphas[k] = (float)(texel_at(texture, x.texels[k % 2], y.texels[k / 2], block) >> 24);
+    const float upper = alphas[0] + (alphas[1] - alphas[0]) * x.share,
+                lower = alphas[2] + (alphas[3] - alphas[2]) * x.share;
+    return (upper + (lower - upper) * y.share) / 255;
+}
+
+static float mix_corners(const float values[3], float second, float third) {
+    return values[0] + (values[1] - values[0]) * second + (values[2] - values[0]) * third;
+}
+
+float ray_opacity(const tw_ray_mesh *mesh, uint32_t triangle, float second, float third,
+                  DecodedBlock *block) {
+    const RayPart *part = ray_mesh_part(mesh, triangle);
+    const tw_ray_material *material = &part->material;
+    const float stopped = 1 - material->transmission;
+    if (!material->alpha_mode) return stopped;
+    const AlphaCorners *corners = (const AlphaCorners *)mesh->alphas.data + part->first_alpha +
+                                  (triangle - part->first_triangle);
+    float alpha = material->alpha_factor * mix_corners(corners->alpha, second, third);
+    if (material->texture.texture)
+        alpha *= alpha_at(&material->texture, mix_corners(corners->u, second, third),
+                          mix_corners(corners->v, second, third), block);
+    if (material->alpha_mode == TW_RAY_ALPHA_BLEND) return tw_saturate(alpha) * stopped;
+    return alpha >= material->alpha_cutoff ? stopped : 0;
+}

@@ -1,0 +1,4 @@
+test_programs += [
+  ['rays', files('traversal.c'), [harness]],
+  ['shadows', files('shadows.c'), [scenes]],
+]
