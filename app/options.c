@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "app/gpus.h"
 #include "app/names.h"
 #include "app/values.h"
 #include "scenes/builtin/builtin.h"
@@ -66,14 +67,51 @@ static bool read_backend(Options *options, const OptionValue *value) {
     return true;
 }
 
+/* A key may bring settings with it, but none that --set has given. */
+static bool set_gpu_value(Options *options, tw_gpu_key key, tw_error *error) {
+    RenderOptions *render = &options->render;
+    const tw_settings before = render->gpu.settings;
+    if (!tw_gpu_set(&render->gpu, tw_gpu_key_describe(key).name, options->gpu_values[key], error))
+        return false;
+    for (int i = 0; i < TW_SETTING_COUNT; i++) {
+        if (!options->setting_given[i] && render->gpu.settings.value[i] != before.value[i])
+            render->settings.value[i] = render->gpu.settings.value[i];
+    }
+    return true;
+}
+
+bool options_use_gpu(Options *options, const tw_gpu *gpu, tw_error *error) {
+    RenderOptions *render = &options->render;
+    render->modeled = true;
+    render->gpu = *gpu;
+    render->backend = gpu->backend;
+    for (int i = 0; i < TW_SETTING_COUNT; i++) {
+        if (!options->setting_given[i]) render->settings.value[i] = gpu->settings.value[i];
+    }
+    for (tw_gpu_key key = 0; key < TW_GPU_KEY_COUNT; key++) {
+        if (options->gpu_values[key] && !set_gpu_value(options, key, error)) return false;
+    }
+    return true;
+}
+
+static bool read_gpu(Options *options, const OptionValue *value) {
+    tw_gpu gpu;
+    return tw_gpu_load(&gpu, value->text, value->error) &&
+           options_use_gpu(options, &gpu, value->error);
+}
+
 static bool read_setting(Options *options, const OptionValue *value) {
     size_t length = strcspn(value->text, "=");
-    uint32_t setting;
-    if (!names_find(&setting_names, value->text, length, &setting, value->error)) return false;
+    uint32_t row;
+    if (!names_find(&gpu_value_names, value->text, length, &row, value->error)) return false;
     if (!value->text[length]) return expected(value, "NAME=VALUE");
-    options->setting_given[setting] = true;
-    return tw_settings_parse(&options->render.settings, (tw_setting)setting,
-                             value->text + length + 1, value->error);
+    const char *text = value->text + length + 1;
+    if (row >= TW_SETTING_COUNT) {
+        options->gpu_values[row - TW_SETTING_COUNT] = text;
+        return set_gpu_value(options, row - TW_SETTING_COUNT, value->error);
+    }
+    options->setting_given[row] = true;
+    return tw_settings_parse(&options->render.settings, (tw_setting)row, text, value->error);
 }
 
 static bool read_size(Options *options, const OptionValue *value) {
@@ -413,8 +451,10 @@ static const OptionRow option_rows[] = {
     {"--stats", "FILE", OPTIONS_PIPELINE, read_stats, NULL,
      "Each frame's hash and counters as JSON; - is standard output"},
     {"--backend", "NAME", OPTIONS_PIPELINE, read_backend, &backend_names, "The pipeline"},
+    {"--gpu", "NAME|FILE", OPTIONS_PIPELINE, read_gpu, NULL,
+     "Model the memory of one of 'list gpus', on its backend and limits"},
     {"--set", "NAME=VALUE", OPTIONS_PIPELINE, read_setting, NULL,
-     "One of 'list settings'; repeatable"},
+     "One of 'list settings', or a key of the GPU; repeatable"},
     {"--size", "WxH", OPTIONS_FRAMES, read_size, NULL, "In pixels (default 1280x720)"},
     {"--msaa", "N", OPTIONS_FRAMES, read_samples, NULL, "Samples a pixel: 1 (default), 4, 8 or 16"},
     {"--sample-shading", "WHICH", OPTIONS_PIPELINE, read_sample_shading, &sample_shading_names,
@@ -568,6 +608,10 @@ static void warn_of_idle_settings(const Options *options, const SceneWarnings *w
         scene_warn(warnings, "%s has no effect on %s; it is a setting of %s", setting.name,
                    names_join(&backend_names, backends, " or ").text,
                    names_join(&backend_names, setting.backends, " and ").text);
+    }
+    for (tw_gpu_key key = 0; !options->render.modeled && key < TW_GPU_KEY_COUNT; key++) {
+        if (options->gpu_values[key])
+            scene_warn(warnings, "%s has no effect without --gpu", tw_gpu_key_describe(key).name);
     }
 }
 

@@ -43,6 +43,8 @@ typedef struct Options {
     RenderOptions render;
     const char *shader_file; /* C source for render.user_shader, or NULL */
     bool setting_given[TW_SETTING_COUNT];
+    const char
+        *gpu_values[TW_GPU_KEY_COUNT]; /* the text that --set gives a preset's key, or NULL */
     tw_context_desc host;
     LoadOptions load;
     CameraRequest camera;
@@ -72,6 +74,9 @@ typedef struct OptionSyntax {
 TW_MUST_CHECK bool options_parse(Options *options, OptionSyntax syntax, int count,
                                  char *const *arguments, const SceneWarnings *warnings,
                                  tw_error *error);
+
+/* Does what --gpu does. Whatever --set has given stays in force. */
+TW_MUST_CHECK bool options_use_gpu(Options *options, const tw_gpu *gpu, tw_error *error);
 
 /* A row of the table. */
 typedef struct OptionInfo {

@@ -121,7 +121,7 @@ bool recording_add_data(Recording *recording, uint32_t index, const RenderedFram
                         tw_error *error) {
     if (!auxiliary_files_add(recording, index, frame, error)) return false;
     if (!recording->stats) return true;
-    recording->stats[index].counters = frame->counters;
+    recording->stats[index] = stats_of_frame(&frame->counters, frame->traffic);
     return picture_hash(&frame->pixels, &recording->stats[index].hash, error);
 }
 

@@ -4,12 +4,17 @@
 
 #include <stddef.h>
 
-#include "tilewright/settings.h"
+#include "tilewright/gpu.h"
 
 typedef struct FrameStats {
     uint64_t hash;
     tw_counters counters;
+    bool modeled;
+    uint64_t read[TW_STREAM_COUNT], written[TW_STREAM_COUNT]; /* bytes of DRAM traffic */
 } FrameStats;
+
+/* All but the hash. `traffic` may be NULL. */
+FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic);
 
 /* `latency` is the frames that the frame pipeline added. The caller frees `*text`, even on failure.
  */

@@ -1,11 +1,12 @@
 #include <string.h>
 
-#include "app/names.h"
+#include "app/gpus.h"
 #include "cli/commands.h"
 #include "scenes/builtin/builtin.h"
 
 typedef enum Topic {
     TOPIC_BACKENDS,
+    TOPIC_GPUS,
     TOPIC_SCENES,
     TOPIC_SHADERS,
     TOPIC_SETTINGS,
@@ -57,9 +58,25 @@ static void print_rows(const NameTable *table, Topic topic) {
     }
 }
 
+static ExitStatus list_gpus(const char *chosen, tw_error *error) {
+    tw_gpu gpu;
+    if (chosen) {
+        if (!tw_gpu_load(&gpu, chosen, error)) return EXIT_TROUBLE;
+        gpu_print(&gpu, stdout);
+    }
+    for (uint32_t i = 0; !chosen && tw_gpu_builtin(i); i++) {
+        if (!tw_gpu_load(&gpu, tw_gpu_builtin(i), error)) return EXIT_TROUBLE;
+        const tw_gpu_peaks peaks = tw_gpu_peaks_of(&gpu);
+        printf("%-13s  %s: %.2f TFLOPS, %.1f Gtexels/s, %.0f GB/s [%s]\n", gpu.name, gpu.title,
+               peaks.flops / 1e12, peaks.texels / 1e9, peaks.bytes / 1e9,
+               tw_backend_describe(gpu.backend).name);
+    }
+    return EXIT_DONE;
+}
+
 ExitStatus command_list(const Options *options, tw_error *error) {
-    static const char *const words[TOPIC_COUNT] = {"backends", "scenes",   "shaders", "settings",
-                                                   "counters", "overlays", "isas"};
+    static const char *const words[TOPIC_COUNT] = {"backends", "gpus",     "scenes",   "shaders",
+                                                   "settings", "counters", "overlays", "isas"};
     const NameTable topics = {"list", TOPIC_COUNT, names_describe_word, words};
     const NameTable tables[TOPIC_COUNT] = {
         [TOPIC_BACKENDS] = backend_names,
@@ -73,6 +90,12 @@ ExitStatus command_list(const Options *options, tw_error *error) {
     const char *word = options->operands[0];
     uint32_t topic;
     if (!names_find(&topics, word, strlen(word), &topic, error)) return EXIT_TROUBLE;
+    const char *chosen = options->operand_count > 1 ? options->operands[1] : NULL;
+    if (topic == TOPIC_GPUS) return list_gpus(chosen, error);
+    if (chosen) {
+        tw_error_set(error, TW_ERROR_INVALID, "unexpected argument '%s'", chosen);
+        return EXIT_TROUBLE;
+    }
     print_rows(&tables[topic], (Topic)topic);
     return EXIT_DONE;
 }

@@ -33,9 +33,9 @@ static const Command commands[] = {
      1,
      command_golden},
     {"list",
-     "backends|scenes|shaders|settings|counters|overlays|isas",
-     "List the names that options and statistics use",
-     {0, 1},
+     "backends|scenes|shaders|settings|counters|overlays|isas|gpus [GPU]",
+     "List the names that options and statistics use, or print a GPU's preset",
+     {0, 2},
      1,
      command_list},
 };

@@ -169,11 +169,13 @@ bool tw_pass_submit(tw_context *context, const tw_pass_desc *desc, tw_error *err
         tw_context_finish(context);
         return false;
     }
-    if (desc->backend != TW_BACKEND_BIFROST) tw_context_finish(context);
+    /* A model follows one pass at a time, from its start to its end. */
+    if (desc->backend != TW_BACKEND_BIFROST || desc->memory) tw_context_finish(context);
     fenv_t callers = float_mode_reset();
     Pass *pass = idle_pass(context);
     if (pass_prepare(pass, &complete)) start(context, pass);
     fesetenv(&callers);
+    if (desc->memory) tw_context_finish(context);
     if (!pass->out_of_memory) return true;
     tw_context_finish(context);
     return TW_OUT_OF_MEMORY(error);

@@ -1,6 +1,7 @@
 #include "dsbr/dsbr.h"
 
 #include "raster/batches.h"
+#include "raster/events.h"
 
 enum { WAVE_UNITS = 4096, VERTICES_PER_PARAMETER_LINE = 16 };
 
@@ -77,7 +78,9 @@ void dsbr_run(Pass *pass) {
                          dsbr_hidden_table_bytes(pass, width, height)))
         return;
     bool ready = batcher_next(&dsbr.batcher);
-    if (ready && dsbr.batcher.batch_count == 1 && batcher_is_finished(&dsbr.batcher)) {
+    /* A model codes pixels as they leave its L2, which may be long after their bin. */
+    if (ready && !pass_is_modeled(pass) && dsbr.batcher.batch_count == 1 &&
+        batcher_is_finished(&dsbr.batcher)) {
         pass_run_jobs(pass, (Jobs){render_bin_on_chip, &dsbr, grid_count(&dsbr.bins)});
         return;
     }

@@ -1,6 +1,7 @@
 core_sources += files('presets.c')
 core_sources += files('lower_bound.c')
 subdir('coders')
+subdir('memory')
 
 presets = files(
   'presets/mali-g71.ini',

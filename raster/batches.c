@@ -1,4 +1,5 @@
 #include "raster/batches.h"
+#include "raster/events.h"
 
 enum { GROUP_PACKETS = 32, TRIANGLE_BYTES = FIELD_COUNT * sizeof(uint32_t) };
 
@@ -115,7 +116,8 @@ bool batcher_next(Batcher *batcher) {
             batcher->step++;
         }
         uint32_t first_new = geometry->packet_count;
-        geometry_run_wave(geometry, batcher->wave_units);
+        /* For a model, vertex fetch must not run far ahead of the pixels. */
+        geometry_run_wave(geometry, pass_is_modeled(geometry->pass) ? 1 : batcher->wave_units);
         for (uint32_t i = first_new; i < geometry->packet_count; i++) add_packet(batcher, i);
         if (batcher->unbinned || geometry_is_done(geometry))
             close_batch(batcher, TW_COUNTER_BREAKS_EVENT);

@@ -1,5 +1,6 @@
 #include "raster/canvas.h"
 
+#include "raster/events.h"
 #include "raster/kernels.h"
 
 static size_t block_words(const Pass *pass) {
@@ -59,6 +60,7 @@ void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
         if (!attachment->destination) continue;
         pass->kernels->resolve_tile(worker, attachment, box);
         pass->kernels->write_tile(worker, attachment, box);
+        ANNOUNCE(pass, tile_stored, worker, attachment, box);
     }
 }
 

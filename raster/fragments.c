@@ -1,5 +1,6 @@
 #include "raster/fragments.h"
 
+#include "raster/events.h"
 #include "raster/kernels.h"
 
 /* With no reason to wait, fragments are shaded as soon as they fill a few batches. */
@@ -42,6 +43,7 @@ static void shade_queue(Worker *worker) {
                       entry->role & ROLE_READS ? TW_FATE_BLENDED : TW_FATE_WRITTEN);
     }
     worker->pass->kernels->shade(worker);
+    ANNOUNCE(worker->pass, queue_shaded, worker);
     worker->queue.first = worker->queue.count = 0;
 }
 

@@ -1,4 +1,5 @@
 #include "raster/geometry.h"
+#include "raster/events.h"
 
 enum { UNITS_PER_JOB = 4, SUMMARIES_PER_CHUNK = 15 };
 
@@ -73,8 +74,11 @@ void unit_run(Unit *unit, uint32_t number) {
     if (pipeline_amplifies(draw->pipeline)) {
         uint32_t first = slice * draw->slice_triangles;
         uint32_t end = min_uint(first + draw->slice_triangles, cluster->triangle_count);
-        if (first < end) unit_amplify(unit, cluster, first, end);
+        if (first >= end) return;
+        ANNOUNCE(unit->worker->pass, cluster_read, draw, cluster, first, end);
+        unit_amplify(unit, cluster, first, end);
     } else {
+        ANNOUNCE(unit->worker->pass, cluster_read, draw, cluster, 0, cluster->triangle_count);
         unit->consume(unit, cluster);
     }
 }

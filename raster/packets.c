@@ -1,4 +1,5 @@
 /* A cluster's way from attributes to packets. */
+#include "raster/events.h"
 #include "raster/geometry.h"
 
 _Static_assert((size_t)(MAX_SCREEN_VERTICES + 16) * (VERTEX_VARYINGS + TW_MAX_VARYINGS) *
@@ -108,6 +109,7 @@ static const float *store_vertices(Unit *unit, const Geometry *geometry, const D
     if (geometry->stays_in_memory) {
         size_t bytes = at * 4 * sizeof(float);
         worker->counters[TW_COUNTER_GEOMETRY_BYTES_STORED] += bytes;
+        ANNOUNCE(worker->pass, vertices_stored, draw, vertices, (uint32_t)at / quads);
         if (pipeline_amplifies(draw->pipeline))
             worker->counters[TW_COUNTER_AMPLIFIED_BYTES_STORED] += bytes;
     }
@@ -174,10 +176,11 @@ static uint32_t count_visible(const GeometryScratch *scratch) {
     return count;
 }
 
-static void shade_varyings(Unit *unit, tw_vertex_batch *batch) {
+static void shade_varyings(Unit *unit, tw_vertex_batch *batch, const uint8_t *kept) {
     if (!unit->draw->pipeline->shader.varyings) return;
     batch->out = unit->worker->geometry.varyings;
     unit->draw->pipeline->shader.varyings(batch);
+    ANNOUNCE(unit->worker->pass, varyings_shaded, unit->draw, kept);
     unit->worker->counters[TW_COUNTER_VARYINGS_SHADED] += batch->count;
 }
 
@@ -193,7 +196,7 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     desc->pipeline->shader.position(&batch);
     worker->counters[TW_COUNTER_TRIANGLES_IN + desc->mesh->topology] += cluster->triangle_count;
     worker->counters[TW_COUNTER_POSITIONS_SHADED] += batch.count;
-    if (!geometry->culls_before_varyings) shade_varyings(unit, &batch);
+    if (!geometry->culls_before_varyings) shade_varyings(unit, &batch, NULL);
 
     /* Varyings are shaded once, for the vertices that any view needs. */
     uint32_t survivors = 0;
@@ -209,7 +212,7 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     memcpy(kept, scratch->used, sizeof kept);
     if (geometry->culls_before_varyings) {
         worker->pass->kernels->keep_used(scratch, &batch, desc->mesh->attribute_count);
-        shade_varyings(unit, &batch);
+        shade_varyings(unit, &batch, kept);
     }
 
     for (const Draw *draw = unit->draw; draw < unit->draw + views; draw++) {

@@ -1,5 +1,6 @@
 #include "raster/pass.h"
 
+#include "raster/events.h"
 #include "raster/kernels.h"
 #include "raster/texture.h"
 
@@ -149,7 +150,9 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc) {
     if (!desc->tile_counter_columns) pass->desc.tile_counter_columns = pass->tiles.columns;
     pass->pattern = sample_pattern(desc->samples);
     pass->signed_texture = NULL;
-    pass->in_order = desc->in_order || pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);
+    pass->listener = (Listener *)desc->memory;
+    pass->in_order =
+        desc->in_order || pass->listener || pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET);
     pass->fragments_so_far = 0;
     pass->out_of_memory = false;
     pass->arena.wave = 0;
@@ -162,7 +165,9 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc) {
         BlockCache *cache = &pass->workers[thread]->block_cache;
         memset(cache->sources, 0, sizeof cache->sources);
     }
-    return pass_prepare_draws(pass);
+    if (!pass_prepare_draws(pass)) return false;
+    ANNOUNCE(pass, pass_begins, pass);
+    return true;
 }
 
 static uint64_t percent(uint64_t part, uint64_t whole) {
@@ -187,6 +192,7 @@ static void update_ratios(const Pass *pass, uint64_t *counters) {
 }
 
 void pass_conclude(Pass *pass) {
+    ANNOUNCE_PLAIN(pass, pass_ends);
     for (uint32_t slot = 0; slot < ATTACHMENT_COUNT; slot++) {
         tw_texture *texture = pass->attachments[slot].destination;
         if (texture)

@@ -10,6 +10,7 @@
 #include "tilewright/pass.h"
 
 typedef struct Kernels Kernels;
+typedef struct Listener Listener;
 typedef struct Worker Worker;
 
 enum { MAX_SAMPLES = 16, SLOT_STENCIL = TW_SLOT_COUNT, ATTACHMENT_COUNT };
@@ -92,6 +93,7 @@ typedef struct Pass {
     uint32_t draw_count, step_count;
     const tw_texture *signed_texture; /* whose signatures the pass leaves valid, if any */
 
+    Listener *listener;        /* or NULL; see events.h */
     bool in_order;             /* one thread follows the modeled order */
     uint64_t fragments_so_far; /* only counted in order */
     atomic_bool out_of_memory;
@@ -130,6 +132,9 @@ static inline uint32_t pipeline_writes(const tw_pipeline *pipeline) {
 static inline tw_counter engine_counter(tw_counter first, uint32_t engine) {
     return first + engine * (TW_COUNTER_ENGINE1_QUADS - TW_COUNTER_ENGINE0_QUADS);
 }
+
+/* A bit for each plane of these slots. */
+uint32_t pass_planes_of(const Pass *pass, uint32_t slots);
 
 /* How many units of geometry a valid draw has. */
 uint64_t draw_unit_count(const tw_draw *draw);

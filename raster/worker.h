@@ -106,6 +106,8 @@ typedef struct QuadSource {
     uint8_t first_quad;
 } QuadSource;
 
+enum { WEIGHT_ONE = 1 << 14 };
+
 /* Where each lane's bilinear footprint lies in each of its two mip levels. */
 typedef struct Footprints {
     _Alignas(CACHE_LINE) int32_t upper[2][TW_BATCH_LANES]; /* its left texel in the upper row */

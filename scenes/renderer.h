@@ -4,6 +4,7 @@
 
 #include "scenes/camera.h"
 #include "shaders/shaders.h"
+#include "tilewright/gpu.h"
 #include "tilewright/pass.h"
 
 typedef struct Renderer Renderer;
@@ -25,6 +26,8 @@ enum { RENDER_MAX_LIGHTS = 16384, RENDER_MAX_OCCLUSION_RAYS = 1024 };
 typedef struct RenderOptions {
     tw_backend backend;
     tw_settings settings;
+    bool modeled; /* follow the frames through the caches of `gpu`, which start empty */
+    tw_gpu gpu;   /* its own backend and settings are not used; those above are */
     uint32_t width, height;
     uint32_t samples; /* 0 is 1 */
     SampleShading sample_shading;
@@ -56,6 +59,7 @@ typedef struct RenderedFrame {
     tw_pixels pixels; /* sRGB RGBA8 */
     tw_counters counters;
     const tw_tile_counters *tiles; /* row by row, if they were asked for */
+    const tw_traffic *traffic;     /* NULL unless it is modeled */
     /* If asked for. Each pixel shows the nearest surface at its center, blended ones included. */
     tw_pixels depths;  /* a float: the distance along the view direction, or 0 */
     tw_pixels normals; /* RGBA8: the world-space normal * 0.5 + 0.5, or zeros */

@@ -1,5 +1,6 @@
 #include "tiler/lists.h"
 
+#include "raster/events.h"
 #include "raster/kernels.h"
 
 enum { ENTRY_BYTES = 4 }; /* assumed: the hardware's format is not public */
@@ -76,6 +77,8 @@ static void push(Binning *binning, int32_t column, int32_t row, uint64_t lanes) 
                    (uint8_t)binning->packet->count};
     binning->nodes++;
     binning->entries += count_bits(lanes);
+    ANNOUNCE(binning->worker->pass, list_grew, binning->level,
+             (uint32_t)(head - lists->heads[binning->level]), count_bits(lanes) * ENTRY_BYTES);
 }
 
 /* A packet's triangles lie close together, so each bin is tested against all of them at once. Where

@@ -1,5 +1,6 @@
 #include "tiler/tiler.h"
 
+#include "raster/events.h"
 #include "raster/geometry.h"
 #include "tiler/lists.h"
 #include "tiler/tile.h"
@@ -33,6 +34,7 @@ static void copy_between_steps(Worker *worker, const Canvas *from, const Canvas 
     uint32_t pixel_bytes =
         worker->pass->plane_count * worker->pass->pattern->count * (uint32_t)sizeof(uint32_t);
     canvas_copy(from, to, tile);
+    ANNOUNCE(worker->pass, tile_spilled, tile, from == &worker->target.canvas);
     worker_count_at(worker, TW_COUNTER_TILE_SPILL_BYTES, box_corner(tile),
                     box_width(tile) * box_height(tile) * pixel_bytes);
 }
@@ -44,7 +46,9 @@ typedef struct RegionRuns {
 
 static void draw_lanes(Worker *worker, const Packet *packet, uint64_t lanes, Box tile) {
     if (lanes) lanes &= worker->pass->kernels->lanes_overlapping(packet, tile);
-    if (lanes) fragments_rasterize(worker, packet, lanes);
+    if (!lanes) return;
+    ANNOUNCE(worker->pass, triangles_read, packet, lanes);
+    fragments_rasterize(worker, packet, lanes);
 }
 
 /* `place` is the bit of the 16x16 tile among the region's. */
@@ -96,6 +100,7 @@ static void render_tile(const Tiler *tiler, Worker *worker, RegionRuns region, u
         .drop_hidden = pass_setting(pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
         .drops_once = true,
     };
+    ANNOUNCE(pass, tile_begins, tile, !tiler->reads_memory);
     const Canvas *tile_memory = &worker->target.canvas;
     if (tiler->reads_memory || tiler->writes_memory)
         pass->kernels->open_tile(worker, tile.left, tile.top);
@@ -156,7 +161,9 @@ static bool bin_steps(Tiler *tiler, uint32_t first, uint32_t end, Jobs alongside
                          .alongside = alongside};
     lists_init(&tiler->lists, pass, tiler + 1);
     geometry_select_steps(&geometry, first, end);
+    ANNOUNCE_PLAIN(pass, binning_begins);
     geometry_run_wave(&geometry, UINT32_MAX);
+    ANNOUNCE_PLAIN(pass, binning_ends);
     return !pass->out_of_memory &&
            workers_reserve(pass, canvas_bytes(pass, TILE_SIZE, TILE_SIZE),
                            (2 * tiler->lists.node_count + 1) * sizeof(ListRun));

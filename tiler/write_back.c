@@ -2,6 +2,7 @@
 #include <isa-l/crc64.h>
 #include <stdlib.h>
 
+#include "raster/events.h"
 #include "raster/kernels.h"
 #include "raster/texture.h"
 #include "tiler/tile.h"
@@ -57,6 +58,8 @@ uint64_t signing_inputs(const Signing *signing, const Pass *pass, Box tile) {
         int32_t right = min_int(tile.right - layer->x, (int32_t)texture->width - 1);
         int32_t bottom = min_int(tile.bottom - layer->y, (int32_t)texture->height - 1);
         if (left > right || top > bottom) continue;
+        ANNOUNCE(pass, signature_used, texture, left, top, false);
+        ANNOUNCE(pass, signature_used, texture, right, bottom, false);
         /* A layer that is not aligned to the tiles has up to four of its own under this one. */
         uint64_t facts[] = {i,
                             (uint64_t)layer->x,
@@ -70,6 +73,7 @@ uint64_t signing_inputs(const Signing *signing, const Pass *pass, Box tile) {
                             signature_of(texture, right, bottom)->crc};
         crc = extend_crc(crc, facts, sizeof facts);
     }
+    ANNOUNCE(pass, signature_used, signing->texture, tile.left, tile.top, false);
     return crc;
 }
 
@@ -98,7 +102,13 @@ void tile_write_back(const Signing *signing, Worker *worker, Box tile, uint64_t 
         TileSignature *signature = signature_of(signing->texture, tile.left, tile.top);
         eliminated = signing->compares && signature->crc == crc;
         *signature = (TileSignature){crc, inputs};
-        if (!eliminated) pass->kernels->write_tile(worker, color, tile);
+        if (signing->compares)
+            ANNOUNCE(pass, signature_used, signing->texture, tile.left, tile.top, false);
+        if (!eliminated) {
+            pass->kernels->write_tile(worker, color, tile);
+            ANNOUNCE(pass, signature_used, signing->texture, tile.left, tile.top, true);
+            ANNOUNCE(pass, tile_stored, worker, color, tile);
+        }
     }
     canvas_store_tile(worker, tile, signing->texture ? TW_SLOT_COLOR + 1 : 0);
     worker_count_at(worker, eliminated ? TW_COUNTER_TILES_ELIMINATED : TW_COUNTER_TILES_WRITTEN,

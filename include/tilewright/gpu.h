@@ -97,6 +97,8 @@ enum { TW_MAX_PARTITIONS = 32 };
     X(L2_SHARING, "l2-sharing", 0, "shared|private", 0, 0, \
       "With private, each shader engine has its own part of L2") \
     X(LAST_LEVEL_KIB, "last-level-kib", 0, "none", 4, 1 << 19, "The cache between L2 and DRAM") \
+    X(METADATA_CACHE_KIB, "metadata-cache-kib", 32, "", 1, 4096, \
+      "The cache of compression keys, signatures and page tables") \
     TW_GPU_HINT(X, INDEX, "index") TW_GPU_HINT(X, VERTEX, "vertex") \
     TW_GPU_HINT(X, VARYINGS, "varyings") TW_GPU_HINT(X, TILE_LISTS, "tile-lists") \
     TW_GPU_HINT(X, TEXTURE, "texture") TW_GPU_HINT(X, COLOR, "color") \
@@ -187,7 +189,8 @@ typedef struct tw_stream_traffic {
 
 typedef struct tw_traffic {
     tw_stream_traffic streams[TW_STREAM_COUNT];
-    uint64_t unplaced_bytes; /* the DRAM traffic that no tile's dram_bytes counter has */
+    uint64_t bilinear_lookups; /* one for each live lane, texture and mip level */
+    uint64_t unplaced_bytes;   /* the DRAM traffic that no tile's dram_bytes counter has */
     uint64_t partition_bytes[TW_MAX_PARTITIONS];     /* DRAM traffic */
     uint64_t partition_rop_bytes[TW_MAX_PARTITIONS]; /* color and depth requests to L2 */
     uint64_t blocks[TW_BLOCK_MODE_COUNT];            /* of the color images stored */
@@ -196,7 +199,9 @@ typedef struct tw_traffic {
 } tw_traffic;
 
 /* The caches of one GPU, for tw_pass_desc.memory. They start empty and persist from pass to pass.
-   A pass flushes the attachments that it stores. */
+   A pass flushes the attachments that it stores. A mesh or a texture is known by its address and
+   size, so one made in place of a destroyed one may be taken for it. One thread uses it at a time.
+ */
 typedef struct tw_memory tw_memory;
 
 TW_API tw_memory *tw_memory_create(const tw_gpu *gpu, tw_error *error);

@@ -1,5 +1,6 @@
 /* The fine stage runs down the list of candidate blocks with hardly a branch, whatever the sizes of
    the triangles, and queues those that pass. */
+#include "raster/events.h"
 #include "raster/kernels/depth.h"
 
 WIDE BlockTests tests_for(const Worker *worker) {
@@ -53,7 +54,7 @@ WIDE void queue_passing(Worker *worker, BlockTests tests, bool final) {
                                      lists->positions[i]};
         Fragments *entry = (Fragments *)next;
         uint16_t alone[2] = {0}, *passed = tests.samples > 1 ? entry->samples : alone,
-                           *covered = passed + tests.samples;
+                 *covered = passed + tests.samples;
         const Outcome outcome = test_block(tests, &canvas, candidate, false, covered, passed);
         if (tests.observed) observe_failures(worker, candidate, covered, passed, TW_FATE_EARLY_Z);
         entry->packet = slot_packet(tests.setup, candidate.slot);
@@ -174,6 +175,7 @@ void KERNEL(test_candidates)(Worker *worker) {
     } else {
         queue_passing_in_any_state(worker, tests_for(worker), true);
     }
+    ANNOUNCE(worker->pass, depth_tested, worker, first);
     count_outcomes(worker);
     if (!worker->setup.draw->writes) {
         for (uint32_t i = first; worker->observed && i < worker->queue.count; i++) {

@@ -1,10 +1,9 @@
 /* Texturing, a stage at a time over a batch: find every footprint, prefetch them, then filter.
    Lookups in textures of one shape share their footprints. Eight-bit texels are filtered in 16-bit
    integers, a left and a right texel to a lane. */
+#include "raster/events.h"
 #include "raster/kernels/formats.h"
 #include "raster/kernels/kernel.h"
-
-enum { WEIGHT_ONE = 1 << 14 };
 
 /* How far each lane lies from its quad's first, in texels squared. */
 WIDE vf squared_steps(const tw_texture *texture, vf u, vf v) {
@@ -272,12 +271,17 @@ static bool same_footprints(const tw_binding *a, const tw_binding *b) {
            memcmp(&a->sampler, &b->sampler, sizeof a->sampler) == 0;
 }
 
+static __attribute__((noinline)) void locate_as_texels(Footprints *found, const tw_binding *binding,
+                                                       const tw_coordinates *at, uint32_t lanes) {
+    find_footprints(found, binding->texture, binding->sampler, at, lanes, true);
+}
+
 static void locate(Footprints *found, const tw_binding *binding, const tw_coordinates *at,
                    uint32_t lanes) {
     static const tw_sampler usual = {0},
                             clamped = {.wrap_u = TW_WRAP_CLAMP, .wrap_v = TW_WRAP_CLAMP};
     if (binding->texture->compression.codec) {
-        find_footprints(found, binding->texture, binding->sampler, at, lanes, true);
+        locate_as_texels(found, binding, at, lanes);
     } else if (memcmp(&binding->sampler, &usual, sizeof usual) == 0) {
         find_footprints(found, binding->texture, usual, at, lanes, false);
     } else if (memcmp(&binding->sampler, &clamped, sizeof clamped) == 0) {
@@ -289,7 +293,8 @@ static void locate(Footprints *found, const tw_binding *binding, const tw_coordi
 
 static void sample_once(const tw_fragment_batch *batch, const tw_coordinates *at,
                         const tw_lookup *lookups, uint32_t count) {
-    ShadingScratch *scratch = &((Worker *)batch->internal)->shading;
+    Worker *worker = batch->internal;
+    ShadingScratch *scratch = &worker->shading;
     const tw_draw *draw = scratch->draw->desc;
     for (uint32_t first = 0, end; first < count; first = end) {
         end = first + 1;
@@ -303,6 +308,9 @@ static void sample_once(const tw_fragment_batch *batch, const tw_coordinates *at
                same_footprints(leader, &draw->textures[lookups[end].binding])) {
             end++;
         }
+        if (pass_is_modeled(worker->pass))
+            locate_as_texels(&scratch->footprints, leader, at, batch->lanes);
+        ANNOUNCE(worker->pass, texels_read, worker, lookups + first, end - first);
         locate(&scratch->footprints, leader, at, batch->lanes);
         /* A small texture stays in the cache by itself. */
         const bool misses = !leader->texture->compression.codec &&

@@ -123,6 +123,7 @@ static tw_pass_desc begin_pass(const Renderer *renderer, FrameData *frame, tw_te
         .tile_counters = options->count_tiles ? frame->tiles : NULL,
         .tile_counter_columns = (options->width + 15) / 16,
         .in_order = options->in_order,
+        .memory = renderer->current.memory,
     };
     if (on_background)
         memcpy(pass.colors[0].clear, renderer->current.background, sizeof pass.colors[0].clear);
@@ -136,6 +137,7 @@ static void leave_uncounted(tw_pass_desc *pass, tw_settings *settings) {
     pass->settings = settings;
     pass->counters = NULL;
     pass->tile_counters = NULL;
+    pass->memory = NULL;
 }
 
 static bool draw_backdrop(const Renderer *renderer, FrameData *frame, tw_error *error) {
@@ -216,6 +218,7 @@ static bool compose(const Renderer *renderer, FrameData *frame, tw_error *error)
         pass.composition = (tw_composition){current->layers, current->stage_count, 0};
         pass.counters = counted.counters;
         pass.tile_counters = counted.tile_counters;
+        pass.memory = counted.memory;
     }
     return tw_pass_submit(renderer->context, &pass, error);
 }
@@ -266,6 +269,7 @@ bool renderer_submit(Renderer *renderer, const Camera *camera, tw_error *error) 
         if (!draw_stage(renderer, frame, stage, &free_draws, error)) return false;
     }
     if (renderer->current.stages[0].texture && !compose(renderer, frame, error)) return false;
+    if (renderer->current.memory) frame->traffic = tw_memory_take_traffic(renderer->current.memory);
     renderer->submitted++;
     return true;
 }
@@ -275,6 +279,7 @@ void renderer_take(Renderer *renderer, RenderedFrame *frame) {
     if (renderer->taken == renderer->submitted) tw_context_finish(renderer->context);
     *frame = (RenderedFrame){.pixels = tw_texture_pixels(data->image, 0),
                              .counters = data->counters,
+                             .traffic = renderer->current.memory ? &data->traffic : NULL,
                              .tiles = renderer->options.count_tiles ? data->tiles : NULL};
     if (!renderer->options.auxiliary) return;
     frame->depths = tw_texture_pixels(data->auxiliary[AUXILIARY_DEPTH], 0);

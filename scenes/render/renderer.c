@@ -51,6 +51,7 @@ static void free_configuration(Configuration *current) {
     for (int i = 0; i < 2; i++) free_frame(&current->frames[i]);
     for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) free(current->recipes[purpose]);
     tw_texture_destroy(current->backdrop);
+    tw_memory_destroy(current->memory);
     *current = (Configuration){0};
 }
 
@@ -271,6 +272,8 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, tw_err
         shadows_free(&renderer->shadows); /* the textures that it reads may be gone */
         return false;
     }
+    current->memory = options->modeled ? tw_memory_create(&options->gpu, error) : NULL;
+    if (options->modeled && !current->memory) return false;
     choose_lighting(renderer);
     if (!create_backdrop(renderer, error) || !prepare_recipes(renderer, error) ||
         !allocate_frame(renderer, &current->frames[0], error) ||

@@ -36,6 +36,7 @@ typedef struct FrameData {
     View views[SCENE_MAX_LAYERS], backdrop_view;
     tw_view screen_views[SHADER_VIEWS];
     tw_counters counters;
+    tw_traffic traffic;
     tw_texture *image;
 } FrameData;
 
@@ -54,6 +55,7 @@ typedef struct Configuration {
     tw_pipeline light_step, color_step, copy;
     tw_draw copies[SCENE_MAX_LAYERS];
     tw_layer layers[SCENE_MAX_LAYERS];
+    tw_memory *memory; /* or NULL */
     FrameData frames[2];
 } Configuration;
 

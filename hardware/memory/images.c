@@ -1,0 +1,169 @@
+/* Where textures and render targets lie, and how large their coded units are. */
+#include <stdlib.h>
+
+#include "hardware/memory/model.h"
+#include "hardware/presets.h"
+
+enum { LINE_BITS = 8 * LINE_BYTES, SIGNATURE_BYTES = 8, CLEAR_KEY_BITS = 4, HTILE_BITS = 32 };
+
+static bool same_shape(const Image *a, const Image *b) {
+    return a->width == b->width && a->height == b->height && a->levels == b->levels &&
+           a->planes == b->planes && a->line_width == b->line_width &&
+           a->line_height == b->line_height;
+}
+
+static void lay_out(tw_memory *memory, Image *image) {
+    for (uint32_t level = 0; level < image->levels; level++) {
+        uint32_t columns = divide_up(level_size(image->width, level), 4 * image->line_width);
+        uint32_t rows = divide_up(level_size(image->height, level), 4 * image->line_height);
+        image->level_columns[level] = columns;
+        image->level_starts[level + 1] = image->level_starts[level] + columns * rows * TILE_BLOCKS;
+    }
+    image->plane_lines = image->level_starts[image->levels];
+    image->first_line = model_place(memory, (uint64_t)image->planes * image->plane_lines);
+}
+
+static Image *find_image(tw_memory *memory, uint64_t key, const Image *shape) {
+    uint64_t *number = model_require(memory, table_at(&memory->image_indices, key));
+    if (!number) return NULL;
+    Image **images = memory->images.items;
+    if (*number && same_shape(images[*number - 1], shape)) return images[*number - 1];
+    Image **slot = model_require(memory, array_append(&memory->images, sizeof(Image *)));
+    if (!slot || !(*slot = model_require(memory, malloc(sizeof(Image))))) return NULL;
+    *number = memory->images.count;
+    **slot = *shape;
+    lay_out(memory, *slot);
+    return *slot;
+}
+
+/* A line holds 4x4 words, or as near a square of compressed blocks as fits. */
+Image *image_of_texture(tw_memory *memory, const tw_texture *texture) {
+    Image shape = {.width = texture->width,
+                   .height = texture->height,
+                   .levels = texture->level_count,
+                   .planes = texture->texel_words,
+                   .line_width = BLOCK_SIZE,
+                   .line_height = BLOCK_SIZE};
+    if (texture->compression.codec) {
+        shape.planes = 1;
+        shape.line_width = texture->compression.block_width * LINE_BYTES / 2 / texture->block_bytes;
+        shape.line_height = texture->compression.block_height * 2;
+    }
+    return find_image(memory, (uintptr_t)texture, &shape);
+}
+
+Image *image_of_scratch(tw_memory *memory, uint32_t plane) {
+    const tw_pass_desc *desc = &memory->pass->desc;
+    const Image shape = {.width = desc->width,
+                         .height = desc->height,
+                         .levels = 1,
+                         .planes = desc->samples,
+                         .line_width = BLOCK_SIZE,
+                         .line_height = BLOCK_SIZE};
+    /* It is odd, and so no texture's address. */
+    const uint64_t key =
+        (uint64_t)(desc->width << 16 | desc->height) << 16 | desc->samples << 8 | plane << 1 | 1;
+    return find_image(memory, key, &shape);
+}
+
+static Coder coder_for(const tw_memory *memory, const Image *image, tw_stream stream) {
+    static const Coder coders[] = {[COLOR_CODER_PASCAL] = CODER_PASCAL,
+                                   [COLOR_CODER_DCC] = CODER_DCC,
+                                   [COLOR_CODER_RDNA4] = CODER_RDNA4,
+                                   [COLOR_CODER_AFBC] = CODER_AFBC};
+    if (stream != TW_STREAM_COLOR || !pass_setting(memory->pass, TW_SETTING_COMPRESSION))
+        return CODER_NONE;
+    const Coder coder = coders[memory->gpu.value[TW_GPU_COLOR_CODER]];
+    return coder == CODER_DCC && image->sampled ? CODER_DCC_TEXTURE : coder;
+}
+
+static uint32_t key_bits_for(const tw_memory *memory, Coder coder, tw_stream stream) {
+    const Pass *pass = memory->pass;
+    if (coder != CODER_NONE) return coder_shape(coder).key_bits;
+    if (stream == TW_STREAM_DEPTH && pass->desc.backend == TW_BACKEND_VEGA &&
+        pass_setting(pass, TW_SETTING_HTILE)) {
+        return HTILE_BITS;
+    }
+    return memory->gpu.value[TW_GPU_FAST_CLEARS] && !memory->on_tile ? CLEAR_KEY_BITS : 0;
+}
+
+bool image_attach(tw_memory *memory, Image *image, tw_stream stream) {
+    const Coder coder = coder_for(memory, image, stream);
+    const uint32_t entries = image->planes * image->plane_lines / SMALLEST_UNIT_LINES;
+    const uint32_t unit_lines = coder_shape(coder).width * coder_shape(coder).height / LINE_WORDS;
+    if (!image->unit_bytes) {
+        image->unit_bytes = model_require(memory, malloc(entries * sizeof(uint16_t)));
+        if (!image->unit_bytes) return false;
+        image->first_key_line = model_place(memory, entries * CODER_MAX_KEY_BYTES / LINE_BYTES + 1);
+        image->first_signature_line = model_place(
+            memory, image->plane_lines / TILE_BLOCKS * SIGNATURE_BYTES / LINE_BYTES + 1);
+    }
+    if (unit_lines != image->unit_lines || (coder == CODER_NONE && image->coder != CODER_NONE)) {
+        for (uint32_t i = 0; i < entries; i++)
+            image->unit_bytes[i] = (uint16_t)(unit_lines * LINE_BYTES);
+    }
+    image->coder = coder;
+    image->unit_lines = unit_lines;
+    image->key_bits = key_bits_for(memory, coder, stream);
+    return true;
+}
+
+void images_free(tw_memory *memory) {
+    Image **images = memory->images.items;
+    for (uint32_t i = 0; i < memory->images.count; i++) {
+        if (images[i]) free(images[i]->unit_bytes);
+        free(images[i]);
+    }
+    free(images);
+    free(memory->image_indices.slots);
+}
+
+/* The pixels of the first level that `count` lines hold. */
+static Box lines_box(const Image *image, uint32_t line, uint32_t count) {
+    const uint32_t offset = (line - image->first_line) % image->plane_lines;
+    const uint32_t tile = offset / TILE_BLOCKS, first = offset % TILE_BLOCKS,
+                   last = first + count - 1;
+    const int32_t x = (int32_t)(tile % image->level_columns[0] * TILE_SIZE),
+                  y = (int32_t)(tile / image->level_columns[0] * TILE_SIZE);
+    return box_from_ends(
+        x + QUAD_ORDER_X[first] * BLOCK_SIZE, y + QUAD_ORDER_Y[first] * BLOCK_SIZE,
+        min_int(x + (QUAD_ORDER_X[last] + 1) * BLOCK_SIZE, (int32_t)image->width) - 1,
+        min_int(y + (QUAD_ORDER_Y[last] + 1) * BLOCK_SIZE, (int32_t)image->height) - 1);
+}
+
+CodedUnit image_unit(const Image *image, uint32_t line) {
+    line &= ~(image->unit_lines - 1);
+    return (CodedUnit){line, &image->unit_bytes[(line - image->first_line) / SMALLEST_UNIT_LINES],
+                       lines_box(image, line, image->unit_lines)};
+}
+
+uint32_t image_line_words(const Image *image, uint32_t line) {
+    return box_words(lines_box(image, line, 1));
+}
+
+void image_use_key(tw_memory *memory, const Image *image, uint32_t line, bool writes) {
+    if (!image->key_bits) return;
+    const uint64_t bit =
+        (uint64_t)((line - image->first_line) / image->unit_lines) * image->key_bits;
+    hierarchy_metadata(memory, image->first_key_line + (uint32_t)(bit / LINE_BITS), writes);
+}
+
+void image_transfer_unit(tw_memory *memory, Client client, const Image *image, CodedUnit unit,
+                         bool writes) {
+    image_use_key(memory, image, unit.first_line, writes);
+    hierarchy_transfer(memory, client, unit.first_line,
+                       min_uint(*unit.bytes, box_words(unit.box) * 4), writes);
+}
+
+void image_code_unit(const tw_memory *memory, const Image *image, CodedUnit unit,
+                     const uint32_t *tile_words, uint32_t clear) {
+    if (image->coder == CODER_NONE || !tile_words) {
+        *unit.bytes = (uint16_t)(image->unit_lines * LINE_BYTES);
+        return;
+    }
+    const CoderInput input = {tile_words + unit.box.top % TILE_SIZE * TILE_SIZE +
+                                  unit.box.left % TILE_SIZE,
+                              TILE_SIZE, box_width(unit.box), box_height(unit.box),
+                              memory->gpu.value[TW_GPU_FAST_CLEARS] ? &clear : NULL};
+    *unit.bytes = (uint16_t)coder_measure(image->coder, &input).bytes;
+}

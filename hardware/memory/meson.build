@@ -1,0 +1,11 @@
+core_sources += files(
+  'cache.c',
+  'geometry.c',
+  'hierarchy.c',
+  'images.c',
+  'model.c',
+  'pages.c',
+  'table.c',
+  'targets.c',
+  'texels.c',
+)

@@ -1,0 +1,95 @@
+/* A model's life, its address space and its counters. */
+#include "hardware/memory/model.h"
+
+#include <stdlib.h>
+
+#include "hardware/presets.h"
+
+enum { PLACE_ALIGNMENT_LINES = 4096 / LINE_BYTES, FRAGMENT_TASK_SIZE = 32 };
+
+void *model_require(tw_memory *memory, void *pointer) {
+    if (!pointer) memory->pass->out_of_memory = true;
+    return pointer;
+}
+
+uint32_t model_place(tw_memory *memory, uint64_t lines) {
+    lines += PLACE_ALIGNMENT_LINES - 1 - (lines - 1) % PLACE_ALIGNMENT_LINES;
+    if (lines > UINT32_MAX - memory->free_line) {
+        memory->pass->out_of_memory = true;
+        return FIRST_FREE_LINE;
+    }
+    memory->free_line += (uint32_t)lines;
+    return memory->free_line - (uint32_t)lines;
+}
+
+/* Cores take turns along a row of tiles, or of Mali's tasks, and each row starts further on. */
+Client model_client_at(const tw_memory *memory, uint32_t position, tw_stream stream) {
+    const uint32_t x = position & 0xFFFF, y = position >> 16;
+    const uint32_t shift = floor_log2(memory->on_tile ? FRAGMENT_TASK_SIZE : TILE_SIZE);
+    const uint32_t turn = (x >> shift) + (y >> shift) * memory->core_stride;
+    return (Client){turn % memory->gpu.value[TW_GPU_CORES], tile_at(x, y), stream};
+}
+
+void model_count(tw_memory *memory, tw_counter counter, uint32_t tile, uint32_t amount) {
+    if (!tile) return;
+    memory->counters[counter] += amount;
+    worker_count_tile(memory->pass->workers[0], counter, tile_corner(tile), amount);
+}
+
+/* The first odd number from the square root on that does not divide the count. */
+static uint32_t stride_for(uint32_t cores) {
+    uint32_t stride = 3;
+    while (stride * stride < cores || cores % stride == 0) stride += 2;
+    return stride;
+}
+
+static void pass_begins(Listener *self, Pass *pass) {
+    tw_memory *memory = model_of(self);
+    memory->pass = pass;
+    memory->counters = pass_worker(pass, 0)->counters;
+    memory->on_tile = pass->desc.backend == TW_BACKEND_BIFROST;
+    memory->mesh = (MeshCursor){0};
+    targets_begin(memory);
+}
+
+static void pass_ends(Listener *self) {
+    tw_memory *memory = model_of(self);
+    if (!memory->pass) return;
+    targets_end(memory);
+    memory->pass = NULL;
+}
+
+tw_memory *tw_memory_create(const tw_gpu *gpu, tw_error *error) {
+    if (!preset_check(gpu, error)) return NULL;
+    tw_memory *memory = calloc(1, sizeof *memory);
+    if (memory) memory->gpu = *gpu;
+    if (!memory || !hierarchy_init(memory)) {
+        tw_memory_destroy(memory);
+        (void)TW_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    memory->free_line = FIRST_FREE_LINE;
+    memory->core_stride = stride_for(gpu->value[TW_GPU_CORES]);
+    memory->listener = (Listener){.pass_begins = pass_begins, .pass_ends = pass_ends};
+    geometry_listen(&memory->listener);
+    texels_listen(&memory->listener);
+    targets_listen(&memory->listener);
+    return memory;
+}
+
+void tw_memory_destroy(tw_memory *memory) {
+    if (!memory) return;
+    hierarchy_free(memory);
+    images_free(memory);
+    free(memory->meshes.slots);
+    free(memory->heaps.vertices.slots);
+    free(memory->heaps.bins.items);
+    free(memory->heaps.chunks.items);
+    free(memory);
+}
+
+tw_traffic tw_memory_take_traffic(tw_memory *memory) {
+    const tw_traffic traffic = memory->traffic;
+    memory->traffic = (tw_traffic){0};
+    return traffic;
+}

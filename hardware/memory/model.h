@@ -1,0 +1,203 @@
+/* The memory model. Events become requests for lines of a modeled address space:
+
+     texels -> texture cache -> [L1] -+
+     vertices, lists, color, depth ---+-> L2 -+
+     keys, signatures -> metadata cache ------+-> [last level] -> [HBCC] -> DRAM
+     tile loads and stores, resolves ---------+
+
+   No line is dirty between passes, so a dirty line's tile is always one of the current pass. */
+#ifndef HARDWARE_MEMORY_MODEL_H
+#define HARDWARE_MEMORY_MODEL_H
+
+#include "hardware/coders/coders.h"
+#include "hardware/memory/cache.h"
+#include "hardware/memory/pages.h"
+#include "raster/events.h"
+#include "raster/texture.h"
+#include "raster/worker.h"
+
+/* The address space, in lines. Meshes and images follow one another in order of first use. */
+enum {
+    PAGE_TABLE_LINE = 1,
+    LIST_HEAP_LINE = 1 << 26,
+    POSITION_HEAP_LINE = 2 << 26,
+    VARYING_HEAP_LINE = 3 << 26,
+    HEAP_LINES = 1 << 26,
+    FIRST_FREE_LINE = 4 << 26,
+};
+
+enum { LINE_WORDS = LINE_BYTES / 4, SMALLEST_UNIT_LINES = 4 };
+
+/* A texture or a render target: [plane][level][tile][line], where a tile is 4x4 lines in the
+   canvas's order. A plane is one 32-bit word of a texel, or one sample. */
+typedef struct Image {
+    uint32_t width, height, levels, planes;
+    uint32_t line_width, line_height; /* in texels */
+    uint32_t first_line, plane_lines;
+    uint32_t level_starts[17], level_columns[16]; /* in lines and in tiles */
+    bool sampled;
+    /* The rest is set once it is an attachment. A unit is the lines that are coded together. */
+    Coder coder;
+    uint32_t unit_lines, key_bits, first_key_line, first_signature_line;
+    uint16_t *unit_bytes; /* at each unit's first line over 4; 0 while it is only cleared */
+} Image;
+
+/* Where a plane of the pass's pixels lies when it is in memory. */
+typedef struct PlaneHome {
+    Image *image;
+    uint32_t first_line; /* of its first sample */
+    tw_stream stream;
+    bool in_place; /* the image is the attachment's own texture */
+    bool kept;     /* and it is stored */
+} PlaneHome;
+
+/* Who makes a request. */
+typedef struct Client {
+    uint32_t core, tile;
+    tw_stream stream;
+} Client;
+
+/* A mesh's three buffers, and how far into them the draw has come. */
+typedef struct MeshCursor {
+    const Cluster *cluster;
+    uint64_t indices, positions, attributes; /* byte addresses */
+    uint32_t first_vertex, index_bytes, core;
+} MeshCursor;
+
+enum { MAX_TILER_LEVELS = 9, RECENT_VERTEX_LINES = 64 };
+
+/* What Bifrost's geometry pass leaves in memory. */
+typedef struct Heaps {
+    bool binning;
+    uint32_t unstored_positions;  /* shaded, and so written, but not yet given a place */
+    uint32_t positions, varyings; /* used, in sixteens of bytes */
+    Table vertices;               /* by the host's pointer: positions | varyings << 32 */
+    Array bins, chunks;
+    uint32_t first_bins[MAX_TILER_LEVELS];
+    Client reader;                        /* the tile being rendered */
+    uint32_t recent[RECENT_VERTEX_LINES]; /* lines that its core still holds */
+} Heaps;
+
+/* A line of a texture that a quad needs. */
+typedef struct TexelRequest {
+    uint32_t offset, quad;
+} TexelRequest;
+
+enum { MAX_CORES = 128, MAX_SHADER_ENGINES = 16, MAX_L1S = 4 * MAX_SHADER_ENGINES };
+
+struct tw_memory {
+    Listener listener; /* first, so that either pointer is the other */
+    tw_gpu gpu;
+    tw_traffic traffic;
+
+    Cache texture_caches[MAX_CORES], l1s[MAX_L1S], l2s[MAX_SHADER_ENGINES];
+    Cache metadata, last_level, tlb;
+    PageCache hbcc;
+    uint32_t l1_count, l2_count, core_stride;
+    Reuse l2_reuse[TW_STREAM_COUNT], last_level_reuse[TW_STREAM_COUNT];
+
+    uint32_t free_line;
+    Table meshes, image_indices;
+    Array images; /* of pointers */
+
+    /* The current pass. */
+    Pass *pass;
+    uint64_t *counters;
+    bool on_tile; /* color and depth are in tile memory */
+    Canvas canvas;
+    PlaneHome homes[MAX_PLANES];
+    MeshCursor mesh;
+    Heaps heaps;
+    TexelRequest requests[TW_BATCH_LANES * 8];
+};
+
+static inline tw_memory *model_of(Listener *listener) {
+    return (tw_memory *)listener;
+}
+
+/* A tile's name in a Line or a Client; 0 is no tile. */
+static inline uint32_t tile_at(uint32_t x, uint32_t y) {
+    return (y / TILE_SIZE << 10 | x / TILE_SIZE) + 1;
+}
+
+static inline uint32_t tile_corner(uint32_t tile) {
+    return ((tile - 1) % 1024 | (tile - 1) / 1024 << 16) * TILE_SIZE;
+}
+
+/* model.c. Stops the pass unless `pointer` is set, and returns it. */
+void *model_require(tw_memory *memory, void *pointer);
+uint32_t model_place(tw_memory *memory, uint64_t lines);
+Client model_client_at(const tw_memory *memory, uint32_t position, tw_stream stream);
+void model_count(tw_memory *memory, tw_counter counter, uint32_t tile, uint32_t amount);
+
+/* hierarchy.c */
+TW_MUST_CHECK bool hierarchy_init(tw_memory *memory);
+void hierarchy_free(tw_memory *memory);
+/* A request to L2. `image` is NULL unless the line belongs to one that has been an attachment. */
+typedef enum Access { ACCESS_READ = 1, ACCESS_WRITE = 2 } Access;
+void hierarchy_request(tw_memory *memory, Client client, Image *image, uint32_t line,
+                       Access access);
+void hierarchy_request_bytes(tw_memory *memory, Client client, uint64_t address, uint64_t bytes,
+                             Access access);
+void hierarchy_texture_miss(tw_memory *memory, Client client, Image *image, uint32_t line);
+void hierarchy_metadata(tw_memory *memory, uint32_t line, bool writes);
+void hierarchy_translate(tw_memory *memory, tw_stream stream, uint32_t line);
+/* Moves bytes between the chip and what lies beyond L2. */
+void hierarchy_transfer(tw_memory *memory, Client client, uint32_t line, uint32_t bytes,
+                        bool writes);
+/* Drops an image from the caches that are only read, and with `everywhere` from all. */
+void hierarchy_forget(tw_memory *memory, const Image *image, bool everywhere);
+void hierarchy_flush(tw_memory *memory);
+
+/* images.c. Those that return an image return NULL, and stop the pass, when memory runs out. */
+Image *image_of_texture(tw_memory *memory, const tw_texture *texture);
+Image *image_of_scratch(tw_memory *memory, uint32_t plane);
+TW_MUST_CHECK bool image_attach(tw_memory *memory, Image *image, tw_stream stream);
+void images_free(tw_memory *memory);
+
+/* The lines that are coded together with one line. */
+typedef struct CodedUnit {
+    uint32_t first_line;
+    uint16_t *bytes;
+    Box box; /* its pixels, within the image; empty if it lies outside */
+} CodedUnit;
+
+CodedUnit image_unit(const Image *image, uint32_t line);
+uint32_t image_line_words(const Image *image, uint32_t line);
+void image_use_key(tw_memory *memory, const Image *image, uint32_t line, bool writes);
+void image_transfer_unit(tw_memory *memory, Client client, const Image *image, CodedUnit unit,
+                         bool writes);
+/* Codes a unit from a tile's 16x16 words. `clear` is the pass's clear value for them. */
+void image_code_unit(const tw_memory *memory, const Image *image, CodedUnit unit,
+                     const uint32_t *tile_words, uint32_t clear);
+
+static inline uint32_t box_words(Box box) {
+    return box_is_empty(box) ? 0 : box_width(box) * box_height(box);
+}
+
+/* The line in this column and row of lines of a level, from the plane's first. */
+static inline uint32_t image_offset(const Image *image, uint32_t level, uint32_t column,
+                                    uint32_t row) {
+    return image->level_starts[level] +
+           (row / 4 * image->level_columns[level] + column / 4) * TILE_BLOCKS + (column & 1) +
+           (row & 1) * 2 + (column & 2) * 2 + (row & 2) * 4;
+}
+
+/* Each file fills in the events that it handles. */
+void geometry_listen(Listener *listener);
+void texels_listen(Listener *listener);
+void targets_listen(Listener *listener);
+
+/* geometry.c */
+void geometry_read_lists(tw_memory *memory, Box tile);
+void geometry_read_varyings(tw_memory *memory, const FragmentQueue *queue);
+
+/* targets.c */
+void targets_begin(tw_memory *memory);
+void targets_end(tw_memory *memory);
+/* The home of a dirty line of color or depth. */
+const PlaneHome *targets_home_of(const tw_memory *memory, uint32_t line);
+/* Codes a unit from what its pixels hold now. */
+void targets_code_unit(const tw_memory *memory, const PlaneHome *home, CodedUnit unit);
+
+#endif

@@ -1,0 +1,166 @@
+/* Texture fetch. For each mip level, a quad asks its core's cache once for each line under the box
+   around its live lanes' footprints. Lanes that lie far apart ask one by one. */
+#include "hardware/memory/model.h"
+
+enum { WIDEST_SHARED_BOX = 8 }; /* in texels; it then spans at most 3x3 lines */
+
+typedef struct TexelBox {
+    int32_t left, top, right, bottom, level;
+} TexelBox;
+
+typedef struct Gathering {
+    const Image *image;
+    uint32_t across, down; /* 2^32 over a line's width and height, rounded up */
+    TexelRequest *next;
+} Gathering;
+
+static uint32_t reciprocal(uint32_t divisor) {
+    return UINT32_MAX / divisor + 1;
+}
+
+static inline uint32_t line_of(int32_t texel, uint32_t inverse_size) {
+    return (uint32_t)((uint64_t)(uint32_t)texel * inverse_size >> 32);
+}
+
+/* The box lies within its level. */
+static inline void request_box(Gathering *gathering, TexelBox box, uint32_t quad) {
+    const uint32_t left = line_of(box.left, gathering->across),
+                   right = line_of(box.right, gathering->across);
+    for (uint32_t row = line_of(box.top, gathering->down),
+                  last = line_of(box.bottom, gathering->down);
+         row <= last; row++) {
+        for (uint32_t column = left; column <= right; column++) {
+            *gathering->next++ = (TexelRequest){
+                image_offset(gathering->image, (uint32_t)box.level, column, row), quad};
+        }
+    }
+}
+
+/* Texels of no weight are left out. */
+static inline TexelBox footprint(const Footprints *found, uint32_t k, uint32_t lane) {
+    const uint32_t upper = found->weights[k][0][lane], lower = found->weights[k][1][lane];
+    const int32_t x = found->upper[k][lane], y = found->lower[k][lane];
+    return (TexelBox){x, y, x + ((upper | lower) > 0xFFFF), y + (lower != 0),
+                      found->level[k][lane]};
+}
+
+/* One lane, whose footprint may wrap around its level's edges. */
+static void request_lane(Gathering *gathering, TexelBox box, uint32_t quad) {
+    const int32_t width = (int32_t)level_size(gathering->image->width, (uint32_t)box.level),
+                  height = (int32_t)level_size(gathering->image->height, (uint32_t)box.level);
+    if (box.left >= 0 && box.top >= 0 && box.right < width && box.bottom < height) {
+        request_box(gathering, box, quad);
+        return;
+    }
+    for (int32_t y = box.top; y <= box.bottom; y++) {
+        for (int32_t x = box.left; x <= box.right; x++) {
+            const int32_t column = (x + width) % width, row = (y + height) % height;
+            request_box(gathering, (TexelBox){column, row, column, row, box.level}, quad);
+        }
+    }
+}
+
+static inline void request_quad(Gathering *gathering, const Footprints *found, uint32_t k,
+                                uint32_t quad, uint32_t live) {
+    TexelBox all = {INT32_MAX, INT32_MAX, -1, -1, 0};
+    uint32_t levels = 0;
+    EACH_BIT (i, live) {
+        const TexelBox box = footprint(found, k, quad * 4 + (uint32_t)i);
+        all = (TexelBox){min_int(all.left, box.left), min_int(all.top, box.top),
+                         max_int(all.right, box.right), max_int(all.bottom, box.bottom), box.level};
+        levels |= 1U << box.level;
+    }
+    const Image *image = gathering->image;
+    const bool together = levels == 1U << all.level && (all.left | all.top) >= 0 &&
+                          all.right - all.left < WIDEST_SHARED_BOX &&
+                          all.bottom - all.top < WIDEST_SHARED_BOX &&
+                          all.right < (int32_t)level_size(image->width, (uint32_t)all.level) &&
+                          all.bottom < (int32_t)level_size(image->height, (uint32_t)all.level);
+    if (together) request_box(gathering, all, quad);
+    EACH_BIT (i, together ? 0 : live)
+        request_lane(gathering, footprint(found, k, quad * 4 + (uint32_t)i), quad);
+}
+
+/* The live lanes to which the second level matters. The first level's weights tell, whereas the
+   second's are filled in by whole vectors, whose width depends on the host. */
+static inline uint32_t lanes_between_levels(const Footprints *found, uint32_t quad, uint32_t live) {
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t rows =
+            found->weights[0][0][quad * 4 + i] + found->weights[0][1][quad * 4 + i];
+        lanes |= (uint32_t)((rows & 0xFFFF) + (rows >> 16) != WEIGHT_ONE) << i;
+    }
+    return lanes & live;
+}
+
+typedef struct Demand {
+    uint32_t requests, lookups;
+} Demand;
+
+/* Lists the requests that the batch makes of an image of this shape. */
+static Demand gather(tw_memory *memory, const ShadingScratch *scratch, const Image *image) {
+    Gathering gathering = {image, reciprocal(image->line_width), reciprocal(image->line_height),
+                           memory->requests};
+    uint32_t lookups = 0;
+    for (uint32_t quad = 0; quad < scratch->quad_count; quad++) {
+        const uint32_t live = scratch->live[quad];
+        const uint32_t between = lanes_between_levels(&scratch->footprints, quad, live);
+        lookups += count_block_pixels(live | between << 4);
+        if (live) request_quad(&gathering, &scratch->footprints, 0, quad, live);
+        if (between) request_quad(&gathering, &scratch->footprints, 1, quad, between);
+    }
+    return (Demand){(uint32_t)(gathering.next - memory->requests), lookups};
+}
+
+static void fetch(tw_memory *memory, Image *image, const Client *clients, uint32_t count) {
+    uint64_t hits = 0;
+    for (uint32_t plane = 0; plane < image->planes; plane++) {
+        const uint32_t first = image->first_line + plane * image->plane_lines;
+        for (const TexelRequest *request = memory->requests; request < memory->requests + count;
+             request++) {
+            const Client *client = &clients[request->quad];
+            if (cache_read(&memory->texture_caches[client->core], first + request->offset)) {
+                hits++;
+                continue;
+            }
+            const bool rendered = image->unit_bytes && request->offset < image->level_starts[1];
+            hierarchy_texture_miss(memory, *client, rendered ? image : NULL,
+                                   first + request->offset);
+        }
+    }
+    memory->traffic.streams[TW_STREAM_TEXTURE].hits[TW_CACHE_TEXTURE] += hits;
+}
+
+static void texels_read(Listener *self, const Worker *worker, const tw_lookup *lookups,
+                        uint32_t count) {
+    tw_memory *memory = model_of(self);
+    const ShadingScratch *scratch = &worker->shading;
+    Client clients[BATCH_QUADS];
+    for (uint32_t quad = 0, last = UINT32_MAX; quad < scratch->quad_count; quad++) {
+        const uint32_t position = scratch->sources[scratch->quads[quad] >> 26].fragments->position;
+        const uint32_t corner = position & 0xFFF0FFF0;
+        clients[quad] = quad && corner == last ? clients[quad - 1]
+                                               : model_client_at(memory, corner, TW_STREAM_TEXTURE);
+        last = corner;
+    }
+    /* The textures have one size, so those with the same lines share their requests. */
+    const Image *gathered = NULL;
+    Demand demand = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Image *image =
+            image_of_texture(memory, scratch->draw->desc->textures[lookups[i].binding].texture);
+        if (!image) return;
+        if (!gathered || gathered->line_width != image->line_width ||
+            gathered->line_height != image->line_height) {
+            demand = gather(memory, scratch, image);
+            gathered = image;
+        }
+        image->sampled = true;
+        fetch(memory, image, clients, demand.requests);
+        memory->traffic.bilinear_lookups += demand.lookups;
+    }
+}
+
+void texels_listen(Listener *listener) {
+    listener->texels_read = texels_read;
+}
