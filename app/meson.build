@@ -35,6 +35,7 @@ app_sources = files(
 subdir('draw')
 subdir('inspect')
 subdir('golden')
+subdir('profile')
 subdir('report')
 
 shader_flags = []

@@ -359,6 +359,23 @@ static bool read_golden_json(Options *options, const OptionValue *value) {
     return read_path(value, &options->golden.json);
 }
 
+static bool read_profile_gpus(Options *options, const OptionValue *value) {
+    options->profile.gpus = value->text;
+    return true;
+}
+
+static bool read_sweep(Options *options, const OptionValue *value) {
+    if (options->profile.sweep) return TW_FAIL(value->error, TW_ERROR_INVALID, "give --sweep once");
+    options->profile.sweep = value->text;
+    return true;
+}
+
+static bool read_format(Options *options, const OptionValue *value) {
+    options->profile.has_format = true;
+    options->profile.format = (ProfileFormat)value->choice;
+    return true;
+}
+
 static bool read_tolerance(Options *options, const OptionValue *value) {
     return read_count(value, 0, 255, &options->tolerance);
 }
@@ -444,6 +461,10 @@ static const NameTable shadow_names = {"choice", 2, names_describe_word, shadow_
 
 static const char *const colormap_words[] = {"viridis", "magma"};
 const NameTable colormap_names = {"color map", COLORMAP_COUNT, names_describe_word, colormap_words};
+
+static const char *const format_words[PROFILE_FORMAT_COUNT] = {"text", "json", "csv", "html"};
+static const NameTable format_names = {"format", PROFILE_FORMAT_COUNT, names_describe_word,
+                                       format_words};
 
 static const OptionRow option_rows[] = {
     {"--output", "FILE", OPTIONS_FRAMES, read_output, NULL,
@@ -544,6 +565,15 @@ static const OptionRow option_rows[] = {
     {"--json", "FILE", OPTIONS_GOLDEN, read_golden_json, NULL, "The results as JSON"},
     {"--allow-code", NULL, OPTIONS_GOLDEN, read_allow_code, NULL,
      "Let the suite compile and run shaders"},
+    {"--gpu", "A,B,...", OPTIONS_PROFILE, read_profile_gpus, NULL,
+     "Presets or their files, or 'all' (default one of each family)"},
+    {"--sweep", "NAME=A,B,...", OPTIONS_PROFILE, read_sweep, NULL,
+     "Vary one setting, preset key or option"},
+    {"--format", "NAME", OPTIONS_PROFILE, read_format, &format_names, "If -o does not say"},
+    {"--output", "FILE", OPTIONS_PROFILE, read_output, NULL,
+     "A .txt, .json, .csv or .html file (default standard output)"},
+    {"--output", "FILE", OPTIONS_VALIDATE, read_output, NULL,
+     "The page, in Markdown (default standard output)"},
     {"--tolerance", "N", OPTIONS_DIFF, read_tolerance, NULL,
      "The difference in a channel that still matches (default 0)"},
     {"--help", NULL, OPTIONS_ALWAYS, read_help, NULL, "Print this text"},
@@ -561,7 +591,16 @@ static const char *expand_short_option(const char *argument) {
     return argument;
 }
 
+static bool yields_to_profile(const OptionRow *row) {
+    static const char *const names[] = {"--output", "--stats", "--backend", "--gpu"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(row->name, names[i]) == 0) return row->group != OPTIONS_PROFILE;
+    }
+    return false;
+}
+
 static bool in_groups(const OptionRow *row, uint32_t groups) {
+    if (groups & OPTIONS_PROFILE && yields_to_profile(row)) return false;
     return row->group & (groups | OPTIONS_ALWAYS);
 }
 
@@ -640,7 +679,7 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
             return false;
         }
     }
-    warn_of_idle_settings(options, warnings);
+    if (!(syntax.groups & OPTIONS_PROFILE)) warn_of_idle_settings(options, warnings);
     return options->help || render_options_check(&options->render, error);
 }
 

@@ -6,6 +6,7 @@
 
 #include "app/auxiliary.h"
 #include "app/inspect/request.h"
+#include "app/profile/request.h"
 #include "scenes/load_options.h"
 #include "scenes/renderer.h"
 
@@ -18,6 +19,8 @@ typedef enum OptionGroup {
     OPTIONS_PEER = 1 << 2,     /* how the benchmark's peer draws it */
     OPTIONS_DIFF = 1 << 3,
     OPTIONS_ALWAYS = 1 << 4,
+    OPTIONS_PROFILE = 1 << 8, /* it replaces some drawing options, and leaves out others */
+    OPTIONS_VALIDATE = 1 << 9,
     OPTIONS_GOLDEN = 1 << 12,
     OPTIONS_AUXILIARY = 1 << 13, /* the images beside the color one */
     OPTIONS_OVERLAYS = 1 << 20,  /* what is shown of the pipeline's work */
@@ -58,6 +61,7 @@ typedef struct Options {
     const char *output, *stats; /* or NULL */
     AuxiliaryOptions auxiliary;
     GoldenOptions golden;
+    ProfileOptions profile;
     uint32_t tolerance;
     PeerPrepass prepass;
 } Options;

@@ -8,6 +8,8 @@ ExitStatus command_render(const Options *options, tw_error *error);
 ExitStatus command_bench(const Options *options, tw_error *error);
 ExitStatus command_diff(const Options *options, tw_error *error);
 ExitStatus command_golden(const Options *options, tw_error *error);
+ExitStatus command_profile(const Options *options, tw_error *error);
+ExitStatus command_validate(const Options *options, tw_error *error);
 ExitStatus command_list(const Options *options, tw_error *error);
 ExitStatus command_view(const Options *options, tw_error *error);
 

@@ -28,6 +28,12 @@ typedef struct Meter {
     Pipeline pipeline;
 } Meter;
 
+enum { METER_OPTION_GROUPS = OPTIONS_FRAMES | OPTIONS_PIPELINE };
+
+/* Reads a scene and drawing options, without warnings. */
+TW_MUST_CHECK bool meter_parse(Options *options, int count, char *const *arguments,
+                               tw_error *error);
+
 void meter_close(Meter *meter);
 
 /* The options' strings must last until the next run is over. */

@@ -12,6 +12,7 @@
 #ifndef APP_PROFILE_READING_H
 #define APP_PROFILE_READING_H
 
+#include "app/report/numbers.h"
 #include "tilewright/gpu.h"
 
 typedef enum FigureGroup {
@@ -27,7 +28,7 @@ typedef enum FigureGroup {
 
 typedef struct FigureGroupInfo {
     const char *title;
-    const char *basis; /* "counted", "modeled" or "preset" */
+    const char *basis; /* "counted", "modeled", "lower bound" or "preset" */
 } FigureGroupInfo;
 
 FigureGroupInfo figure_group_describe(FigureGroup group);
@@ -43,7 +44,11 @@ typedef enum FigureUnit {
     UNIT_MILLISECONDS,
     UNIT_TFLOPS,
     UNIT_GTEXELS_PER_SECOND,
+    UNIT_END
 } FigureUnit;
+
+const char *figure_unit_name(FigureUnit unit);  /* of `value`, in JSON and CSV */
+const char *figure_unit_shown(FigureUnit unit); /* to people, who get bytes as MiB */
 
 typedef struct Figure {
     char name[40];
@@ -53,6 +58,9 @@ typedef struct Figure {
     double value; /* not a number where this GPU or backend has no such thing */
 } Figure;
 
+double figure_shown(const Figure *figure); /* in the unit shown */
+Numeral figure_format(const Figure *figure);
+
 enum { READING_MOST_FIGURES = TW_COUNTER_COUNT + 3 * TW_STREAM_COUNT + 48, READING_HERTZ = 60 };
 enum { BYTES_PER_MIB = 1 << 20 };
 
@@ -61,6 +69,10 @@ typedef struct Reading {
     uint32_t count;
     const char *bottleneck; /* the unit that sets least_ms, or NULL */
 } Reading;
+
+/* `gpu` and `traffic` are both NULL for a frame that was not modeled. */
+void reading_take(Reading *reading, tw_backend backend, const tw_counters *counters,
+                  const tw_gpu *gpu, const tw_traffic *traffic);
 
 /* NULL if no figure has the name. */
 const Figure *reading_find(const Reading *reading, const char *name);

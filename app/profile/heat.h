@@ -1,0 +1,9 @@
+/* A survey's per-tile maps on a page, a pixel for each tile and one scale for every cell. */
+#ifndef APP_PROFILE_HEAT_H
+#define APP_PROFILE_HEAT_H
+
+#include "app/profile/survey.h"
+
+TW_MUST_CHECK bool heat_write(FILE *page, const Survey *survey, SurveyMap map, tw_error *error);
+
+#endif

@@ -1,0 +1,206 @@
+#include "app/profile/heat.h"
+#include "app/profile/reports.h"
+#include "app/report/chart.h"
+#include "app/report/page.h"
+
+static const char style[] =
+    ".lead{display:flex;flex-wrap:wrap;gap:16px 28px;align-items:center;margin-top:0}\n"
+    ".lead>*{flex:1 1 340px}.lead figure{max-width:440px}.lead figcaption{display:none}\n"
+    ".lead img{image-rendering:auto;max-height:320px;object-fit:contain}\n"
+    ".lead p{font-size:14px}.lead .badge{margin-right:6px}\n"
+    ".facts>div{flex-basis:200px}.facts h3{margin:0}.facts p{margin:2px 0 0}\n"
+    ".facts small{font-size:14px;font-weight:400;color:var(--quiet)}\n"
+    "h3{margin:0;font-size:14px}h3 span{font-weight:400;margin-left:4px}\n"
+    ".map{display:flex;flex-wrap:wrap;justify-content:space-between;align-items:baseline;"
+    "margin-top:22px}\n"
+    ".key .ramp{width:140px;margin:0 6px 0 3px}\n"
+    ".tiles{grid-template-columns:repeat(auto-fill,minmax(220px,1fr));margin:6px 0}\n"
+    ".wide{overflow-x:auto}.wide td,.wide th{padding-block:4px;white-space:nowrap}\n"
+    ".group th{padding-top:20px;color:var(--ink);font-size:14px}.group .badge{margin-left:8px}\n";
+
+/* A chart of one figure, or of several stacked. */
+typedef struct ChartRow {
+    const char *title;
+    const char *figures[TW_STREAM_COUNT + 1]; /* NULL ends them */
+} ChartRow;
+
+static const ChartRow across_gpus[] = {
+    {"DRAM traffic by stream",
+     {"color_bytes", "depth_bytes", "texture_bytes", "vertex_bytes", "index_bytes",
+      "varyings_bytes", "tile_lists_bytes", "metadata_bytes"}},
+    {"Color blocks by compression",
+     {"blocks_raw", "blocks_under_2_to_1", "blocks_2_to_1", "blocks_4_to_1", "blocks_8_to_1",
+      "blocks_cleared"}},
+    {"Quads shaded", {"quads_shaded"}},
+    {"Texture cache hits", {"texture_cache_hit_rate"}},
+    {"L2 hits", {"l2_hit_rate"}},
+    {"Least frame time", {"least_ms"}},
+};
+
+static const ChartRow along_sweep[] = {
+    {"DRAM traffic", {"dram_bytes"}},
+    {"Color and depth traffic", {"framebuffer_bytes"}},
+    {"Texture traffic", {"texture_bytes"}},
+    {"Geometry traffic", {"geometry_bytes"}},
+    {"Quads shaded", {"quads_shaded"}},
+    {"L2 hits", {"l2_hit_rate"}},
+    {"Color compression", {"compression_ratio"}},
+    {"Least frame time", {"least_ms"}},
+};
+
+typedef struct Plotted {
+    ChartSeries series[SURVEY_MOST_WORDS];
+    double values[SURVEY_MOST_WORDS][SURVEY_MOST_WORDS];
+    uint32_t count;
+    char unit[48];
+} Plotted;
+
+static void add_series(Plotted *plotted, const SurveyTable *table, const char *figure,
+                       const char *name) {
+    const Figure *first = reading_find(&table->cells->reading, figure);
+    const char *unit = figure_unit_shown(first->unit);
+    snprintf(plotted->unit, sizeof plotted->unit, "%s%s%s", unit, *unit ? ", " : "",
+             figure_group_describe(first->group).basis);
+    double *values = plotted->values[plotted->count];
+    for (uint32_t i = 0; i < table->count; i++) {
+        values[i] = figure_shown(reading_find(&table->cells[i].reading, figure));
+    }
+    plotted->series[plotted->count++] = (ChartSeries){name ? name : first->label, values};
+}
+
+static void write_chart(FILE *page, const Survey *survey, const ChartRow *row) {
+    Plotted plotted = {0};
+    const SurveyTable first = survey_table(survey, 0);
+    for (uint32_t t = 0; t < survey_table_count(survey); t++) {
+        const SurveyTable table = survey_table(survey, t);
+        for (const char *const *figure = row->figures; *figure; figure++) {
+            add_series(&plotted, &table, *figure,
+                       survey->sweep ? cell_gpu(table.cells)->name : NULL);
+        }
+    }
+    const Chart chart = {row->title,     plotted.unit,  first.headings, first.count,
+                         plotted.series, plotted.count, survey->sweep};
+    (survey->sweep ? chart_lines : chart_bars)(page, &chart);
+}
+
+static void write_charts(FILE *page, const Survey *survey) {
+    const ChartRow *rows = survey->sweep ? along_sweep : across_gpus;
+    const size_t count = (survey->sweep ? sizeof along_sweep : sizeof across_gpus) / sizeof *rows;
+    fputs("<section>", page);
+    page_element(page, "h2", "%s%s", survey->sweep ? "The effect of " : "Side by side",
+                 survey->sweep ? survey->sweep : "");
+    fputs("<div class=charts>\n", page);
+    for (size_t i = 0; i < count; i++) write_chart(page, survey, &rows[i]);
+    fputs("</div></section>\n", page);
+}
+
+static PageTone tone_of(FigureGroup group) {
+    if (group == FIGURES_PEAKS) return PAGE_PLAIN;
+    return group == FIGURES_WORK ? PAGE_GOOD : PAGE_WARN;
+}
+
+static bool write_lead(FILE *page, const Survey *survey, tw_error *error) {
+    const tw_pixels picture = bitmap_pixels(&survey->picture);
+    fputs("<section class=lead>", page);
+    if (!page_picture(page, "The frame", &picture, error)) return false;
+    fputs("<div>", page);
+    page_element(page, "h2", "What each GPU would pay");
+    page_element(page, "p class=quiet", "%s", profile_caption(survey).text);
+    fputs("<p class=quiet>", page);
+    for (uint32_t i = 0; i < survey->options->argument_count; i++) {
+        page_element(page, "code", "%s", survey->options->arguments[i]);
+    }
+    fputs("</p>\n", page);
+    for (int i = 0; i < PROFILE_NOTE_COUNT; i++) {
+        fputs("<p>", page);
+        page_badge(page, i ? PAGE_WARN : PAGE_GOOD, profile_notes[i][0]);
+        page_element(page, "span", "%s", profile_notes[i][1]);
+        fputs("</p>\n", page);
+    }
+    fputs("</div></section>\n", page);
+    return true;
+}
+
+static Numeral shown(const SurveyCell *cell, const char *figure) {
+    return numeral_short(figure_shown(reading_find(&cell->reading, figure)));
+}
+
+static void write_cards(FILE *page, const Survey *survey) {
+    fputs("<div class=facts>", page);
+    for (const SurveyCell *cell = survey->cells; cell < survey->cells + survey_size(survey);
+         cell++) {
+        fputs("<div>", page);
+        page_element(page, "h3", "%s", cell_gpu(cell)->name);
+        fprintf(page, "<b>%s <small>MiB a frame, modeled</small></b>",
+                shown(cell, "dram_bytes").text);
+        page_element(page, "p class=quiet", "%s GB/s and %s mW at %d Hz",
+                     shown(cell, "gb_per_second").text, shown(cell, "dram_power_mw").text,
+                     READING_HERTZ);
+        page_element(page, "p class=quiet", "At least %s ms (%s)", shown(cell, "least_ms").text,
+                     cell->reading.bottleneck);
+        fputs("</div>\n", page);
+    }
+    fputs("</div>\n", page);
+}
+
+static void write_figure(FILE *page, const SurveyTable *table, uint32_t index) {
+    const Figure *figure = &table->cells->reading.figures[index];
+    fprintf(page, "<tr><td title=\"%s\">%s <span class=quiet>%s</span></td>", figure->name,
+            figure->label, figure_unit_shown(figure->unit));
+    for (uint32_t i = 0; i < table->count; i++) {
+        page_element(page, "td class=number", "%s",
+                     figure_format(&table->cells[i].reading.figures[index]).text);
+    }
+    if (figure->group != FIGURES_TIME) return;
+    page_row(page);
+    page_cell(page, BOTTLENECK_LABEL);
+    for (uint32_t i = 0; i < table->count; i++) {
+        page_element(page, "td class=number", "%s", table->cells[i].reading.bottleneck);
+    }
+}
+
+static void write_table(FILE *page, const Survey *survey, const SurveyTable *table) {
+    const tw_gpu *gpu = cell_gpu(table->cells);
+    fputs("<section>", page);
+    if (survey->sweep) {
+        page_element(page, "h2", "%s by %s", gpu->name, survey->sweep);
+        page_element(page, "p class=quiet", "%s", gpu->title);
+    } else {
+        page_element(page, "h2", "The figures");
+    }
+    fputs("<div class=wide><table>\n", page);
+    const Reading *first = &table->cells->reading;
+    FigureGroup group = FIGURE_GROUP_COUNT;
+    for (uint32_t index = 0; index < first->count; index++) {
+        if (!survey_table_shows(table, index)) continue;
+        if (first->figures[index].group != group) {
+            group = first->figures[index].group;
+            fprintf(page, "<tr class=group><th>%s", figure_group_describe(group).title);
+            page_badge(page, tone_of(group), figure_group_describe(group).basis);
+            fputs("</th>", page);
+            for (uint32_t i = 0; i < table->count; i++) {
+                page_element(page, "th class=number", "%s", table->headings[i]);
+            }
+        }
+        write_figure(page, table, index);
+    }
+    fputs("</table></div></section>\n", page);
+}
+
+bool profile_write_page(FILE *page, const Survey *survey, tw_error *error) {
+    page_begin(page, "GPU profile", options_scene(survey->options), style);
+    if (!write_lead(page, survey, error)) return false;
+    if (!survey->sweep) write_cards(page, survey);
+    write_charts(page, survey);
+    fputs("<section><h2>Where on the screen</h2>\n", page);
+    for (int map = 0; map < HEAT_COUNT; map++) {
+        if (!heat_write(page, survey, (SurveyMap)map, error)) return false;
+    }
+    fputs("</section>\n", page);
+    for (uint32_t i = 0; i < survey_table_count(survey); i++) {
+        const SurveyTable table = survey_table(survey, i);
+        write_table(page, survey, &table);
+    }
+    page_end(page);
+    return true;
+}

@@ -1,0 +1,27 @@
+/* A survey that has been run, in each of profile's formats. */
+#ifndef APP_PROFILE_REPORTS_H
+#define APP_PROFILE_REPORTS_H
+
+#include "app/profile/survey.h"
+
+void profile_write_text(FILE *stream, const Survey *survey);
+void profile_write_json(FILE *stream, const Survey *survey);
+void profile_write_csv(FILE *stream, const Survey *survey);
+
+/* It needs the survey's pictures. */
+TW_MUST_CHECK bool profile_write_page(FILE *page, const Survey *survey, tw_error *error);
+
+/* What the words counted, modeled and lower bound mean. */
+enum { PROFILE_NOTE_COUNT = 3 };
+extern const char *const profile_notes[PROFILE_NOTE_COUNT][2];
+
+typedef struct FrameCaption {
+    char text[96];
+} FrameCaption;
+
+/* Which frame a cell's figures are of. */
+FrameCaption profile_caption(const Survey *survey);
+
+#define BOTTLENECK_LABEL "Likely bottleneck"
+
+#endif

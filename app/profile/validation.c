@@ -1,0 +1,185 @@
+#include "app/profile/validation.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool run_bare_pass(tw_context *context, const tw_gpu *gpu, tw_pass_desc pass, BarePass bare,
+                          Reading *reading, tw_error *error) {
+    tw_counters counters = {0};
+    pass.backend = gpu->backend;
+    pass.settings = &gpu->settings;
+    pass.counters = &counters;
+    pass.colors[0].load = bare == BARE_LOAD_COLOR ? TW_LOAD_KEEP : TW_LOAD_CLEAR;
+    pass.depth.store = bare == BARE_STORE_DEPTH ? TW_STORE_KEEP : TW_STORE_DISCARD;
+    if (!tw_pass_run(context, &pass, error)) return false;
+    const tw_traffic traffic = tw_memory_take_traffic(pass.memory);
+    reading_take(reading, gpu->backend, &counters, gpu, &traffic);
+    return true;
+}
+
+/* As the published experiment: 2220x1080 on Mali, without AFBC. */
+static bool measure_bare_pass(BarePass bare, Reading *reading, tw_error *error) {
+    tw_gpu gpu;
+    tw_pass_desc pass = {0};
+    tw_texture_desc color = {.width = 2220, .height = 1080, .format = TW_FORMAT_RGBA8_SRGB};
+    tw_texture_desc depth = color;
+    depth.format = TW_FORMAT_R32F;
+    if (!tw_gpu_load(&gpu, "mali-g71", error) || !tw_gpu_set(&gpu, "compression", "off", error)) {
+        return false;
+    }
+    tw_context *context = tw_context_create(&(tw_context_desc){0}, error);
+    if (context) pass.memory = tw_memory_create(&gpu, error);
+    if (pass.memory) pass.colors[0].texture = tw_texture_create(&color, error);
+    if (pass.colors[0].texture) pass.depth.texture = tw_texture_create(&depth, error);
+    const bool done =
+        pass.depth.texture && run_bare_pass(context, &gpu, pass, bare, reading, error);
+    if (pass.depth.texture) tw_texture_destroy(pass.depth.texture);
+    if (pass.colors[0].texture) tw_texture_destroy(pass.colors[0].texture);
+    if (pass.memory) tw_memory_destroy(pass.memory);
+    if (context) tw_context_destroy(context);
+    return done;
+}
+
+static double apply(ClaimFormula formula, double a, double b) {
+    switch (formula) {
+    case FORMULA_MIB:
+        return a / BYTES_PER_MIB;
+    case FORMULA_SAVED_MIB_RATE:
+        return (a - b) * READING_HERTZ / BYTES_PER_MIB;
+    case FORMULA_SAVED_GB_RATE:
+        return (a - b) * READING_HERTZ * 1e-9;
+    case FORMULA_CHANGE:
+        return 100 * (b - a) / a;
+    case FORMULA_RATIO:
+        return a / b;
+    default:
+        return NAN;
+    }
+}
+
+bool validation_agrees(const Claim *claim, double ours) {
+    const double expected = claim->expected, neutral = claim->formula == FORMULA_RATIO;
+    switch (claim->match) {
+    case MATCH_SIZE:
+        return fabs(ours / expected - 1) * 100 <= CLAIM_TOLERANCE;
+    case MATCH_POINTS:
+        return fabs(ours - expected) <= CLAIM_TOLERANCE;
+    case MATCH_DIRECTION:
+        return (ours - neutral) * (expected - neutral) > 0;
+
+    default:
+        return ours <= expected;
+    }
+}
+
+bool validation_try(Meter *meter, const Claim *claim, Trial *trial, tw_error *error) {
+    *trial = (Trial){0};
+    Reading reading;
+    for (int i = 0; i < 2 && claim->runs[i].figure; i++) {
+        const ClaimRun *run = &claim->runs[i];
+        if (run->bare ? !measure_bare_pass(run->bare, &reading, error)
+                      : !meter_run_line(meter, &reading, error, "%s %s", claim->options,
+                                        run->options ? run->options : "")) {
+            tw_error_prefix(error, "row %s", claim->id);
+            return false;
+        }
+        trial->values[i] = reading_get(&reading, run->figure);
+    }
+    trial->ours = apply(claim->formula, trial->values[0], trial->values[1]);
+    trial->agrees = validation_agrees(claim, trial->ours);
+    return true;
+}
+
+static void write_result(FILE *page, const Claim *claim, const Trial *trial) {
+    static const char *const units[] = {[FORMULA_MIB] = " MiB",
+                                        [FORMULA_SAVED_MIB_RATE] = " MiB/s",
+                                        [FORMULA_SAVED_GB_RATE] = " GB/s",
+                                        [FORMULA_CHANGE] = "%",
+                                        [FORMULA_RATIO] = ""};
+    const char *verdict = claim->match == MATCH_DIRECTION ? "Same direction" : "Agrees";
+    fprintf(page, "| %s | %s | %s | %s | ", claim->id, claim->experiment, claim->source,
+            claim->published);
+    fprintf(page, claim->formula == FORMULA_CHANGE ? "%+.1f" : "%.2f", trial->ours);
+    fprintf(page, "%s | %s |\n", units[claim->formula], trial->agrees ? verdict : "**Disagrees**");
+}
+
+static void write_method(FILE *page, const Claim *claim, const Trial *trial) {
+    static const char *const bare_passes[] = {[BARE_CLEAR] = "that clears color and discards depth",
+                                              [BARE_LOAD_COLOR] = "that loads color",
+                                              [BARE_STORE_DEPTH] = "that stores depth"};
+    fprintf(page, "| %s | ", claim->id);
+    if (claim->options) {
+        fprintf(page, "`%s`", claim->options);
+    } else {
+        fputs("A 2220x1080 pass with no draws, on `mali-g71` without AFBC", page);
+    }
+    for (int i = 0; i < 2 && claim->runs[i].figure; i++) {
+        const ClaimRun *run = &claim->runs[i];
+        fprintf(page, "%s`%s` %s", i ? "; " : " | ", run->figure,
+                numeral_fixed(trial->values[i], 0).text);
+        if (run->options) fprintf(page, " with `%s`", run->options);
+        if (run->bare) fprintf(page, " in one %s", bare_passes[run->bare]);
+    }
+    fprintf(page, " | %s |\n", claim->note ? claim->note : "");
+}
+
+static void write_page(FILE *page, const Trial *trials) {
+    uint32_t tried = 0, agreeing = 0, by_direction = 0;
+    for (uint32_t i = 0; i < claim_count; i++) {
+        tried += claims[i].formula != FORMULA_NONE;
+        agreeing += trials[i].agrees;
+        by_direction += trials[i].agrees && claims[i].match == MATCH_DIRECTION;
+    }
+    fprintf(page,
+            "# Validation\n\n"
+            "Published results beside Tilewright's, as `tilewright validate -o docs/validation.md` "
+            "writes them. Of %u comparisons, %u agree in size, %u agree in direction and %u "
+            "disagree. %u results cannot be tried.\n\n"
+            "\"Agrees\" is within %d%% (for a change, %d points) or inside a published limit. "
+            "\"Same direction\" is all that can be asked where the published scene is not ours. "
+            "No constant is fitted to these figures. Bytes are [modeled](profile.md), and all "
+            "else is counted.\n\n"
+            "## Results\n\n| # | Experiment | Source | Published | Ours | Verdict |\n"
+            "|---|---|---|---|---|---|\n",
+            tried, agreeing - by_direction, by_direction, tried - agreeing, claim_count - tried,
+            CLAIM_TOLERANCE, CLAIM_TOLERANCE);
+    for (uint32_t i = 0; i < claim_count; i++) {
+        if (claims[i].formula) write_result(page, &claims[i], &trials[i]);
+    }
+    fputs("\n## Method\n\nThe options are those of `tilewright profile`, and the figures have "
+          "their names in its CSV. With `--backend`, use `render --stats -`.\n\n"
+          "| # | Run | Figures | Note |\n|---|---|---|---|\n",
+          page);
+    for (uint32_t i = 0; i < claim_count; i++) {
+        if (claims[i].formula) write_method(page, &claims[i], &trials[i]);
+    }
+    fputs("\n## Not tried\n\n| # | Experiment | Source | Published | Why not |\n"
+          "|---|---|---|---|---|\n",
+          page);
+    for (const Claim *claim = claims; claim < claims + claim_count; claim++) {
+        if (claim->formula) continue;
+        fprintf(page, "| %s | %s | %s | %s | %s |\n", claim->id, claim->experiment, claim->source,
+                claim->published, claim->note);
+    }
+    fputs("\n## Sources\n\nK2 and K3 were measured on a Mali-G76. N10 and V7 are vendors' figures "
+          "as the press reported them; N1, N2 and V4 are from experiments by others.\n\n"
+          "| Key | Source |\n|---|---|\n",
+          page);
+    for (size_t i = 0; claim_sources[i][0]; i++) {
+        fprintf(page, "| %s | %s |\n", claim_sources[i][0], claim_sources[i][1]);
+    }
+}
+
+bool validation_write(FILE *page, tw_error *error) {
+    Trial *trials = calloc(claim_count, sizeof *trials);
+    if (!trials) return TW_OUT_OF_MEMORY(error);
+    Meter meter = {0};
+    bool done = true;
+    for (uint32_t i = 0; done && i < claim_count; i++) {
+        done = !claims[i].formula || validation_try(&meter, &claims[i], &trials[i], error);
+    }
+    if (done) write_page(page, trials);
+    meter_close(&meter);
+    free(trials);
+    return done;
+}

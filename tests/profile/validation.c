@@ -1,0 +1,140 @@
+/* The meter, and the published results that follow from arithmetic. */
+#include "app/profile/validation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "tests/support.h"
+
+static const Claim *claim_named(const char *id) {
+    uint32_t i = 0;
+    while (i + 1 < claim_count && strcmp(claims[i].id, id) != 0) i++;
+    ck_assert_str_eq(claims[i].id, id);
+    return &claims[i];
+}
+
+static Trial try_claim(const char *id) {
+    Meter meter = {0};
+    Trial trial;
+    tw_error error = {0};
+    ck_assert_msg(validation_try(&meter, claim_named(id), &trial, &error), "%s", error.message);
+    meter_close(&meter);
+    return trial;
+}
+
+static Reading measure(Meter *meter, const char *line) {
+    Reading reading;
+    tw_error error = {0};
+    ck_assert_msg(meter_run_line(meter, &reading, &error, "%s", line), "%s", error.message);
+    return reading;
+}
+
+START_TEST(a_pls_frame_writes_each_pixel_once) {
+    const Trial trial = try_claim("1a");
+    ck_assert_double_eq(trial.values[0], 1920 * 1080 * 4);
+    ck_assert(trial.agrees);
+}
+END_TEST
+
+START_TEST(through_memory_it_costs_several_times_that) {
+    Meter meter = {0};
+    const Reading reading = measure(&meter, "builtin:lights --size 1024x576 --shading deferred "
+                                            "--shader flat --gpu mali-g71 --set compression=off "
+                                            "--set pls=off");
+    /* At least the picture and one round trip of 16 bytes. */
+    ck_assert_double_ge(reading_get(&reading, "color_bytes"), 1024 * 576 * (4 + 2 * 16));
+    meter_close(&meter);
+}
+END_TEST
+
+START_TEST(samples_resolved_on_the_tile_cost_next_to_nothing) {
+#define CARDS "builtin:layers:2 --size 320x192 --gpu mali-g71 --set compression=off"
+    Meter meter = {0};
+    const Reading one = measure(&meter, CARDS), four = measure(&meter, CARDS " --msaa 4");
+    ck_assert_double_eq(reading_get(&four, "framebuffer_bytes"), 320 * 192 * 4);
+    ck_assert_double_eq_tol(reading_get(&four, "dram_bytes") / reading_get(&one, "dram_bytes"), 1,
+                            0.03);
+    meter_close(&meter);
+}
+END_TEST
+
+START_TEST(a_load_or_a_store_costs_one_image) {
+    const Trial trial = try_claim(_i ? "6a" : "6b");
+    /* Memory moves whole lines, so the 2220 columns round up to a multiple of at most 16. */
+    ck_assert_double_ge(trial.values[0], 2220 * 1080 * 4);
+    ck_assert_double_le(trial.values[0], 2224 * 1088 * 4);
+    ck_assert_double_eq(trial.values[1], 0);
+}
+END_TEST
+
+START_TEST(deferred_shading_halves_two_layers) {
+    ck_assert_double_eq(try_claim("16").ours, 2);
+}
+END_TEST
+
+START_TEST(verdicts_follow_the_kind_of_match) {
+    static const struct {
+        const char *id;
+        double ours;
+        bool agrees;
+    } cases[] = {
+        {"2", 3.81, true},  {"2", 3.79, false},  {"2", NAN, false}, {"4", 7.9, true},
+        {"4", 8.1, false},  {"9", -1, true},     {"9", 0, false},   {"9", NAN, false},
+        {"11b", 1.4, true}, {"11b", 1.6, false},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        ck_assert(validation_agrees(claim_named(cases[i].id), cases[i].ours) == cases[i].agrees);
+    }
+}
+END_TEST
+
+START_TEST(every_claim_names_real_figures) {
+    Reading reading;
+    reading_take(&reading, TW_BACKEND_VEGA, &(tw_counters){0}, NULL, NULL);
+    ck_assert_uint_le(reading.count, READING_MOST_FIGURES);
+    for (uint32_t i = 0; i < reading.count; i++) {
+        ck_assert_ptr_eq(reading_find(&reading, reading.figures[i].name), &reading.figures[i]);
+    }
+    ck_assert(isnan(reading_get(&reading, "dram_bytes")));
+    for (const Claim *claim = claims; claim < claims + claim_count; claim++) {
+        ck_assert(claim->formula ? claim->runs[0].figure : claim->note);
+        for (int i = 0; i < 2 && claim->runs[i].figure; i++) {
+            ck_assert_ptr_nonnull(reading_find(&reading, claim->runs[i].figure));
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_reading_does_not_depend_on_earlier_runs) {
+    static const char *const lines[] = {
+        "builtin:game --size 96x64 --gpu mali-g71",
+        "builtin:game --size 96x64 --gpu mali-g71",
+        "builtin:game --size 64x64 --gpu rx9070 --frames 2 --fps 2",
+        "builtin:game --size 96x64 --gpu gtx1080 --time 3",
+        "builtin:game --size 96x64 --gpu gtx1080",
+        "builtin:chart --size 96x64 --gpu vega64",
+    };
+    Meter shared = {0};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        Meter fresh = {0};
+        const Reading a = measure(&shared, lines[i]), b = measure(&fresh, lines[i]);
+        for (uint32_t k = 0; k < a.count; k++) {
+            const double x = a.figures[k].value, y = b.figures[k].value;
+            ck_assert_msg(x == y || (isnan(x) && isnan(y)), "%s: %s", lines[i], a.figures[k].name);
+        }
+        meter_close(&fresh);
+    }
+    meter_close(&shared);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_pls_frame_writes_each_pixel_once);
+    tcase_add_test(tests, through_memory_it_costs_several_times_that);
+    tcase_add_test(tests, samples_resolved_on_the_tile_cost_next_to_nothing);
+    tcase_add_loop_test(tests, a_load_or_a_store_costs_one_image, 0, 2);
+    tcase_add_test(tests, deferred_shading_halves_two_layers);
+    tcase_add_test(tests, verdicts_follow_the_kind_of_match);
+    tcase_add_test(tests, every_claim_names_real_figures);
+    tcase_add_test(tests, a_reading_does_not_depend_on_earlier_runs);
+}
