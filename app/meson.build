@@ -32,6 +32,7 @@ app_sources = files(
   'user_shader.c',
   'values.c',
 )
+subdir('cores')
 subdir('draw')
 subdir('inspect')
 subdir('golden')

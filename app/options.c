@@ -434,6 +434,31 @@ static bool read_tile(Options *options, const OptionValue *value) {
            expected(value, "a column and a row as X,Y");
 }
 
+static bool read_study_gpus(Options *options, const OptionValue *value) {
+    options->study.gpus = value->text;
+    return true;
+}
+
+static bool read_study_change(Options *options, const OptionValue *value) {
+    StudyRequest *study = &options->study;
+    if (study->change_count == STUDY_MAX_CHANGES) {
+        return TW_FAIL(value->error, TW_ERROR_INVALID, "too many changes; put them in a preset");
+    }
+    study->changes[study->change_count++] = value->text;
+    return true;
+}
+
+static bool read_study_sweep(Options *options, const OptionValue *value) {
+    options->study.sweep = value->text;
+    return true;
+}
+
+static bool read_print_source(Options *options, const OptionValue *value) {
+    (void)value;
+    options->print_source = true;
+    return true;
+}
+
 static bool read_magnify(Options *options, const OptionValue *value) {
     (void)value;
     options->inspect.magnify = true;
@@ -467,6 +492,18 @@ static const NameTable format_names = {"format", PROFILE_FORMAT_COUNT, names_des
                                        format_words};
 
 static const OptionRow option_rows[] = {
+    /* These stand first because a golden suite takes the last row of a name. */
+    {"--gpu", "NAME,...", OPTIONS_STUDY, read_study_gpus, NULL, "Presets or their files"},
+    {"--set", "KEY=VALUE", OPTIONS_STUDY, read_study_change, NULL,
+     "Change a value in every preset; repeatable"},
+    {"--sweep", "KEY=A,B,...", OPTIONS_STUDY, read_study_sweep, NULL,
+     "Run each preset with each of these values"},
+    {"--output", "FILE", OPTIONS_STUDY, read_output, NULL, "The timelines as a PNG"},
+    {"--json", "FILE", OPTIONS_STUDY, read_stats, NULL,
+     "The figures as JSON; - is standard output"},
+    {"--print", NULL, OPTIONS_STUDY, read_print_source, NULL,
+     "Only print the text, to copy and edit"},
+
     {"--output", "FILE", OPTIONS_FRAMES, read_output, NULL,
      "PNG of the last frame, or of each if FILE holds {frame}; a .gif of all"},
     {"--stats", "FILE", OPTIONS_PIPELINE, read_stats, NULL,

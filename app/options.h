@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "app/auxiliary.h"
+#include "app/cores/request.h"
 #include "app/inspect/request.h"
 #include "app/profile/request.h"
 #include "scenes/load_options.h"
@@ -25,6 +26,7 @@ typedef enum OptionGroup {
     OPTIONS_AUXILIARY = 1 << 13, /* the images beside the color one */
     OPTIONS_OVERLAYS = 1 << 20,  /* what is shown of the pipeline's work */
     OPTIONS_INSPECT = 1 << 21,   /* what only `render` shows of it */
+    OPTIONS_STUDY = 1 << 27,     /* of the shader-core and queue models */
 } OptionGroup;
 
 typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;
@@ -62,6 +64,8 @@ typedef struct Options {
     AuxiliaryOptions auxiliary;
     GoldenOptions golden;
     ProfileOptions profile;
+    StudyRequest study;
+    bool print_source;
     uint32_t tolerance;
     PeerPrepass prepass;
 } Options;

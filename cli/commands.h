@@ -6,6 +6,8 @@
 
 ExitStatus command_render(const Options *options, tw_error *error);
 ExitStatus command_bench(const Options *options, tw_error *error);
+ExitStatus command_core(const Options *options, tw_error *error);
+ExitStatus command_queues(const Options *options, tw_error *error);
 ExitStatus command_diff(const Options *options, tw_error *error);
 ExitStatus command_golden(const Options *options, tw_error *error);
 ExitStatus command_profile(const Options *options, tw_error *error);

@@ -1,6 +1,8 @@
 #include <string.h>
 
 #include "app/gpus.h"
+#include "app/cores/source.h"
+#include "app/names.h"
 #include "cli/commands.h"
 #include "scenes/builtin/builtin.h"
 
@@ -12,6 +14,7 @@ typedef enum Topic {
     TOPIC_SETTINGS,
     TOPIC_COUNTERS,
     TOPIC_OVERLAYS,
+    TOPIC_PROGRAMS,
     TOPIC_ISAS,
     TOPIC_COUNT
 } Topic;
@@ -77,6 +80,8 @@ static ExitStatus list_gpus(const char *chosen, tw_error *error) {
 ExitStatus command_list(const Options *options, tw_error *error) {
     static const char *const words[TOPIC_COUNT] = {"backends", "gpus",     "scenes",   "shaders",
                                                    "settings", "counters", "overlays", "isas"};
+    static const char *const words[TOPIC_COUNT] = {"backends", "scenes",   "shaders",  "settings",
+                                                   "counters", "overlays", "programs", "isas"};
     const NameTable topics = {"list", TOPIC_COUNT, names_describe_word, words};
     const NameTable tables[TOPIC_COUNT] = {
         [TOPIC_BACKENDS] = backend_names,
@@ -85,6 +90,7 @@ ExitStatus command_list(const Options *options, tw_error *error) {
         [TOPIC_SETTINGS] = setting_names,
         [TOPIC_COUNTERS] = {counter_names.noun, counter_names.count, describe_frame_counter, NULL},
         [TOPIC_OVERLAYS] = overlay_names,
+        [TOPIC_PROGRAMS] = core_program_names,
         [TOPIC_ISAS] = {isa_names.noun, isa_names.count, describe_runnable_isa, NULL},
     };
     const char *word = options->operands[0];

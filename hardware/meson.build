@@ -2,6 +2,7 @@ core_sources += files('presets.c')
 core_sources += files('lower_bound.c')
 subdir('coders')
 subdir('memory')
+subdir('cores')
 
 presets = files(
   'presets/mali-g71.ini',

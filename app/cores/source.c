@@ -1,0 +1,79 @@
+#include "app/cores/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "scenes/builtin/builtin.h"
+#include "scenes/file.h"
+
+static bool read_example(Source *source, const NameTable *examples, const char *name,
+                         tw_error *error) {
+    uint32_t index;
+    if (!names_find(examples, name, strlen(name), &index, error)) return false;
+    source->example = (const Example *)examples->rows + index;
+    source->name = source->example->name;
+    source->text = strdup(source->example->text);
+    return source->text || TW_OUT_OF_MEMORY(error);
+}
+
+static bool read_file(Source *source, tw_error *error) {
+    uint8_t *bytes = NULL;
+    size_t size;
+    if (!file_read(source->name, &bytes, &size, error)) return false;
+    source->text = (char *)bytes;
+    return strlen(source->text) == size ||
+           TW_FAIL(error, TW_ERROR_INVALID, "it is UTF-16 or not text; save it as UTF-8");
+}
+
+/* Editors add byte order marks, and text pasted from a page has no-break spaces. */
+static void blank_out(char *text, const char *mark) {
+    for (char *at = text; (at = strstr(at, mark));) memset(at, ' ', strlen(mark));
+}
+
+bool source_open(Source *source, const NameTable *examples, const char *name, tw_error *error) {
+    *source = (Source){.name = name};
+    const size_t prefix = strlen(BUILTIN_PREFIX);
+    if (strncmp(name, BUILTIN_PREFIX, prefix) == 0) {
+        if (!read_example(source, examples, name + prefix, error)) return false;
+    } else if (!strpbrk(name, "./") && access(name, F_OK) != 0) {
+        if (!read_example(source, examples, name, error)) return false;
+    } else if (!read_file(source, error)) {
+        tw_error_prefix(error, "%s", name);
+        return false;
+    }
+    blank_out(source->text, "\xEF\xBB\xBF");
+    blank_out(source->text, "\xC2\xA0");
+    source->next_line = source->text;
+    return true;
+}
+
+void source_close(Source *source) {
+    free(source->text);
+    *source = (Source){0};
+}
+
+char *source_line(Source *source) {
+    while (*source->next_line) {
+        char *line = source->next_line, *end = line + strcspn(line, "\r\n");
+        source->next_line = end + (*end != 0) + (end[0] == '\r' && end[1] == '\n');
+        source->line++;
+        *end = 0;
+        line[strcspn(line, "#;")] = 0;
+        char *slashes = strstr(line, "//");
+        if (slashes) *slashes = 0;
+        source->next_word = line;
+        char *word = source_word(source);
+        if (word) return word;
+    }
+    return NULL;
+}
+
+char *source_word(Source *source) {
+    return strtok_r(source->next_word, " \t\f\x1A,=", &source->next_word);
+}
+
+bool source_blame(const Source *source, uint32_t line, tw_error *error) {
+    tw_error_prefix(error, "%s:%u", source->name, line);
+    return false;
+}

@@ -1,0 +1,86 @@
+/* The commands `core` and `queues`. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/cores/study.h"
+#include "app/png.h"
+#include "app/report/document.h"
+#include "cli/commands.h"
+#include "scenes/file.h"
+
+static bool is_standard_output(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool check_output(const char *path, const char *other, tw_error *error) {
+    if (!path) return true;
+    if (other && file_paths_collide(path, other)) {
+        return TW_FAIL(error, TW_ERROR_INVALID, "writing %s would replace %s", path, other);
+    }
+    if (file_check_writable(path, error)) return true;
+    tw_error_prefix(error, "cannot write %s", path);
+    return false;
+}
+
+static bool save_picture(const Study *study, const char *path, tw_error *error) {
+    Fonts *fonts = fonts_open(error);
+    Bitmap picture = {0};
+    uint8_t *bytes = NULL;
+    size_t size;
+    bool done = fonts && study_draw(study, fonts, &picture, error);
+    if (done) {
+        const tw_pixels pixels = bitmap_pixels(&picture);
+        done = png_encode(&pixels, &bytes, &size, error) &&
+               document_save_bytes(bytes, size, path, error);
+    }
+    free(bytes);
+    bitmap_free(&picture);
+    fonts_close(fonts);
+    return done;
+}
+
+static bool save_json(const Study *study, const char *path, tw_error *error) {
+    Document document;
+    bool done = document_open(&document, error);
+    if (done) study_write_json(study, document.stream);
+    done = done && document_save(&document, path, error);
+    document_close(&document);
+    return done;
+}
+
+static ExitStatus print_source(const NameTable *examples, const char *name, tw_error *error) {
+    Source source;
+    const bool done = source_open(&source, examples, name, error);
+    if (done && source.example) printf("# %s.\n", source.example->help);
+    if (done) fputs(source.text, stdout);
+    source_close(&source);
+    return done ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+static ExitStatus run_study(StudyFunction *simulate, const NameTable *examples,
+                            const Options *options, tw_error *error) {
+    const char *picture = options->output, *json = options->stats;
+    StudyRequest request = options->study;
+    request.subject =
+        options->operand_count ? options->operands[0] : examples->describe(examples->rows, 0).name;
+    if (options->print_source) return print_source(examples, request.subject, error);
+    Study study = {0};
+    const bool done =
+        check_output(picture, json, error) && check_output(picture, request.subject, error) &&
+        check_output(json, request.subject, error) && simulate(&request, &study, error) &&
+        (!picture || save_picture(&study, picture, error)) &&
+        (!json || save_json(&study, json, error));
+    if (done && !is_standard_output(picture) && !is_standard_output(json)) {
+        study_write_text(&study, stdout);
+    }
+    study_free(&study);
+    return done ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+ExitStatus command_core(const Options *options, tw_error *error) {
+    return run_study(core_study, &core_program_names, options, error);
+}
+
+ExitStatus command_queues(const Options *options, tw_error *error) {
+    return run_study(queue_study, &queue_frame_names, options, error);
+}

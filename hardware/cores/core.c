@@ -1,0 +1,289 @@
+#include "hardware/cores/core.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "hardware/cores/lower.h"
+
+enum { MAX_SCHEDULERS = 8, MAX_SLOTS = 64, DEFAULT_ROUNDS = 4 };
+
+/* A result on its way. Times are clocks. */
+typedef struct Pending {
+    uint32_t arrives;
+    uint32_t usable; /* later, if a counter holds it behind an earlier access */
+    CoreState stall;
+} Pending;
+
+typedef struct Wave {
+    uint32_t slot, next, registers;
+    uint32_t stalled_until[CORE_STALL_DEPENDENCY + 1]; /* the next step, by CoreState */
+    uint32_t ready;                                    /* the latest of those */
+    uint32_t running_until;
+    CoreState running;
+    Pending counters[CORE_ACCESS_COUNT], results[CORE_REGISTER_END];
+} Wave;
+
+typedef struct Scheduler {
+    Wave *waves[MAX_SLOTS]; /* the resident ones, oldest first, and then the free slots */
+    uint32_t resident, free_registers;
+    Wave *latest; /* the first to issue in the last turn that any did */
+    uint32_t *pipe_free[CORE_PIPE_COUNT];
+} Scheduler;
+
+typedef struct Core {
+    const uint32_t *value;
+    const Step *steps;
+    uint32_t step_count, now, launched, finished;
+    Scheduler schedulers[MAX_SCHEDULERS];
+    uint32_t pipe_count[CORE_PIPE_COUNT], pipe_free[CORE_PIPE_COUNT][MAX_SCHEDULERS];
+    uint64_t pipe_clocks[CORE_PIPE_COUNT];
+    CoreRun *run;
+} Core;
+
+static bool is_memory(CorePipe pipe) {
+    return pipe == CORE_PIPE_LOAD || pipe == CORE_PIPE_TEXTURE;
+}
+
+static void wait_for(Wave *wave, const Pending *pending) {
+    uint32_t *until = wave->stalled_until;
+    until[pending->stall] = larger(until[pending->stall], pending->arrives);
+    if (pending->usable > pending->arrives) {
+        until[CORE_STALL_COUNTER] = larger(until[CORE_STALL_COUNTER], pending->usable);
+    }
+    wave->ready = larger(wave->ready, pending->usable);
+}
+
+/* Finds what the wave's next step waits for. After the last, that is everything. */
+static void look_ahead(const Core *core, Wave *wave) {
+    const bool ending = wave->next == core->step_count;
+    const Step *step = &core->steps[wave->next];
+    for (int i = 0; i < CORE_ACCESS_COUNT; i++) {
+        if (ending || step->awaited >> i & 1) wait_for(wave, &wave->counters[i]);
+    }
+    if (ending) {
+        for (int i = CORE_V0; i < CORE_REGISTER_END; i++) wait_for(wave, &wave->results[i]);
+        wave->ready = larger(wave->ready, wave->running_until);
+        return;
+    }
+    for (int i = 0; i < CORE_MAX_SOURCES; i++) wait_for(wave, &wave->results[step->sources[i]]);
+    /* Data from memory must land before its register is written again. */
+    const Pending *overwritten = &wave->results[step->result];
+    if (overwritten->stall != CORE_STALL_DEPENDENCY) wait_for(wave, overwritten);
+}
+
+/* Whether `wave`, or a new one if it is NULL, may hold this many. Some wave must remain able to
+   reach the program's largest allocation, or all could wait for each other forever. */
+static bool can_hold(const Core *core, const Scheduler *scheduler, const Wave *wave,
+                     uint32_t registers) {
+    const uint32_t available = scheduler->free_registers + (wave ? wave->registers : 0);
+    if (registers > available) return false;
+    uint32_t largest = registers;
+    for (uint32_t i = 0; i < scheduler->resident; i++) {
+        if (scheduler->waves[i] != wave) largest = larger(largest, scheduler->waves[i]->registers);
+    }
+    return available - registers + largest >= core->run->occupancy.most_registers;
+}
+
+static void hold(Scheduler *scheduler, Wave *wave, uint32_t registers) {
+    scheduler->free_registers = scheduler->free_registers + wave->registers - registers;
+    wave->registers = registers;
+}
+
+static void retire_waves(Core *core, Scheduler *scheduler) {
+    for (uint32_t i = scheduler->resident; i-- > 0;) {
+        Wave *wave = scheduler->waves[i];
+        if (wave->next < core->step_count || wave->ready > core->now) continue;
+        hold(scheduler, wave, 0);
+        if (scheduler->latest == wave) scheduler->latest = NULL;
+        scheduler->resident--;
+        for (uint32_t k = i; k < scheduler->resident; k++) {
+            scheduler->waves[k] = scheduler->waves[k + 1];
+        }
+        scheduler->waves[scheduler->resident] = wave;
+        core->finished++;
+    }
+}
+
+/* Every time that the slot's last wave left behind is in the past, so nothing needs clearing. */
+static bool launch_wave(Core *core, Scheduler *scheduler) {
+    const CoreOccupancy *occupancy = &core->run->occupancy;
+    if (core->launched == core->run->waves || scheduler->resident == occupancy->waves ||
+        !can_hold(core, scheduler, NULL, occupancy->first_registers)) {
+        return false;
+    }
+    Wave *wave = scheduler->waves[scheduler->resident++];
+    wave->next = 0;
+    hold(scheduler, wave, occupancy->first_registers);
+    core->launched++;
+    return true;
+}
+
+/* CORE_STALL_SCHEDULER means that nothing is in its way. */
+static CoreState obstacle(const Core *core, const Scheduler *scheduler, const Wave *wave) {
+    if (core->now < wave->ready) {
+        CoreState stall = CORE_FIRST_STALL;
+        while (stall < CORE_STALL_DEPENDENCY && core->now >= wave->stalled_until[stall]) stall++;
+        return stall;
+    }
+    const Step *step = &core->steps[wave->next];
+    if (step->registers && !can_hold(core, scheduler, wave, step->registers)) {
+        return CORE_STALL_REGISTERS;
+    }
+    /* Memory accesses queue for their pipe, and the wave goes on. */
+    const bool needs_pipe = step->pipe != CORE_NO_PIPE && !is_memory(step->pipe);
+    return needs_pipe && *scheduler->pipe_free[step->pipe] > core->now ? CORE_STALL_PIPE
+                                                                       : CORE_STALL_SCHEDULER;
+}
+
+static void count_step(CoreRun *run, const Step *step) {
+    run->instructions++;
+    run->operations[step->math] += step->operations;
+    run->spill_accesses += step->stall == CORE_STALL_SPILL;
+    if (step->pipe != CORE_PIPE_VECTOR) return;
+    run->bypassed_writes += step->bypasses;
+    run->register_writes += !step->bypasses;
+}
+
+/* Issues the wave's next step, which enters its pipe at `start`. */
+static void issue(Core *core, Scheduler *scheduler, Wave *wave, uint32_t start) {
+    const Step *step = &core->steps[wave->next++];
+    Pending result = {start + step->latency, start + step->latency, step->stall};
+    if (step->counter != NO_COUNTER) {
+        Pending *counter = &wave->counters[step->counter];
+        const uint32_t drained = larger(counter->usable, result.arrives);
+        if (core->value[TW_GPU_WAIT_COUNTERS]) result.usable = drained;
+        *counter = (Pending){drained, drained, step->stall};
+    }
+    if (step->result) wave->results[step->result] = result;
+    if (step->registers) hold(scheduler, wave, step->registers);
+    const uint32_t clocks = step->pipe == CORE_PIPE_VECTOR ? step->busy : 1;
+    const uint32_t until = core->now + larger(clocks, core->value[TW_GPU_ISSUE_INTERVAL]);
+    if (until >= wave->running_until) {
+        wave->running = step->state;
+        wave->running_until = until;
+    }
+    count_step(core->run, step);
+    look_ahead(core, wave);
+}
+
+/* Issues what the wave can in this turn. `taken` has a bit for each pipe that the turn has used. */
+static bool issue_from(Core *core, Scheduler *scheduler, Wave *wave, uint32_t *taken) {
+    uint32_t issued = 0;
+    for (uint32_t i = 0; i < core->value[TW_GPU_ISSUE_WIDTH]; i++) {
+        const Step *step = &core->steps[wave->next];
+        if (wave->next == core->step_count ||
+            obstacle(core, scheduler, wave) != CORE_STALL_SCHEDULER || *taken >> step->pipe & 1) {
+            break;
+        }
+        uint32_t start = core->now;
+        if (step->pipe != CORE_NO_PIPE) {
+            start = larger(start, *scheduler->pipe_free[step->pipe]);
+            *scheduler->pipe_free[step->pipe] = start + step->busy;
+            core->pipe_clocks[step->pipe] += step->busy;
+        }
+        *taken |= 1U << step->pipe;
+        issue(core, scheduler, wave, start);
+        issued++;
+        for (uint32_t k = 1; k < core->value[TW_GPU_FMA_PER_LANE] && step->pairs; k++) {
+            if (wave->next == core->step_count || !step[k].pairs || wave->ready > core->now) break;
+            issue(core, scheduler, wave, start);
+            issued++;
+        }
+    }
+    core->run->dual_issues += issued > 1;
+    return issued > 0;
+}
+
+static void take_turn(Core *core, Scheduler *scheduler) {
+    Wave *const favored = scheduler->latest;
+    uint32_t taken = 0, issued = favored && issue_from(core, scheduler, favored, &taken);
+    for (uint32_t i = 0; i < scheduler->resident && issued < core->value[TW_GPU_ISSUE_WAVES]; i++) {
+        Wave *wave = scheduler->waves[i];
+        if (wave == favored || !issue_from(core, scheduler, wave, &taken)) continue;
+        if (issued++) continue;
+        core->run->wave_switches += favored != NULL;
+        scheduler->latest = wave;
+    }
+}
+
+static void record_states(Core *core, const Scheduler *scheduler) {
+    CoreRun *run = core->run;
+    const bool drawn = scheduler == core->schedulers && core->now < run->timeline_clocks;
+    for (uint32_t i = 0; i < scheduler->resident; i++) {
+        const Wave *wave = scheduler->waves[i];
+        const CoreState state =
+            core->now < wave->running_until ? wave->running : obstacle(core, scheduler, wave);
+        run->wave_clocks[state]++;
+        if (drawn) run->timeline[wave->slot * run->timeline_clocks + core->now] = (uint8_t)state;
+    }
+}
+
+static bool run_to_end(Core *core, tw_error *error) {
+    const uint32_t count = core->value[TW_GPU_SCHEDULERS];
+    const uint32_t interval = core->value[TW_GPU_ISSUE_INTERVAL];
+    for (; core->now <= CORE_MAX_CLOCKS; core->now++) {
+        for (uint32_t i = 0; i < count; i++) retire_waves(core, &core->schedulers[i]);
+        if (core->finished == core->run->waves) return true;
+        for (bool more = true; more;) {
+            more = false;
+            for (uint32_t i = 0; i < count; i++) more |= launch_wave(core, &core->schedulers[i]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (core->now % interval == i % interval) take_turn(core, &core->schedulers[i]);
+            record_states(core, &core->schedulers[i]);
+        }
+    }
+    return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                   "it runs for more than %d clocks; use fewer waves or shorter loops",
+                   CORE_MAX_CLOCKS);
+}
+
+static void wire_schedulers(Core *core, Wave *waves) {
+    const uint32_t count = core->value[TW_GPU_SCHEDULERS], slots = core->run->occupancy.waves;
+    core->pipe_count[CORE_PIPE_VECTOR] = core->pipe_count[CORE_PIPE_SPECIAL] = count;
+    core->pipe_count[CORE_PIPE_SCALAR] = larger(core->value[TW_GPU_SCALAR_UNITS], 1);
+    core->pipe_count[CORE_PIPE_LOAD] = core->pipe_count[CORE_PIPE_TEXTURE] = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        Scheduler *scheduler = &core->schedulers[i];
+        scheduler->free_registers = core->value[TW_GPU_REGISTERS];
+        for (int pipe = 0; pipe < CORE_PIPE_COUNT; pipe++) {
+            scheduler->pipe_free[pipe] = &core->pipe_free[pipe][i % core->pipe_count[pipe]];
+        }
+        for (uint32_t slot = 0; slot < slots; slot++) {
+            scheduler->waves[slot] = &waves[i * slots + slot];
+            scheduler->waves[slot]->slot = slot;
+        }
+    }
+}
+
+bool core_simulate(const tw_gpu *gpu, const CoreProgram *program, CoreRun *run, tw_error *error) {
+    const uint32_t schedulers = gpu->value[TW_GPU_SCHEDULERS];
+    *run = (CoreRun){.occupancy = core_occupancy(gpu, program),
+                     .waves = program->waves,
+                     .timeline_clocks = program->timeline_clocks};
+    if (!run->waves) run->waves = DEFAULT_ROUNDS * schedulers * gpu->value[TW_GPU_WAVE_SLOTS];
+    const size_t timeline_size = (size_t)run->occupancy.waves * run->timeline_clocks;
+    Core core = {.value = gpu->value, .run = run};
+    Step *steps = core_lower(gpu, program, &core.step_count);
+    Wave *waves = calloc((size_t)schedulers * run->occupancy.waves, sizeof *waves);
+    run->timeline = malloc(timeline_size);
+    bool done = (steps && waves && run->timeline) || TW_OUT_OF_MEMORY(error);
+    if (done) {
+        memset(run->timeline, CORE_SLOT_EMPTY, timeline_size);
+        core.steps = steps;
+        wire_schedulers(&core, waves);
+        done = run_to_end(&core, error);
+        run->clocks = core.now;
+        for (int pipe = 0; pipe < CORE_PIPE_COUNT; pipe++) {
+            run->pipe_use[pipe] = (double)core.pipe_clocks[pipe] / core.pipe_count[pipe] / core.now;
+        }
+    }
+    free(steps);
+    free(waves);
+    return done;
+}
+
+void core_run_free(CoreRun *run) {
+    free(run->timeline);
+    run->timeline = NULL;
+}
