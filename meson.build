@@ -83,6 +83,7 @@ core = declare_dependency(
 
 subdir('shaders')
 subdir('scenes')
+subdir('lessons')
 subdir('app')
 subdir('cli')
 subdir('viewer')

@@ -37,6 +37,7 @@ subdir('draw')
 subdir('inspect')
 subdir('golden')
 subdir('profile')
+subdir('lesson')
 subdir('report')
 
 shader_flags = []

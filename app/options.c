@@ -465,6 +465,30 @@ static bool read_magnify(Options *options, const OptionValue *value) {
     return true;
 }
 
+static bool read_lesson(Options *options, const OptionValue *value) {
+    return read_path(value, &options->lesson.name);
+}
+
+static bool read_lesson_page(Options *options, const OptionValue *value) {
+    return read_count(value, 1, 99, &options->lesson.page);
+}
+
+static bool read_lesson_scene(Options *options, const OptionValue *value) {
+    return read_path(value, &options->lesson.scene);
+}
+
+static bool read_all_lessons(Options *options, const OptionValue *value) {
+    (void)value;
+    options->lesson.all = true;
+    return true;
+}
+
+static bool read_lesson_source(Options *options, const OptionValue *value) {
+    (void)value;
+    options->lesson.source = true;
+    return true;
+}
+
 static bool read_help(Options *options, const OptionValue *value) {
     (void)value;
     options->help = true;
@@ -613,6 +637,14 @@ static const OptionRow option_rows[] = {
      "The page, in Markdown (default standard output)"},
     {"--tolerance", "N", OPTIONS_DIFF, read_tolerance, NULL,
      "The difference in a channel that still matches (default 0)"},
+    {"--all", NULL, OPTIONS_LESSON, read_all_lessons, NULL, "Run every built-in lesson"},
+    {"--source", NULL, OPTIONS_LESSON, read_lesson_source, NULL,
+     "Print a built-in lesson's file, to start your own from"},
+    {"--lesson", "NAME|FILE", OPTIONS_VIEW_LESSON, read_lesson, NULL,
+     "Step through a lesson, with Page Up and Page Down"},
+    {"--page", "N", OPTIONS_VIEW_LESSON, read_lesson_page, NULL, "Open that lesson at this page"},
+    {"--scene", "FILE", OPTIONS_LESSON_SCENE, read_lesson_scene, NULL,
+     "Run the lesson on this model or built-in scene"},
     {"--help", NULL, OPTIONS_ALWAYS, read_help, NULL, "Print this text"},
 };
 
@@ -727,6 +759,11 @@ uint32_t options_count(void) {
 OptionInfo options_describe(uint32_t index) {
     const OptionRow *row = &option_rows[index];
     return (OptionInfo){row->name, row->placeholder, row->group};
+}
+
+bool option_names_a_file(const OptionInfo *option, const char *value) {
+    if (!strstr(option->placeholder, "FILE") && !strstr(option->placeholder, "DIR")) return false;
+    return strchr(option->placeholder, '|') ? strpbrk(value, "./\\") != NULL : *value != 0;
 }
 
 void options_print_help(FILE *stream, uint32_t groups) {

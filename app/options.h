@@ -27,6 +27,9 @@ typedef enum OptionGroup {
     OPTIONS_OVERLAYS = 1 << 20,  /* what is shown of the pipeline's work */
     OPTIONS_INSPECT = 1 << 21,   /* what only `render` shows of it */
     OPTIONS_STUDY = 1 << 27,     /* of the shader-core and queue models */
+    OPTIONS_LESSON = 1 << 24,
+    OPTIONS_LESSON_SCENE = 1 << 25,
+    OPTIONS_VIEW_LESSON = 1 << 26,
 } OptionGroup;
 
 typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;
@@ -36,6 +39,12 @@ typedef struct GoldenOptions {
     const char *filter, *report, *junit, *json; /* or NULL */
     uint32_t shard, shard_count;                /* from 1; 0 is the whole suite */
 } GoldenOptions;
+
+typedef struct LessonOptions {
+    const char *name, *scene; /* of `view --lesson`, and in place of a lesson's own; or NULL */
+    uint32_t page;            /* from 1; 0 is the first too */
+    bool all, source;
+} LessonOptions;
 
 /* Its strings point into the arguments. */
 typedef struct Options {
@@ -66,6 +75,7 @@ typedef struct Options {
     ProfileOptions profile;
     StudyRequest study;
     bool print_source;
+    LessonOptions lesson;
     uint32_t tolerance;
     PeerPrepass prepass;
 } Options;
@@ -95,6 +105,9 @@ typedef struct OptionInfo {
 
 uint32_t options_count(void);
 OptionInfo options_describe(uint32_t index);
+
+/* Whether the value of an option that takes one is a path, and not a name. */
+bool option_names_a_file(const OptionInfo *option, const char *value);
 
 void options_print_help(FILE *stream, uint32_t groups);
 

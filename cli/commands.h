@@ -12,6 +12,7 @@ ExitStatus command_diff(const Options *options, tw_error *error);
 ExitStatus command_golden(const Options *options, tw_error *error);
 ExitStatus command_profile(const Options *options, tw_error *error);
 ExitStatus command_validate(const Options *options, tw_error *error);
+ExitStatus command_lesson(const Options *options, tw_error *error);
 ExitStatus command_list(const Options *options, tw_error *error);
 ExitStatus command_view(const Options *options, tw_error *error);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/report/text.h"
 #include "viewer/navigation.h"
 #include "viewer/syntax.h"
 
@@ -52,21 +53,6 @@ static int keep_other_options(const Options *options, char **kept) {
     return count;
 }
 
-static void put_quoted(FILE *stream, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-                                "_-+.,/:=@%";
-    if (*word && !word[strspn(word, plain)]) {
-        fputs(word, stream);
-        return;
-    }
-    fputc('\'', stream);
-    for (; *word; word++) {
-        if (*word == '\'') fputs("'\\'", stream);
-        fputc(*word, stream);
-    }
-    fputc('\'', stream);
-}
-
 /* With the fewest digits that give the same double back. */
 static void put_number(FILE *stream, const char *before, double number) {
     char text[32];
@@ -112,7 +98,7 @@ static void put_pipeline(FILE *stream, const RenderOptions *render, const Render
 static void put_word(FILE *stream, const char *option, const char *word) {
     if (!word) return;
     fprintf(stream, " %s=", option);
-    put_quoted(stream, word);
+    text_write_shell_word(stream, word);
 }
 
 static void put_view(FILE *stream, const Shot *shot) {
@@ -169,10 +155,10 @@ char *command_for_shot(const Shot *shot, tw_error *error) {
     bool written = options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
     if (written) {
         fprintf(stream, "tilewright render %s", shot->scene->name[0] == '-' ? "./" : "");
-        put_quoted(stream, shot->scene->name);
+        text_write_shell_word(stream, shot->scene->name);
         for (int i = 0; i < count; i++) {
             fputc(' ', stream);
-            put_quoted(stream, kept[i]);
+            text_write_shell_word(stream, kept[i]);
         }
         put_pipeline(stream, &shot->request.render, &implied.render);
         if (shot->request.render.shader == SHADER_PBR)

@@ -44,11 +44,6 @@ static bool looks_like_path(const char *value) {
     return strpbrk(value, "./\\");
 }
 
-static bool names_a_file(const OptionInfo *option, const char *value) {
-    if (!strstr(option->placeholder, "FILE") && !strstr(option->placeholder, "DIR")) return false;
-    return strchr(option->placeholder, '|') ? looks_like_path(value) : *value != 0;
-}
-
 /* People write `set = pls = off` and `size = 64 x 64`. */
 static void drop_blanks_around_marks(char *value) {
     char *kept = value;
@@ -73,7 +68,7 @@ static bool read_option(Key *key, GoldenSuite *suite, const OptionInfo *option, 
         return TW_FAIL(error, TW_ERROR_INVALID,
                        "the shader '%s' is code; a suite runs it only with --allow-code", value);
     }
-    if (names_a_file(option, value)) {
+    if (option_names_a_file(option, value)) {
         value = key_path(suite, value, "");
     } else if (strpbrk(option->placeholder, "=,x")) {
         drop_blanks_around_marks(value);

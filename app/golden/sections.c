@@ -3,6 +3,7 @@
 #include "app/golden/sections.h"
 
 #include <ini.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,8 +42,27 @@ static bool add_heading(Feed *feed, const char *line) {
         return TW_FAIL(feed->error, TW_ERROR_INVALID, "a heading is [NAME], alone on its line");
     }
     while (end > name && strchr(blanks, end[-1])) end--;
-    if (end == name) return TW_FAIL(feed->error, TW_ERROR_INVALID, "the case has no name");
+    if (end == name) return TW_FAIL(feed->error, TW_ERROR_INVALID, "the heading has no name");
     return add_line(feed, name, (size_t)(end - name), NULL, 0);
+}
+
+static bool continues_value(const Sections *sections, const char *line) {
+    if (!sections->prose || !sections->count || !sections->lines[sections->count - 1].value)
+        return false;
+    const char *after_word = line + strcspn(line, " \t=");
+    after_word += strspn(after_word, blanks);
+    return *line && *line != '[' && (*after_word != '=' || after_word[1] == '=');
+}
+
+static bool continue_value(Feed *feed, const char *line) {
+    char **value = &feed->sections->lines[feed->sections->count - 1].value, *longer;
+    size_t length = strlen(line);
+    while (strchr(blanks, line[length - 1])) length--;
+    if (asprintf(&longer, "%s%s%.*s", *value, **value ? " " : "", (int)length, line) < 0)
+        return TW_OUT_OF_MEMORY(feed->error);
+    free(*value);
+    *value = longer;
+    return true;
 }
 
 static char *next_line(char *line, int capacity, void *user) {
@@ -51,6 +71,7 @@ static char *next_line(char *line, int capacity, void *user) {
     feed->number++;
     /* To inih, an indented line would continue the value above it. */
     const char *start = feed->next + strspn(feed->next, blanks);
+    const bool indented = start > feed->next;
     size_t length = strcspn(start, "\r\n");
     feed->next = start + length;
     feed->next += *feed->next == '\r';
@@ -66,6 +87,9 @@ static char *next_line(char *line, int capacity, void *user) {
     line[length] = 0;
     if (*line == '[') {
         feed->failed = !add_heading(feed, line);
+        *line = 0;
+    } else if (indented && continues_value(feed->sections, line)) {
+        feed->failed = !continue_value(feed, line);
         *line = 0;
     }
     return line;
@@ -119,6 +143,10 @@ bool sections_parse(Sections *sections, char *text, const char *path, tw_error *
 
 bool sections_read(Sections *sections, const char *path, tw_error *error) {
     *sections = (Sections){0};
+    return sections_load(sections, path, error);
+}
+
+bool sections_load(Sections *sections, const char *path, tw_error *error) {
     uint8_t *bytes;
     size_t size;
     bool is_text = file_read(path, &bytes, &size, error) &&

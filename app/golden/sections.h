@@ -15,12 +15,14 @@ typedef struct SectionLine {
 typedef struct Sections {
     SectionLine *lines;
     uint32_t count;
+    bool prose; /* an indented line that is no KEY = VALUE continues the value above it */
 } Sections;
 
 /* The message begins with the path and the line. They must be freed even if this fails. */
 TW_MUST_CHECK bool sections_read(Sections *sections, const char *path, tw_error *error);
 
-/* Likewise for text in memory, which it changes. `sections` must start as zero. */
+/* Likewise, but `sections` must start as zero except for `prose`. The second changes its text. */
+TW_MUST_CHECK bool sections_load(Sections *sections, const char *path, tw_error *error);
 TW_MUST_CHECK bool sections_parse(Sections *sections, char *text, const char *path,
                                   tw_error *error);
 void sections_free(Sections *sections);

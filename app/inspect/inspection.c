@@ -214,7 +214,7 @@ static void paint(const Inspection *inspection) {
 static bool print_probes(const Inspection *inspection, tw_error *error) {
     const InspectOptions *asked = inspection->asked;
     const Scene *scene = &inspection->player.scene;
-    for (uint32_t i = 0; i < inspection->layout.count; i++) {
+    for (uint32_t i = 0; !asked->silent && i < inspection->layout.count; i++) {
         const InspectedFrame *frame = &inspection->frames[i];
         if (asked->has_tile) tables_write_tile(stdout, scene, frame);
         if (asked->has_pixel)

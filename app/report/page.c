@@ -124,7 +124,7 @@ void page_png(FILE *page, const char *caption, const uint8_t *png, size_t size) 
     page_element(page, "figcaption", "%s", caption);
     fputs("<img alt=\"", page);
     text_write(page, TEXT_MARKUP, caption);
-    fputs("\" src=\"data:image/png;base64,", page);
+    fprintf(page, "\" src=\"data:image/%s;base64,", size && *png == 'G' ? "gif" : "png");
     write_base64(page, png, size);
     fputs("\"></figure>\n", page);
 }

@@ -25,7 +25,7 @@ void page_badge(FILE *page, PageTone tone, const char *text);
 void page_fact(FILE *page, PageTone tone, const char *label, const char *format, ...)
     TW_PRINTF(4, 5);
 
-/* A captioned picture, embedded in the page. */
+/* A captioned picture, embedded in the page. The bytes may also be a GIF's. */
 void page_png(FILE *page, const char *caption, const uint8_t *png, size_t size);
 TW_MUST_CHECK bool page_picture(FILE *page, const char *caption, const tw_pixels *picture,
                                 tw_error *error);

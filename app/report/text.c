@@ -53,3 +53,18 @@ void text_write(FILE *stream, TextSyntax syntax, const char *text) {
     }
     if (quoted) fputc('"', stream);
 }
+
+void text_write_shell_word(FILE *stream, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+.,/:=@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; word++) {
+        if (*word == '\'') fputs("'\\'", stream);
+        fputc(*word, stream);
+    }
+    fputc('\'', stream);
+}

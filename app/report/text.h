@@ -14,4 +14,7 @@ typedef enum TextSyntax {
 
 void text_write(FILE *stream, TextSyntax syntax, const char *text);
 
+/* In quotes if a shell needs them, and with every byte as it is. */
+void text_write_shell_word(FILE *stream, const char *word);
+
 #endif

@@ -1,0 +1,102 @@
+#include "app/lesson/course.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/inspect/inspection.h"
+#include "app/interrupt.h"
+#include "app/lesson/html.h"
+#include "app/lesson/words.h"
+#include "app/program.h"
+#include "app/report/document.h"
+#include "app/report/page.h"
+#include "scenes/file.h"
+
+static bool path_in(const Course *course, const char *name, char path[PATH_MAX], tw_error *error) {
+    return snprintf(path, PATH_MAX, "%s/%s", course->folder, name) < PATH_MAX ||
+           TW_FAIL(error, TW_ERROR_INVALID, "the folder's name is too long");
+}
+
+/* It goes through a file, so that it is the very picture that its command writes. */
+bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const LessonRun *picture,
+                 tw_error *error) {
+    char name[64], path[PATH_MAX];
+    snprintf(name, sizeof name, ".tilewright-%d.%s", (int)getpid(),
+             run_is_animated(picture) ? "gif" : "png");
+    if (!path_in(course, name, path, error)) return false;
+    Options options = picture->options;
+    options.output = path;
+    options.inspect.silent = true;
+    uint8_t *bytes = NULL;
+    size_t size;
+    const bool drawn = inspection_run(&options, error) && file_read(path, &bytes, &size, error);
+    unlink(path);
+    if (drawn) page_png(page, picture->label, bytes, size);
+    free(bytes);
+    return drawn || lesson_blame(lesson, picture->line, error);
+}
+
+/* The index comes after the last lesson. */
+static bool stage_page(const Course *course, uint32_t index, StagedFile *file, tw_error *error) {
+    Document page;
+    char path[PATH_MAX];
+    bool staged = document_open(&page, error) &&
+                  path_in(course, html_page_name(course, index).text, path, error) &&
+                  (index < course->count ? html_write_lesson(page.stream, course, index, error)
+                                         : html_write_index(page.stream, course, error)) &&
+                  document_flush(&page, error);
+    if (staged && !file_stage(file, path, page.text, page.size, error)) {
+        tw_error_prefix(error, "cannot write %s", path);
+        staged = false;
+    }
+    document_close(&page);
+    return staged;
+}
+
+static bool write_pages(const Course *course, const Options *user, StagedFile *files,
+                        tw_error *error) {
+    char index[PATH_MAX];
+    if (!path_in(course, "index.html", index, error)) return false;
+    if (!file_check_writable(index, error)) {
+        tw_error_prefix(error, "cannot write %s", index);
+        return false;
+    }
+    for (uint32_t i = 0; i < course->count; i++) {
+        course->progress(course, i);
+        if (!lesson_measure(course->lessons[i], &program_warnings, error) ||
+            !stage_page(course, i, &files[i], error)) {
+            return false;
+        }
+    }
+    if (!stage_page(course, course->count, &files[course->count], error) ||
+        !program_check_strict(user, error) || !interrupt_check(error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i <= course->count; i++) {
+        if (file_commit(&files[i], error)) continue;
+        tw_error_prefix(error, "cannot write %s", files[i].path);
+        return false;
+    }
+    return true;
+}
+
+bool course_write(const Course *course, const Options *user, tw_error *error) {
+    if (strcmp(course->folder, "-") == 0 || strstr(course->folder, "{frame}"))
+        return TW_FAIL(error, TW_ERROR_INVALID, "-o takes a folder, not '%s'", course->folder);
+    StagedFile *files = calloc(course->count + 1, sizeof *files);
+    if (!files) return TW_OUT_OF_MEMORY(error);
+    interrupt_defer();
+    const bool made = mkdir(course->folder, 0777) == 0;
+    const bool written = made || errno == EEXIST
+                             ? write_pages(course, user, files, error)
+                             : TW_FAIL(error, TW_ERROR_SYSTEM, "cannot make the folder %s: %s",
+                                       course->folder, strerror(errno));
+    for (uint32_t i = 0; i <= course->count; i++) file_discard(&files[i]);
+    free(files);
+    if (made && !written) rmdir(course->folder);
+    return written;
+}

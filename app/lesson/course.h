@@ -1,0 +1,22 @@
+/* Lessons as a folder of pages that need no network, starting at index.html. */
+#ifndef APP_LESSON_COURSE_H
+#define APP_LESSON_COURSE_H
+
+#include "app/lesson/lesson.h"
+
+typedef struct Course {
+    Lesson *const *lessons;
+    uint32_t count;
+    const char *folder;
+    void (*progress)(const struct Course *course, uint32_t index); /* as a lesson begins */
+} Course;
+
+/* Measures the lessons and writes their pages. It makes the folder if need be, and leaves other
+   files in it alone. After a failure the folder is as it was. */
+TW_MUST_CHECK bool course_write(const Course *course, const Options *user, tw_error *error);
+
+/* Draws a picture as `render` would, into a page. */
+TW_MUST_CHECK bool course_draw(FILE *page, const Course *course, const Lesson *lesson,
+                               const LessonRun *picture, tw_error *error);
+
+#endif

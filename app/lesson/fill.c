@@ -1,0 +1,109 @@
+/* Puts the runs' figures into the text and the tables, and checks the claims. */
+#include <math.h>
+#include <string.h>
+
+#include "app/lesson/formula.h"
+#include "app/lesson/runs.h"
+#include "app/report/document.h"
+
+typedef struct Filler {
+    Lesson *lesson;
+    const SceneWarnings *warnings;
+    tw_error *error;
+} Filler;
+
+/* Once one has failed, the rest are still read for mistakes. */
+static bool check_claims(const Filler *filler, Paragraph *paragraph, FILE *excuse) {
+    for (uint32_t i = 0; i < paragraph->claim_count; i++) {
+        const Written *claim = &paragraph->claims[i];
+        Verdict verdict;
+        if (!formula_check(filler->lesson, claim->text, &verdict, filler->error))
+            return lesson_blame(filler->lesson, claim->line, filler->error);
+        if (verdict.holds) continue;
+        paragraph->holds = false;
+        filler->lesson->failed_count++;
+        scene_warn(filler->warnings, "%s:%u: the claim does not hold: %s", filler->lesson->origin,
+                   claim->line, claim->text);
+        fprintf(excuse, " It expects `%s`, and the run gives", claim->text);
+        for (uint32_t side = 0; side < verdict.side_count; side++)
+            fprintf(excuse, "%s {%s}", side ? " against" : "", verdict.sides[side].text);
+        fputc('.', excuse);
+    }
+    return true;
+}
+
+static bool fill_numbers(const Filler *filler, Paragraph *paragraph, FILE *text, FILE *excuse) {
+    for (const char *next = paragraph->source.text;;) {
+        const size_t length = strcspn(next, "{}");
+        fwrite(next, 1, length, text);
+        next += length;
+        if (!*next) return true;
+        const char *end = *next == '{' ? strchr(next, '}') : NULL;
+        if (!end) return TW_FAIL(filler->error, TW_ERROR_INVALID, "a brace has no partner");
+        const char *formula = lesson_keep(filler->lesson, "%.*s", (int)(end - next - 1), next + 1);
+        if (!formula) return TW_OUT_OF_MEMORY(filler->error);
+        Cell cell;
+        bool modeled = false;
+        if (!formula_evaluate(filler->lesson, NULL, formula, &cell, &modeled, filler->error))
+            return false;
+        fprintf(text, "{%s}", cell.text);
+        next = end + 1;
+        if (isfinite(cell.value) || !paragraph->holds) continue;
+        paragraph->holds = false;
+        filler->lesson->failed_count++;
+        scene_warn(filler->warnings, "%s:%u: %s has no finite value", filler->lesson->origin,
+                   paragraph->source.line, formula);
+        fprintf(excuse, " `%s` has no finite value.", formula);
+    }
+}
+
+static bool keep_text(const Filler *filler, Paragraph *paragraph, Document *text) {
+    if (!document_flush(text, filler->error)) return false;
+    char *plain = lesson_keep(filler->lesson, "%s", text->text);
+    paragraph->plain = plain;
+    paragraph->marked = lesson_keep(filler->lesson, "%s", text->text);
+    if (!plain || !paragraph->marked) return TW_OUT_OF_MEMORY(filler->error);
+    for (const char *c = text->text; *c; c++) {
+        if (!strchr("{}`", *c)) *plain++ = *c;
+    }
+    *plain = 0;
+    return true;
+}
+
+static bool fill_paragraph(const Filler *filler, Paragraph *paragraph) {
+    Document text = {0}, excuse = {0};
+    paragraph->holds = true;
+    bool filled = document_open(&text, filler->error) && document_open(&excuse, filler->error);
+    if (filled) fputs("What the lesson says here does not hold for this run.", excuse.stream);
+    filled = filled && check_claims(filler, paragraph, excuse.stream) &&
+             (fill_numbers(filler, paragraph, text.stream, excuse.stream) ||
+              lesson_blame(filler->lesson, paragraph->source.line, filler->error)) &&
+             keep_text(filler, paragraph, paragraph->holds ? &text : &excuse);
+    document_close(&text);
+    document_close(&excuse);
+    return filled;
+}
+
+static bool fill_step(const Filler *filler, Step *step) {
+    for (uint32_t i = 0; i < step->paragraph_count; i++) {
+        if (!fill_paragraph(filler, &step->paragraphs[i])) return false;
+    }
+    for (Column *column = step->columns; column < step->columns + step->column_count; column++) {
+        for (uint32_t row = 0; row < step->row_count; row++) {
+            if (!formula_evaluate(filler->lesson, step->rows[row], column->formula.text,
+                                  &column->cells[row], &column->modeled, filler->error)) {
+                return lesson_blame(filler->lesson, column->formula.line, filler->error);
+            }
+        }
+    }
+    return true;
+}
+
+bool lesson_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *error) {
+    if (!runs_measure(lesson, warnings, error)) return false;
+    const Filler filler = {lesson, warnings, error};
+    for (uint32_t i = 0; i < lesson->step_count; i++) {
+        if (!fill_step(&filler, &lesson->steps[i])) return false;
+    }
+    return true;
+}

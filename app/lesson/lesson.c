@@ -1,0 +1,109 @@
+#include "app/lesson/lesson.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/lesson/read.h"
+#include "app/lesson/words.h"
+#include "app/values.h"
+
+char *lesson_keep(Lesson *lesson, const char *format, ...) {
+    const uint32_t count = lesson->string_count;
+    if (!(count & (count - 1))) {
+        char **strings = reallocarray(lesson->strings, count * 2 + 1, sizeof *strings);
+        if (!strings) return NULL;
+        lesson->strings = strings;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    const bool made = vasprintf(&text, format, arguments) >= 0;
+    va_end(arguments);
+    if (!made) return NULL;
+    lesson->strings[lesson->string_count++] = text;
+    return text;
+}
+
+bool lesson_blame(const Lesson *lesson, uint32_t line, tw_error *error) {
+    tw_error_prefix(error, "%s:%u", lesson->origin, line);
+    return false;
+}
+
+static tw_description describe_run(const void *rows, uint32_t index) {
+    return (tw_description){.name = ((const LessonRun *)rows)[index].name};
+}
+
+const LessonRun *lesson_find_run(const Lesson *lesson, const char *name, size_t length,
+                                 tw_error *error) {
+    if (!lesson->run_count) {
+        tw_error_set(error, TW_ERROR_INVALID, "no run comes before this line; begin with [runs]");
+        return NULL;
+    }
+    const NameTable names = {"run", lesson->run_count, describe_run, lesson->runs};
+    uint32_t index;
+    return names_find(&names, name, length, &index, error) ? &lesson->runs[index] : NULL;
+}
+
+static tw_description describe_builtin(const void *rows, uint32_t index) {
+    return (tw_description){.name = ((const BuiltinLesson *)rows)[index].name};
+}
+
+static bool choose_file(Lesson *lesson, const char *path, tw_error *error) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    lesson->origin = path;
+    lesson->name = lesson_keep(lesson, "%.*s", dot ? (int)(dot - name) : (int)strlen(name), name);
+    return lesson->name || TW_OUT_OF_MEMORY(error);
+}
+
+static bool choose_source(Lesson *lesson, const char *name, tw_error *error) {
+    if (strpbrk(name, "./")) return choose_file(lesson, name, error);
+    const NameTable names = {"lesson", builtin_lesson_count, describe_builtin, builtin_lessons};
+    uint32_t index;
+    if (value_count(name, 0, UINT32_MAX, &index)) {
+        if (--index >= builtin_lesson_count) {
+            return TW_FAIL(error, TW_ERROR_INVALID, "the lessons are numbered from 1 to %u",
+                           builtin_lesson_count);
+        }
+    } else if (!names_find(&names, name, strlen(name), &index, error)) {
+        return access(name, F_OK) == 0 && choose_file(lesson, name, error);
+    }
+    lesson->name = lesson->origin = builtin_lessons[index].name;
+    lesson->source = builtin_lessons[index].text;
+    return true;
+}
+
+Lesson *lesson_open(const char *name, const Options *user, tw_error *error) {
+    Lesson *lesson = calloc(1, sizeof *lesson);
+    if (!lesson) {
+        (void)TW_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    lesson->given_scene = user->lesson.scene;
+    if (choose_source(lesson, name, error) && words_take_given(lesson, user, error) &&
+        lesson_read(lesson, error)) {
+        return lesson;
+    }
+    lesson_close(lesson);
+    return NULL;
+}
+
+bool lesson_check_scene(const Lesson *lesson, tw_error *error) {
+    return !lesson->given_scene || lesson->takes_scene ||
+           TW_FAIL(error, TW_ERROR_INVALID,
+                   "%s depends on its own scenes; 'tilewright lesson' marks those that take --scene",
+                   lesson->origin);
+}
+
+void lesson_close(Lesson *lesson) {
+    if (!lesson) return;
+    for (uint32_t i = 0; i < lesson->run_count; i++) {
+        free(lesson->runs[i].figures);
+        free((void *)lesson->runs[i].picture.data);
+    }
+    for (uint32_t i = 0; i < lesson->string_count; i++) free(lesson->strings[i]);
+    free(lesson->strings);
+    free(lesson);
+}

@@ -1,0 +1,150 @@
+/* A lesson: runs to compare, and steps that show and explain them. lesson_open reads one, and
+   lesson_measure fills in its numbers. docs/lessons.md describes the file. */
+#ifndef APP_LESSON_LESSON_H
+#define APP_LESSON_LESSON_H
+
+#include "app/options.h"
+
+enum {
+    LESSON_FORMAT = 1,
+    LESSON_MAX_RUNS = 48,
+    LESSON_MAX_STEPS = 16,
+    LESSON_MAX_TRIES = 4,
+    LESSON_MAX_WORDS = 96, /* in one command */
+    STEP_MAX_PARAGRAPHS = 8,
+    STEP_MAX_PICTURES = 4,
+    STEP_MAX_ROWS = 12,
+    STEP_MAX_COLUMNS = 8,
+    STEP_MAX_CHARTS = 2,
+    PARAGRAPH_MAX_CLAIMS = 8,
+};
+
+/* A command line without the program and the command. */
+typedef struct Words {
+    char *word[LESSON_MAX_WORDS];
+    uint32_t count;
+} Words;
+
+/* A value in the file. */
+typedef struct Written {
+    const char *text;
+    uint32_t line;
+} Written;
+
+typedef struct RunFigure {
+    char name[48];
+    double value;
+    bool modeled; /* otherwise it is counted, or read from a preset */
+} RunFigure;
+
+typedef enum RunKind { RUN_RENDER, RUN_KIND_COUNT } RunKind;
+
+typedef struct LessonRun {
+    const char *name, *label;
+    uint32_t line;
+    RunKind kind;
+    Words words;
+    Options options; /* of RUN_RENDER */
+    /* What lesson_measure finds, in the last frame. */
+    RunFigure *figures;
+    uint32_t figure_count;
+    tw_pixels picture;
+} LessonRun;
+
+typedef struct Paragraph {
+    Written source, claims[PARAGRAPH_MAX_CLAIMS];
+    uint32_t claim_count;
+    bool follows_figures; /* it stands below the step's pictures and table */
+    /* If it does not hold, these say so in place of the source. */
+    const char *plain, *marked; /* the second keeps braces around each number */
+    bool holds;
+} Paragraph;
+
+typedef enum CellUnit { CELL_PLAIN, CELL_BYTES, CELL_PERCENT, CELL_TIMES, CELL_UNIT_COUNT } CellUnit;
+
+typedef struct Cell {
+    double value;
+    CellUnit unit;
+    char text[40];
+} Cell;
+
+typedef struct Column {
+    const char *heading;
+    Written formula;
+    bool modeled;
+    Cell cells[STEP_MAX_ROWS];
+} Column;
+
+/* A bar for each row, in which its columns are stacked. */
+typedef struct StepChart {
+    const char *title;
+    const Column *columns[STEP_MAX_COLUMNS];
+    uint32_t column_count;
+} StepChart;
+
+typedef struct Step {
+    const char *title;
+    uint32_t line;
+    bool is_answer;
+    Paragraph paragraphs[STEP_MAX_PARAGRAPHS];
+    LessonRun pictures[STEP_MAX_PICTURES]; /* each with its caption as the label */
+    const LessonRun *rows[STEP_MAX_ROWS];
+    Column columns[STEP_MAX_COLUMNS];
+    StepChart charts[STEP_MAX_CHARTS];
+    uint32_t paragraph_count, picture_count, row_count, column_count, chart_count;
+} Step;
+
+typedef struct Try {
+    const char *text, *command;
+} Try;
+
+typedef struct Lesson {
+    const char *name;   /* a built-in lesson's, or a file's without folder and extension */
+    const char *origin; /* what names it in a command: the name or the path */
+    const char *source; /* a built-in lesson's text; NULL for a file */
+    const char *title, *question;
+    bool takes_scene;
+    Words given; /* the user's rendering options */
+    const char *given_scene;
+    LessonRun runs[LESSON_MAX_RUNS], cover; /* the cover's label is NULL if there is none */
+    Step steps[LESSON_MAX_STEPS];           /* the last is the answer */
+    Try tries[LESSON_MAX_TRIES];
+    uint32_t run_count, step_count, try_count;
+    uint32_t claim_count, failed_count;
+    char **strings; /* everything above that it owns */
+    uint32_t string_count;
+} Lesson;
+
+typedef struct BuiltinLesson {
+    const char *name, *text;
+} BuiltinLesson;
+
+/* In the order of the course. */
+extern const BuiltinLesson builtin_lessons[];
+extern const uint32_t builtin_lesson_count;
+
+/* `name` is a built-in lesson's name or number, or a path. The user's options must outlive the
+   lesson; those of them that say how to render apply wherever a run does not choose its own. */
+Lesson *lesson_open(const char *name, const Options *user, tw_error *error);
+void lesson_close(Lesson *lesson); /* takes NULL too */
+
+/* Fails if the user gave a scene and the lesson has no use for it. */
+TW_MUST_CHECK bool lesson_check_scene(const Lesson *lesson, tw_error *error);
+
+/* Does every run, and fills in the text and the tables. Each claim that fails is a warning. */
+TW_MUST_CHECK bool lesson_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *error);
+
+/* For a terminal. */
+void lesson_print(const Lesson *lesson, FILE *stream);
+
+/* A string that lasts as long as the lesson. NULL when memory runs out. */
+char *lesson_keep(Lesson *lesson, const char *format, ...) TW_PRINTF(2, 3);
+
+/* Puts the file and the line in front of the message, and returns false. */
+bool lesson_blame(const Lesson *lesson, uint32_t line, tw_error *error);
+
+/* The error names the nearest. */
+const LessonRun *lesson_find_run(const Lesson *lesson, const char *name, size_t length,
+                                 tw_error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* Gives the lines of a lesson's file their meaning. */
+#ifndef APP_LESSON_READ_H
+#define APP_LESSON_READ_H
+
+#include "app/lesson/lesson.h"
+
+/* Reads lesson->source, or else the file at lesson->origin. */
+TW_MUST_CHECK bool lesson_read(Lesson *lesson, tw_error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* The command lines of a lesson. Those from its file can neither run code nor write a file. */
+#ifndef APP_LESSON_WORDS_H
+#define APP_LESSON_WORDS_H
+
+#include "app/lesson/lesson.h"
+
+/* The first word of each kind of run. */
+extern const NameTable run_kind_names;
+
+TW_MUST_CHECK bool words_append(Words *words, const Words *more, tw_error *error);
+
+/* Splits at blanks outside quotes. */
+TW_MUST_CHECK bool words_split(Lesson *lesson, const char *text, Words *words, tw_error *error);
+
+/* Checks a file's options of `render` and appends them to `options`. If there is a scene among
+   them it goes to `*scene`. Paths come out relative to the working folder. */
+TW_MUST_CHECK bool words_admit(Lesson *lesson, const Words *written, char **scene, Words *options,
+                               tw_error *error);
+
+/* Fills lesson->given. */
+TW_MUST_CHECK bool words_take_given(Lesson *lesson, const Options *user, tw_error *error);
+
+/* Fills run->options from run->words. */
+TW_MUST_CHECK bool words_parse(LessonRun *run, tw_error *error);
+
+/* These write one line for a shell, without its end. */
+void words_write_run(FILE *stream, const LessonRun *run);     /* it prints the run's figures */
+void words_write_picture(FILE *stream, const LessonRun *run); /* it draws the picture */
+void words_write_lesson(FILE *stream, const Lesson *lesson, const char *command);
+
+static inline bool run_is_animated(const LessonRun *run) {
+    const Options *options = &run->options;
+    return options->inspect.replay_frames > 1 ||
+           (options->frames > 1 && (options->animated || options->orbit_degrees != 0));
+}
+
+#endif

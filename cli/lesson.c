@@ -1,0 +1,81 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/lesson/course.h"
+#include "cli/commands.h"
+
+static const char *find_conflict(const Options *options) {
+    const LessonOptions *asked = &options->lesson;
+    if (options->stats) return "a lesson writes no statistics; use 'tilewright render'";
+    if (asked->source && (!options->operand_count || asked->all || options->output))
+        return "--source prints one built-in lesson, and takes only its name";
+    if (!options->operand_count && !asked->all && (options->output || asked->scene))
+        return "name a lesson, or give --all";
+    return NULL;
+}
+
+static void list_lessons(Lesson *const *lessons, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        printf("%-17s %2u. %s%s\n", lessons[i]->name, i + 1, lessons[i]->title,
+               lessons[i]->takes_scene ? " [--scene]" : "");
+    }
+    if (isatty(STDOUT_FILENO)) puts("\nRun one with 'tilewright lesson NAME', or by its number.");
+}
+
+static bool print_lessons(Lesson *const *lessons, uint32_t count, tw_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!lesson_measure(lessons[i], &program_warnings, error)) return false;
+        if (i) fputs("\n\n", stdout);
+        lesson_print(lessons[i], stdout);
+        if (!program_flush_output(error)) return false;
+    }
+    return true;
+}
+
+static void show_progress(const Course *course, uint32_t index) {
+    if (!isatty(STDERR_FILENO)) return;
+    fprintf(stderr, "tilewright: lesson %u of %u\n", index + 1, course->count);
+}
+
+static bool use_lessons(const Options *options, Lesson *const *lessons, uint32_t count,
+                        tw_error *error) {
+    const LessonOptions *asked = &options->lesson;
+    if (!asked->all && !options->operand_count) {
+        list_lessons(lessons, count);
+        return true;
+    }
+    if (asked->source) {
+        if (lessons[0]->source) fputs(lessons[0]->source, stdout);
+        return lessons[0]->source ||
+               TW_FAIL(error, TW_ERROR_INVALID, "--source prints a built-in lesson, not a file");
+    }
+    if (!asked->all && !lesson_check_scene(lessons[0], error)) return false;
+    if (!options->output) return print_lessons(lessons, count, error);
+    if (!course_write(&(Course){lessons, count, options->output, show_progress}, options, error))
+        return false;
+    printf("%s/index.html\n", options->output);
+    return true;
+}
+
+ExitStatus command_lesson(const Options *options, tw_error *error) {
+    const char *conflict = find_conflict(options);
+    if (conflict) {
+        tw_error_set(error, TW_ERROR_INVALID, "%s", conflict);
+        return EXIT_TROUBLE;
+    }
+    /* With --all, a lesson that is named follows the built-in ones. */
+    const uint32_t builtin =
+        options->lesson.all || !options->operand_count ? builtin_lesson_count : 0;
+    const uint32_t count = builtin + options->operand_count;
+    Lesson **lessons = calloc(builtin_lesson_count + 1, sizeof(Lesson *));
+    bool done = lessons || TW_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; done && i < count; i++) {
+        const char *name = i < builtin ? builtin_lessons[i].name : options->operands[0];
+        lessons[i] = lesson_open(name, options, error);
+        done = lessons[i];
+    }
+    done = done && use_lessons(options, lessons, count, error);
+    for (uint32_t i = 0; lessons && i < count; i++) lesson_close(lessons[i]);
+    free(lessons);
+    return done ? EXIT_DONE : EXIT_TROUBLE;
+}
