@@ -1,4 +1,4 @@
-/* The command line. One table holds every option's name, reader and help. */
+/* The command line. The tables of app/options/ hold every option's name, reader and help. */
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
@@ -20,16 +20,16 @@ typedef enum OptionGroup {
     OPTIONS_PEER = 1 << 2,     /* how the benchmark's peer draws it */
     OPTIONS_DIFF = 1 << 3,
     OPTIONS_ALWAYS = 1 << 4,
-    OPTIONS_PROFILE = 1 << 8, /* it replaces some drawing options, and leaves out others */
-    OPTIONS_VALIDATE = 1 << 9,
-    OPTIONS_GOLDEN = 1 << 12,
-    OPTIONS_AUXILIARY = 1 << 13, /* the images beside the color one */
-    OPTIONS_OVERLAYS = 1 << 20,  /* what is shown of the pipeline's work */
-    OPTIONS_INSPECT = 1 << 21,   /* what only `render` shows of it */
-    OPTIONS_STUDY = 1 << 27,     /* of the shader-core and queue models */
-    OPTIONS_LESSON = 1 << 24,
-    OPTIONS_LESSON_SCENE = 1 << 25,
-    OPTIONS_VIEW_LESSON = 1 << 26,
+    OPTIONS_PROFILE = 1 << 5, /* it replaces some drawing options, and leaves out others */
+    OPTIONS_VALIDATE = 1 << 6,
+    OPTIONS_GOLDEN = 1 << 7,
+    OPTIONS_AUXILIARY = 1 << 8, /* the images beside the color one */
+    OPTIONS_OVERLAYS = 1 << 9,  /* what is shown of the pipeline's work */
+    OPTIONS_INSPECT = 1 << 10,  /* what only `render` shows of it */
+    OPTIONS_STUDY = 1 << 11,    /* of the shader-core and queue models */
+    OPTIONS_LESSON = 1 << 12,
+    OPTIONS_LESSON_SCENE = 1 << 13,
+    OPTIONS_VIEW_LESSON = 1 << 14,
 } OptionGroup;
 
 typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;

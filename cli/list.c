@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "app/gpus.h"
 #include "app/cores/source.h"
+#include "app/gpus.h"
 #include "app/names.h"
 #include "cli/commands.h"
 #include "scenes/builtin/builtin.h"
@@ -78,10 +78,9 @@ static ExitStatus list_gpus(const char *chosen, tw_error *error) {
 }
 
 ExitStatus command_list(const Options *options, tw_error *error) {
-    static const char *const words[TOPIC_COUNT] = {"backends", "gpus",     "scenes",   "shaders",
-                                                   "settings", "counters", "overlays", "isas"};
-    static const char *const words[TOPIC_COUNT] = {"backends", "scenes",   "shaders",  "settings",
-                                                   "counters", "overlays", "programs", "isas"};
+    static const char *const words[TOPIC_COUNT] = {"backends", "gpus",     "scenes",
+                                                   "shaders",  "settings", "counters",
+                                                   "overlays", "programs", "isas"};
     const NameTable topics = {"list", TOPIC_COUNT, names_describe_word, words};
     const NameTable tables[TOPIC_COUNT] = {
         [TOPIC_BACKENDS] = backend_names,

@@ -157,7 +157,8 @@ struct Worker {
     _Alignas(CACHE_LINE) uint32_t resolved[2][TILE_PIXELS]; /* [word][row][column] */
     ShadingScratch shading;
     GeometryScratch geometry;
-    _Alignas(CACHE_LINE) uint8_t queue_space[QUEUE_CAPACITY * QUEUE_LARGEST_ENTRY]; /* from here on, not zeroed */
+    _Alignas(CACHE_LINE) uint8_t
+        queue_space[QUEUE_CAPACITY * QUEUE_LARGEST_ENTRY]; /* from here on, not zeroed */
     BlockCache block_cache;
 };
 

@@ -129,7 +129,8 @@ static void fit_depth_range(Camera *camera, const SceneBox *bounds) {
     if (camera->near == 0) {
         /* For an eye among the geometry: small beside the scene and beside what it looks at. */
         double least = fmin(fmin(farthest, camera->far) * 1e-5, eye_distance(camera) * 1e-2);
-        least = fmax(least, fmin(camera->least_near, fmin(eye_distance(camera) * 1e-2, camera->far / 2)));
+        least = fmax(least,
+                     fmin(camera->least_near, fmin(eye_distance(camera) * 1e-2, camera->far / 2)));
         camera->near = fmax(fmin(nearest, camera->far) / 2, least);
     }
 }

@@ -8,7 +8,7 @@ typedef struct Camera {
     tw_dvec3 eye, target;
     double fov_degrees; /* vertical */
     double near, far;
-    double least_near; /* a fitted near plane comes no closer, if this is not 0 */
+    double least_near;    /* a fitted near plane comes no closer, if this is not 0 */
     bool orthographic;    /* it then shows what the field of view would at the target */
     double fixed_aspect;  /* if not 0, it takes the place of the picture's */
     double half_height;   /* if not 0, what an orthographic view shows instead */

@@ -58,19 +58,22 @@ tw_dvec3 framing_target(const CameraRequest *request, Scene *scene) {
 }
 
 static double greater(double a, double b) {
- return a > b ? a : b;
+    return a > b ? a : b;
 }
 
 /* The framing's distance, or more if the point needs it from any side. So an orbit never crops the
    scene, and a frame does not depend on which other frames are drawn. */
 static double distance_to_see(const Framing *framing, tw_dvec3 point) {
     const tw_dvec3 arm = tw_dvec3_sub(point, framing->target);
-    const double radius = sqrt(arm.x * arm.x + arm.z * arm.z), level = framing->level, rise = framing->rise;
+    const double radius = sqrt(arm.x * arm.x + arm.z * arm.z), level = framing->level,
+                 rise = framing->rise;
     const double nearness = framing->orthographic ? 0 : 1;
-    double needed = nearness * arm.y * rise + radius * sqrt(nearness * level * level + framing->across * framing->across);
+    double needed = nearness * arm.y * rise +
+                    radius * sqrt(nearness * level * level + framing->across * framing->across);
     for (int side = -1; side <= 1; side += 2) {
         double toward = arm.y * rise + side * radius * level;
-        needed = greater(needed, nearness * toward + fabs(arm.y * level - side * radius * rise) * framing->up);
+        needed = greater(needed, nearness * toward +
+                                     fabs(arm.y * level - side * radius * rise) * framing->up);
         /* This keeps the eye off a point that lies on the line of sight. */
         needed = greater(needed, toward + fabs(toward) / 8);
     }
@@ -109,6 +112,7 @@ tw_dvec3 framing_eye(const CameraRequest *request, Scene *scene, const Camera *c
     framing.rise = tw_sin_degrees(elevation_degrees);
     for_each_pose(request, scene, see_pose, &framing);
     if (framing.distance == 0) framing.distance = 1 + tw_dvec3_length(camera->target);
-    tw_dvec3 toward_eye = {framing.level * tw_sin_degrees(azimuth_degrees), framing.rise, framing.level * tw_cos_degrees(azimuth_degrees)};
+    tw_dvec3 toward_eye = {framing.level * tw_sin_degrees(azimuth_degrees), framing.rise,
+                           framing.level * tw_cos_degrees(azimuth_degrees)};
     return tw_dvec3_add(camera->target, tw_dvec3_scale(toward_eye, framing.distance));
 }

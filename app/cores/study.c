@@ -85,7 +85,7 @@ void study_free(Study *study) {
 
 void study_add_figure(StudyCase *item, const char *name, const char *label, int decimals,
                       double value) {
-    item->figures[item->figure_count++] = (Figure){name, label, value, decimals};
+    item->figures[item->figure_count++] = (StudyFigure){name, label, value, decimals};
 }
 
 double study_figure(const Study *study, uint32_t case_index, const char *name) {

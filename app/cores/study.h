@@ -17,12 +17,12 @@
 
 enum { STUDY_MAX_CASES = 16, STUDY_MAX_FIGURES = 48, STUDY_MAX_ROWS = 64, STUDY_MAX_KINDS = 16 };
 
-typedef struct Figure {
+typedef struct StudyFigure {
     const char *name;  /* as in the JSON */
     const char *label; /* for people, with the unit */
     double value;
     int decimals; /* worth showing */
-} Figure;
+} StudyFigure;
 
 /* One of the things that a row of a timeline can be doing. */
 typedef struct SpanKind {
@@ -44,7 +44,7 @@ typedef struct StudyCase {
     char variant[96];  /* "KEY=VALUE" of the sweep, or empty */
     char summary[160]; /* the main figures, in a line */
     tw_gpu gpu;
-    Figure figures[STUDY_MAX_FIGURES];
+    StudyFigure figures[STUDY_MAX_FIGURES];
     uint32_t figure_count;
 
     char rows[STUDY_MAX_ROWS][16];

@@ -43,7 +43,8 @@ static bool can_reuse(const Stand *stand, const GoldenCase *test) {
 /* It must aim the camera just as player_open does. */
 static bool reuse(Stand *stand, const GoldenCase *test, tw_error *error) {
     choose_options(stand, test);
-    return player_fit(&stand->player, error) && pipeline_configure(&stand->pipeline, &stand->options, error);
+    return player_fit(&stand->player, error) &&
+           pipeline_configure(&stand->pipeline, &stand->options, error);
 }
 
 static bool keep_frame(void *last, PlayedFrame *frame, tw_error *error) {

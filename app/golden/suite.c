@@ -98,7 +98,8 @@ static void keep_render_arguments(const char **arguments, uint32_t count) {
         OptionInfo found = {.group = strcmp(arguments[i], "--") ? OPTIONS_FRAMES : OPTIONS_GOLDEN};
         for (uint32_t row = 0; row < options_count(); row++) {
             OptionInfo option = options_describe(row);
-            if (strncasecmp(option.name, arguments[i], length) == 0 && !option.name[length]) {
+            if (option.group & GOLDEN_OPTION_GROUPS &&
+                strncasecmp(option.name, arguments[i], length) == 0 && !option.name[length]) {
                 found = option;
             }
         }

@@ -10,7 +10,7 @@ typedef struct InspectOptions {
     uint32_t compared_count; /* 0, or at least 2 */
     uint32_t replay_frames;  /* 0 is no replay */
     bool has_pixel, has_tile, magnify;
-    bool silent; /* the pixel and the tile are not printed */
+    bool silent;                /* the pixel and the tile are not printed */
     uint32_t pixel[2], tile[2]; /* x and y; column and row */
     const char *tile_stats;     /* or NULL */
 } InspectOptions;

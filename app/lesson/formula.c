@@ -27,7 +27,8 @@ static bool take(Parser *parser, const char *token) {
 }
 
 static bool expected(Parser *parser, const char *what) {
-    if (!*parser->next) return TW_FAIL(parser->error, TW_ERROR_INVALID, "expected %s at the end", what);
+    if (!*parser->next)
+        return TW_FAIL(parser->error, TW_ERROR_INVALID, "expected %s at the end", what);
     return TW_FAIL(parser->error, TW_ERROR_INVALID, "expected %s at '%s'", what, parser->next);
 }
 
@@ -63,8 +64,8 @@ static bool read_comparison(Parser *parser, const char *name, size_t length, dou
     if (!b) return expected(parser, "a comma and a second run");
     if (!a->picture.data || a->picture.width != b->picture.width ||
         a->picture.height != b->picture.height) {
-        return TW_FAIL(parser->error, TW_ERROR_INVALID, "%s and %s do not draw pictures of one size",
-                       a->name, b->name);
+        return TW_FAIL(parser->error, TW_ERROR_INVALID,
+                       "%s and %s do not draw pictures of one size", a->name, b->name);
     }
     const PictureDifference difference = picture_compare(&a->picture, &b->picture, 0);
     *value = function ? difference.psnr : (double)difference.pixels;
@@ -224,8 +225,8 @@ bool formula_check(const Lesson *lesson, const char *text, Verdict *verdict, tw_
         Cell *side = &verdict->sides[verdict->side_count++];
         if (!read_cell(&parser, side)) return false;
         const double a = side[-1].value, b = side->value;
-        verdict->holds &=
-            (relation->less && a < b) || (relation->equal && a == b) || (relation->greater && a > b);
+        verdict->holds &= (relation->less && a < b) || (relation->equal && a == b) ||
+                          (relation->greater && a > b);
     }
     return verdict->side_count > 1 ? read_end(&parser, signs) : expected(&parser, signs);
 }

@@ -256,14 +256,15 @@ bool html_write_index(FILE *page, const Course *course, tw_error *error) {
         if (lesson->failed_count) fputs("<p class=warn>Some of its claims do not hold.</p>", page);
         fputs("</a>\n", page);
     }
-    fputs("</div>\n<section><h2>Where the numbers come from</h2>"
-          "<p>Tilewright is a software rasterizer that runs the algorithms of four GPU designs. "
-          "Every number in color or in a table was measured as these pages were written, and "
-          "each sentence that depends on one was checked against it.</p>"
-          "<p>Most are <em>counted</em>: the rasterizer really did that work. Those marked "
-          "<span class=warn>modeled</span> are computed from that work and a description of a chip, "
-          "parts of which are assumed. None was measured on a real GPU.</p></section>\n",
-          page);
+    fputs(
+        "</div>\n<section><h2>Where the numbers come from</h2>"
+        "<p>Tilewright is a software rasterizer that runs the algorithms of four GPU designs. "
+        "Every number in color or in a table was measured as these pages were written, and "
+        "each sentence that depends on one was checked against it.</p>"
+        "<p>Most are <em>counted</em>: the rasterizer really did that work. Those marked "
+        "<span class=warn>modeled</span> are computed from that work and a description of a chip, "
+        "parts of which are assumed. None was measured on a real GPU.</p></section>\n",
+        page);
     page_end(page);
     return true;
 }

@@ -92,9 +92,10 @@ Lesson *lesson_open(const char *name, const Options *user, tw_error *error) {
 
 bool lesson_check_scene(const Lesson *lesson, tw_error *error) {
     return !lesson->given_scene || lesson->takes_scene ||
-           TW_FAIL(error, TW_ERROR_INVALID,
-                   "%s depends on its own scenes; 'tilewright lesson' marks those that take --scene",
-                   lesson->origin);
+           TW_FAIL(
+               error, TW_ERROR_INVALID,
+               "%s depends on its own scenes; 'tilewright lesson' marks those that take --scene",
+               lesson->origin);
 }
 
 void lesson_close(Lesson *lesson) {

@@ -60,7 +60,13 @@ typedef struct Paragraph {
     bool holds;
 } Paragraph;
 
-typedef enum CellUnit { CELL_PLAIN, CELL_BYTES, CELL_PERCENT, CELL_TIMES, CELL_UNIT_COUNT } CellUnit;
+typedef enum CellUnit {
+    CELL_PLAIN,
+    CELL_BYTES,
+    CELL_PERCENT,
+    CELL_TIMES,
+    CELL_UNIT_COUNT
+} CellUnit;
 
 typedef struct Cell {
     double value;

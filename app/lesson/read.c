@@ -132,7 +132,8 @@ static bool is_run_name(const char *name) {
 static bool read_run(Reader *reader, const char *name, char *value) {
     Lesson *lesson = reader->lesson;
     if (!is_run_name(name))
-        return REFUSE(reader, "a run's name is letters, digits and _, from a letter, not '%s'", name);
+        return REFUSE(reader, "a run's name is letters, digits and _, from a letter, not '%s'",
+                      name);
     if (lesson_find_run(lesson, name, strlen(name), NULL))
         return REFUSE(reader, "there is already a run named '%s'", name);
     char *command;

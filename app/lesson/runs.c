@@ -14,7 +14,7 @@ static void add_figure(LessonRun *run, const char *name, double value, bool mode
     if (run->figure_count == MOST_FIGURES) return;
     RunFigure *figure = &run->figures[run->figure_count++];
     *figure = (RunFigure){.value = value, .modeled = modeled};
-    snprintf(figure->name, sizeof figure->name, "%s", name);
+    snprintf(figure->name, sizeof figure->name, "%.*s", (int)sizeof figure->name - 1, name);
     for (char *c = figure->name; (c = strchr(c, '-'));) *c = '_';
 }
 
@@ -39,7 +39,8 @@ static bool keep_picture(LessonRun *run, const tw_pixels *picture, tw_error *err
 static bool measure_render(LessonRun *run, Meter *meter, tw_error *error) {
     Reading reading;
     if (!meter_run(meter, &run->options, &reading, error)) return false;
-    for (const Figure *figure = reading.figures; figure < reading.figures + reading.count; figure++) {
+    for (const Figure *figure = reading.figures; figure < reading.figures + reading.count;
+         figure++) {
         const double scale = figure->unit == UNIT_PERCENT ? 100 : 1;
         add_figure(run, figure->name, figure->value / scale, is_modeled(figure));
     }

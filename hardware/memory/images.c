@@ -46,7 +46,8 @@ Image *image_of_texture(tw_memory *memory, const tw_texture *texture) {
                    .line_height = BLOCK_SIZE};
     if (texture->compression.codec) {
         shape.planes = 1;
-        shape.line_width = texture->compression.block_width * LINE_BYTES / 2 / texture->block_bytes;
+        shape.line_width =
+            (uint32_t)texture->compression.block_width * LINE_BYTES / 2 / texture->block_bytes;
         shape.line_height = texture->compression.block_height * 2;
     }
     return find_image(memory, (uintptr_t)texture, &shape);

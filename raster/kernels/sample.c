@@ -133,8 +133,8 @@ WIDE BlockAxis find_block_axis(vi texel, vi size, int32_t side) {
 }
 
 /* Decodes a vector's pairs of one row, and lays them out as vu_load_pairs reads them. */
-static void stage_pairs(Worker *worker, const tw_texture *texture, uint32_t first,
-                        uint32_t k, uint32_t row, uint32_t *pairs) {
+static void stage_pairs(Worker *worker, const tw_texture *texture, uint32_t first, uint32_t k,
+                        uint32_t row, uint32_t *pairs) {
     const Footprints *found = &worker->shading.footprints;
     BlockCache *cache = &worker->block_cache;
     const tw_compression compression = texture->compression;
@@ -170,8 +170,8 @@ static void stage_pairs(Worker *worker, const tw_texture *texture, uint32_t firs
     }
 }
 
-WIDE void filter_bytes(Worker *worker, const tw_texture *texture, uint32_t channels,
-                       bool srgb, bool compressed, tw_lanes *out, uint32_t lanes) {
+WIDE void filter_bytes(Worker *worker, const tw_texture *texture, uint32_t channels, bool srgb,
+                       bool compressed, tw_lanes *out, uint32_t lanes) {
     static const int32_t staged_offsets[16] = {0,  2,  4,  6,  8,  10, 12, 14,
                                                16, 18, 20, 22, 24, 26, 28, 30};
     const Footprints *found = &worker->shading.footprints;
@@ -320,7 +320,8 @@ static void sample_once(const tw_fragment_batch *batch, const tw_coordinates *at
                      batch->lanes);
         }
         for (uint32_t i = first; i < end; i++) {
-            filter(batch->internal, draw->textures[lookups[i].binding].texture, &lookups[i], batch->lanes);
+            filter(batch->internal, draw->textures[lookups[i].binding].texture, &lookups[i],
+                   batch->lanes);
         }
     }
 }

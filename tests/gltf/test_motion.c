@@ -191,8 +191,7 @@ START_TEST(the_fit_holds_the_model_through_its_animation_and_an_orbit) {
                ANIMATED("translation", "LINEAR") "animations/0/channels/0/target/node=2;"
                                                  "animations/0/samplers/0={'input':6,'output':7}");
     Loaded loaded = load_model(&model);
-    CameraRequest request = {
-        .given.orthographic = _i, .animated = true};
+    CameraRequest request = {.given.orthographic = _i, .animated = true};
     Camera fitted;
     ck_assert(camera_fit(&request, &loaded.scene, 1.5, &fitted, NULL));
     double reach = 0;

@@ -27,11 +27,11 @@ static const Look plain_look = {.scale = 1};
 static void open_bench(Bench *bench, tw_backend backend, uint32_t samples) {
     *bench = (Bench){.options = {.operands = {"builtin:foliage"}, .operand_count = 1}};
     RenderOptions *render = &bench->options.render;
-    *render = (RenderOptions){backend,
-                              tw_settings_default(),
-                              WIDTH,
-                              HEIGHT,
-                              samples,
+    *render = (RenderOptions){.backend = backend,
+                              .settings = tw_settings_default(),
+                              .width = WIDTH,
+                              .height = HEIGHT,
+                              .samples = samples,
                               .shader = SHADER_UNLIT,
                               .count_tiles = true,
                               .observer = capture_observer(&bench->capture)};
