@@ -56,6 +56,7 @@ typedef struct Options {
 
     RenderOptions render;
     const char *shader_file; /* C source for render.user_shader, or NULL */
+    const char *gpu;         /* as --gpu names it, or NULL */
     bool setting_given[TW_SETTING_COUNT];
     const char
         *gpu_values[TW_GPU_KEY_COUNT]; /* the text that --set gives a preset's key, or NULL */

@@ -54,12 +54,22 @@ typedef struct RenderOptions {
     void *progress_user;
 } RenderOptions;
 
+/* A frame has one pass, or one for each of the scene's layers and then one that composes them. */
+enum { RENDER_MAX_PASSES = SCENE_MAX_LAYERS + 1 };
+
+typedef struct ModeledPass {
+    tw_counters counters; /* without the ratios */
+    tw_traffic traffic;
+} ModeledPass;
+
 /* Valid until the next frame is submitted. */
 typedef struct RenderedFrame {
     tw_pixels pixels; /* sRGB RGBA8 */
     tw_counters counters;
     const tw_tile_counters *tiles; /* row by row, if they were asked for */
     const tw_traffic *traffic;     /* NULL unless it is modeled */
+    const ModeledPass *passes;     /* which add up to the counters and the traffic */
+    uint32_t pass_count;           /* 0 unless it is modeled */
     /* If asked for. Each pixel shows the nearest surface at its center, blended ones included. */
     tw_pixels depths;  /* a float: the distance along the view direction, or 0 */
     tw_pixels normals; /* RGBA8: the world-space normal * 0.5 + 0.5, or zeros */

@@ -5,11 +5,13 @@
 #include "app/inspect/tables.h"
 #include "app/png.h"
 #include "viewer/command.h"
+#include "viewer/gpus.h"
 #include "viewer/motion.h"
 #include "viewer/saving.h"
 #include "viewer/screen.h"
 
 bool action_offers_overlay(const Viewer *viewer, Overlay overlay) {
+    if (overlay_is_modeled(overlay) && !viewer->request.gpu) return false;
     for (uint32_t backend = 0; backend < TW_BACKEND_COUNT; backend++) {
         if (viewer_backends(viewer) >> backend & 1 && overlay_applies(overlay, (tw_backend)backend))
             return true;
@@ -36,6 +38,23 @@ void action_choose_backend(Viewer *viewer, tw_backend backend) {
     }
     request->render.backend = backend;
     backends_changed(viewer);
+}
+
+void action_choose_gpu(Viewer *viewer, uint32_t choice) {
+    Request *request = &viewer->request;
+    RenderOptions render = request->render;
+    const char *name;
+    tw_error error;
+    if (!gpu_choice_apply(viewer->options, choice, &render, &name, &error) ||
+        !render_options_check(&render, &error)) {
+        viewer_notify(viewer, false, "%s", error.message);
+        return;
+    }
+    const tw_backend backend = render.backend;
+    render.backend = request->render.backend;
+    request->render = render;
+    request->gpu = name;
+    action_choose_backend(viewer, backend);
 }
 
 void action_compare(Viewer *viewer, uint32_t backends) {
@@ -88,6 +107,12 @@ static void toggle_replay(Viewer *viewer) {
 
 static void next_backend(Viewer *viewer) {
     action_choose_backend(viewer, (viewer->request.render.backend + 1) % TW_BACKEND_COUNT);
+}
+
+static void next_gpu(Viewer *viewer) {
+    const uint32_t current = gpu_choice_of(viewer->request.gpu);
+    action_choose_gpu(viewer, (current + 1) % gpu_choices(viewer->options).count);
+    viewer->tab = TAB_GPU;
 }
 
 static void toggle_compare(Viewer *viewer) {
@@ -192,6 +217,7 @@ const Action actions[ACTION_COUNT] = {
     [ACTION_REPLAY] = {SDLK_r, "Replay", "Replay this frame slowly", toggle_replay},
     [ACTION_BACKEND] = {SDLK_b, "Backend", "Next backend", next_backend},
     [ACTION_COMPARE] = {SDLK_v, "Compare", "All backends side by side", toggle_compare},
+    [ACTION_GPU] = {SDLK_u, "GPU", "Next GPU", next_gpu},
     [ACTION_MSAA] = {SDLK_n, "MSAA", "Next sample count", next_msaa},
     [ACTION_MAP] = {SDLK_m, "Map", "Next heat map", next_map},
     [ACTION_GRID] = {SDLK_g, "Grid", "Tile grid", toggle_grid},

@@ -12,6 +12,7 @@ typedef enum ActionId {
     ACTION_REPLAY,
     ACTION_BACKEND,
     ACTION_COMPARE,
+    ACTION_GPU,
     ACTION_MSAA,
     ACTION_MAP,
     ACTION_GRID,
@@ -36,11 +37,12 @@ void action_button(Viewer *viewer, Rect rect, ActionId action);
 void action_icon_button(Viewer *viewer, Rect rect, Icon icon, ActionId action);
 
 void action_choose_backend(Viewer *viewer, tw_backend backend);
-void action_compare(Viewer *viewer, uint32_t backends); /* TW_ON_... bits */
+void action_choose_gpu(Viewer *viewer, uint32_t choice); /* of gpu_choices */
+void action_compare(Viewer *viewer, uint32_t backends);  /* TW_ON_... bits */
 void action_toggle_overlay(Viewer *viewer, Overlay overlay);
 void action_pin(Viewer *viewer, Pin pin);
 
-/* Whether one of the backends on the screen has it. */
+/* Whether one of the backends on the screen has it, with the GPU if it needs one. */
 bool action_offers_overlay(const Viewer *viewer, Overlay overlay);
 
 #endif

@@ -15,7 +15,7 @@ static const char *const own_options[] = {
     "--shader",   "--eye",     "--target",  "--fov",           "--near",        "--far",
     "--compare",  "--pixel",   "--overlay", "--overlay-range", "--colormap",    "--sample-shading",
     "--lighting", "--camera",  "--ortho",   "--animation",     "--scene-index", "--tile",
-    "--replay",   "--magnify",
+    "--replay",   "--magnify", "--gpu",
 };
 
 static bool is_named(const char *argument, const char *name) {
@@ -97,8 +97,21 @@ static void put_pipeline(FILE *stream, const RenderOptions *render, const Render
 
 static void put_word(FILE *stream, const char *option, const char *word) {
     if (!word) return;
-    fprintf(stream, " %s=", option);
+    fprintf(stream, " %s%c", option, *word == '-' ? '=' : ' ');
     text_write_shell_word(stream, word);
+}
+
+/* It comes first, as it brings a backend and settings that the rest may change. */
+static void put_gpu(FILE *stream, const Request *request, const Options *given,
+                    RenderOptions *implied) {
+    if (!request->gpu) return;
+    put_word(stream, "--gpu", request->gpu);
+    implied->settings = request->render.gpu.settings;
+    for (tw_gpu_key key = 0; request->gpu == given->gpu && key < TW_GPU_KEY_COUNT; key++) {
+        if (!given->gpu_values[key]) continue;
+        fprintf(stream, " --set %s=%s", tw_gpu_key_describe(key).name,
+                tw_gpu_format(&request->render.gpu, key).value);
+    }
 }
 
 static void put_view(FILE *stream, const Shot *shot) {
@@ -160,6 +173,7 @@ char *command_for_shot(const Shot *shot, tw_error *error) {
             fputc(' ', stream);
             text_write_shell_word(stream, kept[i]);
         }
+        put_gpu(stream, &shot->request, given, &implied.render);
         put_pipeline(stream, &shot->request.render, &implied.render);
         if (shot->request.render.shader == SHADER_PBR)
             put_word(stream, "--shader", given->shader_file);

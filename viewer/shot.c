@@ -18,13 +18,10 @@ void loaded_scene_release(LoadedScene *scene) {
     free(scene);
 }
 
-static size_t tiles_along(uint32_t pixels) {
-    return (pixels + INSPECT_TILE - 1) / INSPECT_TILE;
-}
-
 bool pane_keep(Pane *pane, const RenderedFrame *frame, bool with_picture, tw_error *error) {
     const Bitmap source = bitmap_of_pixels(&frame->pixels);
-    size_t tile_count = tiles_along(frame->pixels.width) * tiles_along(frame->pixels.height);
+    size_t tile_count =
+        (size_t)tiles_across(frame->pixels.width) * tiles_across(frame->pixels.height);
     if (pane->tile_count != tile_count) {
         free(pane->tiles);
         pane->tiles = malloc(tile_count * sizeof *pane->tiles);
@@ -50,7 +47,7 @@ bool pane_keep(Pane *pane, const RenderedFrame *frame, bool with_picture, tw_err
 const tw_tile_counters *pane_tile(const Pane *pane, uint32_t x, uint32_t y) {
     const RenderedFrame *frame = &pane->frame.rendered;
     if (!frame->tiles || x >= frame->pixels.width || y >= frame->pixels.height) return NULL;
-    return &frame->tiles[y / INSPECT_TILE * tiles_along(frame->pixels.width) + x / INSPECT_TILE];
+    return &frame->tiles[y / INSPECT_TILE * tiles_across(frame->pixels.width) + x / INSPECT_TILE];
 }
 
 const Pane *shot_main_pane(const Shot *shot) {

@@ -6,6 +6,7 @@
 
 #include "app/inspect/paint.h"
 #include "app/player.h"
+#include "app/profile/reading.h"
 
 typedef struct Pin {
     bool present;
@@ -23,7 +24,8 @@ typedef struct Request {
     bool animated;
     double seconds;
     RenderOptions render; /* at the size of one pane */
-    uint32_t compared;    /* TW_ON_... bits of the backends shown beside render.backend */
+    const char *gpu;   /* what --gpu would call render.gpu, or NULL; it lasts as the options do */
+    uint32_t compared; /* TW_ON_... bits of the backends shown beside render.backend */
     OverlaySet overlays;
     Pin pin;
     bool keep_picture; /* also without a pin */
@@ -52,6 +54,8 @@ typedef struct Pane {
     tw_tile_counters *tiles;
     size_t tile_count;
     Capture capture;
+    Reading reading; /* it has no passes unless the frame was modeled */
+    bool warm;       /* earlier frames have filled the modeled caches */
     uint32_t replay_position, replay_length;
     double milliseconds; /* in the renderer */
 } Pane;

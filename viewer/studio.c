@@ -108,6 +108,7 @@ static bool rig_prepare(Studio *studio, Rig *rig, const RenderOptions *options, 
         return false;
     }
     rig->options = *options;
+    rig->warm = false;
     rig->options_serial = serial;
     return true;
 }
@@ -145,6 +146,10 @@ static bool draw_pane(Studio *studio, Shot *shot, uint32_t index, RenderOptions 
     frame->backend = options.backend;
     frame->capture = observed ? &pane->capture : NULL;
     pane->frame = *frame;
+    pane->warm = rig->warm;
+    rig->warm = true;
+    pane->reading.pass_count = 0;
+    if (options.modeled) reading_take(&pane->reading, &options, &frame->rendered);
     return pane_keep(pane, &frame->rendered, wanted.probe || request->keep_picture, error);
 }
 
@@ -157,6 +162,8 @@ static bool replay_pane(Studio *studio, Shot *shot, uint32_t index, RenderOption
         return false;
     }
     rig->options_serial = 0;
+    pane->reading.pass_count = 0;
+    options.modeled = false; /* part of a frame has no cost to show */
     double start = clock_milliseconds();
     if (rig->replay_serial != request->view_serial) {
         rig->replay_serial = 0;

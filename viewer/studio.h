@@ -12,6 +12,7 @@ typedef struct Rig {
     Renderer *renderer;
     RenderOptions options;
     uint32_t options_serial; /* 0 if the renderer must be configured before it draws */
+    bool warm;               /* it has drawn since then */
     Capture capture;
     Replay replay;
     uint32_t replay_serial; /* the view that was recorded */

@@ -52,6 +52,7 @@ static void take_inspection_options(Viewer *viewer, const InspectOptions *inspec
     if (inspect->compared_count) request->render.backend = inspect->compared[0];
     request->compared &= ~(1U << request->render.backend);
     if (overlays_any(&request->overlays)) viewer->tab = TAB_OVERLAYS;
+    if (request->gpu) viewer->tab = TAB_GPU;
     if (inspect->has_tile) {
         const uint32_t column = SDL_min(inspect->tile[0], TW_MAX_SIZE),
                        row = SDL_min(inspect->tile[1], TW_MAX_SIZE);
@@ -64,11 +65,15 @@ static void take_inspection_options(Viewer *viewer, const InspectOptions *inspec
 
 bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
     *viewer = (Viewer){.options = options,
-                       .request.render = options->render,
+                       .request = {.render = options->render, .gpu = options->gpu},
                        .turning = options->orbit_degrees != 0,
                        .replay_speed = 1,
                        .zoom = 1,
                        .selection.span = 8};
+    const uint32_t backends = inspect_backends(&options->inspect, options->render.backend);
+    if (!overlays_check(&options->inspect.overlays, backends, options->render.modeled, error)) {
+        return false;
+    }
     const SDL_Point picture = {(int)options->render.width, (int)options->render.height};
     if (!window_open(&viewer->window, picture, (SDL_Point){PANEL_WIDTH, BAR_HEIGHT}, error)) {
         return false;
@@ -123,6 +128,7 @@ static void withdraw_options(Viewer *viewer) {
     render.width = request->render.width;
     render.height = request->render.height;
     request->render = render;
+    request->gpu = good->gpu;
     request->compared = good->compared;
     viewer_change(viewer, CHANGE_VIEW);
 }

@@ -85,7 +85,8 @@ static bool check_options(const Options *options, tw_error *error) {
     const char *conflict = find_conflict(options);
     if (conflict) return TW_FAIL(error, TW_ERROR_INVALID, "%s", conflict);
     return overlays_check(&options->inspect.overlays,
-                          inspect_backends(&options->inspect, options->render.backend), error);
+                          inspect_backends(&options->inspect, options->render.backend),
+                          options->render.modeled, error);
 }
 
 static bool lay_out(Inspection *inspection, tw_error *error) {

@@ -58,7 +58,8 @@ NumberText overlay_unit(Overlay overlay) {
     NumberText unit = {"times per tile"};
     for (size_t i = 0; i < sizeof nouns / sizeof *nouns; i++) {
         if (!strstr(overlay_describe(overlay).name, nouns[i])) continue;
-        snprintf(unit.text, sizeof unit.text, "%s per tile", nouns[i]);
+        snprintf(unit.text, sizeof unit.text, "%s per tile%s", nouns[i],
+                 overlay_is_modeled(overlay) ? ", modeled" : "");
         break;
     }
     return unit;
@@ -118,7 +119,12 @@ bool overlays_parse(OverlaySet *set, const char *names, tw_error *error) {
     }
 }
 
-bool overlays_check(const OverlaySet *set, uint32_t backends, tw_error *error) {
+bool overlays_check(const OverlaySet *set, uint32_t backends, bool modeled, tw_error *error) {
+    if (set->has_map && overlay_is_modeled(set->map) && !modeled) {
+        return TW_FAIL(error, TW_ERROR_INVALID,
+                       "%s comes from the memory model; add --gpu with one of 'list gpus'",
+                       overlay_describe(set->map).name);
+    }
     for (Overlay overlay = 0; overlay < OVERLAY_COUNT; overlay++) {
         const tw_description about = overlay_describe(overlay);
         if (!overlays_have(set, overlay) || about.backends & backends) continue;

@@ -54,6 +54,12 @@ NumberText overlay_unit(Overlay overlay); /* of a heat map, such as "quads per t
 /* Whether it has a place on the screen on this backend. */
 bool overlay_applies(Overlay overlay, tw_backend backend);
 
+/* Whether it comes from the memory model, and so has values only with --gpu. */
+static inline bool overlay_is_modeled(Overlay overlay) {
+    return overlay >= (Overlay)TW_COUNTER_DRAM_BYTES &&
+           overlay <= (Overlay)TW_COUNTER_COMPRESSION_MODE;
+}
+
 static inline uint32_t overlay_structure_bit(Overlay structure) {
     return structure < OVERLAY_FIRST_STRUCTURE ? 0 : 1U << (structure - OVERLAY_FIRST_STRUCTURE);
 }
@@ -74,8 +80,10 @@ void overlays_switch(OverlaySet *set, Overlay overlay, bool on);
 /* Turns on each of a comma-separated list of names; "none" turns all off. */
 TW_MUST_CHECK bool overlays_parse(OverlaySet *set, const char *names, tw_error *error);
 
-/* Fails if one of them applies to none of the backends, which are TW_ON_... bits. */
-TW_MUST_CHECK bool overlays_check(const OverlaySet *set, uint32_t backends, tw_error *error);
+/* Fails if one of them applies to none of the backends, which are TW_ON_... bits, or needs a GPU
+   when none is modeled. */
+TW_MUST_CHECK bool overlays_check(const OverlaySet *set, uint32_t backends, bool modeled,
+                                  tw_error *error);
 
 /* Turns on whatever the set needs: count_tiles and in_order, and the request's maps. */
 void overlays_require(const OverlaySet *set, RenderOptions *options, CaptureRequest *request);

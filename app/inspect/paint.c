@@ -94,6 +94,7 @@ OverlayRange paint_range(const OverlaySet *set, const InspectedFrame *frames, ui
     const bool labels = overlay_kind(map) == OVERLAY_KIND_TILE_LABELS;
     if (set->range_locked && !labels) return set->range;
     if (map == OVERLAY_QUAD_EFFICIENCY) return (OverlayRange){25, 100};
+    if (map == (Overlay)TW_COUNTER_COMPRESSION_MODE) return (OverlayRange){1, TW_BLOCK_MODE_COUNT};
     uint32_t most = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t value = has_data(map, &frames[i]) ? largest_value(map, &frames[i]) : 0;

@@ -39,6 +39,7 @@ bool options_use_gpu(Options *options, const tw_gpu *gpu, tw_error *error) {
 
 static bool read_gpu(Options *options, const OptionValue *value) {
     tw_gpu gpu;
+    options->gpu = value->text;
     return tw_gpu_load(&gpu, value->text, value->error) &&
            options_use_gpu(options, &gpu, value->error);
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "app/profile/heat.h"
 #include "app/profile/reports.h"
 #include "app/report/chart.h"
@@ -151,7 +153,7 @@ static void write_figure(FILE *page, const SurveyTable *table, uint32_t index) {
         page_element(page, "td class=number", "%s",
                      figure_format(&table->cells[i].reading.figures[index]).text);
     }
-    if (figure->group != FIGURES_TIME) return;
+    if (strcmp(figure->name, "least_ms") != 0) return;
     page_row(page);
     page_cell(page, BOTTLENECK_LABEL);
     for (uint32_t i = 0; i < table->count; i++) {

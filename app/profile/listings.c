@@ -60,7 +60,7 @@ static void write_text_figure(FILE *stream, const SurveyTable *table, uint32_t i
         write_text_cell(stream, table, i,
                         figure_format(&table->cells[i].reading.figures[index]).text);
     }
-    if (figure->group != FIGURES_TIME) return;
+    if (strcmp(figure->name, "least_ms") != 0) return;
     fprintf(stream, "%-*s", LABEL_WIDTH, "  " BOTTLENECK_LABEL);
     for (uint32_t i = 0; i < table->count; i++) {
         write_text_cell(stream, table, i, table->cells[i].reading.bottleneck);

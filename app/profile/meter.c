@@ -76,9 +76,7 @@ bool meter_run(Meter *meter, const Options *options, Reading *reading, tw_error 
                     player_play(&meter->player, &meter->pipeline.drawer, 0, end,
                                 (FrameSink){&meter->frame, keep_frame}, error);
     if (!meter->loaded) return false;
-    const RenderOptions *render = &options->render;
-    reading_take(reading, render->backend, &meter->frame.counters,
-                 render->modeled ? &render->gpu : NULL, meter->frame.traffic);
+    reading_take(reading, &options->render, &meter->frame);
     return true;
 }
 

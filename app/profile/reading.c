@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hardware/lower_bound.h"
+#include "app/inspect/overlays.h"
 
 FigureGroupInfo figure_group_describe(FigureGroup group) {
     static const FigureGroupInfo groups[FIGURE_GROUP_COUNT] = {
@@ -51,6 +51,14 @@ Numeral figure_format(const Figure *figure) {
     return numeral_fixed(figure_shown(figure), units[figure->unit].decimals);
 }
 
+Numeral pass_reading_format(const PassReading *pass) {
+    Numeral numeral;
+    snprintf(numeral.text, sizeof numeral.text, "%s, %.*f ms",
+             bottleneck_name(pass->bound.bottleneck), units[UNIT_MILLISECONDS].decimals,
+             pass->bound.seconds * 1e3);
+    return numeral;
+}
+
 const Figure *reading_find(const Reading *reading, const char *name) {
     for (uint32_t i = 0; i < reading->count; i++) {
         if (strcmp(reading->figures[i].name, name) == 0) return &reading->figures[i];
@@ -74,11 +82,6 @@ static double ratio(uint64_t part, uint64_t whole) {
     return whole ? (double)part / (double)whole : NAN;
 }
 
-/* These repeat the traffic, and are not counts of work. */
-static bool is_modeled(tw_counter counter) {
-    return counter >= TW_COUNTER_DRAM_BYTES && counter <= TW_COUNTER_L2_MISSES;
-}
-
 static void add_counters(Reading *reading, tw_backend backend, const tw_counters *counters) {
     static const char *const labels[TW_COUNTER_COUNT] = {
         [TW_COUNTER_TRIANGLES_IN] = "Triangles submitted",
@@ -93,7 +96,7 @@ static void add_counters(Reading *reading, tw_backend backend, const tw_counters
     for (tw_counter counter = 0; counter < TW_COUNTER_COUNT; counter++) {
         const tw_counter_kind kind = tw_counter_kind_of(counter);
         const tw_description about = tw_counter_describe(counter);
-        if (kind == TW_TILE_MAP || is_modeled(counter)) continue;
+        if (kind == TW_TILE_MAP || overlay_is_modeled((Overlay)counter)) continue;
         add(reading, FIGURES_WORK, about.name, labels[counter],
             kind == TW_RATIO ? UNIT_PERCENT : UNIT_COUNT,
             about.backends >> backend & 1 ? (double)counters->value[counter] : NAN);
@@ -200,7 +203,7 @@ static void add_compression(Reading *reading, const tw_traffic *traffic) {
     }
 }
 
-static void add_rates(Reading *reading, const tw_gpu *gpu, const LowerBound *bound) {
+static void add_cost(Reading *reading, const tw_gpu *gpu) {
     const tw_gpu_peaks peaks = tw_gpu_peaks_of(gpu);
     const double bytes = reading_get(reading, "dram_bytes");
     const double millijoules = bytes * gpu->value[TW_GPU_DRAM_PJ_PER_BYTE] * 1e-9;
@@ -211,8 +214,50 @@ static void add_rates(Reading *reading, const tw_gpu *gpu, const LowerBound *bou
         bytes * READING_HERTZ * 1e-9);
     add(reading, FIGURES_COST, "bandwidth_used", "Share of the peak", UNIT_PERCENT,
         100 * bytes * READING_HERTZ / peaks.bytes);
-    add(reading, FIGURES_TIME, "least_ms", "Least frame time", UNIT_MILLISECONDS,
-        bound->seconds * 1e3);
+}
+
+static void bound_passes(Reading *reading, const tw_gpu *gpu, const RenderedFrame *frame) {
+    reading->pass_count = frame->pass_count;
+    for (uint32_t i = 0; i < frame->pass_count; i++) {
+        PassReading *pass = &reading->passes[i];
+        pass->bound = lower_bound_of(gpu, &frame->passes[i].counters, &frame->passes[i].traffic);
+        if (i + 1 < frame->pass_count) {
+            snprintf(pass->name, sizeof pass->name, "layer %u", (uint8_t)(i + 1));
+        } else {
+            snprintf(pass->name, sizeof pass->name, i ? "composition" : "scene");
+        }
+    }
+}
+
+/* Passes run one after another, and within each the units work side by side. */
+static void add_time(Reading *reading) {
+    static const char *const names[BOTTLENECK_COUNT][2] = {
+        [BOTTLENECK_GEOMETRY] = {"least_ms_geometry", "Geometry alone"},
+        [BOTTLENECK_RASTER] = {"least_ms_raster", "Raster alone"},
+        [BOTTLENECK_TEXTURE] = {"least_ms_texture", "Texture alone"},
+        [BOTTLENECK_ROP] = {"least_ms_rop", "ROP alone"},
+        [BOTTLENECK_DRAM] = {"least_ms_dram", "DRAM alone"},
+    };
+    double total = 0, longest = -1;
+    reading->bottleneck = NULL;
+    for (Bottleneck unit = 0; unit < BOTTLENECK_COUNT; unit++) {
+        double busy = 0, limiting = 0;
+        for (uint32_t i = 0; i < reading->pass_count; i++) {
+            const LowerBound *bound = &reading->passes[i].bound;
+            busy += bound->stage_seconds[unit];
+            if (bound->bottleneck == unit) limiting += bound->seconds;
+        }
+        add(reading, FIGURES_TIME, names[unit][0], names[unit][1], UNIT_MILLISECONDS, busy * 1e3);
+        total += limiting;
+        if (limiting <= longest || !reading->pass_count) continue;
+        longest = limiting;
+        reading->bottleneck = bottleneck_name(unit);
+    }
+    add(reading, FIGURES_TIME, "least_ms", "Least frame time", UNIT_MILLISECONDS, total * 1e3);
+}
+
+static void add_peaks(Reading *reading, const tw_gpu *gpu) {
+    const tw_gpu_peaks peaks = tw_gpu_peaks_of(gpu);
     add(reading, FIGURES_PEAKS, "peak_tflops", "FP32", UNIT_TFLOPS, peaks.flops * 1e-12);
     add(reading, FIGURES_PEAKS, "peak_gtexels", "Texturing", UNIT_GTEXELS_PER_SECOND,
         peaks.texels * 1e-9);
@@ -220,18 +265,22 @@ static void add_rates(Reading *reading, const tw_gpu *gpu, const LowerBound *bou
         peaks.bytes * 1e-9);
 }
 
-void reading_take(Reading *reading, tw_backend backend, const tw_counters *counters,
-                  const tw_gpu *gpu, const tw_traffic *traffic) {
-    static const tw_gpu no_gpu;
+void reading_take(Reading *reading, const RenderOptions *options, const RenderedFrame *frame) {
     static const tw_traffic no_traffic;
-    const LowerBound bound = gpu ? lower_bound_of(gpu, counters, traffic) : (LowerBound){0};
+    const tw_traffic *traffic = frame->traffic ? frame->traffic : &no_traffic;
+    tw_gpu gpu = options->gpu;
+    gpu.settings = options->settings; /* some of them are rates */
     reading->count = 0;
-    reading->bottleneck = gpu ? bottleneck_name(bound.bottleneck) : NULL;
-    add_counters(reading, backend, counters);
+    add_counters(reading, options->backend, &frame->counters);
     const uint32_t counted = reading->count;
-    add_traffic(reading, gpu ? traffic : &no_traffic);
-    add_caches(reading, gpu ? gpu : &no_gpu, gpu ? traffic : &no_traffic);
-    add_compression(reading, gpu ? traffic : &no_traffic);
-    add_rates(reading, gpu ? gpu : &no_gpu, &bound);
-    for (uint32_t i = counted; !gpu && i < reading->count; i++) reading->figures[i].value = NAN;
+    add_traffic(reading, traffic);
+    add_caches(reading, &gpu, traffic);
+    add_compression(reading, traffic);
+    add_cost(reading, &gpu);
+    bound_passes(reading, &gpu, frame);
+    add_time(reading);
+    add_peaks(reading, &gpu);
+    for (uint32_t i = counted; !frame->traffic && i < reading->count; i++) {
+        reading->figures[i].value = NAN;
+    }
 }

@@ -6,14 +6,15 @@
      hit rates, in %       texture_cache_hit_rate, l1_, l2_, last_level_ and tlb_hit_rate
      compression           compression_ratio; blocks_raw, blocks_2_to_1, ..., blocks_cleared in %
      cost                  dram_energy_mj; at 60 Hz, dram_power_mw, gb_per_second, bandwidth_used
-     time                  least_ms, a lower bound
+     time                  lower bounds: least_ms, and each unit's alone (least_ms_dram, ...)
 
    `tilewright profile --format csv` lists them all. */
 #ifndef APP_PROFILE_READING_H
 #define APP_PROFILE_READING_H
 
 #include "app/report/numbers.h"
-#include "tilewright/gpu.h"
+#include "hardware/lower_bound.h"
+#include "scenes/renderer.h"
 
 typedef enum FigureGroup {
     FIGURES_WORK,
@@ -61,18 +62,28 @@ typedef struct Figure {
 double figure_shown(const Figure *figure); /* in the unit shown */
 Numeral figure_format(const Figure *figure);
 
-enum { READING_MOST_FIGURES = TW_COUNTER_COUNT + 3 * TW_STREAM_COUNT + 48, READING_HERTZ = 60 };
+enum { READING_MOST_FIGURES = TW_COUNTER_COUNT + 3 * TW_STREAM_COUNT + 56, READING_HERTZ = 60 };
 enum { BYTES_PER_MIB = 1 << 20 };
+
+typedef struct PassReading {
+    char name[16]; /* "scene"; or "layer 1", ... and "composition" */
+    LowerBound bound;
+} PassReading;
+
+Numeral pass_reading_format(const PassReading *pass); /* as in "DRAM, 0.125 ms" */
+
+#define BOTTLENECK_LABEL "Likely bottleneck"
 
 typedef struct Reading {
     Figure figures[READING_MOST_FIGURES];
     uint32_t count;
-    const char *bottleneck; /* the unit that sets least_ms, or NULL */
+    PassReading passes[RENDER_MAX_PASSES]; /* whose bounds add up to least_ms */
+    uint32_t pass_count;                   /* 0 if the frame was not modeled */
+    const char *bottleneck;                /* the unit that sets most of least_ms, or NULL */
 } Reading;
 
-/* `gpu` and `traffic` are both NULL for a frame that was not modeled. */
-void reading_take(Reading *reading, tw_backend backend, const tw_counters *counters,
-                  const tw_gpu *gpu, const tw_traffic *traffic);
+/* The options are those that the frame was drawn with. */
+void reading_take(Reading *reading, const RenderOptions *options, const RenderedFrame *frame);
 
 /* NULL if no figure has the name. */
 const Figure *reading_find(const Reading *reading, const char *name);

@@ -22,6 +22,4 @@ typedef struct FrameCaption {
 /* Which frame a cell's figures are of. */
 FrameCaption profile_caption(const Survey *survey);
 
-#define BOTTLENECK_LABEL "Likely bottleneck"
-
 #endif

@@ -13,7 +13,8 @@ static bool run_bare_pass(tw_context *context, const tw_gpu *gpu, tw_pass_desc p
     pass.depth.store = bare == BARE_STORE_DEPTH ? TW_STORE_KEEP : TW_STORE_DISCARD;
     if (!tw_pass_run(context, &pass, error)) return false;
     const tw_traffic traffic = tw_memory_take_traffic(pass.memory);
-    reading_take(reading, gpu->backend, &counters, gpu, &traffic);
+    const RenderOptions options = {.backend = gpu->backend, .settings = gpu->settings, .gpu = *gpu};
+    reading_take(reading, &options, &(RenderedFrame){.counters = counters, .traffic = &traffic});
     return true;
 }
 

@@ -167,6 +167,31 @@ static bool draw_auxiliary(const Renderer *renderer, FrameData *frame, tw_error 
     return tw_pass_submit(renderer->context, &pass, error);
 }
 
+static void add_traffic(tw_traffic *total, const tw_traffic *part) {
+    enum { WORDS = sizeof(tw_traffic) / sizeof(uint64_t) }; /* it holds nothing but sums */
+    uint64_t sums[WORDS], more[WORDS];
+    memcpy(sums, total, sizeof sums);
+    memcpy(more, part, sizeof more);
+    for (size_t i = 0; i < WORDS; i++) sums[i] += more[i];
+    memcpy(total, sums, sizeof sums);
+}
+
+/* A modeled pass is complete once it is submitted, so its share of the frame can be kept. */
+static bool submit_pass(const Renderer *renderer, FrameData *frame, const tw_pass_desc *pass,
+                        tw_error *error) {
+    if (!pass->memory) return tw_pass_submit(renderer->context, pass, error);
+    const tw_counters before = frame->counters;
+    if (!tw_pass_submit(renderer->context, pass, error)) return false;
+    ModeledPass *share = &frame->passes[frame->pass_count++];
+    *share = (ModeledPass){.traffic = tw_memory_take_traffic(pass->memory)};
+    add_traffic(&frame->traffic, &share->traffic);
+    for (tw_counter counter = 0; counter < TW_COUNTER_COUNT; counter++) {
+        if (tw_counter_kind_of(counter) == TW_RATIO) continue;
+        share->counters.value[counter] = frame->counters.value[counter] - before.value[counter];
+    }
+    return true;
+}
+
 static bool is_layered(const Renderer *renderer) {
     return renderer->current.copy.blend != TW_BLEND_NONE;
 }
@@ -203,7 +228,7 @@ static bool draw_stage(const Renderer *renderer, FrameData *frame, uint32_t inde
     pass.draws = *free_draws;
     pass.draw_count = (uint32_t)(next - *free_draws);
     *free_draws = next;
-    return tw_pass_submit(renderer->context, &pass, error);
+    return submit_pass(renderer, frame, &pass, error);
 }
 
 static bool compose(const Renderer *renderer, FrameData *frame, tw_error *error) {
@@ -220,7 +245,7 @@ static bool compose(const Renderer *renderer, FrameData *frame, tw_error *error)
         pass.tile_counters = counted.tile_counters;
         pass.memory = counted.memory;
     }
-    return tw_pass_submit(renderer->context, &pass, error);
+    return submit_pass(renderer, frame, &pass, error);
 }
 
 static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *camera) {
@@ -228,6 +253,8 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
     const Configuration *current = &renderer->current;
     frame->image = current->images[renderer->submitted % current->image_count];
     frame->counters = (tw_counters){0};
+    frame->traffic = (tw_traffic){0};
+    frame->pass_count = 0;
     if (options->count_tiles) memset(frame->tiles, 0, tile_count(options) * sizeof *frame->tiles);
     const Scene *scene = renderer->scene;
     FrameUniforms shared = current->uniforms;
@@ -269,7 +296,6 @@ bool renderer_submit(Renderer *renderer, const Camera *camera, tw_error *error) 
         if (!draw_stage(renderer, frame, stage, &free_draws, error)) return false;
     }
     if (renderer->current.stages[0].texture && !compose(renderer, frame, error)) return false;
-    if (renderer->current.memory) frame->traffic = tw_memory_take_traffic(renderer->current.memory);
     renderer->submitted++;
     return true;
 }
@@ -280,6 +306,8 @@ void renderer_take(Renderer *renderer, RenderedFrame *frame) {
     *frame = (RenderedFrame){.pixels = tw_texture_pixels(data->image, 0),
                              .counters = data->counters,
                              .traffic = renderer->current.memory ? &data->traffic : NULL,
+                             .passes = data->passes,
+                             .pass_count = data->pass_count,
                              .tiles = renderer->options.count_tiles ? data->tiles : NULL};
     if (!renderer->options.auxiliary) return;
     frame->depths = tw_texture_pixels(data->auxiliary[AUXILIARY_DEPTH], 0);

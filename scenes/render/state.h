@@ -37,6 +37,8 @@ typedef struct FrameData {
     tw_view screen_views[SHADER_VIEWS];
     tw_counters counters;
     tw_traffic traffic;
+    ModeledPass passes[RENDER_MAX_PASSES];
+    uint32_t pass_count;
     tw_texture *image;
 } FrameData;
 

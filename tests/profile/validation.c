@@ -90,7 +90,7 @@ END_TEST
 
 START_TEST(every_claim_names_real_figures) {
     Reading reading;
-    reading_take(&reading, TW_BACKEND_VEGA, &(tw_counters){0}, NULL, NULL);
+    reading_take(&reading, &(RenderOptions){0}, &(RenderedFrame){0});
     ck_assert_uint_le(reading.count, READING_MOST_FIGURES);
     for (uint32_t i = 0; i < reading.count; i++) {
         ck_assert_ptr_eq(reading_find(&reading, reading.figures[i].name), &reading.figures[i]);

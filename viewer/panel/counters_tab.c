@@ -37,8 +37,10 @@ static void list_counters(Viewer *viewer, const char *heading, tw_counter_kind k
     ui_heading(&viewer->ui, heading);
     for (tw_counter counter = 0; counter < TW_COUNTER_COUNT; counter++) {
         const tw_description description = tw_counter_describe(counter);
-        if (tw_counter_kind_of(counter) != kind || !(description.backends >> frame->backend & 1))
+        if (tw_counter_kind_of(counter) != kind || !(description.backends >> frame->backend & 1) ||
+            overlay_is_modeled((Overlay)counter)) {
             continue;
+        }
         const NumberText value = number_grouped(frame->rendered.counters.value[counter]);
         const ListLine line = {.label = description.name,
                                .value = value.text,

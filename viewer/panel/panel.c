@@ -7,16 +7,15 @@
 
 static const tw_description tab_rows[TAB_COUNT] = {
     [TAB_PIPELINE] = {"Pipeline", "The scene, the backend and its settings", 0},
+    [TAB_GPU] = {"GPU", "What the frame would cost on a real GPU", 0},
     [TAB_OVERLAYS] = {"Overlays", "Heat maps, and the backend's structure over the picture", 0},
     [TAB_INSPECT] = {"Inspect", "One tile's draws, and one pixel's history", 0},
     [TAB_COUNTERS] = {"Counters", "What the backend did in this frame", 0},
 };
 
 static void (*const tab_contents[TAB_COUNT])(Viewer *) = {
-    [TAB_PIPELINE] = pipeline_tab,
-    [TAB_OVERLAYS] = overlays_tab,
-    [TAB_INSPECT] = inspect_tab,
-    [TAB_COUNTERS] = counters_tab,
+    [TAB_PIPELINE] = pipeline_tab, [TAB_GPU] = gpu_tab,           [TAB_OVERLAYS] = overlays_tab,
+    [TAB_INSPECT] = inspect_tab,   [TAB_COUNTERS] = counters_tab,
 };
 
 static float time_ago(const History *history, uint32_t frames) {

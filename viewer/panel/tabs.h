@@ -5,6 +5,7 @@
 #include "viewer/viewer.h"
 
 void pipeline_tab(Viewer *viewer);
+void gpu_tab(Viewer *viewer);
 void overlays_tab(Viewer *viewer);
 void inspect_tab(Viewer *viewer);
 void counters_tab(Viewer *viewer);
