@@ -14,8 +14,7 @@ bool auxiliary_files_want(const Recording *recording, uint32_t index) {
     return false;
 }
 
-static bool check_frame(const Recording *recording, uint32_t index, size_t *count,
-                        tw_error *error) {
+static bool check_frame(const Recording *recording, uint32_t index, tw_error *error) {
     enum { OUTPUT_COUNT = AUXILIARY_FILE_COUNT + 3 };
     const Options *options = recording->options;
     const char *patterns[OUTPUT_COUNT] = {
@@ -25,10 +24,8 @@ static bool check_frame(const Recording *recording, uint32_t index, size_t *coun
         char path[PATH_MAX], other[PATH_MAX];
         if (!patterns[kind]) continue;
         if (!recording_path(patterns[kind], index, path, error)) return false;
-        if (is_due(recording, patterns[kind], index)) {
-            if (!recording_check_path(options, path, error)) return false;
-            ++*count;
-        }
+        if (is_due(recording, patterns[kind], index) && !recording_check_path(options, path, error))
+            return false;
         for (int i = kind + 1; i < OUTPUT_COUNT; i++) {
             if (!patterns[i]) continue;
             if (!recording_path(patterns[i], index, other, error)) return false;
@@ -39,10 +36,9 @@ static bool check_frame(const Recording *recording, uint32_t index, size_t *coun
     return true;
 }
 
-bool auxiliary_files_check(const Recording *recording, size_t *count, tw_error *error) {
-    *count = 0;
+bool auxiliary_files_check(const Recording *recording, tw_error *error) {
     for (uint32_t index = 0; index < recording->frame_count; index++) {
-        if (!check_frame(recording, index, count, error)) return false;
+        if (!check_frame(recording, index, error)) return false;
     }
     return true;
 }

@@ -4,9 +4,8 @@
 
 #include "app/recording.h"
 
-/* Checks that each can be written and spoils no other output, and counts them. */
-TW_MUST_CHECK bool auxiliary_files_check(const Recording *recording, size_t *count,
-                                         tw_error *error);
+/* Checks that each can be written and spoils no other output. */
+TW_MUST_CHECK bool auxiliary_files_check(const Recording *recording, tw_error *error);
 
 bool auxiliary_files_want(const Recording *recording, uint32_t index);
 

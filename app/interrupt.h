@@ -1,16 +1,26 @@
-/* Holds off Ctrl-C and its kin while temporary files exist, so that none is left behind. */
+/* Ctrl-C and its kin end the process at once, but first remove its temporary files. One thread
+   uses all of this at a time. */
 #ifndef APP_INTERRUPT_H
 #define APP_INTERRUPT_H
 
-#include "tilewright/error.h"
+#include <signal.h>
 
-/* From now on a signal is only noted. The same signal again ends the process at once. */
-void interrupt_defer(void);
+/* `run` is called from a signal handler, on the thread that added it. */
+typedef struct Cleanup {
+    void (*run)(const void *user);
+    const void *user;
+    struct Cleanup *earlier;
+} Cleanup;
 
-/* Fails if a signal has come. */
-TW_MUST_CHECK bool interrupt_check(tw_error *error);
+/* A cleanup that removes a file or an empty folder. */
+Cleanup cleanup_of_path(const char *path);
 
-/* Ends the process with the signal that came, if one did. */
-void interrupt_deliver(void);
+/* The latest runs first. It must not move until it is dropped. */
+void interrupt_add(Cleanup *cleanup);
+void interrupt_drop(const Cleanup *cleanup);
+
+/* Between these a signal waits, so that a cleanup never sees work half done. They nest. */
+sigset_t interrupt_hold(void);
+void interrupt_release(const sigset_t *held);
 
 #endif

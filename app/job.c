@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "app/interrupt.h"
 #include "app/program.h"
 
 enum { WARM_UP_FRAMES = 2, DEFAULT_BENCH_FRAMES = 20 };
@@ -30,7 +29,6 @@ void job_close(Job *job) {
 
 static bool take_frame(void *self, PlayedFrame *frame, tw_error *error) {
     Job *job = self;
-    if (!interrupt_check(error)) return false;
     if (frame->index < 0) return true;
     uint32_t index = (uint32_t)frame->index;
     job->milliseconds[index] = frame->milliseconds;

@@ -26,6 +26,7 @@ app_sources = files(
   'options/inspection.c',
   'options/row.c',
   'options/scene.c',
+  'outputs.c',
   'palette.c',
   'picture.c',
   'pipeline.c',

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "app/interrupt.h"
 #include "app/names.h"
 
 /* Messages quote names from files, whose control characters must not reach a terminal. */
@@ -118,7 +117,6 @@ int program_main(const Program *program, int argc, char **argv) {
     tw_error error = {0};
     ExitStatus status = dispatch(program, argc - 1, argv + 1, &error);
     if (status != EXIT_TROUBLE && !program_flush_output(&error)) status = EXIT_TROUBLE;
-    interrupt_deliver();
     if (status == EXIT_TROUBLE) print_message("error", error.message);
     return (int)status;
 }

@@ -6,18 +6,12 @@
 #include <strings.h>
 
 #include "app/auxiliary_files.h"
-#include "app/interrupt.h"
 #include "app/picture.h"
 #include "app/png.h"
 #include "app/program.h"
 
 static const char frame_mark[] = "{frame}";
 static const double replay_rest_seconds = 1.5; /* on the finished picture, before a GIF loops */
-
-static bool cannot_write(const char *path, tw_error *error) {
-    tw_error_prefix(error, "cannot write %s", strcmp(path, "-") ? path : "to standard output");
-    return false;
-}
 
 bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX], tw_error *error) {
     for (size_t used = 0; used < PATH_MAX;) {
@@ -35,10 +29,10 @@ bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX], tw
 }
 
 bool recording_check_path(const Options *options, const char *path, tw_error *error) {
-    if (!file_check_writable(path, error)) return cannot_write(path, error);
+    if (!outputs_check(path, error)) return false;
     if (!file_paths_collide(path, options_scene(options))) return true;
     tw_error_set(error, TW_ERROR_INVALID, "it is the scene itself");
-    return cannot_write(path, error);
+    return outputs_blame(path, error);
 }
 
 static bool is_gif(const char *path) {
@@ -87,19 +81,14 @@ bool recording_open(Recording *recording, const Options *options, uint32_t frame
             return false;
         }
     }
-    size_t more;
-    if (!auxiliary_files_check(recording, &more, error)) return false;
-    recording->files =
-        calloc(frame_count - recording->first_picture + 2 + more, sizeof *recording->files);
-    return recording->files || TW_OUT_OF_MEMORY(error);
+    return auxiliary_files_check(recording, error);
 }
 
 void recording_close(Recording *recording) {
-    for (uint32_t i = 0; i < recording->file_count; i++) file_discard(&recording->files[i]);
+    outputs_close(&recording->outputs);
     if (recording->tile_table) fclose(recording->tile_table);
     free(recording->tile_text);
     gif_destroy(recording->gif);
-    free(recording->files);
     free(recording->stats);
     *recording = (Recording){0};
 }
@@ -111,10 +100,8 @@ bool recording_wants(const Recording *recording, uint32_t index) {
 
 bool recording_stage(Recording *recording, const char *path, const void *bytes, size_t size,
                      tw_error *error) {
-    if (!program_check_strict(recording->options, error)) return false;
-    if (recording->file_count == 0) interrupt_defer();
-    StagedFile *file = &recording->files[recording->file_count++];
-    return file_stage(file, path, bytes, size, error) || cannot_write(path, error);
+    return program_check_strict(recording->options, error) &&
+           outputs_stage(&recording->outputs, path, bytes, size, error);
 }
 
 bool recording_add_data(Recording *recording, uint32_t index, const RenderedFrame *frame,
@@ -187,10 +174,5 @@ static bool stage_stats(Recording *recording, tw_error *error) {
 bool recording_commit(Recording *recording, tw_error *error) {
     if (recording->stats && !stage_stats(recording, error)) return false;
     if (recording->tile_table && !stage_tile_table(recording, error)) return false;
-    if (!interrupt_check(error)) return false;
-    for (uint32_t i = 0; i < recording->file_count; i++) {
-        StagedFile *file = &recording->files[i];
-        if (!file_commit(file, error)) return cannot_write(file->path, error);
-    }
-    return true;
+    return outputs_commit(&recording->outputs, error);
 }

@@ -7,8 +7,8 @@
 
 #include "app/gif.h"
 #include "app/options.h"
+#include "app/outputs.h"
 #include "app/stats.h"
-#include "scenes/file.h"
 
 typedef struct Recording {
     const Options *options;
@@ -19,8 +19,7 @@ typedef struct Recording {
     char *tile_text;
     size_t tile_size;
     Gif *gif; /* under way, or NULL */
-    StagedFile *files;
-    uint32_t file_count;
+    Outputs outputs;
     const Scene *scene; /* whose objects a legend names */
 } Recording;
 

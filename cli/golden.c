@@ -38,18 +38,28 @@ static bool check_report(const Report *reports, int index, const GoldenSuite *su
         taken |= file_paths_collide(path, test->golden) ||
                  file_paths_collide(path, options_scene(&test->options));
     }
-    if (taken) tw_error_set(error, TW_ERROR_INVALID, "the suite or another report uses it");
-    if (!taken && file_check_writable(path, error)) return true;
-    tw_error_prefix(error, "cannot write %s", path);
-    return false;
+    if (!taken) return outputs_check(path, error);
+    tw_error_set(error, TW_ERROR_INVALID, "the suite or another report uses it");
+    return outputs_blame(path, error);
 }
 
-static bool save_report(const Report *report, const Results *results, tw_error *error) {
+static bool stage_report(const Report *report, const Results *results, Outputs *outputs,
+                         tw_error *error) {
     Document document;
-    bool saved = document_open(&document, error);
-    if (saved) report->write(document.stream, results);
-    saved = saved && document_save(&document, report->path, error);
+    bool staged = document_open(&document, error);
+    if (staged) report->write(document.stream, results);
+    staged = staged && document_stage(&document, outputs, report->path, error);
     document_close(&document);
+    return staged;
+}
+
+static bool save_reports(const Report *reports, const Results *results, tw_error *error) {
+    Outputs outputs = {0};
+    bool saved = program_flush_output(error);
+    for (int i = 0; saved && i < REPORT_COUNT; i++)
+        saved = !reports[i].path || stage_report(&reports[i], results, &outputs, error);
+    saved = saved && outputs_commit(&outputs, error);
+    outputs_close(&outputs);
     return saved;
 }
 
@@ -86,9 +96,7 @@ static ExitStatus conclude(const Results *results, const Options *options, Repor
     if (!reports[REPORT_HTML].path && (failed || access(page, W_OK) == 0)) {
         reports[REPORT_HTML].path = page;
     }
-    for (int i = REPORT_COUNT - 1; i >= 0; i--) {
-        if (reports[i].path && !save_report(&reports[i], results, error)) return EXIT_TROUBLE;
-    }
+    if (!save_reports(reports, results, error)) return EXIT_TROUBLE;
     if (failed) {
         fputs("report: ", summary);
         text_write(summary, TEXT_PLAIN, reports[REPORT_HTML].path);

@@ -51,10 +51,7 @@ static bool use_lessons(const Options *options, Lesson *const *lessons, uint32_t
     }
     if (!asked->all && !lesson_check_scene(lessons[0], error)) return false;
     if (!options->output) return print_lessons(lessons, count, error);
-    if (!course_write(&(Course){lessons, count, options->output, show_progress}, options, error))
-        return false;
-    printf("%s/index.html\n", options->output);
-    return true;
+    return course_write(&(Course){lessons, count, options->output, show_progress}, options, error);
 }
 
 ExitStatus command_lesson(const Options *options, tw_error *error) {

@@ -33,13 +33,9 @@ static bool is_an_input(const char *path, const Survey *survey) {
 }
 
 static bool check_output(const char *path, const Survey *survey, tw_error *error) {
-    if (is_an_input(path, survey)) {
-        tw_error_set(error, TW_ERROR_INVALID, "it is one of the inputs");
-    } else if (file_check_writable(path, error)) {
-        return true;
-    }
-    tw_error_prefix(error, "cannot write %s", path);
-    return false;
+    if (!is_an_input(path, survey)) return outputs_check(path, error);
+    tw_error_set(error, TW_ERROR_INVALID, "it is one of the inputs");
+    return outputs_blame(path, error);
 }
 
 static bool write_report(FILE *stream, ProfileFormat format, const Survey *survey,

@@ -17,12 +17,10 @@ static bool check_output(const char *path, const char *other, tw_error *error) {
     if (other && file_paths_collide(path, other)) {
         return TW_FAIL(error, TW_ERROR_INVALID, "writing %s would replace %s", path, other);
     }
-    if (file_check_writable(path, error)) return true;
-    tw_error_prefix(error, "cannot write %s", path);
-    return false;
+    return outputs_check(path, error);
 }
 
-static bool save_picture(const Study *study, const char *path, tw_error *error) {
+static bool stage_picture(const Study *study, Outputs *outputs, const char *path, tw_error *error) {
     Fonts *fonts = fonts_open(error);
     Bitmap picture = {0};
     uint8_t *bytes = NULL;
@@ -31,7 +29,7 @@ static bool save_picture(const Study *study, const char *path, tw_error *error) 
     if (done) {
         const tw_pixels pixels = bitmap_pixels(&picture);
         done = png_encode(&pixels, &bytes, &size, error) &&
-               document_save_bytes(bytes, size, path, error);
+               outputs_stage(outputs, path, bytes, size, error);
     }
     free(bytes);
     bitmap_free(&picture);
@@ -39,11 +37,11 @@ static bool save_picture(const Study *study, const char *path, tw_error *error) 
     return done;
 }
 
-static bool save_json(const Study *study, const char *path, tw_error *error) {
+static bool stage_json(const Study *study, Outputs *outputs, const char *path, tw_error *error) {
     Document document;
     bool done = document_open(&document, error);
     if (done) study_write_json(study, document.stream);
-    done = done && document_save(&document, path, error);
+    done = done && document_stage(&document, outputs, path, error);
     document_close(&document);
     return done;
 }
@@ -65,14 +63,17 @@ static ExitStatus run_study(StudyFunction *simulate, const NameTable *examples,
         options->operand_count ? options->operands[0] : examples->describe(examples->rows, 0).name;
     if (options->print_source) return print_source(examples, request.subject, error);
     Study study = {0};
-    const bool done =
-        check_output(picture, json, error) && check_output(picture, request.subject, error) &&
-        check_output(json, request.subject, error) && simulate(&request, &study, error) &&
-        (!picture || save_picture(&study, picture, error)) &&
-        (!json || save_json(&study, json, error));
+    Outputs outputs = {0};
+    bool done = check_output(picture, json, error) &&
+                check_output(picture, request.subject, error) &&
+                check_output(json, request.subject, error) && simulate(&request, &study, error) &&
+                (!picture || stage_picture(&study, &outputs, picture, error)) &&
+                (!json || stage_json(&study, &outputs, json, error));
     if (done && !is_standard_output(picture) && !is_standard_output(json)) {
         study_write_text(&study, stdout);
     }
+    done = done && program_flush_output(error) && outputs_commit(&outputs, error);
+    outputs_close(&outputs);
     study_free(&study);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }

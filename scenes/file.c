@@ -166,11 +166,7 @@ bool file_stage(StagedFile *file, const char *path, const void *bytes, size_t si
     Destination destination;
     if (!find_destination(path, &destination, error)) return false;
     if (destination.descriptor >= 0) return write_all(destination.descriptor, bytes, size, error);
-    if (destination.path[0]) {
-        bool written = write_temporary(file, &destination, bytes, size, error);
-        if (!written) file_discard(file);
-        return written;
-    }
+    if (destination.path[0]) return write_temporary(file, &destination, bytes, size, error);
     int descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
     return descriptor < 0 ? system_failure(error) : write_and_close(descriptor, bytes, size, error);
 }

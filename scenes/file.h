@@ -19,11 +19,12 @@ typedef struct StagedFile {
 TW_MUST_CHECK bool file_check_writable(const char *path, tw_error *error);
 
 /* Writes the bytes beside the file that `path` leads to through any symbolic links. A device, a
-   pipe and standard output ("-") cannot be replaced, so they get the bytes at once. */
+   pipe and standard output ("-") cannot be replaced, so they get the bytes at once. Whatever
+   comes of it, file_discard must follow. */
 TW_MUST_CHECK bool file_stage(StagedFile *file, const char *path, const void *bytes, size_t size,
                               tw_error *error);
 
-/* Puts the staged bytes in place. Whether or not it is called, file_discard must be. */
+/* Puts the staged bytes in place. */
 TW_MUST_CHECK bool file_commit(StagedFile *file, tw_error *error);
 void file_discard(StagedFile *file);
 

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 #include "app/golden/plan.h"
-#include "app/interrupt.h"
 #include "app/report/document.h"
 
 /* Whatever fails here shows when the file is written. */
@@ -64,11 +63,11 @@ bool update_goldens(const Results *results, tw_error *error) {
     const GoldenCase **sorted = plan_sort(results->suite, offsetof(GoldenCase, golden_key));
     if (!sorted) return TW_OUT_OF_MEMORY(error);
     uint32_t count = results->suite->case_count;
-    for (uint32_t first = 0, end = 0; first < count && interrupt_check(NULL); first = end) {
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && strcmp(sorted[first]->golden_key, sorted[end]->golden_key) == 0)
             end++;
         update_golden(results, sorted + first, end - first);
     }
     free(sorted);
-    return interrupt_check(error);
+    return true;
 }

@@ -5,7 +5,6 @@
 #include "app/inspect/probe.h"
 #include "app/inspect/replay.h"
 #include "app/inspect/tables.h"
-#include "app/interrupt.h"
 #include "app/pipeline.h"
 #include "app/program.h"
 #include "app/recording.h"
@@ -228,8 +227,7 @@ static bool record_frame(void *self, PlayedFrame *played, tw_error *error) {
     Inspection *inspection = self;
     Recording *recording = &inspection->recording;
     const uint32_t index = (uint32_t)played->index;
-    if (!interrupt_check(error) || !recording_add_data(recording, index, &played->rendered, error))
-        return false;
+    if (!recording_add_data(recording, index, &played->rendered, error)) return false;
     for (uint32_t i = 0; recording->tile_table && i < inspection->layout.count; i++)
         tables_write_tile_rows(recording->tile_table, index, &inspection->frames[i]);
     if (index + 1 == inspection->frame_count && !print_probes(inspection, error)) return false;
@@ -285,9 +283,7 @@ static bool play_replay(Inspection *inspection, tw_error *error) {
         for (uint32_t i = 0; i < inspection->layout.count; i++) {
             if (!paint_replay(inspection, i, &camera, position, error)) return false;
         }
-        if (!interrupt_check(error) ||
-            !recording_add_picture(&inspection->recording, index, &picture, error))
-            return false;
+        if (!recording_add_picture(&inspection->recording, index, &picture, error)) return false;
     }
     return true;
 }

@@ -33,70 +33,62 @@ bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const L
     options.inspect.silent = true;
     uint8_t *bytes = NULL;
     size_t size;
+    Cleanup cleanup = cleanup_of_path(path);
+    interrupt_add(&cleanup);
     const bool drawn = inspection_run(&options, error) && file_read(path, &bytes, &size, error);
     unlink(path);
+    interrupt_drop(&cleanup);
     if (drawn) page_png(page, picture->label, bytes, size);
     free(bytes);
     return drawn || lesson_blame(lesson, picture->line, error);
 }
 
 /* The index comes after the last lesson. */
-static bool stage_page(const Course *course, uint32_t index, StagedFile *file, tw_error *error) {
+static bool stage_page(const Course *course, uint32_t index, Outputs *pages, tw_error *error) {
     Document page;
     char path[PATH_MAX];
     bool staged = document_open(&page, error) &&
                   path_in(course, html_page_name(course, index).text, path, error) &&
                   (index < course->count ? html_write_lesson(page.stream, course, index, error)
                                          : html_write_index(page.stream, course, error)) &&
-                  document_flush(&page, error);
-    if (staged && !file_stage(file, path, page.text, page.size, error)) {
-        tw_error_prefix(error, "cannot write %s", path);
-        staged = false;
-    }
+                  document_stage(&page, pages, path, error);
     document_close(&page);
     return staged;
 }
 
-static bool write_pages(const Course *course, const Options *user, StagedFile *files,
+static bool write_pages(const Course *course, const Options *user, Outputs *pages,
                         tw_error *error) {
     char index[PATH_MAX];
-    if (!path_in(course, "index.html", index, error)) return false;
-    if (!file_check_writable(index, error)) {
-        tw_error_prefix(error, "cannot write %s", index);
-        return false;
-    }
+    if (!path_in(course, "index.html", index, error) || !outputs_check(index, error)) return false;
     for (uint32_t i = 0; i < course->count; i++) {
         course->progress(course, i);
         if (!lesson_measure(course->lessons[i], &program_warnings, error) ||
-            !stage_page(course, i, &files[i], error)) {
+            !stage_page(course, i, pages, error)) {
             return false;
         }
     }
-    if (!stage_page(course, course->count, &files[course->count], error) ||
-        !program_check_strict(user, error) || !interrupt_check(error)) {
+    if (!stage_page(course, course->count, pages, error) || !program_check_strict(user, error))
         return false;
-    }
-    for (uint32_t i = 0; i <= course->count; i++) {
-        if (file_commit(&files[i], error)) continue;
-        tw_error_prefix(error, "cannot write %s", files[i].path);
-        return false;
-    }
-    return true;
+    puts(index);
+    return program_flush_output(error) && outputs_commit(pages, error);
 }
 
 bool course_write(const Course *course, const Options *user, tw_error *error) {
     if (strcmp(course->folder, "-") == 0 || strstr(course->folder, "{frame}"))
         return TW_FAIL(error, TW_ERROR_INVALID, "-o takes a folder, not '%s'", course->folder);
-    StagedFile *files = calloc(course->count + 1, sizeof *files);
-    if (!files) return TW_OUT_OF_MEMORY(error);
-    interrupt_defer();
-    const bool made = mkdir(course->folder, 0777) == 0;
-    const bool written = made || errno == EEXIST
-                             ? write_pages(course, user, files, error)
-                             : TW_FAIL(error, TW_ERROR_SYSTEM, "cannot make the folder %s: %s",
-                                       course->folder, strerror(errno));
-    for (uint32_t i = 0; i <= course->count; i++) file_discard(&files[i]);
-    free(files);
-    if (made && !written) rmdir(course->folder);
+    Cleanup folder = cleanup_of_path(course->folder);
+    const sigset_t held = interrupt_hold();
+    const int failure = mkdir(course->folder, 0777) == 0 ? 0 : errno;
+    if (!failure) interrupt_add(&folder);
+    interrupt_release(&held);
+    if (failure && failure != EEXIST) {
+        return TW_FAIL(error, TW_ERROR_SYSTEM, "cannot make the folder %s: %s", course->folder,
+                       strerror(failure));
+    }
+    Outputs pages = {0};
+    const bool written = write_pages(course, user, &pages, error);
+    outputs_close(&pages);
+    if (!failure && !written) rmdir(course->folder);
+    interrupt_drop(&folder);
     return written;
 }

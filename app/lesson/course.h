@@ -12,7 +12,7 @@ typedef struct Course {
 } Course;
 
 /* Measures the lessons and writes their pages. It makes the folder if need be, and leaves other
-   files in it alone. After a failure the folder is as it was. */
+   files in it alone. It prints the path of the index. After a failure the folder is as it was. */
 TW_MUST_CHECK bool course_write(const Course *course, const Options *user, tw_error *error);
 
 /* Draws a picture as `render` would, into a page. */

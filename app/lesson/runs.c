@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/interrupt.h"
 #include "app/picture.h"
 #include "app/profile/meter.h"
 
@@ -56,7 +55,7 @@ bool runs_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *error
     bool done = true;
     for (LessonRun *run = lesson->runs; done && run < lesson->runs + lesson->run_count; run++) {
         run->figures = calloc(MOST_FIGURES, sizeof *run->figures);
-        done = (run->figures || TW_OUT_OF_MEMORY(error)) && interrupt_check(error) &&
+        done = (run->figures || TW_OUT_OF_MEMORY(error)) &&
                (measure_render(run, &meter, error) || lesson_blame(lesson, run->line, error));
     }
     meter_close(&meter);

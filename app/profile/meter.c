@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/interrupt.h"
-
 enum { LINE_MOST_WORDS = 64 };
 
 static void drop_warning(void *user, const char *message) {
@@ -66,8 +64,9 @@ static bool prepare(Meter *meter, const Options *options, tw_error *error) {
 }
 
 static bool keep_frame(void *last, PlayedFrame *frame, tw_error *error) {
+    (void)error;
     *(RenderedFrame *)last = frame->rendered;
-    return interrupt_check(error);
+    return true;
 }
 
 bool meter_run(Meter *meter, const Options *options, Reading *reading, tw_error *error) {

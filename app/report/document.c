@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-#include "app/interrupt.h"
-#include "scenes/file.h"
-
 bool document_open(Document *document, tw_error *error) {
     *document = (Document){0};
     document->stream = open_memstream(&document->text, &document->size);
@@ -30,17 +27,20 @@ bool document_take(Document *document, uint8_t **bytes, size_t *size, tw_error *
     return *bytes || TW_OUT_OF_MEMORY(error);
 }
 
+bool document_stage(Document *document, Outputs *outputs, const char *path, tw_error *error) {
+    return document_flush(document, error) &&
+           outputs_stage(outputs, path, document->text, document->size, error);
+}
+
 bool document_save(Document *document, const char *path, tw_error *error) {
     return document_flush(document, error) &&
            document_save_bytes(document->text, document->size, path, error);
 }
 
 bool document_save_bytes(const void *bytes, size_t size, const char *path, tw_error *error) {
-    interrupt_defer();
-    StagedFile file;
-    bool saved = file_stage(&file, path, bytes, size, error) && interrupt_check(error) &&
-                 file_commit(&file, error);
-    file_discard(&file);
-    if (!saved) tw_error_prefix(error, "cannot write %s", path);
+    Outputs outputs = {0};
+    const bool saved =
+        outputs_stage(&outputs, path, bytes, size, error) && outputs_commit(&outputs, error);
+    outputs_close(&outputs);
     return saved;
 }

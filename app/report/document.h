@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "tilewright/error.h"
+#include "app/outputs.h"
 
 /* It must not move while it is open. */
 typedef struct Document {
@@ -25,6 +25,9 @@ TW_MUST_CHECK bool document_flush(Document *document, tw_error *error);
 TW_MUST_CHECK bool document_take(Document *document, uint8_t **bytes, size_t *size,
                                  tw_error *error);
 
+/* As one of several files, and alone. */
+TW_MUST_CHECK bool document_stage(Document *document, Outputs *outputs, const char *path,
+                                  tw_error *error);
 TW_MUST_CHECK bool document_save(Document *document, const char *path, tw_error *error);
 
 /* Replaces a file in one step, or leaves it as it was. The message names the path. */

@@ -1,7 +1,6 @@
 /* What a command does to the file system, and what a failed one does not. */
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,22 +41,6 @@ START_TEST(a_failure_changes_no_file) {
     expect_file_text("old.png", "old");
     ck_assert_int_eq(count_scratch_files(), MODEL_FILES + 1);
     RUN_OK(RENDER "-o /dev/null --stats /dev/null");
-}
-END_TEST
-
-START_TEST(a_write_that_is_cut_short_leaves_nothing) {
-    write_cube(1);
-    write_scratch("old.png", "old", 3);
-    struct rlimit usual;
-    ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){2048, usual.rlim_max}), 0);
-    pid_t process = run_start("render model.gltf -o old.png");
-    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
-    Run result = run_finish(process);
-    ck_assert_int_eq(result.status, 2);
-    EXPECT_CONTAINS(result.err, "cannot write old.png: File too large");
-    expect_file_text("old.png", "old");
-    ck_assert_int_eq(count_scratch_files(), MODEL_FILES + 1);
 }
 END_TEST
 
@@ -133,7 +116,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_failure_changes_no_file, 0, sizeof failures / sizeof *failures);
-    tcase_add_test(tests, a_write_that_is_cut_short_leaves_nothing);
     tcase_add_test(tests, permissions_are_ordinary_or_kept);
     tcase_add_test(tests, links_are_followed);
     tcase_add_loop_test(tests, standard_output_is_written_in_place, 0, 2);

@@ -25,7 +25,7 @@ static int split(char *text, char **words, int count) {
 }
 
 /* Returns only if the program cannot be started. */
-static void become_program(char *arguments) {
+static void become_program(char *arguments, void (*prepare)(void)) {
     char *words[MAX_WORDS + 2] = {0};
     /* In a cross build, Meson names the emulator here. */
     char *wrapper = getenv("MESON_EXE_WRAPPER");
@@ -41,15 +41,20 @@ static void become_program(char *arguments) {
         if (!redirect(STDOUT_FILENO, words[count - 1] + 1, O_APPEND)) return;
         words[count - 1] = NULL;
     }
+    if (prepare) prepare();
     if (words[0]) execvp(words[0], words);
 }
 
 pid_t run_start(const char *arguments) {
+    return run_start_after(NULL, arguments);
+}
+
+pid_t run_start_after(void (*prepare)(void), const char *arguments) {
     char copy[2048];
     ck_assert_int_lt(snprintf(copy, sizeof copy, "%s", arguments), sizeof copy);
     pid_t process = fork();
     if (process == 0) {
-        become_program(copy);
+        become_program(copy, prepare);
         _exit(127);
     }
     ck_assert_int_gt(process, 0);

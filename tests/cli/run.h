@@ -20,6 +20,9 @@ Run run(const char *format, ...) TW_PRINTF(1, 2);
 pid_t run_start(const char *arguments);
 Run run_finish(pid_t process);
 
+/* As run_start. `prepare` is called in the new process, just before it becomes the program. */
+pid_t run_start_after(void (*prepare)(void), const char *arguments);
+
 /* Fails the test unless the command exits with 0 and no message. */
 #define RUN_OK(...) expect_quiet_success(run(__VA_ARGS__))
 Run expect_quiet_success(Run result);
