@@ -29,7 +29,7 @@ static const Writer writers[] = {
      .outputs = {"a.png", "d.png", "n.png", "i.png", "i.json"}},
     {"bench model.gltf --size 48x48 --frames 1 -o a.png", {"a.png"}, .prints = true},
     {"profile model.gltf --size 48x48 --gpu mali-g71 -o a.html", .outputs = {"a.html"}},
-    {"lesson tiny.ini -o .", {"tiny.html", "index.html"}, .prints = true},
+    {"lesson tiny.ini -o .", {"01-tiny.html", "index.html"}, .prints = true},
     {"core -o a.png --json a.json", {"a.png", "a.json"}, .prints = true},
     {"queues -o a.png --json a.json", {"a.png", "a.json"}, .prints = true},
     {"golden suite.ini --report a.html --junit a.xml --json a.json",
@@ -44,7 +44,8 @@ static void write_inputs(void) {
     write_cube(1);
     write_text("tiny.ini", "format = 1\ntitle = Tiny\nquestion = Why?\nscene = builtin:layers\n"
                            "options = --size 48x48\n[runs]\none = One | render\n"
-                           "[step Only]\ntext = Because.\npicture = It. | one\n");
+                           "[step Only]\ntext = Because.\npicture = It. | one\n"
+                           "[answer]\ntext = So.\n");
     write_text("suite.ini", "scene = model.gltf\nsize = 48x48\n[cube]\n");
     RUN_OK(RENDER "-o cube.png");
 }
