@@ -18,7 +18,7 @@ static const SpanKind kinds[CORE_STATE_COUNT] = {
     [CORE_STALL_DEPENDENCY] = {"dependency", '-', 0x9FB6D9, true},
     [CORE_STALL_REGISTERS] = {"registers", '#', 0xB5E07A, true},
     [CORE_STALL_PIPE] = {"busy pipe", '.', 0x4A5366, true},
-    [CORE_STALL_SCHEDULER] = {"not picked", ':', 0x6F6596, true},
+    [CORE_STALL_SCHEDULER] = {"its turn", ':', 0x6F6596, true},
 };
 
 typedef struct FigureName {
@@ -73,7 +73,7 @@ static void add_figures(StudyCase *item, const CoreRun *run) {
         [CORE_STALL_DEPENDENCY] = {"stall_dependency", "  for a dependency"},
         [CORE_STALL_REGISTERS] = {"stall_registers", "  for registers"},
         [CORE_STALL_PIPE] = {"stall_pipe", "  for a busy pipe"},
-        [CORE_STALL_SCHEDULER] = {"stall_scheduler", "  ready, but not picked"},
+        [CORE_STALL_SCHEDULER] = {"stall_scheduler", "  for its turn"},
     };
     const CoreOccupancy *occupancy = &run->occupancy;
     double total = 0, stalled = 0;
@@ -139,7 +139,8 @@ static bool run_case(Study *study, StudyCase *item, const CoreProgram *program, 
 
 bool core_study(const StudyRequest *request, Study *study, tw_error *error) {
     *study = (Study){
-        .caveat = "A model of one core running an illustrative program; many latencies are assumed",
+        .caveat = "A model of one core and an illustrative program; "
+                  "'list gpus NAME' marks the values that are assumed",
         .caption = "The wave slots of the first scheduler",
         .unit = "clocks",
         .kinds = kinds,

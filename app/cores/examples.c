@@ -5,12 +5,18 @@
 #define FOUR_TIMES(op) \
     "  " op " v0, v8, v9, v0\n  " op " v1, v8, v9, v1\n  " op " v2, v8, v9, v2\n  " op \
     " v3, v8, v9, v3\n"
+#define FOUR_MORE(op) \
+    "  " op " v4, v8, v9, v4\n  " op " v5, v8, v9, v5\n  " op " v6, v8, v9, v6\n  " op \
+    " v7, v8, v9, v7\n"
 
 /* clang-format off */
 static const Example programs[] = {
     {"peak", "Independent multiply-adds keep every lane busy", NULL, NULL,
      ILLUSTRATION "timeline 200\n"
-     "loop 64\n" FOUR_TIMES("fma") "end\n"},
+     "loop 24\n" FOUR_TIMES("fma") FOUR_MORE("fma")
+     "  fma v10, v8, v9, v10\n"
+     "  fma v11, v8, v9, v11\n"
+     "end\n"},
 
     {"chain", "Alone on a core, a wave waits out each result's latency", NULL, NULL,
      ILLUSTRATION "waves 1\n"
@@ -51,8 +57,9 @@ static const Example programs[] = {
     {"dual-issue", "A special function issues beside a multiply-add, and costs no clock",
      "gtx1080", "issue-width=1,2",
      ILLUSTRATION "timeline 160\n"
-     "loop 64\n"
-     "  rsq v4, v5\n" FOUR_TIMES("fma") "end\n"},
+     "loop 32\n"
+     "  rsq v10, v8\n" FOUR_TIMES("fma")
+     "  rsq v11, v9\n" FOUR_MORE("fma") "end\n"},
 
     {"scalar", "Arithmetic that a whole wave shares leaves the vector lanes free",
      "gtx1080,vega64,rx7800xt,rx9070xt", NULL,
@@ -94,8 +101,9 @@ static const Example programs[] = {
      ILLUSTRATION "timeline 600\n"
      "alloc 160\n"
      "loop 16\n"
-     "  loop 4\n" FOUR_TIMES("  fma") "  end\n"
-     "  add v150, v150, v0\n"
+     FOUR_TIMES("fma") FOUR_MORE("fma")
+     "  add v150, v150, v0  # in memory, if the wave stops at v127\n"
+     "  add v151, v151, v1\n"
      "end\n"},
 
     {"matrix", "Matrix instructions, narrow types and sparsity each multiply the rate",

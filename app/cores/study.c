@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/gpus.h"
+
 static const char default_gpus[] = "mali-g71,gtx1080,vega64,rx9070xt";
 
 typedef struct Piece {
@@ -58,12 +60,27 @@ static bool add_gpu(Study *study, const StudyRequest *request, const char *name,
     return true;
 }
 
+static bool changes_key_of(const StudyRequest *request, const char *sweep) {
+    for (uint32_t i = 0; i < request->change_count; i++) {
+        const char *change = request->changes[i];
+        uint32_t changed, swept;
+        if (names_find(&gpu_value_names, change, strcspn(change, "="), &changed, NULL) &&
+            names_find(&gpu_value_names, sweep, strcspn(sweep, "="), &swept, NULL) &&
+            changed == swept) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool study_plan(Study *study, const StudyRequest *request, const Source *source, uint32_t reserved,
                 tw_error *error) {
     const Example *example = source->example;
     const char *gpus = request->gpus, *sweep = request->sweep;
     /* A sweep of the example's own would silently undo a change to the same key. */
-    if (example && !gpus && !sweep && !request->change_count) sweep = example->sweep;
+    if (example && example->sweep && !gpus && !sweep && !changes_key_of(request, example->sweep)) {
+        sweep = example->sweep;
+    }
     if (!gpus) gpus = example && example->gpus ? example->gpus : default_gpus;
     snprintf(study->title, sizeof study->title, "%s", source->name);
     study->about = example ? example->help : "";

@@ -6,6 +6,7 @@
 #include "hardware/cores/lower.h"
 
 enum { MAX_SCHEDULERS = 8, MAX_SLOTS = 64, DEFAULT_ROUNDS = 4 };
+enum { WAIT_SCOREBOARD, WAIT_COMBINED, WAIT_STORES_APART, WAIT_SPLIT };
 
 /* A result on its way. Times are clocks. */
 typedef struct Pending {
@@ -20,7 +21,9 @@ typedef struct Wave {
     uint32_t ready;                                    /* the latest of those */
     uint32_t running_until;
     CoreState running;
-    Pending counters[CORE_ACCESS_COUNT], results[CORE_REGISTER_END];
+    uint32_t drained[CORE_ACCESS_COUNT]; /* when each wait counter reaches zero */
+    Pending accesses[CORE_ACCESS_COUNT]; /* the last of each kind to arrive */
+    Pending results[CORE_REGISTER_END];
 } Wave;
 
 typedef struct Scheduler {
@@ -44,6 +47,15 @@ static bool is_memory(CorePipe pipe) {
     return pipe == CORE_PIPE_LOAD || pipe == CORE_PIPE_TEXTURE;
 }
 
+static uint32_t counter_of(const uint32_t *value, CoreAccess access) {
+    const uint32_t scheme = value[TW_GPU_WAIT_COUNTERS];
+    if (access == CORE_STORES && scheme == WAIT_COMBINED) return CORE_LOADS;
+    if (access == CORE_SAMPLES && (scheme == WAIT_COMBINED || scheme == WAIT_STORES_APART)) {
+        return CORE_LOADS;
+    }
+    return access;
+}
+
 static void wait_for(Wave *wave, const Pending *pending) {
     uint32_t *until = wave->stalled_until;
     until[pending->stall] = larger(until[pending->stall], pending->arrives);
@@ -57,8 +69,11 @@ static void wait_for(Wave *wave, const Pending *pending) {
 static void look_ahead(const Core *core, Wave *wave) {
     const bool ending = wave->next == core->step_count;
     const Step *step = &core->steps[wave->next];
-    for (int i = 0; i < CORE_ACCESS_COUNT; i++) {
-        if (ending || step->awaited >> i & 1) wait_for(wave, &wave->counters[i]);
+    for (CoreAccess access = 0; access < CORE_ACCESS_COUNT; access++) {
+        if (!ending && !(step->awaited >> access & 1)) continue;
+        Pending last = wave->accesses[access];
+        last.usable = wave->drained[counter_of(core->value, access)];
+        wait_for(wave, &last);
     }
     if (ending) {
         for (int i = CORE_V0; i < CORE_REGISTER_END; i++) wait_for(wave, &wave->results[i]);
@@ -148,11 +163,12 @@ static void count_step(CoreRun *run, const Step *step) {
 static void issue(Core *core, Scheduler *scheduler, Wave *wave, uint32_t start) {
     const Step *step = &core->steps[wave->next++];
     Pending result = {start + step->latency, start + step->latency, step->stall};
-    if (step->counter != NO_COUNTER) {
-        Pending *counter = &wave->counters[step->counter];
-        const uint32_t drained = larger(counter->usable, result.arrives);
-        if (core->value[TW_GPU_WAIT_COUNTERS]) result.usable = drained;
-        *counter = (Pending){drained, drained, step->stall};
+    if (is_memory(step->pipe)) {
+        uint32_t *drained = &wave->drained[counter_of(core->value, step->access)];
+        *drained = larger(*drained, result.arrives);
+        if (core->value[TW_GPU_WAIT_COUNTERS] != WAIT_SCOREBOARD) result.usable = *drained;
+        Pending *last = &wave->accesses[step->access];
+        if (result.arrives > last->arrives) *last = result;
     }
     if (step->result) wave->results[step->result] = result;
     if (step->registers) hold(scheduler, wave, step->registers);
@@ -218,10 +234,32 @@ static void record_states(Core *core, const Scheduler *scheduler) {
     }
 }
 
+/* The clocks that the busiest pipe alone needs. */
+static uint64_t least_clocks(const Core *core) {
+    uint64_t busy[CORE_PIPE_COUNT + 1] = {0}, least = 0;
+    for (const Step *step = core->steps; step < core->steps + core->step_count; step++) {
+        busy[step->pipe] += step->busy;
+    }
+    busy[CORE_PIPE_VECTOR] /= core->value[TW_GPU_FMA_PER_LANE];
+    for (int pipe = 0; pipe < CORE_PIPE_COUNT; pipe++) {
+        const uint64_t clocks = busy[pipe] * core->run->waves / core->pipe_count[pipe];
+        if (clocks > least) least = clocks;
+    }
+    return least;
+}
+
+static uint32_t most_clocks(const Core *core) {
+    const uint32_t slots = core->value[TW_GPU_SCHEDULERS] * core->run->occupancy.waves;
+    const uint32_t resident = slots < core->run->waves ? slots : core->run->waves;
+    return CORE_MAX_WAVE_CLOCKS / larger(resident, CORE_MAX_WAVE_CLOCKS / CORE_MAX_CLOCKS);
+}
+
 static bool run_to_end(Core *core, tw_error *error) {
     const uint32_t count = core->value[TW_GPU_SCHEDULERS];
     const uint32_t interval = core->value[TW_GPU_ISSUE_INTERVAL];
-    for (; core->now <= CORE_MAX_CLOCKS; core->now++) {
+    const uint32_t limit = most_clocks(core);
+    const bool can_finish = least_clocks(core) <= limit;
+    for (; can_finish && core->now <= limit; core->now++) {
         for (uint32_t i = 0; i < count; i++) retire_waves(core, &core->schedulers[i]);
         if (core->finished == core->run->waves) return true;
         for (bool more = true; more;) {
@@ -234,8 +272,7 @@ static bool run_to_end(Core *core, tw_error *error) {
         }
     }
     return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
-                   "it runs for more than %d clocks; use fewer waves or shorter loops",
-                   CORE_MAX_CLOCKS);
+                   "it runs for more than %u clocks; use fewer waves or shorter loops", limit);
 }
 
 static void wire_schedulers(Core *core, Wave *waves) {
@@ -274,7 +311,7 @@ bool core_simulate(const tw_gpu *gpu, const CoreProgram *program, CoreRun *run, 
         wire_schedulers(&core, waves);
         done = run_to_end(&core, error);
         run->clocks = core.now;
-        for (int pipe = 0; pipe < CORE_PIPE_COUNT; pipe++) {
+        for (int pipe = 0; done && pipe < CORE_PIPE_COUNT; pipe++) {
             run->pipe_use[pipe] = (double)core.pipe_clocks[pipe] / core.pipe_count[pipe] / core.now;
         }
     }

@@ -12,7 +12,8 @@
 #include "hardware/cores/program.h"
 #include "tilewright/gpu.h"
 
-enum { CORE_MAX_CLOCKS = 2000000, CORE_MAX_TIMELINE = 20000 };
+/* A run's cost is its clocks times its resident waves, so that product has a limit too. */
+enum { CORE_MAX_CLOCKS = 2000000, CORE_MAX_WAVE_CLOCKS = 48000000, CORE_MAX_TIMELINE = 20000 };
 
 /* What a wave does in a clock. The states before CORE_FIRST_STALL are work. */
 typedef enum CoreState {
@@ -24,7 +25,7 @@ typedef enum CoreState {
     CORE_RUNS_SAMPLE,
     CORE_STALL_MEMORY,
     CORE_STALL_SPILL,      /* for a register to come back from scratch memory */
-    CORE_STALL_COUNTER,    /* its data is back, but an earlier access on the same counter is not */
+    CORE_STALL_COUNTER,    /* its data is back, but another access on the same counter is not */
     CORE_STALL_DEPENDENCY, /* for a result of arithmetic */
     CORE_STALL_REGISTERS,  /* its allocation was refused */
     CORE_STALL_PIPE,       /* the pipe that it needs is taken */
@@ -77,7 +78,7 @@ typedef struct CoreRun {
     uint32_t timeline_clocks;
 } CoreRun;
 
-/* Fails if the run would take more than CORE_MAX_CLOCKS. Free `run` either way. */
+/* Fails if the run would pass either limit. Free `run` either way. */
 TW_MUST_CHECK bool core_simulate(const tw_gpu *gpu, const CoreProgram *program, CoreRun *run,
                                  tw_error *error);
 void core_run_free(CoreRun *run);

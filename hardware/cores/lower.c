@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 enum { DYNAMIC_BLOCKS = 8, MATRIX_SIDE = 16, MOST_STEPS_AN_INSTRUCTION = CORE_MAX_SOURCES + 2 };
-enum { WAIT_SCOREBOARD, WAIT_COMBINED, WAIT_STORES_APART, WAIT_SPLIT };
 
 static uint32_t least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
@@ -38,15 +37,6 @@ CoreOccupancy core_occupancy(const tw_gpu *gpu, const CoreProgram *program) {
     return occupancy;
 }
 
-static uint32_t counter_of(const uint32_t *value, CoreAccess access) {
-    const uint32_t scheme = value[TW_GPU_WAIT_COUNTERS];
-    if (access == CORE_STORES && scheme == WAIT_COMBINED) return CORE_LOADS;
-    if (access == CORE_SAMPLES && (scheme == WAIT_COMBINED || scheme == WAIT_STORES_APART)) {
-        return CORE_LOADS;
-    }
-    return access;
-}
-
 /* What would take `instructions` turns of the vector pipe, back to back. */
 static Step vector_step(const uint32_t *value, uint32_t instructions) {
     const uint32_t clocks = divide_up(value[TW_GPU_WARP_LANES] * value[TW_GPU_SCHEDULERS],
@@ -55,8 +45,7 @@ static Step vector_step(const uint32_t *value, uint32_t instructions) {
                   .state = CORE_RUNS_VECTOR,
                   .stall = CORE_STALL_DEPENDENCY,
                   .busy = clocks * instructions,
-                  .latency = clocks * (instructions - 1) + value[TW_GPU_VECTOR_LATENCY],
-                  .counter = NO_COUNTER};
+                  .latency = clocks * (instructions - 1) + value[TW_GPU_VECTOR_LATENCY]};
 }
 
 static Step arithmetic_step(const uint32_t *value, const CoreInstruction *instruction) {
@@ -122,16 +111,12 @@ static Step memory_step(const uint32_t *value, CoreAccess access, bool misses) {
                   .busy = busy,
                   .latency =
                       larger(value[latency], busy) + (misses ? value[TW_GPU_MISS_LATENCY] : 0),
-                  .counter = counter_of(value, access)};
+                  .access = access};
 }
 
 /* A wait or an allocation. */
-static Step control_step(const uint32_t *value, uint32_t accesses) {
-    Step step = {.pipe = CORE_NO_PIPE, .state = CORE_RUNS_SCALAR, .counter = NO_COUNTER};
-    for (CoreAccess access = 0; access < CORE_ACCESS_COUNT; access++) {
-        if (accesses >> access & 1) step.awaited |= 1U << counter_of(value, access);
-    }
-    return step;
+static Step control_step(uint32_t awaited) {
+    return (Step){.pipe = CORE_NO_PIPE, .state = CORE_RUNS_SCALAR, .awaited = awaited};
 }
 
 static Step step_for(const uint32_t *value, const CoreInstruction *instruction) {
@@ -151,9 +136,9 @@ static Step step_for(const uint32_t *value, const CoreInstruction *instruction) 
     case CORE_OP_SAMPLE:
         return memory_step(value, CORE_SAMPLES, instruction->misses);
     case CORE_OP_WAIT:
-        return control_step(value, instruction->awaited);
+        return control_step(instruction->awaited);
     default: /* registers cannot be given up while data is on its way to them */
-        return control_step(value, 1 << CORE_LOADS | 1 << CORE_SAMPLES | 1 << CORE_LOCAL);
+        return control_step(1 << CORE_LOADS | 1 << CORE_SAMPLES | 1 << CORE_LOCAL);
     }
 }
 

@@ -4,16 +4,14 @@
 
 #include "hardware/cores/core.h"
 
-enum { NO_COUNTER = CORE_ACCESS_COUNT };
-
 typedef struct Step {
     CorePipe pipe;
     CoreState state;    /* of the wave as it issues */
     CoreState stall;    /* of a wave that waits for the result */
     uint32_t busy;      /* clocks for which it takes the pipe */
     uint32_t latency;   /* from entering the pipe */
-    uint32_t counter;   /* the wait counter that a memory access is on, or NO_COUNTER */
-    uint32_t awaited;   /* a bit for each counter that must be at zero first */
+    CoreAccess access;  /* if its pipe is one of memory's */
+    uint32_t awaited;   /* a bit for each kind of access that must be complete first */
     uint32_t registers; /* that the wave holds from here on; 0 is no change */
     CoreMath math;
     uint32_t operations;

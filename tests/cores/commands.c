@@ -41,6 +41,15 @@ START_TEST(a_printed_program_runs_as_a_file) {
 }
 END_TEST
 
+START_TEST(a_change_ends_only_the_built_in_sweep_of_its_own_key) {
+    Run result = RUN_OK("core wait-counters --set miss-latency=600 --json -");
+    ck_assert_double_gt(json_figure(result.out, 0, "stall_counter"), 50);
+    ck_assert_double_eq(json_figure(result.out, 1, "stall_counter"), 0);
+    result = RUN_OK("core wait-counters --set Wait-Counters=split --json -");
+    ck_assert_double_eq(json_figure(result.out, 0, "stall_counter"), 0);
+}
+END_TEST
+
 START_TEST(the_built_in_frame_gains_from_its_queues) {
     const Run result = RUN_OK("queues --gpu vega64 --json -");
     ck_assert_double_eq_tol(json_figure(result.out, 0, "frame_ms"), 18.3, 1e-9);
@@ -62,6 +71,7 @@ END_TEST
 void add_command_tests(TCase *tests) {
     tcase_add_test(tests, core_prints_a_timeline_and_draws_one);
     tcase_add_test(tests, a_printed_program_runs_as_a_file);
+    tcase_add_test(tests, a_change_ends_only_the_built_in_sweep_of_its_own_key);
     tcase_add_test(tests, the_built_in_frame_gains_from_its_queues);
     tcase_add_test(tests, slips_are_named);
 }

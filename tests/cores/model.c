@@ -53,10 +53,36 @@ static const struct {
 START_TEST(narrow_types_and_matrices_reach_their_peaks) {
     const bool matrix = rates[_i].instruction[0] == 'w';
     char text[256];
-    snprintf(text, sizeof text, "loop %d\n%s v0, v2, v3, v0\n%s v1, v2, v3, v1\nend",
-             matrix ? 4 : 64, rates[_i].instruction, rates[_i].instruction);
+    snprintf(text, sizeof text, "loop %d\n%s v0, v1, v2, v3\nend", matrix ? 8 : 128,
+             rates[_i].instruction);
     expect_peak(figure_of(text, rates[_i].gpu, matrix ? "matrix_per_clock" : "fp16_per_clock"),
                 rates[_i].peak);
+}
+END_TEST
+
+START_TEST(every_preset_reaches_its_texel_load_and_special_function_peaks) {
+    for (uint32_t i = 0; tw_gpu_builtin(i); i++) {
+        tw_gpu gpu;
+        ck_assert(tw_gpu_load(&gpu, tw_gpu_builtin(i), NULL));
+        const uint32_t *value = gpu.value;
+        const struct {
+            const char *name;
+            double peak;
+        } units[] = {
+            {"sample",
+             tw_gpu_peaks_of(&gpu).texels / 1e6 / value[TW_GPU_CLOCK_MHZ] / value[TW_GPU_CORES]},
+            {"load", value[TW_GPU_LOAD_LANES]},
+            {"rsq", value[TW_GPU_SPECIAL_LANES] * value[TW_GPU_SCHEDULERS]},
+        };
+        char text[1024] = "waves 192\nloop 6\n";
+        for (int k = 0; k < 16; k++) {
+            const size_t used = strlen(text);
+            snprintf(text + used, sizeof text - used, "%s v%d, v16\n%s", units[_i].name, k,
+                     k == 15 ? "end" : "");
+        }
+        expect_peak(6 * 16 * figure_of(text, gpu.name, "threads_per_clock"),
+                    units[_i].peak * (1 + 1e-12));
+    }
 }
 END_TEST
 
@@ -107,6 +133,9 @@ static const struct {
     {"rx7800xt", "waves 1\nstore.miss v0, v1\nload v2, v0\nadd v2, v2, v2", "clocks", 380},
     /* The wait issues at 80 and the add at 81. */
     {"rx9070xt", "waves 1\nload v0, v1\nwait loads\nadd v2, v3, v3", "clocks", 86},
+    /* The load is back at 81, but its counter also holds the sample until 120. */
+    {"rx7800xt", "waves 1\nsample v0, v2\nload v1, v2\nwait loads", "stall_counter",
+     100.0 * 39 / 121},
     /* Three quads share one texel a clock, so the last enters at 8. */
     {"mali-g71", "waves 3\nsample v0, v1", "clocks", 58},
     /* 30 to fetch v64, 4 to add, 30 to put it back. */
@@ -195,6 +224,7 @@ static const char *const refusals[][2] = {
     {"# nothing\nwait", "has no instruction that does any work"},
     {"loop 16384\nloop 16384\nmov v0, 0\nend\nend", ":5: a wave would run more than 16384"},
     {"waves 1\nloop 16384\nload.miss v0, v0\nend", "more than 2000000 clocks"},
+    {"waves 4096\nloop 16384\nsample v0, v1\nend", "more than 1200000 clocks"},
 };
 
 START_TEST(bad_programs_are_explained) {
@@ -229,6 +259,8 @@ END_TEST
 void add_model_tests(TCase *tests) {
     tcase_add_test(tests, every_preset_reaches_its_fp32_peak);
     tcase_add_loop_test(tests, narrow_types_and_matrices_reach_their_peaks, 0, ROWS(rates));
+    tcase_add_loop_test(tests, every_preset_reaches_its_texel_load_and_special_function_peaks, 0,
+                        3);
     tcase_add_loop_test(tests, occupancy_follows_the_register_rules, 0, ROWS(occupancies));
     tcase_add_loop_test(tests, schedules_match_those_worked_by_hand, 0, ROWS(schedules));
     tcase_add_loop_test(tests, each_program_shows_its_effect, 0, ROWS(effects));
