@@ -39,7 +39,8 @@ WIDE void invert_direction(const vf direction[3], vf inverse[3]) {
 
 /* The distance along a ray to a plane p of a node is p * slope + start. */
 typedef struct Slabs {
-    vf slope[3], start[2][3]; /* [low, high] */
+    vf slope[3], start[2][3]; /* [for the plane that it enters by, and leaves by] */
+    vmask backward[3];        /* it meets the high plane first */
 } Slabs;
 
 /* `node` is NULL for boxes of plain floats. */
@@ -61,25 +62,36 @@ WIDE Slabs slabs_for(const WideRays *rays, int lane, const Node8 *node) {
     EACH_AXIS (k) {
         slabs.slope[k] =
             node ? inverse[k] * (vf)vu_splat((uint32_t)node->step_exponents[k] << 23) : inverse[k];
-        slabs.start[0][k] = (offset[k] - margin) * inverse[k];
-        slabs.start[1][k] = (offset[k] + margin) * inverse[k];
+        const vf slack = margin * vf_abs(inverse[k]);
+        slabs.start[0][k] = vf_fma(offset[k], inverse[k], -slack);
+        slabs.start[1][k] = vf_fma(offset[k], inverse[k], slack);
+        slabs.backward[k] = vf_less(inverse[k], vf_splat(0));
     }
     return slabs;
 }
 
 typedef struct WideBoxes {
-    vf low[3], high[3];
+    vf planes[2][3]; /* [low, high], or once they are sorted, in the order that a ray meets them */
 } WideBoxes;
 
-WIDE uint32_t test_boxes(const Slabs *slabs, const WideBoxes *boxes, vf reach) {
-    vf enter = vf_splat(0), leave = reach;
+WIDE WideBoxes sort_planes(WideBoxes boxes, const vmask backward[3]) {
+    WideBoxes sorted;
     EACH_AXIS (k) {
-        const vf low = vf_fma(boxes->low[k], slabs->slope[k], slabs->start[0][k]),
-                 high = vf_fma(boxes->high[k], slabs->slope[k], slabs->start[1][k]);
-        enter = vf_max(vf_min(low, high), enter);
-        leave = vf_min(vf_max(low, high), leave);
+        sorted.planes[0][k] = vf_select(backward[k], boxes.planes[1][k], boxes.planes[0][k]);
+        sorted.planes[1][k] = vf_select(backward[k], boxes.planes[0][k], boxes.planes[1][k]);
     }
-    return mask_bits(vf_less_equal(enter, leave));
+    return sorted;
+}
+
+WIDE uint32_t test_boxes(const Slabs *slabs, WideBoxes sorted, vf reach) {
+    vf enter[3], leave[3];
+    EACH_AXIS (k) {
+        enter[k] = vf_fma(sorted.planes[0][k], slabs->slope[k], slabs->start[0][k]);
+        leave[k] = vf_fma(sorted.planes[1][k], slabs->slope[k], slabs->start[1][k]);
+    }
+    return mask_bits(
+        vf_less_equal(vf_max(vf_max(enter[0], enter[1]), vf_max(enter[2], vf_splat(0))),
+                      vf_min(vf_min(leave[0], leave[1]), vf_min(leave[2], reach))));
 }
 
 /* After Woop, Benthin and Wald's watertight test: the ray's longest axis becomes Z, and the other

@@ -16,7 +16,7 @@
          bit##_rest && ((bit) = (uint32_t)__builtin_ctz(bit##_rest), true); \
          bit##_rest &= bit##_rest - 1)
 
-enum { FEW_RAYS = LANES > 4 ? 3 : 2, STACK_ENTRIES = BVH_MAX_DEPTH * (BVH_MAX_WIDTH - 1) + 1 };
+enum { FEW_RAYS = LANES > 4 ? 3 : 2 };
 
 /* Of each lane's ray. */
 typedef struct Tally {
@@ -26,15 +26,24 @@ typedef struct Tally {
 typedef struct Tracer {
     vf reach, visibility;
     Tally tally;
-    uint32_t going;      /* a bit for each ray that nothing has stopped */
-    tw_ray_hit *nearest; /* by lane, if they are wanted */
+    uint32_t going;         /* a bit for each ray that nothing has stopped */
+    tw_ray_hit *nearest;    /* the batch's, if they are wanted */
+    const uint32_t *places; /* each ray's lane in the batch */
     DecodedBlock block;
 } Tracer;
 
+/* A node on the stack. */
 typedef struct Visit {
+    const BvhNode *node;
+    uint32_t waiting;                /* a bit for each child that rays met and have yet to enter */
+    uint32_t meeting[BVH_MAX_WIDTH]; /* those rays */
+} Visit;
+
+/* Rays that enter a node or a leaf. */
+typedef struct Entry {
     BvhLink link;
     uint32_t rays;
-} Visit;
+} Entry;
 
 WIDE void tally(vu *counts, uint32_t rays, uint32_t amount) {
     *counts += vu_select(mask_from_bits(rays), vu_splat(amount), vu_splat(0));
@@ -46,13 +55,13 @@ WIDE WideBoxes load_boxes(const BvhNode *node, bool eight, uint32_t first) {
         if (eight) {
             const vi planes = vi_load((const uint8_t *)node + offsetof(Node8, planes) +
                                       sizeof(uint32_t) * ((size_t)k * 8 + first));
-            boxes.low[k] = vf_from_int(planes & 0xFFFF);
-            boxes.high[k] = vf_from_int(planes >> 16);
+            boxes.planes[0][k] = vf_from_int(planes & 0xFFFF);
+            boxes.planes[1][k] = vf_from_int(planes >> 16);
         } else {
             const float *low[QUADS];
             for (int q = 0; q < QUADS; q++) low[q] = (const float *)node + k * 4;
-            boxes.low[k] = vf_load_quads(low, 0);
-            boxes.high[k] = vf_load_quads(low, 12);
+            boxes.planes[0][k] = vf_load_quads(low, 0);
+            boxes.planes[1][k] = vf_load_quads(low, 12);
         }
     }
     return boxes;
@@ -71,55 +80,76 @@ WIDE uint32_t children_met(const Tracer *tracer, const WideRays *rays, uint32_t 
     const Slabs slabs = slabs_for(rays, (int)lane, eight ? &node->eight : NULL);
     uint32_t met = 0;
     for (uint32_t first = 0; first < (eight ? 8U : 4U); first += LANES) {
-        const WideBoxes boxes = load_boxes(node, eight, first);
-        met |= test_boxes(&slabs, &boxes, ray_value(&tracer->reach, (int)lane)) << first;
+        const WideBoxes boxes = sort_planes(load_boxes(node, eight, first), slabs.backward);
+        met |= test_boxes(&slabs, boxes, ray_value(&tracer->reach, (int)lane)) << first;
     }
     return met & ((1U << count) - 1);
 }
 
-/* Pushes the children that any of the rays meet, the first on top. Returns the stack's new end. */
-WIDE Visit *visit_node(Tracer *tracer, const WideRays *rays, uint32_t present, const BvhNode *node,
-                       bool eight, Visit *end) {
+/* Tests the rays against one child after another. If they all run the same way, as the sun's do,
+   the planes are sorted once for all of them. */
+WIDE void test_many(const Tracer *tracer, const Slabs *slabs, bool alike, uint32_t present,
+                    bool eight, uint32_t count, Visit *visit) {
+    float planes[2][3][16];
+    vmask backward[3];
+    EACH_AXIS (k)
+        backward[k] =
+            vi_less(vi_splat(0), vi_splat((int32_t)(mask_bits(slabs->backward[k]) & present)));
+    for (uint32_t first = 0; first < (eight ? 8U : 4U); first += LANES) {
+        WideBoxes boxes = load_boxes(visit->node, eight, first);
+        if (alike) boxes = sort_planes(boxes, backward);
+        EACH_AXIS (k) {
+            vf_store(planes[0][k] + first, boxes.planes[0][k]);
+            vf_store(planes[1][k] + first, boxes.planes[1][k]);
+        }
+    }
+    const vf reach = tracer->reach;
+    uint32_t waiting = 0;
+#pragma GCC unroll 1
+    for (uint32_t child = count; child-- > 0;) {
+        WideBoxes box;
+        EACH_AXIS (k) {
+            box.planes[0][k] = vf_splat(planes[0][k][child]);
+            box.planes[1][k] = vf_splat(planes[1][k][child]);
+        }
+        if (!alike) box = sort_planes(box, slabs->backward);
+        visit->meeting[child] = test_boxes(slabs, box, reach) & present;
+        waiting = 2 * waiting + (visit->meeting[child] != 0);
+    }
+    visit->waiting = waiting;
+}
+
+/* Finds which of the rays meet each of the node's children. */
+WIDE void visit_node(Tracer *tracer, const WideRays *rays, uint32_t present, const BvhNode *node,
+                     bool eight, Visit *visit) {
     const uint32_t count =
         eight ? (node->eight.first_node >> LINK_COUNT_SHIFT) + 1 : node->four.count;
     tally(&tracer->tally.nodes, present, 1);
     tally(&tracer->tally.boxes, present, count);
     tally(&tracer->tally.nodes_past_four, present, count > 4);
-    uint32_t meeting[BVH_MAX_WIDTH] = {0}, met = 0;
-    if (count_bits(present) <= FEW_RAYS) {
-        EACH_SET_BIT (lane, present) {
-            const uint32_t own = children_met(tracer, rays, lane, node, eight, count);
-            TW_EACH_OF (child, BVH_MAX_WIDTH)
-                meeting[child] |= (own >> (uint32_t)child & 1) << lane;
-            met |= own;
-        }
-    } else {
+    visit->node = node;
+    if (count_bits(present) > FEW_RAYS) {
         const Slabs slabs = slabs_for(rays, OWN_LANES, eight ? &node->eight : NULL);
-        float low[3][16], high[3][16];
-        for (uint32_t first = 0; first < (eight ? 8U : 4U); first += LANES) {
-            const WideBoxes boxes = load_boxes(node, eight, first);
-            EACH_AXIS (k) {
-                vf_store(low[k] + first, boxes.low[k]);
-                vf_store(high[k] + first, boxes.high[k]);
-            }
+        bool alike = true;
+        EACH_AXIS (k) {
+            const uint32_t backward = mask_bits(slabs.backward[k]) & present;
+            alike &= (backward == 0) | (backward == present);
         }
-#pragma GCC unroll 1
-        for (uint32_t child = 0; child < count; child++) {
-            WideBoxes box;
-            EACH_AXIS (k) {
-                box.low[k] = vf_splat(low[k][child]);
-                box.high[k] = vf_splat(high[k][child]);
-            }
-            meeting[child] = test_boxes(&slabs, &box, tracer->reach) & present;
-            met |= (uint32_t)(meeting[child] != 0) << child;
+        if (alike) {
+            test_many(tracer, &slabs, true, present, eight, count, visit);
+        } else {
+            test_many(tracer, &slabs, false, present, eight, count, visit);
         }
+        return;
     }
-    while (met) {
-        const uint32_t child = floor_log2(met);
-        *end++ = (Visit){child_link(node, eight, child), meeting[child]};
-        met ^= 1U << child;
+    uint32_t meeting[BVH_MAX_WIDTH] = {0}, met = 0;
+    EACH_SET_BIT (lane, present) {
+        const uint32_t own = children_met(tracer, rays, lane, node, eight, count);
+        TW_EACH_OF (child, BVH_MAX_WIDTH) meeting[child] |= (own >> (uint32_t)child & 1) << lane;
+        met |= own;
     }
-    return end;
+    memcpy(visit->meeting, meeting, sizeof meeting);
+    visit->waiting = met;
 }
 
 /* Among hits at one distance the lowest instance and triangle win, whatever the hierarchy. */
@@ -140,8 +170,8 @@ static void take_hit(Tracer *tracer, const RayInstance *instance, uint32_t lane,
     if (!tracer->nearest) {
         tracer->visibility[lane] *= 1 - opacity;
         if (tracer->visibility[lane] == 0) tracer->going &= ~(1U << lane);
-    } else if (opacity > 0 && is_nearer(&hit, &tracer->nearest[lane])) {
-        tracer->nearest[lane] = hit;
+    } else if (opacity > 0 && is_nearer(&hit, &tracer->nearest[tracer->places[lane]])) {
+        tracer->nearest[tracer->places[lane]] = hit;
         tracer->reach[lane] = hit.distance;
         tracer->visibility[lane] = 0;
     }
@@ -153,18 +183,18 @@ WIDE uint32_t tag_of(const float *rows, uint32_t count, uint32_t triangle) {
     return tag;
 }
 
-WIDE void visit_leaf(Tracer *tracer, const WideRays *rays, Visit visit,
+WIDE void visit_leaf(Tracer *tracer, const WideRays *rays, Entry leaf,
                      const RayInstance *instance) {
-    const uint32_t count = visit.link >> LINK_COUNT_SHIFT;
+    const uint32_t count = leaf.link >> LINK_COUNT_SHIFT;
     const float *rows = (const float *)instance->mesh->leaves.data +
-                        (size_t)(visit.link & LINK_INDEX) * TRIANGLE_WORDS;
-    tally(&tracer->tally.triangles, visit.rays, count);
-    tally(&tracer->tally.triangle_pairs, visit.rays, (count + 1) / 2);
+                        (size_t)(leaf.link & LINK_INDEX) * TRIANGLE_WORDS;
+    tally(&tracer->tally.triangles, leaf.rays, count);
+    tally(&tracer->tally.triangle_pairs, leaf.rays, (count + 1) / 2);
     vf corners[3][3];
     WideHits hits;
-    if (count_bits(visit.rays) < count) {
+    if (count_bits(leaf.rays) < count) {
         const uint32_t all = (1U << count) - 1;
-        EACH_SET_BIT (lane, visit.rays) {
+        EACH_SET_BIT (lane, leaf.rays) {
             /* The lanes past the leaf are cleared, as tags would be slow denormal floats. */
             EACH_AXIS (c)
                 EACH_AXIS (k)
@@ -182,7 +212,7 @@ WIDE void visit_leaf(Tracer *tracer, const WideRays *rays, Visit visit,
         EACH_AXIS (c)
             EACH_AXIS (k) corners[c][k] = vf_splat(rows[(uint32_t)(c * 3 + k) * count + t]);
         const uint32_t met = test_triangles(rays, OWN_LANES, corners, tracer->reach,
-                                            visit.rays & tracer->going, &hits);
+                                            leaf.rays & tracer->going, &hits);
         if (!met) continue;
         const uint32_t tag = tag_of(rows, count, t);
         if (tag & TAG_SEE_THROUGH || tracer->nearest) {
@@ -193,19 +223,29 @@ WIDE void visit_leaf(Tracer *tracer, const WideRays *rays, Visit visit,
     }
 }
 
-/* Visits nodes until a leaf is next, and returns it. It has no rays if the walk is over. */
-WIDE Visit next_leaf(Tracer *tracer, const WideRays *rays, const Bvh *bvh, const Visit *stack,
-                     Visit **end) {
-    while (*end != stack) {
-        Visit visit = *--*end;
-        visit.rays &= tracer->going;
-        if (!visit.rays) continue;
-        if (visit.link > LINK_INDEX) return visit;
-        const BvhNode *node = (const BvhNode *)bvh->nodes.data + visit.link;
-        *end = bvh->width == 8 ? visit_node(tracer, rays, visit.rays, node, true, *end)
-                               : visit_node(tracer, rays, visit.rays, node, false, *end);
+/* Visits nodes, starting with `next` unless it has no rays, until a leaf comes, and returns it.
+   That has no rays if the walk is over. `*end` is past the top of the stack. */
+WIDE Entry next_leaf(Tracer *tracer, const WideRays *rays, const Bvh *bvh, Entry next,
+                     const Visit *stack, Visit **end) {
+    const bool eight = bvh->width == 8;
+    for (;;) {
+        if (next.rays) {
+            if (next.link > LINK_INDEX) return next;
+            const BvhNode *node = (const BvhNode *)bvh->nodes.data + next.link;
+            if (eight) {
+                visit_node(tracer, rays, next.rays, node, true, *end);
+            } else {
+                visit_node(tracer, rays, next.rays, node, false, *end);
+            }
+            if ((*end)->waiting) ++*end;
+        }
+        if (*end == stack) return (Entry){0, 0};
+        Visit *top = *end - 1;
+        const uint32_t child = (uint32_t)__builtin_ctz(top->waiting);
+        next = (Entry){child_link(top->node, eight, child), top->meeting[child] & tracer->going};
+        top->waiting &= top->waiting - 1;
+        if (!top->waiting) --*end;
     }
-    return (Visit){0, 0};
 }
 
 static void walk_instance(Tracer *tracer, const WideRays *outer, uint32_t present,
@@ -220,31 +260,78 @@ static void walk_instance(Tracer *tracer, const WideRays *outer, uint32_t presen
     invert_direction(rays.direction, rays.inverse);
     find_shear(&rays);
     tally(&tracer->tally.instances, present, 1);
-    Visit stack[STACK_ENTRIES], *end = stack + 1, leaf;
-    stack[0] = (Visit){0, present};
-    while (present & tracer->going &&
-           (leaf = next_leaf(tracer, &rays, &instance->mesh->bvh, stack, &end)).rays)
-        visit_leaf(tracer, &rays, leaf, instance);
+    Visit stack[BVH_MAX_DEPTH + 1], *end = stack;
+    for (Entry next = {0, present}; present & tracer->going; next.rays = 0) {
+        next = next_leaf(tracer, &rays, &instance->mesh->bvh, next, stack, &end);
+        if (!next.rays) break;
+        visit_leaf(tracer, &rays, next, instance);
+    }
 }
 
 static void walk(Tracer *tracer, WideRays *rays, const tw_accelerator *accelerator) {
     invert_direction(rays->direction, rays->inverse);
     const RayInstance *instances = accelerator->instances.data;
-    Visit stack[STACK_ENTRIES], *end = stack + 1, leaf;
-    stack[0] = (Visit){0, tracer->going};
-    while ((leaf = next_leaf(tracer, rays, &accelerator->bvh, stack, &end)).rays)
-        walk_instance(tracer, rays, leaf.rays, &instances[leaf.link & LINK_INDEX]);
+    Visit stack[BVH_MAX_DEPTH + 1], *end = stack;
+    for (Entry next = {0, tracer->going}; tracer->going; next.rays = 0) {
+        next = next_leaf(tracer, rays, &accelerator->bvh, next, stack, &end);
+        if (!next.rays) break;
+        walk_instance(tracer, rays, next.rays, &instances[next.link & LINK_INDEX]);
+    }
 }
 
-/* The counters from TW_COUNTER_RAYS on, for each lane. */
+/* The counters from TW_COUNTER_RAYS on. */
 enum { RAY_COUNTERS = TW_COUNTER_RAY_CLOCKS_RDNA3 - TW_COUNTER_RAYS + 1 };
-typedef uint32_t RayCounts[RAY_COUNTERS][TW_BATCH_LANES];
+
+/* A batch's real rays, side by side: many of its lanes are helpers, or face away from the light. */
+typedef struct PackedRays {
+    tw_lanes origin[3], direction[3], reach;
+    uint32_t lanes[TW_BATCH_LANES + LANES]; /* where each came from */
+    uint32_t counts[RAY_COUNTERS][TW_BATCH_LANES];
+    uint32_t count;
+} PackedRays;
+
+/* Gives every lane the result of a miss. `live` has four bits for each quad, or is NULL. */
+WIDE void pack_rays(const tw_rays *query, uint32_t count, const uint32_t *live,
+                    PackedRays *packed) {
+    uint32_t used = 0;
+    for (uint32_t first = 0; first < count; first += LANES) {
+        const vf reach = vf_load(query->reach + first);
+        uint32_t real = lanes_below(first, count) & mask_bits(vf_less(vf_splat(0), reach));
+        for (uint32_t q = 0; live && q < QUADS; q++)
+            real &= ~((~live[first / 4 + q] & 15) << 4 * q);
+        if (query->visibility) vf_store(query->visibility + first, vf_splat(1));
+        if (!real) continue;
+        vf origin[3], direction[3];
+        EACH_AXIS (k) {
+            origin[k] = vf_load(query->origin[k] + first);
+            direction[k] = vf_load(query->direction[k] + first);
+        }
+        const vf length = wide_length(direction);
+        real &= mask_bits(vf_less(vf_splat(0), length) &
+                          vf_less(length + wide_length(origin), vf_splat(FLT_MAX)));
+        EACH_AXIS (k) {
+            vu_store_packed(packed->origin[k] + used, (vu)origin[k], real);
+            vu_store_packed(packed->direction[k] + used, (vu)direction[k], real);
+        }
+        vu_store_packed(packed->reach + used, (vu)vf_min(reach, vf_splat(FLT_MAX)), real);
+        vu_store_packed(packed->lanes + used, (vu)vi_lane_numbers() + first, real);
+        used += count_bits(real);
+    }
+    EACH_AXIS (k) {
+        vf_store(packed->origin[k] + used, vf_splat(0));
+        vf_store(packed->direction[k] + used, vf_splat(1));
+    }
+    vf_store(packed->reach + used, vf_splat(0));
+    packed->count = used;
+    for (uint32_t i = 0; query->nearest && i < count; i++)
+        query->nearest[i] = (tw_ray_hit){FLT_MAX, TW_NO_HIT, TW_NO_HIT, 0, 0};
+}
 
 /* A unit takes whole clocks over a node or a leaf, and one to enter an instance. */
-WIDE void store_counts(const Tally *sums, uint32_t traced, RayCounts counts, uint32_t first) {
+WIDE void store_counts(const Tally *sums, PackedRays *packed, uint32_t first) {
     const vu steps = sums->nodes + sums->instances;
     const vu values[RAY_COUNTERS] = {
-        vu_select(mask_from_bits(traced), vu_splat(1), vu_splat(0)),
+        vu_splat(1),
         sums->nodes,
         sums->boxes,
         sums->triangles,
@@ -253,64 +340,59 @@ WIDE void store_counts(const Tally *sums, uint32_t traced, RayCounts counts, uin
         steps + sums->triangle_pairs,
         steps + sums->nodes_past_four + sums->triangles,
     };
-    for (int c = 0; c < RAY_COUNTERS; c++) vu_store(counts[c] + first, values[c]);
+    for (int c = 0; c < RAY_COUNTERS; c++) vu_store(packed->counts[c] + first, values[c]);
 }
 
-/* `live` has four bits for each quad, or is NULL. */
 static void trace_lanes(const tw_accelerator *accelerator, const tw_rays *query, uint32_t count,
-                        const uint32_t *live, RayCounts counts) {
+                        const uint32_t *live, PackedRays *packed) {
+    pack_rays(query, count, live, packed);
+    if (!accelerator) packed->count = 0;
     Tracer tracer;
     tracer.block.source = NULL;
-    for (uint32_t i = 0; query->nearest && i < count; i++)
-        query->nearest[i] = (tw_ray_hit){FLT_MAX, TW_NO_HIT, TW_NO_HIT, 0, 0};
-    for (uint32_t first = 0; first < count; first += LANES) {
+    tracer.nearest = query->nearest;
+    for (uint32_t first = 0; first < packed->count; first += LANES) {
         WideRays rays;
-        uint32_t traced = accelerator ? lanes_below(first, count) : 0;
-        for (uint32_t q = 0; live && q < QUADS; q++)
-            traced &= ~((~live[first / 4 + q] & 15) << 4 * q);
         EACH_AXIS (k) {
-            rays.origin[k] = vf_load(query->origin[k] + first);
-            rays.direction[k] = vf_load(query->direction[k] + first);
+            rays.origin[k] = vf_load(packed->origin[k] + first);
+            rays.direction[k] = vf_load(packed->direction[k] + first);
         }
-        const vf reach = vf_load(query->reach + first), length = wide_length(rays.direction);
-        traced &= mask_bits(vf_less(vf_splat(0), reach) & vf_less(vf_splat(0), length) &
-                            vf_less(length + wide_length(rays.origin), vf_splat(FLT_MAX)));
-        tracer.reach = vf_min(reach, vf_splat(FLT_MAX));
+        tracer.reach = vf_load(packed->reach + first);
         tracer.visibility = vf_splat(1);
         tracer.tally = (Tally){0};
-        tracer.going = traced;
-        tracer.nearest = query->nearest ? query->nearest + first : NULL;
-        if (traced && accelerator->bvh.node_count) walk(&tracer, &rays, accelerator);
-        if (query->visibility)
-            vf_store(query->visibility + first, vf_select(mask_from_bits(traced & ~tracer.going),
-                                                          vf_splat(0), tracer.visibility));
-        store_counts(&tracer.tally, traced, counts, first);
+        tracer.going = lanes_below(first, packed->count);
+        tracer.places = packed->lanes + first;
+        if (accelerator->bvh.node_count) walk(&tracer, &rays, accelerator);
+        const vf passed = vf_select(mask_from_bits(tracer.going), tracer.visibility, vf_splat(0));
+        for (uint32_t i = 0; query->visibility && i < min_uint(LANES, packed->count - first); i++)
+            query->visibility[tracer.places[i]] = passed[i];
+        store_counts(&tracer.tally, packed, first);
     }
 }
 
-static void add_counts(RayCounts counts, uint32_t count, uint64_t *counters) {
+static void add_counts(const PackedRays *packed, uint64_t *counters) {
     for (int c = 0; c < RAY_COUNTERS; c++) {
         uint64_t sum = 0;
-        for (uint32_t i = 0; i < count; i++) sum += counts[c][i];
+        for (uint32_t i = 0; i < packed->count; i++) sum += packed->counts[c][i];
         counters[TW_COUNTER_RAYS + c] += sum;
     }
 }
 
 void KERNEL(trace_alone)(const tw_accelerator *accelerator, const tw_rays *rays, uint32_t count,
                          tw_counters *counters) {
-    RayCounts counts;
-    trace_lanes(accelerator, rays, count, NULL, counts);
-    if (counters) add_counts(counts, count, counters->value);
+    PackedRays packed;
+    trace_lanes(accelerator, rays, count, NULL, &packed);
+    if (counters) add_counts(&packed, counters->value);
 }
 
 void KERNEL(trace)(const tw_fragment_batch *batch, const tw_rays *rays) {
     const Worker *worker = batch->internal;
     const ShadingScratch *scratch = &worker->shading;
-    RayCounts counts;
-    trace_lanes(scratch->draw->desc->accelerator, rays, batch->lanes, batch->live, counts);
-    add_counts(counts, batch->count, worker->counters);
-    for (uint32_t i = 0; worker->tiles && i < batch->count; i++) {
-        uint32_t *tile = worker_tile(worker, quad_source(scratch, i / 4)->fragments->position);
-        for (int c = 0; c < RAY_COUNTERS; c++) tile[TW_COUNTER_RAYS + c] += counts[c][i];
+    PackedRays packed;
+    trace_lanes(scratch->draw->desc->accelerator, rays, batch->lanes, batch->live, &packed);
+    add_counts(&packed, worker->counters);
+    for (uint32_t i = 0; worker->tiles && i < packed.count; i++) {
+        uint32_t *tile =
+            worker_tile(worker, quad_source(scratch, packed.lanes[i] / 4)->fragments->position);
+        for (int c = 0; c < RAY_COUNTERS; c++) tile[TW_COUNTER_RAYS + c] += packed.counts[c][i];
     }
 }
