@@ -6,10 +6,12 @@
     {{name, help, backends}, initial, least, most, words},
 static const Choices setting_rows[] = {TW_SETTINGS(SETTING_ROW)};
 
-#define COUNTER_ROW(id, name, backends, kind, help) {{name, help, backends}, kind},
+#define COUNTER_ROW(id, name, backends, kind, help) \
+    {{name, help, backends}, (tw_counter_kind)((kind) & ~TW_MODELED), (kind)&TW_MODELED},
 static const struct {
     tw_description description;
     tw_counter_kind kind;
+    bool modeled;
 } counter_rows[] = {TW_COUNTERS(COUNTER_ROW)};
 
 tw_description tw_backend_describe(tw_backend backend) {
@@ -44,6 +46,10 @@ tw_description tw_counter_describe(tw_counter counter) {
 
 tw_counter_kind tw_counter_kind_of(tw_counter counter) {
     return counter_rows[counter].kind;
+}
+
+bool tw_counter_is_modeled(tw_counter counter) {
+    return counter_rows[counter].modeled;
 }
 
 tw_settings tw_settings_default(void) {

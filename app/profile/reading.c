@@ -9,6 +9,7 @@
 FigureGroupInfo figure_group_describe(FigureGroup group) {
     static const FigureGroupInfo groups[FIGURE_GROUP_COUNT] = {
         [FIGURES_WORK] = {"Work", "counted"},
+        [FIGURES_DERIVED] = {"Derived from the work", "modeled"},
         [FIGURES_TRAFFIC] = {"DRAM traffic", "modeled"},
         [FIGURES_CACHES] = {"Caches", "modeled"},
         [FIGURES_COMPRESSION] = {"Color compression", "modeled"},
@@ -97,8 +98,8 @@ static void add_counters(Reading *reading, tw_backend backend, const tw_counters
         const tw_counter_kind kind = tw_counter_kind_of(counter);
         const tw_description about = tw_counter_describe(counter);
         if (kind == TW_TILE_MAP || overlay_is_modeled((Overlay)counter)) continue;
-        add(reading, FIGURES_WORK, about.name, labels[counter],
-            kind == TW_RATIO ? UNIT_PERCENT : UNIT_COUNT,
+        add(reading, tw_counter_is_modeled(counter) ? FIGURES_DERIVED : FIGURES_WORK, about.name,
+            labels[counter], kind == TW_RATIO ? UNIT_PERCENT : UNIT_COUNT,
             about.backends >> backend & 1 ? (double)counters->value[counter] : NAN);
     }
 }

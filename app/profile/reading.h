@@ -18,6 +18,7 @@
 
 typedef enum FigureGroup {
     FIGURES_WORK,
+    FIGURES_DERIVED, /* the counters that tw_counter_is_modeled marks */
     FIGURES_TRAFFIC,
     FIGURES_CACHES,
     FIGURES_COMPRESSION,

@@ -123,6 +123,9 @@ typedef enum tw_counter_kind {
     TW_TILE_MAP,  /* a label on each tile, from 1; a frame's value is always 0 */
 } tw_counter_kind;
 
+/* Added to the kind of a counter that a model or an assumed size derives from the work. */
+#define TW_MODELED 0x100
+
 /* X(ID, name, backends, kind, help). A counter that a backend lacks reads 0. */
 /* clang-format off */
 #define TW_ENGINE_COUNTERS(X, n) \
@@ -167,14 +170,15 @@ typedef enum tw_counter_kind {
       "Live lanes of the quads shaded; samples when supersampled") \
     X(PIXELS_COVERED, "pixels_covered", TW_ON_ALL, TW_PER_TILE, \
       "Pixels where geometry passes the alpha and depth tests") \
-    X(WARPS, "warps", TW_ON_ALL, TW_PER_FRAME, \
+    X(WARPS, "warps", TW_ON_ALL, TW_PER_FRAME | TW_MODELED, \
       "Warps that the shaded quads fill: 4 lanes on Bifrost, 32 on Pascal, 64 on Vega") \
-    X(WARP_LANES, "warp_lanes", TW_ON_ALL, TW_PER_FRAME, "Lanes in those warps, used or not") \
-    X(WARP_OCCUPANCY, "warp_occupancy", TW_ON_ALL, TW_RATIO, \
+    X(WARP_LANES, "warp_lanes", TW_ON_ALL, TW_PER_FRAME | TW_MODELED, \
+      "Lanes in those warps, used or not") \
+    X(WARP_OCCUPANCY, "warp_occupancy", TW_ON_ALL, TW_RATIO | TW_MODELED, \
       "Share of warp lanes that hold a live fragment") \
-    X(ROP_BLOCKS, "rop_blocks", TW_ON_VEGA, TW_PER_TILE, \
+    X(ROP_BLOCKS, "rop_blocks", TW_ON_VEGA, TW_PER_TILE | TW_MODELED, \
       "A triangle's 4x4 blocks written; modeled as one clock each of a color and depth block") \
-    X(ROP_EFFICIENCY, "rop_efficiency", TW_ON_VEGA, TW_RATIO, \
+    X(ROP_EFFICIENCY, "rop_efficiency", TW_ON_VEGA, TW_RATIO | TW_MODELED, \
       "Share of those clocks' 16 pixels that hold a fragment") \
     X(RAYS, "rays", TW_ON_ALL, TW_PER_TILE, "Rays that shaders trace") \
     X(RAY_NODE_VISITS, "ray_node_visits", TW_ON_ALL, TW_PER_TILE, "BVH nodes that those rays visit") \
@@ -183,9 +187,9 @@ typedef enum tw_counter_kind {
       "Tests of a ray against a triangle") \
     X(RAY_BYTES_READ, "ray_bytes_read", TW_ON_ALL, TW_PER_TILE, \
       "Nodes, instances and triangles that each ray visits, before any cache") \
-    X(RAY_CLOCKS_RDNA4, "ray_clocks_rdna4", TW_ON_ALL, TW_PER_TILE, \
+    X(RAY_CLOCKS_RDNA4, "ray_clocks_rdna4", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled clocks of one ray accelerator that tests 8 boxes or 2 triangles in each") \
-    X(RAY_CLOCKS_RDNA3, "ray_clocks_rdna3", TW_ON_ALL, TW_PER_TILE, \
+    X(RAY_CLOCKS_RDNA3, "ray_clocks_rdna3", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled clocks of one that tests 4 boxes or 1 triangle in each") \
     X(BVH_BYTES, "bvh_bytes", TW_ON_ALL, TW_PER_FRAME, \
       "The size of the scene's BVH nodes, instances and triangles") \
@@ -198,9 +202,9 @@ typedef enum tw_counter_kind {
       "Tile memory written out and read back between steps, with pls off") \
     X(TILE_LIST_ENTRIES, "tile_list_entries", TW_ON_BIFROST, TW_PER_FRAME, \
       "Triangles entered in polygon lists, once for each bin") \
-    X(TILE_LIST_BYTES, "tile_list_bytes", TW_ON_BIFROST, TW_PER_FRAME, \
+    X(TILE_LIST_BYTES, "tile_list_bytes", TW_ON_BIFROST, TW_PER_FRAME | TW_MODELED, \
       "Their size, at an assumed 4 bytes an entry") \
-    X(TILE_LIST_BYTES_FLAT, "tile_list_bytes_flat", TW_ON_BIFROST, TW_PER_FRAME, \
+    X(TILE_LIST_BYTES_FLAT, "tile_list_bytes_flat", TW_ON_BIFROST, TW_PER_FRAME | TW_MODELED, \
       "What the same triangles would take in flat 16x16 lists") \
     X(GEOMETRY_BYTES_STORED, "geometry_bytes_stored", TW_ON_BIFROST, TW_PER_FRAME, \
       "Post-transform vertices kept in memory until the tiles are rendered") \
@@ -229,19 +233,21 @@ typedef enum tw_counter_kind {
     TW_ENGINE_COUNTERS(X, 0) TW_ENGINE_COUNTERS(X, 1) TW_ENGINE_COUNTERS(X, 2) \
     TW_ENGINE_COUNTERS(X, 3) TW_ENGINE_COUNTERS(X, 4) TW_ENGINE_COUNTERS(X, 5) \
     TW_ENGINE_COUNTERS(X, 6) TW_ENGINE_COUNTERS(X, 7) \
-    X(DRAM_BYTES, "dram_bytes", TW_ON_ALL, TW_PER_TILE, \
+    X(DRAM_BYTES, "dram_bytes", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled with --gpu: DRAM traffic that belongs to a tile") \
-    X(DRAM_BYTES_TEXTURE, "dram_bytes_texture", TW_ON_ALL, TW_PER_TILE, \
+    X(DRAM_BYTES_TEXTURE, "dram_bytes_texture", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "The part of it that is texels") \
-    X(DRAM_BYTES_COLOR, "dram_bytes_color", TW_ON_ALL, TW_PER_TILE, "The part that is color") \
-    X(DRAM_BYTES_DEPTH, "dram_bytes_depth", TW_ON_ALL, TW_PER_TILE, "The part that is depth") \
-    X(DRAM_BYTES_UNPLACED, "dram_bytes_unplaced", TW_ON_ALL, TW_PER_FRAME, \
+    X(DRAM_BYTES_COLOR, "dram_bytes_color", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
+      "The part that is color") \
+    X(DRAM_BYTES_DEPTH, "dram_bytes_depth", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
+      "The part that is depth") \
+    X(DRAM_BYTES_UNPLACED, "dram_bytes_unplaced", TW_ON_ALL, TW_PER_FRAME | TW_MODELED, \
       "The rest of the DRAM traffic, such as vertex fetch") \
-    X(TEXTURE_CACHE_MISSES, "texture_cache_misses", TW_ON_ALL, TW_PER_TILE, \
+    X(TEXTURE_CACHE_MISSES, "texture_cache_misses", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled with --gpu: lines that the texture caches fetch") \
-    X(L2_MISSES, "l2_misses", TW_ON_ALL, TW_PER_TILE, \
+    X(L2_MISSES, "l2_misses", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled with --gpu: a tile's requests that miss in L2") \
-    X(COMPRESSION_MODE, "compression_mode", TW_ON_ALL, TW_TILE_MAP, \
+    X(COMPRESSION_MODE, "compression_mode", TW_ON_ALL, TW_TILE_MAP | TW_MODELED, \
       "With --gpu, stored color is 1 raw, 2 smaller, 3 2:1, 4 4:1, 5 8:1, or 6 only cleared") \
     X(SHADED_AT, "shaded_at", TW_ON_ALL, TW_TILE_MAP, \
       "The pass's fragment count, in the backend's own order, when the tile was last shaded") \
@@ -280,6 +286,7 @@ TW_API tw_description tw_isa_describe(tw_isa isa);
 TW_API tw_description tw_setting_describe(tw_setting setting);
 TW_API tw_description tw_counter_describe(tw_counter counter);
 TW_API tw_counter_kind tw_counter_kind_of(tw_counter counter);
+TW_API bool tw_counter_is_modeled(tw_counter counter); /* otherwise it counts work that was done */
 
 /* Whether this build has the instruction set and this CPU runs it. */
 TW_API bool tw_isa_available(tw_isa isa);
