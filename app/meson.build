@@ -37,6 +37,7 @@ app_sources = files(
   'stats.c',
   'user_shader.c',
   'values.c',
+  'word_list.c',
 )
 subdir('cores')
 subdir('draw')

@@ -137,12 +137,19 @@ static bool run_case(Study *study, StudyCase *item, const CoreProgram *program, 
     return done;
 }
 
+static bool depends_on(tw_gpu_key key) {
+    return (key >= TW_GPU_SCHEDULERS && key <= TW_GPU_WAIT_COUNTERS) /* TW_GPU_CORE_KEYS */ ||
+           key == TW_GPU_CORES || key == TW_GPU_LANES_PER_CORE || key == TW_GPU_FMA_PER_LANE ||
+           key == TW_GPU_TEXELS_PER_CORE || key == TW_GPU_CLOCK_MHZ;
+}
+
 bool core_study(const StudyRequest *request, Study *study, tw_error *error) {
     *study = (Study){
         .caveat = "A model of one core and an illustrative program; "
                   "'list gpus NAME' marks the values that are assumed",
         .caption = "The wave slots of the first scheduler",
         .unit = "clocks",
+        .depends_on = depends_on,
         .kinds = kinds,
         .kind_count = CORE_STATE_COUNT,
     };

@@ -56,11 +56,16 @@ static bool run_case(Study *study, StudyCase *item, const FrameTasks *frame, tw_
     return true;
 }
 
+static bool depends_on(tw_gpu_key key) {
+    return key == TW_GPU_COMPUTE_QUEUES || key == TW_GPU_COPY_QUEUES;
+}
+
 bool queue_study(const StudyRequest *request, Study *study, tw_error *error) {
     *study = (Study){
         .caveat = "A model with the task times as given; a GPU decides only which queues there are",
         .caption = "The frame's tasks, by queue",
         .unit = "ms",
+        .depends_on = depends_on,
         .kinds = kinds,
         .kind_count = KIND_COUNT,
     };

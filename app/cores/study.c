@@ -5,26 +5,46 @@
 #include <string.h>
 
 #include "app/gpus.h"
+#include "app/word_list.h"
 
-static const char default_gpus[] = "mali-g71,gtx1080,vega64,rx9070xt";
+/* A "KEY=VALUE" that has been read. In a sweep, the value is a list. */
+typedef struct Change {
+    const char *key, *value;
+} Change;
 
-typedef struct Piece {
-    char text[1024];
-} Piece;
+typedef struct Plan {
+    Change changes[STUDY_MAX_CHANGES], sweep;
+    uint32_t change_count;
+    WordList gpus, values;
+} Plan;
 
-/* Takes the text up to a separator, and steps over that. After the last piece `*rest` is NULL. */
-static Piece take_piece(const char **rest, const char *separator) {
-    Piece piece;
-    const char *start = *rest + strspn(*rest, " ");
-    const size_t length = strcspn(start, separator);
-    snprintf(piece.text, sizeof piece.text, "%.*s", (int)length, start);
-    *rest = start[length] ? start + length + 1 : NULL;
-    return piece;
+static bool read_change(const Study *study, const char *text, Change *change, tw_error *error) {
+    const size_t length = strcspn(text, "=");
+    uint32_t row;
+    if (!text[length]) {
+        return TW_FAIL(error, TW_ERROR_INVALID, "expected KEY=VALUE, not '%s'", text);
+    }
+    if (!names_find(&gpu_value_names, text, length, &row, error)) return false;
+    *change = (Change){gpu_value_names.describe(gpu_value_names.rows, row).name, text + length + 1};
+    return (row >= TW_SETTING_COUNT && study->depends_on((tw_gpu_key)(row - TW_SETTING_COUNT))) ||
+           TW_FAIL(error, TW_ERROR_INVALID, "%s has no effect on this model", change->key);
 }
 
-static bool take_key(const char **text, Piece *key, tw_error *error) {
-    *key = take_piece(text, "=");
-    return *text || TW_FAIL(error, TW_ERROR_INVALID, "expected KEY=VALUE, not '%s'", key->text);
+static bool read_plan(const Study *study, const StudyRequest *request, const Example *example,
+                      Plan *plan, tw_error *error) {
+    const bool borrows = example && !request->gpus && !request->sweep;
+    const char *sweep = borrows ? example->sweep : request->sweep;
+    if (sweep && !read_change(study, sweep, &plan->sweep, error)) return false;
+    for (uint32_t i = 0; i < request->change_count; i++) {
+        Change *change = &plan->changes[plan->change_count++];
+        if (!read_change(study, request->changes[i], change, error)) return false;
+        /* The example's own sweep would silently undo this change. */
+        if (borrows && change->key == plan->sweep.key) plan->sweep.key = NULL;
+    }
+    const char *gpus = example && !request->gpus ? example->gpus : request->gpus;
+    return word_list_of_gpus(&plan->gpus, gpus, error) &&
+           (!plan->sweep.key ||
+            word_list_split(&plan->values, plan->sweep.value, "--sweep", error));
 }
 
 static bool add_case(Study *study, const tw_gpu *gpu, tw_error *error) {
@@ -38,60 +58,37 @@ static bool add_case(Study *study, const tw_gpu *gpu, tw_error *error) {
     return true;
 }
 
-static bool add_gpu(Study *study, const StudyRequest *request, const char *name, const char *sweep,
-                    tw_error *error) {
+static bool add_gpu(Study *study, const Plan *plan, const char *name, tw_error *error) {
     tw_gpu gpu;
-    Piece key;
     if (!tw_gpu_load(&gpu, name, error)) return false;
-    for (uint32_t i = 0; i < request->change_count; i++) {
-        const char *text = request->changes[i];
-        if (!take_key(&text, &key, error) || !tw_gpu_set(&gpu, key.text, text, error)) return false;
+    for (uint32_t i = 0; i < plan->change_count; i++) {
+        if (!tw_gpu_set(&gpu, plan->changes[i].key, plan->changes[i].value, error)) return false;
     }
-    if (!sweep) return add_case(study, &gpu, error);
-    if (!take_key(&sweep, &key, error)) return false;
-    while (sweep) {
-        const Piece value = take_piece(&sweep, ",");
-        if (!tw_gpu_set(&gpu, key.text, value.text, error) || !add_case(study, &gpu, error)) {
-            return false;
-        }
+    if (!plan->sweep.key) return add_case(study, &gpu, error);
+    for (uint32_t i = 0; i < plan->values.count; i++) {
+        const char *key = plan->sweep.key, *value = plan->values.words[i];
+        if (!tw_gpu_set(&gpu, key, value, error) || !add_case(study, &gpu, error)) return false;
         StudyCase *item = &study->cases[study->case_count - 1];
-        snprintf(item->variant, sizeof item->variant, "%.40s=%.40s", key.text, value.text);
+        snprintf(item->variant, sizeof item->variant, "%.40s=%.40s", key, value);
     }
     return true;
-}
-
-static bool changes_key_of(const StudyRequest *request, const char *sweep) {
-    for (uint32_t i = 0; i < request->change_count; i++) {
-        const char *change = request->changes[i];
-        uint32_t changed, swept;
-        if (names_find(&gpu_value_names, change, strcspn(change, "="), &changed, NULL) &&
-            names_find(&gpu_value_names, sweep, strcspn(sweep, "="), &swept, NULL) &&
-            changed == swept) {
-            return true;
-        }
-    }
-    return false;
 }
 
 bool study_plan(Study *study, const StudyRequest *request, const Source *source, uint32_t reserved,
                 tw_error *error) {
-    const Example *example = source->example;
-    const char *gpus = request->gpus, *sweep = request->sweep;
-    /* A sweep of the example's own would silently undo a change to the same key. */
-    if (example && example->sweep && !gpus && !sweep && !changes_key_of(request, example->sweep)) {
-        sweep = example->sweep;
-    }
-    if (!gpus) gpus = example && example->gpus ? example->gpus : default_gpus;
     snprintf(study->title, sizeof study->title, "%s", source->name);
-    study->about = example ? example->help : "";
+    study->about = source->example ? source->example->help : "";
     study->cases = calloc(STUDY_MAX_CASES, sizeof *study->cases);
     if (!study->cases) return TW_OUT_OF_MEMORY(error);
     study->case_count = reserved;
-    while (gpus) {
-        const Piece name = take_piece(&gpus, ",");
-        if (!add_gpu(study, request, name.text, sweep, error)) return false;
+    Plan plan = {0};
+    bool done = read_plan(study, request, source->example, &plan, error);
+    for (uint32_t i = 0; done && i < plan.gpus.count; i++) {
+        done = add_gpu(study, &plan, plan.gpus.words[i], error);
     }
-    return true;
+    free(plan.gpus.text);
+    free(plan.values.text);
+    return done;
 }
 
 void study_free(Study *study) {

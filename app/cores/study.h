@@ -56,11 +56,12 @@ typedef struct StudyCase {
 
 typedef struct Study {
     char title[256];
-    const char *about;   /* what a built-in subject shows, or "" */
-    const char *caveat;  /* to be shown with the numbers */
-    const char *caption; /* of the timelines */
-    const char *unit;    /* of time */
-    double extent;       /* the time that the timelines span */
+    const char *about;                  /* what a built-in subject shows, or "" */
+    const char *caveat;                 /* to be shown with the numbers */
+    const char *caption;                /* of the timelines */
+    const char *unit;                   /* of time */
+    double extent;                      /* the time that the timelines span */
+    bool (*depends_on)(tw_gpu_key key); /* only those keys may be changed or swept */
     const SpanKind *kinds;
     uint32_t kind_count;
     StudyCase *cases; /* by GPU, then by the sweep's value */

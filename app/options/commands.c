@@ -117,7 +117,7 @@ static const NameTable format_names = {"format", PROFILE_FORMAT_COUNT, names_des
                                        format_words};
 
 static const OptionRow rows[] = {
-    {"--gpu", "NAME,...", OPTIONS_STUDY, read_study_gpus, NULL, "Presets or their files"},
+    {"--gpu", "NAME,...", OPTIONS_STUDY, read_study_gpus, NULL, "Presets or their files, or 'all'"},
     {"--set", "KEY=VALUE", OPTIONS_STUDY, read_study_change, NULL,
      "Change a value in every preset; repeatable"},
     {"--sweep", "KEY=A,B,...", OPTIONS_STUDY, read_study_sweep, NULL,

@@ -51,8 +51,8 @@ static const ChartRow along_sweep[] = {
 };
 
 typedef struct Plotted {
-    ChartSeries series[SURVEY_MOST_WORDS];
-    double values[SURVEY_MOST_WORDS][SURVEY_MOST_WORDS];
+    ChartSeries series[WORD_LIST_MOST];
+    double values[WORD_LIST_MOST][WORD_LIST_MOST];
     uint32_t count;
     char unit[48];
 } Plotted;

@@ -9,32 +9,6 @@
 
 enum { PICTURE_MOST_SIDE = 640 };
 
-static const char default_gpus[] = "mali-g71,gtx1080,vega64,rx9070xt";
-
-static bool split_words(WordList *list, const char *text, const char *option, tw_error *error) {
-    char *rest = list->text = strdup(text);
-    if (!rest) return TW_OUT_OF_MEMORY(error);
-    for (const char *word; (word = strsep(&rest, ","));) {
-        if (!*word) return TW_FAIL(error, TW_ERROR_INVALID, "%s has an empty item", option);
-        if (list->count == SURVEY_MOST_WORDS) {
-            return TW_FAIL(error, TW_ERROR_INVALID, "%s takes at most %d items", option,
-                           SURVEY_MOST_WORDS);
-        }
-        list->words[list->count++] = word;
-    }
-    return true;
-}
-
-static bool read_gpus(WordList *gpus, const char *text, tw_error *error) {
-    if (!text || strcasecmp(text, "all") != 0) {
-        return split_words(gpus, text ? text : default_gpus, "--gpu", error);
-    }
-    for (; gpus->count < SURVEY_MOST_WORDS && tw_gpu_builtin(gpus->count); gpus->count++) {
-        gpus->words[gpus->count] = tw_gpu_builtin(gpus->count);
-    }
-    return true;
-}
-
 /* What can be swept: the settings, then the presets' keys, then the options. */
 enum { FIRST_OPTION = TW_SETTING_COUNT + TW_GPU_KEY_COUNT };
 
@@ -67,7 +41,7 @@ static bool read_sweep(Survey *survey, const char *text, uint32_t *swept, tw_err
     }
     if (!text[length]) return TW_FAIL(error, TW_ERROR_INVALID, "--sweep takes NAME=A,B,...");
     survey->sweep = describe_sweepable(NULL, *swept).name;
-    return split_words(&survey->values, text + length + 1, "--sweep", error);
+    return word_list_split(&survey->values, text + length + 1, "--sweep", error);
 }
 
 /* An option without a value is swept over off and on. */
@@ -146,7 +120,7 @@ bool survey_open(Survey *survey, const Options *options, const SceneWarnings *wa
                  tw_error *error) {
     *survey = (Survey){.options = options};
     uint32_t swept = 0;
-    if (!read_gpus(&survey->gpus, options->profile.gpus, error) ||
+    if (!word_list_of_gpus(&survey->gpus, options->profile.gpus, error) ||
         !read_sweep(survey, options->profile.sweep, &swept, error)) {
         return false;
     }

@@ -5,14 +5,7 @@
 #include "app/draw/bitmap.h"
 #include "app/options.h"
 #include "app/profile/reading.h"
-
-enum { SURVEY_MOST_WORDS = 16 };
-
-typedef struct WordList {
-    char *text; /* that the words point into */
-    const char *words[SURVEY_MOST_WORDS];
-    uint32_t count;
-} WordList;
+#include "app/word_list.h"
 
 typedef enum SurveyMap { HEAT_BYTES, HEAT_MISSES, HEAT_QUADS, HEAT_MODE, HEAT_COUNT } SurveyMap;
 
@@ -56,7 +49,7 @@ static inline const tw_gpu *cell_gpu(const SurveyCell *cell) {
 /* Cells that are shown side by side: every GPU, or in a sweep every value on one GPU. */
 typedef struct SurveyTable {
     const SurveyCell *cells;
-    const char *headings[SURVEY_MOST_WORDS];
+    const char *headings[WORD_LIST_MOST];
     uint32_t count;
 } SurveyTable;
 

@@ -63,6 +63,9 @@ START_TEST(slips_are_named) {
     expect_trouble("core --gpu vega64,gtx1008", "the nearest is 'gtx1080'");
     expect_trouble("core --sweep wave-slots", "expected KEY=VALUE");
     expect_trouble("core --sweep wave-slots=1,2,3,4,5", "at most 16 runs");
+    expect_trouble("core --gpu vega64,", "--gpu has an empty item");
+    expect_trouble("core --gpu all --set wave-lanes=64", "wave-lanes has no effect on this model");
+    expect_trouble("queues --sweep cores=1,2", "cores has no effect on this model");
     expect_trouble("queues missing.txt", "missing.txt");
     EXPECT_CONTAINS(RUN_OK("list programs").out, "wait-counters");
 }

@@ -1,0 +1,30 @@
+#include "app/word_list.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "tilewright/gpu.h"
+
+bool word_list_split(WordList *list, const char *text, const char *option, tw_error *error) {
+    char *rest = list->text = strdup(text);
+    if (!rest) return TW_OUT_OF_MEMORY(error);
+    for (const char *word; (word = strsep(&rest, ","));) {
+        word += strspn(word, " ");
+        if (!*word) return TW_FAIL(error, TW_ERROR_INVALID, "%s has an empty item", option);
+        if (list->count == WORD_LIST_MOST) {
+            return TW_FAIL(error, TW_ERROR_INVALID, "%s takes at most %d items", option,
+                           WORD_LIST_MOST);
+        }
+        list->words[list->count++] = word;
+    }
+    return true;
+}
+
+bool word_list_of_gpus(WordList *list, const char *text, tw_error *error) {
+    if (!text) text = "mali-g71,gtx1080,vega64,rx9070xt";
+    if (strcasecmp(text, "all") != 0) return word_list_split(list, text, "--gpu", error);
+    for (; list->count < WORD_LIST_MOST && tw_gpu_builtin(list->count); list->count++) {
+        list->words[list->count] = tw_gpu_builtin(list->count);
+    }
+    return true;
+}
