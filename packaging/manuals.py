@@ -13,6 +13,10 @@ from pathlib import Path
 Option = namedtuple("Option", "names value help")
 Command = namedtuple("Command", "name usage help options")
 
+TOPICS = ("backends", "gpus", "scenes", "shaders", "settings", "counters", "overlays", "programs")
+LISTS = {"--shader": "shaders", "--gpu": "gpus", "--overlay": "overlays", "--compare": "backends"}
+LESSONS = sorted(path.stem for path in Path(__file__).resolve().parents[1].glob("lessons/*.ini"))
+
 COMPLETION = r"""# Bash completion for tilewright, generated from its help.
 _tilewright() {
     local line=${COMP_LINE:0:COMP_POINT} words='' files=false candidate
@@ -23,12 +27,17 @@ _tilewright() {
     elif [[ $word == *[=:]* ]]; then
         previous=${line% *} previous=${previous##* }
     fi
+    # In a list such as gtx1080,vega64, only the last item is completed.
+    local head=''
+    if [[ $previous == @(--gpu|--overlay|--compare) && $word == *,* ]]; then
+        head=${word%,*}, word=${word##*,}
+    fi
     case $COMP_CWORD,${COMP_WORDS[1]},$previous,$word in
 @CASES@
     esac
     COMPREPLY=()
     for candidate in $words; do
-        [[ $candidate == "$word"* ]] && COMPREPLY+=("${candidate#"${word%"${word##*[=:]}"}"}")
+        [[ $candidate == "$word"* ]] && COMPREPLY+=("$head${candidate#"${word%"${word##*[=:]}"}"}")
     done
     [[ ${#COMPREPLY[@]} == 1 && $COMPREPLY == *= ]] && compopt -o nospace 2>/dev/null
     if $files; then
@@ -50,6 +59,17 @@ def output_of(*arguments):
 
 def listed(topic):
     return [line.split(None, 1) for line in output_of("list", topic).splitlines()]
+
+
+def names_in(topic):
+    return [name for name, _ in listed(topic)]
+
+
+def preset_keys():
+    """Each key's name, its help, and the values that it takes."""
+    chip = output_of("list", "gpus", names_in("gpus")[0]).partition("[settings]")[0]
+    rows = re.findall(r"^; (.*) \((\S+)\)\n([\w-]+) =", chip, re.MULTILINE)
+    return [(name, text, choices) for text, choices, name in rows]
 
 
 def read_command(name):
@@ -82,10 +102,13 @@ def man_page(summary, commands):
         lines.append(f".SS {', '.join(group)}")
         for option in (option for option, names in users.items() if tuple(names) == group):
             lines += entry(", ".join(option.names), option.value, option.help)
-    for topic in ("backends", "scenes", "shaders", "settings", "counters"):
+    for topic in TOPICS:
         lines.append(f".SH {topic.upper()}")
         for name, text in listed(topic):
             lines += entry(name, "", text)
+    lines.append(".SH KEYS OF A GPU")
+    for name, text, choices in preset_keys():
+        lines += entry(name, choices, text)
     lines.append(".SH ENVIRONMENT")
     lines += entry("CC", "", "The compiler for --shader FILE.c; cc by default")
     lines += entry("TMPDIR", "", "Where such a shader is built and loaded from; /tmp by default")
@@ -95,14 +118,20 @@ def man_page(summary, commands):
 
 def values_of(option):
     """The words that an option takes, which are those after its help's colon or of a list."""
-    if option.names == ("--set",):
+    name = option.names[-1]
+    if name in ("--set", "--sweep"):
+        keys = [(key, choices) for key, _, choices in preset_keys()]
+        for key, text in listed("settings"):
+            keys.append((key, re.findall(r"\(([^ ]+), default", text)[-1]))
         words = []
-        for name, text in listed("settings"):
-            choices = re.findall(r"\(([^ ]+), default", text)[-1].split("|")
-            words += [f"{name}={word}" for word in choices if ".." not in word] or [name + "="]
+        for key, choices in keys:
+            values = [word for word in choices.split("|") if name == "--set" and ".." not in word]
+            words += [f"{key}={word}" for word in values or [""]]
         return words
-    if option.names == ("--shader",):
-        return [name for name, _ in listed("shaders")]
+    if name in LISTS:
+        return names_in(LISTS[name])
+    if name == "--lesson":
+        return LESSONS
     choices = re.search(r": ([\w-]+(?:(?:, | or )[\w-]+)*)$", option.help.replace(" (default)", ""))
     return re.split(", | or ", choices[1]) if choices else []
 
@@ -112,17 +141,29 @@ def case(patterns, words, files=False):
     return f"    {' | '.join(patterns)}) {action} ;;"
 
 
+def operand_cases(command):
+    name = command.name
+    if name == "list":
+        topics = re.split(", | or ", command.help.removeprefix("List ").rstrip("."))
+        return [case(["2,list,*"], topics), case(["3,list,gpus,*"], names_in("gpus"), True)]
+    if "SCENE" in command.usage:
+        return [case([f"*,{name},*,?*"], names_in("scenes"), True)]
+    words = {"core": names_in("programs"), "lesson": LESSONS}.get(name)
+    return [case([f"*,{name},*"], words, True)] if words else []
+
+
 def completion(commands):
     cases = [case(["1,*"], [command.name for command in commands] + ["--help", "--version"])]
-    for option in dict.fromkeys(o for command in commands for o in command.options if o.value):
+    # Where commands share an option's name, the first one's values serve for all.
+    options = {}
+    for option in (option for command in commands for option in command.options if option.value):
+        options.setdefault(option.names, option)
+    for option in options.values():
         patterns = [f"*,*,{name},*" for name in option.names]
         cases.append(case(patterns, values_of(option), re.search("FILE|DIR|FOLDER", option.value)))
     for command in commands:
         cases.append(case([f"*,{command.name},*,-*"], [o.names[-1] for o in command.options]))
-        if re.fullmatch(r"[a-z|]+", command.usage):
-            cases.append(case([f"*,{command.name},*"], command.usage.split("|")))
-        elif "SCENE" in command.usage:
-            cases.append(case([f"*,{command.name},*,?*"], [n for n, _ in listed("scenes")], True))
+        cases += operand_cases(command)
     cases.append(case(["*"], [], True))
     return COMPLETION.replace("@CASES@", "\n".join(cases))
 
