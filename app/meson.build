@@ -17,6 +17,7 @@ app_sources = files(
   'auxiliary_files.c',
   'gif.c',
   'gpus.c',
+  'host.c',
   'interrupt.c',
   'job.c',
   'names.c',

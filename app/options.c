@@ -129,6 +129,18 @@ OptionInfo options_describe(uint32_t index) {
     return (OptionInfo){row->name, row->placeholder, row->group};
 }
 
+OptionSpan options_span(const char *argument, uint32_t groups) {
+    const NameTable names = {"option", options_count(), describe_option, &groups};
+    uint32_t index;
+    tw_error unknown;
+    if (argument[0] != '-' || !argument[1]) return (OptionSpan){.length = 1};
+    argument = expand_short_option(argument);
+    const size_t length = strcspn(argument, "=");
+    if (!names_find(&names, argument, length, &index, &unknown)) return (OptionSpan){.length = 1};
+    const OptionInfo option = options_describe(index);
+    return (OptionSpan){option, option.placeholder && !argument[length] ? 2 : 1};
+}
+
 bool option_names_a_file(const OptionInfo *option, const char *value) {
     if (!strstr(option->placeholder, "FILE") && !strstr(option->placeholder, "DIR")) return false;
     return strchr(option->placeholder, '|') ? strpbrk(value, "./\\") != NULL : *value != 0;

@@ -107,6 +107,15 @@ typedef struct OptionInfo {
 uint32_t options_count(void);
 OptionInfo options_describe(uint32_t index);
 
+/* Of arguments that options_parse has accepted for these groups: the option that one starts, and
+   how many it takes up. An operand and "--" have a length of 1, and no name or group. */
+typedef struct OptionSpan {
+    OptionInfo option;
+    uint32_t length;
+} OptionSpan;
+
+OptionSpan options_span(const char *argument, uint32_t groups);
+
 /* Whether the value of an option that takes one is a path, and not a name. */
 bool option_names_a_file(const OptionInfo *option, const char *value);
 

@@ -1,15 +1,13 @@
-/* Tilewright's own context and renderer, as a player's drawer. */
+/* Tilewright's own host and renderer, as a player's drawer. */
 #ifndef APP_PIPELINE_H
 #define APP_PIPELINE_H
 
-#include "app/player.h"
-#include "app/user_shader.h"
+#include "app/host.h"
 
 typedef struct Pipeline {
-    tw_context *context;
+    Host host;
     Renderer *renderer;
     Drawer drawer;
-    UserShader shader; /* of --shader FILE.c; its log outlasts a failure to open */
 } Pipeline;
 
 /* The player must outlive the pipeline, which must be closed even if this fails. */

@@ -1,21 +1,18 @@
 #include "app/player.h"
 
-#include <time.h>
-
+#include "app/clock.h"
 #include "scenes/load.h"
 
-static double now_in_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+void player_pose(Player *player, double seconds) {
+    scene_pose(&player->scene, seconds);
+    if (!player->scene.animate) return;
+    player->bounds = scene_bounds(&player->scene);
+    camera_follow(&player->fitted, &player->scene);
 }
 
 static void pose_frame(Player *player, int32_t index) {
     const Options *options = player->options;
-    if (!options->animated) return;
-    scene_pose(&player->scene, options->start_seconds + index / options->frames_per_second);
-    player->bounds = scene_bounds(&player->scene);
-    camera_follow(&player->fitted, &player->scene);
+    if (options->animated) player_pose(player, options->start_seconds + index / options->frames_per_second);
 }
 
 bool player_open(Player *player, const Options *options, const SceneWarnings *warnings,
@@ -52,7 +49,7 @@ bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t en
                  tw_error *error) {
     for (int32_t index = first, submitted = first; index < end; index++) {
         PlayedFrame frame = {.index = index};
-        double start = now_in_milliseconds(), shared_before = shared_milliseconds(drawer);
+        double start = clock_milliseconds(), shared_before = shared_milliseconds(drawer);
         for (; submitted < end && submitted <= index + (int32_t)drawer->latency; submitted++) {
             pose_frame(player, submitted);
             double turn = submitted * player->options->orbit_degrees;
@@ -60,7 +57,7 @@ bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t en
             if (!drawer->submit(drawer->self, &camera, error)) return false;
         }
         drawer->take(drawer->self, &frame.rendered);
-        frame.milliseconds = now_in_milliseconds() - start;
+        frame.milliseconds = clock_milliseconds() - start;
         if (drawer->context) {
             double shared = shared_milliseconds(drawer) - shared_before,
                    serial = frame.milliseconds - shared;

@@ -44,6 +44,9 @@ void player_close(Player *player);
 /* Poses frame 0 and fits the camera again, after the options have changed. */
 TW_MUST_CHECK bool player_fit(Player *player, tw_error *error);
 
+/* Moves the scene, its bounds and a camera that follows a node to a time. */
+void player_pose(Player *player, double seconds);
+
 /* Draws the frames from `first` up to but not including `end`. Negative ones lead up to frame 0. */
 TW_MUST_CHECK bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end,
                                FrameSink sink, tw_error *error);

@@ -7,8 +7,8 @@
 
 static json_t *describe_pipeline(const Pipeline *pipeline, const Options *options) {
     return json_pack("{ss ss si}", "backend", tw_backend_describe(options->render.backend).name,
-                     "isa", tw_isa_describe(tw_context_isa(pipeline->context)).name, "threads",
-                     (int)tw_context_threads(pipeline->context));
+                     "isa", tw_isa_describe(tw_context_isa(pipeline->host.context)).name, "threads",
+                     (int)tw_context_threads(pipeline->host.context));
 }
 
 static void show_compression(void *user, uint32_t done, uint32_t total) {
@@ -34,7 +34,7 @@ static ExitStatus run(JobKind kind, const Options *given, tw_error *error) {
                 pipeline_open(&pipeline, &job.player, error) &&
                 job_run(&job, &pipeline.drawer, &times, error) &&
                 job_finish(&job, &times, describe_pipeline(&pipeline, options), error);
-    user_shader_print_log(&pipeline.shader, stderr);
+    user_shader_print_log(&pipeline.host.shader, stderr);
     pipeline_close(&pipeline);
     job_close(&job);
     return done ? EXIT_DONE : EXIT_TROUBLE;

@@ -4,6 +4,7 @@
 
 #include "app/inspect/tables.h"
 #include "app/png.h"
+#include "app/report/document.h"
 #include "viewer/command.h"
 #include "viewer/gpus.h"
 #include "viewer/motion.h"
@@ -173,32 +174,33 @@ static void save_tiles(Viewer *viewer) {
         viewer_notify(viewer, false, "Leave the replay to save the frame's tiles");
         return;
     }
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (stream) tables_write_tile_header(stream);
-    for (uint32_t i = 0; stream && i < shot->pane_count; i++) {
-        tables_write_tile_rows(stream, 0, &shot->panes[i].frame);
+    Document table;
+    tw_error error;
+    const bool open = document_open(&table, &error);
+    if (open) tables_write_tile_header(table.stream);
+    for (uint32_t i = 0; open && i < shot->pane_count; i++) {
+        tables_write_tile_rows(table.stream, 0, &shot->panes[i].frame);
     }
-    if (stream && fclose(stream) == 0) {
-        save(viewer, "csv", text, size);
+    if (open && document_flush(&table, &error)) {
+        save(viewer, "csv", table.text, table.size);
     } else {
-        viewer_notify(viewer, true, "out of memory");
+        viewer_notify(viewer, true, "%s", error.message);
     }
-    free(text);
+    document_close(&table);
 }
 
 static void copy_command(Viewer *viewer) {
+    Document command;
     tw_error error;
-    char *command = command_for_shot(viewer->shot, &error);
-    if (!command) {
+    if (!document_open(&command, &error) || !command_write(command.stream, viewer->shot, &error) ||
+        !document_flush(&command, &error)) {
         viewer_notify(viewer, true, "%s", error.message);
-    } else if (SDL_SetClipboardText(command) != 0) {
+    } else if (SDL_SetClipboardText(command.text) != 0) {
         viewer_notify(viewer, true, "cannot use the clipboard: %s", SDL_GetError());
     } else {
-        viewer_notify(viewer, false, "Copied: %s", command);
+        viewer_notify(viewer, false, "Copied: %s", command.text);
     }
-    free(command);
+    document_close(&command);
 }
 
 static void toggle_panel(Viewer *viewer) {

@@ -10,7 +10,7 @@
 
 /* Those that the shot replaces, or that have no meaning for one picture. */
 static const char *const own_options[] = {
-    "-o",         "--output",  "--frames",  "--orbit",         "--fps",         "--time",
+    "--output",  "--frames",  "--orbit",         "--fps",         "--time",
     "--backend",  "--set",     "--size",    "--msaa",          "--shading",     "--lights",
     "--shader",   "--eye",     "--target",  "--fov",           "--near",        "--far",
     "--compare",  "--pixel",   "--overlay", "--overlay-range", "--colormap",    "--sample-shading",
@@ -18,37 +18,21 @@ static const char *const own_options[] = {
     "--replay",   "--magnify", "--gpu",
 };
 
-static bool is_named(const char *argument, const char *name) {
-    const size_t length = strcspn(argument, "=");
-    return strlen(name) == length && strncasecmp(name, argument, length) == 0;
-}
-
-static bool is_own_option(const char *argument) {
+static bool is_own_option(const char *name) {
     for (size_t i = 0; i < sizeof own_options / sizeof *own_options; i++) {
-        if (is_named(argument, own_options[i])) return true;
+        if (strcmp(name, own_options[i]) == 0) return true;
     }
     return false;
 }
 
-static bool value_follows(const char *argument) {
-    for (uint32_t i = 0; i < options_count(); i++) {
-        const OptionInfo option = options_describe(i);
-        if (is_named(argument, option.name)) return option.placeholder && !strchr(argument, '=');
-    }
-    return strcmp(argument, "-o") == 0;
-}
-
 static int keep_other_options(const Options *options, char **kept) {
     int count = 0;
-    for (uint32_t i = 0; i < options->argument_count; i++) {
-        char *argument = options->arguments[i];
-        if (strcmp(argument, "--") == 0) break;
-        if (argument == options->operands[0]) continue;
-        const bool keep = !is_own_option(argument);
-        if (keep) kept[count++] = argument;
-        if (!value_follows(argument)) continue;
-        i++;
-        if (keep) kept[count++] = options->arguments[i];
+    for (char *const *next = options->arguments, *const *end = next + options->argument_count;
+         next < end && strcmp(*next, "--") != 0;) {
+        const OptionSpan span = options_span(*next, VIEW_OPTION_GROUPS);
+        const bool keep = span.option.name && !is_own_option(span.option.name);
+        for (uint32_t i = 0; keep && i < span.length; i++) kept[count++] = next[i];
+        next += span.length;
     }
     return count;
 }
@@ -153,26 +137,17 @@ static void put_overlays(FILE *stream, const Shot *shot) {
     }
 }
 
-char *command_for_shot(const Shot *shot, tw_error *error) {
+bool command_write(FILE *stream, const Shot *shot, tw_error *error) {
     const Options *given = shot->scene->given;
-    char **kept = calloc((size_t)given->argument_count + 1, sizeof *kept), *text = NULL;
-    size_t size;
-    FILE *stream = kept ? open_memstream(&text, &size) : NULL;
-    if (!stream) {
-        free(kept);
-        (void)TW_OUT_OF_MEMORY(error);
-        return NULL;
-    }
+    char **kept = calloc((size_t)given->argument_count + 1, sizeof *kept);
+    if (!kept) return TW_OUT_OF_MEMORY(error);
     Options implied;
     const int count = keep_other_options(given, kept);
-    bool written = options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
-    if (written) {
+    const bool parsed = options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
+    if (parsed) {
         fprintf(stream, "tilewright render %s", shot->scene->name[0] == '-' ? "./" : "");
         text_write_shell_word(stream, shot->scene->name);
-        for (int i = 0; i < count; i++) {
-            fputc(' ', stream);
-            text_write_shell_word(stream, kept[i]);
-        }
+        text_write_shell_words(stream, (const char *const *)kept, (size_t)count);
         put_gpu(stream, &shot->request, given, &implied.render);
         put_pipeline(stream, &shot->request.render, &implied.render);
         if (shot->request.render.shader == SHADER_PBR)
@@ -182,8 +157,5 @@ char *command_for_shot(const Shot *shot, tw_error *error) {
         fputs(" -o view.png", stream);
     }
     free(kept);
-    if (fclose(stream) != 0) written = TW_OUT_OF_MEMORY(error);
-    if (written) return text;
-    free(text);
-    return NULL;
+    return parsed;
 }

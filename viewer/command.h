@@ -4,8 +4,7 @@
 
 #include "viewer/shot.h"
 
-/* Quoted for a POSIX shell; the caller frees it. Of several panes, it draws the main one. Options
-   that the viewer cannot change are repeated from its own command line. */
-char *command_for_shot(const Shot *shot, tw_error *error);
+/* Quoted for a POSIX shell. Of several panes, it draws the main one. Options that the viewer cannot change are repeated from its own command line. */
+TW_MUST_CHECK bool command_write(FILE *stream, const Shot *shot, tw_error *error);
 
 #endif

@@ -62,7 +62,7 @@ static void answer(RenderThread *thread, const Request *request) {
     Studio *studio = &thread->studio;
     tw_error error;
     if (studio_shader_is_stale(studio)) {
-        const bool first = !studio->shader.path, compiled = studio_compile_shader(studio, &error);
+        const bool first = !studio->host.shader.path, compiled = studio_compile_shader(studio, &error);
         if (!first || !compiled) tell(thread, NEWS_SHADER, compiled ? "" : error.message);
     }
     if (request->scene_number != thread->tried_scene) {
@@ -96,7 +96,7 @@ static void sleep_until_glance(RenderThread *thread) {
 static bool wait_for_request(RenderThread *thread, Request *request) {
     pthread_mutex_lock(&thread->lock);
     while (!thread->has_request && !thread->stopping) {
-        if (!thread->studio.shader.path) {
+        if (!thread->studio.host.shader.path) {
             pthread_cond_wait(&thread->posted, &thread->lock);
         } else if (studio_shader_is_stale(&thread->studio)) {
             break;

@@ -6,6 +6,7 @@
 
 #include "app/picture.h"
 #include "app/png.h"
+#include "app/report/document.h"
 #include "scenes/file.h"
 #include "viewer/motion.h"
 #include "viewer/navigation.h"
@@ -94,11 +95,7 @@ static bool save_window(Viewer *viewer, const char *path, tw_error *error) {
     const tw_pixels pixels = bitmap_pixels(canvas);
     uint8_t *png = NULL;
     size_t size;
-    StagedFile file = {0};
-    bool saved = png_encode(&pixels, &png, &size, error) &&
-                 file_stage(&file, path, png, size, error) && file_commit(&file, error);
-    if (!saved) tw_error_prefix(error, "cannot write %s", path);
-    file_discard(&file);
+    const bool saved = png_encode(&pixels, &png, &size, error) && document_save_bytes(png, size, path, error);
     free(png);
     return saved;
 }

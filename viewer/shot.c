@@ -1,6 +1,5 @@
 #include "viewer/shot.h"
 
-#include <SDL.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,8 +68,4 @@ void shot_free(Shot *shot) {
     for (uint32_t i = 0; i < COMPARE_MAX_PANES; i++) pane_free(&shot->panes[i]);
     loaded_scene_release(shot->scene);
     shot->scene = NULL;
-}
-
-double clock_milliseconds(void) {
-    return (double)SDL_GetPerformanceCounter() * 1e3 / (double)SDL_GetPerformanceFrequency();
 }

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "app/clock.h"
 #include "app/inspect/paint.h"
 #include "app/player.h"
 #include "app/profile/reading.h"
@@ -82,7 +83,5 @@ const Pane *shot_main_pane(const Shot *shot);
 
 void pane_free(Pane *pane);
 void shot_free(Shot *shot);
-
-double clock_milliseconds(void);
 
 #endif

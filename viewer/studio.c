@@ -6,8 +6,8 @@
 #include "viewer/navigation.h"
 
 bool studio_open(Studio *studio, const Options *options, tw_error *error) {
-    *studio = (Studio){.options = options, .context = tw_context_create(&options->host, error)};
-    if (studio->context) studio->fonts = fonts_open(error);
+    *studio = (Studio){.options = options};
+    if (host_open(&studio->host, options, error)) studio->fonts = fonts_open(error);
     return studio->fonts;
 }
 
@@ -25,22 +25,18 @@ static void drop_scene(Studio *studio) {
 
 void studio_close(Studio *studio) {
     drop_scene(studio);
-    user_shader_close(&studio->shader);
     fonts_close(studio->fonts);
-    if (studio->context) tw_context_destroy(studio->context);
+    host_close(&studio->host);
 }
 
 bool studio_shader_is_stale(const Studio *studio) {
     return studio->options->shader_file &&
-           (!studio->shader.path || user_shader_changed(&studio->shader));
+           (!studio->host.shader.path || user_shader_changed(&studio->host.shader));
 }
 
 bool studio_compile_shader(Studio *studio, tw_error *error) {
-    UserShader *shader = &studio->shader;
-    bool compiled = shader->path ? user_shader_reload(shader, error)
-                                 : user_shader_open(shader, studio->options->shader_file,
-                                                    tw_context_isa(studio->context), error);
-    user_shader_print_log(shader, stderr);
+    const bool compiled = host_compile_shader(&studio->host, studio->options->shader_file, error);
+    user_shader_print_log(&studio->host.shader, stderr);
     for (uint32_t i = 0; compiled && i < COMPARE_MAX_PANES; i++) {
         studio->rigs[i].options_serial = studio->rigs[i].replay_serial = 0;
     }
@@ -50,7 +46,7 @@ bool studio_compile_shader(Studio *studio, tw_error *error) {
 static RenderOptions pane_options(const Studio *studio, const Request *request) {
     RenderOptions options = request->render;
     options.count_tiles = true;
-    if (options.shader == SHADER_PBR) options.user_shader = studio->shader.shade;
+    if (options.shader == SHADER_PBR) options.user_shader = studio->host.shader.shade;
     options.progress = studio->progress;
     options.progress_user = studio->progress_user;
     return options;
@@ -76,8 +72,7 @@ bool studio_load(Studio *studio, const Request *request, const SceneWarnings *wa
     studio->progress(studio->progress_user, 0, 0);
     Renderer *renderer = NULL;
     if (player_open(&scene->player, options, warnings, error)) {
-        renderer = renderer_create(studio->context, &scene->player.scene, &options->render, error);
-        if (!renderer) tw_error_prefix(error, "%s", scene->name);
+        renderer = host_create_renderer(&studio->host, &scene->player, &options->render, error);
     }
     if (!renderer) {
         loaded_scene_release(scene);
@@ -102,7 +97,7 @@ static bool rig_prepare(Studio *studio, Rig *rig, const RenderOptions *options, 
     if (!rig->renderer) {
         studio->progress(studio->progress_user, 0, 0);
         rig->renderer =
-            renderer_create(studio->context, &studio->scene->player.scene, options, error);
+            host_create_renderer(&studio->host, &studio->scene->player, options, error);
         if (!rig->renderer) return false;
     } else if (!renderer_configure(rig->renderer, options, error)) {
         return false;
@@ -198,12 +193,7 @@ static Camera pose_scene(LoadedScene *scene, Request *request) {
         request->seconds = scene->options.start_seconds;
         if (request->camera_number) request->pin.present = false;
     }
-    if (request->animated && player->scene.animate) {
-        scene_pose(&player->scene, request->seconds);
-        player->bounds = scene_bounds(&player->scene);
-    } else if (request->animated) {
-        player->scene.seconds = request->seconds;
-    }
+    if (request->animated) player_pose(player, request->seconds);
     if (navigation_follows_node(&request->camera)) camera_follow(&request->camera, &player->scene);
     return camera_for_frame(&request->camera, 0, &player->bounds);
 }
@@ -235,7 +225,7 @@ bool studio_shoot(Studio *studio, const Request *request, Shot *shot, tw_error *
         start += pane->milliseconds;
     }
     if (!request->replaying) {
-        const Look look = {.scale = request->scale, .context = studio->context};
+        const Look look = {.scale = request->scale, .context = studio->host.context};
         shot->range = paint_range(&request->overlays, frames, count);
         for (uint32_t i = 0; i < count; i++) {
             paint_frame(&shot->panes[i].painted, &look, &request->overlays, shot->range,

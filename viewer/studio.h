@@ -3,7 +3,7 @@
 #define VIEWER_STUDIO_H
 
 #include "app/inspect/replay.h"
-#include "app/user_shader.h"
+#include "app/host.h"
 #include "viewer/shot.h"
 
 /* What draws one pane. Each has a renderer of its own, so that what a backend carries from frame to
@@ -20,9 +20,8 @@ typedef struct Rig {
 
 typedef struct Studio {
     const Options *options;
-    tw_context *context;
+    Host host; /* its shader takes the place of pbr once it has compiled */
     Fonts *fonts;
-    UserShader shader; /* it takes the place of pbr once it has compiled */
     LoadedScene *scene;
     Rig rigs[COMPARE_MAX_PANES];
     /* Told when a long step starts, with a total of 0, and as it goes on. From any thread. */

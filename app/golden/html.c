@@ -1,10 +1,6 @@
 /* The report for people: a card for each case that did not simply pass, the worst first. */
-#include <limits.h>
-#include <string.h>
-
 #include "app/golden/reports.h"
 #include "app/report/page.h"
-#include "app/report/text.h"
 
 /* Browsers struggle with larger pages. */
 enum { PICTURE_BYTES_LIMIT = 96 << 20 };
@@ -12,7 +8,6 @@ enum { PICTURE_BYTES_LIMIT = 96 << 20 };
 /* Radio buttons choose the view. All but the first stack the figures in one place. */
 static const char style[] =
     "section>h2{display:inline;margin-right:8px}\n"
-    ".command{padding:8px 12px;border-radius:6px;background:var(--paper)}\n"
     "input{position:absolute;opacity:0}\n"
     "label{display:inline-block;margin:8px 6px 0 0;padding:3px 12px;border:1px solid var(--line);"
     "border-radius:6px;font-size:13px;cursor:pointer}\n"
@@ -30,21 +25,6 @@ static const char style[] =
     "summary{cursor:pointer;font-weight:600}\n";
 
 static const PageTone tones[OUTCOME_COUNT] = {PAGE_GOOD, PAGE_WARN, PAGE_BAD, PAGE_BAD};
-
-/* As a shell would take it back. */
-static void write_argument(FILE *page, const char *argument) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789-_=+.,:/";
-    const char *quote = argument[strspn(argument, plain)] ? "'" : "";
-    fprintf(page, " %s", quote);
-    while (*argument) {
-        char part[PATH_MAX];
-        snprintf(part, sizeof part, "%.*s", (int)strcspn(argument, "'"), argument);
-        text_write(page, TEXT_MARKUP, part);
-        for (argument += strlen(part); *argument == '\''; argument++) fputs("'\\''", page);
-    }
-    fputs(quote, page);
-}
 
 static void write_pictures(FILE *page, const Results *results, const CaseResult *result) {
     static const char *const views[] = {"Side by side", "Flip", "Expected", "Actual", "Difference"};
@@ -119,11 +99,9 @@ static void write_card(FILE *page, const Results *results, const GoldenCase *tes
     for (const char *warning = NULL; (warning = results_next_warning(results, result, warning));) {
         page_element(page, "p class=warn", "Warning: %s", warning);
     }
-    fputs("<p class=command><code>tilewright render", page);
-    for (const char *const *argument = test->arguments; *argument; argument++) {
-        write_argument(page, *argument);
-    }
-    fputs(" -o actual.png</code></p>\n", page);
+    size_t count = 0;
+    while (test->arguments[count]) count++;
+    page_command(page, "tilewright render", test->arguments, count, " -o actual.png");
     if (result->actual.size && ftell(page) > PICTURE_BYTES_LIMIT) {
         page_element(page, "p class=quiet", "The page is full; --filter shows these pictures.");
     } else if (result->actual.size) {

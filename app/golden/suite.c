@@ -93,20 +93,11 @@ static bool is_switched_off(const Reading *reading, const Key *key) {
 /* Drops the options that only `golden` takes, with their values. */
 static void keep_render_arguments(const char **arguments, uint32_t count) {
     uint32_t kept = 1;
-    for (uint32_t i = 1; i < count; i++) {
-        size_t length = strcspn(arguments[i], "=");
-        OptionInfo found = {.group = strcmp(arguments[i], "--") ? OPTIONS_FRAMES : OPTIONS_GOLDEN};
-        for (uint32_t row = 0; row < options_count(); row++) {
-            OptionInfo option = options_describe(row);
-            if (option.group & GOLDEN_OPTION_GROUPS &&
-                strncasecmp(option.name, arguments[i], length) == 0 && !option.name[length]) {
-                found = option;
-            }
-        }
-        if (!(found.group & (OPTIONS_GOLDEN | OPTIONS_DIFF))) {
-            arguments[kept++] = arguments[i];
-        } else if (found.placeholder && !arguments[i][length]) {
-            i++;
+    for (uint32_t i = 1; i < count;) {
+        const OptionSpan span = options_span(arguments[i], GOLDEN_OPTION_GROUPS);
+        const bool keep = strcmp(arguments[i], "--") != 0 && !(span.option.group & (OPTIONS_GOLDEN | OPTIONS_DIFF));
+        for (const uint32_t end = i + span.length; i < end; i++) {
+            if (keep) arguments[kept++] = arguments[i];
         }
     }
     arguments[kept] = NULL;

@@ -1,5 +1,6 @@
 /* The cases are sorted by scene, and each worker claims a run of them that share one. A worker
    writes its place down in shared memory; if it dies, the next one carries on from there. */
+#include "app/clock.h"
 #include "app/golden/workers.h"
 
 #include <errno.h>
@@ -10,7 +11,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "app/cores.h"
@@ -51,23 +51,17 @@ static bool claim_run(const Crew *crew, Claim *claim) {
     return true;
 }
 
-static double now_in_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void work(const Crew *crew, Claim *claim) {
     Stand stand = {.threads = crew->threads_each};
     bool watched = isatty(STDERR_FILENO);
     signal(SIGALRM, SIG_DFL);
     for (; claim->next < claim->end || claim_run(crew, claim); claim->next++) {
         const GoldenCase *test = crew->queue[claim->next];
-        double start = now_in_seconds();
+        double start = clock_milliseconds();
         alarm(test->timeout_seconds);
         check_case(&stand, test, crew->results);
         alarm(0);
-        results_of(crew->results, test)->seconds = now_in_seconds() - start;
+        results_of(crew->results, test)->seconds = (clock_milliseconds() - start) / 1e3;
         if (watched) fprintf(stderr, "%u of %u\r", ++crew->board->finished, crew->case_count);
     }
     stand_close(&stand);

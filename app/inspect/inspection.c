@@ -149,9 +149,9 @@ static bool open_panes(Inspection *inspection, tw_error *error) {
         inspection->frames[i] = (InspectedFrame){pane->options.backend, .capture = &pane->capture};
         inspection->options.render = pane->options; /* where the pipeline looks for them */
         if (!pipeline_open(&pane->pipeline, &inspection->player, error)) return false;
-        pane->options.user_shader = pane->pipeline.shader.shade;
+        pane->options.user_shader = pane->pipeline.host.shader.shade;
     }
-    inspection->look.context = inspection->panes->pipeline.context;
+    inspection->look.context = inspection->panes->pipeline.host.context;
     return true;
 }
 
@@ -299,7 +299,7 @@ static bool play(Inspection *inspection, tw_error *error) {
 }
 
 static void close_inspection(Inspection *inspection) {
-    user_shader_print_log(&inspection->panes->pipeline.shader, stderr);
+    user_shader_print_log(&inspection->panes->pipeline.host.shader, stderr);
     for (Pane *pane = inspection->panes; pane < inspection->panes + COMPARE_MAX_PANES; pane++) {
         pipeline_close(&pane->pipeline);
         capture_free(&pane->capture);

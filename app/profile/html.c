@@ -108,11 +108,8 @@ static bool write_lead(FILE *page, const Survey *survey, tw_error *error) {
     fputs("<div>", page);
     page_element(page, "h2", "What each GPU would pay");
     page_element(page, "p class=quiet", "%s", profile_caption(survey).text);
-    fputs("<p class=quiet>", page);
-    for (uint32_t i = 0; i < survey->options->argument_count; i++) {
-        page_element(page, "code", "%s", survey->options->arguments[i]);
-    }
-    fputs("</p>\n", page);
+    page_command(page, "tilewright profile", (const char *const *)survey->options->arguments,
+                 survey->options->argument_count, "");
     for (int i = 0; i < PROFILE_NOTE_COUNT; i++) {
         fputs("<p>", page);
         page_badge(page, i ? PAGE_WARN : PAGE_GOOD, profile_notes[i][0]);

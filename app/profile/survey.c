@@ -62,19 +62,6 @@ static bool spell_sweep(SurveyCell *cell, const char *name, uint32_t swept, cons
     return true;
 }
 
-/* How many arguments one of profile's own options takes up, if this one starts it. */
-static uint32_t own_option_length(const char *argument) {
-    const size_t length = strcspn(argument, "=");
-    for (uint32_t i = 0; i < options_count(); i++) {
-        const OptionInfo option = options_describe(i);
-        if (option.group == OPTIONS_PROFILE && strlen(option.name) == length &&
-            strncasecmp(option.name, argument, length) == 0) {
-            return argument[length] ? 1 : 2;
-        }
-    }
-    return 0;
-}
-
 /* A cell's options are those of the `render` command that would draw it. */
 static bool parse_cell(SurveyCell *cell, const Options *given, const char *gpu, tw_error *error) {
     const char **arguments = calloc(given->argument_count + 3, sizeof *arguments);
@@ -84,9 +71,11 @@ static bool parse_cell(SurveyCell *cell, const Options *given, const char *gpu, 
     arguments[count++] = gpu;
     uint32_t next = 0;
     while (next < given->argument_count && strcmp(given->arguments[next], "--") != 0) {
-        const uint32_t own = own_option_length(given->arguments[next]);
-        if (!own) arguments[count++] = given->arguments[next++];
-        next += own;
+        const OptionSpan span = options_span(given->arguments[next], METER_OPTION_GROUPS | OPTIONS_PROFILE);
+        for (uint32_t i = 0; i < span.length && span.option.group != OPTIONS_PROFILE; i++) {
+            arguments[count++] = given->arguments[next + i];
+        }
+        next += span.length;
     }
     if (cell->swept) arguments[count++] = cell->swept;
     while (next < given->argument_count) arguments[count++] = given->arguments[next++];
@@ -214,7 +203,7 @@ bool survey_run(Survey *survey, bool with_pictures, const SceneWarnings *warning
         done = keep_maps(cell, &meter.frame, error) &&
                (i > 0 || keep_picture(&survey->picture, &meter.frame.pixels, error));
     }
-    user_shader_print_log(&meter.pipeline.shader, stderr);
+    user_shader_print_log(&meter.pipeline.host.shader, stderr);
     meter_close(&meter);
     return done;
 }

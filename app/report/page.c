@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/png.h"
+#include "app/report/document.h"
 #include "app/report/numbers.h"
 #include "app/report/text.h"
 
@@ -27,6 +28,7 @@ static const char shell_style[] =
     ".facts>div{flex:1 1 120px;padding:12px 18px}\n"
     ".facts b{display:block;font-size:28px;line-height:1.2}\n"
     ".quiet,.facts span,figcaption,th,footer{color:var(--quiet);font-size:13px}\n"
+    ".command{padding:8px 12px;border-radius:6px;background:var(--paper)}\n"
     ".good{color:var(--good)}.bad{color:var(--bad)}.warn{color:var(--warn)}\n"
     ".badge{padding:2px 10px;border:1px solid;border-radius:99px;font-size:12px;font-weight:600;"
     "white-space:nowrap;vertical-align:2px}\n"
@@ -89,6 +91,19 @@ void page_element(FILE *page, const char *tag, const char *format, ...) {
     write_formatted(page, format, arguments);
     va_end(arguments);
     fprintf(page, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+}
+
+void page_command(FILE *page, const char *start, const char *const *words, size_t count,
+                  const char *end) {
+    Document quoted;
+    tw_error error;
+    const bool open = document_open(&quoted, &error);
+    if (open) text_write_shell_words(quoted.stream, words, count);
+    fputs("<p class=command>", page);
+    page_element(page, "code", "%s%s%s", start,
+                 open && document_flush(&quoted, &error) ? quoted.text : " (out of memory)", end);
+    fputs("</p>\n", page);
+    document_close(&quoted);
 }
 
 void page_badge(FILE *page, PageTone tone, const char *text) {

@@ -68,3 +68,10 @@ void text_write_shell_word(FILE *stream, const char *word) {
     }
     fputc('\'', stream);
 }
+
+void text_write_shell_words(FILE *stream, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        fputc(' ', stream);
+        text_write_shell_word(stream, words[i]);
+    }
+}

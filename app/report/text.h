@@ -17,4 +17,7 @@ void text_write(FILE *stream, TextSyntax syntax, const char *text);
 /* In quotes if a shell needs them, and with every byte as it is. */
 void text_write_shell_word(FILE *stream, const char *word);
 
+/* The same for several, each after a space. */
+void text_write_shell_words(FILE *stream, const char *const *words, size_t count);
+
 #endif

@@ -93,7 +93,7 @@ END_TEST
 START_TEST(only_an_overlay_changes_the_picture) {
     Bench bench;
     open_bench(&bench, (tw_backend)_i, 1);
-    const Look threaded = {.scale = 1, .context = bench.pipeline.context};
+    const Look threaded = {.scale = 1, .context = bench.pipeline.host.context};
     for (Overlay overlay = 0; overlay < OVERLAY_COUNT; overlay++) {
         OverlaySet set = {0};
         overlays_switch(&set, overlay, true);

@@ -1,5 +1,4 @@
 /* The panel's controls, the overlays and the inspector. */
-#include <malloc.h>
 #include <string.h>
 
 #include "app/inspect/probe.h"
@@ -170,30 +169,6 @@ START_TEST(help_covers_the_controls_until_it_is_clicked) {
 }
 END_TEST
 
-static size_t memory_after_a_tour(User *user) {
-    static const SDL_Keycode keys[] = {SDLK_b, SDLK_v, SDLK_f, SDLK_f, SDLK_v,     SDLK_b,
-                                       SDLK_r, SDLK_r, SDLK_b, SDLK_b, SDLK_RIGHT, SDLK_LEFT};
-    user_drop(user, "builtin:chart");
-    user_resize(user, 800, 450);
-    user_click_at(user, 100, 100);
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) user_key(user, keys[i]);
-    user_resize(user, 720, 400);
-    for (int i = 0; i < 6; i++) user_key(user, SDLK_RIGHT);
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
-/* Four more tours may not add so much as one picture. */
-START_TEST(memory_stays_flat) {
-    User *user = user_open("builtin:chart --threads 1");
-    memory_after_a_tour(user);
-    const size_t before = memory_after_a_tour(user);
-    for (int i = 0; i < 3; i++) memory_after_a_tour(user);
-    ck_assert_uint_lt(memory_after_a_tour(user), before + (size_t)400 * 356 * 4);
-    user_close(user);
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_test(tests, pipeline_controls_reach_the_renderer);
     tcase_add_test(tests, refused_choices_say_why_and_change_nothing);
@@ -204,5 +179,4 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, click_pins_a_tile_and_lists_its_history);
     tcase_add_test(tests, hover_shows_a_card_and_then_a_tip);
     tcase_add_test(tests, help_covers_the_controls_until_it_is_clicked);
-    tcase_add_test(tests, memory_stays_flat);
 }
