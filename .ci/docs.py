@@ -70,7 +70,7 @@ def broken_links(page):
 
 def simple_commands(line):
     """The words between a line's pipes, semicolons and parentheses."""
-    words = shlex.shlex(line, posix=True, punctuation_chars=True)
+    words = shlex.shlex(re.sub(r" 2> *(&1|\S+)", "", line), posix=True, punctuation_chars=True)
     words.whitespace_split = True
     commands = [[]]
     for word in words:
@@ -86,8 +86,8 @@ def arguments_of(words):
     for index, word in enumerate(words):
         if Path(word).name == "tilewright":
             return words[index + 1 :]
-        if word.endswith("scripts/render") and words[index + 1 :]:
-            return ["render", *words[index + 1 :]]
+        if word.endswith("scripts/render"):
+            return ["render", "-o", "atrium.png", *words[index + 1 :]]
     return []
 
 
@@ -127,6 +127,8 @@ def provide_files(arguments, folder):
         if word.startswith("--"):
             option, _, word = word.partition("=")
         if option in ("-o", "--output"):
+            if word.startswith("docs/"):  # a command that remakes part of the manual
+                (folder / word).parent.mkdir(parents=True, exist_ok=True)
             continue
         for name in word.split(","):
             path = (folder / name).resolve()

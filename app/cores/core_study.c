@@ -6,19 +6,19 @@
 #include "hardware/cores/core.h"
 
 static const SpanKind kinds[CORE_STATE_COUNT] = {
-    [CORE_RUNS_VECTOR] = {"vector", 'V', 0x4C9BF5, false},
-    [CORE_RUNS_SCALAR] = {"scalar or control", 'S', 0x4CC96F, false},
-    [CORE_RUNS_SPECIAL] = {"special", 'F', 0xF2D94E, false},
-    [CORE_RUNS_MATRIX] = {"matrix", 'M', 0xA97CF2, false},
-    [CORE_RUNS_LOAD] = {"load or store", 'L', 0xFF9A3C, false},
-    [CORE_RUNS_SAMPLE] = {"sample", 'T', 0x3FD2D0, false},
-    [CORE_STALL_MEMORY] = {"memory", '~', 0xA87B55, true},
-    [CORE_STALL_SPILL] = {"spill", '$', 0xF78AD0, true},
-    [CORE_STALL_COUNTER] = {"counter order", '!', 0xF0566A, true},
-    [CORE_STALL_DEPENDENCY] = {"dependency", '-', 0x9FB6D9, true},
-    [CORE_STALL_REGISTERS] = {"registers", '#', 0xB5E07A, true},
-    [CORE_STALL_PIPE] = {"busy pipe", '.', 0x4A5366, true},
-    [CORE_STALL_SCHEDULER] = {"its turn", ':', 0x6F6596, true},
+    [CORE_RUNS_VECTOR] = {"vector", 0x4C9BF5, 'V', false},
+    [CORE_RUNS_SCALAR] = {"scalar or control", 0x4CC96F, 'S', false},
+    [CORE_RUNS_SPECIAL] = {"special", 0xF2D94E, 'F', false},
+    [CORE_RUNS_MATRIX] = {"matrix", 0xA97CF2, 'M', false},
+    [CORE_RUNS_LOAD] = {"load or store", 0xFF9A3C, 'L', false},
+    [CORE_RUNS_SAMPLE] = {"sample", 0x3FD2D0, 'T', false},
+    [CORE_STALL_MEMORY] = {"memory", 0xA87B55, '~', true},
+    [CORE_STALL_SPILL] = {"spill", 0xF78AD0, '$', true},
+    [CORE_STALL_COUNTER] = {"counter order", 0xF0566A, '!', true},
+    [CORE_STALL_DEPENDENCY] = {"dependency", 0x9FB6D9, '-', true},
+    [CORE_STALL_REGISTERS] = {"registers", 0xB5E07A, '#', true},
+    [CORE_STALL_PIPE] = {"busy pipe", 0x4A5366, '.', true},
+    [CORE_STALL_SCHEDULER] = {"its turn", 0x6F6596, ':', true},
 };
 
 typedef struct FigureName {

@@ -7,10 +7,10 @@
 enum { KIND_BLOCKED = QUEUE_KIND_COUNT, KIND_COUNT };
 
 static const SpanKind kinds[KIND_COUNT] = {
-    [QUEUE_GRAPHICS] = {"graphics", '=', 0x4C9BF5, false},
-    [QUEUE_COMPUTE] = {"compute", '+', 0x4CC96F, false},
-    [QUEUE_COPY] = {"copy", '>', 0xFF9A3C, false},
-    [KIND_BLOCKED] = {"another queue's task", '.', 0xF0566A, true},
+    [QUEUE_GRAPHICS] = {"graphics", 0x4C9BF5, '=', false},
+    [QUEUE_COMPUTE] = {"compute", 0x4CC96F, '+', false},
+    [QUEUE_COPY] = {"copy", 0xFF9A3C, '>', false},
+    [KIND_BLOCKED] = {"another queue's task", 0xF0566A, '.', true},
 };
 
 /* Adds the queue's row, if it has any tasks. */

@@ -27,8 +27,8 @@ typedef struct StudyFigure {
 /* One of the things that a row of a timeline can be doing. */
 typedef struct SpanKind {
     const char *name;
-    char letter;
     uint32_t color; /* 0xRRGGBB */
+    char letter;
     bool waits;
 } SpanKind;
 

@@ -217,7 +217,7 @@ TW_INLINE float tw_shifted_sin(float radians, float phase) {
     float x = tw_fma(half_turns - phase, -3.14159274F, radians);
     x = tw_fma(half_turns - phase, 8.74227766e-8F, x);
     x *= tw_fma(tw_floor(half_turns * 0.5F), 4, 1 - 2 * half_turns);
-    float x2 = x * x, series = tw_fma(x2, -1.0F / 39916800, 1.0F / 362880);
+    float x2 = x * x, series = tw_fma(x2, -1.0F / 39916800.0F, 1.0F / 362880);
     series = tw_fma(tw_fma(tw_fma(series, x2, -1.0F / 5040), x2, 1.0F / 120), x2, -1.0F / 6);
     return tw_min(tw_max(tw_fma(series * x2, x, x), -1), 1);
 }
