@@ -6,9 +6,11 @@
 static const Color gold = {1, 0.58, 0.13}, terracotta = {0.62, 0.22, 0.1};
 
 /* Cloth in soft folds that deepen toward a swallowtail; `data` is 1 for its front and -1 for its
-   back. It hangs from the X axis. */
+   back. It hangs from the X axis. The back is the front's grid transposed, which keeps its
+   diagonals: sheets that crossed would shadow each other. */
 static Vertex banner_point(const void *data, double s, double t) {
-    double side = *(const double *)data, x = side * (s - 0.5), down = 1 - t;
+    double side = *(const double *)data, x = (side > 0 ? s : t) - 0.5,
+           down = 1 - (side > 0 ? t : s);
     double fold = tw_sin_degrees(800 * x + 130 * down) * (0.15 + 0.85 * down);
     double length = 2.7 + 0.7 * fabs(x);
     return (Vertex){.position = {x * (1.05 - 0.08 * down), -down * length, 0.05 * fold},
@@ -28,7 +30,7 @@ static void add_banners(Builder *builder, const AtriumMaterials *materials) {
     for (int i = 0; i < 6; i++) {
         for (int side = -1; side <= 1; side += 2) {
             double facing = side;
-            shape_surface(builder, banner_point, &facing, 12, 8);
+            shape_surface(builder, banner_point, &facing, side > 0 ? 12 : 8, side > 0 ? 8 : 12);
         }
         uint32_t cloth = builder_primitive(builder, materials->banners[i / 2 % 2]);
         motion_add(builder, builder_place(builder, "banner", cloth, pose_at(banner_top(i))),
