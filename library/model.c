@@ -69,6 +69,7 @@ static const char *problem_with(const tw_model *model, const tw_render_desc *des
     }
     if (!(desc->fov_degrees >= 0 && desc->fov_degrees < 180))
         return "fov_degrees must be from 0 to below 180";
+    if (desc->occlusion_rays > RENDER_MAX_OCCLUSION_RAYS) return "occlusion_rays is at most 1024";
     if (desc->seconds != 0 && !model->animated) return "seconds needs a model loaded as animated";
     return NULL;
 }
@@ -92,6 +93,8 @@ static bool choose_options(tw_model *model, const tw_render_desc *desc, tw_error
     if (desc->settings) render->settings = *desc->settings;
     render->backend = desc->backend;
     render->user_shader = desc->shader;
+    render->shadows = desc->shadows;
+    render->occlusion_rays = desc->occlusion_rays;
     CameraRequest *camera = &model->options.camera;
     camera->has_eye = desc->eye != NULL;
     camera->has_target = desc->target != NULL;

@@ -32,8 +32,10 @@ typedef struct tw_render_desc {
     tw_surface_shader shader;     /* runs after `pbr` */
     const tw_dvec3 *eye, *target; /* default: fitted to the model */
     double fov_degrees;
-    double seconds;        /* for an animated model */
-    tw_counters *counters; /* if set, it receives the frame's */
+    double seconds;          /* for an animated model */
+    tw_counters *counters;   /* if set, it receives the frame's */
+    bool shadows;            /* as --shadows rays, which also lets `shader` trace */
+    uint32_t occlusion_rays; /* as --ao */
 } tw_render_desc;
 
 /* The pixels belong to the model, and last until it is rendered again or destroyed. */

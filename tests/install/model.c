@@ -60,15 +60,21 @@ START_TEST(an_animated_model_is_posed_at_each_time) {
 }
 END_TEST
 
+START_TEST(rays_are_traced_only_when_asked_for) {
+    tw_model *model = load((tw_model_desc){.path = "builtin:straws"});
+    tw_render_desc desc = {.width = 32, .height = 18, .shadows = true, .occlusion_rays = 2};
+    expect_as_command(render(model, desc), "builtin:straws --size 32x18 --shadows rays --ao 2");
+    expect_as_command(render(model, (tw_render_desc){.width = 32, .height = 18}),
+                      "builtin:straws --size 32x18 --shadows off");
+    tw_model_destroy(model);
+}
+END_TEST
+
 START_TEST(bad_descriptions_are_refused_and_leave_the_model_usable) {
-    const tw_render_desc bad[] = {{.samples = 3},
-                                  {.width = 20000},
-                                  {.backend = TW_BACKEND_COUNT},
-                                  {.lighting = "moon"},
-                                  {.background = "red"},
-                                  {.fov_degrees = NAN},
-                                  {.seconds = 1},
-                                  {.eye = &(tw_dvec3){INFINITY, 0, 0}}};
+    const tw_render_desc bad[] = {
+        {.samples = 3},       {.width = 20000},         {.backend = TW_BACKEND_COUNT},
+        {.lighting = "moon"}, {.background = "red"},    {.fov_degrees = NAN},
+        {.seconds = 1},       {.occlusion_rays = 1025}, {.eye = &(tw_dvec3){INFINITY, 0, 0}}};
     tw_error error;
     ck_assert_ptr_null(tw_model_load(&(tw_model_desc){0}, NULL));
     ck_assert_ptr_null(tw_model_load(&(tw_model_desc){.path = "missing.glb"}, &error));
@@ -132,6 +138,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, pictures_are_the_command_lines_whatever_came_before);
     tcase_add_test(tests, an_animated_model_is_posed_at_each_time);
+    tcase_add_test(tests, rays_are_traced_only_when_asked_for);
     tcase_add_test(tests, bad_descriptions_are_refused_and_leave_the_model_usable);
     tcase_add_test(tests, pngs_survive_and_differences_are_counted);
     tcase_add_test(tests, models_on_different_threads_are_independent);
