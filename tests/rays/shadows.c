@@ -212,6 +212,52 @@ START_TEST(a_shadow_follows_morphs_skins_and_tessellation) {
 }
 END_TEST
 
+/* Bifrost finishes a frame while the next is begun, and each must see its own pose. */
+START_TEST(a_shadow_moves_from_frame_to_frame) {
+    enum { FRAMES = 4 };
+    Scene scene = {0};
+    build_canopy(&scene);
+    RenderOptions options = SHADOWED;
+    options.backend = (tw_backend)_i;
+    options.settings = tw_settings_default();
+    options.width = options.height = 1;
+    const Camera camera = {{0, 1, 1}, .fov_degrees = 45, .near = 0.1, .far = 20};
+    tw_context *context = tw_context_create(&(tw_context_desc){.threads = 2}, NULL);
+    Renderer *renderer = renderer_create(context, &scene, &options, NULL);
+    const uint32_t latency = render_options_latency(&options);
+    for (uint32_t f = 0; f < FRAMES + latency; f++) {
+        scene.nodes[1].local = pose_at(vec(f % 2, 0, 0));
+        scene_finish(&scene);
+        ck_assert(f >= FRAMES || renderer_submit(renderer, &camera, NULL));
+        if (f < latency) continue;
+        RenderedFrame frame;
+        renderer_take(renderer, &frame);
+        ck_assert_double_eq_tol(tw_srgb_to_linear(*(const uint8_t *)frame.pixels.data / 255.0),
+                                (f - latency) % 2 ? 0.807 : 0.25, 0.006);
+    }
+    renderer_destroy(renderer);
+    tw_context_destroy(context);
+    scene_free(&scene);
+}
+END_TEST
+
+/* Under a wide roof, the open share of a cosine-weighted sky is (height / radius) squared. */
+START_TEST(occlusion_is_weighted_by_the_cosine) {
+    Scene scene = {0};
+    Builder builder = builder_open(&scene);
+    for (int height = 0; height <= 2; height += 2)
+        shape_panel(&builder, vec(-20, height, 20), vec(40, 0, 0), vec(0, 0, -40), 8);
+    builder_object(&builder, "floor and roof", plain_material(&builder));
+    finish(&builder);
+    RenderOptions options = SHADOWED;
+    options.occlusion_rays = 64;
+    options.occlusion_radius = 2.5 * (_i + 1);
+    ck_assert_double_eq_tol(tw_srgb_to_linear(red_at_origin(&scene, options) / 255.0) / 0.25,
+                            pow(2 / options.occlusion_radius, 2), 0.03);
+    scene_free(&scene);
+}
+END_TEST
+
 START_TEST(a_lamp_is_blocked_only_by_what_lies_before_it) {
     Scene scene = {0};
     build_canopy(&scene);
@@ -283,6 +329,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, no_light_leaks_into_a_closed_room, 0, 6);
     tcase_add_test(tests, a_shadow_follows_its_material);
     tcase_add_test(tests, a_shadow_follows_morphs_skins_and_tessellation);
+    tcase_add_loop_test(tests, a_shadow_moves_from_frame_to_frame, 0, TW_BACKEND_COUNT);
+    tcase_add_loop_test(tests, occlusion_is_weighted_by_the_cosine, 0, 2);
     tcase_add_test(tests, a_lamp_is_blocked_only_by_what_lies_before_it);
     tcase_add_test(tests, a_user_shader_traces_its_live_lanes);
     tcase_add_test(tests, oriented_boxes_save_tests_on_straws);

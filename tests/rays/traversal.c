@@ -100,6 +100,8 @@ static void place_randomly(TestRandom *random, tw_dmat4 transforms[MOST_INSTANCE
     }
 }
 
+enum { GAPS = 2 * (RAYS / 13 + 1) };
+
 /* The first half in tight bundles, and the rest any way; some run along an axis. */
 static void aim_randomly(World *world, TestRandom *random) {
     tw_dvec3 from = ZERO, to = ZERO;
@@ -108,6 +110,7 @@ static void aim_randomly(World *world, TestRandom *random) {
         from = random_near(random, bundled ? from : ZERO, bundled ? 0.02 : 2);
         to = random_near(random, bundled ? to : ZERO, bundled ? 0.02 : 1);
         aim(world, i, from, to, i % 3 ? INFINITY : 0.8F);
+        if (i % 13 < 2) world->reach[i] = 0; /* gaps, which the tracer closes */
         if (i % 11 == 0) world->direction[0][i] = world->direction[2][i] = 0;
     }
 }
@@ -144,7 +147,7 @@ START_TEST(hits_agree_with_brute_force) {
     world_open(&world, _i, (tw_context_desc){.threads = 1});
     world_build(&world, part_of(corners, TRIANGLES), transforms, MOST_INSTANCES);
     uint32_t hit_count = 0;
-    for (int round = 0; round < 4; round++) {
+    for (int round = 0; round < 5; round++) {
         aim_randomly(&world, &random);
         trace(&world, RAYS, true);
         trace(&world, RAYS, false);
@@ -197,7 +200,7 @@ START_TEST(a_ray_is_the_same_alone_and_on_every_host) {
         assert_same_counters(&world.counters, &first.counters, "alone");
         world_close(&world);
     }
-    ck_assert_uint_eq(first.counters.value[TW_COUNTER_RAYS], 2 * RAYS);
+    ck_assert_uint_eq(first.counters.value[TW_COUNTER_RAYS], 2 * (RAYS - GAPS));
 }
 END_TEST
 

@@ -1,0 +1,7 @@
+test_programs += [
+  [
+    'shading',
+    files('direct.c', 'environment.c', 'functions.c', 'layers.c', 'reference.c', 'swatch.c'),
+    [scenes],
+  ],
+]
