@@ -1,6 +1,9 @@
 #include "tilewright/math.h"
 
+#include "tilewright/shader.h"
 #include <math.h>
+
+const float tw_negative_zero = -0.0F;
 
 /* Taylor series in nested form; within 45 degrees of zero it is good to the last bit or two. */
 static double sine_of_quarter_turns(double degrees, int quarter_turns) {

@@ -172,13 +172,21 @@ TW_INLINE float tw_abs(float value) {
     return __builtin_fabsf(value);
 }
 
+/* GCC makes one instruction of a minimum or a maximum only if it knows neither operand. Given a
+   constant, it also computes what follows twice, and selects. So constants are hidden from it, by
+   adding a zero whose value only the library knows. */
+extern __attribute__((visibility("default"))) const float tw_negative_zero;
+#define TW_HIDE_CONSTANT(value) (__builtin_constant_p(value) ? (value) + tw_negative_zero : (value))
+
 /* Both give `b` if `a` is a NaN. */
 TW_INLINE float tw_min(float a, float b) {
-    return a < b ? a : b;
+    const float limit = TW_HIDE_CONSTANT(b);
+    return a < limit ? a : limit;
 }
 
 TW_INLINE float tw_max(float a, float b) {
-    return a > b ? a : b;
+    const float limit = TW_HIDE_CONSTANT(b);
+    return a > limit ? a : limit;
 }
 
 TW_INLINE float tw_saturate(float value) {
