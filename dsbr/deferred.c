@@ -30,21 +30,28 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
         uint32_t offset = entry->position - corner, pixels = 0;
         uint16_t *claimed = table + ((offset >> 18) * columns + (offset >> 2 & 0x3FFF)) * samples;
         uint16_t *masks = fragments_masks(entry, samples);
-        uint32_t claims = entry->role & ROLE_HIDES ? 0xFFFF : 0;
-        const uint32_t before = entry->pixels, had = count_fragments(entry, before, samples);
+        const uint64_t claims = entry->role & ROLE_HIDES ? UINT64_MAX : 0;
+        const bool per_sample = samples > 1 && entry->role & ROLE_PER_SAMPLE;
+        const uint32_t before = entry->pixels,
+                       had = per_sample ? count_fragments(entry, before, samples) : 0;
         if (observed) {
             uint32_t hidden[MAX_SAMPLES];
             for (uint32_t s = 0; s < samples; s++) hidden[s] = masks[s] & claimed[s];
             observe(worker, entry, hidden, TW_FATE_DEFERRED_AWAY);
         }
-        for (uint32_t s = 0; s < samples; s++) {
-            uint32_t visible = masks[s] & ~(uint32_t)claimed[s];
-            claimed[s] |= (uint16_t)(visible & claims);
-            if (samples > 1) masks[s] = (uint16_t)visible;
-            pixels |= visible;
+        if (samples == 1) {
+            pixels = before & ~(uint32_t)*claimed;
+            *claimed |= (uint16_t)(pixels & claims);
         }
-        uint32_t lost = samples == 1 ? count_block_pixels(before ^ pixels)
-                                     : had - count_fragments(entry, pixels, samples);
+        for (uint32_t s = 0; samples > 1 && s < samples; s += 4) {
+            const uint64_t hidden = load_four_masks(claimed + s),
+                           visible = load_four_masks(masks + s) & ~hidden;
+            store_four_masks(claimed + s, hidden | (visible & claims));
+            store_four_masks(masks + s, visible);
+            pixels |= any_of_four(visible);
+        }
+        uint32_t lost = per_sample ? had - count_fragments(entry, pixels, samples)
+                                   : count_block_pixels(before ^ pixels);
         dropped += lost;
         worker_count_tile(worker, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, entry->position, lost);
         if (__builtin_expect((entry->role & (ROLE_READS | ROLE_COUNTED)) == ROLE_READS, 0)) {

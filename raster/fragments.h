@@ -46,8 +46,8 @@ typedef struct Target {
     HierarchicalZ hierarchical_z;
     uint32_t warp_quads;
     bool counts_rop_blocks;
-    /* Removes queued fragments that later ones hide, with queue_keep. If it is set, shading waits
-       for a drain. */
+    /* Removes queued fragments that later ones hide, with queue_keep. If it is set, shading
+       waits for a drain. */
     void (*drop_hidden)(Worker *worker);
     bool drops_once;     /* it measures distances in the queue, which packing would shorten */
     uint32_t batch, bin; /* labels for the tile maps */
@@ -63,21 +63,23 @@ static inline Fragments *queue_entry(const FragmentQueue *queue, size_t index) {
     return (Fragments *)(queue->entries + index * queue->entry_bytes);
 }
 
-/* The two are the same entry or do not overlap. */
+/* The two are the same entry or do not overlap. Word by word, a load never spans two recent stores.
+ */
 static inline void fragments_move(Fragments *to, const Fragments *from, uint32_t samples) {
-    uint64_t words[QUEUE_LARGEST_ENTRY / 8];
-    memcpy(words, from, fragments_bytes(samples));
-    memcpy(to, words, fragments_bytes(samples));
+    for (size_t at = 0; at < fragments_bytes(samples); at += sizeof(uint64_t))
+        memmove((uint8_t *)to + at, (const uint8_t *)from + at, sizeof(uint64_t));
 }
 
 /* For a walk from the last entry to the first, which packs what it keeps at the end. `*first`
-   starts at the count, and becomes the queue's. */
-static inline void queue_keep(const FragmentQueue *queue, uint32_t *first, const Fragments *entry,
-                              uint32_t pixels, uint32_t samples) {
+ * starts at the count, and becomes the queue's. Returns the copy, whose samples are as they were.
+ */
+static inline Fragments *queue_keep(const FragmentQueue *queue, uint32_t *first,
+                                    const Fragments *entry, uint32_t pixels, uint32_t samples) {
     Fragments *kept = queue_entry(queue, *first - 1);
     fragments_move(kept, entry, samples);
     kept->pixels = (uint16_t)pixels;
     *first -= pixels != 0;
+    return kept;
 }
 
 /* The live pixels of each sample. */
@@ -85,11 +87,31 @@ static inline uint16_t *fragments_masks(Fragments *fragments, uint32_t samples) 
     return samples == 1 ? &fragments->pixels : fragments->samples;
 }
 
+/* Several samples come in fours, whose masks are handled as one word. */
+static const uint64_t EACH_OF_FOUR = 0x0001000100010001U;
+
+static inline uint64_t load_four_masks(const uint16_t *masks) {
+    uint64_t four;
+    memcpy(&four, masks, sizeof four);
+    return four;
+}
+
+static inline void store_four_masks(uint16_t *masks, uint64_t four) {
+    memcpy(masks, &four, sizeof four);
+}
+
+static inline uint32_t any_of_four(uint64_t four) {
+    four |= four >> 32;
+    return (uint16_t)(four | four >> 16);
+}
+
 /* Clears pixels from every sample. */
 static inline void fragments_remove(Fragments *fragments, uint32_t samples, uint32_t pixels) {
-    fragments->pixels &= (uint16_t)~pixels;
-    for (uint32_t s = 0; samples > 1 && s < samples; s++)
-        fragments->samples[s] &= (uint16_t)~pixels;
+    const uint16_t kept = (uint16_t)~pixels;
+    fragments->pixels &= kept;
+    for (uint32_t s = 0; samples > 1 && s < samples; s += 4)
+        store_four_masks(fragments->samples + s,
+                         load_four_masks(fragments->samples + s) & kept * EACH_OF_FOUR);
 }
 
 /* The lowest bit of each quad that has any of its four set, and of each that has all. */

@@ -127,6 +127,7 @@ typedef struct BlockCache {
 
 typedef struct ShadingScratch {
     tw_lanes x, y, z, facing;
+    tw_lanes shares[2]; /* of the second and the third corner, corrected for perspective */
     tw_lanes varyings[TW_MAX_VARYINGS], centered[TW_MAX_VARYINGS];
     tw_lanes out[TW_SLOT_COUNT][4], stored[TW_SLOT_COUNT][4];
     Footprints footprints;
@@ -137,8 +138,8 @@ typedef struct ShadingScratch {
     uint32_t live[BATCH_QUADS + 8];
     float quad_facing[BATCH_QUADS + 8];
     const float *quad_vertices[3][BATCH_QUADS + 8];
-    _Alignas(16) uint8_t places[BATCH_QUADS + 1][BLOCK_PIXELS]; /* by source: each pixel's
-                                                                   sample_code, if off center */
+    /* By source: each pixel's sample_code, if off center. */
+    _Alignas(CACHE_LINE) uint32_t places[BATCH_QUADS][BLOCK_PIXELS];
     uint16_t pending[256][MAX_SAMPLES]; /* by a hash of the block: samples that the batch writes */
 } ShadingScratch;
 

@@ -30,8 +30,9 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
         killed += count_quads(victims);
         if (!all_fit && worker->observed)
             observe_entry(worker, entry, victims * 15, TW_FATE_FORWARD_KILLED);
-        if (samples > 1) fragments_remove(entry, samples, victims * 15);
-        queue_keep(&queue, &first, entry, entry->pixels & ~(victims * 15), samples);
+        Fragments *kept =
+            queue_keep(&queue, &first, entry, entry->pixels & ~(victims * 15), samples);
+        if (samples > 1) fragments_remove(kept, samples, victims * 15);
     }
     worker->queue.first = first;
     worker_count_at(worker, TW_COUNTER_QUADS_FORWARD_KILLED, box_corner(worker->target.region),

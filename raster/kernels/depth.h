@@ -18,12 +18,6 @@ typedef struct Candidate {
     uint32_t slot, block, position;
 } Candidate;
 
-/* x | y << 16 for some of a block's pixels. */
-WIDE vi block_pixels(uint32_t position, uint32_t first) {
-    return (int32_t)position +
-           (vi_load(QUAD_ORDER_X + first) | vi_load(QUAD_ORDER_Y + first) << 16);
-}
-
 /* Whether the block lies so far inside the edge that its exact function may overflow. Only a
    triangle of millions of pixels has such blocks. */
 WIDE bool edge_is_far(const Setup *setup, Candidate candidate, int edge) {
@@ -49,11 +43,20 @@ WIDE Edges edges_at(BlockTests tests, Candidate candidate, vu x, vu y) {
     return edges;
 }
 
+/* Every part of a block has the shape of the first, so it is whole pixels away. */
+WIDE Edges edges_of_part(const Setup *setup, size_t slot, Edges edges, uint32_t first) {
+    for (int e = 0; e < 3; e++) {
+        edges.at_pixel[e] += vu_splat(setup->a[e][slot]) * (uint32_t)QUAD_ORDER_X[first] +
+                             vu_splat(setup->b[e][slot]) * (uint32_t)QUAD_ORDER_Y[first];
+    }
+    return edges;
+}
+
 WIDE vmask cover_sample(const Setup *setup, size_t slot, const Edges *edges, uint32_t sample) {
     vu signs = vu_splat(0);
     for (int e = 0; e < 3; e++)
         signs |= (edges->at_pixel[e] + setup->c[sample][e][slot]) & edges->counts[e];
-    return vi_less(vi_splat(-1), (vi)signs);
+    return vu_sign_clear(signs);
 }
 
 WIDE vmask compare_lanes(tw_compare compare, vf value, vf stored) {
@@ -138,12 +141,20 @@ WIDE Outcome test_block(BlockTests tests, const Canvas *canvas, Candidate candid
     }
     Outcome outcome = {0};
     vf farthest = vf_splat(0);
+    const vu pixels = candidate.position + (vu_load(QUAD_ORDER_X) | vu_load(QUAD_ORDER_Y) << 16),
+             x = pixels & 0xFFFF, y = pixels >> 16;
+    const Edges first_edges = edges_at(tests, candidate, x, y);
+    /* Both are multiples of 1/256 under 2^16, so they stay exact from part to part. */
+    const vf dx = vf_from_int((vi)x) - setup->anchor_x[slot],
+             dy = vf_from_int((vi)y) - setup->anchor_y[slot];
+    vf centers[16 / LANES];
     EACH_PART (first) {
-        const vu pixels = (vu)block_pixels(candidate.position, first), x = pixels & 0xFFFF,
-                 y = pixels >> 16;
-        const Edges edges = edges_at(tests, candidate, x, y);
-        const vf at_center = depth_at(setup, slot, vf_from_int((vi)x) - setup->anchor_x[slot],
-                                      vf_from_int((vi)y) - setup->anchor_y[slot]);
+        centers[first / LANES] = depth_at(setup, slot, QUAD_ORDER_X[first] ? dx + 2 : dx,
+                                          QUAD_ORDER_Y[first] ? dy + 2 : dy);
+    }
+    EACH_PART (first) {
+        const Edges edges = edges_of_part(setup, slot, first_edges, first);
+        const vf at_center = centers[first / LANES];
         vmask any_covered = mask_from_bits(0), any_passed = mask_from_bits(0);
         for (uint32_t s = 0; s < tests.samples; s++) {
             vmask inside = given ? mask_from_bits((uint32_t)covered[s] >> first)

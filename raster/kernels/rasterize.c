@@ -36,10 +36,6 @@ WIDE vu misses_edge(const Setup *setup, size_t slot, int edge, vf x, vf y) {
         vf_fma(y, vf_splat(setup->slope_y[edge][slot]), vf_splat(setup->offset[edge][slot])));
 }
 
-WIDE vmask passes(vu misses) {
-    return vi_less(vi_splat(-1), (vi)misses);
-}
-
 /* `instrumented` adds the counts for each tile, the observer and a preloaded HTILE. */
 WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
     RasterLists *lists = &worker->lists;
@@ -66,7 +62,7 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
             vf x = vf_from_int((vi)(positions & 0xFFFF)), y = vf_from_int((vi)(positions >> 16));
             vu misses = misses_box(setup, slot, x, y, x, y);
             for (int e = 0; e < 3; e++) misses |= misses_edge(setup, slot, e, x, y);
-            vmask blocks = passes(misses);
+            vmask blocks = vu_sign_clear(misses);
             const uint32_t touched = mask_bits(blocks);
             touched_count += count_bits(touched);
             if (mode != HIZ_OFF) {
@@ -162,7 +158,7 @@ static void list_tiles(Worker *worker, uint32_t slot, HierarchicalZ mode) {
                         vf_select(vf_less(vf_splat(setup->slope_y[e][slot]), vf_splat(0)), y,
                                   last_y));
                 }
-                const vmask tiles = passes(misses);
+                const vmask tiles = vu_sign_clear(misses);
                 vu_store_packed(lists->visits + lists->visit_count,
                                 (vu)(columns << COLUMN_SHIFT | rows << ROW_SHIFT) | slot,
                                 mask_bits(tiles));

@@ -4,140 +4,138 @@
 
 typedef enum Stage { STAGE_ALPHA, STAGE_COLOR } Stage;
 
-/* One triangle to a quad. */
-typedef struct Corners {
-    const float *const *records[3];
-    vf x[3], y[3], inverse_w[3];
-} Corners;
-
-/* The shares of the second and third corner, corrected for perspective. */
-typedef struct Weights {
-    vf second, third;
-    vf areas[3]; /* in proportion to the uncorrected shares */
-} Weights;
-
-WIDE Weights weights_at(const Corners *corners, vf x, vf y) {
-    /* Offsets from the point are exact, and keep each area accurate however far the corners are. */
-    vf dx[3], dy[3], areas[3], scaled[3];
-    for (int k = 0; k < 3; k++) {
-        dx[k] = corners->x[k] - x;
-        dy[k] = corners->y[k] - y;
+/* At the scratch's x and y. */
+WIDE void find_shares(ShadingScratch *scratch, uint32_t quads, bool with_depth) {
+    tw_lanes sums;
+    for (size_t quad = 0, lane = 0; quad < quads; quad += QUADS, lane += LANES) {
+        /* Offsets from the point are exact, and keep each area accurate however far the corners
+         * are. */
+        vf corners[3], dx[3], dy[3], areas[3], scaled[3];
+        for (int k = 0; k < 3; k++) {
+            corners[k] = vf_load_quads(scratch->quad_vertices[k] + quad, 0);
+            dx[k] = VF_QUAD_LANE(corners[k], VERTEX_X) - vf_load(scratch->x + lane);
+            dy[k] = VF_QUAD_LANE(corners[k], VERTEX_Y) - vf_load(scratch->y + lane);
+        }
+        for (int k = 0; k < 3; k++) {
+            int next = (k + 1) % 3, last = (k + 2) % 3;
+            areas[k] = vf_difference_of_products(dx[next], dy[last], dx[last], dy[next]);
+            scaled[k] = areas[k] * VF_QUAD_LANE(corners[k], VERTEX_INVERSE_W);
+        }
+        vf_store(sums + lane, scaled[0] + scaled[1] + scaled[2]);
+        vf_store(scratch->shares[0] + lane, scaled[1]);
+        vf_store(scratch->shares[1] + lane, scaled[2]);
+        if (!with_depth) continue;
+        vf depth = vf_splat(0);
+        for (int k = 0; k < 3; k++)
+            depth = vf_fma(vf_abs(VF_QUAD_LANE(corners[k], VERTEX_DEPTH)), areas[k], depth);
+        vf_store(scratch->z + lane, depth / (areas[0] + areas[1] + areas[2]));
     }
-    for (int k = 0; k < 3; k++) {
-        int next = (k + 1) % 3, last = (k + 2) % 3;
-        areas[k] = vf_difference_of_products(dx[next], dy[last], dx[last], dy[next]);
-        scaled[k] = areas[k] * corners->inverse_w[k];
+    for (size_t lane = 0; lane < quads * 4; lane += LANES) {
+        const vf inverse_sum = 1 / vf_load(sums + lane);
+        vf_store(scratch->shares[0] + lane, vf_load(scratch->shares[0] + lane) * inverse_sum);
+        vf_store(scratch->shares[1] + lane, vf_load(scratch->shares[1] + lane) * inverse_sum);
     }
-    vf inverse_sum = 1 / (scaled[0] + scaled[1] + scaled[2]);
-    return (Weights){
-        scaled[1] * inverse_sum, scaled[2] * inverse_sum, {areas[0], areas[1], areas[2]}};
-}
-
-WIDE vf mix_depth(const Corners *corners, Weights weights) {
-    vf sum = vf_splat(0);
-    for (int k = 0; k < 3; k++) {
-        vf position = vf_load_quads(corners->records[k], 0);
-        sum = vf_fma(vf_abs(VF_QUAD_LANE(position, VERTEX_DEPTH)), weights.areas[k], sum);
-    }
-    return sum / (weights.areas[0] + weights.areas[1] + weights.areas[2]);
 }
 
 #define MIX_VARYING(k) \
-    vf_fma(VF_QUAD_LANE(to_third, k), weights.third, \
-           vf_fma(VF_QUAD_LANE(to_second, k), weights.second, VF_QUAD_LANE(base, k)))
+    vf_fma(VF_QUAD_LANE(to_third, k), third, \
+           vf_fma(VF_QUAD_LANE(to_second, k), second, VF_QUAD_LANE(base, k)))
 
-WIDE void mix_varyings(const Corners *corners, Weights weights, uint32_t wanted, tw_lanes *out,
-                       uint32_t lane) {
+static void mix_varyings(const ShadingScratch *scratch, uint32_t wanted, tw_lanes *out,
+                         uint32_t quads) {
     for (size_t first = VERTEX_VARYINGS; wanted; wanted >>= 4, first += 4, out += 4) {
-        if (!(wanted & 15)) continue;
-        vf base = vf_load_quads(corners->records[0], first);
-        vf to_second = vf_load_quads(corners->records[1], first) - base;
-        vf to_third = vf_load_quads(corners->records[2], first) - base;
-        vf_store(out[0] + lane, MIX_VARYING(0));
-        if (wanted & 2) vf_store(out[1] + lane, MIX_VARYING(1));
-        if (wanted & 4) vf_store(out[2] + lane, MIX_VARYING(2));
-        if (wanted & 8) vf_store(out[3] + lane, MIX_VARYING(3));
-    }
-}
-
-/* Where a source's pixels are shaded: at its own sample, or else by Vulkan's rule for centroids, at
-   the center if all samples are covered and otherwise at the first that is. */
-WIDE void find_places(const Worker *worker, const QuadSource *source, uint8_t *places,
-                      uint32_t samples) {
-    const SamplePattern *pattern = worker->pass->pattern;
-    const uint16_t *covered = source->fragments->samples + samples;
-    uint32_t whole = 0xFFFF;
-    for (uint32_t s = 0; s < samples; s++) whole &= covered[s];
-    EACH_PART (first) {
-        vu codes = vu_splat(CENTER_CODE);
-        for (uint32_t s = samples; s-- > 0;) {
-            codes = vu_select(mask_from_bits((covered[s] & ~whole) >> first),
-                              vu_splat(sample_code(pattern, s)), codes);
+        for (size_t quad = 0, lane = 0; wanted & 15 && quad < quads; quad += QUADS, lane += LANES) {
+            const vf second = vf_load(scratch->shares[0] + lane),
+                     third = vf_load(scratch->shares[1] + lane);
+            const vf base = vf_load_quads(scratch->quad_vertices[0] + quad, first);
+            const vf to_second = vf_load_quads(scratch->quad_vertices[1] + quad, first) - base;
+            const vf to_third = vf_load_quads(scratch->quad_vertices[2] + quad, first) - base;
+            vf_store(out[0] + lane, MIX_VARYING(0));
+            if (wanted & 2) vf_store(out[1] + lane, MIX_VARYING(1));
+            if (wanted & 4) vf_store(out[2] + lane, MIX_VARYING(2));
+            if (wanted & 8) vf_store(out[3] + lane, MIX_VARYING(3));
         }
-        vu_store_low_bytes(places + first, codes);
     }
 }
 
-static void place_sources(Worker *worker) {
+/* By Vulkan's rule for centroids, a pixel is shaded at its center if all samples are covered, and
+ * otherwise at the first that is. Returns whether any is off center. */
+WIDE bool find_centroids(Worker *worker, uint32_t samples) {
+    ShadingScratch *scratch = &worker->shading;
+    uint32_t sample_codes[MAX_SAMPLES];
+    for (uint32_t s = 0; s < samples; s++) sample_codes[s] = sample_code(worker->pass->pattern, s);
+    uint32_t off_center = 0;
+    for (uint32_t i = 0; i < scratch->source_count; i++) {
+        const uint16_t *covered = scratch->sources[i].fragments->samples + samples;
+        uint32_t partly = 0;
+        for (uint32_t s = 0; s < samples; s += 4)
+            partly |= any_of_four(load_four_masks(covered + s) ^ covered[0] * EACH_OF_FOUR);
+        off_center |= partly;
+        EACH_PART (first) {
+            vu codes = vu_splat(CENTER_CODE);
+            for (uint32_t s = samples; s-- > 0;)
+                codes = vu_select(mask_from_bits((covered[s] & partly) >> first),
+                                  vu_splat(sample_codes[s]), codes);
+            vu_store(scratch->places[i] + first, codes);
+        }
+    }
+    return off_center;
+}
+
+/* Returns whether any pixel is shaded off its center, and if so fills `places`. */
+static bool place_sources(Worker *worker) {
     ShadingScratch *scratch = &worker->shading;
     const SamplePattern *pattern = worker->pass->pattern;
-    for (uint32_t i = 0; i < scratch->source_count; i++) {
-        if (scratch->draw->per_sample) {
-            memset(scratch->places[i], (int)sample_code(pattern, scratch->sources[i].sample),
-                   BLOCK_PIXELS);
-        } else if (pattern->count == 4) {
-            find_places(worker, &scratch->sources[i], scratch->places[i], 4);
-        } else {
-            find_places(worker, &scratch->sources[i], scratch->places[i], pattern->count);
-        }
+    if (!scratch->draw->per_sample) {
+        return scratch->draw->pipeline->centroid && pattern->count > 1 &&
+               (pattern->count == 4 ? find_centroids(worker, 4)
+                                    : find_centroids(worker, pattern->count));
     }
+    for (uint32_t i = 0; i < scratch->source_count; i++) {
+        const vu code = vu_splat(sample_code(pattern, scratch->sources[i].sample));
+        EACH_PART (first) vu_store(scratch->places[i] + first, code);
+    }
+    return true;
 }
 
 WIDE vu place_codes(const ShadingScratch *scratch, uint32_t first_quad) {
-    const uint8_t *fours[QUADS];
+    const uint32_t *fours[QUADS];
     for (uint32_t q = 0; q < QUADS; q++)
         fours[q] = scratch->places[scratch->quads[first_quad + q] >> 26] +
                    quad_first_pixel(scratch, first_quad + q);
-    /* Only the first word of each load matters. */
-    vf words = vf_load_quads((const float *const *)fours, 0);
-    return (vu)VF_QUAD_LANE(words, 0) >> ((vu)vi_lane_numbers() & 3) * 8 & 255;
+    return (vu)vf_load_quads((const float *const *)fours, 0);
 }
 
+/* Short loops let the CPU overlap several vectors, whose steps each wait for the last. */
 WIDE void interpolate(Worker *worker, uint32_t wanted, bool off_center) {
     ShadingScratch *scratch = &worker->shading;
     const uint32_t centered = wanted & scratch->draw->pipeline->derivative_varyings;
+    const uint32_t end = (scratch->quad_count + 3) & ~3U;
     const bool needs_z = scratch->draw->pipeline->needs_z;
     const vi in_quad = vi_lane_numbers() & 3;
-    for (uint32_t quad = 0, end = (scratch->quad_count + 3) & ~3U; quad < end; quad += QUADS) {
-        Corners corners;
-        const uint32_t lane = quad * 4;
-        for (int k = 0; k < 3; k++) corners.records[k] = scratch->quad_vertices[k] + quad;
-        for (int k = 0; k < 3; k++) {
-            vf position = vf_load_quads(corners.records[k], 0);
-            corners.x[k] = VF_QUAD_LANE(position, VERTEX_X);
-            corners.y[k] = VF_QUAD_LANE(position, VERTEX_Y);
-            corners.inverse_w[k] = VF_QUAD_LANE(position, VERTEX_INVERSE_W);
-        }
+    for (uint32_t quad = 0; quad < end; quad += QUADS) {
         vi words = (vi)vu_spread(scratch->quads + quad);
-        vf x = vf_from_int((words & 0x1FFF) * 2 + (in_quad & 1)) + 0.5F;
-        vf y = vf_from_int((words >> 12 & 0x3FFE) + (in_quad >> 1)) + 0.5F;
-        Weights weights = weights_at(&corners, x, y);
-        if (off_center) {
-            mix_varyings(&corners, weights, centered, scratch->centered, lane);
-            vi codes = (vi)place_codes(scratch, quad);
-            if (mask_bits(vu_equal((vu)codes, vu_splat(CENTER_CODE))) != ALL_LANES) {
-                x += vf_from_int((codes & 15) - 8) * (1.0F / 16);
-                y += vf_from_int((codes >> 4) - 8) * (1.0F / 16);
-                weights = weights_at(&corners, x, y);
-            }
-        }
-        mix_varyings(&corners, weights, wanted, scratch->varyings, lane);
-        vf_store(scratch->x + lane, x);
-        vf_store(scratch->y + lane, y);
-        if (needs_z) vf_store(scratch->z + lane, mix_depth(&corners, weights));
-        vf_store(scratch->facing + lane,
+        vf_store(scratch->x + quad * 4, vf_from_int((words & 0x1FFF) * 2 + (in_quad & 1)) + 0.5F);
+        vf_store(scratch->y + quad * 4,
+                 vf_from_int((words >> 12 & 0x3FFE) + (in_quad >> 1)) + 0.5F);
+        vf_store(scratch->facing + quad * 4,
                  (vf)vu_spread((const uint32_t *)scratch->quad_facing + quad));
     }
+    if (off_center && centered) {
+        find_shares(scratch, end, false);
+        mix_varyings(scratch, centered, scratch->centered, end);
+    }
+    for (uint32_t quad = 0; off_center && quad < end; quad += QUADS) {
+        const vi codes = (vi)place_codes(scratch, quad);
+        float *x = scratch->x + quad * 4, *y = scratch->y + quad * 4;
+        vf_store(x, vf_fma(vf_from_int((codes & 15) - 8), vf_splat(1.0F / 16), vf_load(x)));
+        vf_store(y, vf_fma(vf_from_int((codes >> 4) - 8), vf_splat(1.0F / 16), vf_load(y)));
+    }
+    if (needs_z)
+        find_shares(scratch, end, true);
+    else if (wanted)
+        find_shares(scratch, end, false);
+    mix_varyings(scratch, wanted, scratch->varyings, end);
 }
 
 /* The samples that a source stands for. */
@@ -219,15 +217,10 @@ static void run_batch(Worker *worker, Stage stage) {
         for (int k = 0; k < 3; k++)
             scratch->quad_vertices[k][i] = scratch->quad_vertices[k][count - 1];
     }
-    bool off_center = draw->per_sample || (pipeline->centroid && worker->pass->pattern->count > 1);
+    const bool off_center = place_sources(worker);
     uint32_t wanted = (uint32_t)low_bits(pipeline->varying_count);
     if (stage == STAGE_ALPHA) wanted &= pipeline->alpha_varyings;
-    if (off_center) {
-        place_sources(worker);
-        interpolate(worker, wanted, true);
-    } else {
-        interpolate(worker, wanted, false);
-    }
+    interpolate(worker, wanted, off_center);
     const tw_fragment_batch batch = {
         .count = count * 4,
         .lanes = padded_lanes(count * 4),

@@ -7,6 +7,7 @@
 #define LANES 8
 #include "raster/wide/types.h"
 
+/* Only the sign of each lane counts. */
 typedef vi vmask;
 
 WIDE vmask mask_not(vmask mask) {
@@ -18,8 +19,7 @@ WIDE uint32_t mask_bits(vmask mask) {
 }
 
 WIDE vmask mask_from_bits(uint32_t bits) {
-    const vu lane_bit = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (bits & lane_bit) == lane_bit;
+    return (vi)(bits << (vu){31, 30, 29, 28, 27, 26, 25, 24});
 }
 
 WIDE vmask vf_less(vf a, vf b) {
@@ -32,6 +32,10 @@ WIDE vmask vf_less_equal(vf a, vf b) {
 
 WIDE vmask vi_less(vi a, vi b) {
     return a < b;
+}
+
+WIDE vmask vu_sign_clear(vu value) {
+    return (vi)~value;
 }
 
 WIDE vmask vu_equal(vu a, vu b) {
@@ -82,8 +86,19 @@ WIDE vi vi_lookup(const int32_t table[16], vi index) {
     return (vi)vu_select(index > 7, (vu)back, (vu)front);
 }
 
+/* The numbers of a byte's set bits, four bits each. A table is sooner than PDEP and PEXT. */
+#define PACK_BIT(bits, i) \
+    (((bits) >> (i)&1U) * (i) << 4 * __builtin_popcount((bits) & ((1 << (i)) - 1)))
+#define PACK_1(b) \
+    (PACK_BIT(b, 1) | PACK_BIT(b, 2) | PACK_BIT(b, 3) | PACK_BIT(b, 4) | PACK_BIT(b, 5) | \
+     PACK_BIT(b, 6) | PACK_BIT(b, 7))
+#define PACK_4(b) PACK_1(b), PACK_1((b) + 1), PACK_1((b) + 2), PACK_1((b) + 3)
+#define PACK_16(b) PACK_4(b), PACK_4((b) + 4), PACK_4((b) + 8), PACK_4((b) + 12)
+#define PACK_64(b) PACK_16(b), PACK_16((b) + 16), PACK_16((b) + 32), PACK_16((b) + 48)
+static const uint32_t PACKED_LANES[256] = {PACK_64(0), PACK_64(64), PACK_64(128), PACK_64(192)};
+
 WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
-    uint32_t chosen = _pext_u32(0x76543210, _pdep_u32(bits, 0x11111111) * 15);
+    const uint32_t chosen = PACKED_LANES[(uint8_t)bits];
     vu order = chosen >> (vu){0, 4, 8, 12, 16, 20, 24, 28};
     _mm256_storeu_si256(destination, _mm256_permutevar8x32_epi32((__m256i)value, (__m256i)order));
 }

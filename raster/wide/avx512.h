@@ -33,6 +33,10 @@ WIDE vmask vi_less(vi a, vi b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
 }
 
+WIDE vmask vu_sign_clear(vu value) {
+    return vi_less((vi){0} - 1, (vi)value);
+}
+
 WIDE vmask vu_equal(vu a, vu b) {
     return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
 }

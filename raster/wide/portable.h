@@ -38,6 +38,10 @@ WIDE vmask vi_less(vi a, vi b) {
     return a < b;
 }
 
+WIDE vmask vu_sign_clear(vu value) {
+    return (vi)value >= 0;
+}
+
 WIDE vmask vu_equal(vu a, vu b) {
     return a == b;
 }

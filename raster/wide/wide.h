@@ -57,12 +57,6 @@ WIDE void vf_store(void *destination, vf value) {
     vu_store(destination, (vu)value);
 }
 
-WIDE void vu_store_low_bytes(uint8_t *destination, vu value) {
-    typedef uint8_t bytes __attribute__((vector_size(LANES)));
-    bytes narrow = __builtin_convertvector(value, bytes);
-    memcpy(destination, &narrow, sizeof narrow);
-}
-
 /* 0, 1, 2, ... */
 WIDE vi vi_lane_numbers(void) {
     static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

@@ -77,6 +77,8 @@ START_TEST(integer_arithmetic) {
         vi a = (vi)any_words(&random), b = (vi)any_words(&random);
         EACH_LANE_HOLDS(has_bit(mask_bits(vi_less(a, b)), i) == (a[i] < b[i]));
         EACH_LANE_HOLDS(has_bit(mask_bits(vu_equal((vu)a, (vu)b)), i) == (a[i] == b[i]));
+        EACH_LANE_HOLDS(has_bit(mask_bits(vu_sign_clear((vu)a)), i) == (a[i] >= 0));
+        EACH_LANE_HOLDS(vi_select(vu_sign_clear((vu)a), a, b)[i] == (a[i] >= 0 ? a[i] : b[i]));
         EACH_LANE_HOLDS(vi_min(a, b)[i] == (a[i] < b[i] ? a[i] : b[i]));
         EACH_LANE_HOLDS(vi_max(a, b)[i] == (a[i] > b[i] ? a[i] : b[i]));
         EACH_LANE_HOLDS(same(vf_from_int(a)[i], (float)a[i]));
@@ -215,10 +217,6 @@ START_TEST(stores) {
     enum { STRIDE = 5 };
     TestRandom random = {8};
     vu value = any_words(&random);
-    uint8_t bytes[LANES + 1] = {0};
-    vu_store_low_bytes(bytes, value);
-    EACH_LANE_HOLDS(bytes[i] == (value[i] & 255) && !bytes[LANES]);
-
     _Alignas(64) uint32_t streamed[LANES];
     vu_stream(streamed, value);
     stream_fence();
