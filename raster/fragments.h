@@ -23,7 +23,7 @@ typedef struct Fragments {
     uint16_t pixels; /* with a live sample */
     /* Only with several samples: the live pixels of each, then those that it covered before any
      * test. */
-    uint16_t samples[];
+    _Alignas(8) uint16_t samples[];
 } Fragments;
 
 /* Room for twice what the largest bin's samples can keep alive. */

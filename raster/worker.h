@@ -82,7 +82,12 @@ typedef struct Setup {
                         */
 } Setup;
 
-enum { VISITS_PER_RUN = 128, CANDIDATES_PER_RUN = 512 };
+enum {
+    VISITS_PER_RUN = 128,
+    VISITS_PER_GROUP = 16,
+    CANDIDATES_PER_RUN = 448,
+    MOST_CANDIDATES = CANDIDATES_PER_RUN + (VISITS_PER_GROUP + 1) * TILE_BLOCKS
+};
 
 /* The lists between the stages of rasterization. */
 typedef struct RasterLists {
@@ -90,9 +95,9 @@ typedef struct RasterLists {
     uint32_t visits[VISITS_PER_RUN + 32];     /* tiles to look at: slot | column << 7 | row << 17 */
     uint32_t own_visits[VISITS_PER_RUN + 32]; /* those of the raster engine at work */
     /* Blocks that a triangle may cover. */
-    uint32_t blocks[CANDIDATES_PER_RUN + 32]; /* slot | block << 7 */
-    uint32_t positions[CANDIDATES_PER_RUN + 32];
-    uint32_t outcomes[CANDIDATES_PER_RUN + 32]; /* pixels covered | pixels that passed << 16 */
+    uint32_t blocks[MOST_CANDIDATES]; /* slot | block << 7 */
+    uint32_t positions[MOST_CANDIDATES];
+    uint32_t outcomes[MOST_CANDIDATES]; /* pixels covered | pixels that passed << 16 */
 } RasterLists;
 
 enum { BATCH_QUADS = TW_BATCH_LANES / 4 };

@@ -16,20 +16,29 @@ TW_INLINE float rounded(Shading shading, float value) {
     return shading.half_precision ? tw_round_to_half(value) : value;
 }
 
-/* The BRDF times the cosine: glTF 2.0's appendix B for `pbr`, and a quarter of the base color for
-   `lit`, so that a light of strength 3 gives each model its part of the `sun` rig. */
-TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
-    const tw_vec3 normal = tw_vec3_load(lanes->normal, i), base = tw_vec3_load(lanes->base, i);
-    const float n_l = rounded(shading, tw_max(tw_vec3_dot(normal, to_light), 0));
-    if (shading.model != SHADER_PBR) return tw_vec3_scale(base, 0.25F * n_l);
+/* The BRDF comes in three steps, which the sun runs as three short loops. */
+typedef struct Angles {
+    float n_l, n_v, v_h2;
+} Angles;
 
-    const float roughness = lanes->finish[ROUGHNESS][i],
-                metallic = rounded(shading, lanes->finish[METALLIC][i]);
-    const float alpha = tw_max(roughness * roughness, 0.002F), alpha2 = alpha * alpha;
+typedef struct Lobe {
+    float specular, grazing;
+} Lobe;
+
+TW_INLINE Angles find_angles(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
+    const tw_vec3 normal = tw_vec3_load(lanes->normal, i);
+    const float n_l = rounded(shading, tw_max(tw_vec3_dot(normal, to_light), 0));
+    if (shading.model != SHADER_PBR) return (Angles){.n_l = n_l};
     const tw_vec3 to_eye = tw_vec3_load(lanes->to_eye, i);
-    const float n_v = tw_vec3_dot(normal, to_eye);
     /* The half vector is never formed: its squared length is 4 (V.H)^2. */
-    const float v_h2 = tw_max(tw_fma(tw_vec3_dot(to_eye, to_light), 0.5F, 0.5F), 1e-6F);
+    return (Angles){n_l, tw_vec3_dot(normal, to_eye),
+                    tw_max(tw_fma(tw_vec3_dot(to_eye, to_light), 0.5F, 0.5F), 1e-6F)};
+}
+
+TW_INLINE Lobe find_lobe(Shading shading, float roughness, Angles angles) {
+    const float n_l = angles.n_l, n_v = angles.n_v, v_h2 = angles.v_h2;
+    const float alpha = tw_max(roughness * roughness, 0.002F), alpha2 = alpha * alpha;
+
     const float n_h_scaled = tw_max(n_l + n_v, 0) * 0.5F;
     const float n_h2_scaled = rounded(shading, tw_min(n_h_scaled * n_h_scaled, v_h2));
     const float spread =
@@ -39,8 +48,14 @@ TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec
     const float peak = n_h_scaled > 0 ? alpha2 * (0.5F * INVERSE_PI) * n_l : 0;
     const float specular =
         rounded(shading, peak * (v_h2 * v_h2) / (spread * spread * tw_max(masking, 1e-9F)));
-    const float edge = 1 - tw_rough_sqrt(v_h2), edge2 = edge * edge,
-                grazing = rounded(shading, edge2 * edge2 * edge);
+    const float edge = 1 - tw_rough_sqrt(v_h2), edge2 = edge * edge;
+    return (Lobe){specular, rounded(shading, edge2 * edge2 * edge)};
+}
+
+TW_INLINE tw_vec3 tint_lobe(Shading shading, SurfaceLanes *lanes, size_t i, float n_l, Lobe lobe) {
+    const tw_vec3 base = tw_vec3_load(lanes->base, i);
+    const float specular = lobe.specular, grazing = lobe.grazing,
+                metallic = rounded(shading, lanes->finish[METALLIC][i]);
     /* The mix of the metal and the dielectric, sorted into what the base color tints and what not.
      */
     const float fresnel = rounded(shading, tw_mix(0.04F, 1, grazing));
@@ -50,6 +65,16 @@ TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec
     return tw_vec3_fma(
         (tw_vec3){rounded(shading, base.x), rounded(shading, base.y), rounded(shading, base.z)},
         tinted, (tw_vec3){white, white, white});
+}
+
+/* The BRDF times the cosine: glTF 2.0's appendix B for `pbr`, and a quarter of the base color for
+   `lit`, so that a light of strength 3 gives each model its part of the `sun` rig. */
+TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
+    const Angles angles = find_angles(shading, lanes, i, to_light);
+    if (shading.model != SHADER_PBR)
+        return tw_vec3_scale(tw_vec3_load(lanes->base, i), 0.25F * angles.n_l);
+    return tint_lobe(shading, lanes, i, angles.n_l,
+                     find_lobe(shading, lanes->finish[ROUGHNESS][i], angles));
 }
 
 TW_INLINE void add_light(Shading shading, tw_lanes *color, size_t i, tw_vec3 light) {
@@ -179,6 +204,38 @@ TW_INLINE void add_lamp(Shading shading, const tw_fragment_batch *batch, Lamp la
     }
 }
 
+/* A lane that faces away is left exactly as it is, so a batch of them can be skipped. */
+TW_INLINE void add_sun(Shading shading, const tw_fragment_batch *batch, tw_vec3 to_sun, float sun,
+                       SurfaceLanes *lanes, tw_lanes *color) {
+    tw_lanes n_l, n_v, v_h2, specular, grazing;
+    uint32_t any_lit = 0;
+    TW_EACH_LANE (i, batch) {
+        const Angles angles = find_angles(shading, lanes, i, to_sun);
+        n_l[i] = angles.n_l;
+        n_v[i] = angles.n_v;
+        v_h2[i] = angles.v_h2;
+        any_lit |= angles.n_l > 0;
+    }
+    if (!any_lit) return;
+    TW_EACH_LANE (i, batch) {
+        const Lobe lobe =
+            find_lobe(shading, lanes->finish[ROUGHNESS][i], (Angles){n_l[i], n_v[i], v_h2[i]});
+        specular[i] = lobe.specular;
+        grazing[i] = lobe.grazing;
+    }
+    TW_EACH_LANE (i, batch) {
+        const tw_vec3 before = tw_vec3_load(color, i);
+        const tw_vec3 after = tw_vec3_add(
+            before,
+            tw_vec3_scale(tint_lobe(shading, lanes, i, n_l[i], (Lobe){specular[i], grazing[i]}),
+                          sun));
+        const bool lit = n_l[i] > 0;
+        tw_vec3_store(color, i,
+                      (tw_vec3){lit ? after.x : before.x, lit ? after.y : before.y,
+                                lit ? after.z : before.z});
+    }
+}
+
 typedef struct LightSet {
     float sun;
     tw_vec3 to_sun;
@@ -198,7 +255,9 @@ TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch, 
                                SurfaceLanes *lanes, tw_lanes *color) {
     const float sun = set->sun;
     const tw_vec3 to_sun = set->to_sun;
-    if (sun > 0) {
+    if (sun > 0 && shading.model == SHADER_PBR && !shading.half_precision) {
+        add_sun(shading, batch, to_sun, sun, lanes, color);
+    } else if (sun > 0) {
         TW_EACH_LANE (i, batch)
             add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, to_sun), sun));
     }

@@ -44,8 +44,10 @@ typedef struct RegionRuns {
     uint32_t count;
 } RegionRuns;
 
-static void draw_lanes(Worker *worker, const Packet *packet, uint64_t lanes, Box tile) {
-    if (lanes) lanes &= worker->pass->kernels->lanes_overlapping(packet, tile);
+/* Triangles from a bin that is larger than the tile may only be `near` it. */
+static void draw_lanes(Worker *worker, const Packet *packet, uint64_t lanes, uint64_t near,
+                       Box tile) {
+    if (near) lanes &= ~near | worker->pass->kernels->lanes_overlapping(packet, tile);
     if (!lanes) return;
     ANNOUNCE(worker->pass, triangles_read, packet, lanes);
     fragments_rasterize(worker, packet, lanes);
@@ -53,8 +55,9 @@ static void draw_lanes(Worker *worker, const Packet *packet, uint64_t lanes, Box
 
 /* `place` is the bit of the 16x16 tile among the region's. */
 static void draw_lists(Worker *worker, RegionRuns region, uint32_t place, Box tile) {
+    const bool fills_bin = box_width(tile) * box_height(tile) == TILE_PIXELS;
     const Packet *packet = NULL;
-    uint64_t lanes = 0;
+    uint64_t lanes = 0, near = 0;
     for (uint32_t first = 0; first < region.count; first += 64) {
         uint64_t here = 0;
         for (uint32_t i = min_uint(region.count - first, 64); i-- > 0;)
@@ -62,14 +65,15 @@ static void draw_lists(Worker *worker, RegionRuns region, uint32_t place, Box ti
         EACH_BIT (i, here) {
             const ListRun *run = &region.runs[first + i];
             if (run->packet != packet) {
-                draw_lanes(worker, packet, lanes, tile);
+                draw_lanes(worker, packet, lanes, near, tile);
                 packet = run->packet;
-                lanes = 0;
+                lanes = near = 0;
             }
             lanes |= run->lanes;
+            near |= run->level == 0 && fills_bin ? 0 : run->lanes;
         }
     }
-    draw_lanes(worker, packet, lanes, tile);
+    draw_lanes(worker, packet, lanes, near, tile);
     fragments_drain(worker);
 }
 

@@ -1,6 +1,6 @@
 /* Coarse rasterization. Each level tests 16 cells at once and lists those that a triangle may
-   touch: first the tiles of a 64x64 area, then the blocks of a tile. Working down flat lists keeps
-   the triangles' sizes out of the branches. */
+   touch: the 64x64 areas of a zone, the tiles of an area, then the blocks of a tile. Working down
+   flat lists keeps the triangles' sizes out of the branches. */
 #include "raster/kernels/setup.h"
 
 /* HTILE knows one depth for each 8x8 pixels, a quad of blocks, and knows it to 14 bits. */
@@ -36,74 +36,98 @@ WIDE vu misses_edge(const Setup *setup, size_t slot, int edge, vf x, vf y) {
         vf_fma(y, vf_splat(setup->slope_y[edge][slot]), vf_splat(setup->offset[edge][slot])));
 }
 
-/* `instrumented` adds the counts for each tile, the observer and a preloaded HTILE. */
+/* A triangle's visit to a tile. */
+typedef struct Visit {
+    uint32_t slot, tile, corner;
+    uint16_t touched,
+        chosen; /* the blocks that it may cover, and those that hierarchical Z leaves */
+} Visit;
+
+WIDE vu block_positions(uint32_t corner, uint32_t first) {
+    return corner +
+           (vu_load(QUAD_ORDER_X + first) | vu_load(QUAD_ORDER_Y + first) << 16) * BLOCK_SIZE;
+}
+
+WIDE void choose_blocks(const Worker *worker, const float *farthest, HierarchicalZ mode,
+                        bool instrumented, Visit *visit) {
+    const Setup *setup = &worker->setup;
+    const size_t slot = visit->slot;
+    const int32_t left = (int32_t)(visit->corner & 0xFFFF), top = (int32_t)(visit->corner >> 16);
+    uint32_t touched = 0, hidden = 0;
+    EACH_PART (first) {
+        const vf x = vf_from_int(left + vi_load(QUAD_ORDER_X + first) * (int32_t)BLOCK_SIZE),
+                 y = vf_from_int(top + vi_load(QUAD_ORDER_Y + first) * (int32_t)BLOCK_SIZE);
+        vu misses = misses_box(setup, slot, x, y, x, y);
+        for (int e = 0; e < 3; e++) misses |= misses_edge(setup, slot, e, x, y);
+        touched |= mask_bits(vu_sign_clear(misses)) << first;
+        if (mode == HIZ_OFF) continue;
+        const vf nearest =
+            depth_at(setup, slot, x - setup->near_anchor_x[slot], y - setup->near_anchor_y[slot]) +
+            setup->least_offset[slot];
+        vf bound = vf_load(farthest + (size_t)visit->tile * TILE_BLOCKS + first);
+        if (mode == HIZ_HTILE) bound = htile_bound(bound);
+        if (mode == HIZ_HTILE && instrumented && worker->pass->desc.depth.occlusion)
+            bound = vf_min(preloaded_bound(worker->pass, left, top, first), bound);
+        hidden |= mask_bits(vf_less(bound, vf_max(nearest, vf_splat(setup->nearest[slot]))))
+                  << first;
+    }
+    visit->touched = (uint16_t)touched;
+    visit->chosen = (uint16_t)(touched & ~hidden);
+}
+
+static void report_visit(const Worker *worker, const Visit *visit) {
+    const uint32_t rejected = visit->touched ^ visit->chosen;
+    worker_count_tile(worker, TW_COUNTER_TILE_TRIANGLES, visit->corner, visit->touched != 0);
+    worker_count_tile(worker, TW_COUNTER_BLOCKS_REJECTED, visit->corner, count_bits(rejected));
+    EACH_BIT (block, worker->observed ? rejected : 0) {
+        const uint32_t offset =
+            pack_position(QUAD_ORDER_X[block], QUAD_ORDER_Y[block]) * BLOCK_SIZE;
+        KERNEL(observe_rejected)
+        (worker, visit->slot, visit->tile * TILE_BLOCKS + (uint32_t)block, visit->corner + offset);
+    }
+}
+
+/* `instrumented` adds the counts for each tile, the observer and a preloaded HTILE. A group of
+ * visits is tested before any is listed, so that their long chains overlap. */
 WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
     RasterLists *lists = &worker->lists;
-    const Setup *setup = &worker->setup;
     const Canvas canvas = worker->target.canvas;
     const uint32_t first_tile =
         (uint32_t)(canvas.bounds.top >> 4) * canvas.columns + (uint32_t)(canvas.bounds.left >> 4);
-    size_t count = lists->candidate_count;
+    const uint32_t *next = worker->target.owners ? lists->own_visits : lists->visits;
     uint32_t tiles_reached = 0, rejected = 0;
-    for (const uint32_t *visit = worker->target.owners ? lists->own_visits : lists->visits,
-                        *end = visit + lists->visit_count;
-         visit < end; visit++) {
-        const uint32_t slot = *visit & SLOT_MASK, column = *visit >> COLUMN_SHIFT & 1023,
-                       row = *visit >> ROW_SHIFT;
-        const uint32_t tile = row * canvas.columns + column - first_tile,
-                       corner = (column | row << 16) * TILE_SIZE;
-        if (__builtin_expect(!canvas.opened[tile], 0))
-            KERNEL(open_tile)(worker, (int32_t)column * TILE_SIZE, (int32_t)row * TILE_SIZE);
-        uint32_t touched_count = 0, count_before = (uint32_t)count;
-        EACH_PART (first) {
-            vu positions =
-                corner +
-                (vu_load(QUAD_ORDER_X + first) | vu_load(QUAD_ORDER_Y + first) << 16) * BLOCK_SIZE;
-            vf x = vf_from_int((vi)(positions & 0xFFFF)), y = vf_from_int((vi)(positions >> 16));
-            vu misses = misses_box(setup, slot, x, y, x, y);
-            for (int e = 0; e < 3; e++) misses |= misses_edge(setup, slot, e, x, y);
-            vmask blocks = vu_sign_clear(misses);
-            const uint32_t touched = mask_bits(blocks);
-            touched_count += count_bits(touched);
-            if (mode != HIZ_OFF) {
-                vf nearest = depth_at(setup, slot, x - setup->near_anchor_x[slot],
-                                      y - setup->near_anchor_y[slot]);
-                nearest += setup->least_offset[slot];
-                vf bound = vf_load(canvas.farthest + (size_t)tile * TILE_BLOCKS + first);
-                if (mode == HIZ_HTILE) bound = htile_bound(bound);
-                if (mode == HIZ_HTILE && instrumented && worker->pass->desc.depth.occlusion) {
-                    bound = vf_min(preloaded_bound(worker->pass, (int32_t)column * TILE_SIZE,
-                                                   (int32_t)row * TILE_SIZE, first),
-                                   bound);
-                }
-                blocks &= mask_not(vf_less(bound, vf_max(nearest, vf_splat(setup->nearest[slot]))));
+    for (uint32_t left = lists->visit_count, size; (size = min_uint(left, VISITS_PER_GROUP));
+         left -= size) {
+        Visit group[VISITS_PER_GROUP];
+        for (Visit *visit = group; visit < group + size; visit++, next++) {
+            const uint32_t column = *next >> COLUMN_SHIFT & 1023, row = *next >> ROW_SHIFT;
+            visit->slot = *next & SLOT_MASK;
+            visit->tile = row * canvas.columns + column - first_tile;
+            visit->corner = (column | row << 16) * TILE_SIZE;
+            if (__builtin_expect(!canvas.opened[visit->tile], 0))
+                KERNEL(open_tile)(worker, (int32_t)column * TILE_SIZE, (int32_t)row * TILE_SIZE);
+            choose_blocks(worker, canvas.farthest, mode, instrumented, visit);
+        }
+        size_t count = lists->candidate_count;
+        for (const Visit *visit = group; visit < group + size; visit++) {
+            const Visit tested = *visit;
+            EACH_PART (first) {
+                const uint32_t lanes = (uint32_t)tested.chosen >> first & ALL_LANES;
+                vu_store_packed(lists->blocks + count,
+                                (((vu)vi_lane_numbers() + first) << SLOT_BITS) +
+                                    (tested.tile * TILE_BLOCKS << SLOT_BITS | tested.slot),
+                                lanes);
+                vu_store_packed(lists->positions + count, block_positions(tested.corner, first),
+                                lanes);
+                count += count_bits(lanes);
             }
-            uint32_t chosen = mask_bits(blocks);
-            EACH_BIT (lane, instrumented && worker->observed ? touched & ~chosen : 0) {
-                KERNEL(observe_rejected)
-                (worker, slot, tile * TILE_BLOCKS + first + (uint32_t)lane, positions[lane]);
-            }
-            vu_store_packed(lists->blocks + count,
-                            (((vu)vi_lane_numbers() + first) << SLOT_BITS) +
-                                (tile * TILE_BLOCKS << SLOT_BITS | slot),
-                            chosen);
-            vu_store_packed(lists->positions + count, positions, chosen);
-            count += count_bits(chosen);
+            tiles_reached += tested.touched != 0;
+            if (mode != HIZ_OFF) rejected += count_bits(tested.touched ^ tested.chosen);
+            if (instrumented) report_visit(worker, visit);
         }
-        uint32_t hidden = touched_count - ((uint32_t)count - count_before);
-        tiles_reached += touched_count != 0;
-        rejected += hidden;
-        if (instrumented) {
-            worker_count_tile(worker, TW_COUNTER_TILE_TRIANGLES, corner, touched_count != 0);
-            worker_count_tile(worker, TW_COUNTER_BLOCKS_REJECTED, corner, hidden);
-        }
-        if (__builtin_expect(count >= CANDIDATES_PER_RUN, 0)) {
-            lists->candidate_count = (uint32_t)count;
-            KERNEL(test_candidates)(worker);
-            count = 0;
-        }
+        lists->candidate_count = (uint32_t)count;
+        if (count >= CANDIDATES_PER_RUN) KERNEL(test_candidates)(worker);
     }
-    lists->candidate_count = (uint32_t)count;
     worker->counters[TW_COUNTER_TILE_TRIANGLES] += tiles_reached;
     worker->counters[TW_COUNTER_BLOCKS_REJECTED] += rejected;
 }
@@ -112,12 +136,12 @@ static void keep_own_tiles(Worker *worker) {
     RasterLists *lists = &worker->lists;
     const uint8_t *owners = worker->target.owners, engine = worker->target.engine;
     const uint32_t columns = worker->pass->tiles.columns;
-    uint32_t kept = 0;
-    for (uint32_t i = 0, count = lists->visit_count; i < count; i++) {
+    size_t kept = 0;
+    for (size_t i = 0, count = lists->visit_count; i < count; i++) {
         uint32_t visit = lists->own_visits[kept] = lists->visits[i];
         kept += owners[(visit >> ROW_SHIFT) * columns + (visit >> COLUMN_SHIFT & 1023)] == engine;
     }
-    lists->visit_count = kept;
+    lists->visit_count = (uint32_t)kept;
 }
 
 static void visit_tiles(Worker *worker, HierarchicalZ mode) {
@@ -134,37 +158,57 @@ static void visit_tiles(Worker *worker, HierarchicalZ mode) {
     worker->lists.visit_count = 0;
 }
 
-/* Lists the tiles of a triangle whose box spans more than 2x2, testing each at its best block. */
-static void list_tiles(Worker *worker, uint32_t slot, HierarchicalZ mode) {
-    enum { AREA = 4 * TILE_SIZE, LAST_BLOCK = TILE_SIZE - BLOCK_SIZE };
-    const Setup *setup = &worker->setup;
+/* Which of 4x4 cells, `side` pixels each, a triangle may touch. Each is tested at its best block.
+ */
+WIDE uint32_t cells_touched(const Setup *setup, size_t slot, int32_t left, int32_t top,
+                            int32_t side) {
+    uint32_t touched = 0;
+    EACH_PART (first) {
+        const vf x = vf_from_int(left + vi_load(QUAD_ORDER_X + first) * side),
+                 y = vf_from_int(top + vi_load(QUAD_ORDER_Y + first) * side);
+        const vf last_x = x + (float)(side - BLOCK_SIZE), last_y = y + (float)(side - BLOCK_SIZE);
+        vu misses = misses_box(setup, slot, x, y, last_x, last_y);
+        for (int e = 0; e < 3; e++) {
+            misses |= misses_edge(
+                setup, slot, e,
+                vf_select(vf_less(vf_splat(setup->slope_x[e][slot]), vf_splat(0)), x, last_x),
+                vf_select(vf_less(vf_splat(setup->slope_y[e][slot]), vf_splat(0)), y, last_y));
+        }
+        touched |= mask_bits(vu_sign_clear(misses)) << first;
+    }
+    return touched;
+}
+
+WIDE void list_area(Worker *worker, uint32_t slot, int32_t left, int32_t top, HierarchicalZ mode) {
     RasterLists *lists = &worker->lists;
+    const uint32_t tiles = cells_touched(&worker->setup, slot, left, top, TILE_SIZE);
+    const uint32_t corner = (uint32_t)(left >> 4 << COLUMN_SHIFT | top >> 4 << ROW_SHIFT) | slot;
+    size_t count = lists->visit_count;
+    EACH_PART (first) {
+        const uint32_t lanes = tiles >> first & ALL_LANES;
+        vu_store_packed(lists->visits + count,
+                        corner + (vu_load(QUAD_ORDER_X + first) << COLUMN_SHIFT |
+                                  vu_load(QUAD_ORDER_Y + first) << ROW_SHIFT),
+                        lanes);
+        count += count_bits(lanes);
+    }
+    lists->visit_count = (uint32_t)count;
+    if (count >= VISITS_PER_RUN) visit_tiles(worker, mode);
+}
+
+/* Lists the tiles of a triangle whose box spans more than 2x2. */
+static void list_tiles(Worker *worker, uint32_t slot, HierarchicalZ mode) {
+    enum { AREA = 4 * TILE_SIZE, ZONE = 4 * AREA };
+    const Setup *setup = &worker->setup;
+    const int32_t left = (int32_t)setup->box[0][slot] & -TILE_SIZE,
+                  top = (int32_t)setup->box[1][slot] & -TILE_SIZE;
     const int32_t right = (int32_t)setup->box[2][slot], bottom = (int32_t)setup->box[3][slot];
-    for (int32_t top = (int32_t)setup->box[1][slot] & -TILE_SIZE; top <= bottom; top += AREA) {
-        for (int32_t left = (int32_t)setup->box[0][slot] & -TILE_SIZE; left <= right;
-             left += AREA) {
-            EACH_PART (first) {
-                vi columns = left / TILE_SIZE + vi_load(QUAD_ORDER_X + first),
-                   rows = top / TILE_SIZE + vi_load(QUAD_ORDER_Y + first);
-                vf x = vf_from_int(columns * (int32_t)TILE_SIZE),
-                   y = vf_from_int(rows * (int32_t)TILE_SIZE);
-                vf last_x = x + (float)LAST_BLOCK, last_y = y + (float)LAST_BLOCK;
-                vu misses = misses_box(setup, slot, x, y, last_x, last_y);
-                for (int e = 0; e < 3; e++) {
-                    misses |= misses_edge(
-                        setup, slot, e,
-                        vf_select(vf_less(vf_splat(setup->slope_x[e][slot]), vf_splat(0)), x,
-                                  last_x),
-                        vf_select(vf_less(vf_splat(setup->slope_y[e][slot]), vf_splat(0)), y,
-                                  last_y));
-                }
-                const vmask tiles = vu_sign_clear(misses);
-                vu_store_packed(lists->visits + lists->visit_count,
-                                (vu)(columns << COLUMN_SHIFT | rows << ROW_SHIFT) | slot,
-                                mask_bits(tiles));
-                lists->visit_count += count_bits(mask_bits(tiles));
-            }
-            if (lists->visit_count >= VISITS_PER_RUN) visit_tiles(worker, mode);
+    const bool is_one_area = right - left < AREA && bottom - top < AREA;
+    for (int32_t y = top; y <= bottom; y += ZONE) {
+        for (int32_t x = left; x <= right; x += ZONE) {
+            EACH_BIT (area, is_one_area ? 1 : cells_touched(setup, slot, x, y, AREA))
+                list_area(worker, slot, x + QUAD_ORDER_X[area] * AREA,
+                          y + QUAD_ORDER_Y[area] * AREA, mode);
         }
     }
 }
