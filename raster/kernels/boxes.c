@@ -4,11 +4,13 @@
 
 uint64_t KERNEL(lanes_overlapping)(const Packet *packet, Box box) {
     const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
-    vh box_low = (vh)vu_splat(box_corner(box));
-    vh box_high = (vh)vu_splat(pack_position(box.right, box.bottom));
+    /* Unsigned, since the lanes past the count hold anything and may overflow. */
+    typedef uint16_t Ends __attribute__((vector_size(sizeof(vu))));
+    Ends box_low = (Ends)vu_splat(box_corner(box));
+    Ends box_high = (Ends)vu_splat(pack_position(box.right, box.bottom));
     uint64_t lanes = 0;
     for (uint32_t i = 0; i < packet->count; i += LANES) {
-        vh gaps = ((vh)vu_load(high + i) - box_low) | (box_high - (vh)vu_load(low + i));
+        Ends gaps = ((Ends)vu_load(high + i) - box_low) | (box_high - (Ends)vu_load(low + i));
         lanes |= (uint64_t)mask_bits(vu_equal((vu)gaps & 0x80008000U, vu_splat(0))) << i;
     }
     return lanes & low_bits(packet->count);

@@ -128,8 +128,8 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t s
                 encode(format, color, words);
                 for (uint32_t w = 0; w < format_words(format); w++) vu_store(blended[w], words[w]);
             }
-            for (uint32_t q = 0; q < QUADS; q++) {
-                /* Padding repeats the last quad, so writing it again changes nothing. */
+            /* Padding lies on the last quad's pixels, but has traced no rays. */
+            for (uint32_t q = 0; q < QUADS && quad + q < count; q++) {
                 uint32_t live =
                     per_sample ? scratch->live[quad + q]
                                : (uint32_t)quad_source(scratch, quad + q)->fragments->samples[s] >>
