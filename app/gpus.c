@@ -60,6 +60,8 @@ static bool set_value(tw_gpu *gpu, uint32_t row, const char *text, tw_error *err
 }
 
 bool tw_gpu_set(tw_gpu *gpu, const char *name, const char *text, tw_error *error) {
+    if (!gpu || !name || !text)
+        return TW_FAIL(error, TW_ERROR_INVALID, "a change needs a GPU, a name and a value");
     uint32_t row;
     return names_find(&gpu_value_names, name, strlen(name), &row, error) &&
            set_value(gpu, row, text, error);
@@ -140,6 +142,8 @@ static bool names_a_file(const char *text) {
 }
 
 bool tw_gpu_load(tw_gpu *gpu, const char *name_or_path, tw_error *error) {
+    if (!gpu || !name_or_path)
+        return TW_FAIL(error, TW_ERROR_INVALID, "loading needs a GPU and a name or a path");
     tw_gpu loaded;
     Sections file = {0};
     bool done = names_a_file(name_or_path) ? sections_read(&file, name_or_path, error) &&

@@ -1,5 +1,6 @@
 /* Contexts, and the way of a pass from the API to its backend. */
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "device/float_mode.h"
@@ -16,7 +17,16 @@ struct tw_context {
     Worker *workers[TW_MAX_THREADS];
     Pass passes[2];
     Pass *waiting; /* a Bifrost pass whose tiles are not yet rendered */
+    atomic_bool in_use;
 };
+
+/* Fails if a call is under way: on another thread, or around the job or shader that asks. */
+static bool claim(tw_context *context, tw_error *error) {
+    REQUIRE(context, "the context is missing");
+    REQUIRE(!atomic_exchange(&context->in_use, true),
+            "a context serves one call at a time, and none from its own jobs and shaders");
+    return true;
+}
 
 static const Kernels *kernels_for(tw_isa isa) {
 #if defined(__x86_64__)
@@ -91,15 +101,15 @@ void tw_context_destroy(tw_context *context) {
 }
 
 tw_isa tw_context_isa(const tw_context *context) {
-    return context->isa;
+    return context ? context->isa : TW_ISA_BEST;
 }
 
 double tw_context_shared_seconds(const tw_context *context) {
-    return job_pool_shared_seconds(context->pool);
+    return context ? job_pool_shared_seconds(context->pool) : 0;
 }
 
 uint32_t tw_context_threads(const tw_context *context) {
-    return context->threads;
+    return context ? context->threads : 0;
 }
 
 typedef struct UserJobs {
@@ -115,26 +125,39 @@ static void run_user_job(void *data, uint32_t index, uint32_t thread) {
 
 void tw_context_run(tw_context *context, uint32_t count, void (*job)(void *user, uint32_t index),
                     void *user) {
+    if (!job) return;
     fenv_t callers = float_mode_reset();
-    job_pool_run(context->pool, (Jobs){run_user_job, &(UserJobs){job, user}, count});
+    if (claim(context, NULL)) {
+        job_pool_run(context->pool, (Jobs){run_user_job, &(UserJobs){job, user}, count});
+        context->in_use = false;
+    } else {
+        for (uint32_t index = 0; index < count; index++) job(user, index);
+    }
     fesetenv(&callers);
 }
 
 void tw_accelerator_trace(const tw_accelerator *accelerator, const tw_context *context,
                           const tw_rays *rays, uint32_t count, tw_counters *counters) {
+    if (!rays || !rays->origin || !rays->direction || !rays->reach) return;
     fenv_t callers = float_mode_reset();
-    kernels_for(context->isa)
+    kernels_for(context ? context->isa : TW_ISA_PORTABLE)
         ->trace_alone(accelerator, rays, min_uint(count, TW_BATCH_LANES), counters);
     fesetenv(&callers);
 }
 
-void tw_context_finish(tw_context *context) {
+static void finish(tw_context *context) {
     if (!context->waiting) return;
     fenv_t callers = float_mode_reset();
     tiler_finish(context->waiting);
     pass_conclude(context->waiting);
     context->waiting = NULL;
     fesetenv(&callers);
+}
+
+void tw_context_finish(tw_context *context) {
+    if (!claim(context, NULL)) return;
+    finish(context);
+    context->in_use = false;
 }
 
 static Pass *idle_pass(tw_context *context) {
@@ -161,35 +184,39 @@ static void start(tw_context *context, Pass *pass) {
     if (context->waiting != pass) pass_conclude(pass);
 }
 
-bool tw_pass_submit(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+static bool submit(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+    REQUIRE(desc, "the pass is missing");
     tw_settings defaults = tw_settings_default();
     tw_pass_desc complete = *desc;
     if (!complete.settings) complete.settings = &defaults;
-    if (!validate_pass(&complete, error)) {
-        tw_context_finish(context);
-        return false;
-    }
+    if (!validate_pass(&complete, error)) return false;
     /* A model follows one pass at a time, from its start to its end. */
-    if (desc->backend != TW_BACKEND_BIFROST || desc->memory) tw_context_finish(context);
+    if (desc->backend != TW_BACKEND_BIFROST || desc->memory) finish(context);
     fenv_t callers = float_mode_reset();
     Pass *pass = idle_pass(context);
     if (pass_prepare(pass, &complete)) start(context, pass);
     fesetenv(&callers);
-    if (desc->memory) tw_context_finish(context);
-    if (!pass->out_of_memory) return true;
-    tw_context_finish(context);
-    return TW_OUT_OF_MEMORY(error);
+    if (desc->memory) finish(context);
+    return !pass->out_of_memory || TW_OUT_OF_MEMORY(error);
 }
 
-bool tw_pass_run(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
-    bool submitted = tw_pass_submit(context, desc, error);
-    tw_context_finish(context);
+bool tw_pass_submit(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+    if (!claim(context, error)) return false;
+    const bool submitted = submit(context, desc, error);
+    if (!submitted) finish(context);
+    context->in_use = false;
     return submitted;
 }
 
-bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
-                   tw_counters *counters, tw_error *error) {
+bool tw_pass_run(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+    if (!tw_pass_submit(context, desc, error)) return false;
     tw_context_finish(context);
+    return true;
+}
+
+static bool capture(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
+                    tw_counters *counters, tw_error *error) {
+    REQUIRE(draw && buffer, "stream output needs a draw and a place for its mesh");
     if (!validate_stream_out(draw, *buffer, error)) return false;
     tw_mesh *mesh = *buffer ? *buffer : calloc(1, sizeof *mesh);
     if (!mesh) return TW_OUT_OF_MEMORY(error);
@@ -214,4 +241,13 @@ bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
     }
     *buffer = mesh;
     return true;
+}
+
+bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
+                   tw_counters *counters, tw_error *error) {
+    if (!claim(context, error)) return false;
+    finish(context);
+    const bool captured = capture(context, draw, buffer, counters, error);
+    context->in_use = false;
+    return captured;
 }

@@ -5,7 +5,9 @@
 #include "raster/mesh.h"
 #include "raster/texture.h"
 
-static bool validate_texture(const tw_texture_desc *desc, tw_error *error) {
+/* Also fills in the format. */
+static bool validate_texture(tw_texture_desc *desc, tw_error *error) {
+    if (!desc->format) desc->format = TW_FORMAT_RGBA8_SRGB;
     REQUIRE(desc->width - 1 < TW_MAX_SIZE && desc->height - 1 < TW_MAX_SIZE,
             "a texture is 1 to %d texels a side, not %ux%u", TW_MAX_SIZE, desc->width,
             desc->height);
@@ -26,8 +28,7 @@ static bool validate_texture(const tw_texture_desc *desc, tw_error *error) {
 }
 
 tw_texture *tw_texture_create(const tw_texture_desc *desc, tw_error *error) {
-    tw_texture_desc complete = *desc;
-    if (!complete.format) complete.format = TW_FORMAT_RGBA8_SRGB;
+    tw_texture_desc complete = desc ? *desc : (tw_texture_desc){0};
     if (!validate_texture(&complete, error)) return NULL;
     fenv_t callers = float_mode_reset();
     tw_texture *texture = texture_build(&complete);
@@ -36,12 +37,18 @@ tw_texture *tw_texture_create(const tw_texture_desc *desc, tw_error *error) {
     return texture;
 }
 
+static bool lies_in(const tw_texture *texture, const void *address) {
+    const tw_pixels own = tw_texture_pixels(texture, 0);
+    return (uintptr_t)address - (uintptr_t)own.data < own.row_bytes * own.height;
+}
+
 bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixels *source,
                       tw_error *error) {
+    REQUIRE(texture && source && source->data, "writing needs a texture and pixels");
     REQUIRE(!texture->compression.codec && texture->level_count == 1,
             "only an uncompressed texture with one level can be written");
-    REQUIRE(source->data && source->width && source->height &&
-                (uint64_t)x + source->width <= texture->width &&
+    REQUIRE(!lies_in(texture, source->data), "a texture cannot be written from its own pixels");
+    REQUIRE(source->width && source->height && (uint64_t)x + source->width <= texture->width &&
                 (uint64_t)y + source->height <= texture->height,
             "the pixels written must lie inside the texture");
     const size_t packed = (size_t)source->width * texture->texel_words * sizeof(uint32_t);
@@ -54,6 +61,7 @@ bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixe
 }
 
 bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error) {
+    REQUIRE(texture, "the texture is missing");
     REQUIRE(!texture->compression.codec && format_is_8_bit(texture->format),
             "mipmaps are generated from one uncompressed 8-bit level");
     fenv_t callers = float_mode_reset();
@@ -63,6 +71,7 @@ bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error) {
 }
 
 static bool validate_mesh(const tw_mesh_desc *desc, tw_error *error) {
+    REQUIRE(desc, "a mesh needs a description");
     REQUIRE(UP_TO(desc->topology, TW_POINTS), "there is no such topology");
     uint64_t floats = 0;
     for (int a = 0; a < TW_MESH_ATTRIBUTES && desc->attributes[a].floats; a++) {

@@ -48,6 +48,7 @@ static bool validate_part(const tw_ray_part *part, tw_error *error) {
             "transmission is from 0 to 1");
     REQUIRE(!material->texture.texture || format_is_8_bit(material->texture.texture->format),
             "rays read alpha from textures of 8 bits a channel");
+    if (!validate_sampler(&material->texture.sampler, error)) return false;
     if (!part->triangle_count) return true;
     REQUIRE(part->positions.floats == 3 && part->positions.data && is_absent_or(&part->uvs, 2) &&
                 is_absent_or(&part->alphas, 1),
@@ -83,9 +84,12 @@ static bool validate_accelerator(const tw_accelerator_desc *desc, tw_error *erro
 bool tw_ray_mesh_build(tw_ray_mesh *mesh, tw_context *context, const tw_ray_mesh_desc *desc,
                        tw_error *error) {
     const tw_settings defaults = tw_settings_default();
+    REQUIRE(mesh, "the ray mesh is missing");
+    mesh->bvh = (Bvh){.nodes = mesh->bvh.nodes};
+    mesh->builds++;
+    REQUIRE(desc, "a ray mesh needs a description");
     tw_ray_mesh_desc complete = *desc;
     if (!complete.settings) complete.settings = &defaults;
-    mesh->bvh = (Bvh){.nodes = mesh->bvh.nodes};
     if (!validate_ray_mesh(&complete, error)) return false;
     fenv_t callers = float_mode_reset();
     const bool done = ray_mesh_build(mesh, context, &complete);
@@ -96,9 +100,11 @@ bool tw_ray_mesh_build(tw_ray_mesh *mesh, tw_context *context, const tw_ray_mesh
 bool tw_accelerator_build(tw_accelerator *accelerator, tw_context *context,
                           const tw_accelerator_desc *desc, tw_error *error) {
     const tw_settings defaults = tw_settings_default();
+    REQUIRE(accelerator, "the accelerator is missing");
+    accelerator->bvh = (Bvh){.nodes = accelerator->bvh.nodes};
+    REQUIRE(desc, "an accelerator needs a description");
     tw_accelerator_desc complete = *desc;
     if (!complete.settings) complete.settings = &defaults;
-    accelerator->bvh = (Bvh){.nodes = accelerator->bvh.nodes};
     if (!validate_accelerator(&complete, error)) return false;
     fenv_t callers = float_mode_reset();
     const bool done = accelerator_build(accelerator, context, &complete);
@@ -107,11 +113,13 @@ bool tw_accelerator_build(tw_accelerator *accelerator, tw_context *context,
 }
 
 size_t tw_ray_mesh_bytes(const tw_ray_mesh *mesh) {
+    if (!mesh) return 0;
     return mesh->bvh.node_count * sizeof(BvhNode) +
            mesh->bvh.item_count * sizeof(float[TRIANGLE_WORDS]);
 }
 
 size_t tw_accelerator_bytes(const tw_accelerator *accelerator) {
+    if (!accelerator) return 0;
     return accelerator->bvh.node_count * sizeof(BvhNode) +
            (size_t)accelerator->bvh.item_count * INSTANCE_BYTES;
 }

@@ -1,6 +1,7 @@
 #include "tilewright/settings.h"
 
 #include "device/choices.h"
+#include "device/validate.h"
 
 #define SETTING_ROW(id, name, backends, initial, words, least, most, help) \
     {{name, help, backends}, initial, least, most, words},
@@ -22,7 +23,7 @@ tw_description tw_backend_describe(tw_backend backend) {
         [TW_BACKEND_IMMEDIATE] = {"immediate", "Sort-last with no binning, the baseline",
                                   1 << TW_BACKEND_IMMEDIATE},
     };
-    return rows[backend];
+    return UP_TO(backend, TW_BACKEND_COUNT - 1) ? rows[backend] : (tw_description){0};
 }
 
 tw_description tw_isa_describe(tw_isa isa) {
@@ -33,19 +34,27 @@ tw_description tw_isa_describe(tw_isa isa) {
         [TW_ISA_NEON] = {"neon", "AArch64 Advanced SIMD, 4 lanes", 0},
         [TW_ISA_PORTABLE] = {"portable", "C with no intrinsics, 4 lanes", 0},
     };
-    return rows[isa];
+    return UP_TO(isa, TW_ISA_COUNT - 1) ? rows[isa] : (tw_description){0};
+}
+
+static bool is_setting(tw_setting setting) {
+    return UP_TO(setting, TW_SETTING_COUNT - 1);
+}
+
+static bool is_counter(tw_counter counter) {
+    return UP_TO(counter, TW_COUNTER_COUNT - 1);
 }
 
 tw_description tw_setting_describe(tw_setting setting) {
-    return setting_rows[setting].description;
+    return is_setting(setting) ? setting_rows[setting].description : (tw_description){0};
 }
 
 tw_description tw_counter_describe(tw_counter counter) {
-    return counter_rows[counter].description;
+    return is_counter(counter) ? counter_rows[counter].description : (tw_description){0};
 }
 
 tw_counter_kind tw_counter_kind_of(tw_counter counter) {
-    return counter_rows[counter].kind;
+    return is_counter(counter) ? counter_rows[counter].kind : 0;
 }
 
 bool tw_counter_is_modeled(tw_counter counter) {
@@ -59,15 +68,19 @@ tw_settings tw_settings_default(void) {
 }
 
 tw_setting_text tw_settings_format(const tw_settings *settings, tw_setting setting) {
+    if (!settings || !is_setting(setting)) return (tw_setting_text){0};
     return choices_format(&setting_rows[setting], settings->value[setting]);
 }
 
 bool tw_settings_parse(tw_settings *settings, tw_setting setting, const char *text,
                        tw_error *error) {
+    REQUIRE(settings && text, "parsing needs settings and text");
+    REQUIRE(is_setting(setting), "there is no such setting");
     return choices_parse(&setting_rows[setting], text, &settings->value[setting], error);
 }
 
 bool tw_settings_check(const tw_settings *settings, tw_error *error) {
+    REQUIRE(settings, "the settings are missing");
     for (tw_setting setting = 0; setting < TW_SETTING_COUNT; setting++) {
         if (!choices_check(&setting_rows[setting], settings->value[setting], error)) return false;
     }

@@ -3,6 +3,7 @@
 #include "raster/mesh.h"
 #include "raster/pass.h"
 #include "raster/texture.h"
+#include "rays/bvh.h"
 
 enum { MAX_UNITS = 1 << 30, MAX_DRAWS = 1 << 26, MAX_LOCAL_WORDS = 4, MAX_STROKE_WIDTH = 256 };
 enum {
@@ -133,6 +134,25 @@ static bool validate_fragment_state(const tw_pipeline *pipeline, uint32_t slots,
     return true;
 }
 
+bool validate_sampler(const tw_sampler *sampler, tw_error *error) {
+    REQUIRE(UP_TO(sampler->wrap_u, TW_WRAP_MIRROR) && UP_TO(sampler->wrap_v, TW_WRAP_MIRROR) &&
+                UP_TO(sampler->magnify | sampler->minify, TW_FILTER_NEAREST) &&
+                UP_TO(sampler->mip, TW_MIP_NONE),
+            "there is no such wrap or filter mode");
+    REQUIRE(sampler->anisotropy <= 16, "anisotropy is at most 16");
+    return true;
+}
+
+static bool validate_up_to_date(const tw_accelerator *accelerator, tw_error *error) {
+    const RayInstance *instances = accelerator->instances.data;
+    for (uint32_t i = 0; i < accelerator->bvh.item_count; i++) {
+        REQUIRE(instances[i].mesh_builds == instances[i].mesh->builds,
+                "an accelerator must be built again after the mesh of instance %u is",
+                instances[i].number);
+    }
+    return true;
+}
+
 static bool viewport_fits(tw_rect rect, const tw_pass_desc *desc) {
     return !rect.width == !rect.height && (uint64_t)rect.x + rect.width <= desc->width &&
            (uint64_t)rect.y + rect.height <= desc->height;
@@ -151,12 +171,7 @@ static bool validate_draw(const tw_pass_desc *desc, const Attached *attached, co
         REQUIRE(draw->textures && draw->textures[i].texture, "binding %u has no texture", i);
         REQUIRE(!is_attached(attached, draw->textures[i].texture),
                 "a pass cannot sample its own attachment");
-        const tw_sampler *sampler = &draw->textures[i].sampler;
-        REQUIRE(UP_TO(sampler->wrap_u, TW_WRAP_MIRROR) && UP_TO(sampler->wrap_v, TW_WRAP_MIRROR) &&
-                    UP_TO(sampler->magnify | sampler->minify, TW_FILTER_NEAREST) &&
-                    UP_TO(sampler->mip, TW_MIP_NONE),
-                "there is no such wrap or filter mode");
-        REQUIRE(sampler->anisotropy <= 16, "anisotropy is at most 16");
+        if (!validate_sampler(&draw->textures[i].sampler, error)) return false;
     }
     return true;
 }
@@ -194,11 +209,15 @@ bool validate_pass(tw_pass_desc *desc, tw_error *error) {
     REQUIRE(desc->draw_count <= MAX_DRAWS && (desc->draws || !desc->draw_count),
             "a pass has at most %d draws, and they must be given", MAX_DRAWS);
     uint64_t units = 0;
+    const tw_accelerator *checked = NULL; /* draws mostly share one */
     for (uint32_t i = 0; i < desc->draw_count; i++) {
-        if (!validate_draw(desc, &attached, &desc->draws[i], error)) {
+        const tw_accelerator *traced = desc->draws[i].accelerator;
+        if (!validate_draw(desc, &attached, &desc->draws[i], error) ||
+            (traced && traced != checked && !validate_up_to_date(traced, error))) {
             tw_error_prefix(error, "draw %u", i);
             return false;
         }
+        if (traced) checked = traced;
         units += draw_unit_count(&desc->draws[i]);
         REQUIRE(units <= MAX_UNITS, "a pass draws at most %d clusters of triangles", MAX_UNITS);
     }

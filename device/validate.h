@@ -15,6 +15,8 @@
 
 TW_MUST_CHECK bool validate_context(const tw_context_desc *desc, tw_error *error);
 
+TW_MUST_CHECK bool validate_sampler(const tw_sampler *sampler, tw_error *error);
+
 /* Also fills in the size and the sample count. */
 TW_MUST_CHECK bool validate_pass(tw_pass_desc *desc, tw_error *error);
 

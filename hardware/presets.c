@@ -10,16 +10,16 @@ static const Choices key_rows[] = {TW_GPU_KEYS(KEY_ROW)};
 static const tw_description stream_rows[] = {TW_STREAMS(STREAM_ROW)};
 
 tw_description tw_stream_describe(tw_stream stream) {
-    return stream_rows[stream];
+    return (unsigned)stream < TW_STREAM_COUNT ? stream_rows[stream] : (tw_description){0};
 }
 
 tw_description tw_gpu_key_describe(tw_gpu_key key) {
-    return key_rows[key].description;
+    return (unsigned)key < TW_GPU_KEY_COUNT ? key_rows[key].description : (tw_description){0};
 }
 
 const char *tw_evidence_name(tw_evidence evidence) {
     static const char *const names[] = {"default", "assumed", "reverse-engineered", "documented"};
-    return names[evidence];
+    return (unsigned)evidence < TW_EVIDENCE_COUNT ? names[evidence] : NULL;
 }
 
 const char *tw_gpu_builtin(uint32_t index) {
@@ -27,10 +27,12 @@ const char *tw_gpu_builtin(uint32_t index) {
 }
 
 tw_setting_text tw_gpu_format(const tw_gpu *gpu, tw_gpu_key key) {
+    if (!gpu || (unsigned)key >= TW_GPU_KEY_COUNT) return (tw_setting_text){0};
     return choices_format(&key_rows[key], gpu->value[key]);
 }
 
 tw_gpu_peaks tw_gpu_peaks_of(const tw_gpu *gpu) {
+    if (!gpu) return (tw_gpu_peaks){0};
     const uint32_t *value = gpu->value;
     double hertz = value[TW_GPU_CLOCK_MHZ] * 1e6, core_hertz = hertz * value[TW_GPU_CORES];
     return (tw_gpu_peaks){
@@ -56,6 +58,7 @@ bool preset_parse(tw_gpu *gpu, tw_gpu_key key, const char *text, tw_error *error
 }
 
 bool preset_check(const tw_gpu *gpu, tw_error *error) {
+    if (!gpu) return TW_FAIL(error, TW_ERROR_INVALID, "the GPU is missing");
     for (tw_gpu_key key = 0; key < TW_GPU_KEY_COUNT; key++) {
         if (!choices_check(&key_rows[key], gpu->value[key], error)) return false;
     }

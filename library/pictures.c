@@ -6,12 +6,16 @@
 #include "tilewright/model.h"
 
 static uint64_t area_of(const tw_pixels *picture) {
-    return (uint64_t)picture->width * picture->height;
+    return picture ? (uint64_t)picture->width * picture->height : 0;
+}
+
+static bool is_whole(const tw_pixels *picture) {
+    return picture && picture->data && area_of(picture) &&
+           picture->row_bytes >= (size_t)picture->width * 4;
 }
 
 bool tw_png_write(const char *path, const tw_pixels *picture, tw_error *error) {
-    if (!path || !picture || !picture->data || !area_of(picture) ||
-        picture->row_bytes < (size_t)picture->width * 4) {
+    if (!path || !is_whole(picture)) {
         return TW_FAIL(error, TW_ERROR_INVALID, "a PNG needs a path and whole rows of pixels");
     }
     uint8_t *bytes = NULL;
@@ -26,16 +30,20 @@ bool tw_png_write(const char *path, const tw_pixels *picture, tw_error *error) {
 }
 
 bool tw_png_read(const char *path, tw_pixels *picture, tw_error *error) {
+    if (picture) *picture = (tw_pixels){0};
+    if (!path || !picture)
+        return TW_FAIL(error, TW_ERROR_INVALID, "reading a PNG needs a path and a picture");
     return picture_read(path, picture, error);
 }
 
 void tw_png_free(tw_pixels *picture) {
-    picture_free(picture);
+    if (picture) picture_free(picture);
 }
 
 tw_difference tw_pixels_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance) {
-    if (a->width != b->width || a->height != b->height) {
-        return (tw_difference){area_of(area_of(a) > area_of(b) ? a : b), 255, 0};
+    if (!is_whole(a) || !is_whole(b) || a->width != b->width || a->height != b->height) {
+        const uint64_t area = area_of(area_of(a) > area_of(b) ? a : b);
+        return (tw_difference){area ? area : 1, 255, 0};
     }
     PictureDifference difference = picture_compare(a, b, tolerance);
     return (tw_difference){difference.pixels, difference.largest, difference.psnr};

@@ -136,6 +136,7 @@ void tw_mesh_destroy(tw_mesh *mesh) {
 }
 
 size_t tw_mesh_read(const tw_mesh *mesh, float *floats, size_t capacity) {
+    if (!mesh) return 0;
     const uint32_t corners = topology_corners(mesh->topology);
     size_t count = 0;
     for (uint32_t c = 0; c < mesh->cluster_count; c++) {
@@ -143,7 +144,8 @@ size_t tw_mesh_read(const tw_mesh *mesh, float *floats, size_t capacity) {
         for (uint32_t i = 0; i < cluster->triangle_count * corners; i++) {
             uint32_t vertex = cluster_corner(cluster, i / corners, i % corners);
             for (uint32_t k = 0; k < mesh->attribute_count; k++, count++) {
-                if (count < capacity) floats[count] = cluster_attribute(cluster, k)[vertex];
+                if (floats && count < capacity)
+                    floats[count] = cluster_attribute(cluster, k)[vertex];
             }
         }
     }

@@ -29,7 +29,7 @@ const SamplePattern *sample_pattern(uint32_t count) {
 
 bool tw_sample_position(uint32_t samples, uint32_t index, float position[2]) {
     const SamplePattern *pattern = sample_pattern(samples);
-    if (!pattern || index >= samples) return false;
+    if (!pattern || index >= samples || !position) return false;
     for (int axis = 0; axis < 2; axis++)
         position[axis] = 0.5F + pattern->pixel_offsets[index][axis];
     return true;

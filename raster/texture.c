@@ -72,11 +72,12 @@ void tw_texture_destroy(tw_texture *texture) {
 }
 
 uint32_t tw_texture_level_count(const tw_texture *texture) {
-    return texture->level_count;
+    return texture ? texture->level_count : 0;
 }
 
 tw_pixels tw_texture_pixels(const tw_texture *texture, uint32_t level) {
-    if (texture->compression.codec || level >= texture->level_count) return (tw_pixels){0};
+    if (level >= tw_texture_level_count(texture) || texture->compression.codec)
+        return (tw_pixels){0};
     uint32_t width = level_size(texture->width, level);
     size_t row_words = (size_t)ROW_STRIDE((int32_t)width) * texture->texel_words;
     return (tw_pixels){texture_row(texture, level, 0), row_words * sizeof(uint32_t), width,

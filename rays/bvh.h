@@ -79,7 +79,8 @@ struct tw_ray_mesh {
     Buffer leaves;
     Buffer parts, alphas; /* RayPart; AlphaCorners, for the parts whose alpha counts */
     uint32_t part_count;
-    Buffer corners; /* while it is built */
+    uint32_t builds; /* so far, to tell an accelerator that is out of date */
+    Buffer corners;  /* while it is built */
     BvhScratch scratch;
 };
 
@@ -94,7 +95,7 @@ static inline const RayPart *ray_mesh_part(const tw_ray_mesh *mesh, uint32_t tri
 typedef struct RayInstance {
     float to_mesh[3][4];
     const tw_ray_mesh *mesh;
-    uint32_t number;
+    uint32_t number, mesh_builds;
 } RayInstance;
 
 enum { INSTANCE_BYTES = 64 };

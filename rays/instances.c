@@ -45,7 +45,8 @@ static void write_instance(void *user, const BvhItem *item, uint32_t count, uint
     const tw_ray_instance *instance = &placing->instances[item->number];
     const tw_dmat4 inverse = tw_dmat4_inverse(stored_transform(instance));
     RayInstance *out = (RayInstance *)placing->accelerator->instances.data + place;
-    *out = (RayInstance){.mesh = instance->mesh, .number = item->number};
+    *out = (RayInstance){
+        .mesh = instance->mesh, .number = item->number, .mesh_builds = instance->mesh->builds};
     for (int i = 0; i < 12; i++) out->to_mesh[i / 4][i % 4] = (float)inverse.m[i / 4][i % 4];
 }
 

@@ -26,7 +26,8 @@ TW_API uint32_t tw_context_threads(const tw_context *context);
 TW_API double tw_context_shared_seconds(const tw_context *context);
 
 /* Calls job(user, index) for each index below `count` on the context's threads, and waits. A job
-   may create textures and meshes, but not use the context. */
+   may create textures and meshes, but not run passes. With no context, or one that is in use, the
+   jobs run on the calling thread. */
 TW_API void tw_context_run(tw_context *context, uint32_t count,
                            void (*job)(void *user, uint32_t index), void *user);
 

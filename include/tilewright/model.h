@@ -54,7 +54,8 @@ typedef struct tw_difference {
     double psnr;      /* in dB; infinite for equal pictures */
 } tw_difference;
 
-/* As `tilewright diff`. Between two sizes, every pixel of the larger differs, by 255. */
+/* As `tilewright diff`. Between two sizes, every pixel of the larger differs, by 255. A picture
+ * that is missing, or lacks whole rows, equals nothing. */
 TW_API tw_difference tw_pixels_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance);
 
 #endif
