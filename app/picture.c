@@ -1,5 +1,6 @@
 #include "app/picture.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stb_image.h>
@@ -22,7 +23,9 @@ static bool decode(const uint8_t *bytes, size_t size, tw_pixels *picture, tw_err
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "has more than 8 bits a channel");
     }
     int width, height, channels;
+    errno = 0;
     void *data = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
+    if (!data && errno == ENOMEM) return TW_OUT_OF_MEMORY(error);
     if (!data) return TW_FAIL(error, TW_ERROR_INVALID, "not a readable image");
     *picture = (tw_pixels){data, (size_t)width * 4, (uint32_t)width, (uint32_t)height};
     return true;

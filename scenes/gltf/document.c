@@ -1,4 +1,5 @@
 /* The container (JSON text or GLB), the version and the extensions. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,13 +71,14 @@ static bool parse_json(GltfReader *reader, GltfView text) {
     GltfElement *root = &reader->root;
     size_t mark = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
     json_error_t problem;
+    errno = 0;
     root->json = json_loadb((const char *)text.data + mark, text.size - mark,
                             JSON_DECODE_INT_AS_REAL, &problem);
     if (root->json) {
         return json_is_object(root->json) || GLTF_FAIL(root, "not glTF: the JSON is not an object");
     }
-    /* Jansson leaves the text empty when an allocation fails. */
-    if (!problem.text[0] || json_error_code(&problem) == json_error_out_of_memory) {
+    /* Jansson mostly takes a failed allocation for bad syntax. */
+    if (errno == ENOMEM || !problem.text[0]) {
         return TW_OUT_OF_MEMORY(reader->error);
     }
     if (json_error_code(&problem) == json_error_premature_end_of_input) {

@@ -1,5 +1,6 @@
 #include "scenes/images/image.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stb_image.h>
 #include <stdlib.h>
@@ -37,11 +38,13 @@ static bool read_with_stb(ImageBytes file, DecodedImage *decoded, tw_error *erro
         !container_set_size(&decoded->desc, (uint32_t)width, (uint32_t)height, 1, error)) {
         return false;
     }
+    errno = 0;
     decoded->storage = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
     decoded->desc.levels[0] = decoded->storage;
     if (decoded->storage) {
         return container_set_size(&decoded->desc, (uint32_t)width, (uint32_t)height, 1, error);
     }
+    if (errno == ENOMEM) return TW_OUT_OF_MEMORY(error);
     bool png = starts_with(file, "\x89PNG");
     if (!png && !starts_with(file, "\xFF\xD8")) {
         return TW_FAIL(error, TW_ERROR_INVALID, "not a PNG, JPEG, ASTC or KTX image");

@@ -1,25 +1,8 @@
-/* The linker sends the allocator's calls here, to be counted or refused. */
-#include <errno.h>
-#include <stdatomic.h>
-
+/* After its first frames, a renderer allocates nothing. */
 #include "scenes/load.h"
 #include "scenes/renderer.h"
 #include "tests/core/harness.h"
-
-static atomic_uint allocations, refused_allocation; /* from 1; 0 refuses none */
-
-#define WRAP(result, name, parameters, arguments, failure) \
-    result real_##name parameters __asm__("__real_" #name); \
-    result wrapped_##name parameters __asm__("__wrap_" #name); \
-    result wrapped_##name parameters { \
-        return ++allocations == refused_allocation ? (failure) : real_##name arguments; \
-    }
-
-WRAP(void *, malloc, (size_t size), (size), NULL)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(void *, aligned_alloc, (size_t align, size_t size), (align, size), NULL)
-WRAP(int, posix_memalign, (void **out, size_t align, size_t size), (out, align, size), ENOMEM)
+#include "tests/faults/allocator.h"
 
 static void check_steady_frames(tw_context *context, Scene *scene, const RenderOptions *options) {
     enum { WARM_UP_FRAMES = 2, FRAMES = 12 };
@@ -86,66 +69,7 @@ START_TEST(a_steady_frame_with_rays_allocates_nothing) {
 }
 END_TEST
 
-static Rig *create_busy_rig(tw_backend backend, bool in_memory) {
-    Rig *rig = rig_create((RigDesc){backend, .threads = 2});
-    TestRandom random = {1};
-    for (int i = 0; i < 2; i++)
-        rig_random_triangles(rig, color_pipeline(), 2000, 8, &random)->begins_step = in_memory;
-    if (in_memory) rig_set(rig, TW_SETTING_PLS, "off");
-    return rig;
-}
-
-START_TEST(a_pass_reports_each_refused_allocation_and_recovers) {
-    for (int in_memory = 0; in_memory < 2; in_memory++) {
-        Rig *rig = create_busy_rig(TESTED_BACKEND, in_memory);
-        allocations = 0;
-        rig_run(rig);
-        const uint32_t needed = allocations;
-        const uint64_t hash = rig_hash(rig);
-        rig_destroy(rig);
-        uint32_t failures = 0;
-        for (uint32_t refused = 1; refused <= needed; refused++) {
-            rig = create_busy_rig(TESTED_BACKEND, in_memory);
-            tw_error error;
-            refused_allocation = allocations + refused;
-            bool done = tw_pass_run(rig->context, &rig->pass, &error);
-            refused_allocation = 0;
-            ck_assert(done ? rig_hash(rig) == hash : error.status == TW_ERROR_MEMORY);
-            failures += !done;
-            rig_run(rig);
-            ck_assert_uint_eq(rig_hash(rig), hash);
-            rig_destroy(rig);
-        }
-        ck_assert_uint_gt(failures, 3);
-    }
-}
-END_TEST
-
-START_TEST(objects_report_each_refused_allocation) {
-    static const float corners[3] = {0};
-    for (uint32_t refused = 1, made = 0; made < 3; refused++) {
-        tw_error error = {0};
-        refused_allocation = allocations + refused;
-        tw_context *context = tw_context_create(&(tw_context_desc){.threads = 2}, &error);
-        tw_texture *texture =
-            tw_texture_create(&(tw_texture_desc){.width = 4, .height = 4}, &error);
-        tw_mesh *mesh = tw_mesh_create(
-            &(tw_mesh_desc){.vertex_count = 3, .attributes = {{corners, 1, 0}}}, &error);
-        const bool was_refused = allocations >= refused_allocation;
-        refused_allocation = 0;
-        made = (uint32_t)((context != NULL) + (texture != NULL) + (mesh != NULL));
-        ck_assert_uint_eq(made, 3 - was_refused);
-        ck_assert_int_eq(error.status, was_refused ? TW_ERROR_MEMORY : TW_OK);
-        tw_mesh_destroy(mesh);
-        tw_texture_destroy(texture);
-        tw_context_destroy(context);
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_steady_frame_allocates_nothing);
     tcase_add_loop_test(tests, a_steady_frame_with_rays_allocates_nothing, 0, 2);
-    add_backend_test(tests, a_pass_reports_each_refused_allocation_and_recovers);
-    tcase_add_test(tests, objects_report_each_refused_allocation);
 }

@@ -4,12 +4,6 @@
 
 #include "tests/core/harness.h"
 
-static void expect_rule(bool accepted, const tw_error *error, const char *rule) {
-    ck_assert_msg(!accepted, "accepted, despite the rule '%s'", rule);
-    ck_assert_int_eq(error->status, TW_ERROR_INVALID);
-    ck_assert_msg(strstr(error->message, rule), "'%s' does not say '%s'", error->message, rule);
-}
-
 #define TEXTURE_BREAKS(rule, ...) \
     expect_rule(tw_texture_create(&(tw_texture_desc){__VA_ARGS__}, &error), &error, rule)
 #define MESH_BREAKS(rule, ...) \
@@ -64,10 +58,20 @@ END_TEST
         expect_rule(tw_pass_run(rig->context, &pass, &error), &error, rule); \
     } while (0)
 
+static uint32_t amplify_to_nothing(const tw_amplification *triangle) {
+    (void)triangle;
+    return 0;
+}
+
 START_TEST(passes_name_their_rules) {
     tw_error error;
     Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
     tw_texture *small = rig_texture(rig, (tw_texture_desc){.width = 4, .height = 4});
+    tw_texture *floats = rig_texture(rig, (tw_texture_desc){64, 64, .format = TW_FORMAT_R32F});
+    tw_texture *blocks =
+        rig_texture(rig, (tw_texture_desc){4, 4, .compression = {TW_CODEC_ETC2_RGB, 4, 4},
+                                           .levels = {&(uint64_t){0}}, .level_count = 1});
+    tw_mesh *points = tw_mesh_create(&(tw_mesh_desc){.topology = TW_POINTS}, NULL);
     rig_rectangle(rig, color_pipeline(), (Area){0, 0, 64, 64}, 0.5, (Color){1, 1, 1, 1});
     PASS_BREAKS("no such backend", pass.backend = TW_BACKEND_COUNT);
     PASS_BREAKS("samples, not 2", pass.samples = 2);
@@ -101,6 +105,26 @@ START_TEST(passes_name_their_rules) {
     PASS_BREAKS("slot that the pass lacks", pipeline.writes = 2);
     PASS_BREAKS("cannot write depth", pipeline.writes = 1 << TW_SLOT_DEPTH);
     PASS_BREAKS("needs depth_read_only", pipeline.reads = 1 << TW_SLOT_DEPTH);
+    PASS_BREAKS("load or store", pass.colors[0].store = 2);
+    PASS_BREAKS("resolve mode", pass.colors[0].resolve = 3);
+    PASS_BREAKS("no such format", pass.locals[0] = 99);
+    PASS_BREAKS("must be uncompressed", pass.colors[1].texture = blocks);
+    PASS_BREAKS("needs stencil enabled", pass.stencil.texture = floats);
+    PASS_BREAKS("attachment 0 and no other",
+                pass.locals[0] = pass.colors[1].format = TW_FORMAT_RGBA8);
+    PASS_BREAKS("both color and pixel local", pass.locals[0] = TW_FORMAT_RGBA8,
+                pipeline.writes = 1 | 1 << TW_SLOT_LOCAL);
+    PASS_BREAKS("sample its own attachment", binding.texture = pass.depth.texture = floats);
+    PASS_BREAKS("compose its own",
+                pass.composition = (tw_composition){&(tw_layer){rig->target, 0, 0}, 1, 0});
+    PASS_BREAKS("of the corner",
+                pass.composition = (tw_composition){&(tw_layer){small, INT32_MIN, 0}, 1, 0});
+    PASS_BREAKS("anisotropy is at most 16", binding.sampler.anisotropy = 17);
+    PASS_BREAKS("needs a tessellation level",
+                pipeline.shader.tessellation = pipeline.shader.position);
+    PASS_BREAKS("a limit from 1 to 64", pipeline.shader.amplify = amplify_to_nothing);
+    PASS_BREAKS("only triangles", pipeline.tessellation_level = 2, draw.mesh = points);
+    tw_mesh_destroy(points);
     ck_assert_uint_eq(rig_count_pixels(rig, 0), 64 * 64);
     rig_run(rig);
     ck_assert_uint_eq(rig_count_pixels(rig, UINT32_MAX), 64 * 64);

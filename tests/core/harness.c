@@ -247,3 +247,9 @@ void assert_same_counters(const tw_counters *a, const tw_counters *b, const char
                      a->value[counter], b->value[counter]);
     }
 }
+
+void expect_rule(bool accepted, const tw_error *error, const char *rule) {
+    ck_assert_msg(!accepted, "accepted, despite the rule '%s'", rule);
+    ck_assert_int_eq(error->status, TW_ERROR_INVALID);
+    ck_assert_msg(strstr(error->message, rule), "'%s' does not say '%s'", error->message, rule);
+}

@@ -119,6 +119,9 @@ double exact_srgb(double linear); /* from 0 to 1 */
 /* Whether no 8-bit channel differs by more than `tolerance`. */
 bool pixels_near(uint32_t a, uint32_t b, int tolerance);
 
+/* The call must have been refused as invalid, in words that include `rule`. */
+void expect_rule(bool accepted, const tw_error *error, const char *rule);
+
 /* Names the first counter that differs. */
 void assert_same_counters(const tw_counters *a, const tw_counters *b, const char *what);
 

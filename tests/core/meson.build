@@ -13,11 +13,6 @@ foreach isa, args : isa_args
   )
 endforeach
 
-allocator_wraps = []
-foreach name : ['aligned_alloc', 'calloc', 'malloc', 'posix_memalign', 'realloc']
-  allocator_wraps += '-Wl,--wrap=' + name
-endforeach
-
 emulated = declare_dependency(compile_args: meson.is_cross_build() ? ['-DTESTS_ARE_EMULATED'] : [])
 
 foreach name : ['api', 'cases', 'coverage', 'interpolation', 'observer', 'random-states', 'sampling', 'schedule']
@@ -27,11 +22,7 @@ test_programs += [
   ['wide', files('wide.c'), [declare_dependency(link_with: wide_checks), harness]],
   ['hashes', files('hashes.c', 'hash_table.c'), [emulated, harness, scenes]],
   ['asset-hashes', files('asset_hashes.c', 'hash_table.c'), [harness, scenes]],
-  [
-    'allocation',
-    files('allocation.c'),
-    [declare_dependency(link_args: allocator_wraps), harness, scenes],
-  ],
+  ['allocation', files('allocation.c', '../faults/allocator.c'), [harness, scenes]],
 ]
 
 header_languages = [['c', 'c11', cc]]

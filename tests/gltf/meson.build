@@ -2,6 +2,7 @@ test_programs += [
   [
     'gltf',
     files(
+      'all.c',
       'model.c',
       'test_accessors.c',
       'test_assets.c',

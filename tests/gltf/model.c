@@ -220,15 +220,3 @@ void expect_floats(const float *actual, const float *expected, size_t count) {
                       actual[i], expected[i]);
     }
 }
-
-void add_tests(TCase *tests) {
-    add_accessor_tests(tests);
-    add_asset_tests(tests);
-    add_compression_tests(tests);
-    add_error_tests(tests);
-    add_feature_tests(tests);
-    add_file_tests(tests);
-    add_geometry_tests(tests);
-    add_motion_tests(tests);
-    add_scene_tests(tests);
-}
