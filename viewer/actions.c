@@ -12,7 +12,7 @@
 #include "viewer/screen.h"
 
 bool action_offers_overlay(const Viewer *viewer, Overlay overlay) {
-    if (overlay_is_modeled(overlay) && !viewer->request.gpu) return false;
+    if (overlay_needs_gpu(overlay) && !viewer->request.gpu) return false;
     for (uint32_t backend = 0; backend < TW_BACKEND_COUNT; backend++) {
         if (viewer_backends(viewer) >> backend & 1 && overlay_applies(overlay, (tw_backend)backend))
             return true;

@@ -59,7 +59,7 @@ NumberText overlay_unit(Overlay overlay) {
     for (size_t i = 0; i < sizeof nouns / sizeof *nouns; i++) {
         if (!strstr(overlay_describe(overlay).name, nouns[i])) continue;
         snprintf(unit.text, sizeof unit.text, "%s per tile%s", nouns[i],
-                 overlay_is_modeled(overlay) ? ", modeled" : "");
+                 overlay_needs_gpu(overlay) ? ", modeled" : "");
         break;
     }
     return unit;
@@ -120,7 +120,7 @@ bool overlays_parse(OverlaySet *set, const char *names, tw_error *error) {
 }
 
 bool overlays_check(const OverlaySet *set, uint32_t backends, bool modeled, tw_error *error) {
-    if (set->has_map && overlay_is_modeled(set->map) && !modeled) {
+    if (set->has_map && overlay_needs_gpu(set->map) && !modeled) {
         return TW_FAIL(error, TW_ERROR_INVALID,
                        "%s comes from the memory model; add --gpu with one of 'list gpus'",
                        overlay_describe(set->map).name);

@@ -55,7 +55,7 @@ NumberText overlay_unit(Overlay overlay); /* of a heat map, such as "quads per t
 bool overlay_applies(Overlay overlay, tw_backend backend);
 
 /* Whether it comes from the memory model, and so has values only with --gpu. */
-static inline bool overlay_is_modeled(Overlay overlay) {
+static inline bool overlay_needs_gpu(Overlay overlay) {
     return overlay >= (Overlay)TW_COUNTER_DRAM_BYTES &&
            overlay <= (Overlay)TW_COUNTER_COMPRESSION_MODE;
 }

@@ -2,6 +2,7 @@
 #ifndef APP_PROFILE_CLAIMS_H
 #define APP_PROFILE_CLAIMS_H
 
+#include "app/profile/bare.h"
 #include "app/profile/meter.h"
 
 /* Our figure, from a trial's two values a and b. */
@@ -23,13 +24,10 @@ typedef enum ClaimMatch {
 
 enum { CLAIM_TOLERANCE = 5 };
 
-/* A pass with no draws, for what no scene does. */
-typedef enum BarePass { BARE_NONE, BARE_CLEAR, BARE_LOAD_COLOR, BARE_STORE_DEPTH } BarePass;
-
 typedef struct ClaimRun {
     const char *figure;  /* NULL if the formula does without this run */
     const char *options; /* after the claim's own, or NULL */
-    BarePass bare;
+    BareFrame bare;      /* in place of a scene and options */
 } ClaimRun;
 
 typedef struct Claim {

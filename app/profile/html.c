@@ -18,6 +18,7 @@ static const char style[] =
     ".key .ramp{width:140px;margin:0 6px 0 3px}\n"
     ".tiles{grid-template-columns:repeat(auto-fill,minmax(220px,1fr));margin:6px 0}\n"
     ".wide{overflow-x:auto}.wide td,.wide th{padding-block:4px;white-space:nowrap}\n"
+    ".pass{padding-left:18px}\n"
     ".group th{padding-top:20px;color:var(--ink);font-size:14px}.group .badge{margin-left:8px}\n";
 
 /* A chart of one figure, or of several stacked. */
@@ -135,7 +136,7 @@ static void write_cards(FILE *page, const Survey *survey) {
         page_element(page, "p class=quiet", "%s GB/s and %s mW at %d Hz",
                      shown(cell, "gb_per_second").text, shown(cell, "dram_power_mw").text,
                      READING_HERTZ);
-        page_element(page, "p class=quiet", "At least %s ms (%s)", shown(cell, "least_ms").text,
+        page_element(page, "p class=quiet", "Lower bound: %s ms (%s)", shown(cell, "least_ms").text,
                      cell->reading.bottleneck);
         fputs("</div>\n", page);
     }
@@ -155,6 +156,13 @@ static void write_figure(FILE *page, const SurveyTable *table, uint32_t index) {
     page_cell(page, BOTTLENECK_LABEL);
     for (uint32_t i = 0; i < table->count; i++) {
         page_element(page, "td class=number", "%s", table->cells[i].reading.bottleneck);
+    }
+    for (uint32_t pass = 0; pass < survey_table_passes(table); pass++) {
+        page_row(page);
+        page_element(page, "td class=pass", "%s", table->cells->reading.passes[pass].name);
+        for (uint32_t i = 0; i < table->count; i++) {
+            page_element(page, "td class=number", "%s", pass_reading_format(&table->cells[i].reading.passes[pass]).text);
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 const char *const profile_notes[PROFILE_NOTE_COUNT][2] = {
     {"Counted", "exact for Tilewright's pipeline under the preset's limits; no chip was measured."},
     {"Modeled", "from simulated caches and coders, some of whose sizes are assumed."},
-    {"Lower bound", "the busiest unit's work at its peak rate; a real frame takes longer."},
+    {"Lower bound", "in each pass, the busiest unit's work at its peak rate; a real frame takes longer."},
 };
 
 FrameCaption profile_caption(const Survey *survey) {
@@ -33,7 +33,7 @@ FrameCaption profile_caption(const Survey *survey) {
     return caption;
 }
 
-enum { LABEL_WIDTH = 36, LEAST_COLUMN = 12 };
+enum { LABEL_WIDTH = 36, LEAST_COLUMN = 12, PASS_COLUMN = 18 };
 
 static int letters_in(const char *text) {
     int count = 0;
@@ -44,7 +44,8 @@ static int letters_in(const char *text) {
 static void write_text_cell(FILE *stream, const SurveyTable *table, uint32_t column,
                             const char *text) {
     int width = letters_in(table->headings[column]);
-    if (width < LEAST_COLUMN) width = LEAST_COLUMN;
+    const int least = survey_table_passes(table) ? PASS_COLUMN : LEAST_COLUMN;
+    if (width < least) width = least;
     const int room = width - letters_in(text);
     fprintf(stream, "  %*s", room > 0 ? room : 0, "");
     text_write(stream, TEXT_PLAIN, text);
@@ -64,6 +65,12 @@ static void write_text_figure(FILE *stream, const SurveyTable *table, uint32_t i
     fprintf(stream, "%-*s", LABEL_WIDTH, "  " BOTTLENECK_LABEL);
     for (uint32_t i = 0; i < table->count; i++) {
         write_text_cell(stream, table, i, table->cells[i].reading.bottleneck);
+    }
+    for (uint32_t pass = 0; pass < survey_table_passes(table); pass++) {
+        fprintf(stream, "    %-*s", LABEL_WIDTH - 4, table->cells->reading.passes[pass].name);
+        for (uint32_t i = 0; i < table->count; i++) {
+            write_text_cell(stream, table, i, pass_reading_format(&table->cells[i].reading.passes[pass]).text);
+        }
     }
 }
 
@@ -131,7 +138,14 @@ static void write_json_run(FILE *stream, const Survey *survey, uint32_t index) {
     fprintf(stream, ", \"width\": %u, \"height\": %u, \"frames\": %u", options->render.width,
             options->render.height, options->frames ? options->frames : 1);
     write_member(stream, ", ", "bottleneck", cell->reading.bottleneck);
-    fputs(", \"figures\": {", stream);
+    fputs(", \"passes\": [", stream);
+    for (uint32_t i = 0; i < cell->reading.pass_count; i++) {
+        const PassReading *pass = &cell->reading.passes[i];
+        write_member(stream, i ? ",\n      {" : "\n      {", "name", pass->name);
+        write_member(stream, ", ", "bottleneck", bottleneck_name(pass->bound.bottleneck));
+        fprintf(stream, ", \"basis\": \"%s\", \"least_ms\": %.6g}", figure_group_describe(FIGURES_TIME).basis, pass->bound.seconds * 1e3);
+    }
+    fputs("\n    ], \"figures\": {", stream);
     for (uint32_t i = 0; i < cell->reading.count; i++) {
         fprintf(stream, "%s\n      \"%s\": ", i ? "," : "", cell->reading.figures[i].name);
         write_number(stream, &cell->reading.figures[i], "null");
@@ -169,6 +183,21 @@ static void begin_csv_row(FILE *stream, const Survey *survey, uint32_t index, co
     fprintf(stream, ",%s,%s,%s,", figure, figure_group_describe(group).basis, unit);
 }
 
+static void write_csv_passes(FILE *stream, const Survey *survey, uint32_t index) {
+    const Reading *reading = &survey->cells[index].reading;
+    for (uint32_t i = 0; i < reading->pass_count; i++) {
+        const LowerBound *bound = &reading->passes[i].bound;
+        char name[sizeof reading->figures->name];
+        snprintf(name, sizeof name, "pass%u_least_ms", i + 1);
+        begin_csv_row(stream, survey, index, name, figure_unit_name(UNIT_MILLISECONDS), FIGURES_TIME);
+        fprintf(stream, "%.6g\n", bound->seconds * 1e3);
+        snprintf(name, sizeof name, "pass%u_bottleneck", i + 1);
+        begin_csv_row(stream, survey, index, name, "", FIGURES_TIME);
+        text_write(stream, TEXT_CSV, bottleneck_name(bound->bottleneck));
+        fputc('\n', stream);
+    }
+}
+
 void profile_write_csv(FILE *stream, const Survey *survey) {
     fprintf(stream, "scene,gpu,%s%sfigure,basis,unit,value\n", survey->sweep ? survey->sweep : "",
             survey->sweep ? "," : "");
@@ -182,5 +211,6 @@ void profile_write_csv(FILE *stream, const Survey *survey) {
         begin_csv_row(stream, survey, i, "bottleneck", "", FIGURES_TIME);
         text_write(stream, TEXT_CSV, reading->bottleneck);
         fputc('\n', stream);
+        write_csv_passes(stream, survey, i);
     }
 }

@@ -1,4 +1,5 @@
 app_sources += files(
+  'bare.c',
   'claims.c',
   'heat.c',
   'html.c',

@@ -97,7 +97,7 @@ static void add_counters(Reading *reading, tw_backend backend, const tw_counters
     for (tw_counter counter = 0; counter < TW_COUNTER_COUNT; counter++) {
         const tw_counter_kind kind = tw_counter_kind_of(counter);
         const tw_description about = tw_counter_describe(counter);
-        if (kind == TW_TILE_MAP || overlay_is_modeled((Overlay)counter)) continue;
+        if (kind == TW_TILE_MAP || overlay_needs_gpu((Overlay)counter)) continue;
         add(reading, tw_counter_is_modeled(counter) ? FIGURES_DERIVED : FIGURES_WORK, about.name,
             labels[counter], kind == TW_RATIO ? UNIT_PERCENT : UNIT_COUNT,
             about.backends >> backend & 1 ? (double)counters->value[counter] : NAN);

@@ -218,6 +218,11 @@ SurveyTable survey_table(const Survey *survey, uint32_t index) {
     return table;
 }
 
+uint32_t survey_table_passes(const SurveyTable *table) {
+    const uint32_t count = table->cells->reading.pass_count; /* the scene alone sets it */
+    return count > 1 ? count : 0;
+}
+
 bool survey_table_shows(const SurveyTable *table, uint32_t figure) {
     bool has_value = false;
     for (uint32_t i = 0; i < table->count; i++) {

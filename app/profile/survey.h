@@ -59,6 +59,9 @@ static inline uint32_t survey_table_count(const Survey *survey) {
 
 SurveyTable survey_table(const Survey *survey, uint32_t index);
 
+/* The passes that get rows of their own: none if the frame is a single one. */
+uint32_t survey_table_passes(const SurveyTable *table);
+
 /* Whether the figure has a label, and something other than zero in one of the cells. */
 bool survey_table_shows(const SurveyTable *table, uint32_t figure);
 

@@ -3,42 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool run_bare_pass(tw_context *context, const tw_gpu *gpu, tw_pass_desc pass, BarePass bare,
-                          Reading *reading, tw_error *error) {
-    tw_counters counters = {0};
-    pass.backend = gpu->backend;
-    pass.settings = &gpu->settings;
-    pass.counters = &counters;
-    pass.colors[0].load = bare == BARE_LOAD_COLOR ? TW_LOAD_KEEP : TW_LOAD_CLEAR;
-    pass.depth.store = bare == BARE_STORE_DEPTH ? TW_STORE_KEEP : TW_STORE_DISCARD;
-    if (!tw_pass_run(context, &pass, error)) return false;
-    const tw_traffic traffic = tw_memory_take_traffic(pass.memory);
-    const RenderOptions options = {.backend = gpu->backend, .settings = gpu->settings, .gpu = *gpu};
-    reading_take(reading, &options, &(RenderedFrame){.counters = counters, .traffic = &traffic});
-    return true;
-}
-
-/* As the published experiment: 2220x1080 on Mali, without AFBC. */
-static bool measure_bare_pass(BarePass bare, Reading *reading, tw_error *error) {
-    tw_gpu gpu;
-    tw_pass_desc pass = {0};
-    tw_texture_desc color = {.width = 2220, .height = 1080, .format = TW_FORMAT_RGBA8_SRGB};
-    tw_texture_desc depth = color;
-    depth.format = TW_FORMAT_R32F;
-    if (!tw_gpu_load(&gpu, "mali-g71", error) || !tw_gpu_set(&gpu, "compression", "off", error)) {
-        return false;
+static bool measure(Meter *meter, const Claim *claim, const ClaimRun *run, Reading *reading,
+                    tw_error *error) {
+    if (!run->bare) {
+        return meter_run_line(meter, reading, error, "%s %s", claim->options,
+                              run->options ? run->options : "");
     }
-    tw_context *context = tw_context_create(&(tw_context_desc){0}, error);
-    if (context) pass.memory = tw_memory_create(&gpu, error);
-    if (pass.memory) pass.colors[0].texture = tw_texture_create(&color, error);
-    if (pass.colors[0].texture) pass.depth.texture = tw_texture_create(&depth, error);
-    const bool done =
-        pass.depth.texture && run_bare_pass(context, &gpu, pass, bare, reading, error);
-    if (pass.depth.texture) tw_texture_destroy(pass.depth.texture);
-    if (pass.colors[0].texture) tw_texture_destroy(pass.colors[0].texture);
-    if (pass.memory) tw_memory_destroy(pass.memory);
-    if (context) tw_context_destroy(context);
-    return done;
+    return bare_measure(run->bare, reading, error);
 }
 
 static double apply(ClaimFormula formula, double a, double b) {
@@ -67,7 +38,6 @@ bool validation_agrees(const Claim *claim, double ours) {
         return fabs(ours - expected) <= CLAIM_TOLERANCE;
     case MATCH_DIRECTION:
         return (ours - neutral) * (expected - neutral) > 0;
-
     default:
         return ours <= expected;
     }
@@ -78,9 +48,7 @@ bool validation_try(Meter *meter, const Claim *claim, Trial *trial, tw_error *er
     Reading reading;
     for (int i = 0; i < 2 && claim->runs[i].figure; i++) {
         const ClaimRun *run = &claim->runs[i];
-        if (run->bare ? !measure_bare_pass(run->bare, &reading, error)
-                      : !meter_run_line(meter, &reading, error, "%s %s", claim->options,
-                                        run->options ? run->options : "")) {
+        if (!measure(meter, claim, run, &reading, error)) {
             tw_error_prefix(error, "row %s", claim->id);
             return false;
         }
@@ -105,23 +73,21 @@ static void write_result(FILE *page, const Claim *claim, const Trial *trial) {
 }
 
 static void write_method(FILE *page, const Claim *claim, const Trial *trial) {
-    static const char *const bare_passes[] = {[BARE_CLEAR] = "that clears color and discards depth",
-                                              [BARE_LOAD_COLOR] = "that loads color",
-                                              [BARE_STORE_DEPTH] = "that stores depth"};
     fprintf(page, "| %s | ", claim->id);
     if (claim->options) {
         fprintf(page, "`%s`", claim->options);
     } else {
-        fputs("A 2220x1080 pass with no draws, on `mali-g71` without AFBC", page);
+        fprintf(page, "No draws, at %ux%d on `mali-g71` without AFBC",
+                bare_width(claim->runs[0].bare), BARE_HEIGHT);
     }
     for (int i = 0; i < 2 && claim->runs[i].figure; i++) {
         const ClaimRun *run = &claim->runs[i];
         fprintf(page, "%s`%s` %s", i ? "; " : " | ", run->figure,
                 numeral_fixed(trial->values[i], 0).text);
         if (run->options) fprintf(page, " with `%s`", run->options);
-        if (run->bare) fprintf(page, " in one %s", bare_passes[run->bare]);
+        if (run->bare) fprintf(page, " in %s", bare_describe(run->bare));
     }
-    fprintf(page, " | %s |\n", claim->note ? claim->note : "");
+    fprintf(page, " | %s |\n", claim->note && trial->agrees ? claim->note : "");
 }
 
 static void write_page(FILE *page, const Trial *trials) {
@@ -146,6 +112,12 @@ static void write_page(FILE *page, const Trial *trials) {
             CLAIM_TOLERANCE, CLAIM_TOLERANCE);
     for (uint32_t i = 0; i < claim_count; i++) {
         if (claims[i].formula) write_result(page, &claims[i], &trials[i]);
+    }
+    fputs("\n## Where we disagree\n\n", page);
+    for (uint32_t i = 0; i < claim_count; i++) {
+        if (!claims[i].formula || trials[i].agrees) continue;
+        fprintf(page, "- **%s.** %s.\n", claims[i].id,
+                claims[i].note ? claims[i].note : "We do not know why");
     }
     fputs("\n## Method\n\nThe options are those of `tilewright profile`, and the figures have "
           "their names in its CSV. With `--backend`, use `render --stats -`.\n\n"

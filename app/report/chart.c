@@ -18,6 +18,7 @@ typedef struct Scale {
 /* At most five steps of 1, 2 or 5 times a power of ten. */
 static Scale scale_to_hold(double largest) {
     if (!(largest > 1e-9)) largest = 1;
+    largest *= 1 - 1e-9; /* shares that add up to 100 may round to a hair more */
     double power = 1;
     while (power * 5 > largest) power /= 10;
     while (power * 50 <= largest) power *= 10;

@@ -62,6 +62,21 @@ START_TEST(totals_follow_from_the_streams) {
 }
 END_TEST
 
+START_TEST(each_pass_has_a_bottleneck_in_every_format) {
+    static const char *const cases[][3] = {
+        {"text", "    composition  ", " DRAM, 0."},
+        {"json", "{\"name\": \"composition\", \"bottleneck\": \"DRAM\"", "\"lower bound\", \"least_ms"},
+        {"csv", ",pass6_bottleneck,lower bound,,\"DRAM\"", ",pass1_least_ms,lower bound,ms,0."},
+        {"html", ">composition</td>", ">DRAM, 0."},
+    };
+    RUN_OK("profile builtin:ui --size 96x64 --gpu mali-g71 --set memory-mts=100 --format %s -o out",
+           cases[_i][0]);
+    char *text = read_text("out");
+    ck_assert(strstr(text, cases[_i][1]) && strstr(text, cases[_i][2]));
+    free(text);
+}
+END_TEST
+
 START_TEST(counters_are_those_of_render) {
     json_t *profile = profile_json("--gpu vega64");
     const Run stats =
@@ -172,6 +187,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_table_says_how_each_figure_is_known);
     tcase_add_test(tests, totals_follow_from_the_streams);
+    tcase_add_loop_test(tests, each_pass_has_a_bottleneck_in_every_format, 0, 4);
     tcase_add_test(tests, counters_are_those_of_render);
     tcase_add_loop_test(tests, a_sweep_varies_one_thing, 0, 4);
     tcase_add_test(tests, a_flag_is_swept_over_off_and_on);

@@ -36,14 +36,15 @@ START_TEST(a_pls_frame_writes_each_pixel_once) {
 }
 END_TEST
 
+START_TEST(the_published_g_buffer_costs_nine_times_that) {
+    ck_assert_double_eq(try_claim("1b").values[0], 9 * 1920 * 1080 * 4);
+    ck_assert_double_eq_tol(try_claim("2a").ours, 2 * 16 * 1920 * 1080 * 60e-9, 1e-9);
+}
+END_TEST
+
 START_TEST(through_memory_it_costs_several_times_that) {
-    Meter meter = {0};
-    const Reading reading = measure(&meter, "builtin:lights --size 1024x576 --shading deferred "
-                                            "--shader flat --gpu mali-g71 --set compression=off "
-                                            "--set pls=off");
-    /* At least the picture and one round trip of 16 bytes. */
-    ck_assert_double_ge(reading_get(&reading, "color_bytes"), 1024 * 576 * (4 + 2 * 16));
-    meter_close(&meter);
+    /* The picture, and two round trips of the G-buffer and depth. */
+    ck_assert_double_eq(try_claim("1c").values[0], 1920 * 1080 * (4 + 2 * 2 * (16 + 4)));
 }
 END_TEST
 
@@ -72,14 +73,54 @@ START_TEST(deferred_shading_halves_two_layers) {
 }
 END_TEST
 
+START_TEST(passes_add_up_to_the_frame) {
+    Meter meter = {0};
+    const Reading reading = measure(&meter, "builtin:ui --size 160x96 --gpu mali-g71 --frames 2");
+    const RenderedFrame *frame = &meter.frame;
+    ck_assert_uint_eq(frame->pass_count, meter.player.scene.layer_count + 1);
+    ck_assert_str_eq(reading.passes[frame->pass_count - 1].name, "composition");
+    uint64_t quads = 0, bytes = 0;
+    double milliseconds = 0;
+    for (uint32_t i = 0; i < frame->pass_count; i++) {
+        const ModeledPass *pass = &frame->passes[i];
+        quads += pass->counters.value[TW_COUNTER_QUADS_SHADED];
+        for (int k = 0; k < TW_STREAM_COUNT; k++) {
+            bytes += pass->traffic.streams[k].read + pass->traffic.streams[k].written;
+        }
+        ck_assert_double_gt(reading.passes[i].bound.seconds, 0);
+        milliseconds += reading.passes[i].bound.seconds * 1e3;
+    }
+    const uint64_t *counted = frame->counters.value;
+    ck_assert_uint_eq(quads, counted[TW_COUNTER_QUADS_SHADED]);
+    ck_assert_uint_eq(bytes,
+                      counted[TW_COUNTER_DRAM_BYTES] + counted[TW_COUNTER_DRAM_BYTES_UNPLACED]);
+    ck_assert_double_eq(reading_get(&reading, "dram_bytes"), (double)bytes);
+    ck_assert_double_eq_tol(reading_get(&reading, "least_ms"), milliseconds, 1e-12);
+    ck_assert_double_eq_tol(reading_get(&reading, "least_ms_dram"),
+                            (double)bytes / reading_get(&reading, "peak_gb_per_second") * 1e-6,
+                            1e-12);
+    meter_close(&meter);
+}
+END_TEST
+
+START_TEST(a_setting_that_is_a_rate_reaches_the_bound) {
+#define STACK "builtin:trianglebin:2 --size 64x64 --gpu gtx1080 --set raster-engines="
+    Meter meter = {0};
+    const Reading one = measure(&meter, STACK "1"), four = measure(&meter, STACK "4");
+    ck_assert_double_eq_tol(
+        reading_get(&one, "least_ms_raster") / reading_get(&four, "least_ms_raster"), 4, 1e-9);
+    meter_close(&meter);
+}
+END_TEST
+
 START_TEST(verdicts_follow_the_kind_of_match) {
     static const struct {
         const char *id;
         double ours;
         bool agrees;
     } cases[] = {
-        {"2", 3.81, true},  {"2", 3.79, false},  {"2", NAN, false}, {"4", 7.9, true},
-        {"4", 8.1, false},  {"9", -1, true},     {"9", 0, false},   {"9", NAN, false},
+        {"2a", 3.81, true}, {"2a", 3.79, false}, {"2a", NAN, false}, {"4", 7.9, true},
+        {"4", 8.1, false},  {"9", -1, true},     {"9", 0, false},    {"9", NAN, false},
         {"11b", 1.4, true}, {"11b", 1.6, false},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -130,6 +171,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_pls_frame_writes_each_pixel_once);
+    tcase_add_test(tests, the_published_g_buffer_costs_nine_times_that);
+    tcase_add_test(tests, passes_add_up_to_the_frame);
+    tcase_add_test(tests, a_setting_that_is_a_rate_reaches_the_bound);
     tcase_add_test(tests, through_memory_it_costs_several_times_that);
     tcase_add_test(tests, samples_resolved_on_the_tile_cost_next_to_nothing);
     tcase_add_loop_test(tests, a_load_or_a_store_costs_one_image, 0, 2);

@@ -51,7 +51,7 @@ START_TEST(every_overlay_has_a_control_that_changes_the_picture) {
     const uint64_t plain = user_picture_hash(user);
     user_click(user, "Overlays");
     for (Overlay overlay = 0; overlay < OVERLAY_COUNT; overlay++) {
-        if (!overlay_applies(overlay, (tw_backend)_i) || overlay_is_modeled(overlay)) continue;
+        if (!overlay_applies(overlay, (tw_backend)_i) || overlay_needs_gpu(overlay)) continue;
         const char *name = overlay_describe(overlay).name;
         user_click(user, name);
         ck_assert_msg(overlays_have(&user->viewer.shot->request.overlays, overlay), "%s", name);

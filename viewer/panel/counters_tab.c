@@ -32,21 +32,35 @@ static const char *unit_of(tw_counter counter) {
     return strstr(tw_counter_describe(counter).name, "bytes") ? "B" : "";
 }
 
-static void list_counters(Viewer *viewer, const char *heading, tw_counter_kind kind) {
+typedef enum Section {
+    SECTION_TILES,
+    SECTION_RATIOS,
+    SECTION_FRAME,
+    SECTION_MODELED,
+    SECTION_NONE
+} Section;
+
+/* The memory model's counters are on the GPU tab. */
+static Section section_of(tw_counter counter) {
+    const tw_counter_kind kind = tw_counter_kind_of(counter);
+    if (kind == TW_TILE_MAP || overlay_needs_gpu((Overlay)counter)) return SECTION_NONE;
+    if (tw_counter_is_modeled(counter)) return SECTION_MODELED;
+    return kind == TW_PER_TILE ? SECTION_TILES : kind == TW_RATIO ? SECTION_RATIOS : SECTION_FRAME;
+}
+
+static void list_counters(Viewer *viewer, const char *heading, Section section) {
     const InspectedFrame *frame = &shot_main_pane(viewer->shot)->frame;
     ui_heading(&viewer->ui, heading);
     for (tw_counter counter = 0; counter < TW_COUNTER_COUNT; counter++) {
         const tw_description description = tw_counter_describe(counter);
-        if (tw_counter_kind_of(counter) != kind || !(description.backends >> frame->backend & 1) ||
-            overlay_is_modeled((Overlay)counter)) {
+        if (section_of(counter) != section || !(description.backends >> frame->backend & 1))
             continue;
-        }
         const NumberText value = number_grouped(frame->rendered.counters.value[counter]);
         const ListLine line = {.label = description.name,
                                .value = value.text,
                                .unit = unit_of(counter),
                                .help = description.help,
-                               .clickable = kind == TW_PER_TILE,
+                               .clickable = tw_counter_kind_of(counter) == TW_PER_TILE,
                                .chosen =
                                    overlays_have(&viewer->request.overlays, (Overlay)counter)};
         if (ui_line(&viewer->ui, line)) action_toggle_overlay(viewer, (Overlay)counter);
@@ -55,7 +69,8 @@ static void list_counters(Viewer *viewer, const char *heading, tw_counter_kind k
 
 void counters_tab(Viewer *viewer) {
     const char *backend = tw_backend_describe(shot_main_pane(viewer->shot)->frame.backend).name;
-    list_counters(viewer, ui_name("Tiles on %s: click to map", backend).text, TW_PER_TILE);
-    list_counters(viewer, "Efficiency", TW_RATIO);
-    list_counters(viewer, "Whole frame", TW_PER_FRAME);
+    list_counters(viewer, ui_name("Tiles on %s: click to map", backend).text, SECTION_TILES);
+    list_counters(viewer, "Efficiency", SECTION_RATIOS);
+    list_counters(viewer, "Whole frame", SECTION_FRAME);
+    list_counters(viewer, "Derived from the work (modeled)", SECTION_MODELED);
 }
