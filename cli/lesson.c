@@ -22,9 +22,13 @@ static void list_lessons(Lesson *const *lessons, uint32_t count) {
     if (isatty(STDOUT_FILENO)) puts("\nRun one with 'tilewright lesson NAME', or by its number.");
 }
 
-static bool print_lessons(Lesson *const *lessons, uint32_t count, tw_error *error) {
+static bool print_lessons(const Options *options, Lesson *const *lessons, uint32_t count,
+                          tw_error *error) {
     for (uint32_t i = 0; i < count; i++) {
-        if (!lesson_measure(lessons[i], &program_warnings, error)) return false;
+        if (!lesson_measure(lessons[i], &program_warnings, error) ||
+            !program_check_strict(options, error)) {
+            return false;
+        }
         if (i) fputs("\n\n", stdout);
         lesson_print(lessons[i], stdout);
         if (!program_flush_output(error)) return false;
@@ -50,7 +54,7 @@ static bool use_lessons(const Options *options, Lesson *const *lessons, uint32_t
                TW_FAIL(error, TW_ERROR_INVALID, "--source prints a built-in lesson, not a file");
     }
     if (!asked->all && !lesson_check_scene(lessons[0], error)) return false;
-    if (!options->output) return print_lessons(lessons, count, error);
+    if (!options->output) return print_lessons(options, lessons, count, error);
     return course_write(&(Course){lessons, count, options->output, show_progress}, options, error);
 }
 

@@ -12,4 +12,6 @@ lesson_files = files(
   'small-triangles.ini',
   'compression.ini',
   'caches.ini',
+  'latency.ini',
+  'rays.ini',
 )

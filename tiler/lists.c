@@ -60,6 +60,13 @@ static uint64_t lanes_in_bins(const Binning *binning, Box bins) {
     return binning->worker->pass->kernels->lanes_overlapping(binning->packet, box);
 }
 
+static uint32_t tiles_in_bin(const Binning *binning, uint32_t column, uint32_t row) {
+    const Grid *tiles = &binning->worker->pass->tiles;
+    const uint32_t side = 1U << binning->level;
+    return min_uint(side, tiles->columns - column * side) *
+           min_uint(side, tiles->rows - row * side);
+}
+
 static void push(Binning *binning, int32_t column, int32_t row, uint64_t lanes) {
     ListNode *node = pass_allocate(binning->worker->pass, binning->worker->thread, sizeof *node);
     if (!node) return;
@@ -77,6 +84,8 @@ static void push(Binning *binning, int32_t column, int32_t row, uint64_t lanes) 
                    (uint8_t)binning->packet->count};
     binning->nodes++;
     binning->entries += count_bits(lanes);
+    binning->worker->counters[TW_COUNTER_TILE_LIST_READS] +=
+        (uint64_t)count_bits(lanes) * tiles_in_bin(binning, (uint32_t)column, (uint32_t)row);
     ANNOUNCE(binning->worker->pass, list_grew, binning->level,
              (uint32_t)(head - lists->heads[binning->level]), count_bits(lanes) * ENTRY_BYTES);
 }

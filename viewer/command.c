@@ -10,12 +10,38 @@
 
 /* Those that the shot replaces, or that have no meaning for one picture. */
 static const char *const own_options[] = {
-    "--output",  "--frames",  "--orbit",         "--fps",         "--time",
-    "--backend",  "--set",     "--size",    "--msaa",          "--shading",     "--lights",
-    "--shader",   "--eye",     "--target",  "--fov",           "--near",        "--far",
-    "--compare",  "--pixel",   "--overlay", "--overlay-range", "--colormap",    "--sample-shading",
-    "--lighting", "--camera",  "--ortho",   "--animation",     "--scene-index", "--tile",
-    "--replay",   "--magnify", "--gpu",
+    "--output",
+    "--frames",
+    "--orbit",
+    "--fps",
+    "--time",
+    "--backend",
+    "--set",
+    "--size",
+    "--msaa",
+    "--shading",
+    "--lights",
+    "--shader",
+    "--eye",
+    "--target",
+    "--fov",
+    "--near",
+    "--far",
+    "--compare",
+    "--pixel",
+    "--overlay",
+    "--overlay-range",
+    "--colormap",
+    "--sample-shading",
+    "--lighting",
+    "--camera",
+    "--ortho",
+    "--animation",
+    "--scene-index",
+    "--tile",
+    "--replay",
+    "--magnify",
+    "--gpu",
 };
 
 static bool is_own_option(const char *name) {
@@ -138,12 +164,13 @@ static void put_overlays(FILE *stream, const Shot *shot) {
 }
 
 bool command_write(FILE *stream, const Shot *shot, tw_error *error) {
-    const Options *given = shot->scene->given;
+    const Options *given = shot->request.given ? shot->request.given : shot->scene->given;
     char **kept = calloc((size_t)given->argument_count + 1, sizeof *kept);
     if (!kept) return TW_OUT_OF_MEMORY(error);
     Options implied;
     const int count = keep_other_options(given, kept);
-    const bool parsed = options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
+    const bool parsed =
+        options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
     if (parsed) {
         fprintf(stream, "tilewright render %s", shot->scene->name[0] == '-' ? "./" : "");
         text_write_shell_word(stream, shot->scene->name);

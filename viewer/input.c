@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "viewer/actions.h"
+#include "viewer/lesson/tour.h"
 #include "viewer/motion.h"
 
 static void move_pointer(Viewer *viewer, int32_t window_x, int32_t window_y) {
@@ -61,6 +62,8 @@ static void take_key(Viewer *viewer, const SDL_KeyboardEvent *event) {
         edit_entry(entry, key);
     } else if (event->keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) {
         if (key == SDLK_q && event->keysym.mod & KMOD_CTRL) viewer->closed = true;
+    } else if (tour_shows_board(viewer->tour)) {
+        if (key == actions[ACTION_HELP].key) actions[ACTION_HELP].run(viewer);
     } else if (!motion_take_key(viewer, event->keysym.scancode, true) &&
                viewer_has_picture(viewer)) {
         if (event->repeat && key != SDLK_LEFT && key != SDLK_RIGHT) return;
@@ -73,6 +76,7 @@ static void take_key(Viewer *viewer, const SDL_KeyboardEvent *event) {
 void input_take(Viewer *viewer, const SDL_Event *event) {
     Ui *ui = &viewer->ui;
     viewer->stale = true;
+    if (viewer->tour && tour_take_event(viewer, event)) return;
     switch (event->type) {
     case SDL_QUIT:
         viewer->closed = true;

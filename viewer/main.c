@@ -15,7 +15,8 @@ static bool interact(Viewer *viewer, tw_error *error) {
 }
 
 static ExitStatus view(const Options *options, tw_error *error) {
-    const bool scripted = options->frames || options->output;
+    /* In a lesson, --frames is an option of its runs. */
+    const bool scripted = (options->frames && !options->lesson.name) || options->output;
     if (options->stats || options->inspect.tile_stats ||
         (scripted && options->inspect.replay_frames)) {
         tw_error_set(error, TW_ERROR_INVALID,

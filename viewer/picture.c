@@ -11,16 +11,31 @@ static bool has_legend(const Request *request) {
     return overlays_any(&request->overlays) && !request->replaying;
 }
 
+static bool has_fixed_size(const Request *request) {
+    return request->fixed_width && !request->compared;
+}
+
+/* As large as fits. A picture that grows threefold has visible pixels, which are kept equal. */
+static Rect fixed_pane(const Request *request, Rect area) {
+    const double width = request->fixed_width, height = request->fixed_height;
+    double scale = SDL_min(area.width / width, area.height / height);
+    if (scale >= 3) scale = SDL_floor(scale);
+    return rect_centered(area, (int32_t)(width * scale), (int32_t)(height * scale));
+}
+
 static CompareLayout lay_out(const Look *look, const Request *request, Rect area) {
     tw_backend backends[COMPARE_MAX_PANES];
     uint32_t count = request_backends(request, backends);
     if (count > 1) return compare_layout(look, area, count, has_legend(request));
-    return (CompareLayout){.count = 1, .panes = {area}, .legend = legend_place(look, area)};
+    const Rect pane = has_fixed_size(request) ? fixed_pane(request, area) : area;
+    return (CompareLayout){.count = 1, .panes = {pane}, .legend = legend_place(look, area)};
 }
 
 void picture_fit_request(Viewer *viewer, Rect area) {
     Request *request = &viewer->request;
-    const Rect pane = lay_out(&viewer->ui.look, request, area).panes[0];
+    const Rect pane = has_fixed_size(request) ? (Rect){0, 0, (int32_t)request->fixed_width,
+                                                       (int32_t)request->fixed_height}
+                                              : lay_out(&viewer->ui.look, request, area).panes[0];
     const uint32_t width = (uint32_t)SDL_clamp(pane.width, 2, TW_MAX_SIZE),
                    height = (uint32_t)SDL_clamp(pane.height, 1, TW_MAX_SIZE);
     if (request->render.width == width && request->render.height == height &&
@@ -50,7 +65,7 @@ static UiName pane_note(const Shot *shot, const Pane *pane) {
 void picture_draw(Viewer *viewer, const Bitmap *target, Rect area) {
     const Shot *shot = viewer->shot;
     const Look *look = &viewer->ui.look;
-    if (shot->pane_count != 1) draw_rect(target, area, COLOR_BACKDROP);
+    if (shot->pane_count != 1 || shot->request.fixed_width) draw_rect(target, area, COLOR_BACKDROP);
     if (!shot->pane_count) return;
     const CompareLayout layout = lay_out(look, &shot->request, area);
     for (uint32_t i = 0; i < shot->pane_count; i++) {
@@ -95,11 +110,19 @@ static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
     viewer_change(viewer, CHANGE_VIEW);
 }
 
-static void outline_tile(Ui *ui, Rect pane, Pin pin, Rgba color) {
+/* The window's pixels for each of the picture's. */
+static double magnification(const Request *shown, Rect pane) {
+    return has_fixed_size(shown) ? (double)pane.width / shown->fixed_width : 1;
+}
+
+static void outline_tile(Viewer *viewer, Rect pane, Pin pin, Rgba color) {
+    const Ui *ui = &viewer->ui;
+    const double side = INSPECT_TILE * magnification(&viewer->shot->request, pane);
+    const uint32_t column = pin.x / INSPECT_TILE, row = pin.y / INSPECT_TILE;
     const Bitmap view = bitmap_view(&ui->canvas, pane);
     const int32_t line = ui_pixels(ui, 1);
-    const Rect tile = {(int32_t)(pin.x / INSPECT_TILE * INSPECT_TILE),
-                       (int32_t)(pin.y / INSPECT_TILE * INSPECT_TILE), INSPECT_TILE, INSPECT_TILE};
+    const Rect tile = {(int32_t)(column * side), (int32_t)(row * side), (int32_t)side,
+                       (int32_t)side};
     draw_outline(&view, rect_inset(tile, -3 * line), 3 * line, rgba_hex(0, 170));
     draw_outline(&view, rect_inset(tile, -2 * line), 2 * line, color);
 }
@@ -143,13 +166,15 @@ void picture_interact(Viewer *viewer, Rect area) {
     move_camera(viewer, touch, SDL_max(layout.panes[0].height, 1));
     if (shown->replaying) return;
     if (shown->pin.present) {
-        outline_tile(ui, layout.panes[shown->pin.pane], shown->pin, COLOR_ACCENT);
+        outline_tile(viewer, layout.panes[shown->pin.pane], shown->pin, COLOR_ACCENT);
     }
     Pin at = {0};
     for (uint32_t i = 0; touch.hovered && i < layout.count; i++) {
         const Rect pane = layout.panes[i];
         if (!rect_contains(pane, ui->pointer.x, ui->pointer.y)) continue;
-        at = (Pin){true, i, (uint32_t)(ui->pointer.x - pane.x), (uint32_t)(ui->pointer.y - pane.y)};
+        const double scale = magnification(shown, pane);
+        at = (Pin){true, i, (uint32_t)((ui->pointer.x - pane.x) / scale),
+                   (uint32_t)((ui->pointer.y - pane.y) / scale)};
     }
     if (!at.present) return;
     if (touch.clicked && viewer->dragged <= ui_pixels(ui, CLICK_SLACK)) {
@@ -159,6 +184,7 @@ void picture_interact(Viewer *viewer, Rect area) {
     }
     const bool curious = overlays_any(&shown->overlays) || viewer->tab == TAB_INSPECT;
     if (touch.held || !curious) return;
-    for (uint32_t i = 0; i < layout.count; i++) outline_tile(ui, layout.panes[i], at, COLOR_TEXT);
+    for (uint32_t i = 0; i < layout.count; i++)
+        outline_tile(viewer, layout.panes[i], at, COLOR_TEXT);
     draw_tile_card(viewer, area, at);
 }

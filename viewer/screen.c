@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scenes/builtin/builtin.h"
+#include "viewer/lesson/tour.h"
 
 enum { NOTICE_WIDTH = 620, PROGRESS_WIDTH = 340, PROGRESS_PERIOD_MILLISECONDS = 1400 };
 
@@ -18,13 +19,14 @@ Rect screen_picture_area(const Viewer *viewer) {
     Rect area = bitmap_rect(&viewer->window.canvas);
     cut_bottom(&area, ui_pixels(&viewer->ui, BAR_HEIGHT));
     if (!viewer->panel_hidden) cut_right(&area, ui_pixels(&viewer->ui, PANEL_WIDTH));
+    if (viewer->tour) tour_cut_room(viewer, &area);
     return area;
 }
 
 bool screen_copy_picture(Viewer *viewer, Bitmap *copy, tw_error *error) {
     const Rect area = screen_picture_area(viewer);
     if (!bitmap_resize(copy, area.width, area.height, error)) return false;
-    picture_draw(viewer, copy, area);
+    picture_draw(viewer, copy, bitmap_rect(copy));
     return true;
 }
 
@@ -87,23 +89,33 @@ static float interface_scale(const Viewer *viewer) {
     return fminf(window->density * window->text_scale * viewer->zoom, room);
 }
 
+static void draw_workbench(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    Rect rest = bitmap_rect(&ui->canvas);
+    const Rect picture = screen_picture_area(viewer),
+               bar = cut_bottom(&rest, ui_pixels(ui, BAR_HEIGHT));
+    picture_draw(viewer, &ui->canvas, picture);
+    if (!viewer->panel_hidden) panel_draw(viewer, cut_right(&rest, ui_pixels(ui, PANEL_WIDTH)));
+    if (viewer->tour) tour_draw(viewer, rest);
+    bar_draw(viewer, bar);
+    if (viewer->news.loading) draw_progress(viewer, picture);
+    draw_notice(viewer, picture);
+    if (viewer_has_picture(viewer)) picture_interact(viewer, picture);
+}
+
 void screen_draw(Viewer *viewer) {
     Ui *ui = &viewer->ui;
     ui->look.scale = interface_scale(viewer);
     ui_begin(ui, &viewer->window.canvas, clock_milliseconds());
     const bool help_shown = viewer->help_shown;
     ui->blocked |= help_shown;
-
-    Rect rest = bitmap_rect(&ui->canvas);
-    const Rect picture = screen_picture_area(viewer),
-               bar = cut_bottom(&rest, ui_pixels(ui, BAR_HEIGHT));
-    picture_draw(viewer, &ui->canvas, picture);
-    if (!viewer->panel_hidden) panel_draw(viewer, cut_right(&rest, rest.width - picture.width));
-    bar_draw(viewer, bar);
-    if (viewer->news.loading) draw_progress(viewer, picture);
-    draw_notice(viewer, picture);
-    if (viewer_has_picture(viewer)) picture_interact(viewer, picture);
-    picture_fit_request(viewer, picture);
+    if (tour_shows_board(viewer->tour)) {
+        tour_draw(viewer, bitmap_rect(&ui->canvas));
+        draw_notice(viewer, screen_picture_area(viewer));
+    } else {
+        draw_workbench(viewer);
+    }
+    picture_fit_request(viewer, screen_picture_area(viewer));
     if (help_shown) help_draw(viewer);
     ui_end(ui);
 }

@@ -21,6 +21,8 @@ typedef struct Request {
     char scene[PATH_MAX];
     uint32_t scene_number;  /* a new one loads `scene` */
     uint32_t camera_number; /* the scene that the camera and the time are meant for */
+    const Options *given;   /* a lesson's picture, in place of the command line; or NULL */
+    uint32_t fixed_width, fixed_height; /* of a single pane; with a width of 0 it fills its room */
     Camera camera;
     bool animated;
     double seconds;

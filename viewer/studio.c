@@ -59,11 +59,11 @@ bool studio_load(Studio *studio, const Request *request, const SceneWarnings *wa
     *scene = (LoadedScene){.number = request->scene_number, .users = 1, .given = studio->options};
     memcpy(scene->name, request->scene, sizeof scene->name);
     Options *options = &scene->options;
-    *options = *studio->options;
+    *options = request->given ? *request->given : *studio->options;
     options->operands[0] = scene->name;
     options->operand_count = 1;
     options->render = pane_options(studio, request);
-    if (studio->scene) {
+    if (studio->scene && !request->given) {
         options->camera = (CameraRequest){0};
         options->load.camera = options->load.animation = NULL;
         options->load.has_scene_index = options->animated = false;
@@ -96,8 +96,7 @@ static bool rig_prepare(Studio *studio, Rig *rig, const RenderOptions *options, 
     rig->options_serial = 0;
     if (!rig->renderer) {
         studio->progress(studio->progress_user, 0, 0);
-        rig->renderer =
-            host_create_renderer(&studio->host, &studio->scene->player, options, error);
+        rig->renderer = host_create_renderer(&studio->host, &studio->scene->player, options, error);
         if (!rig->renderer) return false;
     } else if (!renderer_configure(rig->renderer, options, error)) {
         return false;
@@ -191,7 +190,7 @@ static Camera pose_scene(LoadedScene *scene, Request *request) {
         request->camera = player->fitted;
         request->animated = scene->options.animated;
         request->seconds = scene->options.start_seconds;
-        if (request->camera_number) request->pin.present = false;
+        if (request->camera_number && !request->given) request->pin.present = false;
     }
     if (request->animated) player_pose(player, request->seconds);
     if (navigation_follows_node(&request->camera)) camera_follow(&request->camera, &player->scene);

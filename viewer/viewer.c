@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 #include "viewer/input.h"
+#include "viewer/lesson/tour.h"
 #include "viewer/motion.h"
 #include "viewer/navigation.h"
 #include "viewer/screen.h"
@@ -29,6 +30,8 @@ void viewer_load(Viewer *viewer, const char *scene) {
     Request *request = &viewer->request;
     snprintf(request->scene, sizeof request->scene, "%s", scene);
     request->scene_number++;
+    request->given = NULL;
+    request->fixed_width = 0;
     viewer->notice = (Notice){0};
     viewer_change(viewer, CHANGE_OPTIONS);
 }
@@ -43,8 +46,15 @@ void viewer_configure(Viewer *viewer, const RenderOptions *options) {
     viewer_change(viewer, CHANGE_OPTIONS);
 }
 
-static void take_inspection_options(Viewer *viewer, const InspectOptions *inspect) {
+void viewer_take_options(Viewer *viewer, const Options *options) {
+    const InspectOptions *inspect = &options->inspect;
     Request *request = &viewer->request;
+    request->render = options->render;
+    request->gpu = options->gpu;
+    request->compared = 0;
+    request->pin = (Pin){0};
+    request->replay_share = 0;
+    viewer->turning = options->orbit_degrees != 0;
     request->overlays = inspect->overlays;
     for (uint32_t i = 0; i < inspect->compared_count; i++) {
         request->compared |= 1U << inspect->compared[i];
@@ -61,15 +71,24 @@ static void take_inspection_options(Viewer *viewer, const InspectOptions *inspec
     if (inspect->has_pixel) request->pin = (Pin){true, 0, inspect->pixel[0], inspect->pixel[1]};
     if (request->pin.present) viewer->tab = TAB_INSPECT;
     request->replaying = viewer->replay_playing = inspect->replay_frames > 0;
+    viewer_change(viewer, CHANGE_OPTIONS);
+}
+
+static bool open_lesson(Viewer *viewer, tw_error *error) {
+    const LessonOptions *asked = &viewer->options->lesson;
+    if (!asked->name) {
+        return (!asked->scene && !asked->page) ||
+               TW_FAIL(error, TW_ERROR_INVALID, "--scene and --page go with --lesson");
+    }
+    viewer->tour = tour_open(viewer->options, error);
+    if (viewer->tour) viewer->options = &viewer->tour->options;
+    return viewer->tour;
 }
 
 bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
-    *viewer = (Viewer){.options = options,
-                       .request = {.render = options->render, .gpu = options->gpu},
-                       .turning = options->orbit_degrees != 0,
-                       .replay_speed = 1,
-                       .zoom = 1,
-                       .selection.span = 8};
+    *viewer = (Viewer){.options = options, .replay_speed = 1, .zoom = 1, .selection.span = 8};
+    if (!open_lesson(viewer, error)) return false;
+    options = viewer->options;
     const uint32_t backends = inspect_backends(&options->inspect, options->render.backend);
     if (!overlays_check(&options->inspect.overlays, backends, options->render.modeled, error)) {
         return false;
@@ -82,8 +101,12 @@ bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
     if (viewer->ui.look.fonts) viewer->thread = render_thread_start(options, error);
     if (!viewer->thread) return false;
     viewer->shot = render_thread_take(viewer->thread, &viewer->news);
-    take_inspection_options(viewer, &options->inspect);
-    viewer_load(viewer, options_scene(options));
+    viewer_take_options(viewer, options);
+    if (viewer->tour) {
+        tour_show(viewer, viewer->tour->current);
+    } else {
+        viewer_load(viewer, options_scene(options));
+    }
     if (!viewer_paint(viewer, error)) return false;
     viewer_post(viewer);
     return true;
@@ -93,6 +116,7 @@ void viewer_close(Viewer *viewer) {
     /* A load cannot be cut short, so the window goes first. */
     if (viewer->window.handle) SDL_HideWindow(viewer->window.handle);
     render_thread_stop(viewer->thread);
+    tour_close(viewer->tour);
     fonts_close(viewer->ui.look.fonts);
     window_close(&viewer->window);
 }
@@ -104,7 +128,7 @@ static void adopt_scene(Viewer *viewer) {
     request->camera = viewer->home = shot->request.camera;
     request->animated = shot->request.animated;
     request->seconds = shot->request.seconds;
-    request->pin = shot->request.pin;
+    if (!request->given) request->pin = shot->request.pin;
     viewer->history.count = 0;
     char title[PATH_MAX + 16];
     snprintf(title, sizeof title, "%s - Tilewright", screen_scene_title(shot->scene->name));

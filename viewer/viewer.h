@@ -33,8 +33,11 @@ typedef struct Selection {
     uint32_t span;           /* of the magnifier */
 } Selection;
 
+typedef struct Tour Tour;
+
 typedef struct Viewer {
     const Options *options;
+    Tour *tour; /* the lesson that is being shown, or NULL */
     Window window;
     Ui ui;
     RenderThread *thread;
@@ -86,6 +89,9 @@ TW_MUST_CHECK bool viewer_paint(Viewer *viewer, tw_error *error);
 void viewer_change(Viewer *viewer, Change change);
 void viewer_load(Viewer *viewer, const char *scene);
 void viewer_notify(Viewer *viewer, bool trouble, const char *format, ...) TW_PRINTF(3, 4);
+
+/* Draws as these say, but for the scene and the size. */
+void viewer_take_options(Viewer *viewer, const Options *options);
 
 /* Takes the options if they go together, and otherwise says why not. */
 void viewer_configure(Viewer *viewer, const RenderOptions *options);

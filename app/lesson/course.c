@@ -10,6 +10,7 @@
 #include "app/inspect/inspection.h"
 #include "app/interrupt.h"
 #include "app/lesson/html.h"
+#include "app/lesson/runs.h"
 #include "app/lesson/words.h"
 #include "app/program.h"
 #include "app/report/document.h"
@@ -21,9 +22,20 @@ static bool path_in(const Course *course, const char *name, char path[PATH_MAX],
            TW_FAIL(error, TW_ERROR_INVALID, "the folder's name is too long");
 }
 
+static bool draw_study(FILE *page, const LessonRun *picture, tw_error *error) {
+    Fonts *fonts = fonts_open(error);
+    Bitmap bitmap = {0};
+    bool drawn = fonts && runs_draw_study(picture, fonts, &bitmap, error);
+    const tw_pixels pixels = bitmap_pixels(&bitmap);
+    drawn = drawn && page_picture(page, picture->label, &pixels, error);
+    bitmap_free(&bitmap);
+    fonts_close(fonts);
+    return drawn;
+}
+
 /* It goes through a file, so that it is the very picture that its command writes. */
-bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const LessonRun *picture,
-                 tw_error *error) {
+static bool draw_render(FILE *page, const Course *course, const LessonRun *picture,
+                        tw_error *error) {
     char name[64], path[PATH_MAX];
     snprintf(name, sizeof name, ".tilewright-%d.%s", (int)getpid(),
              run_is_animated(picture) ? "gif" : "png");
@@ -40,7 +52,14 @@ bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const L
     interrupt_drop(&cleanup);
     if (drawn) page_png(page, picture->label, bytes, size);
     free(bytes);
-    return drawn || lesson_blame(lesson, picture->line, error);
+    return drawn;
+}
+
+bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const LessonRun *picture,
+                 tw_error *error) {
+    return (picture->kind == RUN_RENDER ? draw_render(page, course, picture, error)
+                                        : draw_study(page, picture, error)) ||
+           lesson_blame(lesson, picture->line, error);
 }
 
 /* The index comes after the last lesson. */

@@ -15,7 +15,7 @@ typedef struct Course {
    files in it alone. It prints the path of the index. After a failure the folder is as it was. */
 TW_MUST_CHECK bool course_write(const Course *course, const Options *user, tw_error *error);
 
-/* Draws a picture as `render` would, into a page. */
+/* Draws a picture as its command would, into a page. */
 TW_MUST_CHECK bool course_draw(FILE *page, const Course *course, const Lesson *lesson,
                                const LessonRun *picture, tw_error *error);
 

@@ -24,7 +24,7 @@ static bool check_claims(const Filler *filler, Paragraph *paragraph, FILE *excus
         filler->lesson->failed_count++;
         scene_warn(filler->warnings, "%s:%u: the claim does not hold: %s", filler->lesson->origin,
                    claim->line, claim->text);
-        fprintf(excuse, " It expects `%s`, and the run gives", claim->text);
+        fprintf(excuse, " It needs `%s`, and the run gives", claim->text);
         for (uint32_t side = 0; side < verdict.side_count; side++)
             fprintf(excuse, "%s {%s}", side ? " against" : "", verdict.sides[side].text);
         fputc('.', excuse);
@@ -33,17 +33,17 @@ static bool check_claims(const Filler *filler, Paragraph *paragraph, FILE *excus
 }
 
 static bool fill_numbers(const Filler *filler, Paragraph *paragraph, FILE *text, FILE *excuse) {
+    bool modeled = false;
     for (const char *next = paragraph->source.text;;) {
         const size_t length = strcspn(next, "{}");
         fwrite(next, 1, length, text);
         next += length;
-        if (!*next) return true;
+        if (!*next) break;
         const char *end = *next == '{' ? strchr(next, '}') : NULL;
         if (!end) return TW_FAIL(filler->error, TW_ERROR_INVALID, "a brace has no partner");
         const char *formula = lesson_keep(filler->lesson, "%.*s", (int)(end - next - 1), next + 1);
         if (!formula) return TW_OUT_OF_MEMORY(filler->error);
         Cell cell;
-        bool modeled = false;
         if (!formula_evaluate(filler->lesson, NULL, formula, &cell, &modeled, filler->error))
             return false;
         fprintf(text, "{%s}", cell.text);
@@ -55,6 +55,8 @@ static bool fill_numbers(const Filler *filler, Paragraph *paragraph, FILE *text,
                    paragraph->source.line, formula);
         fprintf(excuse, " `%s` has no finite value.", formula);
     }
+    if (modeled) fputs(" (Modeled.)", text);
+    return true;
 }
 
 static bool keep_text(const Filler *filler, Paragraph *paragraph, Document *text) {
@@ -74,7 +76,7 @@ static bool fill_paragraph(const Filler *filler, Paragraph *paragraph) {
     Document text = {0}, excuse = {0};
     paragraph->holds = true;
     bool filled = document_open(&text, filler->error) && document_open(&excuse, filler->error);
-    if (filled) fputs("What the lesson says here does not hold for this run.", excuse.stream);
+    if (filled) fputs("A passage is left out, as it does not hold for this run.", excuse.stream);
     filled = filled && check_claims(filler, paragraph, excuse.stream) &&
              (fill_numbers(filler, paragraph, text.stream, excuse.stream) ||
               lesson_blame(filler->lesson, paragraph->source.line, filler->error)) &&
@@ -84,7 +86,17 @@ static bool fill_paragraph(const Filler *filler, Paragraph *paragraph) {
     return filled;
 }
 
+static bool fill_caption(const Filler *filler, LessonRun *picture) {
+    Paragraph caption = {.source = {picture->label, picture->line}};
+    if (!fill_paragraph(filler, &caption)) return false;
+    picture->label = caption.plain;
+    return true;
+}
+
 static bool fill_step(const Filler *filler, Step *step) {
+    for (uint32_t i = 0; i < step->picture_count; i++) {
+        if (!fill_caption(filler, &step->pictures[i])) return false;
+    }
     for (uint32_t i = 0; i < step->paragraph_count; i++) {
         if (!fill_paragraph(filler, &step->paragraphs[i])) return false;
     }
@@ -105,5 +117,5 @@ bool lesson_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *err
     for (uint32_t i = 0; i < lesson->step_count; i++) {
         if (!fill_step(&filler, &lesson->steps[i])) return false;
     }
-    return true;
+    return !lesson->cover.label || fill_caption(&filler, &lesson->cover);
 }

@@ -62,7 +62,7 @@ static bool read_comparison(Parser *parser, const char *name, size_t length, dou
         if (!b) return false;
     }
     if (!b) return expected(parser, "a comma and a second run");
-    if (!a->picture.data || a->picture.width != b->picture.width ||
+    if (!a->picture.data || !b->picture.data || a->picture.width != b->picture.width ||
         a->picture.height != b->picture.height) {
         return TW_FAIL(parser->error, TW_ERROR_INVALID,
                        "%s and %s do not draw pictures of one size", a->name, b->name);
@@ -150,8 +150,13 @@ static bool read_expression(Parser *parser, double *value) {
 /* Whole numbers in full, and others to three digits. */
 static void format_number(Cell *cell, double number, const char *suffix) {
     const double size = fabs(number);
+    if (isinf(number)) {
+        snprintf(cell->text, sizeof cell->text, "%s\xE2\x88\x9E", number < 0 ? "-" : "");
+        return;
+    }
     int decimals = 0;
-    for (double limit = 99.95; size != floor(size) && size < limit && decimals < 6; limit /= 10)
+    for (double limit = 99.95; fabs(size - round(size)) > 1e-9 && size < limit && decimals < 6;
+         limit /= 10)
         decimals++;
     snprintf(cell->text, sizeof cell->text, "%.32s%s", numeral_fixed(number, decimals).text,
              isfinite(number) ? suffix : "");

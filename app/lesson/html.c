@@ -10,8 +10,6 @@
 #include "app/report/page.h"
 #include "app/report/text.h"
 
-enum { WIDEST_ENLARGED = 240 }; /* a picture up to this width is about its single pixels */
-
 static const char style[] =
     "body{max-width:1040px;font-size:16.5px;line-height:1.6;overflow-wrap:break-word}\n"
     "h1{margin-bottom:10px;font-size:36px;letter-spacing:-.02em}\n"
@@ -26,6 +24,7 @@ static const char style[] =
     ".answer>p{font-size:18px}\n"
     ".row{margin:20px 0;gap:18px 14px;grid-template-columns:repeat(auto-fit,minmax(200px,1fr))}\n"
     "@media(min-width:700px){.of4:not(.enlarged){grid-template-columns:1fr 1fr}}\n"
+    ".row.row.stacked{grid-template-columns:1fr}\n"
     ".row figure{display:flex;flex-direction:column-reverse;justify-content:flex-end}\n"
     ".row figcaption{margin:6px 0 0;font-size:13.5px;font-weight:400;line-height:1.4}\n"
     "img{image-rendering:auto}.enlarged img{image-rendering:pixelated}\n"
@@ -177,7 +176,9 @@ static bool write_step(FILE *page, const Course *course, const Lesson *lesson, c
     write_paragraphs(page, step, false);
     if (step->picture_count) {
         fprintf(page, "<div class=\"row of%u%s\">", step->picture_count,
-                step->pictures->options.render.width <= WIDEST_ENLARGED ? " enlarged" : "");
+                step->pictures->kind != RUN_RENDER ? " stacked"
+                : run_is_tiny(step->pictures)      ? " enlarged"
+                                                   : "");
         for (uint32_t i = 0; i < step->picture_count; i++) {
             if (!course_draw(page, course, lesson, &step->pictures[i], error)) return false;
         }
@@ -193,21 +194,16 @@ static bool write_step(FILE *page, const Course *course, const Lesson *lesson, c
     return written;
 }
 
-static bool write_exercises(FILE *page, const Lesson *lesson, tw_error *error) {
-    Document commands;
-    if (!document_open(&commands, error)) return false;
-    words_write_lesson(commands.stream, lesson, "lesson");
-    fputc('\n', commands.stream);
-    words_write_lesson(commands.stream, lesson, "view --lesson");
+static void write_exercises(FILE *page, const Lesson *lesson) {
     fputs("<section><h2>Repeat it</h2>", page);
-    const bool written = write_commands(page, &commands, error);
+    page_element(page, "pre", "%s", lesson->command);
+    page_element(page, "pre", "%s", lesson->view_command);
     if (lesson->try_count) write_heading(page, 0, "Try");
     for (const Try *try = lesson->tries; try < lesson->tries + lesson->try_count; try++) {
         write_marked(page, "p", try->text);
         page_element(page, "pre", "%s", try->command);
     }
     fputs("</section>\n", page);
-    return written;
 }
 
 /* Past either end there is an empty place. */
@@ -231,7 +227,7 @@ bool html_write_lesson(FILE *page, const Course *course, uint32_t index, tw_erro
     for (uint32_t i = 0; i < lesson->step_count; i++) {
         if (!write_step(page, course, lesson, &lesson->steps[i], error)) return false;
     }
-    if (!write_exercises(page, lesson, error)) return false;
+    write_exercises(page, lesson);
     fputs("<nav>", page);
     write_link(page, course, index - 1, "&larr; ", "");
     fputs("<a href=\"index.html\">All lessons</a>", page);

@@ -82,8 +82,9 @@ Lesson *lesson_open(const char *name, const Options *user, tw_error *error) {
         return NULL;
     }
     lesson->given_scene = user->lesson.scene;
+    lesson->host = user->host;
     if (choose_source(lesson, name, error) && words_take_given(lesson, user, error) &&
-        lesson_read(lesson, error)) {
+        lesson_read(lesson, error) && words_spell_commands(lesson, error)) {
         return lesson;
     }
     lesson_close(lesson);

@@ -34,28 +34,30 @@ typedef struct Written {
 typedef struct RunFigure {
     char name[48];
     double value;
-    bool modeled; /* otherwise it is counted, or read from a preset */
+    bool modeled; /* otherwise it is counted, or is a setting */
 } RunFigure;
 
-typedef enum RunKind { RUN_RENDER, RUN_KIND_COUNT } RunKind;
+/* The command that does a run. */
+typedef enum RunKind { RUN_RENDER, RUN_CORE, RUN_QUEUES, RUN_KIND_COUNT } RunKind;
 
 typedef struct LessonRun {
     const char *name, *label;
     uint32_t line;
     RunKind kind;
     Words words;
-    Options options; /* of RUN_RENDER */
+    Options options;
+    const char *view; /* its scene, and the options that pose it and place the camera */
     /* What lesson_measure finds, in the last frame. */
     RunFigure *figures;
     uint32_t figure_count;
-    tw_pixels picture;
+    tw_pixels picture; /* of RUN_RENDER */
 } LessonRun;
 
 typedef struct Paragraph {
     Written source, claims[PARAGRAPH_MAX_CLAIMS];
     uint32_t claim_count;
     bool follows_figures; /* it stands below the step's pictures and table */
-    /* If it does not hold, these say so in place of the source. */
+    /* The source with its numbers, or else why it is left out. */
     const char *plain, *marked; /* the second keeps braces around each number */
     bool holds;
 } Paragraph;
@@ -109,8 +111,10 @@ typedef struct Lesson {
     const char *origin; /* what names it in a command: the name or the path */
     const char *source; /* a built-in lesson's text; NULL for a file */
     const char *title, *question;
+    const char *command, *view_command; /* that repeat it, in a terminal and in the viewer */
     bool takes_scene;
     Words given; /* the user's rendering options */
+    tw_context_desc host;
     const char *given_scene;
     LessonRun runs[LESSON_MAX_RUNS], cover; /* the cover's label is NULL if there is none */
     Step steps[LESSON_MAX_STEPS];           /* the last is the answer */
@@ -130,7 +134,8 @@ extern const BuiltinLesson builtin_lessons[];
 extern const uint32_t builtin_lesson_count;
 
 /* `name` is a built-in lesson's name or number, or a path. The user's options must outlive the
-   lesson; those of them that say how to render apply wherever a run does not choose its own. */
+   lesson; those of them that say how to render apply wherever a run does not choose its own. With
+   a scene they apply only to the runs of that scene. */
 Lesson *lesson_open(const char *name, const Options *user, tw_error *error);
 void lesson_close(Lesson *lesson); /* takes NULL too */
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "app/lesson/lesson.h"
-#include "app/lesson/words.h"
 #include "app/report/text.h"
 
 enum { LINE_WIDTH = 88, INDENT = 2, COLUMN_GAP = 3, HEADING_LINES = 4, LEAST_HEADING_WIDTH = 10 };
@@ -123,10 +122,10 @@ void lesson_print(const Lesson *lesson, FILE *stream) {
         if (step->row_count) write_table(stream, step);
         write_paragraphs(stream, step, true);
     }
-    fputs("\nRepeat it, or see its pictures\n    ", stream);
-    words_write_lesson(stream, lesson, "lesson");
-    fputs("\n    ", stream);
-    words_write_lesson(stream, lesson, "view --lesson");
+    fputs("\nRepeat it, or see its pictures\n", stream);
+    write_span(stream, 2 * INDENT, whole(lesson->command));
+    fputc('\n', stream);
+    write_span(stream, 2 * INDENT, whole(lesson->view_command));
     fputs(lesson->try_count ? "\n\nTry\n" : "\n", stream);
     for (const Try *try = lesson->tries; try < lesson->tries + lesson->try_count; try++) {
         write_wrapped(stream, INDENT, try->text);

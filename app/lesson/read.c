@@ -75,15 +75,16 @@ static bool admit(Reader *reader, const char *text, char **scene, Words *options
     Words written;
     LessonRun trial = {0};
     if (!words_split(reader->lesson, text, &written, reader->error) ||
-        !words_admit(reader->lesson, &written, scene, options, reader->error)) {
+        !words_admit(reader->lesson, RUN_RENDER, &written, scene, options, reader->error)) {
         return false;
     }
     trial.words = *options;
-    return words_parse(&trial, reader->error);
+    return words_parse(reader->lesson, &trial, reader->error);
 }
 
 static bool read_scene(Reader *reader, char *value) {
     Lesson *lesson = reader->lesson;
+    if (reader->scene) return REFUSE(reader, "this key is given twice");
     if (!admit(reader, value, &reader->scene, &reader->view)) return false;
     if (!reader->scene) return REFUSE(reader, "scene takes a file or builtin:NAME");
     const char *given = lesson->given_scene;
@@ -103,15 +104,27 @@ static bool build_render(Reader *reader, LessonRun *run, const Words *written) {
     tw_error *error = reader->error;
     char *scene = NULL;
     Words own = {0};
-    if (!words_admit(lesson, written, &scene, &own, error)) return false;
+    if (!words_admit(lesson, RUN_RENDER, written, &scene, &own, error)) return false;
     if (!scene && !reader->scene)
         return REFUSE(reader, "this run names no scene, and the lesson has no 'scene ='");
     lesson->takes_scene |= !scene;
     run->words = (Words){{scene ? scene : reader->scene}, 1};
     return (scene || words_append(&run->words, &reader->view, error)) &&
            words_append(&run->words, &reader->shared, error) &&
-           words_append(&run->words, &lesson->given, error) &&
-           words_append(&run->words, &own, error) && words_parse(run, error);
+           ((scene && lesson->given_scene) || words_append(&run->words, &lesson->given, error)) &&
+           words_append(&run->words, &own, error) && words_parse(lesson, run, error);
+}
+
+/* Neither the lesson's options nor the user's mean anything to these. */
+static bool build_study(Reader *reader, LessonRun *run, const Words *written) {
+    run->words.count = 1;
+    if (!words_admit(reader->lesson, run->kind, written, run->words.word, &run->words,
+                     reader->error)) {
+        return false;
+    }
+    if (!run->words.word[0])
+        return REFUSE(reader, "this run names no %s", run->kind == RUN_CORE ? "program" : "frame");
+    return words_parse(reader->lesson, run, reader->error);
 }
 
 /* Splits a command into its first word and the rest. */
@@ -149,7 +162,7 @@ static bool read_run(Reader *reader, const char *name, char *value) {
     LessonRun *run = &lesson->runs[lesson->run_count++];
     *run = (LessonRun){lesson_keep(lesson, "%s", name), value, reader->line, .kind = (RunKind)kind};
     if (!run->name) return TW_OUT_OF_MEMORY(reader->error);
-    return build_render(reader, run, &written);
+    return (kind == RUN_RENDER ? build_render : build_study)(reader, run, &written);
 }
 
 static bool build_picture(Reader *reader, LessonRun *picture, char *value) {
@@ -163,8 +176,12 @@ static bool build_picture(Reader *reader, LessonRun *picture, char *value) {
     const LessonRun *run = lesson_find_run(reader->lesson, name, strlen(name), reader->error);
     if (!run) return false;
     *picture = (LessonRun){run->name, value, reader->line, run->kind, .words = run->words};
-    return words_admit(reader->lesson, &written, NULL, &picture->words, reader->error) &&
-           words_parse(picture, reader->error);
+    const Options *options = &picture->options;
+    return words_admit(reader->lesson, run->kind, &written, NULL, &picture->words, reader->error) &&
+           words_parse(reader->lesson, picture, reader->error) &&
+           overlays_check(&options->inspect.overlays,
+                          inspect_backends(&options->inspect, options->render.backend),
+                          options->render.modeled, reader->error);
 }
 
 static bool read_picture(Reader *reader, char *value) {
@@ -174,7 +191,9 @@ static bool read_picture(Reader *reader, char *value) {
 }
 
 static bool read_cover(Reader *reader, char *value) {
-    return build_picture(reader, &reader->lesson->cover, value);
+    LessonRun *cover = &reader->lesson->cover;
+    return cover->label ? REFUSE(reader, "this key is given twice")
+                        : build_picture(reader, cover, value);
 }
 
 static bool read_text(Reader *reader, char *value) {
@@ -200,6 +219,7 @@ static bool read_claim(Reader *reader, char *value) {
 static bool read_rows(Reader *reader, char *value) {
     static const char separators[] = " \t,";
     Step *step = reader->step;
+    if (step->column_count) return REFUSE(reader, "a step has one table; begin another step");
     for (const char *name = value; *(name += strspn(name, separators));) {
         const size_t length = strcspn(name, separators);
         const LessonRun *run = lesson_find_run(reader->lesson, name, length, reader->error);

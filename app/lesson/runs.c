@@ -3,27 +3,45 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/cores/study.h"
 #include "app/picture.h"
 #include "app/profile/meter.h"
 
-enum { MOST_FIGURES = READING_MOST_FIGURES + TW_GPU_KEY_COUNT + 2 };
+/* With room for the few that add_options names. */
+enum {
+    MOST_FIGURES =
+        READING_MOST_FIGURES + STUDY_MAX_FIGURES + TW_SETTING_COUNT + TW_GPU_KEY_COUNT + 8
+};
 
-/* In a formula, a hyphen would subtract. */
-static void add_figure(LessonRun *run, const char *name, double value, bool modeled) {
-    if (run->figure_count == MOST_FIGURES) return;
+static void add_named(LessonRun *run, const char *prefix, const char *name, double value,
+                      bool modeled) {
     RunFigure *figure = &run->figures[run->figure_count++];
     *figure = (RunFigure){.value = value, .modeled = modeled};
-    snprintf(figure->name, sizeof figure->name, "%.*s", (int)sizeof figure->name - 1, name);
+    snprintf(figure->name, sizeof figure->name, "%.4s%.40s", prefix, name);
+    /* In a formula, a hyphen would subtract. */
     for (char *c = figure->name; (c = strchr(c, '-'));) *c = '_';
 }
 
-/* A few counters are computed from what a backend did, and are no events of its own. */
-static bool is_modeled(const Figure *figure) {
-    static const char *const prefixes[] = {"warp", "rop_", "tile_list_bytes"};
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
-        if (strncmp(figure->name, prefixes[i], strlen(prefixes[i])) == 0) return true;
-    }
-    return strcmp(figure_group_describe(figure->group).basis, "modeled") == 0;
+static void add_keys(LessonRun *run, const tw_gpu *gpu) {
+    for (tw_gpu_key key = 0; key < TW_GPU_KEY_COUNT; key++)
+        add_named(run, "set_", tw_gpu_key_describe(key).name, gpu->value[key], false);
+}
+
+static void add_options(LessonRun *run) {
+    const RenderOptions *render = &run->options.render;
+    const RunFigure figures[] = {
+        {"width", render->width, false},
+        {"height", render->height, false},
+        {"pixels", (double)render->width * render->height, false},
+        {"lights", render->light_count, false},
+        {"frames", run->options.frames ? run->options.frames : 1, false},
+        {"latency_frames", run->options.frames > 1 ? render_options_latency(render) : 0, false},
+    };
+    memcpy(run->figures + run->figure_count, figures, sizeof figures);
+    run->figure_count += sizeof figures / sizeof *figures;
+    for (tw_setting i = 0; i < TW_SETTING_COUNT; i++)
+        add_named(run, "set_", tw_setting_describe(i).name, render->settings.value[i], false);
+    if (render->modeled) add_keys(run, &render->gpu);
 }
 
 static bool keep_picture(LessonRun *run, const tw_pixels *picture, tw_error *error) {
@@ -40,23 +58,52 @@ static bool measure_render(LessonRun *run, Meter *meter, tw_error *error) {
     if (!meter_run(meter, &run->options, &reading, error)) return false;
     for (const Figure *figure = reading.figures; figure < reading.figures + reading.count;
          figure++) {
-        const double scale = figure->unit == UNIT_PERCENT ? 100 : 1;
-        add_figure(run, figure->name, figure->value / scale, is_modeled(figure));
+        add_named(run, "", figure->name, figure->value,
+                  figure->group != FIGURES_WORK && figure->group != FIGURES_PEAKS);
     }
-    const RenderOptions *render = &run->options.render;
-    add_figure(run, "pixels", (double)render->width * render->height, false);
-    add_figure(run, "latency_frames", run->options.frames > 1 ? render_options_latency(render) : 0,
-               false);
+    add_options(run);
     return keep_picture(run, &meter->frame.pixels, error);
+}
+
+static bool simulate(const LessonRun *run, Study *study, tw_error *error) {
+    return (run->kind == RUN_CORE ? core_study : queue_study)(&run->options.study, study, error);
+}
+
+static bool measure_study(LessonRun *run, tw_error *error) {
+    const uint32_t own = run->kind == RUN_QUEUES; /* after the frame on one queue */
+    Study study = {0};
+    const bool done = simulate(run, &study, error) &&
+                      (study.case_count == own + 1 ||
+                       TW_FAIL(error, TW_ERROR_INVALID,
+                               "a run takes --gpu with one GPU; only a picture compares several"));
+    if (done) {
+        const StudyCase *item = &study.cases[own];
+        for (uint32_t i = 0; i < item->figure_count; i++)
+            add_named(run, "", item->figures[i].name, item->figures[i].value, true);
+        add_keys(run, &item->gpu);
+    }
+    study_free(&study);
+    return done;
+}
+
+bool runs_draw_study(const LessonRun *run, Fonts *fonts, Bitmap *picture, tw_error *error) {
+    Study study = {0};
+    const bool drawn = simulate(run, &study, error) && study_draw(&study, fonts, picture, error);
+    study_free(&study);
+    return drawn;
+}
+
+static bool measure(LessonRun *run, Meter *meter, tw_error *error) {
+    run->figures = calloc(MOST_FIGURES, sizeof *run->figures);
+    if (!run->figures) return TW_OUT_OF_MEMORY(error);
+    return run->kind == RUN_RENDER ? measure_render(run, meter, error) : measure_study(run, error);
 }
 
 bool runs_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *error) {
     Meter meter = {.warnings = warnings};
     bool done = true;
     for (LessonRun *run = lesson->runs; done && run < lesson->runs + lesson->run_count; run++) {
-        run->figures = calloc(MOST_FIGURES, sizeof *run->figures);
-        done = (run->figures || TW_OUT_OF_MEMORY(error)) &&
-               (measure_render(run, &meter, error) || lesson_blame(lesson, run->line, error));
+        done = measure(run, &meter, error) || lesson_blame(lesson, run->line, error);
     }
     meter_close(&meter);
     return done;

@@ -2,8 +2,13 @@
 #ifndef APP_LESSON_RUNS_H
 #define APP_LESSON_RUNS_H
 
+#include "app/draw/text.h"
 #include "app/lesson/lesson.h"
 
 TW_MUST_CHECK bool runs_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *error);
+
+/* The timelines of a run of `core` or `queues`, into a bitmap that is all zero or was resized. */
+TW_MUST_CHECK bool runs_draw_study(const LessonRun *run, Fonts *fonts, Bitmap *picture,
+                                   tw_error *error);
 
 #endif

@@ -2,16 +2,23 @@
 
 #include <string.h>
 
+#include "app/options/row.h"
+#include "app/report/document.h"
 #include "app/report/text.h"
 #include "scenes/builtin/builtin.h"
 
 enum {
     GIVEN_GROUPS = OPTIONS_FRAMES | OPTIONS_PIPELINE,
     RUN_GROUPS = GIVEN_GROUPS | OPTIONS_OVERLAYS | OPTIONS_INSPECT,
+    LESSON_GROUPS = OPTIONS_LESSON | OPTIONS_LESSON_SCENE | OPTIONS_VIEW_LESSON,
 };
 
-static const char *const run_kind_words[RUN_KIND_COUNT] = {"render"};
+static const char *const run_kind_words[RUN_KIND_COUNT] = {"render", "core", "queues"};
 const NameTable run_kind_names = {"command", RUN_KIND_COUNT, names_describe_word, run_kind_words};
+
+static uint32_t groups_of(RunKind kind) {
+    return kind == RUN_RENDER ? RUN_GROUPS : OPTIONS_STUDY;
+}
 
 /* A NULL word means that memory ran out. */
 static bool add(Words *words, char *word, tw_error *error) {
@@ -94,7 +101,10 @@ static bool only_reads(const OptionInfo *option) {
 
 static bool admit_option(Lesson *lesson, const OptionInfo *option, const char *value,
                          Words *options, tw_error *error) {
-    if (value && option_names_a_file(option, value)) {
+    const bool in_list = option->group == OPTIONS_STUDY && only_reads(option);
+    if (value && (in_list ? strpbrk(value, "./\\") != NULL : option_names_a_file(option, value))) {
+        if (in_list && strchr(value, ','))
+            return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "a preset's file stands alone in --gpu");
         if (!only_reads(option)) {
             return TW_FAIL(error, TW_ERROR_INVALID,
                            "a lesson cannot use %s %s: it runs no code, writes no file and grants "
@@ -107,23 +117,28 @@ static bool admit_option(Lesson *lesson, const OptionInfo *option, const char *v
     return add_option(lesson, options, option->name, value, error);
 }
 
-bool words_admit(Lesson *lesson, const Words *written, char **scene, Words *options,
+/* A built-in subject gets its prefix, so that no file in the working folder takes its place. */
+static char *place_subject(Lesson *lesson, RunKind kind, char *word) {
+    if (strncmp(word, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) return word;
+    if (kind == RUN_RENDER || strpbrk(word, "./\\")) return path_beside_lesson(lesson, word);
+    return lesson_keep(lesson, BUILTIN_PREFIX "%s", word);
+}
+
+bool words_admit(Lesson *lesson, RunKind kind, const Words *written, char **subject, Words *options,
                  tw_error *error) {
     for (char *const *next = written->word, *const *end = next + written->count; next < end;) {
         if (**next == '-') {
             OptionInfo option;
             const char *value;
-            if (!next_option(&next, end, RUN_GROUPS, &option, &value, error) ||
+            if (!next_option(&next, end, groups_of(kind), &option, &value, error) ||
                 !admit_option(lesson, &option, value, options, error)) {
                 return false;
             }
-        } else if (!scene || *scene) {
+        } else if (!subject || *subject) {
             return TW_FAIL(error, TW_ERROR_INVALID, "unexpected word '%s'", *next);
         } else {
-            const bool builtin = strncmp(*next, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
-            *scene = builtin ? *next : path_beside_lesson(lesson, *next);
-            if (!*scene) return TW_OUT_OF_MEMORY(error);
-            next++;
+            *subject = place_subject(lesson, kind, *next++);
+            if (!*subject) return TW_OUT_OF_MEMORY(error);
         }
     }
     return true;
@@ -139,18 +154,40 @@ bool words_take_given(Lesson *lesson, const Options *user, tw_error *error) {
         }
         OptionInfo option;
         const char *value;
-        if (!next_option(&next, end, UINT32_MAX, &option, &value, error)) return false;
+        if (!next_option(&next, end, GIVEN_GROUPS | LESSON_GROUPS, &option, &value, error))
+            return false;
         if (!(option.group & GIVEN_GROUPS) || strcmp(option.name, "--output") == 0) continue;
         if (!add_option(lesson, &lesson->given, option.name, value, error)) return false;
     }
     return true;
 }
 
-bool words_parse(LessonRun *run, tw_error *error) {
+static bool describe_view(Lesson *lesson, LessonRun *run, tw_error *error) {
+    run->view = options_scene(&run->options);
+    for (uint32_t i = 0; i < run->words.count; i++) {
+        for (uint32_t k = 0; run->view && k < scene_options.count; k++) {
+            const OptionRow *row = &scene_options.rows[k];
+            if (strcmp(run->words.word[i], row->name) != 0) continue;
+            run->view = lesson_keep(lesson, "%s %s %s", run->view, row->name,
+                                    row->placeholder ? run->words.word[i + 1] : "");
+        }
+    }
+    return run->view || TW_OUT_OF_MEMORY(error);
+}
+
+bool words_parse(Lesson *lesson, LessonRun *run, tw_error *error) {
     /* A setting that all runs share need not mean anything to each backend. */
     const SceneWarnings unheard = {0};
-    return options_parse(&run->options, (OptionSyntax){RUN_GROUPS, 1}, (int)run->words.count,
-                         run->words.word, &unheard, error);
+    Options *options = &run->options;
+    if (!options_parse(options, (OptionSyntax){groups_of(run->kind), 1}, (int)run->words.count,
+                       run->words.word, &unheard, error)) {
+        return false;
+    }
+    options->arguments = run->words.word;
+    options->argument_count = run->words.count;
+    options->study.subject = options->operands[0];
+    options->host = lesson->host;
+    return describe_view(lesson, run, error);
 }
 
 static void write_words(FILE *stream, const Words *words) {
@@ -175,12 +212,21 @@ void words_write_picture(FILE *stream, const LessonRun *run) {
     fprintf(stream, " -o picture.%s", run_is_animated(run) ? "gif" : "png");
 }
 
-void words_write_lesson(FILE *stream, const Lesson *lesson, const char *command) {
-    fprintf(stream, "tilewright %s ", command);
-    text_write_shell_word(stream, lesson->origin);
-    if (lesson->takes_scene && lesson->given_scene) {
-        fputs(" --scene ", stream);
-        text_write_shell_word(stream, lesson->given_scene);
+bool words_spell_commands(Lesson *lesson, tw_error *error) {
+    Document rest;
+    if (!document_open(&rest, error)) return false;
+    text_write_shell_word(rest.stream, lesson->origin);
+    if (lesson->given_scene && lesson->takes_scene) {
+        fputs(" --scene ", rest.stream);
+        text_write_shell_word(rest.stream, lesson->given_scene);
     }
-    write_words(stream, &lesson->given);
+    if (!lesson->given_scene || lesson->takes_scene) write_words(rest.stream, &lesson->given);
+    bool spelled = document_flush(&rest, error);
+    if (spelled) {
+        lesson->command = lesson_keep(lesson, "tilewright lesson %s", rest.text);
+        lesson->view_command = lesson_keep(lesson, "tilewright view --lesson %s", rest.text);
+        spelled = (lesson->command && lesson->view_command) || TW_OUT_OF_MEMORY(error);
+    }
+    document_close(&rest);
+    return spelled;
 }

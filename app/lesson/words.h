@@ -12,21 +12,28 @@ TW_MUST_CHECK bool words_append(Words *words, const Words *more, tw_error *error
 /* Splits at blanks outside quotes. */
 TW_MUST_CHECK bool words_split(Lesson *lesson, const char *text, Words *words, tw_error *error);
 
-/* Checks a file's options of `render` and appends them to `options`. If there is a scene among
-   them it goes to `*scene`. Paths come out relative to the working folder. */
-TW_MUST_CHECK bool words_admit(Lesson *lesson, const Words *written, char **scene, Words *options,
-                               tw_error *error);
+/* Checks a file's options of a command and appends them to `options`. A scene, a program or a frame
+   among them goes to `*subject`. Paths come out relative to the working folder. */
+TW_MUST_CHECK bool words_admit(Lesson *lesson, RunKind kind, const Words *written, char **subject,
+                               Words *options, tw_error *error);
 
 /* Fills lesson->given. */
 TW_MUST_CHECK bool words_take_given(Lesson *lesson, const Options *user, tw_error *error);
 
-/* Fills run->options from run->words. */
-TW_MUST_CHECK bool words_parse(LessonRun *run, tw_error *error);
+/* Fills run->options and run->view from run->words. */
+TW_MUST_CHECK bool words_parse(Lesson *lesson, LessonRun *run, tw_error *error);
 
 /* These write one line for a shell, without its end. */
 void words_write_run(FILE *stream, const LessonRun *run);     /* it prints the run's figures */
 void words_write_picture(FILE *stream, const LessonRun *run); /* it draws the picture */
-void words_write_lesson(FILE *stream, const Lesson *lesson, const char *command);
+
+/* Fills lesson->command and lesson->view_command. */
+TW_MUST_CHECK bool words_spell_commands(Lesson *lesson, tw_error *error);
+
+/* Such a picture is about its single pixels, and is shown enlarged. */
+static inline bool run_is_tiny(const LessonRun *run) {
+    return run->kind == RUN_RENDER && run->options.render.width <= 240;
+}
 
 static inline bool run_is_animated(const LessonRun *run) {
     const Options *options = &run->options;

@@ -206,6 +206,8 @@ typedef enum tw_counter_kind {
       "Their size, at an assumed 4 bytes an entry") \
     X(TILE_LIST_BYTES_FLAT, "tile_list_bytes_flat", TW_ON_BIFROST, TW_PER_FRAME | TW_MODELED, \
       "What the same triangles would take in flat 16x16 lists") \
+    X(TILE_LIST_READS, "tile_list_reads", TW_ON_BIFROST, TW_PER_FRAME | TW_MODELED, \
+      "Entries read if each 16x16 tile walks the lists of the bins over it") \
     X(GEOMETRY_BYTES_STORED, "geometry_bytes_stored", TW_ON_BIFROST, TW_PER_FRAME, \
       "Post-transform vertices kept in memory until the tiles are rendered") \
     X(AMPLIFIED_BYTES_STORED, "amplified_bytes_stored", TW_ON_BIFROST, TW_PER_FRAME, \

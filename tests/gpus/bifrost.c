@@ -39,8 +39,11 @@ END_TEST
 START_TEST(a_triangle_goes_to_the_level_that_suits_it) {
     static const struct {
         const char *levels;
-        uint32_t entries, label;
-    } cases[] = {{"255", 1 + 4, 3}, {"1", 1 + 49, 1}, {"3", 1 + 16, 2}, {"0x28", 1 + 1, 4}};
+        uint32_t entries, label, reads;
+    } cases[] = {{"255", 1 + 4, 3, 1 + 4 * 16},
+                 {"1", 1 + 49, 1, 1 + 49},
+                 {"3", 1 + 16, 2, 1 + 16 * 4},
+                 {"0x28", 1 + 1, 4, 64 + 64}};
     Rig *rig = bifrost(128, 1);
     rig_set(rig, TW_SETTING_TILER_LEVELS, cases[_i].levels);
     add_wedge(rig, color_pipeline(), 114, 114, 8, 0.5, RED);
@@ -48,6 +51,7 @@ START_TEST(a_triangle_goes_to_the_level_that_suits_it) {
     tw_tile_counters *tiles = run_with_tiles(rig);
     assert_counter(rig, TILE_LIST_ENTRIES, cases[_i].entries);
     assert_counter(rig, TILE_LIST_BYTES, 4 * cases[_i].entries);
+    assert_counter(rig, TILE_LIST_READS, cases[_i].reads);
     assert_counter(rig, TILE_LIST_BYTES_FLAT, 4 * (1 + 49));
     assert_counter(rig, GEOMETRY_BYTES_STORED, 6 * 48);
     ck_assert_uint_eq(tiles[0].value[TW_COUNTER_TILER_LEVEL], cases[_i].label);

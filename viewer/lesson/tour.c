@@ -1,0 +1,138 @@
+#include "viewer/lesson/tour.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/inspect/inspection.h"
+#include "app/lesson/runs.h"
+#include "app/lesson/words.h"
+#include "app/program.h"
+#include "scenes/file.h"
+
+static void add_picture(Tour *tour, const Step *step, const LessonRun *picture) {
+    const SlideKind kind = !picture->label               ? SLIDE_BLANK
+                           : picture->kind == RUN_RENDER ? SLIDE_SCENE
+                                                         : SLIDE_TIMELINE;
+    tour->slides[tour->count++] = (Slide){kind, step, picture, false};
+}
+
+static void add_slides(Tour *tour) {
+    const Lesson *lesson = tour->lesson;
+    add_picture(tour, NULL, &lesson->cover);
+    for (const Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++) {
+        for (uint32_t i = 0; i < step->picture_count; i++)
+            add_picture(tour, step, &step->pictures[i]);
+        if (step->row_count) {
+            tour->slides[tour->count++] = (Slide){SLIDE_TABLE, .step = step};
+        } else if (!step->picture_count) {
+            add_picture(tour, step, &lesson->cover);
+        }
+        tour->slides[tour->count - 1].ends_step = true;
+    }
+    tour->slides[tour->count++] = (Slide){.kind = SLIDE_EXERCISES};
+}
+
+static bool replaces(const char *output, const char *input) {
+    return output && input && file_paths_collide(output, input);
+}
+
+static const char *find_conflict(const Options *options) {
+    if (options->operand_count) return "a lesson takes its scene from --scene";
+    if (inspection_is_asked(&options->inspect))
+        return "a lesson chooses its own overlays, comparisons and replays";
+    if (replaces(options->output, options->lesson.name) ||
+        replaces(options->output, options->lesson.scene)) {
+        return "-o would replace the lesson or its scene";
+    }
+    return NULL;
+}
+
+static bool prepare(Tour *tour, const Options *options, tw_error *error) {
+    const char *conflict = find_conflict(options);
+    if (conflict) return TW_FAIL(error, TW_ERROR_INVALID, "%s", conflict);
+    tour->lesson = lesson_open(options->lesson.name, options, error);
+    if (!tour->lesson || !lesson_check_scene(tour->lesson, error)) return false;
+    add_slides(tour);
+    if (options->lesson.page > tour->count)
+        return TW_FAIL(error, TW_ERROR_INVALID, "--page: the lesson has %u pages", tour->count);
+    tour->current = options->lesson.page ? options->lesson.page - 1 : 0;
+    if (!options_parse(&tour->options, VIEW_SYNTAX, 0, (char *[]){NULL}, &program_warnings, error))
+        return false;
+    tour->options.host = options->host;
+    tour->options.output = options->output;
+    return lesson_measure(tour->lesson, &program_warnings, error) &&
+           program_check_strict(options, error);
+}
+
+Tour *tour_open(const Options *options, tw_error *error) {
+    Tour *tour = calloc(1, sizeof *tour);
+    if (tour ? prepare(tour, options, error) : TW_OUT_OF_MEMORY(error)) return tour;
+    tour_close(tour);
+    return NULL;
+}
+
+void tour_close(Tour *tour) {
+    if (!tour) return;
+    lesson_close(tour->lesson);
+    bitmap_free(&tour->timeline);
+    free(tour);
+}
+
+/* These would show something else at the window's size. */
+static bool depends_on_size(const LessonRun *picture) {
+    const Options *options = &picture->options;
+    return run_is_tiny(picture) || options->inspect.has_pixel || options->inspect.has_tile ||
+           options->render.settings.value[TW_SETTING_FRAGMENT_BUDGET];
+}
+
+static void show_scene(Viewer *viewer, const LessonRun *picture) {
+    const Options *options = &picture->options;
+    Request *request = &viewer->request;
+    /* Between pictures of one view the camera stays where the student has put it. */
+    if (!request->given || strcmp(viewer->tour->view, picture->view) != 0)
+        viewer_load(viewer, options_scene(options));
+    viewer->tour->view = picture->view;
+    request->given = options;
+    request->fixed_width = depends_on_size(picture) ? options->render.width : 0;
+    request->fixed_height = options->render.height;
+    viewer_take_options(viewer, options);
+    viewer->playing = options->animated && options->frames > 1;
+    viewer->panel_hidden = !request->pin.present;
+}
+
+void tour_show(Viewer *viewer, uint32_t index) {
+    Tour *tour = viewer->tour;
+    if (index >= tour->count) return;
+    tour->current = index;
+    tour->text_scroll = tour->board_scroll = (UiScroll){0};
+    viewer->ui.menu.owner.text[0] = viewer->ui.entry.owner.text[0] = 0;
+    viewer->playing = viewer->replay_playing = viewer->turning = false;
+    viewer->flying = 0;
+    viewer->stale = true;
+    const Slide *slide = tour_slide(tour);
+    tw_error error;
+    if (slide->kind == SLIDE_SCENE) show_scene(viewer, slide->picture);
+    if (slide->kind == SLIDE_TIMELINE &&
+        !runs_draw_study(slide->picture, viewer->ui.look.fonts, &tour->timeline, &error)) {
+        bitmap_free(&tour->timeline);
+        viewer_notify(viewer, true, "%s", error.message);
+    }
+}
+
+bool tour_take_event(Viewer *viewer, const SDL_Event *event) {
+    const Tour *tour = viewer->tour;
+    const SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
+    const int button = event->type == SDL_MOUSEBUTTONDOWN ? event->button.button : 0;
+    uint32_t index;
+    if (key == SDLK_PAGEDOWN || button == SDL_BUTTON_X2) {
+        index = tour->current + 1;
+    } else if (key == SDLK_PAGEUP || button == SDL_BUTTON_X1) {
+        index = tour->current - 1;
+    } else if (key == SDLK_HOME || key == SDLK_END) {
+        index = key == SDLK_HOME ? 0 : tour->count - 1;
+    } else {
+        return false;
+    }
+    tour_show(viewer, index);
+    return true;
+}
