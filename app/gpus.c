@@ -26,16 +26,17 @@ static tw_description describe_builtin(const void *rows, uint32_t index) {
 
 static tw_description describe_evidence(const void *rows, uint32_t index) {
     (void)rows;
-    return (tw_description){.name = tw_evidence_name((tw_evidence)index)};
+    return (tw_description){.name = tw_evidence_name(TW_EVIDENCE_ASSUMED + index)};
 }
 
 const NameTable gpu_value_names = {"setting", VALUE_COUNT, describe_key, NULL};
 static const NameTable file_keys = {"key", VALUE_COUNT + HEAD_COUNT, describe_key, NULL};
-static const NameTable evidence_names = {"mark", TW_EVIDENCE_COUNT, describe_evidence, NULL};
+static const NameTable evidence_names = {"mark", TW_EVIDENCE_COUNT - TW_EVIDENCE_ASSUMED,
+                                         describe_evidence, NULL};
 
 /* The text is a value, and perhaps a mark: "20 (documented)". */
 static bool set_value(tw_gpu *gpu, uint32_t row, const char *text, tw_error *error) {
-    uint32_t evidence = TW_EVIDENCE_ASSUMED;
+    uint32_t evidence = 0; /* counted from assumed */
     size_t length = strcspn(text, "(");
     if (text[length]) {
         const char *mark = text + length + 1;
@@ -55,7 +56,7 @@ static bool set_value(tw_gpu *gpu, uint32_t row, const char *text, tw_error *err
     free(value);
     if (!done) return false;
     *(is_setting ? &gpu->setting_evidence[row] : &gpu->evidence[row - TW_SETTING_COUNT]) =
-        (uint8_t)evidence;
+        (uint8_t)(TW_EVIDENCE_ASSUMED + evidence);
     return true;
 }
 

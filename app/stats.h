@@ -10,7 +10,7 @@ typedef struct FrameStats {
     uint64_t hash;
     tw_counters counters;
     bool modeled;
-    uint64_t read[TW_STREAM_COUNT], written[TW_STREAM_COUNT]; /* bytes of DRAM traffic */
+    tw_traffic traffic;
 } FrameStats;
 
 /* All but the hash. `traffic` may be NULL. */

@@ -70,6 +70,7 @@ void dsbr_run(Pass *pass) {
                                  .culls_before_varyings =
                                      pass_setting(pass, TW_SETTING_PRIMITIVE_SHADER)},
                     .limits = batch_limits(pass),
+                    .ping_pong = pass_setting(pass, TW_SETTING_BIN_ORDER),
                     .wave_units = WAVE_UNITS},
         .bins = dsbr_bins(pass),
     };

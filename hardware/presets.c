@@ -45,7 +45,10 @@ tw_gpu_peaks tw_gpu_peaks_of(const tw_gpu *gpu) {
 
 tw_gpu preset_default(void) {
     tw_gpu gpu = {.settings = tw_settings_default()};
-    for (tw_gpu_key key = 0; key < TW_GPU_KEY_COUNT; key++) gpu.value[key] = key_rows[key].initial;
+    for (tw_gpu_key key = 0; key < TW_GPU_KEY_COUNT; key++) {
+        gpu.value[key] = key_rows[key].initial;
+        gpu.evidence[key] = TW_EVIDENCE_ASSUMED;
+    }
     return gpu;
 }
 

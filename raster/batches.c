@@ -196,7 +196,8 @@ void batcher_visit_cells(const Batcher *batcher, const Grid *grid, uint32_t part
         extent = box_union(extent, batch->extent);
         for (uint32_t i = 0, count = pass_is_serial(pass) ? select_cells(&jobs, batch->extent) : 0;
              i < count; i++) {
-            work(backend, pass_worker(pass, 0), batch, cell_of_job(&jobs, i), ALL_PARTS);
+            const uint32_t turn = batcher->ping_pong && batch->number % 2 == 0 ? count - 1 - i : i;
+            work(backend, pass_worker(pass, 0), batch, cell_of_job(&jobs, turn), ALL_PARTS);
         }
     }
     if (!pass_is_serial(pass))

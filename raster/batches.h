@@ -32,7 +32,8 @@ typedef struct Batcher {
     Geometry geometry;
     BatchLoad limits; /* 0 is no limit */
     uint32_t wave_units;
-    bool unbinned; /* there are no batches: each wave is passed on as it comes */
+    bool unbinned;  /* there are no batches: each wave is passed on as it comes */
+    bool ping_pong; /* every other batch visits its cells backwards */
 
     const Batch *batches; /* those that are ready */
     uint32_t batch_count;

@@ -242,11 +242,12 @@ static CodedSize plan(const CoderRow *coder, const CoderInput *input, Block *blo
     memset(key, 0, CODER_MAX_KEY_BYTES);
     layout->count = layout->bytes = 0;
     if (coder->fast_clears && input->clear && is_filled_with(block, *input->clear)) {
-        return (CodedSize){0, CODER_MODE_CLEARED};
+        return (CodedSize){0, CODER_MODE_CLEARED, KEY_CLEARED};
     }
     coder->choose(block, key);
     coder->lay_out(block, key, layout);
-    return (CodedSize){layout->bytes, mode_of(layout->bytes, patch_raw_bytes(block->whole))};
+    return (CodedSize){layout->bytes, mode_of(layout->bytes, patch_raw_bytes(block->whole)),
+                       key[0]};
 }
 
 CodedSize coder_measure(Coder coder, const CoderInput *input) {
@@ -254,6 +255,22 @@ CodedSize coder_measure(Coder coder, const CoderInput *input) {
     Layout layout;
     uint8_t key[CODER_MAX_KEY_BYTES];
     return plan(&coders[coder], input, &block, key, &layout);
+}
+
+CodedPiece coder_texture_piece(uint8_t key, uint32_t part) {
+    Block block;
+    Layout layout;
+    layout.count = layout.bytes = 0;
+    shape_block(&block, coders[CODER_DCC_TEXTURE].shape);
+    texture_lay_out(&block, (uint8_t[CODER_MAX_KEY_BYTES]){key}, &layout);
+    CodedPiece piece = {0};
+    for (uint32_t i = 0; i < layout.count && piece.first_part + piece.parts <= part; i++) {
+        const uint32_t start = layout.pieces[i].offset,
+                       end = i + 1 < layout.count ? layout.pieces[i + 1].offset : layout.bytes;
+        piece = (CodedPiece){start, end - start, piece.first_part + piece.parts,
+                             patch_raw_bytes(layout.pieces[i].patch) / PART_BYTES};
+    }
+    return piece;
 }
 
 void coder_encode(Coder coder, const CoderInput *input, CodedBlock *block) {

@@ -19,9 +19,6 @@ typedef enum Coder {
     CODER_COUNT
 } Coder;
 
-/* Preset files name the coders with these words, in the order above. */
-#define CODER_WORDS "none|pascal|dcc|dcc-texture|rdna4|afbc"
-
 enum { CODER_MAX_WORDS = 256, CODER_MAX_BYTES = 4 * CODER_MAX_WORDS, CODER_MAX_KEY_BYTES = 16 };
 
 typedef struct CoderShape {
@@ -54,6 +51,7 @@ typedef struct CoderInput {
 typedef struct CodedSize {
     uint32_t bytes; /* of the body, as memory moves it; never more than the raw block */
     CoderMode mode;
+    uint8_t key; /* its first byte, which is all of it but for AFBC */
 } CodedSize;
 
 typedef struct CodedBlock {
@@ -64,6 +62,16 @@ typedef struct CodedBlock {
 
 /* The size that coder_encode gives, without packing the bits. */
 CodedSize coder_measure(Coder coder, const CoderInput *input);
+
+/* What a texture unit fetches of a CODER_DCC_TEXTURE block to decode one of its four 4x4 parts. */
+typedef struct CodedPiece {
+    uint32_t offset, bytes;     /* in the body */
+    uint32_t first_part, parts; /* that it holds, counted row by row */
+} CodedPiece;
+
+enum { CODER_TEXTURE_RAW_KEY = 63 };
+
+CodedPiece coder_texture_piece(uint8_t key, uint32_t part);
 
 void coder_encode(Coder coder, const CoderInput *input, CodedBlock *block);
 

@@ -153,21 +153,29 @@ static bool use_l2(tw_memory *memory, const Cache *l2, Line line) {
     return outcome.hit;
 }
 
-/* Serves a miss in an image that is coded or only cleared, by bringing in the whole unit. Returns
-   false if the line is a plain one after all. */
+/* Serves a miss in an image that is coded or only cleared, by bringing in the whole unit, or for a
+   texture unit the piece of it that decodes alone. Returns false if the line is plain after all. */
 static bool fill_unit(tw_memory *memory, const Cache *l2, Client client, const Image *image,
                       uint32_t line) {
     const CodedUnit unit = image_unit(image, line);
     const bool raw = image->coder == CODER_NONE;
-    if (raw && *unit.bytes) return false;
+    if (raw && unit.state->bytes) return false;
+    uint32_t first = unit.first_line, count = image->unit_lines;
     if (raw) {
         /* From now on memory holds the pixels, so the clear value has to get there too. */
-        *unit.bytes = SMALLEST_UNIT_LINES * LINE_BYTES;
+        *unit.state = raw_unit(SMALLEST_UNIT_LINES);
         image_use_key(memory, image, line, true);
+    } else if (image->coder == CODER_DCC_TEXTURE && client.stream == TW_STREAM_TEXTURE) {
+        const CodedPiece piece = coder_texture_piece(unit.state->key, line - first);
+        image_use_key(memory, image, line, false);
+        hierarchy_transfer(memory, client, first + piece.offset / LINE_BYTES,
+                           min_uint(piece.bytes, box_words(unit.box) * 4), false);
+        first += piece.first_part;
+        count = piece.parts;
     } else {
         image_transfer_unit(memory, client, image, unit, false);
     }
-    for (uint32_t i = unit.first_line; i < unit.first_line + image->unit_lines; i++) {
+    for (uint32_t i = first; i < first + count; i++) {
         if (i != line) use_l2(memory, l2, line_for(client, i, image_line_words(image, i), raw));
     }
     return true;
@@ -185,14 +193,15 @@ void hierarchy_request(tw_memory *memory, Client client, Image *image, uint32_t 
     if (image) {
         const Line *held = cache_find(l2, line);
         wanted.words = (held ? held->words : image_line_words(image, line)) & 31;
-        if (!held && !writes && !*image_unit(image, line).bytes) {
+        if (!held && !writes && !image_unit(image, line).state->bytes) {
             image_use_key(memory, image, line, false); /* the key alone gives the clear value */
             return;
         }
         filled = !held && fill_unit(memory, l2, client, image, line);
     }
-    if (tally(memory, client.stream, TW_CACHE_L2, use_l2(memory, l2, wanted))) return;
-    model_count(memory, TW_COUNTER_L2_MISSES, client.tile, 1);
+    const bool hit = tally(memory, client.stream, TW_CACHE_L2, use_l2(memory, l2, wanted));
+    model_count(memory, hit ? TW_COUNTER_L2_HITS : TW_COUNTER_L2_MISSES, client.tile, 1);
+    if (hit) return;
     /* A plain write needs nothing of the old line: bytes have their own dirty bits. */
     wanted.dirty = false;
     if (!filled && access & ACCESS_READ) go_beyond_l2(memory, wanted);

@@ -92,16 +92,15 @@ bool image_attach(tw_memory *memory, Image *image, tw_stream stream) {
     const Coder coder = coder_for(memory, image, stream);
     const uint32_t entries = image->planes * image->plane_lines / SMALLEST_UNIT_LINES;
     const uint32_t unit_lines = coder_shape(coder).width * coder_shape(coder).height / LINE_WORDS;
-    if (!image->unit_bytes) {
-        image->unit_bytes = model_require(memory, malloc(entries * sizeof(uint16_t)));
-        if (!image->unit_bytes) return false;
+    if (!image->units) {
+        image->units = model_require(memory, malloc(entries * sizeof(UnitState)));
+        if (!image->units) return false;
         image->first_key_line = model_place(memory, entries * CODER_MAX_KEY_BYTES / LINE_BYTES + 1);
         image->first_signature_line = model_place(
             memory, image->plane_lines / TILE_BLOCKS * SIGNATURE_BYTES / LINE_BYTES + 1);
     }
-    if (unit_lines != image->unit_lines || (coder == CODER_NONE && image->coder != CODER_NONE)) {
-        for (uint32_t i = 0; i < entries; i++)
-            image->unit_bytes[i] = (uint16_t)(unit_lines * LINE_BYTES);
+    if (unit_lines != image->unit_lines || coder != image->coder) {
+        for (uint32_t i = 0; i < entries; i++) image->units[i] = raw_unit(unit_lines);
     }
     image->coder = coder;
     image->unit_lines = unit_lines;
@@ -112,7 +111,7 @@ bool image_attach(tw_memory *memory, Image *image, tw_stream stream) {
 void images_free(tw_memory *memory) {
     Image **images = memory->images.items;
     for (uint32_t i = 0; i < memory->images.count; i++) {
-        if (images[i]) free(images[i]->unit_bytes);
+        if (images[i]) free(images[i]->units);
         free(images[i]);
     }
     free(images);
@@ -134,7 +133,7 @@ static Box lines_box(const Image *image, uint32_t line, uint32_t count) {
 
 CodedUnit image_unit(const Image *image, uint32_t line) {
     line &= ~(image->unit_lines - 1);
-    return (CodedUnit){line, &image->unit_bytes[(line - image->first_line) / SMALLEST_UNIT_LINES],
+    return (CodedUnit){line, &image->units[(line - image->first_line) / SMALLEST_UNIT_LINES],
                        lines_box(image, line, image->unit_lines)};
 }
 
@@ -153,18 +152,19 @@ void image_transfer_unit(tw_memory *memory, Client client, const Image *image, C
                          bool writes) {
     image_use_key(memory, image, unit.first_line, writes);
     hierarchy_transfer(memory, client, unit.first_line,
-                       min_uint(*unit.bytes, box_words(unit.box) * 4), writes);
+                       min_uint(unit.state->bytes, box_words(unit.box) * 4), writes);
 }
 
 void image_code_unit(const tw_memory *memory, const Image *image, CodedUnit unit,
                      const uint32_t *tile_words, uint32_t clear) {
     if (image->coder == CODER_NONE || !tile_words) {
-        *unit.bytes = (uint16_t)(image->unit_lines * LINE_BYTES);
+        *unit.state = raw_unit(image->unit_lines);
         return;
     }
     const CoderInput input = {tile_words + unit.box.top % TILE_SIZE * TILE_SIZE +
                                   unit.box.left % TILE_SIZE,
                               TILE_SIZE, box_width(unit.box), box_height(unit.box),
                               memory->gpu.value[TW_GPU_FAST_CLEARS] ? &clear : NULL};
-    *unit.bytes = (uint16_t)coder_measure(image->coder, &input).bytes;
+    const CodedSize size = coder_measure(image->coder, &input);
+    *unit.state = (UnitState){(uint16_t)size.bytes, size.key};
 }

@@ -28,6 +28,16 @@ enum {
 
 enum { LINE_WORDS = LINE_BYTES / 4, SMALLEST_UNIT_LINES = 4 };
 
+/* How a unit of an image lies in memory. */
+typedef struct UnitState {
+    uint16_t bytes; /* 0 while it is only cleared */
+    uint8_t key;
+} UnitState;
+
+static inline UnitState raw_unit(uint32_t lines) {
+    return (UnitState){(uint16_t)(lines * LINE_BYTES), CODER_TEXTURE_RAW_KEY};
+}
+
 /* A texture or a render target: [plane][level][tile][line], where a tile is 4x4 lines in the
    canvas's order. A plane is one 32-bit word of a texel, or one sample. */
 typedef struct Image {
@@ -35,11 +45,11 @@ typedef struct Image {
     uint32_t line_width, line_height; /* in texels */
     uint32_t first_line, plane_lines;
     uint32_t level_starts[17], level_columns[16]; /* in lines and in tiles */
-    bool sampled;
+    bool sampled;                                 /* or promised to be */
     /* The rest is set once it is an attachment. A unit is the lines that are coded together. */
     Coder coder;
     uint32_t unit_lines, key_bits, first_key_line, first_signature_line;
-    uint16_t *unit_bytes; /* at each unit's first line over 4; 0 while it is only cleared */
+    UnitState *units; /* at each unit's first line over 4 */
 } Image;
 
 /* Where a plane of the pass's pixels lies when it is in memory. */
@@ -158,7 +168,7 @@ void images_free(tw_memory *memory);
 /* The lines that are coded together with one line. */
 typedef struct CodedUnit {
     uint32_t first_line;
-    uint16_t *bytes;
+    UnitState *state;
     Box box; /* its pixels, within the image; empty if it lies outside */
 } CodedUnit;
 

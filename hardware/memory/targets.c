@@ -37,8 +37,8 @@ static void move_box(tw_memory *memory, Move move, Box box) {
         if (move.writes)
             image_code_unit(memory, image, unit, part == whole ? move.words : NULL, move.clear);
         image_use_key(memory, image, line, move.writes);
-        hierarchy_transfer(memory, client, line, min_uint(*unit.bytes, whole * 4) * part / whole,
-                           move.writes);
+        hierarchy_transfer(memory, client, line,
+                           min_uint(unit.state->bytes, whole * 4) * part / whole, move.writes);
     }
 }
 
@@ -78,10 +78,13 @@ static void find_homes(tw_memory *memory) {
         const tw_texture *texture =
             attachment->destination ? attachment->destination : attachment->source;
         Image *image = texture ? image_of_texture(memory, texture) : NULL;
+        if (image && slot - TW_SLOT_COLOR < TW_MAX_COLORS)
+            image->sampled |= pass->desc.colors[slot - TW_SLOT_COLOR].sampled_later;
         if (texture && (!image || !image_attach(memory, image, stream_of(slot)))) return;
         const bool in_place = image && !memory->on_tile && pass->pattern->count == 1;
-        if (image && attachment->destination)
-            hierarchy_forget(memory, image, !(in_place && attachment->source));
+        /* Only one L2 that is drawn into can keep what it holds: private ones would go stale. */
+        const bool stays = in_place && attachment->source && memory->l2_count == 1;
+        if (image && attachment->destination) hierarchy_forget(memory, image, !stays);
         for (uint32_t w = 0; w < format_words(attachment->format); w++) {
             PlaneHome *home = &memory->homes[attachment->plane + w];
             home->stream = stream_of(slot);
@@ -118,7 +121,7 @@ static void clear_plane(tw_memory *memory, uint32_t plane) {
     for (uint32_t offset = 0; offset < image->level_starts[1] * pass->pattern->count;
          offset += image->unit_lines) {
         const uint32_t line = home->first_line + offset;
-        image->unit_bytes[(line - image->first_line) / SMALLEST_UNIT_LINES] = 0;
+        image->units[(line - image->first_line) / SMALLEST_UNIT_LINES].bytes = 0;
         image_use_key(memory, image, line, true);
     }
 }
@@ -258,7 +261,7 @@ static void signature_used(Listener *self, const tw_texture *texture, int32_t x,
                            bool writes) {
     tw_memory *memory = model_of(self);
     const Image *image = image_of_texture(memory, texture);
-    if (!image || !image->unit_bytes) return;
+    if (!image || !image->units) return;
     const uint32_t tile =
         (uint32_t)y / TILE_SIZE * image->level_columns[0] + (uint32_t)x / TILE_SIZE;
     hierarchy_metadata(memory, image->first_signature_line + tile / SIGNATURES_PER_LINE, writes);
@@ -270,7 +273,7 @@ static void expand_clears(tw_memory *memory, const PlaneHome *home, Box box) {
     const uint32_t first = tile_line(image, home->first_line, box);
     for (uint32_t line = first; line < first + TILE_BLOCKS; line += image->unit_lines) {
         const CodedUnit unit = image_unit(image, line);
-        if (*unit.bytes || box_is_empty(unit.box)) continue;
+        if (unit.state->bytes || box_is_empty(unit.box)) continue;
         move_box(memory, (Move){home->image, home->first_line, home->stream, true, NULL, 0},
                  unit.box);
     }
@@ -314,7 +317,7 @@ static void survey_tile(tw_memory *memory, const Image *image, Box tile) {
             tile_line(image, image->first_line + plane * image->plane_lines, tile);
         for (uint32_t line = first; line < first + TILE_BLOCKS; line += image->unit_lines) {
             const CodedUnit unit = image_unit(image, line);
-            const uint32_t raw = box_words(unit.box) * 4, coded = min_uint(*unit.bytes, raw);
+            const uint32_t raw = box_words(unit.box) * 4, coded = min_uint(unit.state->bytes, raw);
             memory->traffic.blocks[mode_of(coded, raw)] += raw != 0;
             tile_raw += raw;
             tile_coded += coded;

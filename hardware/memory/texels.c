@@ -112,23 +112,33 @@ static Demand gather(tw_memory *memory, const ShadingScratch *scratch, const Ima
     return (Demand){(uint32_t)(gathering.next - memory->requests), lookups};
 }
 
-static void fetch(tw_memory *memory, Image *image, const Client *clients, uint32_t count) {
-    uint64_t hits = 0;
+static void fetch(tw_memory *memory, Image *image, const Client *clients, uint32_t count,
+                  uint32_t *hits) {
     for (uint32_t plane = 0; plane < image->planes; plane++) {
         const uint32_t first = image->first_line + plane * image->plane_lines;
         for (const TexelRequest *request = memory->requests; request < memory->requests + count;
              request++) {
             const Client *client = &clients[request->quad];
             if (cache_read(&memory->texture_caches[client->core], first + request->offset)) {
-                hits++;
+                hits[request->quad]++;
                 continue;
             }
-            const bool rendered = image->unit_bytes && request->offset < image->level_starts[1];
+            const bool rendered = image->units && request->offset < image->level_starts[1];
             hierarchy_texture_miss(memory, *client, rendered ? image : NULL,
                                    first + request->offset);
         }
     }
-    memory->traffic.streams[TW_STREAM_TEXTURE].hits[TW_CACHE_TEXTURE] += hits;
+}
+
+static void count_hits(tw_memory *memory, const Client *clients, const uint32_t *hits,
+                       uint32_t quads) {
+    for (uint32_t quad = 0, run = 0; quad < quads; quad++) {
+        run += hits[quad];
+        if (quad + 1 < quads && clients[quad + 1].tile == clients[quad].tile) continue;
+        memory->traffic.streams[TW_STREAM_TEXTURE].hits[TW_CACHE_TEXTURE] += run;
+        model_count(memory, TW_COUNTER_TEXTURE_CACHE_HITS, clients[quad].tile, run);
+        run = 0;
+    }
 }
 
 static void texels_read(Listener *self, const Worker *worker, const tw_lookup *lookups,
@@ -146,6 +156,7 @@ static void texels_read(Listener *self, const Worker *worker, const tw_lookup *l
     /* The textures have one size, so those with the same lines share their requests. */
     const Image *gathered = NULL;
     Demand demand = {0};
+    uint32_t hits[BATCH_QUADS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         Image *image =
             image_of_texture(memory, scratch->draw->desc->textures[lookups[i].binding].texture);
@@ -156,9 +167,10 @@ static void texels_read(Listener *self, const Worker *worker, const tw_lookup *l
             gathered = image;
         }
         image->sampled = true;
-        fetch(memory, image, clients, demand.requests);
+        fetch(memory, image, clients, demand.requests, hits);
         memory->traffic.bilinear_lookups += demand.lookups;
     }
+    count_hits(memory, clients, hits, scratch->quad_count);
 }
 
 void texels_listen(Listener *listener) {

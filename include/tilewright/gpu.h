@@ -121,7 +121,7 @@ typedef enum tw_gpu_key { TW_GPU_KEYS(TW_GPU_KEY_ID) TW_GPU_KEY_COUNT } tw_gpu_k
 
 /* How a preset's value is known. */
 typedef enum tw_evidence {
-    TW_EVIDENCE_NONE, /* the preset leaves it at the default */
+    TW_EVIDENCE_NONE, /* a setting that the preset leaves alone */
     TW_EVIDENCE_ASSUMED,
     TW_EVIDENCE_REVERSE_ENGINEERED,
     TW_EVIDENCE_DOCUMENTED,
@@ -191,6 +191,7 @@ typedef struct tw_traffic {
     tw_stream_traffic streams[TW_STREAM_COUNT];
     uint64_t bilinear_lookups; /* one for each live lane, texture and mip level */
     uint64_t unplaced_bytes;   /* the DRAM traffic that no tile's dram_bytes counter has */
+    uint32_t partition_count;
     uint64_t partition_bytes[TW_MAX_PARTITIONS];     /* DRAM traffic */
     uint64_t partition_rop_bytes[TW_MAX_PARTITIONS]; /* color and depth requests to L2 */
     uint64_t blocks[TW_BLOCK_MODE_COUNT];            /* of the color images stored */

@@ -133,6 +133,7 @@ typedef struct tw_color_attachment {
     tw_store store;
     float clear[4]; /* linear */
     tw_resolve resolve;
+    bool sampled_later; /* a hint to the memory model, which then codes it for random access */
 } tw_color_attachment;
 
 /* Every pass has depth, cleared to the far plane. A texture (R32F) keeps its first sample. */

@@ -85,6 +85,8 @@ enum { TW_MAX_ENGINES = 8 };
       "Vertex groups in a batch (the FPOV limit)") \
     X(BIN_TABLE, "bin-table", TW_ON_VEGA, 0, "vega|rdna4", 0, 0, \
       "Which chip's rule gives the bin size") \
+    X(BIN_ORDER, "bin-order", TW_ON_VEGA, 0, "rows|ping-pong", 0, 0, \
+      "With ping-pong, every other batch visits its bins backwards, starting where caches are warm") \
     X(DEFERRED_SHADING, "deferred-shading", TW_ON_VEGA, 1, "off|on", 0, 0, \
       "Shade a bin only after its batch is rasterized, dropping hidden fragments") \
     X(PRIMITIVE_SHADER, "primitive-shader", TW_ON_VEGA, 1, "off|on", 0, 0, \
@@ -245,8 +247,12 @@ typedef enum tw_counter_kind {
       "The part that is depth") \
     X(DRAM_BYTES_UNPLACED, "dram_bytes_unplaced", TW_ON_ALL, TW_PER_FRAME | TW_MODELED, \
       "The rest of the DRAM traffic, such as vertex fetch") \
+    X(TEXTURE_CACHE_HITS, "texture_cache_hits", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
+      "Modeled with --gpu: lines that quads find in the texture caches") \
     X(TEXTURE_CACHE_MISSES, "texture_cache_misses", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled with --gpu: lines that the texture caches fetch") \
+    X(L2_HITS, "l2_hits", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
+      "Modeled with --gpu: a tile's requests that hit in L2") \
     X(L2_MISSES, "l2_misses", TW_ON_ALL, TW_PER_TILE | TW_MODELED, \
       "Modeled with --gpu: a tile's requests that miss in L2") \
     X(COMPRESSION_MODE, "compression_mode", TW_ON_ALL, TW_TILE_MAP | TW_MODELED, \

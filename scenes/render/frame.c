@@ -209,6 +209,7 @@ static bool draw_stage(const Renderer *renderer, FrameData *frame, uint32_t inde
     pass.observer.x = stage->rect.x;
     pass.observer.y = stage->rect.y;
     pass.samples = options->samples;
+    pass.colors[0].sampled_later = is_layered(renderer);
     const PixelFormat pixel = pixel_format_of(options);
     for (uint32_t i = 1; i < pixel.attachments; i++) pass.colors[i].format = pixel.format;
     if (renderer->scene->occluder_count && options->backend == TW_BACKEND_VEGA &&
