@@ -59,9 +59,12 @@ static void reflect_environment(const tw_fragment_batch *batch, const FrameUnifo
     TW_EACH_LANE (i, batch)
         tw_vec3_store(color, i, irradiance_at(factors, tw_vec3_load(lanes->normal, i)));
     const float range = ENVIRONMENT_RANGE * frame->environment_strength;
+    /* The analyzer takes the loops that filled these lanes to have had fewer than this one. */
+    // NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage)
     TW_EACH_LANE (i, batch) {
         const float metallic = lanes->finish[METALLIC][i];
         const Reflectance lobe = reflectance_of(lanes->finish[ROUGHNESS][i], tw_abs(n_v[i]));
+        // NOLINTEND(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage)
         const float dielectric = tw_fma(lobe.scale, 0.04F, lobe.bias);
         /* What one bounce loses on rough metal comes back in later ones, tinted like the first. */
         const float tinted = metallic * (1 - lobe.bias),

@@ -55,8 +55,9 @@ static uint32_t count_differing(const Shot *a, const Shot *b, int tolerance) {
 }
 
 static CameraRequest looking(tw_dvec3 eye, tw_dvec3 target, double scale) {
-    return (CameraRequest){true, true,
-                           .given = {tw_dvec3_scale(eye, scale), tw_dvec3_scale(target, scale)}};
+    return (CameraRequest){
+        true, true,
+        .given = {.eye = tw_dvec3_scale(eye, scale), .target = tw_dvec3_scale(target, scale)}};
 }
 
 static uint32_t plain_material(Builder *builder) {
