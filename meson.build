@@ -37,6 +37,12 @@ if meson.is_subproject() and get_option('optimize_subproject')
   add_project_arguments('-O3', language: 'c')
 endif
 
+if get_option('fuzz')
+  sanitizers = '-fsanitize=address,undefined,fuzzer-no-link'
+  add_project_arguments(sanitizers, '-fno-sanitize-recover=all', language: ['c', 'cpp'])
+  add_project_link_arguments(sanitizers, language: ['c', 'cpp'])
+endif
+
 includes = include_directories('.', 'include')
 
 # Kernels and built-in shaders are compiled once for each of these; the CPU picks at run time.
@@ -50,6 +56,9 @@ elif host_machine.cpu_family() == 'aarch64'
 endif
 isa_args = {}
 foreach isa, flags : isas
+  if get_option('fuzz')
+    flags += '-fno-sanitize=all' # they read no files, and are most of the time to compile
+  endif
   isa_args += {isa: flags + ['-DTW_TARGET=' + isa, '-DTW_TARGET_' + isa.to_upper()]}
 endforeach
 

@@ -30,6 +30,7 @@ subdir('profile')
 subdir('viewer')
 subdir('install')
 subdir('import')
+subdir('fuzz')
 
 foreach program : test_programs
   test(

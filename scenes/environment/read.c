@@ -36,7 +36,7 @@ static bool has_every_row(const uint8_t *bytes, size_t size, uint32_t width, uin
     return true;
 }
 
-static bool decode(const uint8_t *bytes, size_t size, Environment *environment, tw_error *error) {
+bool panorama_decode(const uint8_t *bytes, size_t size, Panorama *panorama, tw_error *error) {
     int width, height, channels;
     if (size > INT_MAX || !stbi_is_hdr_from_memory(bytes, (int)size) ||
         !stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) || width < 1 ||
@@ -53,16 +53,23 @@ static bool decode(const uint8_t *bytes, size_t size, Environment *environment, 
     if (!rgb)
         return TW_FAIL(error, TW_ERROR_INVALID, "not a readable picture (%s)",
                        stbi_failure_reason());
-    bool done = environment_prefilter(
-        &(Panorama){(uint32_t)width, (uint32_t)height, pixel_radiance, rgb}, environment);
-    stbi_image_free(rgb);
-    return done || TW_OUT_OF_MEMORY(error);
+    *panorama = (Panorama){(uint32_t)width, (uint32_t)height, pixel_radiance, rgb};
+    return true;
+}
+
+void panorama_free(Panorama *panorama) {
+    stbi_image_free((void *)panorama->rgb);
+    *panorama = (Panorama){0};
 }
 
 bool environment_read(const char *path, Environment *environment, tw_error *error) {
     uint8_t *bytes;
     size_t size;
-    bool done = file_read(path, &bytes, &size, error) && decode(bytes, size, environment, error);
+    Panorama panorama = {0};
+    bool done = file_read(path, &bytes, &size, error) &&
+                panorama_decode(bytes, size, &panorama, error) &&
+                (environment_prefilter(&panorama, environment) || TW_OUT_OF_MEMORY(error));
+    panorama_free(&panorama);
     free(bytes);
     if (!done) tw_error_prefix(error, "%s", path);
     return done;

@@ -64,6 +64,16 @@ static bool read_reply(Wire *wire, Scene *scene, const char *path, const SceneWa
     return TW_FAIL(error, TW_ERROR_INVALID, "the importer's reply is damaged");
 }
 
+bool import_read_reply(Scene *scene, const uint8_t *bytes, size_t size, const char *path,
+                       const SceneWarnings *warnings, tw_error *error) {
+    bool done =
+        read_reply(&(Wire){.input = bytes, .remaining = size}, scene, path, warnings, error);
+    for (uint32_t i = 0; done && i < scene->primitive_count; i++) {
+        done = complete_primitive(scene, &scene->primitives[i]) || TW_OUT_OF_MEMORY(error);
+    }
+    return done;
+}
+
 bool import_load(Scene *scene, const char *path, const LoadOptions *options,
                  const SceneWarnings *warnings, tw_error *error) {
     char helper[PATH_MAX];
@@ -71,11 +81,7 @@ bool import_load(Scene *scene, const char *path, const LoadOptions *options,
     bool done = import_find_helper(helper, error) &&
                 import_run_helper(helper, path, options->allowed_folder, import_limits(path),
                                   &reply, error) &&
-                read_reply(&(Wire){.input = reply.bytes, .remaining = reply.size}, scene, path,
-                           warnings, error);
+                import_read_reply(scene, reply.bytes, reply.size, path, warnings, error);
     free(reply.bytes);
-    for (uint32_t i = 0; done && i < scene->primitive_count; i++) {
-        done = complete_primitive(scene, &scene->primitives[i]) || TW_OUT_OF_MEMORY(error);
-    }
     return done;
 }

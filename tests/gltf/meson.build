@@ -4,6 +4,7 @@ test_programs += [
     files(
       'all.c',
       'model.c',
+      'rules.c',
       'test_accessors.c',
       'test_assets.c',
       'test_compression.c',

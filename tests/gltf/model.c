@@ -7,6 +7,7 @@
 
 #include "scenes/bounds.h"
 #include "scenes/gltf/gltf.h"
+#include "tests/gltf/rules.h"
 
 static void apply_edit(json_t *json, const char *path, json_t *value) {
     char key[64];
@@ -106,45 +107,6 @@ size_t model_pack(Model *model, uint8_t *bytes, size_t room) {
     return size;
 }
 
-static bool is_unit(const float *xyz) {
-    return fabs(tw_dvec3_length(scene_vector(xyz, 0)) - 1) < 1e-3;
-}
-
-/* Check's assertions each cost a system call, so loops gather their verdict first. */
-static void check_primitive(const Scene *scene, const ScenePrimitive *primitive) {
-    ck_assert(primitive->material < scene->material_count && primitive->triangle_count > 0);
-    const SceneMap *maps = scene->materials[primitive->material].maps;
-    bool valid = (maps[SCENE_MAP_NORMAL].image != SCENE_NONE) == (primitive->tangents != NULL);
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
-        if (maps[kind].image == SCENE_NONE) continue;
-        valid &= (uint32_t)maps[kind].image < scene->image_count &&
-                 maps[kind].uv_set < SCENE_UV_SETS && primitive->uvs[maps[kind].uv_set];
-    }
-    for (size_t i = 0; i < (size_t)primitive->triangle_count * scene_corners(primitive->topology);
-         i++) {
-        valid &= primitive->indices[i] < primitive->vertex_count;
-    }
-    for (size_t i = 0; i < primitive->vertex_count; i++) {
-        valid &= is_unit(primitive->normals + i * 3);
-        if (!primitive->tangents) continue;
-        valid &= is_unit(primitive->tangents + i * 4) && fabsf(primitive->tangents[i * 4 + 3]) == 1;
-    }
-    ck_assert(valid);
-}
-
-static void check_scene(const Scene *scene) {
-    bool valid = true;
-    for (uint32_t i = 0; i < scene->node_count; i++) {
-        const SceneNode *node = &scene->nodes[i];
-        valid &= node->parent >= SCENE_NONE && node->parent < (int32_t)i &&
-                 node->first_primitive + node->primitive_count <= scene->primitive_count;
-    }
-    ck_assert(valid);
-    for (uint32_t i = 0; i < scene->primitive_count; i++) {
-        check_primitive(scene, &scene->primitives[i]);
-    }
-}
-
 static void note_warning(void *user, const char *message) {
     Loaded *loaded = user;
     const char *after_path = strstr(message, ": ");
@@ -158,7 +120,8 @@ Loaded load_with(TestPath path, const LoadOptions *options) {
     SceneWarnings warnings = {note_warning, &loaded};
     loaded.done = gltf_load(&loaded.scene, path.text, options, &warnings, &loaded.error);
     if (loaded.done) {
-        check_scene(&loaded.scene);
+        const char *rule = scene_broken_rule(&loaded.scene);
+        ck_assert_msg(!rule, "broken rule: %s", rule);
         scene_finish(&loaded.scene);
     } else {
         scene_free(&loaded.scene);

@@ -11,6 +11,8 @@
 #include "scenes/import/import.h"
 #include "scenes/import/wire.h"
 
+enum { IMPORT_MAX_WARNINGS = 1000 };
+
 typedef struct Bytes {
     char *data; /* with a zero after the last byte */
     size_t size;
@@ -55,13 +57,13 @@ typedef struct Importer {
     Phong *library; /* from MTL files */
     size_t library_count;
     bool lacks_library;
-    char **warnings_given;
+    char *warnings_given[IMPORT_MAX_WARNINGS];
     size_t warning_count;
 } Importer;
 
 #define IMPORT_FAIL(importer, ...) TW_FAIL((importer)->error, TW_ERROR_INVALID, __VA_ARGS__)
 
-/* main.c: a message is given once, however often it comes up. */
+/* warnings.c: a message is given once, however often it comes up. */
 void importer_warn(Importer *importer, const char *format, ...) TW_PRINTF(2, 3);
 
 /* source.c */

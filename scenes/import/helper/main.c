@@ -1,30 +1,10 @@
 /* tilewright-import MODEL [ALLOWED_FOLDER] writes the reply that wire.h describes. */
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "scenes/import/helper/importer.h"
 #include "scenes/import/process.h"
-
-enum { MAX_WARNINGS = 1000 };
-
-void importer_warn(Importer *importer, const char *format, ...) {
-    WireMessage warning = {.kind = WIRE_WARNING};
-    char *text = warning.content.message;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof warning.content.message, format, arguments);
-    va_end(arguments);
-    if (importer->warning_count == MAX_WARNINGS) return;
-    for (size_t i = 0; i < importer->warning_count; i++) {
-        if (strcmp(importer->warnings_given[i], text) == 0) return;
-    }
-    char *copy = strdup(text);
-    if (copy) importer->warnings_given[importer->warning_count++] = copy;
-    wire_message(&importer->wire, &warning);
-}
 
 static void lower_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
@@ -61,14 +41,12 @@ int main(int count, char **arguments) {
 
     Scene scene = {0};
     WireMessage result = {0};
-    char *warnings[MAX_WARNINGS];
     Importer importer = {.path = arguments[1],
                          .format = import_format(arguments[1]),
                          .options.allowed_folder = arguments[2],
                          .wire.output = output,
                          .error = &result.content,
-                         .scene = &scene,
-                         .warnings_given = warnings};
+                         .scene = &scene};
     bool done = source_read_model(&importer) && assimp_read(&importer) && nodes_add(&importer);
     result.kind = done ? WIRE_SCENE : WIRE_ERROR;
     wire_message(&importer.wire, &result);

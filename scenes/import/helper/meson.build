@@ -1,21 +1,29 @@
 importer = []
 if assimp.found()
-  importer = executable(
-    importer_name,
-    files(
-      'assimp.c',
-      'main.c',
-      'materials.c',
-      'meshes.c',
-      'mtl.c',
-      'nodes.c',
-      'obj.c',
-      'ply.c',
-      'source.c',
-      'textures.c',
-      'weld.c',
+  importer_parts = declare_dependency(
+    link_with: static_library(
+      'importer',
+      files(
+        'assimp.c',
+        'materials.c',
+        'meshes.c',
+        'mtl.c',
+        'nodes.c',
+        'obj.c',
+        'ply.c',
+        'source.c',
+        'textures.c',
+        'warnings.c',
+        'weld.c',
+      ),
+      dependencies: [scenes, assimp],
     ),
     dependencies: [scenes, assimp],
+  )
+  importer = executable(
+    importer_name,
+    'main.c',
+    dependencies: importer_parts,
     install: true,
     install_dir: importer_folder,
   )

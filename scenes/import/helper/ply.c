@@ -273,6 +273,7 @@ static bool convert(Ply *ply) {
     bool done = convert_body(ply), stored = !ferror(ply->body);
     stored &= fclose(ply->body) == 0;
     free(file->data);
+    *file = (Bytes){0};
     FILE *whole = done && stored ? open_memstream(&file->data, &file->size) : NULL;
     if (whole) {
         write_header(ply, whole);

@@ -1,0 +1,89 @@
+/* Models and pictures. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "scenes/bounds.h"
+#include "scenes/camera.h"
+#include "scenes/environment/environment.h"
+#include "scenes/gltf/gltf.h"
+#include "scenes/images/image.h"
+#include "scenes/images/levels.h"
+#include "scenes/import/import.h"
+#include "tests/fuzz/targets.h"
+#include "tests/gltf/rules.h"
+
+/* Past this a valid scene is only slow to pose, and teaches the fuzzer nothing. */
+enum { MOST_POSED_VERTICES = 100000 };
+
+static uint64_t drawn_vertices(const Scene *scene) {
+    uint64_t count = 0;
+    for (const SceneNode *node = scene->nodes; node != scene->nodes + scene->node_count; node++) {
+        for (uint32_t i = 0; i < node->primitive_count; i++) {
+            count += scene->primitives[node->first_primitive + i].vertex_count;
+        }
+    }
+    return count;
+}
+
+static void pose(Scene *scene) {
+    const char *rule = scene_broken_rule(scene);
+    fuzz_require(!rule, rule);
+    scene_finish(scene);
+    if (!scene->node_count || drawn_vertices(scene) > MOST_POSED_VERTICES) return;
+    Camera camera;
+    const bool fitted = camera_fit(&(CameraRequest){0}, scene, 1.5, &camera, NULL);
+    static const double times[] = {-1, 0.4, 1.5, 1e9};
+    for (size_t i = 0; i < sizeof times / sizeof *times; i++) {
+        scene_pose(scene, times[i]);
+        const SceneBox bounds = i % 2 ? scene_bounds(scene) : bounds_tight(scene);
+        if (!fitted) continue;
+        camera_follow(&camera, scene);
+        camera_for_frame(&camera, 30, &bounds);
+    }
+}
+
+bool fuzz_gltf(const FuzzInput *input, tw_error *error) {
+    Scene scene = {0};
+    const LoadOptions chosen = {.animation = "walk", .camera = "0"}, defaults = {0};
+    const bool chooses = memmem(input->bytes, input->size, "walk", strlen("walk"));
+    const bool loaded = gltf_load(&scene, input->path, chooses ? &chosen : &defaults, NULL, error);
+    if (loaded) pose(&scene);
+    scene_free(&scene);
+    return loaded;
+}
+
+bool fuzz_wire(const FuzzInput *input, tw_error *error) {
+    Scene scene = {0};
+    const bool loaded =
+        import_read_reply(&scene, input->bytes, input->size, input->path, NULL, error);
+    if (loaded) pose(&scene);
+    scene_free(&scene);
+    return loaded;
+}
+
+bool fuzz_texture(const FuzzInput *input, tw_error *error) {
+    /* Whatever begins otherwise goes to stb_image. */
+    if (!input->size || (input->bytes[0] != 0xAB && input->bytes[0] != 0x13)) {
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "not one of the containers that we read");
+    }
+    DecodedImage image;
+    if (!image_decode_file(input->bytes, input->size, &image, error)) return false;
+    for (uint32_t level = 0; level < image.desc.level_count; level++) {
+        uint32_t *texels = calloc(image_level_side(image.desc.width, level),
+                                  image_level_side(image.desc.height, level) * sizeof *texels);
+        if (texels) image_unpack_level(&image.desc, level, texels);
+        free(texels);
+    }
+    decoded_image_free(&image);
+    return true;
+}
+
+bool fuzz_hdr(const FuzzInput *input, tw_error *error) {
+    Panorama panorama;
+    if (!panorama_decode(input->bytes, input->size, &panorama, error)) return false;
+    for (size_t i = 0; i < (size_t)panorama.width * panorama.height * 3; i++) {
+        fuzz_require(panorama.rgb[i] >= 0, "radiance is a number, and not negative");
+    }
+    panorama_free(&panorama);
+    return true;
+}
