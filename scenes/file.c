@@ -15,10 +15,17 @@ static bool system_failure(tw_error *error) {
     return TW_FAIL(error, TW_ERROR_SYSTEM, "%s", strerror(errno));
 }
 
+static bool check_readable(const struct stat *status, tw_error *error) {
+    if (!S_ISREG(status->st_mode)) return TW_FAIL(error, TW_ERROR_INVALID, "not a regular file");
+    return status->st_size <= (int64_t)FILE_MAX_MIB << 20 ||
+           TW_FAIL(error, TW_ERROR_UNSUPPORTED, "larger than the limit of %d MiB for a file",
+                   FILE_MAX_MIB);
+}
+
 static bool read_descriptor(int descriptor, uint8_t **bytes, size_t *size, tw_error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return system_failure(error);
-    if (!S_ISREG(status.st_mode)) return TW_FAIL(error, TW_ERROR_INVALID, "not a regular file");
+    if (!check_readable(&status, error)) return false;
     *bytes = malloc((size_t)status.st_size + 1);
     if (!*bytes) return TW_OUT_OF_MEMORY(error);
     while (*size < (size_t)status.st_size) {
@@ -34,7 +41,11 @@ static bool read_descriptor(int descriptor, uint8_t **bytes, size_t *size, tw_er
 bool file_read(const char *path, uint8_t **bytes, size_t *size, tw_error *error) {
     *bytes = NULL;
     *size = 0;
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+    /* Merely opening a device or a named pipe has effects. O_NONBLOCK and the second check are for
+       a path that changes in between. */
+    struct stat status;
+    if (stat(path, &status) != 0) return system_failure(error);
+    if (!check_readable(&status, error)) return false;
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0) return system_failure(error);
     bool done = read_descriptor(descriptor, bytes, size, error);

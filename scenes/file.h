@@ -7,6 +7,8 @@
 
 #include "tilewright/error.h"
 
+enum { FILE_MAX_MIB = 4096 };
+
 /* Reads a regular file. The caller frees `*bytes`, which has a zero after its last byte. */
 TW_MUST_CHECK bool file_read(const char *path, uint8_t **bytes, size_t *size, tw_error *error);
 

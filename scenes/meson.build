@@ -1,4 +1,14 @@
-scene_sources = files('bounds.c', 'camera.c', 'draw_order.c', 'file.c', 'framing.c', 'load.c', 'reach.c', 'scene.c')
+scene_sources = files(
+  'allowance.c',
+  'bounds.c',
+  'camera.c',
+  'draw_order.c',
+  'file.c',
+  'framing.c',
+  'load.c',
+  'reach.c',
+  'scene.c',
+)
 scene_deps = [core]
 subdir('builtin')
 subdir('environment')

@@ -43,16 +43,22 @@ static bool is_under(const char *folder, size_t length, const char *path) {
     return length == 1 || (strncmp(path, folder, length) == 0 && path[length] == '/');
 }
 
-/* Both paths are canonical. The root is no parent, or a model in /tmp could read anything. */
-static bool is_under_parent(const char *folder, const char *path) {
-    size_t length = (size_t)(strrchr(folder, '/') - folder);
-    return is_under(folder, length ? length : strlen(folder), path);
-}
-
 static bool fail_outside(tw_error *error) {
     return TW_FAIL(error, TW_ERROR_INVALID,
                    "files outside the model's folder and its parent are not read; move it there, "
                    "or use --allow-files DIR");
+}
+
+/* Both paths are canonical. The root is no parent, or a model in /tmp could read anything. The
+   parent of ~/Downloads is the home folder, whose hidden files are settings and keys. */
+static bool check_near(const char *folder, const char *path, tw_error *error) {
+    if (is_under(folder, strlen(folder), path)) return true;
+    const size_t parent = (size_t)(strrchr(folder, '/') - folder);
+    if (!parent || !is_under(folder, parent, path)) return fail_outside(error);
+    return !strstr(path + parent, "/.") ||
+           TW_FAIL(error, TW_ERROR_INVALID,
+                   "hidden files outside the model's folder are not read; move it there, or use "
+                   "--allow-files DIR");
 }
 
 static bool canonical_path(const char *folder, const char *name, char resolved[PATH_MAX],
@@ -73,6 +79,6 @@ bool reach_resolve(const LoadOptions *options, const char *model_path, const cha
         !canonical_path(folder, name, resolved, error)) {
         return false;
     }
-    return is_under_parent(folder, resolved) ||
-           (widened && is_under(allowed, strlen(allowed), resolved)) || fail_outside(error);
+    return (widened && is_under(allowed, strlen(allowed), resolved)) ||
+           check_near(folder, resolved, error);
 }

@@ -17,7 +17,8 @@ bool gltf_open_draco(const GltfElement *element, GltfPrimitive *source) {
         return false;
     }
     char cause[128];
-    source->draco = draco_decode(view.data, view.size, cause, sizeof cause);
+    source->draco = draco_decode(view.data, view.size, allowance_of_unpacked_bytes(view.size),
+                                 cause, sizeof cause);
     if (!source->draco) return GLTF_FAIL(element, "cannot decode its Draco data: %s", cause);
     uint32_t triangles = draco_triangle_count(source->draco);
     if (triangles > GLTF_MAX_ACCESSOR_COUNT / 3) {

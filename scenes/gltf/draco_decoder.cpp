@@ -4,18 +4,77 @@
 #include <draco/attributes/attribute_octahedron_transform.h>
 #include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <stdexcept>
+#include <string>
 
 using draco::PointAttribute;
 
+namespace {
+
+/* The library allocates whatever the data's counts ask for. It announces each attribute first, so
+   this mesh can stop it in time. The sizes include its working copies. */
+class BoundedMesh : public draco::Mesh {
+  public:
+    explicit BoundedMesh(uint64_t most_bytes) : most_bytes(most_bytes) {
+    }
+
+    void charge(uint64_t count, uint64_t size) {
+        charged += count * size;
+        if (charged <= most_bytes) return;
+        throw std::runtime_error("it would pass the limit of " + std::to_string(most_bytes >> 20) +
+                                 " MiB for data of this size");
+    }
+
+    void SetAttribute(int id, std::unique_ptr<PointAttribute> attribute) override {
+        charge(num_points(), 16 + 16 * uint64_t{attribute->num_components()});
+        draco::Mesh::SetAttribute(id, std::move(attribute));
+    }
+
+  private:
+    uint64_t most_bytes, charged = 0;
+};
+
+} // namespace
+
 struct DracoMesh {
-    draco::Mesh mesh;
+    explicit DracoMesh(uint64_t most_bytes) : mesh(most_bytes) {
+    }
+    BoundedMesh mesh;
     std::vector<uint32_t> corners;
 };
+
+/* What is damaged here is left for the library to name. */
+static void charge_connectivity(draco::DecoderBuffer buffer, BoundedMesh &mesh) {
+    draco::DracoHeader header;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return;
+    if (header.version_major != 2 || header.version_minor != 2 ||
+        header.encoder_type != draco::TRIANGULAR_MESH) {
+        throw std::runtime_error("glTF needs a mesh in bitstream 2.2");
+    }
+    draco::GeometryMetadata metadata;
+    if (header.flags & METADATA_FLAG_MASK &&
+        !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) {
+        return;
+    }
+    uint8_t traversal = 0, seamed_attributes = 0;
+    uint32_t faces = 0, points = 0;
+    if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
+        if (!draco::DecodeVarint(&faces, &buffer) || !draco::DecodeVarint(&points, &buffer)) return;
+    } else if (!buffer.Decode(&traversal) || !draco::DecodeVarint(&points, &buffer) ||
+               !draco::DecodeVarint(&faces, &buffer) || !buffer.Decode(&seamed_attributes)) {
+        return;
+    }
+    mesh.charge(faces, 64 + 32 * uint64_t{seamed_attributes});
+    mesh.charge(points, 16);
+}
 
 static void decode(const uint8_t *bytes, size_t size, DracoMesh &result) {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(bytes), size);
+    charge_connectivity(buffer, result.mesh);
     draco::Decoder decoder;
     for (int type = 0; type < PointAttribute::NAMED_ATTRIBUTES_COUNT; type++) {
         decoder.SetSkipAttributeTransform(static_cast<PointAttribute::Type>(type));
@@ -30,9 +89,10 @@ static void decode(const uint8_t *bytes, size_t size, DracoMesh &result) {
     }
 }
 
-DracoMesh *draco_decode(const uint8_t *bytes, size_t size, char *message, size_t message_size) {
+DracoMesh *draco_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes, char *message,
+                        size_t message_size) {
     try {
-        auto result = std::make_unique<DracoMesh>();
+        auto result = std::make_unique<DracoMesh>(most_bytes);
         decode(bytes, size, *result);
         return result.release();
     } catch (const std::exception &problem) {

@@ -25,7 +25,8 @@ typedef struct DracoAttribute {
 } DracoAttribute;
 
 /* NULL on failure, with the cause in `message`. Every corner is below the point count. */
-DracoMesh *draco_decode(const uint8_t *bytes, size_t size, char *message, size_t message_size);
+DracoMesh *draco_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes, char *message,
+                        size_t message_size);
 void draco_free(DracoMesh *mesh);
 
 uint32_t draco_point_count(const DracoMesh *mesh);

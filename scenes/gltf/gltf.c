@@ -43,6 +43,7 @@ static void free_reader(GltfReader *reader) {
     json_decref(reader->root.json);
     json_decref(reader->warnings_given);
     json_decref(reader->files_read);
+    json_decref(reader->image_files);
 }
 
 bool gltf_load(Scene *scene, const char *path, const LoadOptions *options,
@@ -53,10 +54,13 @@ bool gltf_load(Scene *scene, const char *path, const LoadOptions *options,
     reader.root.reader = &reader;
     reader.warnings_given = json_object();
     reader.files_read = json_object();
-    bool done = ((reader.warnings_given && reader.files_read) || TW_OUT_OF_MEMORY(&cause)) &&
+    reader.image_files = json_object();
+    bool done = ((reader.warnings_given && reader.files_read && reader.image_files) ||
+                 TW_OUT_OF_MEMORY(&cause)) &&
                 gltf_read_document(&reader) && create_tables(&reader) && gltf_read_nodes(&reader) &&
                 gltf_place_joints(&reader) && gltf_read_camera(&reader) &&
-                gltf_read_animations(&reader);
+                gltf_read_animations(&reader) &&
+                allowance_check_scene(scene, reader.input_bytes, &cause);
     scene->honors_choices = true;
     free_reader(&reader);
     if (!done && error) *error = cause;

@@ -69,14 +69,14 @@ static bool add_instances(const GltfElement *element, const GltfMesh *mesh,
 static bool count_draws(const GltfElement *element, const GltfMesh *mesh, uint64_t copies) {
     GltfReader *reader = element->reader;
     reader->drawn_primitives += mesh->primitive_count * copies;
-    if (reader->drawn_primitives > GLTF_MAX_DRAWN_PRIMITIVES) {
+    if (reader->drawn_primitives > LIMIT_DRAWN_PRIMITIVES) {
         return GLTF_REFUSE(element, "the scene passes the limit of %d drawn primitives",
-                           GLTF_MAX_DRAWN_PRIMITIVES);
+                           LIMIT_DRAWN_PRIMITIVES);
     }
     reader->drawn_triangles += mesh->triangle_count * copies;
-    if (reader->drawn_triangles > GLTF_MAX_DRAWN_TRIANGLES) {
+    if (reader->drawn_triangles > LIMIT_DRAWN_TRIANGLES) {
         return GLTF_REFUSE(element, "the scene passes the limit of %d drawn triangles",
-                           GLTF_MAX_DRAWN_TRIANGLES);
+                           LIMIT_DRAWN_TRIANGLES);
     }
     return true;
 }

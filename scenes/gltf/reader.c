@@ -8,8 +8,6 @@
 
 #include "scenes/file.h"
 
-enum { MIB_SHIFT = 20 };
-
 /* Adds `key` to the set, and says whether it is new. Without memory, everything is new. */
 static bool first_time(json_t *set, const char *key) {
     if (json_object_get(set, key)) return false;
@@ -30,15 +28,13 @@ void gltf_warn(GltfReader *reader, const char *format, ...) {
 
 bool gltf_charge(const GltfElement *owner, uint64_t bytes) {
     GltfReader *reader = owner->reader;
-    uint64_t limit_mib = GLTF_FREE_DECODED_MIB +
-                         (reader->input_bytes * GLTF_DECODED_BYTES_PER_INPUT_BYTE >> MIB_SHIFT);
-    if (limit_mib > GLTF_MAX_DECODED_MIB) limit_mib = GLTF_MAX_DECODED_MIB;
+    const uint64_t limit = allowance_of_decoded_bytes(reader->input_bytes);
     reader->decoded_bytes += bytes;
-    if (reader->decoded_bytes <= limit_mib << MIB_SHIFT) return true;
+    if (reader->decoded_bytes <= limit) return true;
     return GLTF_REFUSE(owner,
                        "decoded data passes the limit of %" PRIu64 " MiB for a model of this "
                        "size",
-                       limit_mib);
+                       limit >> MIB_SHIFT);
 }
 
 void *gltf_allocate(const GltfElement *owner, uint64_t count, size_t size) {
@@ -53,10 +49,6 @@ bool gltf_read_file(GltfReader *reader, const char *path, GltfBytes *bytes) {
     /* If this fails, so will the read, and it gives the cause. */
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
         uint64_t size = (uint64_t)status.st_size;
-        if (size > (uint64_t)GLTF_MAX_FILE_MIB << MIB_SHIFT) {
-            return TW_FAIL(reader->error, TW_ERROR_UNSUPPORTED,
-                           "larger than the limit of %d MiB for a file", GLTF_MAX_FILE_MIB);
-        }
         /* Naming one file many times earns nothing. */
         char identity[48];
         snprintf(identity, sizeof identity, "%ju %ju", (uintmax_t)status.st_dev,

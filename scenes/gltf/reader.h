@@ -6,6 +6,7 @@
 #ifndef SCENES_GLTF_READER_H
 #define SCENES_GLTF_READER_H
 
+#include "scenes/allowance.h"
 #include "scenes/gltf/element.h"
 #include "scenes/gltf/libraries.h"
 #include "scenes/gltf/playback.h"
@@ -14,17 +15,7 @@
 #define GLTF_DRACO "KHR_draco_mesh_compression"
 #define GLTF_MESHOPT "EXT_meshopt_compression"
 
-enum {
-    GLTF_MAX_NODES = 1000000,
-    GLTF_MAX_DRAWN_PRIMITIVES = 1000000,
-    GLTF_MAX_DRAWN_TRIANGLES = 250000000,
-    GLTF_MAX_ACCESSOR_COUNT = 300000000,
-    GLTF_MAX_FILE_MIB = 4096,
-    /* Memory is earned by input, so that a small file cannot demand gigabytes. */
-    GLTF_FREE_DECODED_MIB = 512,
-    GLTF_DECODED_BYTES_PER_INPUT_BYTE = 32,
-    GLTF_MAX_DECODED_MIB = 16384,
-};
+enum { GLTF_MAX_ACCESSOR_COUNT = 300000000 };
 
 typedef struct GltfBytes {
     uint8_t *data;
@@ -77,6 +68,7 @@ struct GltfReader {
     GltfNode *nodes;
 
     json_t *warnings_given, *files_read; /* objects used as sets of strings */
+    json_t *image_files;                 /* from a URI to the scene's image */
     uint64_t input_bytes, decoded_bytes, drawn_primitives, drawn_triangles;
     uint32_t *vertex_slots; /* scratch for GltfSelection, all zero between primitives */
     uint32_t vertex_slot_count;

@@ -99,12 +99,19 @@ static bool read_image(const GltfElement *element, GltfPlace *place) {
     const char *uri = NULL;
     GltfBytes bytes = {0};
     if (!gltf_string(element, "uri", &uri)) return false;
+    /* Some exporters write an image for each use of a file. */
+    const bool names_file = uri && !gltf_is_data_uri(uri);
+    const json_t *known = names_file ? json_object_get(reader->image_files, uri) : NULL;
+    if (known) {
+        place->index = (int32_t)json_integer_value(known);
+        return true;
+    }
     if (uri ? !read_image_uri(element, uri, &bytes) : !copy_image_view(element, &bytes)) {
         return false;
     }
     if (!bytes.data) return true;
 
-    const char *label = uri && !gltf_is_data_uri(uri) ? uri : gltf_label(element, NULL);
+    const char *label = names_file ? uri : gltf_label(element, NULL);
     char name[sizeof element->name + sizeof(GltfQuote) + sizeof " ()"];
     if (label) snprintf(name, sizeof name, "%s (%s)", element->name, gltf_quote(label).text);
     place->index = (int32_t)reader->scene->image_count;
@@ -115,7 +122,9 @@ static bool read_image(const GltfElement *element, GltfPlace *place) {
     }
     image->bytes = bytes.data;
     image->size = bytes.size;
-    return true;
+    return !names_file ||
+           json_object_set_new(reader->image_files, uri, json_integer(place->index)) == 0 ||
+           TW_OUT_OF_MEMORY(reader->error);
 }
 
 /* KHR_texture_transform: scale, then rotate, then offset. */

@@ -15,7 +15,9 @@ static bool starts_with(ImageBytes file, const char *signature) {
 }
 
 /* After the signature: the block's three sides in a byte each, then the image's in three each. */
-static bool read_astc(ImageBytes file, tw_texture_desc *desc, tw_error *error) {
+static bool read_astc(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrangement,
+                      tw_error *error) {
+    (void)arrangement;
     ImageBytes header;
     if (!container_slice(file, 0, 16, "the header", &header, error)) return false;
     uint32_t sides[3];
@@ -29,15 +31,19 @@ static bool read_astc(ImageBytes file, tw_texture_desc *desc, tw_error *error) {
            container_set_level(desc, 0, file, header.size, image_level_bytes(desc, 0), error);
 }
 
-static bool read_with_stb(ImageBytes file, DecodedImage *decoded, tw_error *error) {
+/* A bad header leaves the size at 0, since only decoding gives the true reason. A BMP whose rows
+   run downward has a negative height. */
+static bool read_size_with_stb(ImageBytes file, tw_texture_desc *desc, tw_error *error) {
     if (file.size > INT_MAX) return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "the file is over 2 GB");
     int size = (int)file.size, width, height, channels;
     if (stbi_is_hdr_from_memory(file.data, size)) return container_refuse_hdr(error);
-    /* Where the header is bad, only decoding gives the true reason. */
-    if (stbi_info_from_memory(file.data, size, &width, &height, &channels) &&
-        !container_set_size(&decoded->desc, (uint32_t)width, (uint32_t)height, 1, error)) {
-        return false;
-    }
+    return !stbi_info_from_memory(file.data, size, &width, &height, &channels) ||
+           container_set_size(desc, (uint32_t)width, (uint32_t)llabs(height), 1, error);
+}
+
+static bool read_with_stb(ImageBytes file, DecodedImage *decoded, tw_error *error) {
+    if (!read_size_with_stb(file, &decoded->desc, error)) return false;
+    int size = (int)file.size, width, height, channels;
     errno = 0;
     decoded->storage = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
     decoded->desc.levels[0] = decoded->storage;
@@ -95,23 +101,34 @@ static bool rearrange(DecodedImage *decoded, const ImageArrangement *arrangement
     return true;
 }
 
-static bool read_any(ImageBytes file, DecodedImage *decoded, ImageArrangement *arrangement,
-                     tw_error *error) {
-    if (starts_with(file, "\x13\xAB\xA1\x5C")) return read_astc(file, &decoded->desc, error);
-    if (starts_with(file, "\xABKTX 11\xBB\r\n\x1A\n")) {
-        return ktx1_read(file, &decoded->desc, arrangement, error);
-    }
-    if (starts_with(file, "\xABKTX 20\xBB\r\n\x1A\n")) {
-        return ktx2_read(file, &decoded->desc, arrangement, error);
-    }
-    return read_with_stb(file, decoded, error);
+typedef bool ContainerReader(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrangement,
+                             tw_error *error);
+
+/* NULL for a file that is left to stb_image. */
+static ContainerReader *reader_of(ImageBytes file) {
+    if (starts_with(file, "\x13\xAB\xA1\x5C")) return read_astc;
+    if (starts_with(file, "\xABKTX 11\xBB\r\n\x1A\n")) return ktx1_read;
+    return starts_with(file, "\xABKTX 20\xBB\r\n\x1A\n") ? ktx2_read : NULL;
+}
+
+uint64_t image_texel_count(const SceneImage *image) {
+    if (image->width) return (uint64_t)image->width * image->height;
+    const ImageBytes file = {image->bytes, image->size};
+    ContainerReader *read = reader_of(file);
+    tw_texture_desc desc = {0};
+    const bool valid = read ? read(file, &desc, &(ImageArrangement){0}, NULL)
+                            : read_size_with_stb(file, &desc, NULL);
+    return valid ? (uint64_t)desc.width * desc.height : 0;
 }
 
 bool image_decode_file(const uint8_t *bytes, size_t size, DecodedImage *decoded, tw_error *error) {
     *decoded = (DecodedImage){0};
     ImageArrangement arrangement = {0};
-    if (read_any((ImageBytes){bytes, size}, decoded, &arrangement, error) &&
-        rearrange(decoded, &arrangement, error)) {
+    const ImageBytes file = {bytes, size};
+    ContainerReader *read = reader_of(file);
+    if (read ? read(file, &decoded->desc, &arrangement, error) &&
+                   rearrange(decoded, &arrangement, error)
+             : read_with_stb(file, decoded, error)) {
         return true;
     }
     decoded_image_free(decoded);

@@ -20,6 +20,9 @@ TW_MUST_CHECK bool image_decode(const SceneImage *image, DecodedImage *decoded, 
 TW_MUST_CHECK bool image_decode_file(const uint8_t *bytes, size_t size, DecodedImage *decoded,
                                      tw_error *error);
 
+/* Of the first level, from the header alone; 0 if that is bad. */
+uint64_t image_texel_count(const SceneImage *image);
+
 void decoded_image_free(DecodedImage *decoded);
 
 #endif

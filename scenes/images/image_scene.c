@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scenes/allowance.h"
 #include "scenes/file.h"
 #include "scenes/images/image.h"
 #include "scenes/images/levels.h"
@@ -86,6 +87,7 @@ bool image_scene_load(Scene *scene, const char *path, tw_error *error) {
 
     DecodedImage decoded;
     if (!file_read(path, &image->bytes, &image->size, error) ||
+        !allowance_check_scene(scene, image->size, error) ||
         !image_decode_file(image->bytes, image->size, &decoded, error)) {
         return false;
     }

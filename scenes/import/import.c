@@ -64,10 +64,21 @@ static bool read_reply(Wire *wire, Scene *scene, const char *path, const SceneWa
     return TW_FAIL(error, TW_ERROR_INVALID, "the importer's reply is damaged");
 }
 
+/* The helper sends each texture file once. */
+static uint64_t input_bytes(const Scene *scene, const char *path) {
+    struct stat status;
+    uint64_t bytes = stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+    for (uint32_t i = 0; i < scene->image_count; i++) {
+        if (!scene->images[i].width) bytes += scene->images[i].size;
+    }
+    return bytes;
+}
+
 bool import_read_reply(Scene *scene, const uint8_t *bytes, size_t size, const char *path,
                        const SceneWarnings *warnings, tw_error *error) {
     bool done =
-        read_reply(&(Wire){.input = bytes, .remaining = size}, scene, path, warnings, error);
+        read_reply(&(Wire){.input = bytes, .remaining = size}, scene, path, warnings, error) &&
+        allowance_check_scene(scene, input_bytes(scene, path), error);
     for (uint32_t i = 0; done && i < scene->primitive_count; i++) {
         done = complete_primitive(scene, &scene->primitives[i]) || TW_OUT_OF_MEMORY(error);
     }

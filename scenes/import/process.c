@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -17,7 +18,7 @@
 
 #include "scenes/import/locations.h"
 
-enum { FREE_MIB = 2048, BYTES_PER_INPUT_BYTE = 100, FREE_SECONDS = 30, SECONDS_PER_MIB = 2 };
+enum { FREE_MIB = 1024, BYTES_PER_INPUT_BYTE = 100, FREE_SECONDS = 30, SECONDS_PER_MIB = 2 };
 
 ImportLimits import_limits(const char *model_path) {
     struct stat status;
@@ -25,6 +26,27 @@ ImportLimits import_limits(const char *model_path) {
     if (size > UINT32_MAX) size = UINT32_MAX;
     return (ImportLimits){((uint64_t)FREE_MIB << 20) + size * BYTES_PER_INPUT_BYTE,
                           FREE_SECONDS + (uint32_t)(size >> 20) * SECONDS_PER_MIB};
+}
+
+static void lower_limit(unsigned resource, rlim_t value) {
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= value) return;
+    limit.rlim_cur = value;
+    setrlimit(resource, &limit);
+}
+
+void import_confine(ImportLimits limits) {
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, limits.seconds + 1);
+    /* Counted from what is mapped already, which under a sanitizer is terabytes. */
+    char pages[32] = "";
+    FILE *status = fopen("/proc/self/statm", "re");
+    if (status) {
+        if (!fgets(pages, sizeof pages, status)) pages[0] = 0;
+        fclose(status);
+    }
+    uint64_t mapped = strtoull(pages, NULL, 10);
+    lower_limit(RLIMIT_AS, mapped * (uint64_t)getpagesize() + limits.bytes);
 }
 
 /* The folder of the program or shared library that holds this code, with a final slash. */

@@ -21,6 +21,9 @@ typedef struct ImportReply {
 /* Limits are earned by input, so that a small file cannot demand much. */
 ImportLimits import_limits(const char *model_path);
 
+/* Holds the calling process to them. */
+void import_confine(ImportLimits limits);
+
 TW_MUST_CHECK bool import_find_helper(char path[PATH_MAX], tw_error *error);
 
 /* Runs `helper MODEL [ALLOWED_FOLDER]` and collects what it writes. */

@@ -80,7 +80,7 @@ bool wire_message(Wire *wire, WireMessage *message) {
     message->kind = word(wire, message->kind, WIRE_SCENE + 1);
     message->content.status = word(wire, message->content.status, TW_ERROR_SYSTEM + 1);
     text(wire, message->content.message, message->content.message);
-    return !wire->failure;
+    return require(wire, message->kind == WIRE_SCENE || message->content.message[0]);
 }
 
 static void transfer_image(Wire *wire, Scene *scene, uint32_t index) {
@@ -123,8 +123,8 @@ static void transfer_primitive(Wire *wire, Scene *scene, uint32_t index) {
     if (!allocated(wire, primitive)) return;
     primitive->topology = word(wire, primitive->topology, TW_POINTS + 1);
     primitive->material = word(wire, primitive->material, scene->material_count);
-    primitive->vertex_count = word(wire, primitive->vertex_count, 3 * WIRE_MAX_DRAWN_TRIANGLES);
-    primitive->triangle_count = word(wire, primitive->triangle_count, WIRE_MAX_DRAWN_TRIANGLES);
+    primitive->vertex_count = word(wire, primitive->vertex_count, 3 * LIMIT_DRAWN_TRIANGLES);
+    primitive->triangle_count = word(wire, primitive->triangle_count, LIMIT_DRAWN_TRIANGLES);
     size_t vertices = primitive->vertex_count;
     size_t corners = (size_t)primitive->triangle_count * scene_corners(primitive->topology);
     primitive->indices = array(wire, primitive->indices, corners * sizeof(uint32_t));
@@ -156,7 +156,7 @@ static void transfer_node(Wire *wire, Scene *scene, uint32_t index) {
 
 static void transfer_each(Wire *wire, Scene *scene, uint32_t count,
                           void (*transfer_one)(Wire *, Scene *, uint32_t)) {
-    count = word(wire, count, WIRE_MAX_NODES + 1);
+    count = word(wire, count, LIMIT_NODES + 1);
     for (uint32_t i = 0; i < count && !wire->failure; i++) transfer_one(wire, scene, i);
 }
 
@@ -173,5 +173,5 @@ bool wire_scene(Wire *wire, Scene *scene) {
             drawn += scene->primitives[node->first_primitive + k].triangle_count;
         }
     }
-    return require(wire, drawn <= WIRE_MAX_DRAWN_TRIANGLES && wire->remaining == 0);
+    return require(wire, drawn <= LIMIT_DRAWN_TRIANGLES && wire->remaining == 0);
 }

@@ -6,9 +6,7 @@
 
 #include <stdio.h>
 
-#include "scenes/scene.h"
-
-enum { WIRE_MAX_NODES = 1000000, WIRE_MAX_DRAWN_TRIANGLES = 250000000 };
+#include "scenes/allowance.h"
 
 typedef struct Wire {
     FILE *output; /* NULL for reading */

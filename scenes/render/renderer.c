@@ -4,6 +4,9 @@
 
 #include "scenes/render/state.h"
 
+/* Room for 7680x4320 at 16 samples, which takes 4 GiB of color and depth. */
+enum { RENDER_MAX_SAMPLES = 1 << 29 };
+
 bool render_options_check(const RenderOptions *options, tw_error *error) {
     const char *problem = NULL;
     if (options->deferred && options->samples > 1) {
@@ -20,6 +23,10 @@ bool render_options_check(const RenderOptions *options, tw_error *error) {
         problem = "--environment needs --shader pbr and --lighting studio";
     } else if (options->stereo && options->width < 2) {
         problem = "--stereo needs a width of at least 2";
+    } else if ((uint64_t)options->width * options->height * options->samples > RENDER_MAX_SAMPLES) {
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                       "--size %ux%u with --msaa %u passes the limit of %d samples", options->width,
+                       options->height, options->samples, RENDER_MAX_SAMPLES);
     }
     return !problem || TW_FAIL(error, TW_ERROR_INVALID, "%s", problem);
 }

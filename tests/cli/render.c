@@ -84,6 +84,7 @@ START_TEST(a_given_plane_clips) {
     ck_assert_int_eq(find_blot("out.png").count, 0);
     RUN_OK(RENDER "--size 16x16 --far 0.001");
     ck_assert_int_eq(find_blot("out.png").count, 0);
+    expect_trouble(RENDER "--size 8192x8192 --msaa 16", "passes the limit of 536870912 samples");
     expect_trouble(RENDER "--near 2 --far 2", "--near must be less than --far");
     expect_trouble(RENDER "--eye 1,2,3 --target 1,2,3", "--eye and --target");
 }

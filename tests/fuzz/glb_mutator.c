@@ -32,7 +32,7 @@ static size_t add_children(json_t *parent, Slot *slots, size_t count) {
 }
 
 static json_t *other_number(double number, unsigned *seed) {
-    static const double edges[] = {-1,  0.5,   255,   256,  65535,  65536, 3e8,   4294967295,
+    static const double edges[] = {-1,   0.5,   255,    256,  65535, 65536, 3e8,   4294967295,
                                    9e15, 1e-30, 1e-320, 3e38, -3e38, 1e160, 1e308, -1e308};
     switch (below(seed, 4)) {
     case 0:

@@ -31,7 +31,8 @@ START_TEST(a_target_accepts_its_seeds) {
     glob_t seeds;
     ck_assert_msg(glob(source_path(pattern).text, 0, NULL, &seeds) == 0, "no %s", pattern);
     for (size_t i = 0; i < seeds.gl_pathc; i++) {
-        if (strcmp(basename(seeds.gl_pathv[i]), "meson.build") != 0) replay(target, seeds.gl_pathv[i]);
+        if (strcmp(basename(seeds.gl_pathv[i]), "meson.build") != 0)
+            replay(target, seeds.gl_pathv[i]);
     }
     globfree(&seeds);
 }

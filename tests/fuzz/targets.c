@@ -16,21 +16,14 @@ const FuzzTarget fuzz_targets[] = {
     {"meshopt", "glb", fuzz_gltf},
 #endif
 #if IMPORT_ENABLED
-    {"obj", "obj", fuzz_model},
-    {"mtl", "mtl", fuzz_mtl},
-    {"ply", "ply", fuzz_model},
-    {"stl", "stl", fuzz_model},
+    {"obj", "obj", fuzz_model},       {"mtl", "mtl", fuzz_mtl},
+    {"ply", "ply", fuzz_model},       {"stl", "stl", fuzz_model},
 #endif
-    {"wire", "bin", fuzz_wire},
-    {"texture", "ktx", fuzz_texture},
-    {"hdr", "hdr", fuzz_hdr},
-    {"suite", "ini", fuzz_suite},
-    {"preset", "ini", fuzz_preset},
-    {"lesson", "ini", fuzz_lesson},
-    {"formula", "txt", fuzz_formula},
-    {"core", "txt", fuzz_core},
-    {"queues", "txt", fuzz_queues},
-    {"options", "txt", fuzz_options},
+    {"wire", "bin", fuzz_wire},       {"texture", "ktx", fuzz_texture},
+    {"hdr", "hdr", fuzz_hdr},         {"suite", "ini", fuzz_suite},
+    {"preset", "ini", fuzz_preset},   {"lesson", "ini", fuzz_lesson},
+    {"formula", "txt", fuzz_formula}, {"core", "txt", fuzz_core},
+    {"queues", "txt", fuzz_queues},   {"options", "txt", fuzz_options},
 };
 const int fuzz_target_count = sizeof fuzz_targets / sizeof *fuzz_targets;
 

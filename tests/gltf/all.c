@@ -8,6 +8,7 @@ void add_tests(TCase *tests) {
     add_feature_tests(tests);
     add_file_tests(tests);
     add_geometry_tests(tests);
+    add_limit_tests(tests);
     add_motion_tests(tests);
     add_scene_tests(tests);
 }

@@ -12,6 +12,7 @@ test_programs += [
       'test_features.c',
       'test_files.c',
       'test_geometry.c',
+      'test_limits.c',
       'test_motion.c',
       'test_scene.c',
     ),

@@ -81,26 +81,6 @@ START_TEST(an_error_names_the_element) {
 }
 END_TEST
 
-static void repeat_first(json_t *array, int length) {
-    for (int i = 1; i < length; i++) json_array_append(array, json_array_get(array, 0));
-}
-
-START_TEST(instancing_is_limited) {
-    Model model = model_square();
-    model_edit(&model, "scene=null; scenes=null");
-    repeat_first(json_object_get(model.json, "nodes"), 1001);
-    if (_i == 0) {
-        json_t *mesh = json_array_get(json_object_get(model.json, "meshes"), 0);
-        repeat_first(json_object_get(mesh, "primitives"), 1000);
-    } else {
-        model_edit(&model, "accessors/3/bufferView=null; accessors/3/count=750000");
-    }
-    expect_error(model_save(&model, "model.gltf"),
-                 _i == 0 ? "nodes[1000]: the scene passes the limit of 1000000 drawn primitives"
-                         : "nodes[1000]: the scene passes the limit of 250000000 drawn triangles");
-}
-END_TEST
-
 enum { GLB_ROOM = 2048, GLB_TEXT_START = 20 };
 
 static size_t pack_sample(uint8_t bytes[GLB_ROOM]) {
@@ -158,7 +138,6 @@ END_TEST
 
 void add_error_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_error_names_the_element, 0, LENGTH(error_cases));
-    tcase_add_loop_test(tests, instancing_is_limited, 0, 2);
     tcase_add_loop_test(tests, a_truncated_file_is_called_so, 0, 2);
     tcase_add_test(tests, a_corrupted_file_gives_a_valid_scene_or_a_message);
 }

@@ -107,11 +107,44 @@ START_TEST(pipes_and_huge_files_are_refused_unread) {
 }
 END_TEST
 
+START_TEST(only_regular_files_are_read_through_links) {
+    TestPath path = save_with_buffer("link", "../data/a.bin"),
+             link = scratch_path("outer/inner/link");
+    ck_assert_int_eq(symlink("../data/a.bin", link.text), 0);
+    expect_square(path);
+    ck_assert_int_eq(mkfifo(scratch_path("outer/data/pipe").text, 0600), 0);
+    static const char *const cases[][2] = {
+        {"../data/pipe", "buffers[0]: link: not a regular file"},
+        {"../data", "buffers[0]: link: not a regular file"},
+        {"link", "buffers[0]: link: Too many levels of symbolic links"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        ck_assert(unlink(link.text) == 0 && symlink(cases[i][0], link.text) == 0);
+        expect_error(path, cases[i][1]);
+    }
+    path = save_with_buffer("door/a.bin", "../../outer2/a.bin");
+    ck_assert_int_eq(symlink("../../outer2", scratch_path("outer/inner/door").text), 0);
+    expect_error(path, "buffers[0]: door/a.bin" OUTSIDE);
+}
+END_TEST
+
+START_TEST(hidden_files_beside_the_models_folder_are_out_of_reach) {
+    ck_assert(!mkdir(scratch_path("outer").text, 0700) &&
+              !mkdir(scratch_path("outer/.private").text, 0700));
+    expect_error(save_with_buffer("../.private/a.bin", "../.private/a.bin"),
+                 "buffers[0]: ../.private/a.bin: hidden files outside the model's folder are not "
+                 "read; move it there, or use --allow-files DIR");
+    expect_square(save_with_buffer(".a.bin", ".a.bin"));
+}
+END_TEST
+
 void add_file_tests(TCase *tests) {
     tcase_add_test(tests, a_glb_loads_and_its_header_is_checked);
     tcase_add_test(tests, a_byte_order_mark_and_crlf_change_nothing);
     tcase_add_loop_test(tests, uris_load_as_exporters_write_them, 0, LENGTH(uri_cases));
     tcase_add_test(tests, files_beyond_the_parent_folder_are_refused);
     tcase_add_test(tests, an_allowed_folder_is_within_reach_and_no_other);
+    tcase_add_test(tests, only_regular_files_are_read_through_links);
+    tcase_add_test(tests, hidden_files_beside_the_models_folder_are_out_of_reach);
     tcase_add_test(tests, pipes_and_huge_files_are_refused_unread);
 }

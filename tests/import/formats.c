@@ -117,6 +117,26 @@ START_TEST(files_that_cannot_be_had_are_warnings) {
 }
 END_TEST
 
+START_TEST(one_texture_under_many_names_is_held_once) {
+    write_tga("a.tga");
+    Loaded loaded = load_with_library("newmtl a\nmap_Kd a.tga\nmap_Ke ./a.tga\n");
+    ck_assert_uint_eq(loaded.scene.image_count, 1);
+    ck_assert_int_eq(loaded.scene.materials->maps[SCENE_MAP_EMISSIVE].image, 0);
+    scene_free(&loaded.scene);
+}
+END_TEST
+
+START_TEST(a_small_file_cannot_demand_a_huge_texture) {
+    /* The header of a TGA file of 16384x16384 texels. */
+    static const uint8_t header[18] = {[2] = 2, [13] = 0x40, [15] = 0x40, [16] = 24};
+    write_scratch("a.tga", header, sizeof header);
+    write_text("a.mtl", "newmtl a\nmap_Kd a.tga\n");
+    expect_error(write_text("a.obj", "mtllib a.mtl\nusemtl a\n" TRIANGLE),
+                 "it has 1024 MiB of decoded images; the limit for a file of this size is 512");
+    expect_error(write_scratch("a.png", header, sizeof header), "1024 MiB of decoded images");
+}
+END_TEST
+
 START_TEST(bad_models_are_errors) {
     static const char *const cases[][3] = {
         {"a.obj", CORNERS "f 1 2 3\nf 1 2", "truncated"},
@@ -199,6 +219,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, map_options_are_applied);
     tcase_add_loop_test(tests, textures_are_found_under_stale_names, 0, 3);
     tcase_add_test(tests, files_that_cannot_be_had_are_warnings);
+    tcase_add_test(tests, one_texture_under_many_names_is_held_once);
+    tcase_add_test(tests, a_small_file_cannot_demand_a_huge_texture);
     tcase_add_loop_test(tests, bad_models_are_errors, 0, 12);
     tcase_add_test(tests, strips_keep_their_winding);
     tcase_add_test(tests, a_point_cloud_has_srgb_colors);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "scenes/import/import.h"
 #include "scenes/import/process.h"
 #include "scenes/import/wire.h"
 #include "scenes/load.h"
@@ -78,6 +79,20 @@ START_TEST(a_damaged_reply_is_refused_or_harmless) {
 }
 END_TEST
 
+START_TEST(an_error_with_no_text_is_a_damaged_reply) {
+    char *bytes;
+    size_t size;
+    Wire wire = {.output = open_memstream(&bytes, &size)};
+    wire_message(&wire, &(WireMessage){.kind = WIRE_ERROR});
+    fclose(wire.output);
+    Scene scene = {0};
+    tw_error error;
+    ck_assert(!import_read_reply(&scene, (uint8_t *)bytes, size, "a.obj", NULL, &error));
+    ck_assert_str_eq(error.message, "the importer's reply is damaged");
+    free(bytes);
+}
+END_TEST
+
 START_TEST(an_unknown_extension_lists_the_formats) {
     Scene scene;
     tw_error error;
@@ -89,5 +104,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_failing_helper_is_an_error, 0, 4);
     tcase_add_test(tests, a_damaged_reply_is_refused_or_harmless);
+    tcase_add_test(tests, an_error_with_no_text_is_a_damaged_reply);
     tcase_add_test(tests, an_unknown_extension_lists_the_formats);
 }

@@ -6,6 +6,8 @@
 
 #include "scenes/import/helper/importer.h"
 
+enum { MAX_MATERIALS = 50000 };
+
 static char *take_word(char **cursor) {
     *cursor += strspn(*cursor, " \t");
     char *word = *cursor;
@@ -84,6 +86,10 @@ static bool parse_library(Importer *importer, char *text, const char *folder) {
         char *line = strsep(&text, "\n");
         const char *keyword = take_word(&line);
         if (strcasecmp(keyword, "newmtl") == 0) {
+            if (importer->library_count == MAX_MATERIALS) {
+                return TW_FAIL(importer->error, TW_ERROR_UNSUPPORTED,
+                               "its libraries pass the limit of %d materials", MAX_MATERIALS);
+            }
             Phong *grown =
                 reallocarray(importer->library, importer->library_count + 1, sizeof *grown);
             if (!grown) return TW_OUT_OF_MEMORY(importer->error);

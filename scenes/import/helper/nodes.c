@@ -120,8 +120,8 @@ static bool read_mesh(Walk *walk, const struct aiNode *node, unsigned index) {
 }
 
 static SceneNode *add_node(Importer *importer, const struct aiNode *node, int32_t parent) {
-    if (importer->scene->node_count == WIRE_MAX_NODES) {
-        (void)IMPORT_FAIL(importer, "it has more than %d nodes", WIRE_MAX_NODES);
+    if (importer->scene->node_count == LIMIT_NODES) {
+        (void)IMPORT_FAIL(importer, "it has more than %d nodes", LIMIT_NODES);
         return NULL;
     }
     /* The root of an OBJ file would bear the name that assimp was given. */
@@ -170,8 +170,8 @@ bool nodes_add(Importer *importer) {
     free(walk.materials);
     if (!done) return false;
     if (walk.drawn == 0) return IMPORT_FAIL(importer, "it has no triangles, lines or points");
-    if (walk.drawn > WIRE_MAX_DRAWN_TRIANGLES) {
-        return IMPORT_FAIL(importer, "it draws over %d triangles", WIRE_MAX_DRAWN_TRIANGLES);
+    if (walk.drawn > LIMIT_DRAWN_TRIANGLES) {
+        return IMPORT_FAIL(importer, "it draws over %d triangles", LIMIT_DRAWN_TRIANGLES);
     }
     if (source->mNumAnimations > 0) {
         importer_warn(importer, "drawing the saved pose: only glTF animations are played");

@@ -15,6 +15,17 @@ static int32_t image_named(const Scene *scene, const char *name) {
     return SCENE_NONE;
 }
 
+/* One file has many names. */
+static int32_t image_holding(const Scene *scene, Bytes file) {
+    for (uint32_t i = 0; i < scene->image_count; i++) {
+        const SceneImage *image = &scene->images[i];
+        if (image->size == file.size && !memcmp(image->bytes, file.data, file.size)) {
+            return (int32_t)i;
+        }
+    }
+    return SCENE_NONE;
+}
+
 /* Takes the bytes, which may be NULL for a lack of memory. */
 static int32_t add_image(Importer *importer, const char *name, void *bytes, size_t size,
                          uint32_t width, uint32_t height) {
@@ -68,7 +79,10 @@ int32_t textures_find(Importer *importer, const char *name) {
     }
     if ((embedded || source_read_named(importer, name, &file, &problem)) &&
         is_image(file, &problem)) {
-        return add_image(importer, name, file.data, file.size, 0, 0);
+        known = image_holding(importer->scene, file);
+        if (known == SCENE_NONE) return add_image(importer, name, file.data, file.size, 0, 0);
+        free(file.data);
+        return known;
     }
     free(file.data);
     importer_warn(importer, "drawing without the texture %s: %s", name, problem.message);
