@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "app/golden/suite.h"
+#include "app/view_syntax.h"
 #include "cli/commands.h"
-#include "viewer/syntax.h"
 
 enum { DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE };
 

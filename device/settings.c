@@ -1,7 +1,7 @@
 #include "tilewright/settings.h"
 
-#include "device/choices.h"
 #include "device/validate.h"
+#include "hardware/choices.h"
 
 #define SETTING_ROW(id, name, backends, initial, words, least, most, help) \
     {{name, help, backends}, initial, least, most, words},

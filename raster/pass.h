@@ -74,6 +74,8 @@ static inline uint32_t sample_code(const SamplePattern *pattern, uint32_t sample
 }
 
 typedef struct Pass {
+    Arena arena; /* kept from pass to pass */
+
     /* The host, which outlives the pass. */
     const Kernels *kernels;
     JobPool *pool;
@@ -99,7 +101,6 @@ typedef struct Pass {
     atomic_bool out_of_memory;
 
     /* Kept from pass to pass. */
-    Arena arena;
     Buffer draw_space, counter_space, wave_space, packet_space, extent_space, batch_space,
         canvas_space, backend_space;
 } Pass;

@@ -135,7 +135,7 @@ static void link_children(const NodePlan *plan, Node8 *node) {
         const BvhLink link = plan->links[child];
         *(link > LINK_INDEX ? &node->first_item : &node->first_node) = link & LINK_INDEX;
     }
-    for (uint32_t child = 0; child < plan->count; child++) {
+    for (uint32_t child = 0; child < plan->count && child < sizeof node->children; child++) {
         const uint32_t link = plan->links[child], items = link >> LINK_COUNT_SHIFT;
         const uint32_t offset = (link & LINK_INDEX) - (items ? node->first_item : node->first_node);
         node->children[child] = (uint8_t)(offset | items << 5);

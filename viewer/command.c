@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "app/report/text.h"
+#include "app/view_syntax.h"
 #include "viewer/navigation.h"
-#include "viewer/syntax.h"
 
 /* Those that the shot replaces, or that have no meaning for one picture. */
 static const char *const own_options[] = {

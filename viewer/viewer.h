@@ -2,8 +2,8 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "app/view_syntax.h"
 #include "viewer/render_thread.h"
-#include "viewer/syntax.h"
 #include "viewer/ui/controls.h"
 #include "viewer/window.h"
 

@@ -15,6 +15,7 @@ KERNELS(DECLARE_KERNEL)
 
 /* Visits the vectors that make up a block's 16 pixels or a tile's 16 blocks. */
 #define EACH_PART(first) UNROLLED for (uint32_t first = 0; (first) < 16; (first) += LANES)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The four bits of quads_touched, side by side. */
 WIDE uint32_t quad_set(uint32_t touched) {

@@ -1,6 +1,6 @@
 /* The values that a setting or a preset's key takes, and their text. */
-#ifndef DEVICE_CHOICES_H
-#define DEVICE_CHOICES_H
+#ifndef HARDWARE_CHOICES_H
+#define HARDWARE_CHOICES_H
 
 #include "tilewright/settings.h"
 

@@ -1,6 +1,6 @@
 /* The `view` command as both programs list it. It needs no SDL. */
-#ifndef VIEWER_SYNTAX_H
-#define VIEWER_SYNTAX_H
+#ifndef APP_VIEW_SYNTAX_H
+#define APP_VIEW_SYNTAX_H
 
 #include "app/options.h"
 

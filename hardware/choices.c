@@ -1,4 +1,4 @@
-#include "device/choices.h"
+#include "hardware/choices.h"
 
 #include <ctype.h>
 #include <inttypes.h>
