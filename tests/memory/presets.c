@@ -86,7 +86,7 @@ END_TEST
 
 static const char *const MISTAKES[][2] = {
     {"like = vega64\nl2-kb = 512\n", "l2-kib"},
-    {"like = vega65\n", "vega64"},
+    {"like = vega-64\n", "vega64"},
     {"like = vega64\n\ncores = 0\n", "my.ini:3"},
     {"like = vega64\nl2-kib = 2 MiB\n", "2 MiB"},
     {"like = vega64\ncores = 4 (asumed)\n", "assumed"},
