@@ -37,6 +37,9 @@ static bool read_golden_json(Options *options, const OptionValue *value) {
 }
 
 static bool read_profile_gpus(Options *options, const OptionValue *value) {
+    if (options->profile.gpus) {
+        return TW_FAIL(value->error, TW_ERROR_INVALID, "give --gpu once, as --gpu A,B,...");
+    }
     options->profile.gpus = value->text;
     return true;
 }

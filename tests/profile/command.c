@@ -150,6 +150,7 @@ START_TEST(mistakes_are_named_and_nothing_is_written) {
     static const char *const cases[][2] = {
         {"--gpu gtx1090", "gtx1090"},
         {"--gpu vega64,", "empty item"},
+        {"--gpu vega64 --gpu p100", "once"},
         {"--sweep msa=1,4", "msaa"},
         {"--sweep msaa", "NAME=A,B"},
         {"--sweep msaa=1,3", "msaa=3"},

@@ -22,7 +22,7 @@ static void tour(User *user, uint32_t number) {
     user_click_at(user, 100, 100);
     user_key(user, SDLK_ESCAPE);
     press(user, "bnvfgvbnrrnnfg");
-    uint32_t gpu_count = 0;
+    uint32_t gpu_count = 1;
     while (tw_gpu_builtin(gpu_count)) gpu_count++;
     user_click(user, "GPU");
     user_choose(user, "Preset", tw_gpu_builtin(number * 5 % gpu_count));
