@@ -83,7 +83,7 @@ static void write_method(FILE *page, const Claim *claim, const Trial *trial) {
     for (int i = 0; i < 2 && claim->runs[i].figure; i++) {
         const ClaimRun *run = &claim->runs[i];
         fprintf(page, "%s`%s` %s", i ? "; " : " | ", run->figure,
-                numeral_fixed(trial->values[i], 0).text);
+                numeral_short(trial->values[i]).text);
         if (run->options) fprintf(page, " with `%s`", run->options);
         if (run->bare) fprintf(page, " in %s", bare_describe(run->bare));
     }
@@ -120,7 +120,7 @@ static void write_page(FILE *page, const Trial *trials) {
                 claims[i].note ? claims[i].note : "We do not know why");
     }
     fputs("\n## Method\n\nThe options are those of `tilewright profile`, and the figures have "
-          "their names in its CSV. With `--backend`, use `render --stats -`.\n\n"
+          "their names in its CSV; k is a thousand and M a million. With `--backend`, use `render --stats -`.\n\n"
           "| # | Run | Figures | Note |\n|---|---|---|---|\n",
           page);
     for (uint32_t i = 0; i < claim_count; i++) {

@@ -2,22 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/file.h"
 #include "tests/cli/run.h"
+#include "tests/golden/fixtures.h"
 
 #define PROFILE "profile builtin:layers:2 --size 96x64 --lighting sun"
 
-static char *read_text(const char *name) {
-    uint8_t *bytes;
-    size_t size;
-    tw_error error;
-    ck_assert(file_read(scratch_path(name).text, &bytes, &size, &error));
-    return (char *)bytes;
-}
-
 static json_t *profile_json(const char *options) {
     RUN_OK(PROFILE " -o out.json %s", options);
-    char *text = read_text("out.json");
+    char *text = read_text("out.json", NULL);
     json_t *json = parse_json(text);
     free(text);
     return json;
@@ -71,7 +63,7 @@ START_TEST(each_pass_has_a_bottleneck_in_every_format) {
     };
     RUN_OK("profile builtin:ui --size 96x64 --gpu mali-g71 --set memory-mts=100 --format %s -o out",
            cases[_i][0]);
-    char *text = read_text("out");
+    char *text = read_text("out", NULL);
     ck_assert(strstr(text, cases[_i][1]) && strstr(text, cases[_i][2]));
     free(text);
 }
@@ -129,7 +121,7 @@ START_TEST(names_stay_text_in_every_format) {
     };
     RUN_OK(PROFILE " --gpu vega64,=<i>\"\033.ini --sweep msaa=1,4 --format %s -o out",
            cases[_i].format);
-    char *text = read_text("out");
+    char *text = read_text("out", NULL);
     ck_assert_ptr_nonnull(strstr(text, cases[_i].wanted));
     ck_assert_ptr_null(strstr(text, cases[_i].banned));
     free(text);
@@ -138,7 +130,7 @@ END_TEST
 
 START_TEST(the_page_is_whole_and_offline) {
     RUN_OK(PROFILE " -o one.html --threads 1");
-    char *text = read_text("one.html");
+    char *text = read_text("one.html", NULL);
     static const char *const parts[] = {"<svg", "data:image/png", "lower bound", "</html>"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) ck_assert(strstr(text, parts[i]));
     ck_assert(!strstr(text, "<script") && !strstr(text, "://"));

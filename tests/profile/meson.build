@@ -1,3 +1,5 @@
-foreach name : ['command', 'reports', 'validation']
-  test_programs += [['profile-' + name, files(name + '.c', '../cli/run.c'), [app]]]
+foreach name : ['command', 'page', 'reports', 'validation']
+  test_programs += [
+    ['profile-' + name, files(name + '.c', '../cli/run.c', '../golden/fixtures.c'), [app]],
+  ]
 endforeach
