@@ -33,7 +33,7 @@ static void move_box(tw_memory *memory, Move move, Box box) {
         const CodedUnit unit = image_unit(image, line);
         const uint32_t part = box_words(box_intersection(unit.box, box)),
                        whole = box_words(unit.box);
-        if (!part) continue;
+        if (!part || !whole) continue;
         if (move.writes)
             image_code_unit(memory, image, unit, part == whole ? move.words : NULL, move.clear);
         image_use_key(memory, image, line, move.writes);

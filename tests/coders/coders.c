@@ -170,7 +170,32 @@ START_TEST(afbc_codes_each_part_alone) {
 }
 END_TEST
 
+START_TEST(a_texture_unit_needs_only_the_piece_of_its_part) {
+    TestRandom random = {3};
+    uint32_t sizes_seen = 0;
+    for (uint32_t i = 0; i < 400; i++) {
+        const Surface surface = random_surface(&random);
+        const CoderInput input = {surface.words, SIDE, SIDE, SIDE, NULL};
+        CodedBlock block;
+        coder_encode(CODER_DCC_TEXTURE, &input, &block);
+        const uint32_t part = i % 4;
+        const CodedPiece piece = coder_texture_piece(block.size.key, part);
+        ck_assert(piece.bytes <= 64 && part - piece.first_part < piece.parts);
+        sizes_seen |= piece.parts;
+        memset(block.body, 0, piece.offset);
+        memset(block.body + piece.offset + piece.bytes, 0, 256 - piece.offset - piece.bytes);
+        uint32_t words[CODER_MAX_WORDS];
+        coder_decode(CODER_DCC_TEXTURE, &block, 0, words);
+        for (size_t x = part % 2 * 4, y = part / 2 * 4, end = y + 4; y < end; y++)
+            ck_assert_mem_eq(&words[y * 8 + x], &surface.words[y * SIDE + x], 4 * sizeof *words);
+    }
+    ck_assert_uint_eq(sizes_seen, 1 | 2 | 4);
+    ck_assert_uint_eq(coder_texture_piece(CODER_TEXTURE_RAW_KEY, 3).offset, 3 * 64);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_texture_unit_needs_only_the_piece_of_its_part);
     tcase_add_loop_test(tests, random_blocks_round_trip_in_every_mode, 0, CODER_COUNT);
     tcase_add_loop_test(tests, only_the_clear_value_is_free, 0, CODER_COUNT);
     tcase_add_test(tests, pascal_takes_the_best_ratio_that_fits);
