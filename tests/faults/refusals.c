@@ -78,11 +78,14 @@ static bool build_scene(const void *name, uint64_t *hash, tw_error *error) {
     return done;
 }
 
-/* The large ones take minutes, so they are tried only when TILEWRIGHT_SCENE names one. */
-START_TEST(a_built_in_scene_is_built) {
+/* The larger ones take long. TILEWRIGHT_SCENE names one to try in place of all these tests. */
+static const char *const small_scenes[] = {"builtin:chart", "builtin:game", "builtin:ui"};
+
+START_TEST(a_built_in_scene_is_built_and_rendered) {
     const char *chosen = getenv("TILEWRIGHT_SCENE");
-    const char *name = chosen ? chosen : "builtin:chart";
+    const char *name = chosen ? chosen : small_scenes[_i];
     ck_assert_uint_gt(refuse_each_request(name, build_scene, name), 10);
+    refuse_while_rendering(name, "--backend bifrost --frames 2 --fps 5");
 }
 END_TEST
 
@@ -198,11 +201,15 @@ START_TEST(a_context_recovers) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    if (getenv("TILEWRIGHT_SCENE")) {
+        tcase_add_test(tests, a_built_in_scene_is_built_and_rendered);
+        return;
+    }
     tcase_add_loop_test(tests, a_model_renders_with_each_feature, 0,
                         LENGTH(features) * TW_BACKEND_COUNT);
     tcase_add_loop_test(tests, a_model_renders_through_the_memory_model, 0, LENGTH(gpus));
     tcase_add_loop_test(tests, a_scene_and_a_preset_load, 0, 4);
-    tcase_add_test(tests, a_built_in_scene_is_built);
+    tcase_add_loop_test(tests, a_built_in_scene_is_built_and_rendered, 0, LENGTH(small_scenes));
     add_backend_test(tests, the_librarys_model_recovers);
     tcase_add_test(tests, a_png_is_written_and_read);
     tcase_add_test(tests, objects_and_threads_are_made);

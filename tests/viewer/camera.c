@@ -136,6 +136,7 @@ START_TEST(replay_scrubs_and_leaves_the_frame_as_it_was) {
     ck_assert_uint_ne(user_picture_hash(user), live);
     ck_assert_uint_eq(user_hash(user, top), live_top);
     user_click(user, "mode/Live");
+    user_move(user, from.x, from.y); /* on a slow machine the button's tip has come up */
     ck_assert_uint_eq(user_picture_hash(user), live);
     user_close(user);
 }

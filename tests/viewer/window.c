@@ -88,6 +88,9 @@ static pid_t start_xvfb(const char *dots_an_inch) {
     display[strcspn(display, "\n")] = 0;
     setenv("DISPLAY", display, true);
     setenv("TILEWRIGHT_TEST_DRIVER", "x11", true);
+    /* SDL would join the desktop's message bus, which is no part of the test. */
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
     return server;
 }
 
