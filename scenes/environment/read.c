@@ -17,7 +17,8 @@ static tw_dvec3 pixel_radiance(const Panorama *panorama, uint32_t x, uint32_t y,
 static bool has_every_row(const uint8_t *bytes, size_t size, uint32_t width, uint32_t height) {
     const uint8_t *end = bytes + size, *next = memmem(bytes, size, "\n\n", 2);
     next = next ? memchr(next + 2, '\n', (size_t)(end - next - 2)) : NULL;
-    if (!next++) return false;
+    if (!next) return false;
+    next++;
     if (width < 8 || end - next < 4 || next[0] != 2 || next[1] != 2 || next[2] & 0x80)
         return (size_t)(end - next) / 4 / width >= height;
     for (uint32_t channel = 0; channel < 4 * height; channel++) {

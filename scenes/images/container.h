@@ -30,6 +30,10 @@ TW_MUST_CHECK bool ktx_format_from_vulkan(uint32_t format, tw_texture_desc *desc
 TW_MUST_CHECK bool container_slice(ImageBytes file, uint64_t offset, uint64_t size,
                                    const char *what, ImageBytes *slice, tw_error *error);
 
+/* For a file of the size in `desc` that is left to stb_image. */
+TW_MUST_CHECK bool container_check_whole(ImageBytes file, const tw_texture_desc *desc,
+                                         tw_error *error);
+
 TW_MUST_CHECK bool container_check_astc_block(tw_compression compression, tw_error *error);
 
 /* Checks and stores the size and the number of levels. */

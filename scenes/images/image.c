@@ -43,6 +43,7 @@ static bool read_size_with_stb(ImageBytes file, tw_texture_desc *desc, tw_error 
 
 static bool read_with_stb(ImageBytes file, DecodedImage *decoded, tw_error *error) {
     if (!read_size_with_stb(file, &decoded->desc, error)) return false;
+    if (decoded->desc.width && !container_check_whole(file, &decoded->desc, error)) return false;
     int size = (int)file.size, width, height, channels;
     errno = 0;
     decoded->storage = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);

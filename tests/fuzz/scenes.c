@@ -12,8 +12,8 @@
 #include "tests/fuzz/targets.h"
 #include "tests/gltf/rules.h"
 
-/* Past this a valid scene is only slow to pose, and teaches the fuzzer nothing. */
-enum { MOST_POSED_VERTICES = 100000 };
+/* Past these a valid file is only slow, and teaches the fuzzer nothing. */
+enum { MOST_POSED_VERTICES = 100000, MOST_TEXELS = 1000000 };
 
 static uint64_t drawn_vertices(const Scene *scene) {
     uint64_t count = 0;
@@ -62,9 +62,12 @@ bool fuzz_wire(const FuzzInput *input, tw_error *error) {
 }
 
 bool fuzz_texture(const FuzzInput *input, tw_error *error) {
-    /* Whatever begins otherwise goes to stb_image. */
-    if (!input->size || (input->bytes[0] != 0xAB && input->bytes[0] != 0x13)) {
-        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "not one of the containers that we read");
+    /* KTX, ASTC and TGA files. The others are read by stb_image alone. */
+    const bool is_ours = input->size > 1 && (input->bytes[0] == 0xAB || input->bytes[0] == 0x13 ||
+                                             input->bytes[1] <= 1);
+    const SceneImage file = {.bytes = (uint8_t *)input->bytes, .size = input->size};
+    if (!is_ours || image_texel_count(&file) > MOST_TEXELS) {
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "not worth the time");
     }
     DecodedImage image;
     if (!image_decode_file(input->bytes, input->size, &image, error)) return false;

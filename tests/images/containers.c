@@ -98,6 +98,18 @@ static void expect_texels(File file, tw_format format, const uint32_t *expected,
     decoded_image_free(&image);
 }
 
+START_TEST(a_tga_or_bmp_that_ends_early_is_refused) {
+    File file = {0};
+    stbi_write_tga_with_rle = _i;
+    (_i < 2 ? stbi_write_tga_to_func : stbi_write_bmp_to_func)(append, &file, 2, 2, 4, texels);
+    expect_texels(file, TW_FORMAT_NONE, texels, 1);
+    for (size_t size = 0; size < file.size; size++) {
+        DecodedImage image;
+        ck_assert_msg(!image_decode_file(file.bytes, size, &image, NULL), "%zu bytes", size);
+    }
+}
+END_TEST
+
 START_TEST(each_container_gives_its_texels) {
     expect_texels(sample(KTX1), TW_FORMAT_RGBA8_SRGB, texels, 2);
     expect_texels(ktx1(true, "KTXorientation", "S=r,T=d"), TW_FORMAT_RGBA8_SRGB, texels, 2);
@@ -256,6 +268,7 @@ START_TEST(real_files_are_refused) {
 END_TEST
 
 void add_container_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_tga_or_bmp_that_ends_early_is_refused, 0, 3);
     tcase_add_test(tests, each_container_gives_its_texels);
     tcase_add_test(tests, orientation_and_swizzle_are_honored);
     tcase_add_loop_test(tests, a_refusal_names_its_cause, 0, COUNT(edits));

@@ -147,6 +147,7 @@ START_TEST(bad_models_are_errors) {
         {"a.ply", PLY_FACE "3 0 1 3\n", "uses vertex 3"},
         {"a.ply", PLY_VERTICES(4000000000) "end_header\n0 0 0\n", "truncated"},
         {"a.ply", PLY_VERTICES(3), "truncated"},
+        {"a.ply", PLY_VERTICES(1) "element\u00A0face 1\nend_header\n0 0 0\n", "the header line"},
         {"a.stl", FACET, "truncated"},
         {"a.dae", "<?xml version=\"1.0\"?>\n<COLLADA><asset>", "truncated"},
         {"a.fbx", "; FBX 7.4.0 project file\nObjects: {\n", "truncated"},
@@ -221,7 +222,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, files_that_cannot_be_had_are_warnings);
     tcase_add_test(tests, one_texture_under_many_names_is_held_once);
     tcase_add_test(tests, a_small_file_cannot_demand_a_huge_texture);
-    tcase_add_loop_test(tests, bad_models_are_errors, 0, 12);
+    tcase_add_loop_test(tests, bad_models_are_errors, 0, 13);
     tcase_add_test(tests, strips_keep_their_winding);
     tcase_add_test(tests, a_point_cloud_has_srgb_colors);
     tcase_add_test(tests, missing_normals_are_smooth_except_at_creases);

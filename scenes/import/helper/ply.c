@@ -99,8 +99,12 @@ static bool read_header(Ply *ply) {
         if (strcmp(words[0], "format") == 0) {
             ply->big_endian = strcmp(words[1], "binary_big_endian") == 0;
         }
-        if ((!strcmp(words[0], "element") && !add_element(ply, words)) ||
-            (!strcmp(words[0], "property") && !add_property(ply, words))) {
+        /* Exporters add lines of their own, but one of these that is passed over shifts the data.
+         */
+        const bool is_element = !strcmp(words[0], "element");
+        const bool is_property = !strcmp(words[0], "property");
+        if ((strcasestr(words[0], "element") && !(is_element && add_element(ply, words))) ||
+            (strcasestr(words[0], "property") && !(is_property && add_property(ply, words)))) {
             return IMPORT_FAIL(ply->importer, "cannot read the header line \"%.80s\"", line);
         }
     }
