@@ -116,7 +116,9 @@ def shrinking_options(arguments):
     if command not in ("render", "view", "bench", "profile", "lesson"):
         return []
     options = [] if given & {"--pixel", "--tile"} else ["--size", "256x144"]
-    if command in ("view", "bench") or "--frames" in given:
+    if "--lesson" in given:  # its --frames goes to the runs, and would not close the window
+        options += ["-o", "page.png"]
+    elif command in ("view", "bench") or "--frames" in given:
         options += ["--frames", "2"]
     return options + (["--replay", "2"] if "--replay" in given else [])
 

@@ -114,7 +114,9 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
             return false;
         }
     }
-    if (!(syntax.groups & OPTIONS_PROFILE)) warn_of_idle_settings(options, warnings);
+    /* These pass the settings on to runs that choose their own GPUs. */
+    if (!(syntax.groups & (OPTIONS_PROFILE | OPTIONS_LESSON)) && !options->lesson.name)
+        warn_of_idle_settings(options, warnings);
     return options->help || render_options_check(&options->render, error);
 }
 

@@ -191,10 +191,7 @@ bool words_parse(Lesson *lesson, LessonRun *run, tw_error *error) {
 }
 
 static void write_words(FILE *stream, const Words *words) {
-    for (uint32_t i = 0; i < words->count; i++) {
-        fputc(' ', stream);
-        text_write_shell_word(stream, words->word[i]);
-    }
+    text_write_shell_words(stream, (const char *const *)words->word, words->count);
 }
 
 static void write_command(FILE *stream, const LessonRun *run) {

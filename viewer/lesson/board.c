@@ -143,7 +143,7 @@ void board_draw(Viewer *viewer, Rect area) {
     if (slide->kind == SLIDE_TIMELINE) draw_timeline(ui, &tour->timeline);
     cut_left(&ui->column, (int32_t)size);
     cut_right(&ui->column, (int32_t)size);
-    if (slide->kind == SLIDE_TABLE) draw_figures(ui, slide->step, size);
+    if (slide->kind == SLIDE_TABLE) draw_figures(ui, slide->step, roundf(size * 1.15F));
     if (slide->kind == SLIDE_EXERCISES) write_exercises(ui, tour->lesson, size);
     ui_scroll_end(ui, &tour->board_scroll);
 }

@@ -4,7 +4,7 @@
 
 #include "viewer/lesson/tour.h"
 
-enum { LEAST_COLUMN = 260, LETTERS_ACROSS = 27, CAPTION_LINES = 2 };
+enum { LEAST_COLUMN = 260, EMS_ACROSS = 24, CAPTION_LINES = 2 };
 
 static const float column_share = 0.3F, leading = 1.45F;
 
@@ -15,7 +15,7 @@ static int32_t column_width(const Viewer *viewer) {
 
 float tour_text_size(const Viewer *viewer) {
     return roundf(
-        fmaxf((float)column_width(viewer) / LETTERS_ACROSS, UI_SMALL_TEXT * viewer->ui.look.scale));
+        fmaxf((float)column_width(viewer) / EMS_ACROSS, UI_SMALL_TEXT * viewer->ui.look.scale));
 }
 
 static int32_t caption_height(const Viewer *viewer) {
@@ -86,8 +86,9 @@ static void write_text(Viewer *viewer) {
     const float size = tour_text_size(viewer);
     const TextStyle heading = {roundf(size * 1.3F), COLOR_TEXT, .face = FONT_BOLD};
     tour_write(ui, heading, step ? step->title : lesson->title);
-    if (!step) {
+    if (!step)
         tour_write(ui, (TextStyle){roundf(size * 1.15F), .color = COLOR_TEXT}, lesson->question);
+    if (!viewer->tour->current) {
         tour_write(ui, (TextStyle){roundf(size * 0.85F), .color = COLOR_MUTED},
                    "Page Down and Page Up turn the pages, as do the mouse's side buttons. Drag a "
                    "scene to move the camera, and press H for the other keys.");

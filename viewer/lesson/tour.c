@@ -8,6 +8,7 @@
 #include "app/lesson/words.h"
 #include "app/program.h"
 #include "scenes/file.h"
+#include "viewer/screen.h"
 
 static void add_picture(Tour *tour, const Step *step, const LessonRun *picture) {
     const SlideKind kind = !picture->label               ? SLIDE_BLANK
@@ -98,6 +99,7 @@ static void show_scene(Viewer *viewer, const LessonRun *picture) {
     viewer_take_options(viewer, options);
     viewer->playing = options->animated && options->frames > 1;
     viewer->panel_hidden = !request->pin.present;
+    picture_fit_request(viewer, screen_picture_area(viewer));
 }
 
 void tour_show(Viewer *viewer, uint32_t index) {
