@@ -11,13 +11,13 @@
 #include "tiler/tiler.h"
 
 struct tw_context {
+    Pass passes[2];
+    atomic_bool in_use;
     tw_isa isa;
     uint32_t threads;
     JobPool *pool;
     Worker *workers[TW_MAX_THREADS];
-    Pass passes[2];
     Pass *waiting; /* a Bifrost pass whose tiles are not yet rendered */
-    atomic_bool in_use;
 };
 
 /* Fails if a call is under way: on another thread, or around the job or shader that asks. */

@@ -58,7 +58,7 @@ tw_counter_kind tw_counter_kind_of(tw_counter counter) {
 }
 
 bool tw_counter_is_modeled(tw_counter counter) {
-    return counter_rows[counter].modeled;
+    return is_counter(counter) && counter_rows[counter].modeled;
 }
 
 tw_settings tw_settings_default(void) {

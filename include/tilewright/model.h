@@ -55,7 +55,7 @@ typedef struct tw_difference {
 } tw_difference;
 
 /* As `tilewright diff`. Between two sizes, every pixel of the larger differs, by 255. A picture
- * that is missing, or lacks whole rows, equals nothing. */
+   that is missing, or lacks whole rows, equals nothing. */
 TW_API tw_difference tw_pixels_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance);
 
 #endif

@@ -35,10 +35,15 @@ EXPORTED int own_posix_memalign(void **out, size_t alignment,
 atomic_uint allocations;
 static atomic_uint refused; /* the request's number; 0 is none */
 static atomic_int live_blocks;
-static _Thread_local bool is_starting_thread; /* what that allocates is part of one request */
+/* False while a thread is being started. That is one request, whatever it allocates. */
+static _Thread_local bool is_watched;
+
+static __attribute__((constructor)) void watch_first_thread(void) {
+    is_watched = true;
+}
 
 static UNCHECKED bool is_granted(void) {
-    if (is_starting_thread || ++allocations != refused) return true;
+    if (!is_watched || ++allocations != refused) return true;
     errno = ENOMEM;
     return false;
 }
@@ -80,14 +85,29 @@ void own_free(void *block) {
     REAL(free)(block);
 }
 
+typedef struct ThreadStart {
+    void *(*run)(void *);
+    void *argument;
+} ThreadStart;
+
+static void *run_watched(void *block) {
+    const ThreadStart start = *(ThreadStart *)block;
+    own_free(block);
+    is_watched = true;
+    return start.run(start.argument);
+}
+
 int own_create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                       void *argument) {
-    if (!is_granted()) return EAGAIN;
-    is_starting_thread = true;
+    ThreadStart *start = own_malloc(sizeof *start);
+    if (!start) return EAGAIN;
+    *start = (ThreadStart){run, argument};
+    is_watched = false;
     CreateThread *create = sanitizer_create_thread;
     if (!create) create = (CreateThread *)dlsym(RTLD_NEXT, "pthread_create");
-    const int failure = create(thread, attributes, run, argument);
-    is_starting_thread = false;
+    const int failure = create(thread, attributes, run_watched, start);
+    is_watched = true;
+    if (failure) own_free(start);
     return failure;
 }
 

@@ -226,6 +226,7 @@ START_TEST(models_and_pngs_name_their_rules) {
     RENDER_BREAKS("samples, not 3", 8, 8, .samples = 3);
     RENDER_BREAKS("samples, not 4294967295", 8, 8, .samples = UINT32_MAX);
     RENDER_BREAKS("over TW_MAX_SIZE", .height = UINT32_MAX);
+    RENDER_BREAKS("1024", 8, 8, .occlusion_rays = UINT32_MAX);
     RENDER_BREAKS("no such backend", .backend = TW_BACKEND_COUNT);
     RENDER_BREAKS("must be finite", .target = &(tw_dvec3){0, NAN, 0});
     RENDER_BREAKS("below 180", .fov_degrees = 180);
@@ -275,6 +276,7 @@ START_TEST(calls_with_no_error_take_nothing_as_nothing) {
     ck_assert(!tw_counter_describe(TW_COUNTER_COUNT).name && !tw_counter_kind_of(TW_COUNTER_COUNT));
     ck_assert(!tw_stream_describe(TW_STREAM_COUNT).name && !tw_evidence_name(TW_EVIDENCE_COUNT));
     ck_assert(!tw_gpu_key_describe(TW_GPU_KEY_COUNT).name && !tw_gpu_builtin(UINT32_MAX));
+    ck_assert(!tw_counter_is_modeled(TW_COUNTER_COUNT));
     const tw_gpu gpu = {0};
     ck_assert(!tw_settings_format(NULL, TW_SETTING_PLS).value[0] &&
               !tw_settings_format(&gpu.settings, TW_SETTING_COUNT).value[0]);

@@ -287,7 +287,8 @@ static tw_counters compare_everywhere(Trial *trial, uint32_t seed, tw_context *c
             const Outcome outcome = isa == TW_ISA_PORTABLE ? first : run_on(trial, hosts[isa], gpu);
             expect_same_words(&outcome, &plain, what);
             assert_same_counters(&outcome.counters, &first.counters, what);
-            EXPECT(memcmp(&outcome.traffic, &first.traffic, sizeof first.traffic) == 0,
+            EXPECT(memcmp(outcome.traffic.streams, first.traffic.streams,
+                          sizeof first.traffic.streams) == 0,
                    "%s: other traffic", what);
         }
     }
