@@ -1,4 +1,4 @@
-busy_scene = files('scene.c', '../gltf/model.c')
+busy_scene = files('scene.c', '../gltf/model.c', '../gltf/rules.c')
 test_programs += [
   ['faults-misuse', files('misuse.c'), [tilewright_dep, harness]],
   ['faults-numbers', [files('numbers.c'), busy_scene], [harness, app]],
