@@ -74,8 +74,8 @@ static void change_value(json_t *root, unsigned *seed) {
 }
 
 static size_t replace_text(uint8_t *bytes, size_t size, size_t room, uint32_t old_length,
-                           const char *text) {
-    const uint32_t length = (uint32_t)strlen(text), total = (uint32_t)size - old_length + length;
+                           const char *text, uint32_t length) {
+    const uint32_t total = (uint32_t)size - old_length + length;
     if (total > room) return 0;
     memmove(bytes + TEXT_AT + length, bytes + TEXT_AT + old_length, size - TEXT_AT - old_length);
     memcpy(bytes + TEXT_AT, text, length);
@@ -98,7 +98,7 @@ size_t glb_mutate(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
     if (!root) return 0;
     change_value(root, &seed);
     char *text = json_dumps(root, JSON_COMPACT);
-    size = text ? replace_text(bytes, size, room, length, text) : 0;
+    size = text ? replace_text(bytes, size, room, length, text, (uint32_t)strlen(text)) : 0;
     free(text);
     json_decref(root);
     return size;

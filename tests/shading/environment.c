@@ -130,7 +130,7 @@ START_TEST(a_bad_panorama_is_named) {
     expect_refusal(missing.text, "No such file");
     expect_refusal(cut.text, "cut short");
     expect_refusal(text.text, "not a Radiance");
-    static const char header[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4";
+    static const char header[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4 ";
     expect_refusal(write_scratch("header.hdr", header, sizeof header - 1).text, "cut short");
 }
 END_TEST
