@@ -108,7 +108,8 @@ bool recording_add_data(Recording *recording, uint32_t index, const RenderedFram
                         tw_error *error) {
     if (!auxiliary_files_add(recording, index, frame, error)) return false;
     if (!recording->stats) return true;
-    recording->stats[index] = stats_of_frame(&frame->counters, frame->traffic);
+    recording->stats[index] =
+        stats_of_frame(&frame->counters, frame->traffic, &recording->options->render.gpu);
     return picture_hash(&frame->pixels, &recording->stats[index].hash, error);
 }
 

@@ -3,10 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic) {
-    FrameStats stats = {.counters = *counters, .modeled = traffic != NULL};
-    if (traffic) stats.traffic = *traffic;
-    return stats;
+FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic,
+                          const tw_gpu *gpu) {
+    if (!traffic) return (FrameStats){.counters = *counters};
+    return (FrameStats){
+        .counters = *counters, .partitions = gpu->value[TW_GPU_PARTITIONS], .traffic = *traffic};
 }
 
 static void print_bytes(FILE *file, const tw_traffic *traffic) {
@@ -35,11 +36,11 @@ static void print_cache(FILE *file, const tw_traffic *traffic, tw_cache cache) {
     fputs("}, ", file);
 }
 
-static void print_memory(FILE *file, const tw_traffic *traffic) {
+static void print_memory(FILE *file, const tw_traffic *traffic, uint32_t partitions) {
     fputs(", \"memory\": {", file);
     for (tw_cache cache = 0; cache < TW_CACHE_COUNT; cache++) print_cache(file, traffic, cache);
     fputs("\"partitions\": [", file);
-    for (uint32_t i = 0; i < traffic->partition_count; i++) {
+    for (uint32_t i = 0; i < partitions; i++) {
         fprintf(file, "%s{\"dram_bytes\": %" PRIu64 ", \"rop_bytes\": %" PRIu64 "}", i ? ", " : "",
                 traffic->partition_bytes[i], traffic->partition_rop_bytes[i]);
     }
@@ -67,9 +68,9 @@ bool stats_format(const FrameStats *frames, uint32_t count, uint32_t latency, ch
                     tw_counter_describe((tw_counter)c).name, frames[f].counters.value[c]);
         }
         fputc('}', stream);
-        if (frames[f].modeled) {
+        if (frames[f].partitions) {
             print_bytes(stream, &frames[f].traffic);
-            print_memory(stream, &frames[f].traffic);
+            print_memory(stream, &frames[f].traffic, frames[f].partitions);
         }
         fputs(f + 1 < count ? "},\n" : "}\n", stream);
     }

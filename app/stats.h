@@ -9,12 +9,13 @@
 typedef struct FrameStats {
     uint64_t hash;
     tw_counters counters;
-    bool modeled;
+    uint32_t partitions; /* 0 unless the frame is modeled */
     tw_traffic traffic;
 } FrameStats;
 
 /* All but the hash. `traffic` may be NULL. */
-FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic);
+FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic,
+                          const tw_gpu *gpu);
 
 /* `latency` is the frames that the frame pipeline added. The caller frees `*text`, even on failure.
  */

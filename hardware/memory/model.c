@@ -90,8 +90,7 @@ void tw_memory_destroy(tw_memory *memory) {
 
 tw_traffic tw_memory_take_traffic(tw_memory *memory) {
     if (!memory) return (tw_traffic){0};
-    tw_traffic traffic = memory->traffic;
-    traffic.partition_count = memory->gpu.value[TW_GPU_PARTITIONS];
+    const tw_traffic traffic = memory->traffic;
     memory->traffic = (tw_traffic){0};
     return traffic;
 }

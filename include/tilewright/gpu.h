@@ -187,11 +187,11 @@ typedef struct tw_stream_traffic {
     uint64_t hits[TW_CACHE_COUNT], misses[TW_CACHE_COUNT]; /* requests, each within one line */
 } tw_stream_traffic;
 
+/* Every member is a sum, so the traffic of passes adds up word by word. */
 typedef struct tw_traffic {
     tw_stream_traffic streams[TW_STREAM_COUNT];
     uint64_t bilinear_lookups; /* one for each live lane, texture and mip level */
     uint64_t unplaced_bytes;   /* the DRAM traffic that no tile's dram_bytes counter has */
-    uint32_t partition_count;
     uint64_t partition_bytes[TW_MAX_PARTITIONS];     /* DRAM traffic */
     uint64_t partition_rop_bytes[TW_MAX_PARTITIONS]; /* color and depth requests to L2 */
     uint64_t blocks[TW_BLOCK_MODE_COUNT];            /* of the color images stored */

@@ -62,8 +62,7 @@ static void assert_traffic_adds_up(const Rig *rig, const tw_traffic *traffic) {
     assert_counter(rig, TEXTURE_CACHE_HITS, STREAM(*traffic, TEXTURE).hits[TW_CACHE_TEXTURE]);
     assert_counter(rig, TEXTURE_CACHE_MISSES, STREAM(*traffic, TEXTURE).misses[TW_CACHE_TEXTURE]);
     uint64_t on_partitions = 0;
-    for (uint32_t i = 0; i < traffic->partition_count; i++)
-        on_partitions += traffic->partition_bytes[i];
+    for (uint32_t i = 0; i < TW_MAX_PARTITIONS; i++) on_partitions += traffic->partition_bytes[i];
     ck_assert_uint_eq(on_partitions, all);
 }
 

@@ -134,6 +134,23 @@ START_TEST(a_gpu_adds_bytes_to_the_stats_and_leaves_the_picture) {
 }
 END_TEST
 
+START_TEST(the_partitions_of_a_frame_of_several_passes_add_up) {
+    json_t *stats = parse_json(RUN_OK("render builtin:ui --gpu vega64 --size 64x40 --stats -").out);
+    json_t *partitions, *partition;
+    json_int_t placed, unplaced, sum = 0;
+    ck_assert(!json_unpack(stats, "{s:[{s:{s:I,s:I},s:{s:o}}]}", "frames", "counters", "dram_bytes",
+                           &placed, "dram_bytes_unplaced", &unplaced, "memory", "partitions",
+                           &partitions));
+    size_t i;
+    json_array_foreach(partitions, i, partition) {
+        sum += json_integer_value(json_object_get(partition, "dram_bytes"));
+    }
+    ck_assert_uint_eq(json_array_size(partitions), 16);
+    ck_assert_int_eq(sum, placed + unplaced);
+    json_decref(stats);
+}
+END_TEST
+
 START_TEST(a_set_wins_over_the_preset_wherever_it_stands) {
     json_t *preset = first_frame_of("--gpu vega64"),
            *before = first_frame_of("--set cores=1 --set batch-primitives=5 --gpu vega64"),
@@ -152,5 +169,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, files_as_people_save_them_read_like_clean_ones, 0, COUNT_OF(SAVED));
     tcase_add_loop_test(tests, mistakes_are_named, 0, COUNT_OF(MISTAKES));
     tcase_add_test(tests, a_gpu_adds_bytes_to_the_stats_and_leaves_the_picture);
+    tcase_add_test(tests, the_partitions_of_a_frame_of_several_passes_add_up);
     tcase_add_test(tests, a_set_wins_over_the_preset_wherever_it_stands);
 }

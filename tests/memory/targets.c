@@ -113,7 +113,8 @@ START_TEST(samples_cost_almost_nothing_on_tile_and_much_in_memory) {
     const uint64_t single = all_bytes(rig, gpu);
     rig->pass.samples = 4;
     const double ratio = (double)all_bytes(rig, gpu) / (double)single;
-    ck_assert_msg(_i ? ratio > 3 : ratio > 0.97 && ratio < 1.03, "4x moves %g times as much", ratio);
+    ck_assert_msg(_i ? ratio > 3 : ratio > 0.97 && ratio < 1.03, "4x moves %g times as much",
+                  ratio);
     destroy_modeled(rig);
 }
 END_TEST
@@ -163,7 +164,7 @@ END_TEST
 START_TEST(partitions_share_the_load_evenly) {
     Rig *rig = layered_rig(TW_BLEND_NONE);
     const tw_traffic traffic = first_frame(rig, "gtx1080ti");
-    ck_assert_uint_eq(traffic.partition_count, 11);
+    ck_assert_uint_eq(traffic.partition_rop_bytes[11], 0);
     const double share = 8 * 2 * 512 * 512 * 4 / 11.0;
     for (int i = 0; i < 11; i++)
         ck_assert_double_eq_tol((double)traffic.partition_rop_bytes[i], share, share / 50);
