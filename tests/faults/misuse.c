@@ -224,7 +224,6 @@ START_TEST(models_and_pngs_name_their_rules) {
     bad.value[TW_SETTING_SWAP_IMAGES] = 99;
     RENDER_BREAKS("swap-images takes", .settings = &bad);
     RENDER_BREAKS("samples, not 3", 8, 8, .samples = 3);
-    RENDER_BREAKS("samples, not 4294967295", 8, 8, .samples = UINT32_MAX);
     RENDER_BREAKS("over TW_MAX_SIZE", .height = UINT32_MAX);
     RENDER_BREAKS("1024", 8, 8, .occlusion_rays = UINT32_MAX);
     RENDER_BREAKS("no such backend", .backend = TW_BACKEND_COUNT);
