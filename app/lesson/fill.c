@@ -21,7 +21,6 @@ static bool check_claims(const Filler *filler, Paragraph *paragraph, FILE *excus
             return lesson_blame(filler->lesson, claim->line, filler->error);
         if (verdict.holds) continue;
         paragraph->holds = false;
-        filler->lesson->failed_count++;
         scene_warn(filler->warnings, "%s:%u: the claim does not hold: %s", filler->lesson->origin,
                    claim->line, claim->text);
         fprintf(excuse, " It needs `%s`, and the run gives", claim->text);
@@ -50,7 +49,6 @@ static bool fill_numbers(const Filler *filler, Paragraph *paragraph, FILE *text,
         next = end + 1;
         if (isfinite(cell.value) || !paragraph->holds) continue;
         paragraph->holds = false;
-        filler->lesson->failed_count++;
         scene_warn(filler->warnings, "%s:%u: %s has no finite value", filler->lesson->origin,
                    paragraph->source.line, formula);
         fprintf(excuse, " `%s` has no finite value.", formula);
@@ -90,6 +88,27 @@ static bool fill_caption(const Filler *filler, LessonRun *picture) {
     Paragraph caption = {.source = {picture->label, picture->line}};
     if (!fill_paragraph(filler, &caption)) return false;
     picture->label = caption.plain;
+    filler->lesson->failed_count += !caption.holds;
+    return true;
+}
+
+/* Of a text and its stand-ins, the first that holds is kept, or else the last. All are read for
+   mistakes, but only the failure of the one that is kept is a warning. */
+static bool fill_paragraphs(const Filler *filler, Step *step) {
+    const Filler quiet = {filler->lesson, &(SceneWarnings){0}, filler->error};
+    uint32_t kept = 0;
+    bool settled = false;
+    for (uint32_t i = 0; i < step->paragraph_count; i++) {
+        Paragraph *paragraph = &step->paragraphs[i];
+        const bool has_stand_in = i + 1 < step->paragraph_count && paragraph[1].stands_in;
+        settled &= paragraph->stands_in;
+        if (!fill_paragraph(settled || has_stand_in ? &quiet : filler, paragraph)) return false;
+        if (settled || (has_stand_in && !paragraph->holds)) continue;
+        settled = true;
+        filler->lesson->failed_count += !paragraph->holds;
+        step->paragraphs[kept++] = *paragraph;
+    }
+    step->paragraph_count = kept;
     return true;
 }
 
@@ -97,9 +116,7 @@ static bool fill_step(const Filler *filler, Step *step) {
     for (uint32_t i = 0; i < step->picture_count; i++) {
         if (!fill_caption(filler, &step->pictures[i])) return false;
     }
-    for (uint32_t i = 0; i < step->paragraph_count; i++) {
-        if (!fill_paragraph(filler, &step->paragraphs[i])) return false;
-    }
+    if (!fill_paragraphs(filler, step)) return false;
     for (Column *column = step->columns; column < step->columns + step->column_count; column++) {
         for (uint32_t row = 0; row < step->row_count; row++) {
             if (!formula_evaluate(filler->lesson, step->rows[row], column->formula.text,

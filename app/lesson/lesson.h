@@ -57,6 +57,7 @@ typedef struct Paragraph {
     Written source, claims[PARAGRAPH_MAX_CLAIMS];
     uint32_t claim_count;
     bool follows_figures; /* it stands below the step's pictures and table */
+    bool stands_in;       /* for the one before it; lesson_measure keeps one of the two */
     /* The source with its numbers, or else why it is left out. */
     const char *plain, *marked; /* the second keeps braces around each number */
     bool holds;
@@ -120,8 +121,8 @@ typedef struct Lesson {
     Step steps[LESSON_MAX_STEPS];           /* the last is the answer */
     Try tries[LESSON_MAX_TRIES];
     uint32_t run_count, step_count, try_count;
-    uint32_t claim_count, failed_count;
-    char **strings; /* everything above that it owns */
+    uint32_t failed_count; /* paragraphs that are left out */
+    char **strings;        /* everything above that it owns */
     uint32_t string_count;
 } Lesson;
 

@@ -1,6 +1,8 @@
 /* A lesson as text for a terminal. */
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "app/lesson/lesson.h"
 #include "app/report/text.h"
@@ -12,10 +14,16 @@ typedef struct Span {
     size_t length;
 } Span;
 
-/* In characters of UTF-8. */
+/* In a terminal's columns, while the locale is a UTF-8 one. */
 static int span_width(Span span) {
     int width = 0;
-    for (size_t i = 0; i < span.length; i++) width += (span.text[i] & 0xC0) != 0x80;
+    for (size_t i = 0; i < span.length;) {
+        wchar_t character = L'?';
+        const size_t left = span.length - i;
+        const size_t length = mbrtowc(&character, span.text + i, left, &(mbstate_t){0});
+        width += abs(wcwidth(character));
+        i += length > left ? 1 : length;
+    }
     return width;
 }
 
@@ -108,7 +116,7 @@ static void write_paragraphs(FILE *stream, const Step *step, bool following) {
     }
 }
 
-void lesson_print(const Lesson *lesson, FILE *stream) {
+static void write_lesson(const Lesson *lesson, FILE *stream) {
     write_wrapped(stream, 0, lesson->title);
     for (int i = span_width(whole(lesson->title)); i > 0; i--) fputc('=', stream);
     fputc('\n', stream);
@@ -132,4 +140,11 @@ void lesson_print(const Lesson *lesson, FILE *stream) {
         write_span(stream, 2 * INDENT, whole(try->command));
         fputc('\n', stream);
     }
+}
+
+void lesson_print(const Lesson *lesson, FILE *stream) {
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    write_lesson(lesson, stream);
+    uselocale(before);
+    if (utf8) freelocale(utf8);
 }

@@ -205,6 +205,15 @@ static bool read_text(Reader *reader, char *value) {
     return true;
 }
 
+static bool read_otherwise(Reader *reader, char *value) {
+    Step *step = reader->step;
+    if (!step->paragraph_count)
+        return REFUSE(reader, "otherwise follows the text that it replaces");
+    if (!read_text(reader, value)) return false;
+    step->paragraphs[step->paragraph_count - 1].stands_in = true;
+    return true;
+}
+
 static bool read_claim(Reader *reader, char *value) {
     Step *step = reader->step;
     if (!step->paragraph_count) return REFUSE(reader, "a claim follows the text that it backs");
@@ -212,7 +221,6 @@ static bool read_claim(Reader *reader, char *value) {
     if (!has_room(reader, paragraph->claim_count, PARAGRAPH_MAX_CLAIMS, "claims for a text"))
         return false;
     paragraph->claims[paragraph->claim_count++] = (Written){value, reader->line};
-    reader->lesson->claim_count++;
     return true;
 }
 
@@ -292,7 +300,7 @@ static const KeyRow keys[] = {
     {"claim", IN_STEP, read_claim},       {"picture", IN_STEP, read_picture},
     {"rows", IN_STEP, read_rows},         {"column", IN_STEP, read_column},
     {"chart", IN_STEP, read_chart},       {"cover", 1 << PART_ANSWER, read_cover},
-    {"try", 1 << PART_ANSWER, read_try},
+    {"try", 1 << PART_ANSWER, read_try},  {"otherwise", IN_STEP, read_otherwise},
 };
 
 static tw_description describe_key(const void *rows, uint32_t index) {

@@ -25,7 +25,7 @@ static uint32_t count_in(const char *text, const char *part) {
 static void check_step(const Step *step) {
     uint32_t claims = 0;
     for (const Paragraph *p = step->paragraphs; p < step->paragraphs + step->paragraph_count; p++) {
-        ck_assert_msg(p->holds, "line %u: %s", p->source.line, p->plain);
+        ck_assert_msg(p->holds && !p->stands_in, "line %u: %s", p->source.line, p->plain);
         ck_assert_msg(!step->is_answer || p->claim_count || !strchr(p->source.text, '{'),
                       "line %u quotes a number and claims nothing", p->source.line);
         claims += p->claim_count;
@@ -113,13 +113,11 @@ START_TEST(a_copy_of_the_source_gives_the_same_lesson) {
 END_TEST
 
 /* A convex model has no overdraw to save. */
-START_TEST(what_is_false_of_a_users_model_is_left_out) {
+START_TEST(what_is_false_of_a_users_model_is_not_said) {
     write_cube(2);
-    const Run cube = run("lesson four-ways --scene model.gltf --size 96x54");
-    ck_assert_int_eq(cube.status, 0);
-    EXPECT_CONTAINS(cube.err, "the claim does not hold");
+    const Run cube = RUN_OK("lesson four-ways --scene model.gltf --size 96x54");
     EXPECT_CONTAINS(cube.out, "Tiled caching only reorders");
-    EXPECT_CONTAINS(cube.out, "A passage is left out");
+    EXPECT_CONTAINS(cube.out, "nothing more to skip");
     ck_assert_ptr_null(strstr(cube.out, "needs only"));
     EXPECT_CONTAINS(cube.out, "tilewright lesson four-ways --scene model.gltf --size 96x54\n");
 }
@@ -131,5 +129,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, its_two_things_to_try_work, 0, count);
     tcase_add_test(tests, the_list_numbers_them_and_marks_those_that_take_a_scene);
     tcase_add_test(tests, a_copy_of_the_source_gives_the_same_lesson);
-    tcase_add_test(tests, what_is_false_of_a_users_model_is_left_out);
+    tcase_add_test(tests, what_is_false_of_a_users_model_is_not_said);
 }

@@ -69,6 +69,13 @@ START_TEST(a_false_or_undefined_sentence_is_not_printed) {
 }
 END_TEST
 
+START_TEST(the_first_alternative_that_holds_is_printed) {
+    write_lesson("l.ini", HEAD "[answer]\ntext = A.\nclaim = 1 > 2\notherwise = B.\nclaim = 2 > 1\n"
+                               "otherwise = C.\nclaim = 1 > 2\ntext = D.\notherwise = E.\n");
+    EXPECT_CONTAINS(RUN_OK("lesson l.ini").out, "Answer\n  B.\n\n  D.\n\nRepeat");
+}
+END_TEST
+
 START_TEST(the_users_options_yield_to_a_runs_own_and_follow_the_scene) {
     write_lesson("l.ini",
                  HEAD "own = Own | render --size 8x8\n"
@@ -96,6 +103,13 @@ START_TEST(a_file_as_people_save_it_reads_like_a_clean_one) {
                           "rows = ALL, top\r\ncolumn = Shaded | Fragments_Shaded\r\n"
                           "[ANSWER]\r\ntext = Caf\xC3\xA9 { all.pixels }.");
     ck_assert_str_eq(RUN_OK("lesson l.ini").out, expected.out);
+}
+END_TEST
+
+START_TEST(an_accent_takes_no_column_and_an_ideograph_two) {
+    write_lesson("l.ini", "format = 1\ntitle = e\xCC\x81\xE5\x85\x89\nquestion = Why?\n"
+                          "[answer]\ntext = So.\n");
+    EXPECT_CONTAINS(RUN_OK("lesson l.ini").out, "\n===\n");
 }
 END_TEST
 
@@ -137,6 +151,7 @@ static const char *const bad_files[][2] = {
     {HEAD "[answer]\nclaim = 1 < 2\n", "l.ini:11: a claim follows the text"},
     {HEAD ANSWER "claim = 1 + 2\n", "l.ini:12: expected <, <=, ==, >= or >"},
     {HEAD ANSWER "claim = 1 < 2,5\n", "l.ini:12: expected <, <=, ==, >= or > at ',5'"},
+    {HEAD ANSWER "otherwise = {1 +}\n", "l.ini:12: expected a number"},
     {HEAD ANSWER "rows = al\n", "l.ini:12: unknown run 'al'; the nearest is 'all'"},
     {HEAD ANSWER "rows = all\n", "l.ini:10: this step has rows but no column"},
     {HEAD ANSWER "picture = A | all --overlay eliminated\n", "l.ini:12: "},
@@ -200,8 +215,10 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_formula_gives_its_number_and_says_if_it_is_modeled, 0,
                         COUNT(formulas));
     tcase_add_test(tests, a_false_or_undefined_sentence_is_not_printed);
+    tcase_add_test(tests, the_first_alternative_that_holds_is_printed);
     tcase_add_test(tests, the_users_options_yield_to_a_runs_own_and_follow_the_scene);
     tcase_add_test(tests, a_file_as_people_save_it_reads_like_a_clean_one);
+    tcase_add_test(tests, an_accent_takes_no_column_and_an_ideograph_two);
     tcase_add_test(tests, paths_are_relative_to_the_lesson);
     tcase_add_loop_test(tests, a_bad_file_is_refused_at_its_line_and_leaves_nothing, 0,
                         COUNT(bad_files));

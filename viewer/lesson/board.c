@@ -1,5 +1,6 @@
 /* The pages without a scene: a table with its charts, timelines, and the things to try. */
 #include <math.h>
+#include <string.h>
 
 #include "viewer/lesson/tour.h"
 
@@ -12,10 +13,21 @@ static int32_t widest_label(Ui *ui, const Step *step, TextStyle style) {
     return width + (int32_t)style.size;
 }
 
+static int32_t widest_word(Ui *ui, TextStyle style, const char *text) {
+    int32_t width = 0;
+    for (size_t length; *text; text += length + strspn(text + length, " ")) {
+        length = strcspn(text, " ");
+        const UiName word = ui_name("%.*s", (int)length, text);
+        width = SDL_max(width, text_width(ui->look.fonts, style, word.text));
+    }
+    return width;
+}
+
 /* Its heading gets a line for each third of its text. */
 static int32_t column_need(Ui *ui, const Step *step, const Column *column, TextStyle style) {
     int32_t width = text_width(ui->look.fonts, style, column->heading) / HEADING_LINES;
-    width = SDL_max(width, (int32_t)(style.size * 4.5F));
+    width = SDL_max(width, widest_word(ui, style, column->heading));
+    if (column->modeled) width = SDL_max(width, widest_word(ui, style, "modeled"));
     for (uint32_t row = 0; row < step->row_count; row++)
         width = SDL_max(width, text_width(ui->look.fonts, style, column->cells[row].text));
     return width + (int32_t)(style.size * 1.5F);
