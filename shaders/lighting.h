@@ -164,6 +164,10 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
                                 const PointLights *lights, SurfaceLanes *lanes, tw_lanes *color) {
     tw_lanes *positions = lanes->position;
     const float inverse_radius2 = 1 / (lights->radius * lights->radius);
+    /* Even a light that adds nothing rounds the color, so culling it must not leave that out. */
+    if (shading.half_precision) {
+        TW_EACH_LANE (i, batch) add_light(shading, color, i, (tw_vec3){0, 0, 0});
+    }
     for (size_t first = 0; first < batch->lanes; first += LIGHT_GROUP) {
         const size_t count =
             (batch->lanes - first < LIGHT_GROUP ? batch->lanes - first : LIGHT_GROUP) & ~(size_t)15;

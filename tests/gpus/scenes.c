@@ -289,6 +289,19 @@ START_TEST(the_triangle_experiment_answers_to_its_knobs) {
 }
 END_TEST
 
+/* Without a sun, a point light is the first to round a pixel's color, and each backend's batches
+   cull different ones. */
+START_TEST(half_precision_does_not_depend_on_light_culling) {
+    Stage stage;
+    stage_open(&stage, "builtin:lights", 160, 96);
+    stage.options.settings.value[TW_SETTING_FP16] = 1;
+    stage.options.lighting = LIGHTING_STUDIO;
+    stage.options.light_count = 8;
+    assert_same_picture_everywhere(&stage);
+    stage_close(&stage);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, most_of_a_desktop_is_not_composed_again);
     tcase_add_test(tests, declared_occluders_reject_more_and_hide_nothing);
@@ -301,5 +314,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, every_sample_count_gives_one_picture);
     tcase_add_loop_test(tests, deferred_shading_matches_forward, 0, 2);
     tcase_add_test(tests, half_precision_costs_a_little);
+    tcase_add_test(tests, half_precision_does_not_depend_on_light_culling);
     tcase_add_test(tests, stereo_shades_each_position_once);
 }
