@@ -149,7 +149,6 @@ static void finish(tw_context *context) {
     if (!context->waiting) return;
     fenv_t callers = float_mode_reset();
     tiler_finish(context->waiting);
-    pass_conclude(context->waiting);
     context->waiting = NULL;
     fesetenv(&callers);
 }
@@ -166,12 +165,9 @@ static Pass *idle_pass(tw_context *context) {
 
 static void start(tw_context *context, Pass *pass) {
     switch (pass->desc.backend) {
-    case TW_BACKEND_BIFROST: {
-        Pass *earlier = context->waiting;
-        context->waiting = tiler_submit(pass, earlier) ? pass : NULL;
-        if (earlier) pass_conclude(earlier);
+    case TW_BACKEND_BIFROST:
+        context->waiting = tiler_submit(pass, context->waiting) ? pass : NULL;
         break;
-    }
     case TW_BACKEND_PASCAL:
         sortlast_run(pass, pass_setting(pass, TW_SETTING_TILED_CACHING));
         break;

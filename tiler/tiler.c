@@ -94,7 +94,8 @@ static void render_tile(const Tiler *tiler, Worker *worker, RegionRuns region, u
     const Pass *pass = tiler->pass;
     uint64_t inputs = signing_inputs(&tiler->signing, pass, tile);
     if (signing_has_composed(&tiler->signing, tile, inputs)) {
-        worker_count_at(worker, TW_COUNTER_TILES_NOT_COMPOSED, box_corner(tile), 1);
+        if (!tiler->writes_memory)
+            worker_count_at(worker, TW_COUNTER_TILES_NOT_COMPOSED, box_corner(tile), 1);
         return;
     }
     worker->target = (Target){
@@ -152,6 +153,7 @@ static Jobs tile_jobs(Pass *pass) {
 
 void tiler_finish(Pass *pass) {
     pass_run_jobs(pass, tile_jobs(pass));
+    pass_conclude(pass);
 }
 
 /* Bins all geometry of some steps. Returns whether their tiles can be rendered. */
@@ -192,14 +194,18 @@ bool tiler_submit(Pass *pass, Pass *earlier) {
         earlier = NULL;
     }
     if (!tiler) return false;
-    if (!through_memory)
-        return bin_steps(tiler, 0, pass->step_count, earlier ? tile_jobs(earlier) : (Jobs){0});
+    if (!through_memory) {
+        const bool binned =
+            bin_steps(tiler, 0, pass->step_count, earlier ? tile_jobs(earlier) : (Jobs){0});
+        if (earlier) pass_conclude(earlier);
+        return binned;
+    }
     for (uint32_t step = 0;; step++) {
         tiler->reads_memory = step > 0;
         tiler->writes_memory = step + 1 < pass->step_count;
         if (!bin_steps(tiler, step, step + 1, (Jobs){0})) return false;
         if (!tiler->writes_memory) return true;
-        tiler_finish(pass);
+        pass_run_jobs(pass, tile_jobs(pass));
         arena_release_before(&pass->arena, UINT32_MAX);
     }
 }

@@ -13,10 +13,11 @@
 
 #include "raster/pass.h"
 
-/* Runs the pass's geometry, along with the tiles of `earlier` if that is not NULL. Returns whether
+/* Runs the pass's geometry, and finishes `earlier` meanwhile if that is not NULL. Returns whether
    the pass's own tiles are waiting, for a later call or for tiler_finish. */
 bool tiler_submit(Pass *pass, Pass *earlier);
 
+/* Renders the waiting tiles and concludes the pass. */
 void tiler_finish(Pass *pass);
 
 #endif

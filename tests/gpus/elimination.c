@@ -158,6 +158,30 @@ START_TEST(only_tiles_over_a_change_are_composed) {
 }
 END_TEST
 
+START_TEST(steps_through_memory_compose_what_a_waiting_pass_draws) {
+    Rig *source = rig_create((RigDesc){.backend = TW_BACKEND_BIFROST});
+    add_cover(source, color_pipeline(), 0.5, RED);
+    rig_run(source);
+    Rig *rig = rig_create((RigDesc){.backend = TW_BACKEND_BIFROST});
+    rig_set(rig, TW_SETTING_PLS, "off");
+    rig->pass.composition = (tw_composition){&(tw_layer){source->target, 0, 0}, 1, 0};
+    rig_bind(rig, rig_rectangle(rig, texture_pipeline(), (Area){0, 0, 64, 64}, 0.5, WHITE),
+             source->target, (tw_sampler){0});
+    add_wedge(rig, color_pipeline(), 0, 0, 4, 0.25, GREEN)->begins_step = true;
+    for (int i = 0; i < 2; i++) rig_run(rig);
+    const uint64_t skipped = RIG_COUNTER(rig, TILES_NOT_COMPOSED);
+
+    add_cover(source, color_pipeline(), 0.25, BLUE);
+    rig_set(source, TW_SETTING_TRANSACTION_ELIMINATION, "off");
+    ck_assert(tw_pass_submit(rig->context, &source->pass, NULL));
+    rig_run(rig);
+    ck_assert_uint_eq(rig_pixel(rig, 40, 40), BLUE_PIXEL);
+    ck_assert_uint_eq(skipped, 16);
+    rig_destroy(rig);
+    rig_destroy(source);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_matching_tile_is_not_written, 0, 2);
     tcase_add_test(tests, both_words_of_a_wide_texel_are_signed);
@@ -165,4 +189,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_shrunken_tile_has_no_signature, 0, 2);
     tcase_add_test(tests, an_image_with_mipmaps_has_no_signatures);
     tcase_add_test(tests, only_tiles_over_a_change_are_composed);
+    tcase_add_test(tests, steps_through_memory_compose_what_a_waiting_pass_draws);
 }
