@@ -3,6 +3,7 @@
 #define RASTER_MEMORY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "tilewright/error.h"
 
@@ -14,6 +15,9 @@ static inline size_t round_up(size_t value, size_t multiple) {
 
 /* Uninitialized, aligned to a cache line, and in huge pages if it is large. Free it with free. */
 void *memory_allocate(size_t bytes);
+
+/* Tells a new object from earlier ones at its address, with no shared counter. Even, and not 0. */
+uint64_t memory_identity(const void *object);
 
 /* Memory that is kept from frame to frame, so that a steady frame allocates nothing. */
 typedef struct Buffer {

@@ -111,6 +111,7 @@ static bool cut_into_clusters(tw_mesh *mesh, Cutter *cutter) {
 tw_mesh *mesh_build(const tw_mesh_desc *desc) {
     tw_mesh *mesh = calloc(1, sizeof *mesh);
     if (!mesh) return NULL;
+    mesh->identity = memory_identity(mesh);
     mesh->topology = desc->topology;
     for (int a = 0; a < TW_MESH_ATTRIBUTES && desc->attributes[a].floats; a++) {
         mesh->attribute_count += desc->attributes[a].floats;

@@ -18,6 +18,7 @@ typedef struct Cluster {
 } Cluster;
 
 struct tw_mesh {
+    uint64_t identity; /* for the memory model */
     tw_topology topology;
     uint32_t attribute_count;               /* floats a vertex */
     uint32_t cluster_count, most_triangles; /* in any one cluster */

@@ -14,6 +14,7 @@ typedef struct TileSignature {
 } TileSignature;
 
 struct tw_texture {
+    uint64_t identity; /* for the memory model */
     uint32_t width, height, level_count;
     tw_format format;
     tw_compression compression;

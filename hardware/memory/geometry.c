@@ -28,7 +28,7 @@ static void open_mesh(tw_memory *memory, const tw_mesh *mesh) {
                               whole_lines(vertices * position_bytes(mesh)),
                               whole_lines(vertices * attribute_bytes(mesh))};
     const uint64_t lines = (sizes[0] + sizes[1] + sizes[2]) / LINE_BYTES;
-    uint64_t *place = model_require(memory, table_at(&memory->meshes, (uintptr_t)mesh));
+    uint64_t *place = model_require(memory, table_at(&memory->meshes, mesh->identity));
     if (!place) return;
     if (*place >> 32 != lines) *place = lines << 32 | model_place(memory, lines);
     cursor->indices = (*place & UINT32_MAX) * LINE_BYTES;

@@ -50,7 +50,7 @@ Image *image_of_texture(tw_memory *memory, const tw_texture *texture) {
             (uint32_t)texture->compression.block_width * LINE_BYTES / 2 / texture->block_bytes;
         shape.line_height = texture->compression.block_height * 2;
     }
-    return find_image(memory, (uintptr_t)texture, &shape);
+    return find_image(memory, texture->identity, &shape);
 }
 
 Image *image_of_scratch(tw_memory *memory, uint32_t plane) {
@@ -61,7 +61,7 @@ Image *image_of_scratch(tw_memory *memory, uint32_t plane) {
                          .planes = desc->samples,
                          .line_width = BLOCK_SIZE,
                          .line_height = BLOCK_SIZE};
-    /* It is odd, and so no texture's address. */
+    /* It is odd, and so no texture's identity. */
     const uint64_t key =
         (uint64_t)(desc->width << 16 | desc->height) << 16 | desc->samples << 8 | plane << 1 | 1;
     return find_image(memory, key, &shape);

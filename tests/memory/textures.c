@@ -28,6 +28,18 @@ START_TEST(a_texture_is_fetched_once_and_then_stays) {
 }
 END_TEST
 
+START_TEST(a_new_texture_is_fetched_wherever_the_host_puts_it) {
+    Rig *rig = picture_rig(SIDE, SIDE);
+    ck_assert_uint_eq(texels_of(rig, "gtx1080").read, BYTES);
+    for (int round = 0; round < 16; round++) {
+        tw_texture_destroy(rig->textures[--rig->texture_count]);
+        rig->bindings[0].texture = noise_texture(rig, SIDE, SIDE);
+        ck_assert_uint_eq(STREAM(run_modeled(rig), TEXTURE).read, BYTES);
+    }
+    destroy_modeled(rig);
+}
+END_TEST
+
 START_TEST(compressed_textures_stay_compressed) {
     static const uint8_t blocks[BYTES];
     static const tw_compression kinds[] = {
@@ -141,6 +153,7 @@ START_TEST(hbcc_pages_only_when_a_scene_outgrows_video_memory) {
 END_TEST
 
 void add_texture_tests(TCase *tests) {
+    tcase_add_test(tests, a_new_texture_is_fetched_wherever_the_host_puts_it);
     tcase_add_loop_test(tests, a_texture_is_fetched_once_and_then_stays, 0, FAMILY_COUNT);
     tcase_add_loop_test(tests, compressed_textures_stay_compressed, 0, 3);
     tcase_add_test(tests, the_tlb_misses_once_for_each_page);
