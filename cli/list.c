@@ -92,6 +92,11 @@ ExitStatus command_list(const Options *options, tw_error *error) {
         [TOPIC_PROGRAMS] = core_program_names,
         [TOPIC_ISAS] = {isa_names.noun, isa_names.count, describe_runnable_isa, NULL},
     };
+    if (!options->operand_count) {
+        tw_error_set(error, TW_ERROR_INVALID, "say what to list: %s",
+                     names_join(&topics, (1U << TOPIC_COUNT) - 1, "|").text);
+        return EXIT_TROUBLE;
+    }
     const char *word = options->operands[0];
     uint32_t topic;
     if (!names_find(&topics, word, strlen(word), &topic, error)) return EXIT_TROUBLE;

@@ -66,7 +66,7 @@ static const Command commands[] = {
      "WHAT [GPU]",
      "List backends, gpus, scenes, shaders, settings, counters, overlays, programs or isas",
      {0, 2},
-     1,
+     0,
      command_list},
 };
 

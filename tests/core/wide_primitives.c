@@ -77,7 +77,10 @@ START_TEST(integer_arithmetic) {
         vi a = (vi)any_words(&random), b = (vi)any_words(&random);
         EACH_LANE_HOLDS(has_bit(mask_bits(vi_less(a, b)), i) == (a[i] < b[i]));
         EACH_LANE_HOLDS(has_bit(mask_bits(vu_equal((vu)a, (vu)b)), i) == (a[i] == b[i]));
-        EACH_LANE_HOLDS(has_bit(mask_bits(vu_sign_clear((vu)a)), i) == (a[i] >= 0));
+        /* Compared whole, since GCC 12 at -O1 miscompiles a bit's equality with a sign test. */
+        uint32_t clear = 0;
+        for (int i = 0; i < LANES; i++) clear |= (uint32_t)(a[i] >= 0) << i;
+        EACH_LANE_HOLDS(mask_bits(vu_sign_clear((vu)a)) == clear);
         EACH_LANE_HOLDS(vi_select(vu_sign_clear((vu)a), a, b)[i] == (a[i] >= 0 ? a[i] : b[i]));
         EACH_LANE_HOLDS(vi_min(a, b)[i] == (a[i] < b[i] ? a[i] : b[i]));
         EACH_LANE_HOLDS(vi_max(a, b)[i] == (a[i] > b[i] ? a[i] : b[i]));

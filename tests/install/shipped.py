@@ -24,6 +24,7 @@ def the_library_exports_what_the_headers_declare_and_nothing_else():
     exported = {line.split()[-1] for line in symbols.splitlines()}
     text = "".join(header.read_text() for header in HEADERS)
     declared = set(re.findall(r"^TW_API [^(]*\b(tw_\w+)\(", text, re.MULTILINE)) - {"tw_shade"}
+    declared |= set(re.findall(r"^extern .* (tw_\w+);", text, re.MULTILINE))
     assert "tw_pass_run" in declared
     assert exported == declared, exported ^ declared
 
