@@ -50,7 +50,6 @@ tw_texture *texture_build(const tw_texture_desc *desc) {
     if (!texture) return NULL;
     uint32_t full_chain = floor_log2(desc->width | desc->height) + 1;
     *texture = (tw_texture){
-        .identity = memory_identity(texture),
         .width = desc->width,
         .height = desc->height,
         .level_count = desc->generate_mipmaps ? full_chain : max_uint(desc->level_count, 1),
@@ -58,6 +57,7 @@ tw_texture *texture_build(const tw_texture_desc *desc) {
         .compression = desc->compression,
         .texel_words = format_words(desc->format),
     };
+    texture->identity = memory_identity(texture);
     if (desc->compression.codec ? store_blocks(texture, desc) : store_texels(texture, desc)) {
         return texture;
     }
