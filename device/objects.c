@@ -12,7 +12,7 @@ static bool validate_texture(tw_texture_desc *desc, tw_error *error) {
             "a texture is 1 to %d texels a side, not %ux%u", TW_MAX_SIZE, desc->width,
             desc->height);
     REQUIRE(UP_TO(desc->format, TW_FORMAT_R32F), "there is no such format");
-    uint32_t full_chain = floor_log2(desc->width | desc->height) + 1;
+    uint32_t full_chain = full_level_count(desc->width, desc->height);
     REQUIRE(desc->level_count <= full_chain, "a %ux%u texture has at most %u levels", desc->width,
             desc->height, full_chain);
     for (uint32_t level = 0; level < desc->level_count; level++)

@@ -229,8 +229,7 @@ bool validate_stream_out(const tw_draw *draw, const tw_mesh *buffer, tw_error *e
     REQUIRE(draw->mesh != buffer, "a draw cannot stream out into its own mesh");
     REQUIRE(4 + draw->pipeline->varying_count <= TW_MAX_ATTRIBUTES,
             "stream output keeps at most %d varyings", TW_MAX_ATTRIBUTES - 4);
-    REQUIRE(!pipeline_writes(draw->pipeline) ||
-                pipeline_writes(draw->pipeline) < 1U << TW_SLOT_COUNT,
+    REQUIRE(pipeline_writes(draw->pipeline) < 1U << TW_SLOT_COUNT,
             "a shader writes a slot that does not exist");
     REQUIRE(draw_unit_count(draw) <= MAX_UNITS, "a pass draws at most %d clusters of triangles",
             MAX_UNITS);

@@ -113,8 +113,8 @@ static uint32_t add_vertex(ClusterBuilder *builder, const Patch *patch, GridPoin
     return builder->vertex_count++;
 }
 
-/* A point that has merged with its left neighbor, or with one in the row above, shares its vertex.
- */
+/* A point that has merged with its left neighbor, or with one in the row above, shares its
+   vertex. */
 static void add_row(const Unit *unit, const Patch *patch, uint32_t number, const Row *above,
                     Row *row) {
     for (uint32_t column = 0; column <= number; column++) {

@@ -45,8 +45,8 @@ typedef struct Batcher {
     const Box *group_extents;
 } Batcher;
 
-/* Retires the ready batches and runs the front end until there are more. False at the pass's end.
- */
+/* Retires the ready batches and runs the front end until there are more. False at the pass's
+   end. */
 bool batcher_next(Batcher *batcher);
 
 /* Whether the ready batches are the pass's last. */

@@ -2,14 +2,14 @@
 #ifndef RASTER_BOX_H
 #define RASTER_BOX_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "raster/integers.h"
 
 enum {
     BLOCK_SIZE = 4, /* the unit of coverage and of pixel storage: four quads */
     BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE,
     TILE_SIZE = 16,
     TILE_PIXELS = TILE_SIZE * TILE_SIZE,
+    TILER_LEVELS = 9, /* level n of Bifrost's tiler has bins of TILE_SIZE << n */
 };
 
 /* Both ends are included. It is empty when an end is crossed. */
@@ -18,26 +18,6 @@ typedef struct Box {
 } Box;
 
 static const Box EMPTY_BOX = {INT16_MAX, INT16_MAX, -1, -1};
-
-static inline int32_t min_int(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static inline int32_t max_int(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
-static inline uint32_t min_uint(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static inline uint32_t max_uint(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
-static inline uint32_t divide_up(uint32_t value, uint32_t divisor) {
-    return (value + divisor - 1) / divisor;
-}
 
 static inline Box box_from_ends(int32_t left, int32_t top, int32_t right, int32_t bottom) {
     return (Box){(int16_t)left, (int16_t)top, (int16_t)right, (int16_t)bottom};
@@ -103,25 +83,6 @@ static inline Box grid_cell(const Grid *grid, uint32_t index) {
     return box_intersection(grid->screen, box_at(index % grid->columns * grid->cell_width,
                                                  index / grid->columns * grid->cell_height,
                                                  grid->cell_width, grid->cell_height));
-}
-
-/* Visits the positions of a mask's set bits, lowest first. */
-#define EACH_BIT(bit, mask) \
-    for (uint64_t bit##_rest = (mask), bit; \
-         bit##_rest && ((bit) = (uint64_t)__builtin_ctzll(bit##_rest), true); \
-         bit##_rest &= bit##_rest - 1)
-
-static inline uint32_t count_bits(uint64_t bits) {
-    return (uint32_t)__builtin_popcountll(bits);
-}
-
-static inline uint32_t floor_log2(uint32_t value) {
-    return 31 - (uint32_t)__builtin_clz(value);
-}
-
-/* The lowest `count` bits, up to all 64. */
-static inline uint64_t low_bits(uint32_t count) {
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
 #endif

@@ -22,11 +22,11 @@ typedef struct Fragments {
     uint8_t role;
     uint16_t pixels; /* with a live sample */
     /* Only with several samples: the live pixels of each, then those that it covered before any
-     * test. */
+       test. */
     _Alignas(8) uint16_t samples[];
 } Fragments;
 
-/* Room for twice what the largest bin's samples can keep alive. */
+/* Room for twice what the largest bin can keep alive at one sample a pixel. */
 enum { QUEUE_CAPACITY = 5 << 14, QUEUE_LARGEST_ENTRY = 88 };
 
 typedef struct FragmentQueue {
@@ -63,16 +63,16 @@ static inline Fragments *queue_entry(const FragmentQueue *queue, size_t index) {
     return (Fragments *)(queue->entries + index * queue->entry_bytes);
 }
 
-/* The two are the same entry or do not overlap. Word by word, a load never spans two recent stores.
- */
+/* The two are the same entry or do not overlap. Word by word, a load never spans two recent
+   stores. */
 static inline void fragments_move(Fragments *to, const Fragments *from, uint32_t samples) {
     for (size_t at = 0; at < fragments_bytes(samples); at += sizeof(uint64_t))
         memmove((uint8_t *)to + at, (const uint8_t *)from + at, sizeof(uint64_t));
 }
 
 /* For a walk from the last entry to the first, which packs what it keeps at the end. `*first`
- * starts at the count, and becomes the queue's. Returns the copy, whose samples are as they were.
- */
+   starts at the count, and becomes the queue's. Returns the copy, whose samples are as they
+   were. */
 static inline Fragments *queue_keep(const FragmentQueue *queue, uint32_t *first,
                                     const Fragments *entry, uint32_t pixels, uint32_t samples) {
     Fragments *kept = queue_entry(queue, *first - 1);
@@ -142,8 +142,8 @@ void fragments_rasterize(Worker *worker, const Packet *packet, uint64_t lanes);
 /* Shades all that is queued. It must be called before the target changes. */
 void fragments_drain(Worker *worker);
 
-/* Leaves room for `count` more entries, shading early only if dropping hidden ones is not enough.
- */
+/* Leaves room for `count` more entries, shading early only if dropping hidden ones is not
+   enough. */
 void fragments_make_room(Worker *worker, uint32_t count);
 
 #endif

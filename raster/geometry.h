@@ -1,7 +1,7 @@
 /* The front end, on all threads:
 
-     cluster -> [tessellate -> amplify] -> positions -> project -> clip -> cull -> varyings ->
-   packets
+     cluster -> [tessellate -> amplify] -> positions -> project -> clip -> cull -> varyings
+             -> packets
 
    A backend asks for it a wave of units at a time, and gets the packets in submission order. */
 #ifndef RASTER_GEOMETRY_H

@@ -14,8 +14,8 @@ enum {
 };
 
 /* Triangles are clipped only this many pixels from the viewport's center. An edge then spans less
-   than 2^23 sub-pixels, which keeps coordinates exact in floats and edge functions within 32 bits.
- */
+   than 2^23 sub-pixels, which keeps coordinates exact in floats and edge functions within 32
+   bits. */
 enum { GUARD_BAND = 16000 };
 _Static_assert(2 * GUARD_BAND * 256 < 1 << 23, "edges must fit 23 bits");
 _Static_assert(GUARD_BAND > TW_MAX_SIZE / 2, "the band must enclose the largest viewport");

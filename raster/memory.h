@@ -2,16 +2,10 @@
 #ifndef RASTER_MEMORY_H
 #define RASTER_MEMORY_H
 
-#include <stddef.h>
-#include <stdint.h>
-
+#include "raster/integers.h"
 #include "tilewright/error.h"
 
 enum { CACHE_LINE = 64 };
-
-static inline size_t round_up(size_t value, size_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
 
 /* Uninitialized, aligned to a cache line, and in huge pages if it is large. Free it with free. */
 void *memory_allocate(size_t bytes);

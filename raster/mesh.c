@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "raster/box.h"
 #include "raster/memory.h"
 
 /* Walks a mesh, one cluster at a time. */

@@ -14,6 +14,7 @@ core_sources += files(
   'observe.c',
   'packets.c',
   'pass.c',
+  'samples.c',
   'stream_out.c',
   'texture.c',
 )

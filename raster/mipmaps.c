@@ -1,5 +1,5 @@
-/* Each texel of a level is the mean, in linear light, of the area that it covers in the one before.
- */
+/* Each texel of a level is the mean, in linear light, of the area that it covers in the one
+   before. */
 #include "raster/texture.h"
 #include "tilewright/math.h"
 

@@ -5,7 +5,6 @@ void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks
     const Packet *packet = entry->packet;
     const Target *target = &worker->target;
     const uint32_t tag = packet_field(packet, FIELD_TAG)[entry->lane];
-    const uint32_t two_corners = packet_field(packet, FIELD_CORNERS)[entry->lane];
     tw_fragment_event event = {
         .fate = fate,
         .draw = packet->draw->desc,
@@ -21,9 +20,8 @@ void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks
     for (uint32_t s = 0; s < worker->pass->pattern->count; s++)
         event.pixels |= event.samples[s] = (uint16_t)masks[s];
     if (!event.pixels) return;
-    const uint32_t corners[3] = {two_corners & 0xFFFF, two_corners >> 16, tag & 0xFFFF};
     for (int k = 0; k < 3; k++) {
-        const float *vertex = packet->vertices + corners[k] * 4;
+        const float *vertex = packet->vertices + packet_corner(packet, entry->lane, k) * 4;
         event.corners[k][0] = vertex[VERTEX_X] + (float)observer->x;
         event.corners[k][1] = vertex[VERTEX_Y] + (float)observer->y;
         event.corners[k][2] = __builtin_fabsf(vertex[VERTEX_DEPTH]);

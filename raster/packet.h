@@ -51,6 +51,12 @@ static inline Box packet_box(const Packet *packet, uint64_t lane) {
                  (int16_t)(high >> 16)};
 }
 
+/* Where a triangle's corner lies, in fours of floats from the packet's `vertices`. */
+static inline uint32_t packet_corner(const Packet *packet, uint64_t lane, int corner) {
+    return packet_field(packet, corner < 2 ? FIELD_CORNERS : FIELD_TAG)[lane] >> corner % 2 * 16 &
+           0xFFFF;
+}
+
 /* Packets are read by other threads, long after they were made. */
 static inline void packet_prefetch(const Packet *packet, uint32_t count) {
     size_t bytes = sizeof *packet + FIELD_COUNT * ((count + 15) & ~15U) * sizeof(uint32_t);

@@ -79,8 +79,8 @@ static void derive_varyings(const GeometryScratch *scratch, const Draw *draw,
     }
 }
 
-/* Writes the post-transform vertices: those in `kept`, whose varyings are shaded, then the derived.
- */
+/* Writes the post-transform vertices: those in `kept`, whose varyings are shaded, then the
+   derived. */
 static const float *store_vertices(Unit *unit, const Geometry *geometry, const Draw *draw,
                                    const uint8_t *kept, uint32_t vertex_count,
                                    const tw_vertex_batch *shaded) {

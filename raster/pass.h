@@ -7,13 +7,14 @@
 #include "raster/arena.h"
 #include "raster/box.h"
 #include "raster/jobs.h"
+#include "raster/samples.h"
 #include "tilewright/pass.h"
 
 typedef struct Kernels Kernels;
 typedef struct Listener Listener;
 typedef struct Worker Worker;
 
-enum { MAX_SAMPLES = 16, SLOT_STENCIL = TW_SLOT_COUNT, ATTACHMENT_COUNT };
+enum { SLOT_STENCIL = TW_SLOT_COUNT, ATTACHMENT_COUNT };
 
 /* A pixel is a few 32-bit planes: depth first, then stencil, then colors or pixel-local data.
    Stored depth is negated when it is reversed, so that less is always nearer. */
@@ -58,20 +59,6 @@ typedef struct Draw {
     bool per_sample;
     uint8_t role;
 } Draw;
-
-typedef struct SamplePattern {
-    uint32_t count;
-    int8_t offsets[MAX_SAMPLES][2]; /* from the pixel's center, in sixteenths */
-    float pixel_offsets[MAX_SAMPLES][2];
-    float reach; /* the largest of them */
-} SamplePattern;
-
-/* A place within a pixel as one byte: x + 8 | (y + 8) << 4, in sixteenths from the center. */
-enum { CENTER_CODE = 0x88 };
-
-static inline uint32_t sample_code(const SamplePattern *pattern, uint32_t sample) {
-    return (uint32_t)(CENTER_CODE + pattern->offsets[sample][0] + pattern->offsets[sample][1] * 16);
-}
 
 typedef struct Pass {
     Arena arena; /* kept from pass to pass */
@@ -120,6 +107,11 @@ static inline bool pass_is_serial(const Pass *pass) {
     return pass->in_order || pass->threads == 1;
 }
 
+/* Whether a tiler must send the pixels through memory between steps. */
+static inline bool pass_spills_tiles(const Pass *pass) {
+    return pass->step_count > 1 && !pass_setting(pass, TW_SETTING_PLS);
+}
+
 static inline bool pipeline_amplifies(const tw_pipeline *pipeline) {
     return pipeline->tessellation_level || pipeline->shader.amplify;
 }
@@ -164,8 +156,5 @@ void pass_run_jobs(Pass *pass, Jobs jobs);
 
 /* A thread's worker, made ready for a job of this pass. */
 Worker *pass_worker(Pass *pass, uint32_t thread);
-
-/* NULL unless the count is 1, 4, 8 or 16. */
-const SamplePattern *sample_pattern(uint32_t count);
 
 #endif

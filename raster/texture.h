@@ -38,6 +38,10 @@ static inline uint32_t level_size(uint32_t size, uint32_t level) {
     return size >> level ? size >> level : 1;
 }
 
+static inline uint32_t full_level_count(uint32_t width, uint32_t height) {
+    return floor_log2(width | height) + 1;
+}
+
 /* Texels from one row to the next. It is a macro so that it serves wide types too. */
 #define ROW_STRIDE(width) (((width) + 2 + 15) >> 4 << 4)
 

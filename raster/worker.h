@@ -1,4 +1,4 @@
-/* One thread's scratch memory. Nothing in it outlasts a job, so it never affects a result. */
+/* One thread's scratch memory. What an earlier job left in it never affects a result. */
 #ifndef RASTER_WORKER_H
 #define RASTER_WORKER_H
 
@@ -78,8 +78,7 @@ typedef struct Setup {
     const float *vertices[PACKET_LANES];
     const Draw *draw;
     uint32_t count, packet_count;
-    bool may_overflow; /* a triangle is so large that an edge far from a block does not fit 32 bits
-                        */
+    bool may_overflow; /* a triangle is so large that a far edge does not fit 32 bits */
 } Setup;
 
 enum {

@@ -1,19 +1,8 @@
-/* Gathers the binary tree into wide nodes, breadth first, so that a node's children are neighbors.
- */
+/* Gathers the binary tree into wide nodes, breadth first, so that a node's children are
+   neighbors. */
 #include "rays/build.h"
 
-#include "raster/box.h"
-
 enum { NODES_PER_JOB = 64 };
-
-void bvh_run(tw_context *context, uint32_t count, void (*job)(void *user, uint32_t index),
-             void *user) {
-    if (context && count > 1) {
-        tw_context_run(context, count, job, user);
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) job(user, i);
-}
 
 /* Keeps the children in order of falling area. Rays visit them in that order, since the largest is
    the likeliest to stop one. */
@@ -94,7 +83,7 @@ bool bvh_build(BvhBuild *build) {
     bvh->node_count = count;
     bvh->item_count = build->item_count;
     bvh->bounds = ((const Split *)build->scratch->splits.data)->bounds;
-    bvh_run(build->context, divide_up(count, NODES_PER_JOB), write_nodes, build);
+    tw_context_run(build->context, divide_up(count, NODES_PER_JOB), write_nodes, build);
     return true;
 }
 

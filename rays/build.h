@@ -53,8 +53,6 @@ void bvh_scratch_free(BvhScratch *scratch);
 
 TW_MUST_CHECK bool bvh_split(const BvhBuild *build);
 void bvh_encode(const BvhBuild *build, const NodePlan *plan, BvhNode *node);
-void bvh_run(tw_context *context, uint32_t count, void (*job)(void *user, uint32_t index),
-             void *user);
 
 /* The descriptions must be valid and have settings. False when memory runs out. */
 TW_MUST_CHECK bool ray_mesh_build(tw_ray_mesh *mesh, tw_context *context,

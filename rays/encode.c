@@ -97,8 +97,8 @@ static void orient(const BvhBuild *build, const NodePlan *plan, ChildBoxes *best
     }
 }
 
-/* Sets the origin just outside the boxes' low corner, and gives where it lies on the rotated axes.
- */
+/* Sets the origin just outside the boxes' low corner, and gives where it lies on the rotated
+   axes. */
 static void place_origin(const ChildBoxes *children, Node8 *node, double rotated[3]) {
     Bounds3 outer = children->all;
     bounds_widen(&outer, bounds_reach(&outer) * 4 * BOX_MARGIN);

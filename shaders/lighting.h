@@ -56,8 +56,8 @@ TW_INLINE tw_vec3 tint_lobe(Shading shading, SurfaceLanes *lanes, size_t i, floa
     const tw_vec3 base = tw_vec3_load(lanes->base, i);
     const float specular = lobe.specular, grazing = lobe.grazing,
                 metallic = rounded(shading, lanes->finish[METALLIC][i]);
-    /* The mix of the metal and the dielectric, sorted into what the base color tints and what not.
-     */
+    /* The mix of the metal and the dielectric, sorted into what the base color tints and what
+       not. */
     const float fresnel = rounded(shading, tw_mix(0.04F, 1, grazing));
     const float tinted = rounded(
         shading, tw_mix((1 - fresnel) * (n_l * INVERSE_PI), specular * (1 - grazing), metallic));

@@ -88,8 +88,8 @@ TW_INLINE float brightness(tw_vec3 color) {
     return tw_sqrt(tw_vec3_dot(tw_vec3_multiply(color, color), (tw_vec3){0.299F, 0.587F, 0.114F}));
 }
 
-/* Finds the metallic value and the base color that reflect as the diffuse and specular colors do.
- */
+/* Finds the metallic value and the base color that reflect as the diffuse and specular colors
+   do. */
 static void convert_specular_glossiness(const tw_fragment_batch *batch, const Surface *surface,
                                         SurfaceLanes *lanes) {
     for (int k = 0; k < 4; k++) {

@@ -5,8 +5,8 @@ enum { MAX_SMS = 128, SMS_PER_ENGINE = 5, LARGE_TRIANGLE_TILES = 16 };
 
 typedef enum Pattern { CHECKERBOARD, STRIPES, QUADRANTS } Pattern;
 
-/* One entry for each SM, naming its engine, with each engine's entries spread by error diffusion.
- */
+/* One entry for each SM, naming its engine, with each engine's entries spread by error
+   diffusion. */
 static void spread_engines(uint8_t *table, uint32_t sms, uint32_t engines) {
     int32_t owed[TW_MAX_ENGINES] = {0};
     for (uint32_t i = 0; i < sms; i++) {

@@ -6,7 +6,7 @@
 
 #include "raster/packet.h"
 
-enum { TILER_LEVELS = 9, REGION_SIZE = 4 * TILE_SIZE };
+enum { REGION_SIZE = 4 * TILE_SIZE };
 
 typedef struct ListNode ListNode;
 

@@ -17,8 +17,8 @@ typedef struct Signing {
 /* Gives the image room for signatures if the pass can use them, with the tile size chosen. */
 TW_MUST_CHECK bool signing_prepare(Signing *signing, Pass *pass, uint32_t tile_pixels);
 
-/* Called when the pass's tiles start, since until then an earlier pass may be writing the images.
- */
+/* Called when the pass's tiles start, since until then an earlier pass may be writing the
+   images. */
 void signing_start(Signing *signing, Pass *pass);
 
 /* A signature of what a composed tile depends on; 0 if there is none. */
@@ -27,8 +27,8 @@ uint64_t signing_inputs(const Signing *signing, const Pass *pass, Box tile);
 /* Whether the image already holds the tile as composed from these inputs. */
 bool signing_has_composed(const Signing *signing, Box tile, uint64_t inputs);
 
-/* Resolves the tile in tile memory and writes it back, unless its CRC shows that there is no need.
- */
+/* Resolves the tile in tile memory and writes it back, unless its CRC shows that there is no
+   need. */
 void tile_write_back(const Signing *signing, Worker *worker, Box tile, uint64_t inputs);
 
 #endif

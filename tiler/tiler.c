@@ -187,7 +187,7 @@ static Tiler *prepare(Pass *pass, bool through_memory) {
 }
 
 bool tiler_submit(Pass *pass, Pass *earlier) {
-    const bool through_memory = pass->step_count > 1 && !pass_setting(pass, TW_SETTING_PLS);
+    const bool through_memory = pass_spills_tiles(pass);
     Tiler *tiler = prepare(pass, through_memory);
     if (earlier && (!tiler || through_memory || pass->in_order || earlier->in_order)) {
         tiler_finish(earlier);

@@ -58,7 +58,7 @@ static void write_key(FILE *page, SurveyMap map, uint32_t top) {
             fputs("<span><i style=\"color:", page);
             write_color(page, color_of(map, value, top));
             fprintf(page, "\"></i>%s</span>\n",
-                    value ? coder_mode_name((CoderMode)(value - 1)) : "not coded");
+                    value ? block_mode_name((tw_block_mode)(value - 1)) : "not coded");
         }
     } else {
         fputs("<span>0 <i class=ramp style=\"background:linear-gradient(90deg", page);

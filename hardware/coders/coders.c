@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "hardware/coders/patch.h"
+#include "raster/integers.h"
 
 enum {
     SECTOR = 32,   /* the least that a desktop GPU's memory moves */
@@ -31,10 +32,6 @@ typedef struct Layout {
     Piece pieces[MOST_PIECES];
     uint32_t count, bytes;
 } Layout;
-
-static uint32_t round_up(uint32_t value, uint32_t step) {
-    return (value + step - 1) / step * step;
-}
 
 /* A piece that would save nothing is raw. */
 static void add_piece(Layout *layout, Patch patch, PatchCoding coding, uint32_t bytes) {
@@ -99,9 +96,8 @@ static void pascal_lay_out(const Block *block, const uint8_t *key, Layout *layou
 /* DCC: the key is the size in sectors. */
 
 static uint32_t delta_sectors(Patch patch) {
-    const uint32_t sectors = round_up(patch_bits(patch, PATCH_DELTAS), 8 * SECTOR) / (8 * SECTOR);
-    const uint32_t raw = patch_raw_bytes(patch) / SECTOR;
-    return sectors < raw ? sectors : raw;
+    return min_uint(divide_up(patch_bits(patch, PATCH_DELTAS), 8 * SECTOR),
+                    patch_raw_bytes(patch) / SECTOR);
 }
 
 static void dcc_choose(Block *block, uint8_t *key) {
@@ -161,8 +157,8 @@ enum { AFBC_ADDRESS_BITS = 32, AFBC_SIZE_BITS = 6 };
 static void afbc_choose(Block *block, uint8_t *key) {
     for (uint32_t part = 0; part < MOST_PIECES; part++) {
         const uint32_t bytes = patch_bits(patch_part(block->whole, part), PATCH_OFFSETS) / 8;
-        bits_put(key, AFBC_ADDRESS_BITS + part * AFBC_SIZE_BITS,
-                 (bytes < PART_BYTES ? bytes : PART_BYTES) - 1, AFBC_SIZE_BITS);
+        bits_put(key, AFBC_ADDRESS_BITS + part * AFBC_SIZE_BITS, min_uint(bytes, PART_BYTES) - 1,
+                 AFBC_SIZE_BITS);
     }
 }
 
@@ -171,7 +167,7 @@ static void afbc_lay_out(const Block *block, const uint8_t *key, Layout *layout)
         add_piece(layout, patch_part(block->whole, part), PATCH_OFFSETS,
                   1 + bits_get(key, AFBC_ADDRESS_BITS + part * AFBC_SIZE_BITS, AFBC_SIZE_BITS));
     }
-    layout->bytes = round_up(layout->bytes, BUS_BEAT);
+    layout->bytes = (uint32_t)round_up(layout->bytes, BUS_BEAT);
 }
 
 typedef struct CoderRow {
@@ -194,9 +190,15 @@ CoderShape coder_shape(Coder coder) {
     return coders[coder].shape;
 }
 
-const char *coder_mode_name(CoderMode mode) {
-    static const char *const names[CODER_MODE_COUNT] = {"raw", "under 2:1", "2:1",
-                                                        "4:1", "8:1",       "cleared"};
+tw_block_mode coded_block_mode(uint32_t coded, uint32_t raw) {
+    if (!coded) return TW_BLOCK_CLEARED;
+    if (coded >= raw) return TW_BLOCK_RAW;
+    return TW_BLOCK_SMALLER + min_uint(floor_log2(raw / coded), TW_BLOCK_8_TO_1 - TW_BLOCK_SMALLER);
+}
+
+const char *block_mode_name(tw_block_mode mode) {
+    static const char *const names[TW_BLOCK_MODE_COUNT] = {"raw", "under 2:1", "2:1",
+                                                           "4:1", "8:1",       "cleared"};
     return names[mode];
 }
 
@@ -228,13 +230,6 @@ static bool is_filled_with(const Block *block, uint32_t word) {
            memcmp(block->words, block->words + 1, patch_raw_bytes(block->whole) - sizeof word) == 0;
 }
 
-static CoderMode mode_of(uint32_t bytes, uint32_t raw) {
-    if (bytes * 8 <= raw) return CODER_MODE_8_TO_1;
-    if (bytes * 4 <= raw) return CODER_MODE_4_TO_1;
-    if (bytes * 2 <= raw) return CODER_MODE_2_TO_1;
-    return bytes < raw ? CODER_MODE_UNDER_2_TO_1 : CODER_MODE_RAW;
-}
-
 static CodedSize plan(const CoderRow *coder, const CoderInput *input, Block *block, uint8_t *key,
                       Layout *layout) {
     shape_block(block, coder->shape);
@@ -242,12 +237,11 @@ static CodedSize plan(const CoderRow *coder, const CoderInput *input, Block *blo
     memset(key, 0, CODER_MAX_KEY_BYTES);
     layout->count = layout->bytes = 0;
     if (coder->fast_clears && input->clear && is_filled_with(block, *input->clear)) {
-        return (CodedSize){0, CODER_MODE_CLEARED, KEY_CLEARED};
+        return (CodedSize){0, KEY_CLEARED};
     }
     coder->choose(block, key);
     coder->lay_out(block, key, layout);
-    return (CodedSize){layout->bytes, mode_of(layout->bytes, patch_raw_bytes(block->whole)),
-                       key[0]};
+    return (CodedSize){layout->bytes, key[0]};
 }
 
 CodedSize coder_measure(Coder coder, const CoderInput *input) {

@@ -6,8 +6,7 @@
 #ifndef HARDWARE_CODERS_CODERS_H
 #define HARDWARE_CODERS_CODERS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "tilewright/gpu.h"
 
 typedef enum Coder {
     CODER_NONE,        /* 8x8: raw, with no fast clear */
@@ -28,18 +27,9 @@ typedef struct CoderShape {
 
 CoderShape coder_shape(Coder coder);
 
-/* The best ratio that a block's size reaches. */
-typedef enum CoderMode {
-    CODER_MODE_RAW,
-    CODER_MODE_UNDER_2_TO_1,
-    CODER_MODE_2_TO_1,
-    CODER_MODE_4_TO_1,
-    CODER_MODE_8_TO_1,
-    CODER_MODE_CLEARED, /* the key alone says that the block holds the clear value */
-    CODER_MODE_COUNT
-} CoderMode;
-
-const char *coder_mode_name(CoderMode mode);
+/* The best ratio that a block's size reaches. With no bytes, its key alone says it is clear. */
+tw_block_mode coded_block_mode(uint32_t coded, uint32_t raw);
+const char *block_mode_name(tw_block_mode mode);
 
 typedef struct CoderInput {
     const uint32_t *words;  /* the block's top left */
@@ -50,8 +40,7 @@ typedef struct CoderInput {
 
 typedef struct CodedSize {
     uint32_t bytes; /* of the body, as memory moves it; never more than the raw block */
-    CoderMode mode;
-    uint8_t key; /* its first byte, which is all of it but for AFBC */
+    uint8_t key;    /* its first byte, which is all of it but for AFBC */
 } CodedSize;
 
 typedef struct CodedBlock {
@@ -75,8 +64,8 @@ CodedPiece coder_texture_piece(uint8_t key, uint32_t part);
 
 void coder_encode(Coder coder, const CoderInput *input, CodedBlock *block);
 
-/* Writes the whole block, row after row. It reads only the key and the body that the key implies.
- */
+/* Writes the whole block, row after row. It reads only the key and the body that the key
+   implies. */
 void coder_decode(Coder coder, const CodedBlock *block, uint32_t clear, uint32_t *words);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "hardware/cores/lower.h"
+#include "raster/integers.h"
 
 enum { MAX_SCHEDULERS = 8, MAX_SLOTS = 64, DEFAULT_ROUNDS = 4 };
 enum { WAIT_SCOREBOARD, WAIT_COMBINED, WAIT_STORES_APART, WAIT_SPLIT };
@@ -58,11 +59,11 @@ static uint32_t counter_of(const uint32_t *value, CoreAccess access) {
 
 static void wait_for(Wave *wave, const Pending *pending) {
     uint32_t *until = wave->stalled_until;
-    until[pending->stall] = larger(until[pending->stall], pending->arrives);
+    until[pending->stall] = max_uint(until[pending->stall], pending->arrives);
     if (pending->usable > pending->arrives) {
-        until[CORE_STALL_COUNTER] = larger(until[CORE_STALL_COUNTER], pending->usable);
+        until[CORE_STALL_COUNTER] = max_uint(until[CORE_STALL_COUNTER], pending->usable);
     }
-    wave->ready = larger(wave->ready, pending->usable);
+    wave->ready = max_uint(wave->ready, pending->usable);
 }
 
 /* Finds what the wave's next step waits for. After the last, that is everything. */
@@ -77,7 +78,7 @@ static void look_ahead(const Core *core, Wave *wave) {
     }
     if (ending) {
         for (int i = CORE_V0; i < CORE_REGISTER_END; i++) wait_for(wave, &wave->results[i]);
-        wave->ready = larger(wave->ready, wave->running_until);
+        wave->ready = max_uint(wave->ready, wave->running_until);
         return;
     }
     for (int i = 0; i < CORE_MAX_SOURCES; i++) wait_for(wave, &wave->results[step->sources[i]]);
@@ -94,7 +95,8 @@ static bool can_hold(const Core *core, const Scheduler *scheduler, const Wave *w
     if (registers > available) return false;
     uint32_t largest = registers;
     for (uint32_t i = 0; i < scheduler->resident; i++) {
-        if (scheduler->waves[i] != wave) largest = larger(largest, scheduler->waves[i]->registers);
+        if (scheduler->waves[i] != wave)
+            largest = max_uint(largest, scheduler->waves[i]->registers);
     }
     return available - registers + largest >= core->run->occupancy.most_registers;
 }
@@ -165,7 +167,7 @@ static void issue(Core *core, Scheduler *scheduler, Wave *wave, uint32_t start) 
     Pending result = {start + step->latency, start + step->latency, step->stall};
     if (is_memory(step->pipe)) {
         uint32_t *drained = &wave->drained[counter_of(core->value, step->access)];
-        *drained = larger(*drained, result.arrives);
+        *drained = max_uint(*drained, result.arrives);
         if (core->value[TW_GPU_WAIT_COUNTERS] != WAIT_SCOREBOARD) result.usable = *drained;
         Pending *last = &wave->accesses[step->access];
         if (result.arrives > last->arrives) *last = result;
@@ -173,7 +175,7 @@ static void issue(Core *core, Scheduler *scheduler, Wave *wave, uint32_t start) 
     if (step->result) wave->results[step->result] = result;
     if (step->registers) hold(scheduler, wave, step->registers);
     const uint32_t clocks = step->pipe == CORE_PIPE_VECTOR ? step->busy : 1;
-    const uint32_t until = core->now + larger(clocks, core->value[TW_GPU_ISSUE_INTERVAL]);
+    const uint32_t until = core->now + max_uint(clocks, core->value[TW_GPU_ISSUE_INTERVAL]);
     if (until >= wave->running_until) {
         wave->running = step->state;
         wave->running_until = until;
@@ -193,7 +195,7 @@ static bool issue_from(Core *core, Scheduler *scheduler, Wave *wave, uint32_t *t
         }
         uint32_t start = core->now;
         if (step->pipe != CORE_NO_PIPE) {
-            start = larger(start, *scheduler->pipe_free[step->pipe]);
+            start = max_uint(start, *scheduler->pipe_free[step->pipe]);
             *scheduler->pipe_free[step->pipe] = start + step->busy;
             core->pipe_clocks[step->pipe] += step->busy;
         }
@@ -250,8 +252,8 @@ static uint64_t least_clocks(const Core *core) {
 
 static uint32_t most_clocks(const Core *core) {
     const uint32_t slots = core->value[TW_GPU_SCHEDULERS] * core->run->occupancy.waves;
-    const uint32_t resident = slots < core->run->waves ? slots : core->run->waves;
-    return CORE_MAX_WAVE_CLOCKS / larger(resident, CORE_MAX_WAVE_CLOCKS / CORE_MAX_CLOCKS);
+    const uint32_t resident = min_uint(slots, core->run->waves);
+    return CORE_MAX_WAVE_CLOCKS / max_uint(resident, CORE_MAX_WAVE_CLOCKS / CORE_MAX_CLOCKS);
 }
 
 static bool run_to_end(Core *core, tw_error *error) {
@@ -278,7 +280,7 @@ static bool run_to_end(Core *core, tw_error *error) {
 static void wire_schedulers(Core *core, Wave *waves) {
     const uint32_t count = core->value[TW_GPU_SCHEDULERS], slots = core->run->occupancy.waves;
     core->pipe_count[CORE_PIPE_VECTOR] = core->pipe_count[CORE_PIPE_SPECIAL] = count;
-    core->pipe_count[CORE_PIPE_SCALAR] = larger(core->value[TW_GPU_SCALAR_UNITS], 1);
+    core->pipe_count[CORE_PIPE_SCALAR] = max_uint(core->value[TW_GPU_SCALAR_UNITS], 1);
     core->pipe_count[CORE_PIPE_LOAD] = core->pipe_count[CORE_PIPE_TEXTURE] = 1;
     for (uint32_t i = 0; i < count; i++) {
         Scheduler *scheduler = &core->schedulers[i];

@@ -2,18 +2,13 @@
 
 #include <stdlib.h>
 
+#include "raster/integers.h"
+
 enum { DYNAMIC_BLOCKS = 8, MATRIX_SIDE = 16, MOST_STEPS_AN_INSTRUCTION = CORE_MAX_SOURCES + 2 };
 
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static uint32_t divide_up(uint32_t amount, uint32_t step) {
-    return (amount + step - 1) / step;
-}
-
 static uint32_t granted(const CoreOccupancy *occupancy, uint32_t asked) {
-    return divide_up(least(asked, occupancy->register_limit), occupancy->block) * occupancy->block;
+    return divide_up(min_uint(asked, occupancy->register_limit), occupancy->block) *
+           occupancy->block;
 }
 
 CoreOccupancy core_occupancy(const tw_gpu *gpu, const CoreProgram *program) {
@@ -24,16 +19,16 @@ CoreOccupancy core_occupancy(const tw_gpu *gpu, const CoreProgram *program) {
     if (occupancy.dynamic) {
         occupancy.block = value[TW_GPU_DYNAMIC_REGISTERS];
         occupancy.register_limit =
-            least(occupancy.register_limit, DYNAMIC_BLOCKS * occupancy.block);
+            min_uint(occupancy.register_limit, DYNAMIC_BLOCKS * occupancy.block);
     }
     /* One wave must always fit. */
-    occupancy.register_limit = least(occupancy.register_limit, file - file % occupancy.block);
+    occupancy.register_limit = min_uint(occupancy.register_limit, file - file % occupancy.block);
     occupancy.most_registers = granted(&occupancy, program->most_registers);
     occupancy.first_registers = occupancy.dynamic ? granted(&occupancy, program->first_registers)
                                                   : occupancy.most_registers;
     /* There is always room for one wave to reach its largest. */
     const uint32_t others = (file - occupancy.most_registers) / occupancy.first_registers;
-    occupancy.waves = least(1 + others, value[TW_GPU_WAVE_SLOTS]);
+    occupancy.waves = min_uint(1 + others, value[TW_GPU_WAVE_SLOTS]);
     return occupancy;
 }
 
@@ -71,7 +66,7 @@ static Step special_step(const uint32_t *value) {
     if (!value[TW_GPU_SPECIAL_PIPE]) step.pipe = CORE_PIPE_SPECIAL;
     step.state = CORE_RUNS_SPECIAL;
     step.busy = divide_up(value[TW_GPU_WARP_LANES], value[TW_GPU_SPECIAL_LANES]);
-    step.latency = larger(value[TW_GPU_SPECIAL_LATENCY], step.busy);
+    step.latency = max_uint(value[TW_GPU_SPECIAL_LATENCY], step.busy);
     return step;
 }
 
@@ -110,7 +105,7 @@ static Step memory_step(const uint32_t *value, CoreAccess access, bool misses) {
                   .stall = CORE_STALL_MEMORY,
                   .busy = busy,
                   .latency =
-                      larger(value[latency], busy) + (misses ? value[TW_GPU_MISS_LATENCY] : 0),
+                      max_uint(value[latency], busy) + (misses ? value[TW_GPU_MISS_LATENCY] : 0),
                   .access = access};
 }
 

@@ -20,10 +20,6 @@ typedef struct Step {
     bool bypasses; /* its result skips the register file */
 } Step;
 
-static inline uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
 /* The caller frees the steps. NULL is no memory. */
 Step *core_lower(const tw_gpu *gpu, const CoreProgram *program, uint32_t *count);
 

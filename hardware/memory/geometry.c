@@ -12,7 +12,7 @@ static uint32_t attribute_bytes(const tw_mesh *mesh) {
 }
 
 static uint64_t whole_lines(uint64_t bytes) {
-    return (bytes + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
+    return round_up(bytes, LINE_BYTES);
 }
 
 static void open_mesh(tw_memory *memory, const tw_mesh *mesh) {
@@ -193,12 +193,10 @@ void geometry_read_lists(tw_memory *memory, Box tile) {
 static void read_corners(tw_memory *memory, const Packet *packet, uint64_t lane, uint32_t heap,
                          uint64_t start, uint32_t quads) {
     Heaps *heaps = &memory->heaps;
-    const uint32_t two = packet_field(packet, FIELD_CORNERS)[lane];
-    const uint32_t corners[] = {two & 0xFFFF, two >> 16,
-                                packet_field(packet, FIELD_TAG)[lane] & 0xFFFF};
     for (int k = 0; quads && k < 3; k++) {
         const uint64_t address = heap_address(
-            heap, (start + corners[k] / packet->draw->vertex_quads * quads) * QUAD_BYTES);
+            heap, (start + packet_corner(packet, lane, k) / packet->draw->vertex_quads * quads) *
+                      QUAD_BYTES);
         for (uint64_t line = address / LINE_BYTES; line * LINE_BYTES < address + quads * QUAD_BYTES;
              line++) {
             uint32_t *recent = &heaps->recent[line % RECENT_VERTEX_LINES];

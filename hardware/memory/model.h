@@ -74,7 +74,7 @@ typedef struct MeshCursor {
     uint32_t first_vertex, index_bytes, core;
 } MeshCursor;
 
-enum { MAX_TILER_LEVELS = 9, RECENT_VERTEX_LINES = 64 };
+enum { RECENT_VERTEX_LINES = 64 };
 
 /* What Bifrost's geometry pass leaves in memory. */
 typedef struct Heaps {
@@ -83,7 +83,7 @@ typedef struct Heaps {
     uint32_t positions, varyings; /* used, in sixteens of bytes */
     Table vertices;               /* by the host's pointer: positions | varyings << 32 */
     Array bins, chunks;
-    uint32_t first_bins[MAX_TILER_LEVELS];
+    uint32_t first_bins[TILER_LEVELS];
     Client reader;                        /* the tile being rendered */
     uint32_t recent[RECENT_VERTEX_LINES]; /* lines that its core still holds */
 } Heaps;

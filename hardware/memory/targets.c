@@ -93,8 +93,8 @@ static void find_homes(tw_memory *memory) {
                                 true, attachment->destination != NULL};
         }
     }
-    const bool spills = pass->step_count > 1 && !pass_setting(pass, TW_SETTING_PLS);
-    for (uint32_t plane = 0; (!memory->on_tile || spills) && plane < pass->plane_count; plane++) {
+    const bool in_memory = !memory->on_tile || pass_spills_tiles(pass);
+    for (uint32_t plane = 0; in_memory && plane < pass->plane_count; plane++) {
         PlaneHome *home = &memory->homes[plane];
         if (home->image) continue;
         Image *image = image_of_scratch(memory, plane);
@@ -304,12 +304,6 @@ static void tile_stored(Listener *self, const Worker *worker, const Attachment *
     if (!homes->in_place) move_texture(memory, attachment, box, worker->resolved);
 }
 
-static tw_block_mode mode_of(uint32_t coded, uint32_t raw) {
-    if (!coded) return TW_BLOCK_CLEARED;
-    if (coded >= raw) return TW_BLOCK_RAW;
-    return TW_BLOCK_SMALLER + min_uint(floor_log2(raw / coded), TW_BLOCK_8_TO_1 - TW_BLOCK_SMALLER);
-}
-
 static void survey_tile(tw_memory *memory, const Image *image, Box tile) {
     uint32_t tile_raw = 0, tile_coded = 0;
     for (uint32_t plane = 0; plane < image->planes; plane++) {
@@ -318,7 +312,7 @@ static void survey_tile(tw_memory *memory, const Image *image, Box tile) {
         for (uint32_t line = first; line < first + TILE_BLOCKS; line += image->unit_lines) {
             const CodedUnit unit = image_unit(image, line);
             const uint32_t raw = box_words(unit.box) * 4, coded = min_uint(unit.state->bytes, raw);
-            memory->traffic.blocks[mode_of(coded, raw)] += raw != 0;
+            memory->traffic.blocks[coded_block_mode(coded, raw)] += raw != 0;
             tile_raw += raw;
             tile_coded += coded;
         }
@@ -328,7 +322,7 @@ static void survey_tile(tw_memory *memory, const Image *image, Box tile) {
     const Worker *worker = memory->pass->workers[0];
     if (worker->tiles) {
         worker_tile(worker, box_corner(tile))[TW_COUNTER_COMPRESSION_MODE] =
-            mode_of(tile_coded, tile_raw) + 1;
+            coded_block_mode(tile_coded, tile_raw) + 1;
     }
 }
 

@@ -21,8 +21,7 @@ TW_API void tw_context_destroy(tw_context *context);
 TW_API tw_isa tw_context_isa(const tw_context *context);
 TW_API uint32_t tw_context_threads(const tw_context *context);
 
-/* The wall time so far in which there was work for several threads. The rest of a frame is serial.
- */
+/* The wall time so far in which there was work for several threads; the rest is serial. */
 TW_API double tw_context_shared_seconds(const tw_context *context);
 
 /* Calls job(user, index) for each index below `count` on the context's threads, and waits. A job

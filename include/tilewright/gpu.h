@@ -201,8 +201,8 @@ typedef struct tw_traffic {
 
 /* The caches of one GPU, for tw_pass_desc.memory. They start empty and persist from pass to pass.
    A pass flushes the attachments that it stores. A mesh or a texture is known by its address and
-   size, so one made in place of a destroyed one may be taken for it. One thread uses it at a time.
- */
+   size, so one made in place of a destroyed one may be taken for it. One thread uses it at a
+   time. */
 typedef struct tw_memory tw_memory;
 
 TW_API tw_memory *tw_memory_create(const tw_gpu *gpu, tw_error *error);

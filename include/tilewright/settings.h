@@ -173,7 +173,7 @@ typedef enum tw_counter_kind {
     X(PIXELS_COVERED, "pixels_covered", TW_ON_ALL, TW_PER_TILE, \
       "Pixels where geometry passes the alpha and depth tests") \
     X(WARPS, "warps", TW_ON_ALL, TW_PER_FRAME | TW_MODELED, \
-      "Warps that the shaded quads fill: 4 lanes on Bifrost, 32 on Pascal, 64 on Vega") \
+      "Warps that the shaded quads fill: 4 lanes on Bifrost, 32 on Pascal, wave-lanes on Vega") \
     X(WARP_LANES, "warp_lanes", TW_ON_ALL, TW_PER_FRAME | TW_MODELED, \
       "Lanes in those warps, used or not") \
     X(WARP_OCCUPANCY, "warp_occupancy", TW_ON_ALL, TW_RATIO | TW_MODELED, \

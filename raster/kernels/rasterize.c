@@ -88,7 +88,7 @@ static void report_visit(const Worker *worker, const Visit *visit) {
 }
 
 /* `instrumented` adds the counts for each tile, the observer and a preloaded HTILE. A group of
- * visits is tested before any is listed, so that their long chains overlap. */
+   visits is tested before any is listed, so that their long chains overlap. */
 WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
     RasterLists *lists = &worker->lists;
     const Canvas canvas = worker->target.canvas;
@@ -158,8 +158,8 @@ static void visit_tiles(Worker *worker, HierarchicalZ mode) {
     worker->lists.visit_count = 0;
 }
 
-/* Which of 4x4 cells, `side` pixels each, a triangle may touch. Each is tested at its best block.
- */
+/* Which of 4x4 cells, `side` pixels each, a triangle may touch. Each is tested at its best
+   block. */
 WIDE uint32_t cells_touched(const Setup *setup, size_t slot, int32_t left, int32_t top,
                             int32_t side) {
     uint32_t touched = 0;

@@ -9,7 +9,7 @@ WIDE void find_shares(ShadingScratch *scratch, uint32_t quads, bool with_depth) 
     tw_lanes sums;
     for (size_t quad = 0, lane = 0; quad < quads; quad += QUADS, lane += LANES) {
         /* Offsets from the point are exact, and keep each area accurate however far the corners
-         * are. */
+           are. */
         vf corners[3], dx[3], dy[3], areas[3], scaled[3];
         for (int k = 0; k < 3; k++) {
             corners[k] = vf_load_quads(scratch->quad_vertices[k] + quad, 0);
@@ -59,7 +59,7 @@ static void mix_varyings(const ShadingScratch *scratch, uint32_t wanted, tw_lane
 }
 
 /* By Vulkan's rule for centroids, a pixel is shaded at its center if all samples are covered, and
- * otherwise at the first that is. Returns whether any is off center. */
+   otherwise at the first that is. Returns whether any is off center. */
 WIDE bool find_centroids(Worker *worker, uint32_t samples) {
     ShadingScratch *scratch = &worker->shading;
     uint32_t sample_codes[MAX_SAMPLES];
@@ -299,8 +299,8 @@ WIDE uint32_t add_source(Worker *worker, Stage stage, Fragments *entry, uint32_t
         .sample = (uint8_t)sample,
         .first_quad = (uint8_t)quad,
     };
-    /* Each array gets four values, and whatever lies past the source's quads is overwritten later.
-     */
+    /* Each array gets four values, and whatever lies past the source's quads is overwritten
+       later. */
     const Four first_pixels = load_four(PRESENT_QUADS[quad_set(touched)]);
     const uint32_t corner =
         (entry->position & 0xFFFF) / 2 | entry->position >> 17 << 13 | source << 26;

@@ -23,7 +23,7 @@ static CodedSize round_trip(Coder coder, const CoderInput *input) {
     CodedBlock block, stored;
     coder_encode(coder, input, &block);
     const CodedSize measured = coder_measure(coder, input);
-    bool same = measured.bytes == block.size.bytes && measured.mode == block.size.mode &&
+    bool same = measured.bytes == block.size.bytes && measured.key == block.size.key &&
                 measured.bytes <= 4 * shape.width * shape.height &&
                 (shape.key_bits >= 8 || block.key[0] >> shape.key_bits == 0);
     memset(&stored, 0xA5, sizeof stored);
@@ -77,14 +77,14 @@ static Surface random_surface(TestRandom *random) {
 }
 
 START_TEST(random_blocks_round_trip_in_every_mode) {
-    const uint32_t all = (1 << CODER_MODE_COUNT) - 1;
+    const uint32_t all = (1 << TW_BLOCK_MODE_COUNT) - 1;
     const uint32_t modes[CODER_COUNT] = {
-        [CODER_NONE] = 1 << CODER_MODE_RAW,
-        [CODER_PASCAL] = all & ~(1U << CODER_MODE_UNDER_2_TO_1),
+        [CODER_NONE] = 1 << TW_BLOCK_RAW,
+        [CODER_PASCAL] = all & ~(1U << TW_BLOCK_SMALLER),
         [CODER_DCC] = all,
         [CODER_DCC_TEXTURE] = all,
         [CODER_RDNA4] = all,
-        [CODER_AFBC] = all & ~(1U << CODER_MODE_CLEARED),
+        [CODER_AFBC] = all & ~(1U << TW_BLOCK_CLEARED),
     };
     TestRandom random = {8};
     uint32_t seen = 0;
@@ -93,7 +93,9 @@ START_TEST(random_blocks_round_trip_in_every_mode) {
         CoderInput input = input_of(&surface);
         if (i % 4 == 0) input.width = 1 + random_below(&random, SIDE);
         if (i % 6 == 0) input.height = 1 + random_below(&random, SIDE);
-        seen |= 1U << round_trip((Coder)_i, &input).mode;
+        const CoderShape shape = coder_shape((Coder)_i);
+        seen |= 1U << coded_block_mode(round_trip((Coder)_i, &input).bytes,
+                                       4 * shape.width * shape.height);
     }
     ck_assert_uint_eq(seen, modes[_i]);
 }
