@@ -34,6 +34,10 @@ static bool has_room(Reader *reader, uint32_t count, uint32_t most, const char *
                                    "there is room for only %u %s", most, things);
 }
 
+static Written written_here(const Reader *reader, const char *text) {
+    return (Written){text, reader->line};
+}
+
 /* Cuts `words | rest` in two, and leaves the words in `value`. */
 static bool split_at_bar(Reader *reader, char *value, char **rest, const char *form) {
     char *bar = strchr(value, '|'), *end = bar;
@@ -201,7 +205,7 @@ static bool read_text(Reader *reader, char *value) {
     if (!has_room(reader, step->paragraph_count, STEP_MAX_PARAGRAPHS, "texts in a step"))
         return false;
     step->paragraphs[step->paragraph_count++] = (Paragraph){
-        {value, reader->line}, .follows_figures = step->picture_count || step->row_count};
+        written_here(reader, value), .follows_figures = step->picture_count || step->row_count};
     return true;
 }
 
@@ -220,7 +224,7 @@ static bool read_claim(Reader *reader, char *value) {
     Paragraph *paragraph = &step->paragraphs[step->paragraph_count - 1];
     if (!has_room(reader, paragraph->claim_count, PARAGRAPH_MAX_CLAIMS, "claims for a text"))
         return false;
-    paragraph->claims[paragraph->claim_count++] = (Written){value, reader->line};
+    paragraph->claims[paragraph->claim_count++] = written_here(reader, value);
     return true;
 }
 
@@ -228,13 +232,13 @@ static bool read_rows(Reader *reader, char *value) {
     static const char separators[] = " \t,";
     Step *step = reader->step;
     if (step->column_count) return REFUSE(reader, "a step has one table; begin another step");
-    for (const char *name = value; *(name += strspn(name, separators));) {
-        const size_t length = strcspn(name, separators);
-        const LessonRun *run = lesson_find_run(reader->lesson, name, length, reader->error);
+    char *rest;
+    for (const char *name = strtok_r(value, separators, &rest); name;
+         name = strtok_r(NULL, separators, &rest)) {
+        const LessonRun *run = lesson_find_run(reader->lesson, name, strlen(name), reader->error);
         if (!run || !has_room(reader, step->row_count, STEP_MAX_ROWS, "rows in a step"))
             return false;
         step->rows[step->row_count++] = run;
-        name += length;
     }
     return true;
 }
@@ -247,7 +251,7 @@ static bool read_column(Reader *reader, char *value) {
         !split_at_bar(reader, value, &formula, "HEADING | FORMULA")) {
         return false;
     }
-    step->columns[step->column_count++] = (Column){value, .formula = {formula, reader->line}};
+    step->columns[step->column_count++] = (Column){value, .formula = written_here(reader, formula)};
     return true;
 }
 

@@ -22,6 +22,10 @@ static uint32_t count_in(const char *text, const char *part) {
     return count;
 }
 
+static bool lacks_encoder(const char *commands) {
+    return !HAS_ASTC && strstr(commands, "texture-compression");
+}
+
 static void check_step(const Step *step) {
     uint32_t claims = 0;
     for (const Paragraph *p = step->paragraphs; p < step->paragraphs + step->paragraph_count; p++) {
@@ -44,7 +48,13 @@ START_TEST(a_lesson_holds_its_claims_and_draws_its_pictures) {
     const TestPath folder = scratch_path(".");
     const Course course = {&lesson, 1, folder.text, NULL};
     tw_error error;
-    ck_assert_msg(lesson_measure(lesson, &(SceneWarnings){0}, &error), "%s", error.message);
+    const bool measured = lesson_measure(lesson, &(SceneWarnings){0}, &error);
+    if (lacks_encoder(lesson->source)) {
+        ck_assert(!measured && strstr(error.message, "cannot compress to ASTC"));
+        lesson_close(lesson);
+        return;
+    }
+    ck_assert_msg(measured, "%s", error.message);
     uint32_t pictures = 0, charts = 0;
     for (const Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++) {
         check_step(step);
@@ -82,7 +92,8 @@ START_TEST(its_two_things_to_try_work) {
         const Run result = strncmp(command, view, strlen(view)) == 0
                                ? run("render %s%s -o view.png", command + strlen(view), size)
                                : run("%s%s", command, size);
-        ck_assert_msg(result.status == 0, "%s: %s", command, result.err);
+        ck_assert_msg(result.status == (lacks_encoder(command) ? 2 : 0), "%s: %s", command,
+                      result.err);
         ck_assert_msg(!strstr(result.err, "has no effect"), "%s: %s", command, result.err);
     }
     lesson_close(lesson);

@@ -117,7 +117,13 @@ static void draw_figures(Ui *ui, const Step *step, float size) {
     while (style.size > LEAST_TEXT && table_need(ui, step, style) > ui->column.width) style.size--;
     draw_table(ui, step, style);
     style.size = roundf(style.size * 0.85F);
-    for (uint32_t i = 0; i < step->chart_count; i++) draw_chart(ui, step, &step->charts[i], style);
+    const Rect below = ui->column;
+    const int32_t gap = (int32_t)(2 * size), count = (int32_t)step->chart_count;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t stride = (below.width + gap) / count;
+        ui->column = (Rect){below.x + i * stride, below.y, stride - gap, 0};
+        draw_chart(ui, step, &step->charts[i], style);
+    }
 }
 
 static void draw_timeline(Ui *ui, const Bitmap *timeline) {
