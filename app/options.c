@@ -44,26 +44,54 @@ static tw_description describe_option(const void *groups, uint32_t index) {
     return (tw_description){.name = in_groups(row, *(const uint32_t *)groups) ? row->name : NULL};
 }
 
-/* Reads the option at `*next` and steps over it and its value. */
-static bool read_option(Options *options, uint32_t groups, char *const **next, char *const *end,
-                        tw_error *error) {
+bool options_step(char *const **next, char *const *end, uint32_t groups, OptionUse *use,
+                  tw_error *error) {
     const char *argument = expand_short_option(*(*next)++);
-    size_t length = strcspn(argument, "=");
-    NameTable names = {"option", options_count(), describe_option, &groups};
-    uint32_t index;
-    if (!names_find(&names, argument, length, &index, error)) return false;
-    const OptionRow *row = option_row(index);
-    OptionValue value = {.name = row->name, .text = "", .error = error};
-    if (argument[length]) {
-        value.text = argument + length + 1;
-        if (!row->placeholder) return option_expects(&value, "no value");
-    } else if (row->placeholder) {
-        /* No value starts with two dashes; taking one would swallow the next option. */
-        if (*next == end || strncmp(**next, "--", 2) == 0) {
-            return TW_FAIL(error, TW_ERROR_INVALID, "%s needs %s", row->name, row->placeholder);
-        }
-        value.text = *(*next)++;
+    const size_t length = strcspn(argument, "=");
+    const NameTable names = {"option", options_count(), describe_option, &groups};
+    if (!names_find(&names, argument, length, &use->index, error)) return false;
+    const OptionInfo *option = &use->option;
+    use->option = options_describe(use->index);
+    use->value = argument[length] ? argument + length + 1 : NULL;
+    if (!option->placeholder) {
+        return !use->value || TW_FAIL(error, TW_ERROR_INVALID, "%s takes no value, not '%s'",
+                                      option->name, use->value);
     }
+    if (use->value) return true;
+    /* No value starts with two dashes; taking one would swallow the next option. */
+    if (*next == end || strncmp(**next, "--", 2) == 0)
+        return TW_FAIL(error, TW_ERROR_INVALID, "%s needs %s", option->name, option->placeholder);
+    use->value = *(*next)++;
+    return true;
+}
+
+static bool is_operand(const char *argument) {
+    return argument[0] != '-' || !argument[1];
+}
+
+uint32_t options_filter(char *const *arguments, uint32_t count, uint32_t groups,
+                        bool (*keep)(const OptionInfo *option), char **kept) {
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count && strcmp(arguments[i], "--") != 0;) {
+        char *const *next = arguments + i;
+        OptionUse use;
+        tw_error none;
+        if (is_operand(*next) || !options_step(&next, arguments + count, groups, &use, &none)) {
+            i++;
+            continue;
+        }
+        for (; arguments + i < next; i++) {
+            if (keep(&use.option)) kept[kept_count++] = arguments[i];
+        }
+    }
+    return kept_count;
+}
+
+static bool read_option(Options *options, uint32_t groups, const OptionUse *use,
+                        const SceneWarnings *warnings, tw_error *error) {
+    const OptionRow *row = option_row(use->index);
+    OptionValue value = {row->name, use->value ? use->value : "", .warnings = warnings,
+                         .error = error};
     bool names_source = row->choices == &shader_names && groups & OPTIONS_PIPELINE &&
                         option_is_c_source(value.text);
     if (row->choices && !names_source &&
@@ -102,7 +130,8 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
     bool only_operands = false;
     for (char *const *next = arguments, *const *end = arguments + count;
          next < end && !options->help;) {
-        if (only_operands || (*next)[0] != '-' || !(*next)[1]) {
+        OptionUse use;
+        if (only_operands || is_operand(*next)) {
             if (options->operand_count == syntax.most_operands) {
                 return TW_FAIL(error, TW_ERROR_INVALID, "unexpected argument '%s'", *next);
             }
@@ -110,7 +139,8 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
         } else if (strcmp(*next, "--") == 0) {
             only_operands = true;
             next++;
-        } else if (!read_option(options, syntax.groups, &next, end, error)) {
+        } else if (!options_step(&next, end, syntax.groups, &use, error) ||
+                   !read_option(options, syntax.groups, &use, warnings, error)) {
             return false;
         }
     }
@@ -129,18 +159,6 @@ uint32_t options_count(void) {
 OptionInfo options_describe(uint32_t index) {
     const OptionRow *row = option_row(index);
     return (OptionInfo){row->name, row->placeholder, row->group};
-}
-
-OptionSpan options_span(const char *argument, uint32_t groups) {
-    const NameTable names = {"option", options_count(), describe_option, &groups};
-    uint32_t index;
-    tw_error unknown;
-    if (argument[0] != '-' || !argument[1]) return (OptionSpan){.length = 1};
-    argument = expand_short_option(argument);
-    const size_t length = strcspn(argument, "=");
-    if (!names_find(&names, argument, length, &index, &unknown)) return (OptionSpan){.length = 1};
-    const OptionInfo option = options_describe(index);
-    return (OptionSpan){option, option.placeholder && !argument[length] ? 2 : 1};
 }
 
 bool option_names_a_file(const OptionInfo *option, const char *value) {

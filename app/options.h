@@ -107,14 +107,20 @@ typedef struct OptionInfo {
 uint32_t options_count(void);
 OptionInfo options_describe(uint32_t index);
 
-/* Of arguments that options_parse has accepted for these groups: the option that one starts, and
-   how many it takes up. An operand and "--" have a length of 1, and no name or group. */
-typedef struct OptionSpan {
+typedef struct OptionUse {
+    uint32_t index; /* as options_describe takes it */
     OptionInfo option;
-    uint32_t length;
-} OptionSpan;
+    const char *value; /* or NULL */
+} OptionUse;
 
-OptionSpan options_span(const char *argument, uint32_t groups);
+/* Reads the option at `*next`, in any of its spellings, and steps over it and its value. */
+TW_MUST_CHECK bool options_step(char *const **next, char *const *end, uint32_t groups,
+                                OptionUse *use, tw_error *error);
+
+/* Of arguments that options_parse has accepted for these groups, copies the options that `keep`
+   takes, with their values, and returns the number of words. `kept` may be `arguments`. */
+uint32_t options_filter(char *const *arguments, uint32_t count, uint32_t groups,
+                        bool (*keep)(const OptionInfo *option), char **kept);
 
 /* Whether the value of an option that takes one is a path, and not a name. */
 bool option_names_a_file(const OptionInfo *option, const char *value);

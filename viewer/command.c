@@ -44,23 +44,11 @@ static const char *const own_options[] = {
     "--gpu",
 };
 
-static bool is_own_option(const char *name) {
+static bool is_other_option(const OptionInfo *option) {
     for (size_t i = 0; i < sizeof own_options / sizeof *own_options; i++) {
-        if (strcmp(name, own_options[i]) == 0) return true;
+        if (strcmp(option->name, own_options[i]) == 0) return false;
     }
-    return false;
-}
-
-static int keep_other_options(const Options *options, char **kept) {
-    int count = 0;
-    for (char *const *next = options->arguments, *const *end = next + options->argument_count;
-         next < end && strcmp(*next, "--") != 0;) {
-        const OptionSpan span = options_span(*next, VIEW_OPTION_GROUPS);
-        const bool keep = span.option.name && !is_own_option(span.option.name);
-        for (uint32_t i = 0; keep && i < span.length; i++) kept[count++] = next[i];
-        next += span.length;
-    }
-    return count;
+    return true;
 }
 
 /* With the fewest digits that give the same double back. */
@@ -168,7 +156,8 @@ bool command_write(FILE *stream, const Shot *shot, tw_error *error) {
     char **kept = calloc((size_t)given->argument_count + 1, sizeof *kept);
     if (!kept) return TW_OUT_OF_MEMORY(error);
     Options implied;
-    const int count = keep_other_options(given, kept);
+    const int count = (int)options_filter(given->arguments, given->argument_count,
+                                          VIEW_OPTION_GROUPS, is_other_option, kept);
     const bool parsed =
         options_parse(&implied, VIEW_SYNTAX, count, kept, &(SceneWarnings){0}, error);
     if (parsed) {

@@ -90,17 +90,8 @@ static bool is_switched_off(const Reading *reading, const Key *key) {
     return false;
 }
 
-/* Drops the options that only `golden` takes, with their values. */
-static void keep_render_arguments(const char **arguments, uint32_t count) {
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < count;) {
-        const OptionSpan span = options_span(arguments[i], GOLDEN_OPTION_GROUPS);
-        const bool keep = strcmp(arguments[i], "--") != 0 && !(span.option.group & (OPTIONS_GOLDEN | OPTIONS_DIFF));
-        for (const uint32_t end = i + span.length; i < end; i++) {
-            if (keep) arguments[kept++] = arguments[i];
-        }
-    }
-    arguments[kept] = NULL;
+static bool is_render_option(const OptionInfo *option) {
+    return !(option->group & (OPTIONS_GOLDEN | OPTIONS_DIFF));
 }
 
 static bool read_options(Reading *reading, GoldenCase *test, const char *scene) {
@@ -127,7 +118,8 @@ static bool read_options(Reading *reading, GoldenCase *test, const char *scene) 
     if (!parse_arguments(&test->options, arguments, count, &warnings, reading->error)) {
         return blame_key(reading);
     }
-    keep_render_arguments(arguments, count);
+    char **words = (char **)arguments + 1;
+    words[options_filter(words, count - 1, GOLDEN_OPTION_GROUPS, is_render_option, words)] = NULL;
     /* The command's threads are shared among the cases. */
     if (command->host.threads) test->options.host.threads = 0;
     return (!test->options.output && !test->options.stats) ||

@@ -1,5 +1,6 @@
 #include "app/lesson/words.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/options/row.h"
@@ -53,31 +54,6 @@ bool words_split(Lesson *lesson, const char *text, Words *words, tw_error *error
     return true;
 }
 
-static tw_description describe_option(const void *groups, uint32_t index) {
-    const OptionInfo option = options_describe(index);
-    return (tw_description){.name = option.group & *(const uint32_t *)groups ? option.name : NULL};
-}
-
-/* Reads the option at `*next`, in any of its spellings, and steps over it and its value. */
-static bool next_option(char *const **next, char *const *end, uint32_t groups, OptionInfo *option,
-                        const char **value, tw_error *error) {
-    const NameTable names = {"option", options_count(), describe_option, &groups};
-    const char *word = *(*next)++;
-    if (strcmp(word, "-o") == 0) word = "--output";
-    const size_t length = strcspn(word, "=");
-    uint32_t index;
-    if (!names_find(&names, word, length, &index, error)) return false;
-    *option = options_describe(index);
-    *value = word[length] ? word + length + 1 : NULL;
-    if (*value && !option->placeholder)
-        return TW_FAIL(error, TW_ERROR_INVALID, "%s takes no value", option->name);
-    if (*value || !option->placeholder) return true;
-    if (*next == end || strncmp(**next, "--", 2) == 0)
-        return TW_FAIL(error, TW_ERROR_INVALID, "%s needs %s", option->name, option->placeholder);
-    *value = *(*next)++;
-    return true;
-}
-
 static bool add_option(Lesson *lesson, Words *words, const char *name, const char *value,
                        tw_error *error) {
     return add(words, lesson_keep(lesson, "%s", name), error) &&
@@ -128,10 +104,9 @@ bool words_admit(Lesson *lesson, RunKind kind, const Words *written, char **subj
                  tw_error *error) {
     for (char *const *next = written->word, *const *end = next + written->count; next < end;) {
         if (**next == '-') {
-            OptionInfo option;
-            const char *value;
-            if (!next_option(&next, end, groups_of(kind), &option, &value, error) ||
-                !admit_option(lesson, &option, value, options, error)) {
+            OptionUse use;
+            if (!options_step(&next, end, groups_of(kind), &use, error) ||
+                !admit_option(lesson, &use.option, use.value, options, error)) {
                 return false;
             }
         } else if (!subject || *subject) {
@@ -144,22 +119,24 @@ bool words_admit(Lesson *lesson, RunKind kind, const Words *written, char **subj
     return true;
 }
 
+static bool is_for_runs(const OptionInfo *option) {
+    return option->group & GIVEN_GROUPS && strcmp(option->name, "--output") != 0 &&
+           strcmp(option->name, "--stats") != 0;
+}
+
 bool words_take_given(Lesson *lesson, const Options *user, tw_error *error) {
-    if (!user->argument_count) return true;
-    for (char *const *next = user->arguments, *const *end = next + user->argument_count;
-         next < end && strcmp(*next, "--") != 0;) {
-        if (**next != '-' || !(*next)[1]) {
-            next++;
-            continue;
-        }
-        OptionInfo option;
-        const char *value;
-        if (!next_option(&next, end, GIVEN_GROUPS | LESSON_GROUPS, &option, &value, error))
-            return false;
-        if (!(option.group & GIVEN_GROUPS) || strcmp(option.name, "--output") == 0) continue;
-        if (!add_option(lesson, &lesson->given, option.name, value, error)) return false;
+    char **kept = calloc((size_t)user->argument_count + 1, sizeof *kept);
+    if (!kept) return TW_OUT_OF_MEMORY(error);
+    const uint32_t count = options_filter(user->arguments, user->argument_count,
+                                          GIVEN_GROUPS | LESSON_GROUPS, is_for_runs, kept);
+    bool done = true;
+    for (char *const *next = kept; done && next < kept + count;) {
+        OptionUse use;
+        done = options_step(&next, kept + count, GIVEN_GROUPS, &use, error) &&
+               add_option(lesson, &lesson->given, use.option.name, use.value, error);
     }
-    return true;
+    free(kept);
+    return done;
 }
 
 static bool describe_view(Lesson *lesson, LessonRun *run, tw_error *error) {

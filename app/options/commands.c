@@ -1,4 +1,6 @@
 /* The options of single commands. */
+#include <string.h>
+
 #include "app/options/row.h"
 #include "app/values.h"
 
@@ -36,18 +38,29 @@ static bool read_golden_json(Options *options, const OptionValue *value) {
     return option_path(value, &options->golden.json);
 }
 
+/* Whoever repeats one of these most likely expects the lists to add up. */
+static bool read_list(const OptionValue *value, const char **list) {
+    if (*list)
+        scene_warn(value->warnings, "%s %s replaces the earlier %s", value->name, value->text,
+                   *list);
+    *list = value->text;
+    return true;
+}
+
 static bool read_profile_gpus(Options *options, const OptionValue *value) {
-    if (options->profile.gpus) {
-        return TW_FAIL(value->error, TW_ERROR_INVALID, "give --gpu once, as --gpu A,B,...");
-    }
-    options->profile.gpus = value->text;
+    return read_list(value, &options->profile.gpus);
+}
+
+static bool read_profile_backend(Options *options, const OptionValue *value) {
+    uint32_t backend;
+    if (!names_find(&backend_names, value->text, strlen(value->text), &backend, value->error))
+        return false;
+    options->profile.backends = 1U << backend;
     return true;
 }
 
 static bool read_sweep(Options *options, const OptionValue *value) {
-    if (options->profile.sweep) return TW_FAIL(value->error, TW_ERROR_INVALID, "give --sweep once");
-    options->profile.sweep = value->text;
-    return true;
+    return read_list(value, &options->profile.sweep);
 }
 
 static bool read_format(Options *options, const OptionValue *value) {
@@ -61,8 +74,7 @@ static bool read_tolerance(Options *options, const OptionValue *value) {
 }
 
 static bool read_study_gpus(Options *options, const OptionValue *value) {
-    options->study.gpus = value->text;
-    return true;
+    return read_list(value, &options->study.gpus);
 }
 
 static bool read_study_change(Options *options, const OptionValue *value) {
@@ -75,8 +87,7 @@ static bool read_study_change(Options *options, const OptionValue *value) {
 }
 
 static bool read_study_sweep(Options *options, const OptionValue *value) {
-    options->study.sweep = value->text;
-    return true;
+    return read_list(value, &options->study.sweep);
 }
 
 static bool read_print_source(Options *options, const OptionValue *value) {
@@ -144,6 +155,8 @@ static const OptionRow rows[] = {
      "Let the suite compile and run shaders"},
     {"--gpu", "A,B,...", OPTIONS_PROFILE, read_profile_gpus, NULL,
      "Presets or their files, or 'all' (default one of each family)"},
+    {"--backend", "NAME", OPTIONS_PROFILE, read_profile_backend, NULL,
+     "Only those of the GPUs that have this backend"},
     {"--sweep", "NAME=A,B,...", OPTIONS_PROFILE, read_sweep, NULL,
      "Vary one setting, preset key or option"},
     {"--format", "NAME", OPTIONS_PROFILE, read_format, &format_names, "If -o does not say"},

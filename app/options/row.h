@@ -9,6 +9,7 @@
 typedef struct OptionValue {
     const char *name, *text;
     uint32_t choice; /* the row of the option's `choices` that the text names */
+    const SceneWarnings *warnings;
     tw_error *error;
 } OptionValue;
 

@@ -14,6 +14,7 @@ typedef enum ProfileFormat {
 
 typedef struct ProfileOptions {
     const char *gpus, *sweep; /* as typed, or NULL */
+    unsigned backends;        /* TW_ON_... bits that a GPU must have one of; 0 takes any */
     bool has_format;
     ProfileFormat format;
 } ProfileOptions;

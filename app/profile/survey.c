@@ -62,23 +62,23 @@ static bool spell_sweep(SurveyCell *cell, const char *name, uint32_t swept, cons
     return true;
 }
 
+static bool is_drawing_option(const OptionInfo *option) {
+    return option->group != OPTIONS_PROFILE;
+}
+
 /* A cell's options are those of the `render` command that would draw it. */
 static bool parse_cell(SurveyCell *cell, const Options *given, const char *gpu, tw_error *error) {
-    const char **arguments = calloc(given->argument_count + 3, sizeof *arguments);
+    const char **arguments = calloc(given->argument_count + 5, sizeof *arguments);
     if (!arguments) return TW_OUT_OF_MEMORY(error);
     int count = 0;
     arguments[count++] = "--gpu";
     arguments[count++] = gpu;
-    uint32_t next = 0;
-    while (next < given->argument_count && strcmp(given->arguments[next], "--") != 0) {
-        const OptionSpan span = options_span(given->arguments[next], METER_OPTION_GROUPS | OPTIONS_PROFILE);
-        for (uint32_t i = 0; i < span.length && span.option.group != OPTIONS_PROFILE; i++) {
-            arguments[count++] = given->arguments[next + i];
-        }
-        next += span.length;
-    }
+    count += (int)options_filter(given->arguments, given->argument_count,
+                                 METER_OPTION_GROUPS | OPTIONS_PROFILE, is_drawing_option,
+                                 (char **)arguments + count);
     if (cell->swept) arguments[count++] = cell->swept;
-    while (next < given->argument_count) arguments[count++] = given->arguments[next++];
+    arguments[count++] = "--";
+    arguments[count++] = options_scene(given);
     const bool parsed = meter_parse(&cell->options, count, (char *const *)arguments, error);
     free(arguments);
     return parsed;
@@ -105,11 +105,26 @@ static bool blame(const Survey *survey, uint32_t gpu, uint32_t value, tw_error *
     return false;
 }
 
+static bool keep_gpus_of(WordList *gpus, uint32_t backends, tw_error *error) {
+    if (!backends) return true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < gpus->count; i++) {
+        tw_gpu gpu;
+        if (!tw_gpu_load(&gpu, gpus->words[i], error)) return false;
+        if (backends >> gpu.backend & 1) gpus->words[kept++] = gpus->words[i];
+    }
+    gpus->count = kept;
+    return kept || TW_FAIL(error, TW_ERROR_INVALID,
+                           "--backend %s is that of none of the GPUs; see 'list gpus'",
+                           names_join(&backend_names, backends, "").text);
+}
+
 bool survey_open(Survey *survey, const Options *options, const SceneWarnings *warnings,
                  tw_error *error) {
     *survey = (Survey){.options = options};
     uint32_t swept = 0;
     if (!word_list_of_gpus(&survey->gpus, options->profile.gpus, error) ||
+        !keep_gpus_of(&survey->gpus, options->profile.backends, error) ||
         !read_sweep(survey, options->profile.sweep, &swept, error)) {
         return false;
     }

@@ -57,7 +57,8 @@ END_TEST
 START_TEST(each_pass_has_a_bottleneck_in_every_format) {
     static const char *const cases[][3] = {
         {"text", "    composition  ", " DRAM, 0."},
-        {"json", "{\"name\": \"composition\", \"bottleneck\": \"DRAM\"", "\"lower bound\", \"least_ms"},
+        {"json", "{\"name\": \"composition\", \"bottleneck\": \"DRAM\"",
+         "\"lower bound\", \"least_ms"},
         {"csv", ",pass6_bottleneck,lower bound,,\"DRAM\"", ",pass1_least_ms,lower bound,ms,0."},
         {"html", ">composition</td>", ">DRAM, 0."},
     };
@@ -142,15 +143,15 @@ START_TEST(mistakes_are_named_and_nothing_is_written) {
     static const char *const cases[][2] = {
         {"--gpu gtx1090", "gtx1090"},
         {"--gpu vega64,", "empty item"},
-        {"--gpu vega64 --gpu p100", "once"},
+
         {"--sweep msa=1,4", "msaa"},
         {"--sweep msaa", "NAME=A,B"},
         {"--sweep msaa=1,3", "msaa=3"},
         {"--sweep stereo=1,2", "off and on"},
         {"--sweep gpu=vega64,p100", "--sweep"},
-        {"--sweep msaa=1 --sweep lights=1", "once"},
+
         {"--sweep lights=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17", "at most 16"},
-        {"--backend vega", "--backend"},
+        {"--backend immediate", "none of the GPUs"},
         {"-o out.png", "--format"},
         {"-o missing/out.csv", "cannot write"},
     };
@@ -160,6 +161,23 @@ START_TEST(mistakes_are_named_and_nothing_is_written) {
         expect_trouble(arguments, cases[i][1]);
     }
     ck_assert_int_eq(count_scratch_files(), 0);
+}
+END_TEST
+
+START_TEST(the_last_list_wins_with_a_warning) {
+    const Run result = run(PROFILE " --gpu vega64 --gpu p100 --sweep msaa=1,4 --sweep lights=1");
+    ck_assert_int_eq(result.status, 0);
+    EXPECT_CONTAINS(result.err, "--gpu p100 replaces the earlier vega64");
+    EXPECT_CONTAINS(result.out, "lights");
+    ck_assert(!strstr(result.out, "vega64") && !strstr(result.out, "msaa"));
+}
+END_TEST
+
+START_TEST(a_backend_chooses_among_the_gpus) {
+    json_t *profile = profile_json("--backend pascal");
+    ck_assert_str_eq(json_string_value(member(profile, 0, "gpu")), "gtx1080");
+    ck_assert_ptr_null(member(profile, 1, "gpu"));
+    json_decref(profile);
 }
 END_TEST
 
@@ -187,6 +205,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, names_stay_text_in_every_format, 0, 4);
     tcase_add_test(tests, the_page_is_whole_and_offline);
     tcase_add_test(tests, mistakes_are_named_and_nothing_is_written);
+    tcase_add_test(tests, the_last_list_wins_with_a_warning);
+    tcase_add_test(tests, a_backend_chooses_among_the_gpus);
     tcase_add_test(tests, an_input_is_never_overwritten);
     tcase_add_test(tests, a_setting_warns_only_if_no_gpu_has_it);
 }
