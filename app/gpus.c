@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/golden/sections.h"
+#include "app/sections.h"
 #include "hardware/presets.h"
 
 /* What a file may say besides values. They apply in this order, wherever they stand. */

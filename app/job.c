@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "app/clock.h"
 #include "app/program.h"
 
 enum { WARM_UP_FRAMES = 2, DEFAULT_BENCH_FRAMES = 20 };
@@ -40,23 +41,17 @@ static bool take_frame(void *self, PlayedFrame *frame, tw_error *error) {
     return recording_add(&job->recording, index, &frame->rendered, error);
 }
 
-static int compare_times(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 bool job_run(Job *job, const Drawer *drawer, JobTimes *times, tw_error *error) {
     job->drawer = drawer;
     job->recording.scene = &job->player.scene;
     uint32_t count = job->frame_count;
+    job->recording.latency = count > 1 ? drawer->latency : 0;
     int32_t first = job->kind == JOB_BENCH ? -WARM_UP_FRAMES : 0;
     FrameSink sink = {job, take_frame};
     if (!player_play(&job->player, drawer, first, (int32_t)count, sink, error)) return false;
     job->recorded = true;
-    double *sorted = job->milliseconds;
-    qsort(sorted, count, sizeof *sorted, compare_times);
-    *times =
-        (JobTimes){(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0], sorted[count - 1]};
+    const double median = clock_median(job->milliseconds, count);
+    *times = (JobTimes){median, job->milliseconds[0], job->milliseconds[count - 1]};
     return true;
 }
 

@@ -14,7 +14,6 @@ app_deps = [
 ]
 app_sources = files(
   'auxiliary.c',
-  'auxiliary_files.c',
   'gif.c',
   'gpus.c',
   'host.c',
@@ -35,6 +34,8 @@ app_sources = files(
   'png.c',
   'program.c',
   'recording.c',
+  'sections.c',
+  'stand.c',
   'stats.c',
   'user_shader.c',
   'values.c',

@@ -27,7 +27,7 @@ static const char *expand_short_option(const char *argument) {
 }
 
 static bool yields_to_profile(const OptionRow *row) {
-    static const char *const names[] = {"--output", "--stats", "--backend", "--gpu"};
+    static const char *const names[] = {"--output", "--backend", "--gpu"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strcmp(row->name, names[i]) == 0) return row->group != OPTIONS_PROFILE;
     }

@@ -16,6 +16,16 @@ bool outputs_check(const char *path, tw_error *error) {
     return writable || outputs_blame(path, error);
 }
 
+bool outputs_spare(const char *path, const char *input, const char *what, tw_error *error) {
+    if (!path || !input || !file_paths_collide(path, input)) return true;
+    tw_error_set(error, TW_ERROR_INVALID, "it is %s", what);
+    return outputs_blame(path, error);
+}
+
+bool outputs_is_standard(const char *path) {
+    return path && (strcmp(path, "-") == 0 || file_paths_collide(path, "-"));
+}
+
 static void remove_temporaries(const void *user) {
     const Outputs *outputs = user;
     for (size_t i = 0; i < outputs->count; i++) {

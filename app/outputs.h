@@ -16,6 +16,14 @@ typedef struct Outputs {
 /* Finds out whether the path could be staged, and changes nothing. */
 TW_MUST_CHECK bool outputs_check(const char *path, tw_error *error);
 
+/* Fails if writing the path would replace the input, which the message calls `what`. Either path
+ * may be NULL. */
+TW_MUST_CHECK bool outputs_spare(const char *path, const char *input, const char *what,
+                                 tw_error *error);
+
+/* Whether a path, which may be NULL, leads to standard output. */
+bool outputs_is_standard(const char *path);
+
 /* Puts "cannot write PATH" before the message, and returns false. */
 bool outputs_blame(const char *path, tw_error *error);
 

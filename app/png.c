@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/cores.h"
 #include "app/picture.h"
+#include "app/threads.h"
 
 enum { FILTER_NONE = 0, FILTER_UP = 2, COLOR_TYPE_GRAY = 0, COLOR_TYPE_RGBA = 6 };
 enum { CHUNK_HEAD = 8, CHUNK_OVERHEAD = 12, ADLER_MODULUS = 65521 };
@@ -175,7 +175,7 @@ bool png_encode_with(const tw_pixels *picture, PngOptions options, uint8_t **byt
     bool done = *bytes && encoding.strips;
     if (done) {
         encoding.slots = put_start(*bytes, picture, &options);
-        done = encode_in_parallel(&encoding, cores_to_use(options.threads));
+        done = encode_in_parallel(&encoding, threads_to_use(options.threads));
     }
     if (done) {
         *size = (size_t)(join_strips(&encoding) - *bytes);

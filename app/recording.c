@@ -4,16 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
-#include "app/auxiliary_files.h"
-#include "app/picture.h"
 #include "app/png.h"
 #include "app/program.h"
 
 static const char frame_mark[] = "{frame}";
 static const double replay_rest_seconds = 1.5; /* on the finished picture, before a GIF loops */
 
-bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX], tw_error *error) {
+static bool path_of_frame(const char *pattern, uint32_t index, char path[PATH_MAX],
+                          tw_error *error) {
     for (size_t used = 0; used < PATH_MAX;) {
         const char *mark = strstr(pattern, frame_mark);
         if (!mark) {
@@ -28,34 +28,67 @@ bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX], tw
     return TW_FAIL(error, TW_ERROR_INVALID, "the output's file name is too long");
 }
 
-bool recording_check_path(const Options *options, const char *path, tw_error *error) {
-    if (!outputs_check(path, error)) return false;
-    if (!file_paths_collide(path, options_scene(options))) return true;
-    tw_error_set(error, TW_ERROR_INVALID, "it is the scene itself");
-    return outputs_blame(path, error);
+bool recording_spare_inputs(const Options *options, const char *path, tw_error *error) {
+    const char *preset = options->gpu && access(options->gpu, F_OK) == 0 ? options->gpu : NULL;
+    return outputs_spare(path, options_scene(options), "the scene itself", error) &&
+           outputs_spare(path, options->shader_file, "the shader", error) &&
+           outputs_spare(path, options->render.environment, "the environment", error) &&
+           outputs_spare(path, preset, "the GPU's preset", error);
+}
+
+static bool ends_in(const char *path, const char *ending) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ending) == 0;
 }
 
 static bool is_gif(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".gif") == 0;
+    return ends_in(path, ".gif");
 }
 
-static bool check_apart(const char *option, const char *path, const char *other_option,
-                        const char *other_path, tw_error *error) {
-    return !other_path || !file_paths_collide(path, other_path) ||
-           TW_FAIL(error, TW_ERROR_INVALID, "%s and %s both lead to %s", option, other_option,
-                   path);
-}
-
-static bool open_tile_table(Recording *recording, tw_error *error) {
-    const Options *options = recording->options;
-    const char *path = options->inspect.tile_stats;
-    if (!recording_check_path(options, path, error) ||
-        !check_apart("--tile-stats", path, "--stats", options->stats, error)) {
-        return false;
+static void warn_of_other_format(const char *path) {
+    static const char *const endings[] = {".bmp", ".exr", ".hdr", ".jpeg", ".jpg", ".mp4",
+                                          ".ppm", ".tga", ".tif", ".tiff", ".webp"};
+    for (size_t i = 0; path && i < sizeof endings / sizeof *endings; i++) {
+        if (ends_in(path, endings[i]))
+            scene_warn(&program_warnings, "%s will be a PNG, despite its name", path);
     }
-    recording->tile_table = open_memstream(&recording->tile_text, &recording->tile_size);
-    return recording->tile_table || TW_OUT_OF_MEMORY(error);
+}
+
+static bool is_due(const Recording *recording, const char *pattern, uint32_t index) {
+    return pattern && (index + 1 == recording->frame_count || strstr(pattern, frame_mark));
+}
+
+/* Checks the files that one frame writes, against each other and those written at the end. */
+static bool check_frame(const Recording *recording, uint32_t index, tw_error *error) {
+    const Options *options = recording->options;
+    const char *const *auxiliary = options->auxiliary.paths;
+    const struct {
+        const char *option, *pattern;
+    } files[] = {{"--output", options->output},
+                 {"--stats", options->stats},
+                 {"--tile-stats", options->inspect.tile_stats},
+                 {"--depth", auxiliary[AUXILIARY_FILE_DEPTH]},
+                 {"--normals", auxiliary[AUXILIARY_FILE_NORMALS]},
+                 {"--ids", auxiliary[AUXILIARY_FILE_IDS]},
+                 {"--id-legend", auxiliary[AUXILIARY_FILE_LEGEND]}};
+    char paths[sizeof files / sizeof *files][PATH_MAX];
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        if (!files[i].pattern) continue;
+        const bool due = is_due(recording, files[i].pattern, index);
+        if (!path_of_frame(files[i].pattern, index, paths[i], error) ||
+            (due && (!outputs_check(paths[i], error) ||
+                     !recording_spare_inputs(options, paths[i], error)))) {
+            return false;
+        }
+        for (size_t k = 0; k < i; k++) {
+            if ((due ? files[k].pattern != NULL : is_due(recording, files[k].pattern, index)) &&
+                file_paths_collide(paths[k], paths[i])) {
+                return TW_FAIL(error, TW_ERROR_INVALID, "%s and %s both lead to %s",
+                               files[k].option, files[i].option, paths[k]);
+            }
+        }
+    }
+    return true;
 }
 
 bool recording_open(Recording *recording, const Options *options, uint32_t frame_count,
@@ -65,52 +98,60 @@ bool recording_open(Recording *recording, const Options *options, uint32_t frame
         bool every_frame = strstr(options->output, frame_mark) || is_gif(options->output);
         recording->first_picture = every_frame ? 0 : frame_count - 1;
     }
-    if (options->inspect.tile_stats && !open_tile_table(recording, error)) return false;
-    if (options->stats) {
-        if (!recording_check_path(options, options->stats, error)) return false;
-        recording->stats = calloc(frame_count, sizeof *recording->stats);
-        if (!recording->stats) return TW_OUT_OF_MEMORY(error);
+    const char *const tables[] = {options->stats, options->inspect.tile_stats};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        if (tables[i] && strstr(tables[i], frame_mark))
+            return TW_FAIL(error, TW_ERROR_INVALID, "%s holds every frame, so it takes no %s",
+                           tables[i], frame_mark);
     }
-    for (uint32_t index = recording->first_picture; options->output && index < frame_count;
-         index++) {
-        char path[PATH_MAX];
-        if (!recording_path(options->output, index, path, error)) return false;
-        if (!recording_check_path(options, path, error) ||
-            !check_apart("--output", path, "--stats", options->stats, error) ||
-            !check_apart("--output", path, "--tile-stats", options->inspect.tile_stats, error)) {
-            return false;
-        }
+    for (uint32_t index = 0; index < frame_count; index++) {
+        if (!check_frame(recording, index, error)) return false;
     }
-    return auxiliary_files_check(recording, error);
+    warn_of_other_format(options->output);
+    for (int kind = 0; kind < AUXILIARY_FILE_LEGEND; kind++)
+        warn_of_other_format(options->auxiliary.paths[kind]);
+    return (!options->stats || document_open(&recording->stats, error)) &&
+           (!options->inspect.tile_stats || document_open(&recording->tile_table, error));
 }
 
 void recording_close(Recording *recording) {
     outputs_close(&recording->outputs);
-    if (recording->tile_table) fclose(recording->tile_table);
-    free(recording->tile_text);
+    document_close(&recording->stats);
+    document_close(&recording->tile_table);
     gif_destroy(recording->gif);
-    free(recording->stats);
     *recording = (Recording){0};
 }
 
 bool recording_wants(const Recording *recording, uint32_t index) {
-    return recording->stats || index >= recording->first_picture ||
-           auxiliary_files_want(recording, index);
+    bool wanted = recording->stats.stream || index >= recording->first_picture;
+    for (int kind = 0; kind < AUXILIARY_FILE_COUNT; kind++)
+        wanted |= is_due(recording, recording->options->auxiliary.paths[kind], index);
+    return wanted;
 }
 
-bool recording_stage(Recording *recording, const char *path, const void *bytes, size_t size,
-                     tw_error *error) {
+static bool stage_file(Recording *recording, const char *path, const void *bytes, size_t size,
+                       tw_error *error) {
     return program_check_strict(recording->options, error) &&
            outputs_stage(&recording->outputs, path, bytes, size, error);
 }
 
 bool recording_add_data(Recording *recording, uint32_t index, const RenderedFrame *frame,
                         tw_error *error) {
-    if (!auxiliary_files_add(recording, index, frame, error)) return false;
-    if (!recording->stats) return true;
-    recording->stats[index] =
-        stats_of_frame(&frame->counters, frame->traffic, &recording->options->render.gpu);
-    return picture_hash(&frame->pixels, &recording->stats[index].hash, error);
+    const AuxiliaryOptions *options = &recording->options->auxiliary;
+    for (AuxiliaryKind kind = 0; kind < AUXILIARY_FILE_COUNT; kind++) {
+        if (!is_due(recording, options->paths[kind], index)) continue;
+        char path[PATH_MAX];
+        uint8_t *bytes = NULL;
+        size_t size;
+        bool staged =
+            path_of_frame(options->paths[kind], index, path, error) &&
+            auxiliary_encode(kind, options, recording->scene, frame, &bytes, &size, error) &&
+            stage_file(recording, path, bytes, size, error);
+        free(bytes);
+        if (!staged) return false;
+    }
+    return !recording->stats.stream ||
+           stats_add(recording->stats.stream, NULL, frame, &recording->options->render.gpu, error);
 }
 
 static bool add_to_gif(Recording *recording, uint32_t index, const char *path,
@@ -125,7 +166,7 @@ static bool add_to_gif(Recording *recording, uint32_t index, const char *path,
     const uint8_t *bytes;
     size_t size;
     bool staged = gif_finish(recording->gif, &bytes, &size, error) &&
-                  recording_stage(recording, path, bytes, size, error);
+                  stage_file(recording, path, bytes, size, error);
     gif_destroy(recording->gif);
     recording->gif = NULL;
     return staged;
@@ -135,14 +176,14 @@ bool recording_add_picture(Recording *recording, uint32_t index, const tw_pixels
                            tw_error *error) {
     if (index < recording->first_picture) return true;
     char path[PATH_MAX];
-    if (!recording_path(recording->options->output, index, path, error)) return false;
+    if (!path_of_frame(recording->options->output, index, path, error)) return false;
     if (is_gif(path)) return add_to_gif(recording, index, path, picture, error);
     uint8_t *png = NULL;
     size_t size;
     bool staged =
         png_encode_with(picture, (PngOptions){.threads = recording->options->host.threads}, &png,
                         &size, error) &&
-        recording_stage(recording, path, png, size, error);
+        stage_file(recording, path, png, size, error);
     free(png);
     return staged;
 }
@@ -153,27 +194,13 @@ bool recording_add(Recording *recording, uint32_t index, const RenderedFrame *fr
            recording_add_picture(recording, index, &frame->pixels, error);
 }
 
-static bool stage_tile_table(Recording *recording, tw_error *error) {
-    if (fflush(recording->tile_table) != 0 || ferror(recording->tile_table))
-        return TW_OUT_OF_MEMORY(error);
-    return recording_stage(recording, recording->options->inspect.tile_stats, recording->tile_text,
-                           recording->tile_size, error);
-}
-
-static bool stage_stats(Recording *recording, tw_error *error) {
-    char *text;
-    size_t size;
-    uint32_t latency =
-        recording->frame_count > 1 ? render_options_latency(&recording->options->render) : 0;
-    bool staged =
-        stats_format(recording->stats, recording->frame_count, latency, &text, &size, error) &&
-        recording_stage(recording, recording->options->stats, text, size, error);
-    free(text);
-    return staged;
-}
-
 bool recording_commit(Recording *recording, tw_error *error) {
-    if (recording->stats && !stage_stats(recording, error)) return false;
-    if (recording->tile_table && !stage_tile_table(recording, error)) return false;
-    return outputs_commit(&recording->outputs, error);
+    const Options *options = recording->options;
+    const char *table = options->inspect.tile_stats;
+    Outputs *outputs = &recording->outputs;
+    return program_check_strict(options, error) &&
+           (!options->stats ||
+            stats_stage(&recording->stats, recording->latency, outputs, options->stats, error)) &&
+           (!table || document_stage(&recording->tile_table, outputs, table, error)) &&
+           outputs_commit(outputs, error);
 }

@@ -3,8 +3,6 @@
 #ifndef APP_RECORDING_H
 #define APP_RECORDING_H
 
-#include <limits.h>
-
 #include "app/gif.h"
 #include "app/options.h"
 #include "app/outputs.h"
@@ -13,13 +11,11 @@
 typedef struct Recording {
     const Options *options;
     uint32_t frame_count;
-    uint32_t first_picture; /* this frame and the later ones are written */
-    FrameStats *stats;      /* for each frame, or NULL */
-    FILE *tile_table;       /* what is written here goes to --tile-stats; or NULL */
-    char *tile_text;
-    size_t tile_size;
-    Gif *gif; /* under way, or NULL */
+    uint32_t first_picture;     /* this frame and the later ones are written */
+    Document stats, tile_table; /* open if --stats and --tile-stats ask for them */
+    Gif *gif;                   /* under way, or NULL */
     Outputs outputs;
+    uint32_t latency;   /* the frames that the drawer overlapped, for --stats */
     const Scene *scene; /* whose objects a legend names */
 } Recording;
 
@@ -45,11 +41,8 @@ TW_MUST_CHECK bool recording_add_picture(Recording *recording, uint32_t index,
 
 TW_MUST_CHECK bool recording_commit(Recording *recording, tw_error *error);
 
-/* The steps for one file: fill in {frame}, check the path, and stage its bytes. */
-TW_MUST_CHECK bool recording_path(const char *pattern, uint32_t index, char path[PATH_MAX],
-                                  tw_error *error);
-TW_MUST_CHECK bool recording_check_path(const Options *options, const char *path, tw_error *error);
-TW_MUST_CHECK bool recording_stage(Recording *recording, const char *path, const void *bytes,
-                                   size_t size, tw_error *error);
+/* Fails if the path is one of the files that the options have read. */
+TW_MUST_CHECK bool recording_spare_inputs(const Options *options, const char *path,
+                                          tw_error *error);
 
 #endif

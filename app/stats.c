@@ -3,12 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic,
-                          const tw_gpu *gpu) {
-    if (!traffic) return (FrameStats){.counters = *counters};
-    return (FrameStats){
-        .counters = *counters, .partitions = gpu->value[TW_GPU_PARTITIONS], .traffic = *traffic};
-}
+#include "app/picture.h"
+#include "app/report/text.h"
 
 static void print_bytes(FILE *file, const tw_traffic *traffic) {
     fputs(", \"bytes\": {", file);
@@ -52,29 +48,42 @@ static void print_memory(FILE *file, const tw_traffic *traffic, uint32_t partiti
 }
 
 /* One frame a line, so that two runs can be compared with diff. */
-bool stats_format(const FrameStats *frames, uint32_t count, uint32_t latency, char **text,
-                  size_t *size, tw_error *error) {
-    *text = NULL;
-    FILE *stream = open_memstream(text, size);
-    if (!stream) return TW_OUT_OF_MEMORY(error);
-    fputs("{\"format\": 1, ", stream);
-    if (latency) fprintf(stream, "\"latency_frames\": %u, ", latency);
-    fputs("\"frames\": [\n", stream);
-    for (uint32_t f = 0; f < count; f++) {
-        fprintf(stream, "  {\"hash\": \"%016" PRIx64 "\", \"counters\": {", frames[f].hash);
-        for (int c = 0; c < TW_COUNTER_COUNT; c++) {
-            if (tw_counter_kind_of((tw_counter)c) == TW_TILE_MAP) continue;
-            fprintf(stream, "%s\"%s\": %" PRIu64, c ? ", " : "",
-                    tw_counter_describe((tw_counter)c).name, frames[f].counters.value[c]);
-        }
-        fputc('}', stream);
-        if (frames[f].partitions) {
-            print_bytes(stream, &frames[f].traffic);
-            print_memory(stream, &frames[f].traffic, frames[f].partitions);
-        }
-        fputs(f + 1 < count ? "},\n" : "}\n", stream);
+bool stats_add(FILE *lines, const char *run, const RenderedFrame *frame, const tw_gpu *gpu,
+               tw_error *error) {
+    uint64_t hash;
+    if (!picture_hash(&frame->pixels, &hash, error)) return false;
+    fputs(",\n  {", lines);
+    if (run) {
+        fputs("\"run\": ", lines);
+        text_write(lines, TEXT_JSON, run);
+        fputs(", ", lines);
     }
-    fputs("]}\n", stream);
-    bool complete = !ferror(stream);
-    return (fclose(stream) == 0 && complete && *text) || TW_OUT_OF_MEMORY(error);
+    fprintf(lines, "\"hash\": \"%016" PRIx64 "\", \"counters\": {", hash);
+    for (tw_counter c = 0; c < TW_COUNTER_COUNT; c++) {
+        if (tw_counter_kind_of(c) == TW_TILE_MAP) continue;
+        fprintf(lines, "%s\"%s\": %" PRIu64, c ? ", " : "", tw_counter_describe(c).name,
+                frame->counters.value[c]);
+    }
+    fputc('}', lines);
+    if (frame->traffic) {
+        print_bytes(lines, frame->traffic);
+        print_memory(lines, frame->traffic, gpu->value[TW_GPU_PARTITIONS]);
+    }
+    fputc('}', lines);
+    return true;
+}
+
+bool stats_stage(Document *lines, uint32_t latency, Outputs *outputs, const char *path,
+                 tw_error *error) {
+    Document whole;
+    bool staged = document_open(&whole, error) && document_flush(lines, error);
+    if (staged) {
+        fputs("{\"format\": 1, ", whole.stream);
+        if (latency) fprintf(whole.stream, "\"latency_frames\": %u, ", latency);
+        /* The first line needs no comma before it. */
+        fprintf(whole.stream, "\"frames\": [%s\n]}\n", lines->size ? lines->text + 1 : "");
+        staged = document_stage(&whole, outputs, path, error);
+    }
+    document_close(&whole);
+    return staged;
 }

@@ -1,25 +1,17 @@
-/* The JSON that --stats writes. */
+/* The JSON that --stats writes. Frames are first gathered as lines of text. */
 #ifndef APP_STATS_H
 #define APP_STATS_H
 
-#include <stddef.h>
+#include "app/report/document.h"
+#include "scenes/renderer.h"
 
-#include "tilewright/gpu.h"
+/* `run` tells apart the frames of several cases or GPUs, and may be NULL. `gpu` is what modeled the
+ * frame, if anything did. */
+TW_MUST_CHECK bool stats_add(FILE *lines, const char *run, const RenderedFrame *frame,
+                             const tw_gpu *gpu, tw_error *error);
 
-typedef struct FrameStats {
-    uint64_t hash;
-    tw_counters counters;
-    uint32_t partitions; /* 0 unless the frame is modeled */
-    tw_traffic traffic;
-} FrameStats;
-
-/* All but the hash. `traffic` may be NULL. */
-FrameStats stats_of_frame(const tw_counters *counters, const tw_traffic *traffic,
-                          const tw_gpu *gpu);
-
-/* `latency` is the frames that the frame pipeline added. The caller frees `*text`, even on failure.
- */
-TW_MUST_CHECK bool stats_format(const FrameStats *frames, uint32_t count, uint32_t latency,
-                                char **text, size_t *size, tw_error *error);
+/* `latency` is the frames that the frame pipeline added. */
+TW_MUST_CHECK bool stats_stage(Document *lines, uint32_t latency, Outputs *outputs,
+                               const char *path, tw_error *error);
 
 #endif

@@ -6,17 +6,16 @@
 #include "app/golden/reports.h"
 #include "app/golden/update.h"
 #include "app/golden/workers.h"
-#include "app/report/document.h"
+#include "app/recording.h"
 #include "app/report/text.h"
 #include "cli/commands.h"
-#include "scenes/file.h"
 
 typedef struct Report {
     const char *path; /* or NULL */
     void (*write)(FILE *stream, const Results *results);
 } Report;
 
-enum { REPORT_HTML, REPORT_JUNIT, REPORT_JSON, REPORT_COUNT };
+enum { REPORT_HTML, REPORT_JUNIT, REPORT_JSON, REPORT_STATS, REPORT_COUNT };
 
 /* In the working folder, and apart from those of other suites and shards. */
 static void name_default_page(char path[PATH_MAX], const Options *options) {
@@ -30,17 +29,21 @@ static void name_default_page(char path[PATH_MAX], const Options *options) {
 static bool check_report(const Report *reports, int index, const GoldenSuite *suite,
                          tw_error *error) {
     const char *path = reports[index].path;
-    bool taken = file_paths_collide(path, suite->path);
-    for (int i = 0; i < index; i++) {
-        taken |= reports[i].path && file_paths_collide(path, reports[i].path);
+    bool fine = outputs_spare(path, suite->path, "the suite", error);
+    for (int i = 0; fine && i < index; i++)
+        fine = outputs_spare(path, reports[i].path, "another report", error);
+    for (uint32_t i = 0; fine && i < suite->case_count; i++) {
+        fine = outputs_spare(path, suite->cases[i].golden, "a golden", error) &&
+               recording_spare_inputs(&suite->cases[i].options, path, error);
     }
-    for (const GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
-        taken |= file_paths_collide(path, test->golden) ||
-                 file_paths_collide(path, options_scene(&test->options));
+    return fine && outputs_check(path, error);
+}
+
+static void report_frames(FILE *stream, const Results *results) {
+    for (uint32_t i = 0; i < results->suite->case_count; i++) {
+        const Blob lines = results->cases[i].stats;
+        fwrite(results_blob(results, lines), 1, lines.size, stream);
     }
-    if (!taken) return outputs_check(path, error);
-    tw_error_set(error, TW_ERROR_INVALID, "the suite or another report uses it");
-    return outputs_blame(path, error);
 }
 
 static bool stage_report(const Report *report, const Results *results, Outputs *outputs,
@@ -48,7 +51,9 @@ static bool stage_report(const Report *report, const Results *results, Outputs *
     Document document;
     bool staged = document_open(&document, error);
     if (staged) report->write(document.stream, results);
-    staged = staged && document_stage(&document, outputs, report->path, error);
+    staged = staged && (report->write == report_frames
+                            ? stats_stage(&document, 0, outputs, report->path, error)
+                            : document_stage(&document, outputs, report->path, error));
     document_close(&document);
     return staged;
 }
@@ -86,7 +91,7 @@ static ExitStatus conclude(const Results *results, const Options *options, Repor
     bool failed = tally.count[OUTCOME_FAILED] || tally.count[OUTCOME_ERROR];
     FILE *summary = stdout;
     for (int i = 0; i < REPORT_COUNT; i++) {
-        if (reports[i].path && file_paths_collide(reports[i].path, "-")) summary = stderr;
+        if (outputs_is_standard(reports[i].path)) summary = stderr;
     }
     print_warnings(results);
     report_summary(summary, results);
@@ -116,8 +121,10 @@ static ExitStatus conclude(const Results *results, const Options *options, Repor
 
 ExitStatus command_golden(const Options *options, tw_error *error) {
     const GoldenOptions *golden = &options->golden;
-    Report reports[REPORT_COUNT] = {
-        {golden->report, report_html}, {golden->junit, report_junit}, {golden->json, report_json}};
+    Report reports[REPORT_COUNT] = {{golden->report, report_html},
+                                    {golden->junit, report_junit},
+                                    {golden->json, report_json},
+                                    {options->stats, report_frames}};
     GoldenSuite suite;
     Results results = {0};
     bool done = golden_suite_read(&suite, options, error) && plan_check(&suite, error);

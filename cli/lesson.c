@@ -2,14 +2,19 @@
 #include <unistd.h>
 
 #include "app/lesson/course.h"
+#include "app/recording.h"
 #include "cli/commands.h"
 
 static const char *find_conflict(const Options *options) {
     const LessonOptions *asked = &options->lesson;
-    if (options->stats) return "a lesson writes no statistics; use 'tilewright render'";
-    if (asked->source && (!options->operand_count || asked->all || options->output))
+
+    if (asked->source &&
+        (!options->operand_count || asked->all || options->output || options->stats))
         return "--source prints one built-in lesson, and takes only its name";
-    if (!options->operand_count && !asked->all && (options->output || asked->scene))
+    if (options->stats && (asked->all || options->output))
+        return "--stats takes one lesson, without --all or -o";
+    if (!options->operand_count && !asked->all &&
+        (options->output || options->stats || asked->scene))
         return "name a lesson, or give --all";
     return NULL;
 }
@@ -36,6 +41,30 @@ static bool print_lessons(const Options *options, Lesson *const *lessons, uint32
     return true;
 }
 
+static bool check_stats(const Options *options, const Lesson *lesson, tw_error *error) {
+    bool fine =
+        lesson->source || outputs_spare(options->stats, lesson->origin, "the lesson", error);
+    for (uint32_t i = 0; fine && i < lesson->run_count; i++)
+        fine = recording_spare_inputs(&lesson->runs[i].options, options->stats, error);
+    return fine && outputs_check(options->stats, error);
+}
+
+static bool write_stats(const Options *options, Lesson *lesson, tw_error *error) {
+    Document lines = {0};
+    Outputs outputs = {0};
+    bool done = check_stats(options, lesson, error) && document_open(&lines, error);
+    lesson->stats = lines.stream;
+    done = done && lesson_measure(lesson, &program_warnings, error) &&
+           program_check_strict(options, error);
+    if (done && !outputs_is_standard(options->stats)) lesson_print(lesson, stdout);
+    done = done && program_flush_output(error) &&
+           stats_stage(&lines, 0, &outputs, options->stats, error) &&
+           outputs_commit(&outputs, error);
+    outputs_close(&outputs);
+    document_close(&lines);
+    return done;
+}
+
 static void show_progress(const Course *course, uint32_t index) {
     if (!isatty(STDERR_FILENO)) return;
     fprintf(stderr, "tilewright: lesson %u of %u\n", index + 1, course->count);
@@ -54,6 +83,7 @@ static bool use_lessons(const Options *options, Lesson *const *lessons, uint32_t
                TW_FAIL(error, TW_ERROR_INVALID, "--source prints a built-in lesson, not a file");
     }
     if (!asked->all && !lesson_check_scene(lessons[0], error)) return false;
+    if (options->stats) return write_stats(options, lessons[0], error);
     if (!options->output) return print_lessons(options, lessons, count, error);
     return course_write(&(Course){lessons, count, options->output, show_progress}, options, error);
 }

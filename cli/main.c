@@ -9,7 +9,7 @@ enum { DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE };
 static const Command commands[] = {
     {"render",
      "[SCENE] -o FILE [OPTIONS]",
-     "Render a glTF file or a built-in scene to PNG",
+     "Render a model or a built-in scene to PNG",
      {DRAWING | OPTIONS_AUXILIARY | OPTIONS_OVERLAYS | OPTIONS_INSPECT, 1},
      0,
      command_render},

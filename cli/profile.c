@@ -2,9 +2,8 @@
 #include <strings.h>
 
 #include "app/profile/reports.h"
-#include "app/report/document.h"
+#include "app/recording.h"
 #include "cli/commands.h"
-#include "scenes/file.h"
 
 static bool choose_format(const Options *options, ProfileFormat *format, tw_error *error) {
     static const char *const extensions[PROFILE_FORMAT_COUNT] = {".txt", ".json", ".csv", ".html"};
@@ -18,24 +17,11 @@ static bool choose_format(const Options *options, ProfileFormat *format, tw_erro
                    "%s does not end in .txt, .json, .csv or .html; give --format", options->output);
 }
 
-static bool is_an_input(const char *path, const Survey *survey) {
-    bool taken = false;
-    for (uint32_t i = 0; i < survey_size(survey); i++) {
-        const Options *options = &survey->cells[i].options;
-        const char *inputs[] = {options_scene(options), options->shader_file,
-                                options->render.environment,
-                                survey->gpus.words[i / survey->values.count]};
-        for (size_t k = 0; k < sizeof inputs / sizeof *inputs; k++) {
-            taken |= inputs[k] && file_paths_collide(path, inputs[k]);
-        }
-    }
-    return taken;
-}
-
 static bool check_output(const char *path, const Survey *survey, tw_error *error) {
-    if (!is_an_input(path, survey)) return outputs_check(path, error);
-    tw_error_set(error, TW_ERROR_INVALID, "it is one of the inputs");
-    return outputs_blame(path, error);
+    for (uint32_t i = 0; path && i < survey_size(survey); i++) {
+        if (!recording_spare_inputs(&survey->cells[i].options, path, error)) return false;
+    }
+    return !path || outputs_check(path, error);
 }
 
 static bool write_report(FILE *stream, ProfileFormat format, const Survey *survey,
@@ -48,18 +34,27 @@ static bool write_report(FILE *stream, ProfileFormat format, const Survey *surve
 }
 
 ExitStatus command_profile(const Options *options, tw_error *error) {
-    const char *path = options->output ? options->output : "-";
+    const char *stats = options->stats, *path = options->output;
+    if (!path && !outputs_is_standard(stats)) path = "-";
     ProfileFormat format;
     Survey survey = {0};
-    Document document = {0};
-    const bool done = choose_format(options, &format, error) &&
-                      survey_open(&survey, options, &program_warnings, error) &&
-                      check_output(path, &survey, error) &&
-                      survey_run(&survey, format == PROFILE_HTML, &program_warnings, error) &&
-                      program_check_strict(options, error) && document_open(&document, error) &&
-                      write_report(document.stream, format, &survey, error) &&
-                      document_save(&document, path, error);
-    document_close(&document);
+    Document report = {0}, lines = {0};
+    Outputs outputs = {0};
+    const bool done =
+        choose_format(options, &format, error) &&
+        survey_open(&survey, options, &program_warnings, error) &&
+        check_output(path, &survey, error) && check_output(stats, &survey, error) &&
+        outputs_spare(stats, path, "the report", error) &&
+        (!stats || document_open(&lines, error)) &&
+        survey_run(&survey, format == PROFILE_HTML, lines.stream, &program_warnings, error) &&
+        program_check_strict(options, error) && document_open(&report, error) &&
+        write_report(report.stream, format, &survey, error) &&
+        (!stats || stats_stage(&lines, 0, &outputs, stats, error)) &&
+        (!path || document_stage(&report, &outputs, path, error)) &&
+        outputs_commit(&outputs, error);
+    outputs_close(&outputs);
+    document_close(&lines);
+    document_close(&report);
     survey_close(&survey);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }

@@ -17,15 +17,30 @@ static void show_compression(void *user, uint32_t done, uint32_t total) {
     fprintf(stderr, "tilewright: compressed texture %u of %u%c", done, total, end);
 }
 
+static void warn_of_idle_options(const Options *options) {
+    if (options->render.occlusion_radius > 0 && !options->render.occlusion_rays)
+        scene_warn(&program_warnings, "--ao-radius has no effect without --ao");
+    if (options->auxiliary.far > 0 && !options->auxiliary.paths[AUXILIARY_FILE_DEPTH])
+        scene_warn(&program_warnings, "--depth-range has no effect without --depth");
+}
+
+/* A benchmark times whole frames, one at a time, each shaded afresh. */
+static void switch_off_for_bench(Options *options, tw_setting setting) {
+    if (options->setting_given[setting] && options->render.settings.value[setting])
+        scene_warn(&program_warnings, "bench always runs with %s off",
+                   tw_setting_describe(setting).name);
+    options->render.settings.value[setting] = false;
+}
+
 static ExitStatus run(JobKind kind, const Options *given, tw_error *error) {
     Options chosen = *given, *options = &chosen;
     chosen.render.progress = show_compression;
+    warn_of_idle_options(options);
     if (inspection_is_asked(&options->inspect))
         return inspection_run(options, error) ? EXIT_DONE : EXIT_TROUBLE;
     if (kind == JOB_BENCH) {
-        /* A benchmark times whole frames, one at a time, each shaded afresh. */
-        chosen.render.settings.value[TW_SETTING_FRAME_PIPELINE] = false;
-        chosen.render.settings.value[TW_SETTING_SMART_COMPOSITION] = false;
+        switch_off_for_bench(options, TW_SETTING_FRAME_PIPELINE);
+        switch_off_for_bench(options, TW_SETTING_SMART_COMPOSITION);
     }
     Job job;
     Pipeline pipeline = {0};

@@ -1,16 +1,11 @@
 /* The commands `core` and `queues`. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/cores/study.h"
 #include "app/png.h"
 #include "app/report/document.h"
 #include "cli/commands.h"
 #include "scenes/file.h"
-
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
 
 static bool check_output(const char *path, const char *other, tw_error *error) {
     if (!path) return true;
@@ -69,7 +64,7 @@ static ExitStatus run_study(StudyFunction *simulate, const NameTable *examples,
                 check_output(json, request.subject, error) && simulate(&request, &study, error) &&
                 (!picture || stage_picture(&study, &outputs, picture, error)) &&
                 (!json || stage_json(&study, &outputs, json, error));
-    if (done && !is_standard_output(picture) && !is_standard_output(json)) {
+    if (done && !outputs_is_standard(picture) && !outputs_is_standard(json)) {
         study_write_text(&study, stdout);
     }
     done = done && program_flush_output(error) && outputs_commit(&outputs, error);

@@ -14,18 +14,24 @@ static bool interact(Viewer *viewer, tw_error *error) {
     return true;
 }
 
+static const char *find_conflict(const Options *options) {
+    const InspectOptions *inspect = &options->inspect;
+    if (script_is_asked(options) && inspect->replay_frames)
+        return "only 'tilewright render' writes a replay to a file";
+    if (options->stats && (inspect->compared_count || options->lesson.name))
+        return "--stats describes one backend, and cannot be used with --compare or --lesson";
+    return NULL;
+}
+
 static ExitStatus view(const Options *options, tw_error *error) {
-    /* In a lesson, --frames is an option of its runs. */
-    const bool scripted = (options->frames && !options->lesson.name) || options->output;
-    if (options->stats || options->inspect.tile_stats ||
-        (scripted && options->inspect.replay_frames)) {
-        tw_error_set(error, TW_ERROR_INVALID,
-                     "only 'tilewright render' writes statistics and replays to files");
+    const char *conflict = find_conflict(options);
+    if (conflict) {
+        tw_error_set(error, TW_ERROR_INVALID, "%s", conflict);
         return EXIT_TROUBLE;
     }
     Viewer viewer;
     bool done = viewer_open(&viewer, options, error) &&
-                (scripted ? script_run(&viewer, stdout, error) : interact(&viewer, error));
+                (script_is_asked(options) ? script_run(&viewer, error) : interact(&viewer, error));
     viewer_close(&viewer);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }

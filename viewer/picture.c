@@ -49,23 +49,18 @@ void picture_fit_request(Viewer *viewer, Rect area) {
     viewer_change(viewer, CHANGE_OPTIONS);
 }
 
-static UiName pane_note(const Shot *shot, const Pane *pane) {
-    const OverlaySet *set = &shot->request.overlays;
-    if (shot->request.replaying) {
-        return ui_name("%s of %s fragments", number_grouped(pane->replay_position).text,
-                       number_grouped(pane->replay_length).text);
-    }
-    tw_counter counter = set->has_map && overlay_kind(set->map) == OVERLAY_KIND_TILE_HEAT
-                             ? (tw_counter)set->map
-                             : TW_COUNTER_FRAGMENTS_SHADED;
-    return ui_name("%s %s", number_grouped(pane->frame.rendered.counters.value[counter]).text,
-                   tw_counter_describe(counter).name);
+static PaneNote pane_note(const Shot *shot, const Pane *pane) {
+    return shot->request.replaying
+               ? compare_note_progress(pane->replay_position, pane->replay_length)
+               : compare_note_total(&shot->request.overlays, &pane->frame);
 }
 
 void picture_draw(Viewer *viewer, const Bitmap *target, Rect area) {
     const Shot *shot = viewer->shot;
     const Look *look = &viewer->ui.look;
-    if (shot->pane_count != 1 || shot->request.fixed_width) draw_rect(target, area, COLOR_BACKDROP);
+    const Bitmap *first = &shot->panes[0].painted;
+    if (shot->pane_count != 1 || first->width != area.width || first->height != area.height)
+        draw_rect(target, area, COLOR_BACKDROP);
     if (!shot->pane_count) return;
     const CompareLayout layout = lay_out(look, &shot->request, area);
     for (uint32_t i = 0; i < shot->pane_count; i++) {

@@ -4,10 +4,10 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+#include "app/inspect/tables.h"
 #include "app/picture.h"
-#include "app/png.h"
-#include "app/report/document.h"
-#include "scenes/file.h"
+#include "app/program.h"
+#include "app/recording.h"
 #include "viewer/motion.h"
 #include "viewer/navigation.h"
 
@@ -25,8 +25,10 @@ static void request_frame(Viewer *viewer, uint32_t index) {
     if (options->animated) {
         motion_set_time(viewer, options->start_seconds + index / options->frames_per_second);
     }
-    viewer->request.keep_picture = index + 1 >= options->frames;
-    viewer_change(viewer, CHANGE_VIEW);
+    viewer->request.keep_picture = options->stats || index + 1 >= options->frames;
+    /* The counters must not remember the frames that were drawn while the window settled. */
+    const bool afresh = index == 0 && (options->stats || options->inspect.tile_stats);
+    viewer_change(viewer, afresh ? CHANGE_OPTIONS : CHANGE_VIEW);
     viewer_post(viewer);
 }
 
@@ -42,9 +44,27 @@ static bool wait_for_frame(Viewer *viewer, tw_error *error) {
            TW_FAIL(error, TW_ERROR_SYSTEM, "%s", viewer->notice.text.message);
 }
 
+static bool record(Viewer *viewer, Recording *recording, uint32_t index, tw_error *error) {
+    const Shot *shot = viewer->shot;
+    FILE *table = recording->tile_table.stream;
+    if (table && index == 0) tables_write_tile_header(table);
+    for (uint32_t i = 0; table && i < shot->pane_count; i++)
+        tables_write_tile_rows(table, index, &shot->panes[i].frame);
+    if (!recording_add_data(recording, index, &shot_main_pane(shot)->frame.rendered, error))
+        return false;
+    if (index < recording->first_picture) return true;
+    const Bitmap *canvas = &viewer->window.canvas;
+    for (int32_t y = 0; y < canvas->height; y++) {
+        for (int32_t x = 0; x < canvas->width; x++) bitmap_row(canvas, y)[x].a = 255;
+    }
+    const tw_pixels window = bitmap_pixels(canvas);
+    return recording_add_picture(recording, index, &window, error);
+}
+
 /* As in use, a frame is shown while the next is drawn. */
-static bool play(Viewer *viewer, uint32_t frames, Timings *timings, tw_error *error) {
-    const double start = clock_milliseconds();
+static bool play(Viewer *viewer, Recording *recording, Timings *timings, tw_error *error) {
+    const uint32_t frames = recording->frame_count;
+    double start = clock_milliseconds();
     request_frame(viewer, 0);
     for (uint32_t i = 0; i < frames; i++) {
         if (!wait_for_frame(viewer, error)) return false;
@@ -55,65 +75,54 @@ static bool play(Viewer *viewer, uint32_t frames, Timings *timings, tw_error *er
             timings->renderer[i] += shot->panes[p].milliseconds;
         }
         timings->own[i] = shot->own_milliseconds + viewer->paint_milliseconds;
+        const double before_saving = clock_milliseconds();
+        if (!record(viewer, recording, i, error)) return false;
+        start += clock_milliseconds() - before_saving;
     }
     timings->seconds = (clock_milliseconds() - start) / 1e3;
     return true;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-static double median(double *values, uint32_t count) {
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
-static bool print_report(const Viewer *viewer, Timings *timings, FILE *report, tw_error *error) {
+static bool print_report(const Viewer *viewer, Timings *timings, tw_error *error) {
     const uint32_t frames = viewer->options->frames;
     const tw_pixels *pixels = &shot_main_pane(viewer->shot)->frame.rendered.pixels;
     uint64_t hash;
     if (!picture_hash(pixels, &hash, error)) return false;
-    json_t *object = json_pack(
-        "{si si si sf sf sf ss ss}", "frames", (int)frames, "width", (int)pixels->width, "height",
-        (int)pixels->height, "frames_per_second", frames / timings->seconds, "renderer_median_ms",
-        median(timings->renderer, frames), "viewer_median_ms", median(timings->own, frames),
-        "video_driver", SDL_GetCurrentVideoDriver(), "hash", ui_name("%016" PRIx64, hash).text);
+    json_t *object =
+        json_pack("{si si si sf sf sf ss ss}", "frames", (int)frames, "width", (int)pixels->width,
+                  "height", (int)pixels->height, "frames_per_second", frames / timings->seconds,
+                  "renderer_median_ms", clock_median(timings->renderer, frames), "viewer_median_ms",
+                  clock_median(timings->own, frames), "video_driver", SDL_GetCurrentVideoDriver(),
+                  "hash", ui_name("%016" PRIx64, hash).text);
     if (!object) return TW_OUT_OF_MEMORY(error);
-    json_dumpf(object, report, JSON_REAL_PRECISION(4));
-    fputc('\n', report);
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(4));
+    putchar('\n');
     json_decref(object);
-    return true;
+    return program_flush_output(error);
 }
 
-static bool save_window(Viewer *viewer, const char *path, tw_error *error) {
-    const Bitmap *canvas = &viewer->window.canvas;
-    for (int32_t y = 0; y < canvas->height; y++) {
-        for (int32_t x = 0; x < canvas->width; x++) bitmap_row(canvas, y)[x].a = 255;
-    }
-    const tw_pixels pixels = bitmap_pixels(canvas);
-    uint8_t *png = NULL;
-    size_t size;
-    const bool saved = png_encode(&pixels, &png, &size, error) && document_save_bytes(png, size, path, error);
-    free(png);
-    return saved;
+bool script_is_asked(const Options *options) {
+    /* In a lesson, --frames is an option of its runs. */
+    return (options->frames && !options->lesson.name) || options->output || options->stats ||
+           options->inspect.tile_stats;
 }
 
-bool script_run(Viewer *viewer, FILE *report, tw_error *error) {
+bool script_run(Viewer *viewer, tw_error *error) {
     const Options *options = viewer->options;
-    if (options->output && file_paths_collide(options->output, options_scene(options))) {
-        return TW_FAIL(error, TW_ERROR_INVALID, "cannot write %s: it is the scene itself",
-                       options->output);
-    }
     const uint32_t frames = SDL_max(options->frames, 1);
     double *times = calloc(2 * (size_t)frames, sizeof *times);
     if (!times) return TW_OUT_OF_MEMORY(error);
     Timings timings = {times, times + frames, 0};
+    const bool reports = options->frames && !outputs_is_standard(options->output) &&
+                         !outputs_is_standard(options->stats) &&
+                         !outputs_is_standard(options->inspect.tile_stats);
     viewer->turning = false;
-    bool done = viewer_settle(viewer, error) && play(viewer, frames, &timings, error) &&
-                (!options->frames || print_report(viewer, &timings, report, error)) &&
-                (!options->output || save_window(viewer, options->output, error));
+    Recording recording;
+    const bool done = recording_open(&recording, options, frames, error) &&
+                      viewer_settle(viewer, error) && play(viewer, &recording, &timings, error) &&
+                      (!reports || print_report(viewer, &timings, error)) &&
+                      recording_commit(&recording, error);
+    recording_close(&recording);
     free(times);
     return done;
 }

@@ -5,7 +5,9 @@
 
 #include "viewer/viewer.h"
 
-/* With --frames it prints one JSON object to `report`, and with --output it saves the window. */
-TW_MUST_CHECK bool script_run(Viewer *viewer, FILE *report, tw_error *error);
+bool script_is_asked(const Options *options);
+
+/* With --frames it prints one JSON object, and with --output it saves the window. */
+TW_MUST_CHECK bool script_run(Viewer *viewer, tw_error *error);
 
 #endif

@@ -28,9 +28,11 @@ bool pane_keep(Pane *pane, const RenderedFrame *frame, bool with_picture, tw_err
         if (!pane->tiles) return TW_OUT_OF_MEMORY(error);
     }
     memcpy(pane->tiles, frame->tiles, tile_count * sizeof *pane->tiles);
+    if (frame->traffic) pane->traffic = *frame->traffic;
     pane->frame.rendered = (RenderedFrame){
         .pixels = {.width = frame->pixels.width, .height = frame->pixels.height},
         .counters = frame->counters,
+        .traffic = frame->traffic ? &pane->traffic : NULL,
         .tiles = pane->tiles,
     };
     if (!with_picture) {

@@ -56,6 +56,7 @@ typedef struct Pane {
     Bitmap painted, picture;
     tw_tile_counters *tiles;
     size_t tile_count;
+    tw_traffic traffic;
     Capture capture;
     Reading reading; /* it has no passes unless the frame was modeled */
     bool warm;       /* earlier frames have filled the modeled caches */

@@ -8,6 +8,7 @@
 #include "viewer/motion.h"
 #include "viewer/navigation.h"
 #include "viewer/screen.h"
+#include "viewer/script.h"
 
 enum { NOTICE_MILLISECONDS = 5000 };
 
@@ -106,6 +107,9 @@ bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
         tour_show(viewer, viewer->tour->current);
     } else {
         viewer_load(viewer, options_scene(options));
+        /* A script draws what `render` would, whatever size the window could take. */
+        if (script_is_asked(options)) viewer->request.fixed_width = options->render.width;
+        viewer->request.fixed_height = options->render.height;
     }
     if (!viewer_paint(viewer, error)) return false;
     viewer_post(viewer);

@@ -9,6 +9,7 @@
 #include "app/png.h"
 
 typedef struct Check {
+    Checker *checker;
     Stand *stand;
     const GoldenCase *test;
     const Results *results;
@@ -17,7 +18,7 @@ typedef struct Check {
 } Check;
 
 static bool keep_warnings(const Check *check) {
-    Document *loading = &check->stand->warnings, all;
+    Document *loading = &check->checker->warnings, all;
     const char *own = check->test->warning;
     if (!loading->stream) return true;
     bool kept = document_open(&all, check->error) && document_flush(loading, check->error);
@@ -35,7 +36,7 @@ static bool keep_warnings(const Check *check) {
 static bool keep_picture(const Check *check, Blob *blob, const tw_pixels *picture) {
     uint8_t *png;
     size_t size;
-    bool kept = png_encode_with(picture, (PngOptions){.threads = check->stand->threads}, &png,
+    bool kept = png_encode_with(picture, (PngOptions){.threads = check->checker->threads}, &png,
                                 &size, check->error) &&
                 results_add(check->results, blob, png, size, check->error);
     free(png);
@@ -73,14 +74,14 @@ static bool rank_suspects(const Check *check, uint64_t *pixels, size_t count) {
 
 /* `changes` is a picture from picture_mark_changes. */
 static bool find_suspects(const Check *check, const tw_pixels *changes) {
-    RenderedFrame frame;
-    if (!stand_render_objects(check->stand, &frame, check->error)) return false;
+    if (!stand_add_auxiliary(check->stand, check->error)) return false;
+    const tw_pixels *image = &check->stand->frame.objects;
     size_t count = auxiliary_object_count(&check->stand->player.scene) + 1;
     uint64_t *pixels = calloc(count, sizeof *pixels);
     if (!pixels) return TW_OUT_OF_MEMORY(check->error);
-    for (uint32_t y = 0; y < frame.objects.height; y++) {
-        const uint32_t *objects = (const uint32_t *)picture_row(&frame.objects, y);
-        for (uint32_t x = 0; x < frame.objects.width; x++) {
+    for (uint32_t y = 0; y < image->height; y++) {
+        const uint32_t *objects = (const uint32_t *)picture_row(image, y);
+        for (uint32_t x = 0; x < image->width; x++) {
             pixels[objects[x]] += picture_is_marked(changes, x, y);
         }
     }
@@ -144,16 +145,47 @@ static bool judge(const Check *check, const RenderedFrame *frame) {
     return done;
 }
 
-void check_case(Stand *stand, const GoldenCase *test, const Results *results) {
+void checker_close(Checker *checker) {
+    stand_close(&checker->stand);
+    document_close(&checker->warnings);
+}
+
+static void keep_warning(void *stream, const char *message) {
+    fwrite(message, 1, strlen(message) + 1, stream);
+}
+
+static bool render(const Check *check) {
+    Checker *checker = check->checker;
+    Options options = check->test->options;
+    if (!options.host.threads) options.host.threads = checker->threads;
+    if (!stand_can_reuse(check->stand, &options)) {
+        checker_close(checker);
+        if (!document_open(&checker->warnings, check->error)) return false;
+        checker->sink = (SceneWarnings){keep_warning, checker->warnings.stream};
+        check->stand->warnings = &checker->sink;
+    }
+    Document lines = {0};
+    bool done = !options.stats || document_open(&lines, check->error);
+    check->stand->stats = lines.stream;
+    done = done && stand_run(check->stand, check->test->name, &options, check->error);
+    check->stand->stats = NULL;
+    done = done && (!options.stats || (document_flush(&lines, check->error) &&
+                                       results_add(check->results, &check->result->stats,
+                                                   lines.text, lines.size, check->error)));
+    document_close(&lines);
+    return done;
+}
+
+void check_case(Checker *checker, const GoldenCase *test, const Results *results) {
     CaseResult *result = results_of(results, test);
-    const Check check = {stand, test, results, result, &result->error};
-    RenderedFrame frame;
-    bool rendered = stand_render(stand, test, &frame, &result->error);
+    const Check check = {checker, &checker->stand, test, results, result, &result->error};
+    const bool rendered = render(&check);
     if (!keep_warnings(&check) || !rendered) return;
     if (test->options.strict && result->warnings.size) {
         tw_error_set(&result->error, TW_ERROR_INVALID, "a warning is an error under strict: %s",
-                     test->warning ? test->warning : stand->warnings.text);
+                     test->warning ? test->warning : checker->warnings.text);
         return;
     }
+    const RenderedFrame frame = checker->stand.frame; /* judging may draw again */
     result->compared = judge(&check, &frame);
 }

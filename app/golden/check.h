@@ -1,11 +1,22 @@
-/* Renders one case, compares it with its golden, and gathers what a report needs. */
+/* Renders one case after another, and compares each with its golden. */
 #ifndef APP_GOLDEN_CHECK_H
 #define APP_GOLDEN_CHECK_H
 
 #include "app/golden/results.h"
-#include "app/golden/stand.h"
+#include "app/report/document.h"
+#include "app/stand.h"
 
-/* Whatever goes wrong ends up in the case's result. */
-void check_case(Stand *stand, const GoldenCase *test, const Results *results);
+/* It starts as all zero but for `threads`, and must not move. */
+typedef struct Checker {
+    uint32_t threads;
+    Stand stand;
+    Document warnings; /* the loaded scene's, as strings one after the other */
+    SceneWarnings sink;
+} Checker;
+
+void checker_close(Checker *checker);
+
+/* Fills in the case's result, whatever happens. */
+void check_case(Checker *checker, const GoldenCase *test, const Results *results);
 
 #endif

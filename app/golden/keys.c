@@ -142,16 +142,3 @@ bool key_read(Key *key, GoldenSuite *suite, SectionLine *line, bool allow_code, 
     OptionInfo option = options_describe(index - KEY_OPTION);
     return read_option(key, suite, &option, line->value, allow_code, error);
 }
-
-/* An option that is not listed here costs a reload, and never a wrong picture. */
-bool key_affects_loading(const Key *key) {
-    static const char *const harmless[] = {
-        "--backend", "--background", "--exposure",       "--eye",      "--far",      "--fov",
-        "--fps",     "--frames",     "--lights",         "--lighting", "--msaa",     "--near",
-        "--orbit",   "--set",        "--sample-shading", "--shader",   "--shading",  "--size",
-        "--stereo",  "--strict",     "--target",         "--time",     "--tolerance"};
-    for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++) {
-        if (strcmp(key->option, harmless[i]) == 0) return false;
-    }
-    return true;
-}

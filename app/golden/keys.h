@@ -2,8 +2,8 @@
 #ifndef APP_GOLDEN_KEYS_H
 #define APP_GOLDEN_KEYS_H
 
-#include "app/golden/sections.h"
 #include "app/golden/suite.h"
+#include "app/sections.h"
 
 typedef enum KeyKind {
     KEY_FORMAT,
@@ -27,9 +27,6 @@ typedef struct Key {
 /* Paths come out relative to the working folder. */
 TW_MUST_CHECK bool key_read(Key *key, GoldenSuite *suite, SectionLine *line, bool allow_code,
                             tw_error *error);
-
-/* Whether an option may change how a scene is loaded. */
-bool key_affects_loading(const Key *key);
 
 /* The path of a file that the suite names; NULL when memory runs out. */
 char *key_path(GoldenSuite *suite, const char *name, const char *suffix);

@@ -5,8 +5,6 @@ app_sources += files(
   'listings.c',
   'plan.c',
   'results.c',
-  'sections.c',
-  'stand.c',
   'suite.c',
   'update.c',
   'workers.c',

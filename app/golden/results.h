@@ -32,6 +32,7 @@ typedef struct CaseResult {
     tw_counters counters;
     double seconds;
     Blob warnings;                  /* strings, one after the other */
+    Blob stats;                     /* its frames' lines, under --stats */
     Blob actual, expected, changes; /* PNGs, if they do not match */
     Suspect suspects[MAX_SUSPECTS]; /* those with the most pixels, in that order */
     uint32_t suspect_count, object_count;

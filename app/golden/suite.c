@@ -91,7 +91,8 @@ static bool is_switched_off(const Reading *reading, const Key *key) {
 }
 
 static bool is_render_option(const OptionInfo *option) {
-    return !(option->group & (OPTIONS_GOLDEN | OPTIONS_DIFF));
+    return !(option->group & (OPTIONS_GOLDEN | OPTIONS_DIFF)) &&
+           strcmp(option->name, "--stats") != 0;
 }
 
 static bool read_options(Reading *reading, GoldenCase *test, const char *scene) {
@@ -101,14 +102,10 @@ static bool read_options(Reading *reading, GoldenCase *test, const char *scene) 
     if (!arguments) return TW_OUT_OF_MEMORY(reading->error);
     uint32_t count = 0;
     test->arguments = arguments;
-    test->loading_key = arguments[count++] = scene;
+    test->scene = arguments[count++] = scene;
     for (const Key *key = reading->keys; key < reading->keys + reading->key_count; key++) {
         if (key->kind != KEY_OPTION || is_switched_off(reading, key)) continue;
         arguments[count++] = key->text;
-        if (!key_affects_loading(key)) continue;
-        test->loading_key =
-            golden_suite_print(reading->suite, "%s\n%s", test->loading_key, key->text);
-        if (!test->loading_key) return TW_OUT_OF_MEMORY(reading->error);
     }
     for (uint32_t i = 0; i < command->argument_count; i++) {
         const char *argument = command->arguments[i];
@@ -122,7 +119,7 @@ static bool read_options(Reading *reading, GoldenCase *test, const char *scene) 
     words[options_filter(words, count - 1, GOLDEN_OPTION_GROUPS, is_render_option, words)] = NULL;
     /* The command's threads are shared among the cases. */
     if (command->host.threads) test->options.host.threads = 0;
-    return (!test->options.output && !test->options.stats) ||
+    return (!test->options.output && test->options.stats == command->stats) ||
            TW_FAIL(reading->error, TW_ERROR_INVALID,
                    "a case writes no files; name its golden with 'expected = FILE.png'");
 }

@@ -21,9 +21,9 @@ typedef struct GoldenCase {
     const char *name;
     uint32_t line;
     Options options;
-    const char *golden;           /* the path of the expected PNG */
-    const char *golden_key;       /* the same for every spelling of that path */
-    const char *loading_key;      /* cases that have the same one can share a loaded scene */
+    const char *golden;     /* the path of the expected PNG */
+    const char *golden_key; /* the same for every spelling of that path */
+    const char *scene;
     const char *const *arguments; /* of `render`, the scene first; it ends with NULL */
     const char *warning;          /* about its options, or NULL */
     uint32_t tolerated_pixels, timeout_seconds;

@@ -1,7 +1,7 @@
 /* The cases are sorted by scene, and each worker claims a run of them that share one. A worker
    writes its place down in shared memory; if it dies, the next one carries on from there. */
-#include "app/clock.h"
 #include "app/golden/workers.h"
+#include "app/clock.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,9 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/cores.h"
 #include "app/golden/check.h"
 #include "app/golden/plan.h"
+#include "app/threads.h"
 
 /* Each holds a scene of its own, so further cores go to threads within them. */
 enum { MAX_WORKERS = 8 };
@@ -43,28 +43,27 @@ static bool claim_run(const Crew *crew, Claim *claim) {
     do {
         if (first == crew->case_count) return false;
         uint32_t limit = first + (crew->case_count - first - 1) / crew->worker_count + 1;
-        const char *key = crew->queue[first]->loading_key;
-        for (end = first + 1; end < limit && strcmp(crew->queue[end]->loading_key, key) == 0;)
-            end++;
+        const char *key = crew->queue[first]->scene;
+        for (end = first + 1; end < limit && strcmp(crew->queue[end]->scene, key) == 0;) end++;
     } while (!atomic_compare_exchange_weak(&crew->board->unclaimed, &first, end));
     *claim = (Claim){first, end};
     return true;
 }
 
 static void work(const Crew *crew, Claim *claim) {
-    Stand stand = {.threads = crew->threads_each};
+    Checker checker = {.threads = crew->threads_each};
     bool watched = isatty(STDERR_FILENO);
     signal(SIGALRM, SIG_DFL);
     for (; claim->next < claim->end || claim_run(crew, claim); claim->next++) {
         const GoldenCase *test = crew->queue[claim->next];
         double start = clock_milliseconds();
         alarm(test->timeout_seconds);
-        check_case(&stand, test, crew->results);
+        check_case(&checker, test, crew->results);
         alarm(0);
         results_of(crew->results, test)->seconds = (clock_milliseconds() - start) / 1e3;
         if (watched) fprintf(stderr, "%u of %u\r", ++crew->board->finished, crew->case_count);
     }
-    stand_close(&stand);
+    checker_close(&checker);
 }
 
 static bool start_worker(Crew *crew, uint32_t worker, tw_error *error) {
@@ -136,7 +135,7 @@ static bool run_crew(Crew *crew, tw_error *error) {
 bool workers_run(const Results *results, uint32_t threads, tw_error *error) {
     Crew crew = {results, .case_count = results->suite->case_count};
     if (!crew.case_count) return true;
-    threads = cores_to_use(threads);
+    threads = threads_to_use(threads);
     crew.worker_count = threads < MAX_WORKERS ? threads : MAX_WORKERS;
     if (crew.worker_count > crew.case_count) crew.worker_count = crew.case_count;
     crew.threads_each = (threads - 1) / crew.worker_count + 1;
@@ -144,7 +143,7 @@ bool workers_run(const Results *results, uint32_t threads, tw_error *error) {
     crew.board =
         mmap(NULL, sizeof *crew.board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (crew.board == MAP_FAILED) return TW_OUT_OF_MEMORY(error);
-    crew.queue = plan_sort(results->suite, offsetof(GoldenCase, loading_key));
+    crew.queue = plan_sort(results->suite, offsetof(GoldenCase, scene));
     bool done = crew.queue ? run_crew(&crew, error) : TW_OUT_OF_MEMORY(error);
     free(crew.queue);
     munmap(crew.board, sizeof *crew.board);

@@ -36,12 +36,19 @@ void compare_draw_title(const Bitmap *target, const Look *look, Rect title, cons
     text_draw(target, look->fonts, line, style, note);
 }
 
-/* The frame's total of the map, if it has one. */
-static void write_note(char *note, size_t size, const OverlaySet *set,
-                       const InspectedFrame *frame) {
+PaneNote compare_note_progress(uint32_t position, uint32_t length) {
+    PaneNote note;
+    snprintf(note.text, sizeof note.text, "%s of %s fragments",
+             number_grouped(position < length ? position : length).text,
+             number_grouped(length).text);
+    return note;
+}
+
+PaneNote compare_note_total(const OverlaySet *set, const InspectedFrame *frame) {
+    PaneNote note;
     if (set->has_map && !overlay_applies(set->map, frame->backend)) {
-        snprintf(note, size, "has no %s", overlay_describe(set->map).name);
-        return;
+        snprintf(note.text, sizeof note.text, "has no %s", overlay_describe(set->map).name);
+        return note;
     }
     tw_counter counter = TW_COUNTER_FRAGMENTS_SHADED;
     if (overlays_have(set, OVERLAY_QUAD_EFFICIENCY)) counter = TW_COUNTER_QUADS_SHADED;
@@ -49,8 +56,10 @@ static void write_note(char *note, size_t size, const OverlaySet *set,
         tw_counter_kind_of((tw_counter)set->map) == TW_PER_TILE) {
         counter = (tw_counter)set->map;
     }
-    snprintf(note, size, "%s %s", number_grouped(frame->rendered.counters.value[counter]).text,
+    snprintf(note.text, sizeof note.text, "%s %s",
+             number_grouped(frame->rendered.counters.value[counter]).text,
              tw_counter_describe(counter).name);
+    return note;
 }
 
 void compare_draw(const Bitmap *target, const Look *look, const CompareLayout *layout,
@@ -60,10 +69,10 @@ void compare_draw(const Bitmap *target, const Look *look, const CompareLayout *l
     for (uint32_t i = 0; i < layout->count; i++) {
         const Bitmap pane = bitmap_view(target, layout->panes[i]);
         paint_frame(&pane, look, set, range, &frames[i]);
-        char note[128];
-        write_note(note, sizeof note, set, &frames[i]);
+
         compare_draw_title(target, look, layout->titles[i],
-                           tw_backend_describe(frames[i].backend).name, note);
+                           tw_backend_describe(frames[i].backend).name,
+                           compare_note_total(set, &frames[i]).text);
     }
     legend_draw(target, look, layout->legend, set, range);
 }

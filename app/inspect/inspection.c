@@ -45,10 +45,6 @@ bool inspection_is_asked(const InspectOptions *inspect) {
            inspect->overlays.range_locked;
 }
 
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
 static const char *find_conflict(const Options *options) {
     const InspectOptions *asked = &options->inspect;
     const OverlaySet *set = &asked->overlays;
@@ -73,8 +69,8 @@ static const char *find_conflict(const Options *options) {
         return "--pixel must lie in the tile that --tile names";
     }
     if (is_probed(asked) &&
-        (is_standard_output(options->output) || is_standard_output(options->stats) ||
-         is_standard_output(asked->tile_stats))) {
+        (outputs_is_standard(options->output) || outputs_is_standard(options->stats) ||
+         outputs_is_standard(asked->tile_stats))) {
         return "--pixel and --tile print to standard output, so no file can go there too";
     }
     return NULL;
@@ -228,8 +224,8 @@ static bool record_frame(void *self, PlayedFrame *played, tw_error *error) {
     Recording *recording = &inspection->recording;
     const uint32_t index = (uint32_t)played->index;
     if (!recording_add_data(recording, index, &played->rendered, error)) return false;
-    for (uint32_t i = 0; recording->tile_table && i < inspection->layout.count; i++)
-        tables_write_tile_rows(recording->tile_table, index, &inspection->frames[i]);
+    for (uint32_t i = 0; recording->tile_table.stream && i < inspection->layout.count; i++)
+        tables_write_tile_rows(recording->tile_table.stream, index, &inspection->frames[i]);
     if (index + 1 == inspection->frame_count && !print_probes(inspection, error)) return false;
     if (index < recording->first_picture) return true;
     tw_pixels picture = played->rendered.pixels;
@@ -255,12 +251,9 @@ static bool paint_replay(const Inspection *inspection, uint32_t index, const Cam
                             position);
         return true;
     }
-    char note[96];
-    snprintf(note, sizeof note, "%s of %s fragments",
-             number_grouped(under_way ? position : pane->replay.length).text,
-             number_grouped(pane->replay.length).text);
     compare_draw_title(&inspection->shown, &inspection->look, inspection->layout.titles[index],
-                       tw_backend_describe(pane->options.backend).name, note);
+                       tw_backend_describe(pane->options.backend).name,
+                       compare_note_progress(position, pane->replay.length).text);
     return true;
 }
 
@@ -291,8 +284,8 @@ static bool play_replay(Inspection *inspection, tw_error *error) {
 static bool play(Inspection *inspection, tw_error *error) {
     inspection->recording.scene = &inspection->player.scene;
     if (inspection->asked->replay_frames) return play_replay(inspection, error);
-    if (inspection->recording.tile_table)
-        tables_write_tile_header(inspection->recording.tile_table);
+    if (inspection->recording.tile_table.stream)
+        tables_write_tile_header(inspection->recording.tile_table.stream);
     const Drawer drawer = {.self = inspection, .submit = draw_frames, .take = take_frame};
     return player_play(&inspection->player, &drawer, 0, (int32_t)inspection->frame_count,
                        (FrameSink){inspection, record_frame}, error);

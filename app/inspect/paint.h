@@ -61,6 +61,14 @@ typedef struct CompareLayout {
 /* Render each frame at the size of a pane, which is at least 1x1. */
 CompareLayout compare_layout(const Look *look, Rect area, uint32_t count, bool with_legend);
 
+typedef struct PaneNote {
+    char text[128];
+} PaneNote;
+
+/* The frame's total of the map, if it has one; and how far a replay has come. */
+PaneNote compare_note_total(const OverlaySet *set, const InspectedFrame *frame);
+PaneNote compare_note_progress(uint32_t position, uint32_t length);
+
 /* A name on the left and a note on the right. */
 void compare_draw_title(const Bitmap *target, const Look *look, Rect title, const char *name,
                         const char *note);

@@ -117,6 +117,7 @@ typedef struct Lesson {
     Words given; /* the user's rendering options */
     tw_context_desc host;
     const char *given_scene;
+    FILE *stats;                            /* as a stand's */
     LessonRun runs[LESSON_MAX_RUNS], cover; /* the cover's label is NULL if there is none */
     Step steps[LESSON_MAX_STEPS];           /* the last is the answer */
     Try tries[LESSON_MAX_TRIES];

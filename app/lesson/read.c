@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "app/golden/sections.h"
 #include "app/lesson/words.h"
+#include "app/sections.h"
 #include "app/values.h"
 
 typedef enum Part { PART_RUNS, PART_STEP, PART_ANSWER, PART_HEAD } Part;

@@ -55,14 +55,14 @@ static bool keep_picture(LessonRun *run, const tw_pixels *picture, tw_error *err
 
 static bool measure_render(LessonRun *run, Meter *meter, tw_error *error) {
     Reading reading;
-    if (!meter_run(meter, &run->options, &reading, error)) return false;
+    if (!meter_run(meter, run->name, &run->options, &reading, error)) return false;
     for (const Figure *figure = reading.figures; figure < reading.figures + reading.count;
          figure++) {
         add_named(run, "", figure->name, figure->value,
                   figure->group != FIGURES_WORK && figure->group != FIGURES_PEAKS);
     }
     add_options(run);
-    return keep_picture(run, &meter->frame.pixels, error);
+    return keep_picture(run, &meter->stand.frame.pixels, error);
 }
 
 static bool simulate(const LessonRun *run, Study *study, tw_error *error) {
@@ -100,7 +100,7 @@ static bool measure(LessonRun *run, Meter *meter, tw_error *error) {
 }
 
 bool runs_measure(Lesson *lesson, const SceneWarnings *warnings, tw_error *error) {
-    Meter meter = {.warnings = warnings};
+    Meter meter = {.stand = {.warnings = warnings, .stats = lesson->stats}};
     bool done = true;
     for (LessonRun *run = lesson->runs; done && run < lesson->runs + lesson->run_count; run++) {
         done = measure(run, &meter, error) || lesson_blame(lesson, run->line, error);

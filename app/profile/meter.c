@@ -6,76 +6,21 @@
 
 enum { LINE_MOST_WORDS = 64 };
 
-static void drop_warning(void *user, const char *message) {
-    (void)user;
-    (void)message;
-}
-
-static const SceneWarnings no_warnings = {drop_warning, NULL};
-
 bool meter_parse(Options *options, int count, char *const *arguments, tw_error *error) {
-    return options_parse(options, (OptionSyntax){METER_OPTION_GROUPS, 1}, count, arguments,
-                         &no_warnings, error);
-}
-
-static void unload(Meter *meter) {
-    pipeline_close(&meter->pipeline);
-    player_close(&meter->player);
-    meter->player = (Player){0};
-    meter->loaded = false;
+    return options_parse(options, (OptionSyntax){METER_OPTION_GROUPS, 1}, count, arguments, NULL,
+                         error);
 }
 
 void meter_close(Meter *meter) {
-    unload(meter);
+    stand_close(&meter->stand);
     free(meter->line);
     meter->line = NULL;
 }
 
-static bool same_text(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-static bool load_alike(const LoadOptions *a, const LoadOptions *b) {
-    return a->up == b->up && same_text(a->allowed_folder, b->allowed_folder) &&
-           same_text(a->animation, b->animation) && same_text(a->camera, b->camera) &&
-           a->has_scene_index == b->has_scene_index && a->scene_index == b->scene_index;
-}
-
-/* A scene that has been animated cannot return to its rest pose. */
-static bool can_reuse(const Meter *meter, const Options *next) {
-    const Options *last = &meter->options;
-    return meter->loaded && same_text(options_scene(last), options_scene(next)) &&
-           load_alike(&last->load, &next->load) && last->host.threads == next->host.threads &&
-           last->host.isa == next->host.isa && (next->animated || !last->animated);
-}
-
-static bool prepare(Meter *meter, const Options *options, tw_error *error) {
-    const bool reuse = can_reuse(meter, options);
-    meter->options = *options;
-    meter->options.render.count_tiles = meter->count_tiles;
-    if (reuse) {
-        return player_fit(&meter->player, error) &&
-               pipeline_configure(&meter->pipeline, &meter->options, error);
-    }
-    unload(meter);
-    return player_open(&meter->player, &meter->options,
-                       meter->warnings ? meter->warnings : &no_warnings, error) &&
-           pipeline_open(&meter->pipeline, &meter->player, error);
-}
-
-static bool keep_frame(void *last, PlayedFrame *frame, tw_error *error) {
-    (void)error;
-    *(RenderedFrame *)last = frame->rendered;
-    return true;
-}
-
-bool meter_run(Meter *meter, const Options *options, Reading *reading, tw_error *error) {
-    const int32_t end = options->frames ? (int32_t)options->frames : 1;
-    meter->loaded = prepare(meter, options, error) &&
-                    player_play(&meter->player, &meter->pipeline.drawer, 0, end,
-                                (FrameSink){&meter->frame, keep_frame}, error);
-    if (!meter->loaded) return false;
-    reading_take(reading, &options->render, &meter->frame);
+bool meter_run(Meter *meter, const char *name, const Options *options, Reading *reading,
+               tw_error *error) {
+    if (!stand_run(&meter->stand, name, options, error)) return false;
+    reading_take(reading, &options->render, &meter->stand.frame);
     return true;
 }
 
@@ -96,7 +41,7 @@ bool meter_run_line(Meter *meter, Reading *reading, tw_error *error, const char 
         free(line);
         return false;
     }
-    const bool done = meter_run(meter, &options, reading, error);
+    const bool done = meter_run(meter, NULL, &options, reading, error);
     free(meter->line);
     meter->line = line;
     return done;

@@ -204,21 +204,25 @@ static bool keep_picture(Bitmap *picture, const tw_pixels *pixels, tw_error *err
     return true;
 }
 
-bool survey_run(Survey *survey, bool with_pictures, const SceneWarnings *warnings,
+bool survey_run(Survey *survey, bool with_pictures, FILE *stats, const SceneWarnings *warnings,
                 tw_error *error) {
-    Meter meter = {.warnings = warnings, .count_tiles = with_pictures};
+    Meter meter = {.stand = {.warnings = warnings, .stats = stats}};
     bool done = true;
     /* Every GPU at one value first, since a value may mean loading or compressing again. */
     for (uint32_t i = 0; done && i < survey_size(survey); i++) {
         const uint32_t gpu = i % survey->gpus.count, value = i / survey->gpus.count;
         SurveyCell *cell = survey_cell(survey, gpu, value);
-        done = meter_run(&meter, &cell->options, &cell->reading, error) ||
+        char name[256];
+        snprintf(name, sizeof name, "%s%s%s", cell_gpu(cell)->name, survey->sweep ? " " : "",
+                 survey->values.words[value]);
+        cell->options.render.count_tiles = with_pictures;
+        done = meter_run(&meter, name, &cell->options, &cell->reading, error) ||
                blame(survey, gpu, value, error);
         if (!done || !with_pictures) continue;
-        done = keep_maps(cell, &meter.frame, error) &&
-               (i > 0 || keep_picture(&survey->picture, &meter.frame.pixels, error));
+        done = keep_maps(cell, &meter.stand.frame, error) &&
+               (i > 0 || keep_picture(&survey->picture, &meter.stand.frame.pixels, error));
     }
-    user_shader_print_log(&meter.pipeline.host.shader, stderr);
+    user_shader_print_log(&meter.stand.pipeline.host.shader, stderr);
     meter_close(&meter);
     return done;
 }

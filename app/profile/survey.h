@@ -31,8 +31,9 @@ TW_MUST_CHECK bool survey_open(Survey *survey, const Options *options,
                                const SceneWarnings *warnings, tw_error *error);
 void survey_close(Survey *survey);
 
-TW_MUST_CHECK bool survey_run(Survey *survey, bool with_pictures, const SceneWarnings *warnings,
-                              tw_error *error);
+/* `stats` is as a stand's. */
+TW_MUST_CHECK bool survey_run(Survey *survey, bool with_pictures, FILE *stats,
+                              const SceneWarnings *warnings, tw_error *error);
 
 static inline uint32_t survey_size(const Survey *survey) {
     return survey->gpus.count * survey->values.count;

@@ -27,6 +27,12 @@ static const char *const failures[][2] = {
     {RENDER "-o {frame}.png --frames 3 --stats ./1.png", "--output and --stats"},
     {RENDER "-o ./model.gltf", "it is the scene itself"},
     {RENDER "-o old.png --stats model.gltf", "it is the scene itself"},
+    {RENDER "--shader old.c -o old.png --stats ./old.c", "it is the shader"},
+    {RENDER "--environment old.png -o old.png", "it is the environment"},
+    {RENDER "--stats {frame}.json", "takes no {frame}"},
+    {RENDER "--strict -o new.jpg", "new.jpg will be a PNG"},
+    {RENDER "--strict -o old.png --ao-radius 1", "no effect without --ao"},
+    {RENDER "--strict -o old.png --depth-range 1,2", "no effect without --depth"},
     {"bench model.gltf --size 16x16 -o old.png >/dev/full", "standard output"},
     /* The output is found wanting before the scene is opened. */
     {"render missing.gltf -o missing/new.png", "cannot write missing/new.png: No such file"},

@@ -85,8 +85,8 @@ END_TEST
 START_TEST(auxiliary_files_follow_frames_and_come_all_or_not_at_all) {
     write_crossing_quads("first");
     expect_trouble(VIEW " -o c.png --depth d.png --ids nowhere/i.png", "nowhere/i.png");
-    expect_trouble(VIEW " -o c.png --depth ./c.png", "two outputs");
-    expect_trouble(VIEW " --frames 3 --depth d{frame}.png --ids d1.png", "two outputs");
+    expect_trouble(VIEW " -o c.png --depth ./c.png", "--output and --depth");
+    expect_trouble(VIEW " --frames 3 --depth d{frame}.png --ids d1.png", "--depth and --ids");
     expect_trouble(VIEW " -o c.png --normals quads.gltf", "the scene itself");
     expect_trouble(VIEW " --depth d.png --depth-range 3,3", "NEAR,FAR");
     ck_assert_int_eq(count_scratch_files(), 2);

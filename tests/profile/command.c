@@ -184,7 +184,7 @@ END_TEST
 START_TEST(an_input_is_never_overwritten) {
     static const char preset[] = "format = 1\nbackend = pascal\n";
     write_scratch("mine.ini", preset, strlen(preset));
-    expect_trouble(PROFILE " --gpu mine.ini --format csv -o mine.ini", "one of the inputs");
+    expect_trouble(PROFILE " --gpu mine.ini --format csv -o mine.ini", "it is the GPU's preset");
     expect_file_text("mine.ini", preset);
 }
 END_TEST

@@ -76,8 +76,8 @@ END_TEST
 START_TEST(passes_add_up_to_the_frame) {
     Meter meter = {0};
     const Reading reading = measure(&meter, "builtin:ui --size 160x96 --gpu mali-g71 --frames 2");
-    const RenderedFrame *frame = &meter.frame;
-    ck_assert_uint_eq(frame->pass_count, meter.player.scene.layer_count + 1);
+    const RenderedFrame *frame = &meter.stand.frame;
+    ck_assert_uint_eq(frame->pass_count, meter.stand.player.scene.layer_count + 1);
     ck_assert_str_eq(reading.passes[frame->pass_count - 1].name, "composition");
     uint64_t quads = 0, bytes = 0;
     double milliseconds = 0;

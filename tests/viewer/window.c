@@ -35,6 +35,19 @@ START_TEST(bad_first_scene_is_an_error) {
 }
 END_TEST
 
+START_TEST(a_script_writes_the_files_that_render_would) {
+    static const char same[] = "builtin:game --size 48x32 --gpu mali-g71 --frames 3 --fps 30";
+    const ShellOutput output =
+        shell("cd '%s' && export SDL_VIDEODRIVER=dummy && "
+              "tilewright view %s --stats v.json --tile-stats v.csv -o '{frame}.png' && "
+              "tilewright render %s --stats r.json --tile-stats r.csv && "
+              "cmp v.json r.json && cmp v.csv r.csv && ls 0.png 1.png 2.png && "
+              "! tilewright view %s --strict --camera 0 -o strict.png && ! ls strict.png",
+              scratch_path(".").text, same, same, same);
+    ck_assert_msg(output.status == 0, "%s", output.text);
+}
+END_TEST
+
 static void check_layout(const User *user) {
     const Ui *ui = &user->viewer.ui;
     for (uint32_t i = 0; i < ui->control_count; i++) {
@@ -163,6 +176,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_display_points_to_render);
     tcase_add_test(tests, missing_viewer_says_how_to_build_it);
     tcase_add_test(tests, bad_first_scene_is_an_error);
+    tcase_add_test(tests, a_script_writes_the_files_that_render_would);
     tcase_add_loop_test(tests, controls_never_overlap, 0, 3);
     tcase_add_test(tests, real_window_shows_the_canvas);
     tcase_add_test(tests, dense_display_doubles_the_interface);

@@ -1,6 +1,7 @@
-/* A suite's file as sections of keys and values, with their lines and no meaning yet. */
-#ifndef APP_GOLDEN_SECTIONS_H
-#define APP_GOLDEN_SECTIONS_H
+/* A suite, a preset or a lesson as sections of keys and values, with their lines and no meaning
+ * yet. */
+#ifndef APP_SECTIONS_H
+#define APP_SECTIONS_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* inih cuts long lines and section names short, and tells of neither empty sections nor line
    numbers. So it is fed one checked line at a time, and the headings are noted on the way. */
-#include "app/golden/sections.h"
+#include "app/sections.h"
 
 #include <ini.h>
 #include <stdio.h>
