@@ -46,7 +46,7 @@ static bool store_texels(tw_texture *texture, const tw_texture_desc *desc) {
 }
 
 tw_texture *texture_build(const tw_texture_desc *desc) {
-    tw_texture *texture = malloc(sizeof *texture);
+    tw_texture *texture = calloc(1, sizeof *texture);
     if (!texture) return NULL;
     uint32_t full_chain = full_level_count(desc->width, desc->height);
     *texture = (tw_texture){
