@@ -45,7 +45,7 @@ bool job_run(Job *job, const Drawer *drawer, JobTimes *times, tw_error *error) {
     job->drawer = drawer;
     job->recording.scene = &job->player.scene;
     uint32_t count = job->frame_count;
-    job->recording.latency = count > 1 ? drawer->latency : 0;
+
     int32_t first = job->kind == JOB_BENCH ? -WARM_UP_FRAMES : 0;
     FrameSink sink = {job, take_frame};
     if (!player_play(&job->player, drawer, first, (int32_t)count, sink, error)) return false;

@@ -198,9 +198,11 @@ bool recording_commit(Recording *recording, tw_error *error) {
     const Options *options = recording->options;
     const char *table = options->inspect.tile_stats;
     Outputs *outputs = &recording->outputs;
+    const uint32_t latency =
+        recording->frame_count > 1 ? render_options_latency(&options->render) : 0;
     return program_check_strict(options, error) &&
            (!options->stats ||
-            stats_stage(&recording->stats, recording->latency, outputs, options->stats, error)) &&
+            stats_stage(&recording->stats, latency, outputs, options->stats, error)) &&
            (!table || document_stage(&recording->tile_table, outputs, table, error)) &&
            outputs_commit(outputs, error);
 }

@@ -15,7 +15,7 @@ typedef struct Recording {
     Document stats, tile_table; /* open if --stats and --tile-stats ask for them */
     Gif *gif;                   /* under way, or NULL */
     Outputs outputs;
-    uint32_t latency;   /* the frames that the drawer overlapped, for --stats */
+
     const Scene *scene; /* whose objects a legend names */
 } Recording;
 

@@ -15,7 +15,8 @@ static bool same_text(const char *a, const char *b) {
 }
 
 static bool load_alike(const LoadOptions *a, const LoadOptions *b) {
-    return a->up == b->up && same_text(a->allowed_folder, b->allowed_folder) &&
+    return a->up == b->up && a->keep_uvs == b->keep_uvs &&
+           same_text(a->allowed_folder, b->allowed_folder) &&
            same_text(a->animation, b->animation) && same_text(a->camera, b->camera) &&
            a->has_scene_index == b->has_scene_index && a->scene_index == b->scene_index;
 }

@@ -99,6 +99,7 @@ bool option_is_c_source(const char *name) {
 static bool read_shader(Options *options, const OptionValue *value) {
     _Static_assert(SHADER_PBR == 0, "a file's shader runs after pbr, and leaves the choice at 0");
     options->shader_file = option_is_c_source(value->text) ? value->text : NULL;
+    options->load.keep_uvs = options->shader_file;
     options->render.shader = (ShaderKind)value->choice;
     return true;
 }

@@ -1,4 +1,4 @@
-/* Meshes and their vertex attributes. Only the attributes that the material needs are read. */
+/* Meshes and their vertex attributes. Only the attributes that will be used are read. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -58,6 +58,9 @@ static bool read_attributes(const GltfPrimitive *source, const SceneMaterial *ma
         return false;
     }
     zero_non_finite(primitive->colors, (size_t)primitive->vertex_count * 4);
+    const bool wants_uvs = source->attributes.reader->options->keep_uvs &&
+                           gltf_member(&source->attributes, uv_names[0]);
+    if (wants_uvs && !read_uvs(source, 0, primitive)) return false;
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
         const SceneMap *map = &material->maps[kind];
         if (map->image == SCENE_NONE || primitive->uvs[map->uv_set]) continue;

@@ -90,8 +90,7 @@ bool import_load(Scene *scene, const char *path, const LoadOptions *options,
     char helper[PATH_MAX];
     ImportReply reply = {0};
     bool done = import_find_helper(helper, error) &&
-                import_run_helper(helper, path, options->allowed_folder, import_limits(path),
-                                  &reply, error) &&
+                import_run_helper(helper, path, options, import_limits(path), &reply, error) &&
                 import_read_reply(scene, reply.bytes, reply.size, path, warnings, error);
     free(reply.bytes);
     return done;

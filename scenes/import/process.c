@@ -142,13 +142,15 @@ static bool collect(int input, ImportLimits limits, ImportReply *reply, tw_error
     return TW_FAIL(error, TW_ERROR_MEMORY, "the importer's reply is too large");
 }
 
-bool import_run_helper(const char *helper, const char *model_path, const char *allowed_folder,
+bool import_run_helper(const char *helper, const char *model_path, const LoadOptions *options,
                        ImportLimits limits, ImportReply *reply, tw_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return TW_FAIL(error, TW_ERROR_SYSTEM, "%s", strerror(errno));
     pid_t child;
-    int problem =
-        spawn((const char *[]){helper, model_path, allowed_folder, NULL}, ends[1], &child);
+    int problem = spawn((const char *[]){helper, model_path,
+                                         options->allowed_folder ? options->allowed_folder : "",
+                                         options->keep_uvs ? "yes" : "", NULL},
+                        ends[1], &child);
     close(ends[1]);
     bool done = !problem && collect(ends[0], limits, reply, error);
     close(ends[0]);

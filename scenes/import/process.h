@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "tilewright/error.h"
+#include "scenes/load_options.h"
 
 typedef struct ImportLimits {
     uint64_t bytes; /* of the helper's memory, and of its reply */
@@ -28,7 +28,7 @@ TW_MUST_CHECK bool import_find_helper(char path[PATH_MAX], tw_error *error);
 
 /* Runs `helper MODEL [ALLOWED_FOLDER]` and collects what it writes. */
 TW_MUST_CHECK bool import_run_helper(const char *helper, const char *model_path,
-                                     const char *allowed_folder, ImportLimits limits,
+                                     const LoadOptions *options, ImportLimits limits,
                                      ImportReply *reply, tw_error *error);
 
 #endif

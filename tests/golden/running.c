@@ -114,12 +114,12 @@ END_TEST
 
 START_TEST(a_shared_scene_gives_what_a_fresh_one_does) {
     static const char *const options[][2] = {
-        {"time", "1.5"},     {"orbit", "40"},     {"backend", "bifrost"},
-        {"shader", "unlit"}, {"lights", "5"},     {"lighting", "studio"},
-        {"msaa", "4"},       {"size", "21x30"},   {"eye", "1,5,9"},
-        {"fps", "10"},       {"time", "0.3"},     {"shading", "deferred"},
-        {"gpu", "mali-g71"}, {"shadows", "rays"}, {"ao", "2"},
-        {"anisotropy", "4"}, {"up", "z"},         {"fov", "30"}};
+        {"time", "1.5"},     {"orbit", "40"},      {"backend", "bifrost"},
+        {"shader", "unlit"}, {"lights", "5"},      {"lighting", "studio"},
+        {"msaa", "4"},       {"size", "21x30"},    {"eye", "1,5,9"},
+        {"fps", "10"},       {"time", "0.3"},      {"shading", "deferred"},
+        {"gpu", "mali-g71"}, {"shadows", "rays"},  {"ao", "2"},
+        {"anisotropy", "4"}, {"allow-files", "."}, {"fov", "30"}};
     const char *scene = _i ? "builtin:game" : "model.gltf";
     write_cube(1);
     char text[1024] = "";

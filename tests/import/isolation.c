@@ -21,7 +21,7 @@ START_TEST(a_failing_helper_is_an_error) {
     ImportLimits limits = {1 << 20, strstr(cases[_i][1], "stopped") ? 1 : 100};
     ImportReply reply = {0};
     tw_error error;
-    ck_assert(!import_run_helper(helper.text, "a.obj", NULL, limits, &reply, &error));
+    ck_assert(!import_run_helper(helper.text, "a.obj", &(LoadOptions){0}, limits, &reply, &error));
     ck_assert_msg(strstr(error.message, cases[_i][1]), "%s", error.message);
     free(reply.bytes);
 }

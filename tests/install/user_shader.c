@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "scenes/import/locations.h"
 #include "tests/cli/run.h"
 
 #define CARDS "render builtin:layers:2 --size 64x36 --lighting sun"
@@ -33,6 +34,27 @@ START_TEST(a_shader_colors_the_picture_whatever_its_name) {
     ck_assert_mem_eq(picture_row(&picture, 18) + 32 * 4, "\xFF\x00\xFF\xFF", 4);
     picture_free(&picture);
     ck_assert_int_eq(count_scratch_files(), files_before + 1);
+}
+END_TEST
+
+START_TEST(a_shader_gets_the_uvs_of_a_mesh_without_textures) {
+    static const float corners[] = {-9, -9, 0, 9, -9, 0, 0, 9, 0, 1, 1, 1, 1, 1, 1};
+    write_scratch("m.bin", corners, sizeof corners);
+    write_text("m.gltf",
+               "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"mesh\": 0}], \"meshes\": "
+               "[{\"primitives\": [{\"attributes\": {\"POSITION\": 0, \"TEXCOORD_0\": 1}}]}], "
+               "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"type\": \"VEC3\", "
+               "\"count\": 3}, {\"bufferView\": 0, \"byteOffset\": 36, \"componentType\": 5126, "
+               "\"type\": \"VEC2\", \"count\": 3}], \"bufferViews\": [{\"buffer\": 0, "
+               "\"byteLength\": 60}], \"buffers\": [{\"uri\": \"m.bin\", \"byteLength\": 60}]}");
+    write_text("m.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nvt 1 1\nf 1/1 2/1 3/1\n");
+    write_shader("u.c", "surface->uv[0][i]");
+    RUN_OK("render m.%s --size 8x8 --lighting sun --eye 0,0,1 --shader u.c -o a.png",
+           _i ? "obj" : "gltf");
+
+    tw_pixels picture = read_picture("a.png");
+    ck_assert_mem_eq(picture_row(&picture, 4) + 4 * 4, "\xFF\x00\xFF\xFF", 4);
+    picture_free(&picture);
 }
 END_TEST
 
@@ -115,6 +137,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_shader_colors_the_picture_whatever_its_name, 0, 3);
     tcase_add_loop_test(tests, no_instruction_set_fuses_a_shaders_arithmetic, TW_ISA_BEST + 1,
                         TW_ISA_COUNT);
+    tcase_add_loop_test(tests, a_shader_gets_the_uvs_of_a_mesh_without_textures, 0,
+                        1 + IMPORT_ENABLED);
     tcase_add_test(tests, failures_name_their_cause_and_write_nothing);
     tcase_add_test(tests, cc_names_the_compiler_and_may_hold_options);
     tcase_add_test(tests, a_source_file_given_as_the_scene_is_not_compiled);

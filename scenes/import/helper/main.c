@@ -1,4 +1,5 @@
-/* tilewright-import MODEL [ALLOWED_FOLDER] writes the reply that wire.h describes. */
+/* tilewright-import MODEL ALLOWED_FOLDER KEEP_UVS writes the reply that wire.h describes. An empty
+ * argument is none, or no. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -6,7 +7,7 @@
 #include "scenes/import/process.h"
 
 int main(int count, char **arguments) {
-    if (count < 2 || count > 3 || import_format(arguments[1]) == IMPORT_NONE) {
+    if (count != 4 || import_format(arguments[1]) == IMPORT_NONE) {
         fputs("This program is started by Tilewright; try `tilewright render MODEL`.\n", stderr);
         return 2;
     }
@@ -21,7 +22,8 @@ int main(int count, char **arguments) {
     WireMessage result = {0};
     Importer importer = {.path = arguments[1],
                          .format = import_format(arguments[1]),
-                         .options.allowed_folder = arguments[2],
+                         .options = {.allowed_folder = *arguments[2] ? arguments[2] : NULL,
+                                     .keep_uvs = *arguments[3]},
                          .wire.output = output,
                          .error = &result.content,
                          .scene = &scene};

@@ -130,7 +130,8 @@ bool meshes_add(Importer *importer, const struct aiMesh *mesh, uint32_t material
     Layout layout = {.width = 3};
     /* The normals in STL files are often zero or stale, and add nothing to the winding. */
     layout.normal = place(&layout, mesh->mNormals && importer->format != IMPORT_STL, 3);
-    layout.uv = place(&layout, has_maps(look), 2);
+    layout.uv = place(&layout,
+                      has_maps(look) || (importer->options.keep_uvs && mesh->mTextureCoords[0]), 2);
     layout.color = place(&layout, has_colors, 3);
     if (layout.uv && !mesh->mTextureCoords[0]) {
         importer_warn(importer, "a mesh lacks the texture coordinates that %s needs; using (0, 0)",
