@@ -94,9 +94,6 @@ TW_MUST_CHECK bool options_parse(Options *options, OptionSyntax syntax, int coun
                                  char *const *arguments, const SceneWarnings *warnings,
                                  tw_error *error);
 
-/* Does what --gpu does. Whatever --set has given stays in force. */
-TW_MUST_CHECK bool options_use_gpu(Options *options, const tw_gpu *gpu, tw_error *error);
-
 /* A row of the table. */
 typedef struct OptionInfo {
     const char *name;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-bool outputs_blame(const char *path, tw_error *error) {
+static bool blame(const char *path, tw_error *error) {
     tw_error_prefix(error, "cannot write %s", strcmp(path, "-") ? path : "to standard output");
     return false;
 }
@@ -13,13 +13,13 @@ bool outputs_check(const char *path, tw_error *error) {
     const sigset_t held = interrupt_hold(); /* the check makes a file */
     const bool writable = file_check_writable(path, error);
     interrupt_release(&held);
-    return writable || outputs_blame(path, error);
+    return writable || blame(path, error);
 }
 
 bool outputs_spare(const char *path, const char *input, const char *what, tw_error *error) {
     if (!path || !input || !file_paths_collide(path, input)) return true;
     tw_error_set(error, TW_ERROR_INVALID, "it is %s", what);
-    return outputs_blame(path, error);
+    return blame(path, error);
 }
 
 bool outputs_is_standard(const char *path) {
@@ -57,7 +57,7 @@ bool outputs_stage(Outputs *outputs, const char *path, const void *bytes, size_t
     if (!added) return TW_OUT_OF_MEMORY(error);
     /* No signal is held off here, where a pipe may keep the process waiting for ever. */
     return file_stage(&outputs->files[outputs->count - 1], path, bytes, size, error) ||
-           outputs_blame(path, error);
+           blame(path, error);
 }
 
 bool outputs_commit(Outputs *outputs, tw_error *error) {
@@ -65,7 +65,7 @@ bool outputs_commit(Outputs *outputs, tw_error *error) {
     size_t done = 0;
     while (done < outputs->count && file_commit(&outputs->files[done], error)) done++;
     interrupt_release(&held);
-    return done == outputs->count || outputs_blame(outputs->files[done].path, error);
+    return done == outputs->count || blame(outputs->files[done].path, error);
 }
 
 void outputs_close(Outputs *outputs) {

@@ -24,9 +24,6 @@ TW_MUST_CHECK bool outputs_spare(const char *path, const char *input, const char
 /* Whether a path, which may be NULL, leads to standard output. */
 bool outputs_is_standard(const char *path);
 
-/* Puts "cannot write PATH" before the message, and returns false. */
-bool outputs_blame(const char *path, tw_error *error);
-
 /* As file_stage. After a failure the outputs can only be closed. */
 TW_MUST_CHECK bool outputs_stage(Outputs *outputs, const char *path, const void *bytes, size_t size,
                                  tw_error *error);

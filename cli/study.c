@@ -5,14 +5,10 @@
 #include "app/png.h"
 #include "app/report/document.h"
 #include "cli/commands.h"
-#include "scenes/file.h"
 
-static bool check_output(const char *path, const char *other, tw_error *error) {
-    if (!path) return true;
-    if (other && file_paths_collide(path, other)) {
-        return TW_FAIL(error, TW_ERROR_INVALID, "writing %s would replace %s", path, other);
-    }
-    return outputs_check(path, error);
+static bool check_output(const char *path, const char *subject, tw_error *error) {
+    return !path ||
+           (outputs_spare(path, subject, "the input", error) && outputs_check(path, error));
 }
 
 static bool stage_picture(const Study *study, Outputs *outputs, const char *path, tw_error *error) {
@@ -59,7 +55,7 @@ static ExitStatus run_study(StudyFunction *simulate, const NameTable *examples,
     if (options->print_source) return print_source(examples, request.subject, error);
     Study study = {0};
     Outputs outputs = {0};
-    bool done = check_output(picture, json, error) &&
+    bool done = outputs_spare(picture, json, "the JSON", error) &&
                 check_output(picture, request.subject, error) &&
                 check_output(json, request.subject, error) && simulate(&request, &study, error) &&
                 (!picture || stage_picture(&study, &outputs, picture, error)) &&

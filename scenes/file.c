@@ -196,6 +196,16 @@ void file_discard(StagedFile *file) {
     *file = (StagedFile){0};
 }
 
+void file_make_folders(const char *file, unsigned mode) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", file);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        mkdir(path, mode);
+        *slash = '/';
+    }
+}
+
 bool file_paths_collide(const char *a, const char *b) {
     Destination first, second;
     if (!find_destination(a, &first, NULL) || !find_destination(b, &second, NULL)) return false;

@@ -33,4 +33,7 @@ void file_discard(StagedFile *file);
 /* Whether writing to one path would spoil the other. Neither has to exist. */
 bool file_paths_collide(const char *a, const char *b);
 
+/* Makes the folders that lead to a file. A failure shows when the file is written. */
+void file_make_folders(const char *file, unsigned mode);
+
 #endif

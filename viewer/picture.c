@@ -36,7 +36,7 @@ void picture_fit_request(Viewer *viewer, Rect area) {
     const Rect pane = has_fixed_size(request) ? (Rect){0, 0, (int32_t)request->fixed_width,
                                                        (int32_t)request->fixed_height}
                                               : lay_out(&viewer->ui.look, request, area).panes[0];
-    const uint32_t width = (uint32_t)SDL_clamp(pane.width, 2, TW_MAX_SIZE),
+    const uint32_t width = (uint32_t)SDL_clamp(pane.width, 1 + request->render.stereo, TW_MAX_SIZE),
                    height = (uint32_t)SDL_clamp(pane.height, 1, TW_MAX_SIZE);
     if (request->render.width == width && request->render.height == height &&
         request->scale == viewer->ui.look.scale) {
@@ -147,7 +147,7 @@ static void draw_tile_card(Viewer *viewer, Rect area, Pin at) {
     ui_text(ui, title, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_RIGHT), "click to pin");
     if (per_pixel) {
         ui_line(ui, (ListLine){.label = ui_name("%s here", overlay_describe(set->map).name).text,
-                               .value = number_brief(value).text,
+                               .value = numeral_brief(value).text,
                                .chosen = true});
     }
     tile_counters_list(ui, tile, pane->frame.backend, set);

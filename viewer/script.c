@@ -26,8 +26,9 @@ static void request_frame(Viewer *viewer, uint32_t index) {
         motion_set_time(viewer, options->start_seconds + index / options->frames_per_second);
     }
     viewer->request.keep_picture = options->stats || index + 1 >= options->frames;
-    /* The counters must not remember the frames that were drawn while the window settled. */
-    const bool afresh = index == 0 && (options->stats || options->inspect.tile_stats);
+    /* What is saved must not remember the frames that were drawn while the window settled. */
+    const bool afresh =
+        index == 0 && (options->output || options->stats || options->inspect.tile_stats);
     viewer_change(viewer, afresh ? CHANGE_OPTIONS : CHANGE_VIEW);
     viewer_post(viewer);
 }

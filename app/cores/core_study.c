@@ -61,7 +61,7 @@ static void add_throughput(StudyCase *item, const CoreRun *run) {
                          fmax((double)(run->bypassed_writes + run->register_writes), 1));
     snprintf(item->summary, sizeof item->summary,
              "%s clocks, %.3g threads a clock, vector pipes %.0f%% busy, room for %u of %u waves",
-             number_grouped(run->clocks).text, threads / clocks,
+             numeral_whole(run->clocks).text, threads / clocks,
              100 * run->pipe_use[CORE_PIPE_VECTOR], run->occupancy.waves, value[TW_GPU_WAVE_SLOTS]);
 }
 

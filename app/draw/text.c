@@ -1,7 +1,7 @@
 #include "app/draw/text.h"
 
 #include <fontconfig/fontconfig.h>
-#include <inttypes.h>
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -112,25 +112,4 @@ int32_t text_wrap(const Bitmap *target, Fonts *fonts, Rect box, TextStyle style,
         text = run.end + strspn(run.end, " ");
     }
     return line.y - box.y;
-}
-
-NumberText number_grouped(uint64_t number) {
-    char digits[24];
-    const int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
-    NumberText grouped = {0};
-    for (int i = 0, used = 0; i < count; i++) {
-        if (i && (count - i) % 3 == 0) grouped.text[used++] = ',';
-        grouped.text[used++] = digits[i];
-    }
-    return grouped;
-}
-
-NumberText number_brief(double number) {
-    static const char *const suffixes[] = {"", "k", "M", "G", "T"};
-    size_t power = 0;
-    for (; fabs(number) >= 999.5 && power + 1 < sizeof suffixes / sizeof *suffixes; power++)
-        number /= 1000;
-    NumberText brief;
-    snprintf(brief.text, sizeof brief.text, "%.3g%s", number, suffixes[power]);
-    return brief;
 }

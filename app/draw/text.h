@@ -3,6 +3,7 @@
 #define APP_DRAW_TEXT_H
 
 #include "app/draw/bitmap.h"
+#include "app/report/numbers.h"
 
 /* The system's fonts and a cache of their glyphs, for one thread at a time. */
 typedef struct Fonts Fonts;
@@ -33,12 +34,5 @@ int32_t text_printf(const Bitmap *target, Fonts *fonts, Rect box, TextStyle styl
 /* Breaks the text at spaces into lines from the top of `box`, and elides the last that fits.
    Returns the height used. With a NULL target it only measures. */
 int32_t text_wrap(const Bitmap *target, Fonts *fonts, Rect box, TextStyle style, const char *text);
-
-typedef struct NumberText {
-    char text[32];
-} NumberText;
-
-NumberText number_grouped(uint64_t number); /* 1,234,567 */
-NumberText number_brief(double number);     /* 0.25, 12, 1.23k, 45.6M */
 
 #endif

@@ -1,23 +1,10 @@
 #include "app/golden/update.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/golden/plan.h"
 #include "app/report/document.h"
-
-/* Whatever fails here shows when the file is written. */
-static void make_folders(const char *file) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", file);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-}
 
 static bool is_stale(const CaseResult *result) {
     return result->compared && result->match != MATCH_SAME;
@@ -48,7 +35,7 @@ static void update_golden(const Results *results, const GoldenCase *const *cases
     tw_error error;
     bool written = agree(results, cases, count, stale, &error);
     if (written) {
-        make_folders(stale->golden);
+        file_make_folders(stale->golden, 0777);
         written = document_save_bytes(results_blob(results, png), png.size, stale->golden, &error);
     }
     for (uint32_t i = first; i < count; i++) {

@@ -39,8 +39,7 @@ void compare_draw_title(const Bitmap *target, const Look *look, Rect title, cons
 PaneNote compare_note_progress(uint32_t position, uint32_t length) {
     PaneNote note;
     snprintf(note.text, sizeof note.text, "%s of %s fragments",
-             number_grouped(position < length ? position : length).text,
-             number_grouped(length).text);
+             numeral_whole(position < length ? position : length).text, numeral_whole(length).text);
     return note;
 }
 
@@ -57,7 +56,7 @@ PaneNote compare_note_total(const OverlaySet *set, const InspectedFrame *frame) 
         counter = (tw_counter)set->map;
     }
     snprintf(note.text, sizeof note.text, "%s %s",
-             number_grouped(frame->rendered.counters.value[counter]).text,
+             numeral_whole(frame->rendered.counters.value[counter]).text,
              tw_counter_describe(counter).name);
     return note;
 }

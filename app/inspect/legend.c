@@ -40,18 +40,18 @@ static void draw_heat_scale(const Bitmap *target, const Look *look, Rect bar, co
         if (style.align == TEXT_CENTER) box.x = x - bar.width / 2;
         /* Values beyond a locked range take its last color. */
         text_printf(target, look->fonts, box, style, "%s%s",
-                    number_brief(range.low + span * i / parts).text,
+                    numeral_brief(range.low + span * i / parts).text,
                     set->range_locked && i == parts ? "+" : "");
     }
 }
 
-static NumberText label_text(Overlay map, uint32_t label) {
-    static const NumberText modes[TW_BLOCK_MODE_COUNT] = {{"raw"}, {"<2:1"}, {"2:1"},
-                                                          {"4:1"}, {"8:1"},  {"clear"}};
+static Numeral label_text(Overlay map, uint32_t label) {
+    static const Numeral modes[TW_BLOCK_MODE_COUNT] = {{"raw"}, {"<2:1"}, {"2:1"},
+                                                       {"4:1"}, {"8:1"},  {"clear"}};
     if (map == (Overlay)TW_COUNTER_COMPRESSION_MODE) return modes[label - 1];
     if (map == (Overlay)TW_COUNTER_TILER_LEVEL)
-        return number_grouped((uint64_t)INSPECT_TILE << (label - 1));
-    return number_grouped(map == (Overlay)TW_COUNTER_ENGINE ? label - 1 : label);
+        return numeral_whole((uint64_t)INSPECT_TILE << (label - 1));
+    return numeral_whole(map == (Overlay)TW_COUNTER_ENGINE ? label - 1 : label);
 }
 
 static void draw_label_key(const Bitmap *target, const Look *look, Rect bar, Overlay map,
@@ -90,11 +90,11 @@ static void draw_structure_key(const Bitmap *target, const Look *look, Rect line
     }
 }
 
-static NumberText scale_note(Overlay map, OverlayRange range) {
+static Numeral scale_note(Overlay map, OverlayRange range) {
     if (overlay_kind(map) != OVERLAY_KIND_TILE_LABELS) return overlay_unit(map);
-    if (map == (Overlay)TW_COUNTER_TILER_LEVEL) return (NumberText){"pixels a side"};
-    if (map == (Overlay)TW_COUNTER_COMPRESSION_MODE) return (NumberText){"modeled"};
-    NumberText note = {""};
+    if (map == (Overlay)TW_COUNTER_TILER_LEVEL) return (Numeral){"pixels a side"};
+    if (map == (Overlay)TW_COUNTER_COMPRESSION_MODE) return (Numeral){"modeled"};
+    Numeral note = {""};
     if (range.high > CATEGORY_COLORS)
         snprintf(note.text, sizeof note.text, "1 to %.0f; colors repeat", range.high);
     return note;

@@ -48,14 +48,14 @@ static tw_description describe_placed(const void *rows, uint32_t index) {
 const NameTable overlay_names = {"overlay", OVERLAY_COUNT, describe_placed, NULL};
 
 /* A counter's name says what it counts. */
-NumberText overlay_unit(Overlay overlay) {
+Numeral overlay_unit(Overlay overlay) {
     static const char *const nouns[] = {"bytes",  "triangles", "blocks", "quads", "fragments",
                                         "pixels", "misses",    "hits",   "rays"};
-    if (overlay == OVERLAY_OVERDRAW) return (NumberText){"times per pixel"};
-    if (overlay == OVERLAY_QUAD_EFFICIENCY) return (NumberText){"% of lanes"};
-    if (overlay == (Overlay)TW_COUNTER_SHADED_AT) return (NumberText){"fragments so far"};
-    if (overlay_kind(overlay) != OVERLAY_KIND_TILE_HEAT) return (NumberText){""};
-    NumberText unit = {"times per tile"};
+    if (overlay == OVERLAY_OVERDRAW) return (Numeral){"times per pixel"};
+    if (overlay == OVERLAY_QUAD_EFFICIENCY) return (Numeral){"% of lanes"};
+    if (overlay == (Overlay)TW_COUNTER_SHADED_AT) return (Numeral){"fragments so far"};
+    if (overlay_kind(overlay) != OVERLAY_KIND_TILE_HEAT) return (Numeral){""};
+    Numeral unit = {"times per tile"};
     for (size_t i = 0; i < sizeof nouns / sizeof *nouns; i++) {
         if (!strstr(overlay_describe(overlay).name, nouns[i])) continue;
         snprintf(unit.text, sizeof unit.text, "%s per tile%s", nouns[i],

@@ -49,7 +49,7 @@ extern const NameTable overlay_names;
 
 tw_description overlay_describe(Overlay overlay);
 OverlayKind overlay_kind(Overlay overlay);
-NumberText overlay_unit(Overlay overlay); /* of a heat map, such as "quads per tile" */
+Numeral overlay_unit(Overlay overlay); /* of a heat map, such as "quads per tile" */
 
 /* Whether it has a place on the screen on this backend. */
 bool overlay_applies(Overlay overlay, tw_backend backend);

@@ -195,7 +195,7 @@ void replay_draw_caption(const Bitmap *target, const Look *look, Rect rect, cons
     style.align = TEXT_RIGHT;
     line.width -=
         pad + text_printf(target, look->fonts, line, style, "%s of %s fragments",
-                          number_grouped(position).text, number_grouped(replay->length).text);
+                          numeral_whole(position).text, numeral_whole(replay->length).text);
     char place[128] = "done";
     if (position < replay->length)
         describe_place(place, sizeof place, replay, replay_step_at(replay, position));

@@ -23,7 +23,8 @@ static bool set_gpu_value(Options *options, tw_gpu_key key, tw_error *error) {
     return true;
 }
 
-bool options_use_gpu(Options *options, const tw_gpu *gpu, tw_error *error) {
+/* Whatever --set has given stays in force. */
+static bool use_gpu(Options *options, const tw_gpu *gpu, tw_error *error) {
     RenderOptions *render = &options->render;
     render->modeled = true;
     render->gpu = *gpu;
@@ -40,8 +41,7 @@ bool options_use_gpu(Options *options, const tw_gpu *gpu, tw_error *error) {
 static bool read_gpu(Options *options, const OptionValue *value) {
     tw_gpu gpu;
     options->gpu = value->text;
-    return tw_gpu_load(&gpu, value->text, value->error) &&
-           options_use_gpu(options, &gpu, value->error);
+    return tw_gpu_load(&gpu, value->text, value->error) && use_gpu(options, &gpu, value->error);
 }
 
 static bool read_setting(Options *options, const OptionValue *value) {

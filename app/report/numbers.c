@@ -1,13 +1,12 @@
 #include "app/report/numbers.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-Numeral numeral_fixed(double number, int decimals) {
-    if (!isfinite(number)) return (Numeral){"-"};
-    char plain[32];
-    snprintf(plain, sizeof plain, "%.*f", decimals, number);
+static Numeral group_digits(const char *plain) {
     const size_t whole = strcspn(plain, ".");
     Numeral numeral = {0};
     for (size_t i = 0, length = 0; plain[i]; i++) {
@@ -19,13 +18,30 @@ Numeral numeral_fixed(double number, int decimals) {
     return numeral;
 }
 
-Numeral numeral_short(double number) {
-    if (!isfinite(number)) return numeral_fixed(number, 0);
-    static const char *const prefixes[] = {"", "k", "M", "G"};
-    size_t prefix = 0;
-    for (; prefix < 3 && fabs(number) >= (prefix ? 999.5 : 1e4); prefix++) number /= 1000;
-    if (fabs(number) >= 999.5 && !prefix) return numeral_fixed(number, 0);
+Numeral numeral_whole(uint64_t number) {
+    char plain[32];
+    snprintf(plain, sizeof plain, "%" PRIu64, number);
+    return group_digits(plain);
+}
+
+Numeral numeral_fixed(double number, int decimals) {
+    if (!isfinite(number)) return (Numeral){"-"};
+    char plain[32];
+    snprintf(plain, sizeof plain, "%.*f", decimals, number);
+    return group_digits(plain);
+}
+
+Numeral numeral_brief(double number) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
+    size_t power = 0;
+    for (; fabs(number) >= 999.5 && power + 1 < sizeof prefixes / sizeof *prefixes; power++)
+        number /= 1000;
     Numeral numeral;
-    snprintf(numeral.text, sizeof numeral.text, "%.3g%s", number, prefixes[prefix]);
+    snprintf(numeral.text, sizeof numeral.text, "%.3g%s", number, prefixes[power]);
     return numeral;
+}
+
+Numeral numeral_short(double number) {
+    const bool in_full = !isfinite(number) || (fabs(number) >= 999.5 && fabs(number) < 1e4);
+    return in_full ? numeral_fixed(number, 0) : numeral_brief(number);
 }

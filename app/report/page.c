@@ -1,5 +1,6 @@
 #include "app/report/page.h"
 
+#include <resolv.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,13 +125,11 @@ void page_fact(FILE *page, PageTone tone, const char *label, const char *format,
 }
 
 static void write_base64(FILE *page, const uint8_t *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < size; i += 3) {
-        uint32_t bits = 0;
-        for (size_t k = 0; k < 3; k++) bits = bits << 8 | (i + k < size ? bytes[i + k] : 0U);
-        for (size_t k = 0; k < 4; k++) {
-            fputc_unlocked(i + k <= size ? digits[bits >> (18 - 6 * k) & 63] : '=', page);
-        }
+    enum { PIECE = 3 * 1024 }; /* a multiple of 3, so that only the last is padded */
+    char text[PIECE / 3 * 4 + 1];
+    for (size_t i = 0; i < size; i += PIECE) {
+        b64_ntop(bytes + i, size - i < PIECE ? size - i : PIECE, text, sizeof text);
+        fputs(text, page);
     }
 }
 
@@ -170,7 +169,7 @@ void page_cell(FILE *page, const char *text) {
 }
 
 void page_number_cell(FILE *page, uint64_t number) {
-    page_element(page, "td class=number", "%s", numeral_fixed((double)number, 0).text);
+    page_element(page, "td class=number", "%s", numeral_whole(number).text);
 }
 
 void page_table_end(FILE *page) {

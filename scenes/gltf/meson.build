@@ -18,7 +18,7 @@ scene_sources += files(
   'topology.c',
   'uri.c',
 )
-# libresolv is part of the C library; it has the base64 decoder.
+# libresolv is part of the C library; it has the base64 coder.
 scene_deps += [dependency('jansson', include_type: 'system'), cc.find_library('resolv')]
 
 meshoptimizer = cc.find_library(

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
 #include <xxhash.h>
 
 #include "scenes/file.h"
@@ -43,14 +43,6 @@ bool disk_cache_read(DiskCacheKey key, void *bytes, size_t size) {
     return intact;
 }
 
-static void make_parent_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 void disk_cache_write(DiskCacheKey key, const void *bytes, size_t size) {
     char path[PATH_MAX];
     uint64_t sum = checksum(key, bytes, size);
@@ -58,7 +50,7 @@ void disk_cache_write(DiskCacheKey key, const void *bytes, size_t size) {
     if (!entry) return;
     memcpy(entry, bytes, size);
     memcpy(entry + size, &sum, sizeof sum);
-    make_parent_folders(path);
+    file_make_folders(path, 0700);
     StagedFile file = {0};
     bool kept = file_stage(&file, path, entry, size + sizeof sum, NULL) && file_commit(&file, NULL);
     (void)kept;

@@ -36,7 +36,7 @@ START_TEST(a_printed_program_runs_as_a_file) {
     const Run result = RUN_OK("core copy.txt --gpu gtx1080 --sweep vector-latency=3,9 --json -");
     ck_assert_double_eq(json_figure(result.out, 0, "clocks"), 16 * 3);
     ck_assert_double_eq(json_figure(result.out, 1, "clocks"), 16 * 9);
-    expect_trouble("core copy.txt -o copy.txt", "would replace copy.txt");
+    expect_trouble("core copy.txt -o copy.txt", "copy.txt: it is the input");
     expect_file_text("copy.txt", printed.out);
 }
 END_TEST

@@ -132,12 +132,12 @@ START_TEST(text_is_measured_and_elided) {
 END_TEST
 
 START_TEST(numbers_are_readable) {
-    ck_assert_str_eq(number_grouped(0).text, "0");
-    ck_assert_str_eq(number_grouped(123456).text, "123,456");
-    ck_assert_str_eq(number_grouped(UINT64_MAX).text, "18,446,744,073,709,551,615");
-    ck_assert_str_eq(number_brief(0.25).text, "0.25");
-    ck_assert_str_eq(number_brief(999.7).text, "1k");
-    ck_assert_str_eq(number_brief(45600000).text, "45.6M");
+    ck_assert_str_eq(numeral_whole(0).text, "0");
+    ck_assert_str_eq(numeral_whole(123456).text, "123,456");
+    ck_assert_str_eq(numeral_whole(UINT64_MAX).text, "18,446,744,073,709,551,615");
+    ck_assert_str_eq(numeral_brief(0.25).text, "0.25");
+    ck_assert_str_eq(numeral_brief(999.7).text, "1k");
+    ck_assert_str_eq(numeral_brief(45600000).text, "45.6M");
 }
 END_TEST
 

@@ -21,7 +21,7 @@ void tile_counters_list(Ui *ui, const tw_tile_counters *tile, tw_backend backend
         if (!is_listed(tile, counter, backend)) continue;
         const tw_description description = tw_counter_describe(counter);
         ui_line(ui, (ListLine){.label = description.name,
-                               .value = number_grouped(tile->value[counter]).text,
+                               .value = numeral_whole(tile->value[counter]).text,
                                .help = description.help,
                                .chosen = overlays_have(overlays, (Overlay)counter)});
     }
@@ -55,7 +55,7 @@ static void list_counters(Viewer *viewer, const char *heading, Section section) 
         const tw_description description = tw_counter_describe(counter);
         if (section_of(counter) != section || !(description.backends >> frame->backend & 1))
             continue;
-        const NumberText value = number_grouped(frame->rendered.counters.value[counter]);
+        const Numeral value = numeral_whole(frame->rendered.counters.value[counter]);
         const ListLine line = {.label = description.name,
                                .value = value.text,
                                .unit = unit_of(counter),
