@@ -61,15 +61,18 @@ static size_t edit_distance(const char *typed, size_t typed_length, const char *
 
 bool names_find(const NameTable *table, const char *text, size_t length, uint32_t *index,
                 tw_error *error) {
+    for (uint32_t row = 0; row < table->count; row++) {
+        const char *name = table->describe(table->rows, row).name;
+        if (name && strlen(name) == length && strncasecmp(name, text, length) == 0) {
+            *index = row;
+            return true;
+        }
+    }
     const char *nearest = "";
     size_t nearest_distance = SIZE_MAX;
     for (uint32_t row = 0; row < table->count; row++) {
         const char *name = table->describe(table->rows, row).name;
         if (!name) continue;
-        if (strlen(name) == length && strncasecmp(name, text, length) == 0) {
-            *index = row;
-            return true;
-        }
         size_t distance = edit_distance(text, length, name);
         if (distance < nearest_distance) {
             nearest = name;
