@@ -25,7 +25,8 @@ bool pipeline_open(Pipeline *pipeline, const Player *player, tw_error *error) {
     const Options *options = player->options;
     *pipeline = (Pipeline){0};
     RenderOptions render;
-    if (!host_open(&pipeline->host, options, error) || !choose_shader(pipeline, options, &render, error)) {
+    if (!host_open(&pipeline->host, options, error) ||
+        !choose_shader(pipeline, options, &render, error)) {
         return false;
     }
     pipeline->renderer = host_create_renderer(&pipeline->host, player, &render, error);

@@ -12,7 +12,8 @@ void player_pose(Player *player, double seconds) {
 
 static void pose_frame(Player *player, int32_t index) {
     const Options *options = player->options;
-    if (options->animated) player_pose(player, options->start_seconds + index / options->frames_per_second);
+    if (options->animated)
+        player_pose(player, options->start_seconds + index / options->frames_per_second);
 }
 
 bool player_open(Player *player, const Options *options, const SceneWarnings *warnings,

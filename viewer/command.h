@@ -4,7 +4,8 @@
 
 #include "viewer/shot.h"
 
-/* Quoted for a POSIX shell. Of several panes, it draws the main one. Options that the viewer cannot change are repeated from its own command line. */
+/* Quoted for a POSIX shell. Of several panes, it draws the main one. Options that the viewer cannot
+ * change are repeated from its own command line. */
 TW_MUST_CHECK bool command_write(FILE *stream, const Shot *shot, tw_error *error);
 
 #endif

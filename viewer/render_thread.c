@@ -62,7 +62,8 @@ static void answer(RenderThread *thread, const Request *request) {
     Studio *studio = &thread->studio;
     tw_error error;
     if (studio_shader_is_stale(studio)) {
-        const bool first = !studio->host.shader.path, compiled = studio_compile_shader(studio, &error);
+        const bool first = !studio->host.shader.path,
+                   compiled = studio_compile_shader(studio, &error);
         if (!first || !compiled) tell(thread, NEWS_SHADER, compiled ? "" : error.message);
     }
     if (request->scene_number != thread->tried_scene) {

@@ -2,8 +2,8 @@
 #ifndef VIEWER_STUDIO_H
 #define VIEWER_STUDIO_H
 
-#include "app/inspect/replay.h"
 #include "app/host.h"
+#include "app/inspect/replay.h"
 #include "viewer/shot.h"
 
 /* What draws one pane. Each has a renderer of its own, so that what a backend carries from frame to

@@ -161,7 +161,8 @@ static void write_figure(FILE *page, const SurveyTable *table, uint32_t index) {
         page_row(page);
         page_element(page, "td class=pass", "%s", table->cells->reading.passes[pass].name);
         for (uint32_t i = 0; i < table->count; i++) {
-            page_element(page, "td class=number", "%s", pass_reading_format(&table->cells[i].reading.passes[pass]).text);
+            page_element(page, "td class=number", "%s",
+                         pass_reading_format(&table->cells[i].reading.passes[pass]).text);
         }
     }
 }

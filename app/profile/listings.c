@@ -8,7 +8,8 @@
 const char *const profile_notes[PROFILE_NOTE_COUNT][2] = {
     {"Counted", "exact for Tilewright's pipeline under the preset's limits; no chip was measured."},
     {"Modeled", "from simulated caches and coders, some of whose sizes are assumed."},
-    {"Lower bound", "in each pass, the busiest unit's work at its peak rate; a real frame takes longer."},
+    {"Lower bound",
+     "in each pass, the busiest unit's work at its peak rate; a real frame takes longer."},
 };
 
 FrameCaption profile_caption(const Survey *survey) {
@@ -69,7 +70,8 @@ static void write_text_figure(FILE *stream, const SurveyTable *table, uint32_t i
     for (uint32_t pass = 0; pass < survey_table_passes(table); pass++) {
         fprintf(stream, "    %-*s", LABEL_WIDTH - 4, table->cells->reading.passes[pass].name);
         for (uint32_t i = 0; i < table->count; i++) {
-            write_text_cell(stream, table, i, pass_reading_format(&table->cells[i].reading.passes[pass]).text);
+            write_text_cell(stream, table, i,
+                            pass_reading_format(&table->cells[i].reading.passes[pass]).text);
         }
     }
 }
@@ -143,7 +145,8 @@ static void write_json_run(FILE *stream, const Survey *survey, uint32_t index) {
         const PassReading *pass = &cell->reading.passes[i];
         write_member(stream, i ? ",\n      {" : "\n      {", "name", pass->name);
         write_member(stream, ", ", "bottleneck", bottleneck_name(pass->bound.bottleneck));
-        fprintf(stream, ", \"basis\": \"%s\", \"least_ms\": %.6g}", figure_group_describe(FIGURES_TIME).basis, pass->bound.seconds * 1e3);
+        fprintf(stream, ", \"basis\": \"%s\", \"least_ms\": %.6g}",
+                figure_group_describe(FIGURES_TIME).basis, pass->bound.seconds * 1e3);
     }
     fputs("\n    ], \"figures\": {", stream);
     for (uint32_t i = 0; i < cell->reading.count; i++) {
@@ -189,7 +192,8 @@ static void write_csv_passes(FILE *stream, const Survey *survey, uint32_t index)
         const LowerBound *bound = &reading->passes[i].bound;
         char name[sizeof reading->figures->name];
         snprintf(name, sizeof name, "pass%u_least_ms", i + 1);
-        begin_csv_row(stream, survey, index, name, figure_unit_name(UNIT_MILLISECONDS), FIGURES_TIME);
+        begin_csv_row(stream, survey, index, name, figure_unit_name(UNIT_MILLISECONDS),
+                      FIGURES_TIME);
         fprintf(stream, "%.6g\n", bound->seconds * 1e3);
         snprintf(name, sizeof name, "pass%u_bottleneck", i + 1);
         begin_csv_row(stream, survey, index, name, "", FIGURES_TIME);

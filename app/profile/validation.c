@@ -120,7 +120,8 @@ static void write_page(FILE *page, const Trial *trials) {
                 claims[i].note ? claims[i].note : "We do not know why");
     }
     fputs("\n## Method\n\nThe options are those of `tilewright profile`, and the figures have "
-          "their names in its CSV; k is a thousand and M a million. With `--backend`, use `render --stats -`.\n\n"
+          "their names in its CSV; k is a thousand and M a million. With `--backend`, use `render "
+          "--stats -`.\n\n"
           "| # | Run | Figures | Note |\n|---|---|---|---|\n",
           page);
     for (uint32_t i = 0; i < claim_count; i++) {

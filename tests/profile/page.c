@@ -7,7 +7,8 @@
 #include "tests/golden/fixtures.h"
 
 START_TEST(the_validation_page_is_current) {
-    ck_assert_int_eq(symlink(source_path("docs/validation.md").text, scratch_path("committed.md").text), 0);
+    ck_assert_int_eq(
+        symlink(source_path("docs/validation.md").text, scratch_path("committed.md").text), 0);
     RUN_OK("validate -o page.md");
     char *fresh = read_text("page.md", NULL);
     char *committed = read_text("committed.md", NULL);
