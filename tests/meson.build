@@ -12,6 +12,9 @@ test_support = declare_dependency(
 test_programs = []
 test_needs = []
 test_environment = environment({'TILEWRIGHT_SOURCE': meson.project_source_root()})
+# Meson has glibc fill every allocation. Reusing freed memory spares that a page fault each time.
+test_environment.set('MALLOC_MMAP_THRESHOLD_', '33554432')
+test_environment.set('MALLOC_TRIM_THRESHOLD_', '268435456')
 subdir('builtin')
 subdir('cli')
 subdir('coders')

@@ -40,8 +40,7 @@ class BoundedMesh : public draco::Mesh {
 } // namespace
 
 struct DracoMesh {
-    explicit DracoMesh(uint64_t most_bytes) : mesh(most_bytes) {
-    }
+
     BoundedMesh mesh;
     std::vector<uint32_t> corners;
 };
@@ -92,7 +91,7 @@ static void decode(const uint8_t *bytes, size_t size, DracoMesh &result) {
 DracoMesh *draco_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes, char *message,
                         size_t message_size) {
     try {
-        auto result = std::make_unique<DracoMesh>(most_bytes);
+        auto result = std::unique_ptr<DracoMesh>(new DracoMesh{BoundedMesh(most_bytes), {}});
         decode(bytes, size, *result);
         return result.release();
     } catch (const std::exception &problem) {

@@ -22,7 +22,7 @@ START_TEST(clip_space_has_y_down_and_depth_reversed) {
 END_TEST
 
 START_TEST(a_scenes_own_view_fills_in_what_is_left_out) {
-    Scene scene = {.view = {true, {1, 2, 3}, {4, 5, 6}, 70}};
+    Scene scene = {.view = {true, {1, 2, 3}, {4, 5, 6}, 70, .has_stage = false}};
     Camera camera;
     ck_assert(camera_fit(&(CameraRequest){0}, &scene, 1, &camera, NULL));
     expect_near(camera.eye, scene.view.eye);

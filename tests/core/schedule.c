@@ -181,7 +181,7 @@ static void expect_engines_match_their_counters(const Log *log) {
     const uint64_t counted[5] = {
         0, RIG_COUNTER(log->rig, ENGINE0_QUADS), RIG_COUNTER(log->rig, ENGINE1_QUADS),
         RIG_COUNTER(log->rig, ENGINE2_QUADS), RIG_COUNTER(log->rig, ENGINE3_QUADS)};
-    ck_assert_mem_eq(quads, counted, sizeof quads);
+    for (int i = 0; i < 5; i++) ck_assert_uint_eq(quads[i], counted[i]);
     expect_one_a_call(log, by_engine);
 }
 

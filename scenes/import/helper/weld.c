@@ -86,6 +86,7 @@ static void smooth_position(const Face *faces, const uint32_t *next, uint32_t fi
 
 bool weld_smooth_normals(ScenePrimitive *primitive) {
     uint32_t corners = primitive->triangle_count * 3;
+    if (!primitive->vertex_count) return true;
     uint32_t *places = weld_rows(primitive->positions, primitive->vertex_count, 3);
     uint32_t *firsts = calloc(primitive->vertex_count, sizeof *firsts);
     uint32_t *next = calloc(corners, sizeof *next);
