@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "scenes/file.h"
+#include "scenes/images/image.h"
 
 bool picture_create(tw_pixels *picture, uint32_t width, uint32_t height, size_t pixel_bytes,
                     tw_error *error) {
@@ -22,9 +23,9 @@ static bool decode(const uint8_t *bytes, size_t size, tw_pixels *picture, tw_err
     if (stbi_is_16_bit_from_memory(bytes, (int)size) || stbi_is_hdr_from_memory(bytes, (int)size)) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "has more than 8 bits a channel");
     }
-    int width, height, channels;
+    int width, height;
     errno = 0;
-    void *data = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 4);
+    void *data = image_load_rgba(bytes, size, &width, &height);
     if (!data && errno == ENOMEM) return TW_OUT_OF_MEMORY(error);
     if (!data) return TW_FAIL(error, TW_ERROR_INVALID, "not a readable image");
     *picture = (tw_pixels){data, (size_t)width * 4, (uint32_t)width, (uint32_t)height};

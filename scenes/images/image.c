@@ -44,9 +44,9 @@ static bool read_size_with_stb(ImageBytes file, tw_texture_desc *desc, tw_error 
 static bool read_with_stb(ImageBytes file, DecodedImage *decoded, tw_error *error) {
     if (!read_size_with_stb(file, &decoded->desc, error)) return false;
     if (decoded->desc.width && !container_check_whole(file, &decoded->desc, error)) return false;
-    int size = (int)file.size, width, height, channels;
+    int width, height;
     errno = 0;
-    decoded->storage = stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
+    decoded->storage = image_load_rgba(file.data, file.size, &width, &height);
     decoded->desc.levels[0] = decoded->storage;
     if (decoded->storage) {
         return container_set_size(&decoded->desc, (uint32_t)width, (uint32_t)height, 1, error);

@@ -5,6 +5,7 @@ scene_sources += files(
   'ktx.c',
   'ktx_formats.c',
   'levels.c',
+  'png.c',
   'truncation.c',
 )
 scene_deps += dependency('stb', include_type: 'system')
