@@ -62,9 +62,9 @@ bool fuzz_wire(const FuzzInput *input, tw_error *error) {
 }
 
 bool fuzz_texture(const FuzzInput *input, tw_error *error) {
-    /* KTX, ASTC and TGA files. The others are read by stb_image alone. */
+    /* KTX, ASTC, PNG and TGA files. The others are read by stb_image alone. */
     const bool is_ours = input->size > 1 && (input->bytes[0] == 0xAB || input->bytes[0] == 0x13 ||
-                                             input->bytes[1] <= 1);
+                                             input->bytes[0] == 0x89 || input->bytes[1] <= 1);
     const SceneImage file = {.bytes = (uint8_t *)input->bytes, .size = input->size};
     if (!is_ours || image_texel_count(&file) > MOST_TEXELS) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "not worth the time");
