@@ -18,7 +18,8 @@ namespace {
    this mesh can stop it in time. The sizes include its working copies. */
 class BoundedMesh : public draco::Mesh {
   public:
-    explicit BoundedMesh(uint64_t most_bytes) : most_bytes(most_bytes) {
+    void limit(uint64_t bytes) {
+        most_bytes = bytes;
     }
 
     void charge(uint64_t count, uint64_t size) {
@@ -34,7 +35,7 @@ class BoundedMesh : public draco::Mesh {
     }
 
   private:
-    uint64_t most_bytes, charged = 0;
+    uint64_t most_bytes = 0, charged = 0;
 };
 
 } // namespace
@@ -91,7 +92,8 @@ static void decode(const uint8_t *bytes, size_t size, DracoMesh &result) {
 DracoMesh *draco_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes, char *message,
                         size_t message_size) {
     try {
-        auto result = std::unique_ptr<DracoMesh>(new DracoMesh{BoundedMesh(most_bytes), {}});
+        auto result = std::make_unique<DracoMesh>();
+        result->mesh.limit(most_bytes);
         decode(bytes, size, *result);
         return result.release();
     } catch (const std::exception &problem) {
