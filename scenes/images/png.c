@@ -23,6 +23,19 @@ typedef struct Chunk {
     size_t start, length, end; /* of the whole chunk, but the length is that of its data */
 } Chunk;
 
+/* stb_image allocates what a chunk claims before it reads any, so one that overruns is cut off. */
+static size_t size_of_whole_chunks(ImageBytes file) {
+    size_t at = SIGNATURE_BYTES;
+    while (file.size - at >= 4) {
+        if (file.size - at >= CHUNK_HEAD && memcmp(file.data + at + 4, "IEND", 4) == 0)
+            return file.size;
+        const size_t end = at + CHUNK_HEAD + container_number(file.data + at, 4, true) + CHUNK_CRC;
+        if (end > file.size) break;
+        at = end;
+    }
+    return at;
+}
+
 /* Steps to the next whole chunk of a type, before the file's IEND. */
 static bool next_chunk(ImageBytes file, const char *type, Chunk *chunk) {
     for (size_t at = chunk->end; file.size - at >= CHUNK_HEAD + CHUNK_CRC;) {
@@ -81,15 +94,16 @@ static uint8_t *store_blocks(uint8_t *out, const uint8_t *bytes, size_t left) {
 }
 
 uint8_t *image_load_rgba(const uint8_t *bytes, size_t size, int *width, int *height) {
+    const bool png = size >= SIGNATURE_BYTES && memcmp(bytes, "\x89PNG", 4) == 0;
+    if (png) size = size_of_whole_chunks((ImageBytes){bytes, size});
     const ImageBytes file = {bytes, size};
     Chunk header = {.end = SIGNATURE_BYTES}, first = header, apple = header;
     int channels;
-    const bool png = size >= SIGNATURE_BYTES && memcmp(bytes, "\x89PNG", 4) == 0 &&
-                     next_chunk(file, "IHDR", &header) && header.length == 13 &&
-                     next_chunk(file, "IDAT", &first);
-    const double needed = png ? filtered_bytes(bytes + header.start + CHUNK_HEAD) : 0;
+    const bool has_pixels = png && next_chunk(file, "IHDR", &header) && header.length == 13 &&
+                            next_chunk(file, "IDAT", &first);
+    const double needed = has_pixels ? filtered_bytes(bytes + header.start + CHUNK_HEAD) : 0;
     /* stb_image takes no chunk over 1 GiB, and itself stops at about twice that. */
-    if (!png || needed * 1.001 + (double)size > 1 << 30)
+    if (!has_pixels || needed * 1.001 + (double)size > 1 << 30)
         return stbi_load_from_memory(bytes, (int)size, width, height, &channels, 4);
 
     /* Apple's variant has no zlib header. stb_image checks no CRC and no Adler sum. */

@@ -109,7 +109,20 @@ START_TEST(a_stream_is_not_inflated_past_its_picture) {
 }
 END_TEST
 
+START_TEST(a_chunk_longer_than_its_file_gets_no_memory) {
+    static Png png;
+    write_png(&png, &(TestRandom){13}, 0);
+    memcpy(png.bytes + png.size - 12, "\x3F\xFF\xFF\xFFIDAT", 8);
+    int width, height;
+    ck_assert_ptr_null(image_load_rgba(png.bytes, png.size, &width, &height));
+    /* It says so only after it has allocated for the chunk. */
+    ck_assert_str_ne(stbi_failure_reason(), "outofdata");
+    ck_assert_str_ne(stbi_failure_reason(), "Corrupt PNG");
+}
+END_TEST
+
 void add_png_tests(TCase *tests) {
+    tcase_add_test(tests, a_chunk_longer_than_its_file_gets_no_memory);
     tcase_add_test(tests, every_layout_decodes_as_with_stb_alone);
     tcase_add_test(tests, a_stream_is_not_inflated_past_its_picture);
 }
