@@ -22,7 +22,8 @@ typedef struct Angles {
 } Angles;
 
 typedef struct Lobe {
-    float specular, grazing;
+    float dividend, divisor; /* of the specular term */
+    float grazing;
 } Lobe;
 
 TW_INLINE Angles find_angles(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
@@ -46,15 +47,15 @@ TW_INLINE Lobe find_lobe(Shading shading, float roughness, Angles angles) {
     const float masking = tw_fma(tw_abs(n_v), tw_rough_sqrt(tw_fma(1 - alpha2, n_l * n_l, alpha2)),
                                  n_l * tw_rough_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
     const float peak = n_h_scaled > 0 ? alpha2 * (0.5F * INVERSE_PI) * n_l : 0;
-    const float specular =
-        rounded(shading, peak * (v_h2 * v_h2) / (spread * spread * tw_max(masking, 1e-9F)));
+
     const float edge = 1 - tw_rough_sqrt(v_h2), edge2 = edge * edge;
-    return (Lobe){specular, rounded(shading, edge2 * edge2 * edge)};
+    return (Lobe){peak * (v_h2 * v_h2), spread * spread * tw_max(masking, 1e-9F),
+                  rounded(shading, edge2 * edge2 * edge)};
 }
 
 TW_INLINE tw_vec3 tint_lobe(Shading shading, SurfaceLanes *lanes, size_t i, float n_l, Lobe lobe) {
     const tw_vec3 base = tw_vec3_load(lanes->base, i);
-    const float specular = lobe.specular, grazing = lobe.grazing,
+    const float specular = rounded(shading, lobe.dividend / lobe.divisor), grazing = lobe.grazing,
                 metallic = rounded(shading, lanes->finish[METALLIC][i]);
     /* The mix of the metal and the dielectric, sorted into what the base color tints and what
        not. */
@@ -211,7 +212,7 @@ TW_INLINE void add_lamp(Shading shading, const tw_fragment_batch *batch, Lamp la
 /* A lane that faces away is left exactly as it is, so a batch of them can be skipped. */
 TW_INLINE void add_sun(Shading shading, const tw_fragment_batch *batch, tw_vec3 to_sun, float sun,
                        SurfaceLanes *lanes, tw_lanes *color) {
-    tw_lanes n_l, n_v, v_h2, specular, grazing;
+    tw_lanes n_l, n_v, v_h2, dividend, divisor, grazing;
     uint32_t any_lit = 0;
     TW_EACH_LANE (i, batch) {
         const Angles angles = find_angles(shading, lanes, i, to_sun);
@@ -224,15 +225,16 @@ TW_INLINE void add_sun(Shading shading, const tw_fragment_batch *batch, tw_vec3 
     TW_EACH_LANE (i, batch) {
         const Lobe lobe =
             find_lobe(shading, lanes->finish[ROUGHNESS][i], (Angles){n_l[i], n_v[i], v_h2[i]});
-        specular[i] = lobe.specular;
+        dividend[i] = lobe.dividend;
+        divisor[i] = lobe.divisor;
         grazing[i] = lobe.grazing;
     }
     TW_EACH_LANE (i, batch) {
         const tw_vec3 before = tw_vec3_load(color, i);
         const tw_vec3 after = tw_vec3_add(
-            before,
-            tw_vec3_scale(tint_lobe(shading, lanes, i, n_l[i], (Lobe){specular[i], grazing[i]}),
-                          sun));
+            before, tw_vec3_scale(tint_lobe(shading, lanes, i, n_l[i],
+                                            (Lobe){dividend[i], divisor[i], grazing[i]}),
+                                  sun));
         const bool lit = n_l[i] > 0;
         tw_vec3_store(color, i,
                       (tw_vec3){lit ? after.x : before.x, lit ? after.y : before.y,

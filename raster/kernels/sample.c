@@ -61,20 +61,30 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, tw_sampl
     const bool any_nearest =
         sampler.minify == TW_FILTER_NEAREST || sampler.magnify == TW_FILTER_NEAREST;
     const int32_t width = (int32_t)texture->width, height = (int32_t)texture->height;
+    /* The levels come first, in a loop of their own, which keeps both loops' chains short. */
+    tw_lanes details, levels, far_weights;
     uint64_t second_level = 0;
     for (uint32_t i = 0; i < lanes; i += LANES) {
         vf detail = level_of_detail(texture, at, i);
-        vmask minified = vf_less(vf_splat(0), detail);
-        vmask nearest =
+        if (any_nearest) vf_store(details + i, detail);
+        detail = vf_clamp(detail, 0, (float)last_level);
+        if (sampler.mip == TW_MIP_NEAREST) detail = -vf_floor(0.5F - detail);
+        const vi level = vi_truncate(detail),
+                 far_weight = vi_round((detail - vf_from_int(level)) * (float)WEIGHT_ONE);
+        vi_store(levels + i, level);
+        vi_store(far_weights + i, far_weight);
+        second_level |= (uint64_t)(mask_bits(vi_less(vi_splat(0), far_weight)) != 0) << i / LANES;
+    }
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        const vmask minified =
+            vf_less(vf_splat(0), any_nearest ? vf_load(details + i) : vf_splat(0));
+        const vmask nearest =
             (minified & mask_from_bits(sampler.minify == TW_FILTER_NEAREST ? ALL_LANES : 0)) |
             (mask_not(minified) &
              mask_from_bits(sampler.magnify == TW_FILTER_NEAREST ? ALL_LANES : 0));
-        detail = vf_clamp(detail, 0, (float)last_level);
-        if (sampler.mip == TW_MIP_NEAREST) detail = -vf_floor(0.5F - detail);
-        vi level = vi_truncate(detail);
-        vi far_weight = vi_round((detail - vf_from_int(level)) * (float)WEIGHT_ONE);
-        bool two_levels = mask_bits(vi_less(vi_splat(0), far_weight)) != 0;
-        second_level |= (uint64_t)two_levels << i / LANES;
+        vi level = vi_load(levels + i);
+        const vi far_weight = vi_load(far_weights + i);
+        const bool two_levels = second_level >> i / LANES & 1;
         vf u = wrap(sampler.wrap_u, vf_load(at->u + i)),
            v = wrap(sampler.wrap_v, vf_load(at->v + i));
         _Pragma("GCC unroll 2") for (int k = 0; k < 2; k++) {
