@@ -5,6 +5,10 @@
 #include "raster/mesh.h"
 #include "raster/texture.h"
 
+uint32_t tw_format_bytes(tw_format format) {
+    return UP_TO(format, TW_FORMAT_COUNT - 1) ? format_bytes(format) : 0;
+}
+
 /* Also fills in the format. */
 static bool validate_texture(tw_texture_desc *desc, tw_error *error) {
     if (!desc->format) desc->format = TW_FORMAT_RGBA8_SRGB;

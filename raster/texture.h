@@ -5,6 +5,7 @@
 #define RASTER_TEXTURE_H
 
 #include "raster/box.h"
+#include "raster/format.h"
 #include "tilewright/texture.h"
 
 /* What Bifrost keeps with an image for each 16x16 tile. */
@@ -26,22 +27,9 @@ struct tw_texture {
     bool signatures_valid;
 };
 
-static inline uint32_t format_words(tw_format format) {
-    return format == TW_FORMAT_RGBA16F ? 2 : format != TW_FORMAT_NONE;
-}
-
-/* How many of a color's channels the format keeps. */
-static inline uint32_t format_channels(tw_format format) {
-    return format == TW_FORMAT_R32F ? 1 : format == TW_FORMAT_RG16F ? 2 : 4;
-}
-
 /* Whether its channels are integers that stand evenly for 0 to 1. */
 static inline bool format_is_unorm(tw_format format) {
     return format == TW_FORMAT_RGBA8 || format == TW_FORMAT_RGB10_A2;
-}
-
-static inline bool format_is_8_bit(tw_format format) {
-    return format == TW_FORMAT_RGBA8_SRGB || format == TW_FORMAT_RGBA8;
 }
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) {

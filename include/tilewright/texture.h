@@ -1,40 +1,13 @@
-/* Texel formats, samplers and texture objects. */
+/* Samplers and texture objects. */
 #ifndef TILEWRIGHT_TEXTURE_H
 #define TILEWRIGHT_TEXTURE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#include "tilewright/error.h"
+#include "tilewright/format.h"
 
 enum { TW_MAX_SIZE = 16384, TW_MAX_LEVELS = 15 };
-
-/* Channels are listed from the lowest bit of a little-endian texel. */
-typedef enum tw_format {
-    TW_FORMAT_NONE,
-    TW_FORMAT_RGBA8_SRGB, /* color is sRGB, alpha is linear and straight */
-    TW_FORMAT_RGBA8,
-    TW_FORMAT_RGB10_A2,
-    TW_FORMAT_RG16F,
-    TW_FORMAT_RGBA16F,
-    TW_FORMAT_R32F, /* also holds stored depth and stencil */
-} tw_format;
-
-/* Compressed textures stay compressed; blocks decode to RGBA8 as they are sampled. */
-typedef enum tw_codec {
-    TW_CODEC_NONE,
-    TW_CODEC_ASTC, /* LDR profile, any 2D block size */
-    TW_CODEC_ETC2_RGB,
-    TW_CODEC_ETC2_RGB_A1,
-    TW_CODEC_ETC2_RGBA,
-    TW_CODEC_EAC_R11,
-    TW_CODEC_EAC_RG11,
-} tw_codec;
-
-typedef struct tw_compression {
-    tw_codec codec;
-    uint8_t block_width, block_height; /* 4x4 for ETC2 and EAC */
-} tw_compression;
 
 typedef enum tw_wrap { TW_WRAP_REPEAT, TW_WRAP_CLAMP, TW_WRAP_MIRROR } tw_wrap;
 typedef enum tw_filter { TW_FILTER_LINEAR, TW_FILTER_NEAREST } tw_filter;
