@@ -35,14 +35,17 @@ void image_unpack_level(const tw_texture_desc *desc, uint32_t level, uint32_t *t
     size_t width = image_level_side(desc->width, level);
     size_t height = image_level_side(desc->height, level);
     size_t block_bytes = codec_block_bytes(compression), block_width = compression.block_width;
+    tw_format format = desc->format ? desc->format : TW_FORMAT_RGBA8_SRGB;
+    size_t words = tw_format_bytes(format) / sizeof *texels;
     const uint8_t *block = desc->levels[level];
     for (size_t top = 0; top < height; top += compression.block_height) {
         for (size_t left = 0; left < width; left += block_width, block += block_bytes) {
             uint32_t decoded[CODEC_MAX_BLOCK_TEXELS];
-            codec_decode_block(compression, desc->format != TW_FORMAT_RGBA8, block, decoded);
+            codec_decode_block(compression, format, block, decoded);
             size_t columns = width - left < block_width ? width - left : block_width;
             for (size_t y = 0; y < compression.block_height && top + y < height; y++) {
-                memcpy(texels + (top + y) * width + left, decoded + y * block_width, columns * 4);
+                memcpy(texels + ((top + y) * width + left) * words,
+                       decoded + y * block_width * words, columns * words * 4);
             }
         }
     }

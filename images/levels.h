@@ -14,8 +14,8 @@ size_t image_total_bytes(const tw_texture_desc *desc);
 /* Points the levels into one run of image_total_bytes, the largest first. */
 void image_place_levels(tw_texture_desc *desc, const uint8_t *bytes);
 
-/* Writes a level as tightly packed RGBA8. ASTC decodes in its sRGB mode unless the format is
-   TW_FORMAT_RGBA8. */
+/* Writes a level as tightly packed texels of its format. Blocks with no declared format decode as
+   RGBA8_SRGB. */
 void image_unpack_level(const tw_texture_desc *desc, uint32_t level, uint32_t *texels);
 
 #endif

@@ -34,8 +34,7 @@ static uint32_t texel_at(const tw_texture *texture, uint32_t x, uint32_t y, Deco
                          (size_t)(y / height) * divide_up(texture->width, width) + x / width;
     const uint8_t *source = (const uint8_t *)texture->storage + index * texture->block_bytes;
     if (block->source != source)
-        codec_decode_block(compression, texture->format == TW_FORMAT_RGBA8_SRGB, source,
-                           block->texels);
+        codec_decode_block(compression, texture->format, source, block->texels);
     block->source = source;
     return block->texels[y % height * width + x % width];
 }

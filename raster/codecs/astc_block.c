@@ -1,12 +1,10 @@
 /* The fields of an ASTC block. Its header and colors grow up from bit 0, its weights down from
    bit 127, and the colors get whatever room the rest leaves. */
-#include <endian.h>
 #include <string.h>
 
 #include "raster/codecs/astc.h"
 #include "raster/codecs/astc_tables.h"
-
-__extension__ typedef unsigned __int128 Bits;
+#include "raster/codecs/bits.h"
 
 enum { GROUP_SLACK = 4 }; /* read_sequence writes whole groups of up to five values */
 
@@ -16,12 +14,6 @@ typedef struct BlockLayout {
     uint32_t endpoint_modes[ASTC_MAX_PARTITIONS];
     uint32_t color_start, color_count, color_range;
 } BlockLayout;
-
-static Bits load_bits(const uint8_t *bytes) {
-    uint64_t halves[2];
-    memcpy(halves, bytes, sizeof halves);
-    return (Bits)le64toh(halves[1]) << 64 | le64toh(halves[0]);
-}
 
 static uint32_t field(Bits bits, uint32_t start, uint32_t count) {
     return (uint32_t)(bits >> start) & ((1U << count) - 1);

@@ -15,10 +15,15 @@ uint32_t codec_block_bytes(tw_compression compression);
 /* Bytes in one level of a texture; partial blocks count whole. The block size must exist. */
 size_t codec_level_bytes(tw_compression compression, uint32_t width, uint32_t height);
 
-/* Writes block_width x block_height RGBA8 texels, row after row, red in the low byte. Any bytes
-   are safe to decode. `srgb` selects ASTC's sRGB decode mode; the texels stay sRGB-encoded. */
-void codec_decode_block(tw_compression compression, bool srgb, const uint8_t *block,
-                        uint32_t *texels);
+/* Whether a codec's blocks can be read as that format. tw_codec lists the pairs. */
+bool codec_decodes_to(tw_codec codec, tw_format format);
+
+/* Writes block_width x block_height texels of a format that the codec decodes to, row after row. A
+   texel is one word, or two for RGBA16F. Missing colors are 0 and a missing alpha is opaque. Any
+   bytes are safe to decode. RGBA8_SRGB selects ASTC's sRGB decode mode; texels stay sRGB-encoded.
+ */
+void codec_decode_block(tw_compression compression, tw_format format, const uint8_t *block,
+                        uint32_t *words);
 
 /* Whether a legal ASTC block holds HDR colors, which decode to the error color. */
 bool codec_block_is_hdr(tw_compression compression, const uint8_t *block);

@@ -3,17 +3,17 @@
 #include "raster/codecs/etc2.h"
 
 #include <endian.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { TEXELS = 16 };
+#include "raster/codecs/texels.h"
+#include "raster/integers.h"
 
 typedef struct Rgb {
     int red, green, blue;
 } Rgb;
 
 typedef uint32_t Palette[4];
-
-static const uint32_t opaque_black = 0xFF000000;
 
 static uint64_t load_word(const uint8_t *bytes) {
     uint64_t word;
@@ -29,10 +29,6 @@ static int field(uint64_t word, int high, int low) {
 static int clamp(int value, int limit) {
     value = value < 0 ? 0 : value;
     return value > limit ? limit : value;
-}
-
-static int widen(int value, int bits) {
-    return value << (8 - bits) | value >> (2 * bits - 8);
 }
 
 static Rgb widen_rgb(Rgb color, int bits) {
@@ -131,7 +127,7 @@ static void decode_planar(uint64_t word, uint32_t *texels) {
 }
 
 static int signed_delta(uint64_t word, int high) {
-    return (field(word, high, high - 2) ^ 4) - 4;
+    return sign_extend(field(word, high, high - 2), 3);
 }
 
 /* With one-bit alpha, the bit that selects the individual mode says "has holes" instead. */
@@ -158,8 +154,22 @@ static void decode_color(uint64_t word, bool one_bit_alpha, uint32_t *texels) {
     }
 }
 
-/* Replaces one channel of the texels. Alpha is computed in 8 bits, red and green in 11. */
-static inline void decode_eac(uint64_t word, int channel, uint32_t *texels) {
+/* A step of EAC's palette in the format's units. Alpha is computed in 8 bits, and red and green in
+   11, which widen to 16 by repeating the highest bits of their magnitude. */
+static inline int eac_value(int base, int change, int multiplier, tw_format format, int channel) {
+    if (channel == ALPHA) return clamp(base + change * multiplier, 255);
+    int offset = change * (multiplier ? multiplier * 8 : 1);
+    if (format == TW_FORMAT_RG16_SNORM) {
+        int fine = max_int(sign_extend(base, 8), -127) * 8 + offset;
+        int magnitude = min_int(abs(fine), 1023), wide = magnitude << 5 | magnitude >> 5;
+        return fine < 0 ? -wide : wide;
+    }
+    int fine = clamp(base * 8 + 4 + offset, 2047);
+    return format == TW_FORMAT_RG16 ? fine << 5 | fine >> 6 : (fine * 255 + 1023) / 2047;
+}
+
+/* Replaces one channel of the texels. */
+static inline void decode_eac(uint64_t word, tw_format format, int channel, uint32_t *texels) {
     /* Indices 0 to 3 step down by these; 4 to 7 step up by one less. */
     static const uint8_t steps[16][4] = {
         {3, 6, 9, 15}, {3, 7, 10, 13}, {2, 5, 8, 13}, {2, 4, 6, 13}, {3, 6, 8, 12}, {3, 7, 9, 11},
@@ -171,25 +181,24 @@ static inline void decode_eac(uint64_t word, int channel, uint32_t *texels) {
     uint32_t palette[8];
     for (int i = 0; i < 8; i++) {
         int change = i < 4 ? -step[i] : step[i - 4] - 1;
-        int fine = clamp(base * 8 + 4 + change * (multiplier ? multiplier * 8 : 1), 2047);
-        uint32_t value = channel == 3 ? (uint32_t)clamp(base + change * multiplier, 255)
-                                      : ((uint32_t)fine * 255 + 1023) / 2047;
-        palette[i] = value << 8 * channel;
+        palette[i] =
+            in_channel(eac_value(base, change, multiplier, format, channel), format, channel);
     }
     for (int i = 0; i < TEXELS; i++) {
         int place = i % 4 * 4 + i / 4;
-        texels[i] = (texels[i] & ~(255U << 8 * channel)) | palette[word >> (45 - 3 * place) & 7];
+        texels[i] =
+            (texels[i] & other_channels(format, channel)) | palette[word >> (45 - 3 * place) & 7];
     }
 }
 
-void etc2_decode(tw_codec codec, const uint8_t *block, uint32_t *texels) {
+void etc2_decode(tw_codec codec, tw_format format, const uint8_t *block, uint32_t *texels) {
     if (codec == TW_CODEC_EAC_R11 || codec == TW_CODEC_EAC_RG11) {
-        for (int i = 0; i < TEXELS; i++) texels[i] = opaque_black;
-        decode_eac(load_word(block), 0, texels);
-        if (codec == TW_CODEC_EAC_RG11) decode_eac(load_word(block + 8), 1, texels);
+        clear_texels(format, texels);
+        decode_eac(load_word(block), format, 0, texels);
+        if (codec == TW_CODEC_EAC_RG11) decode_eac(load_word(block + 8), format, 1, texels);
     } else if (codec == TW_CODEC_ETC2_RGBA) {
         decode_color(load_word(block + 8), false, texels);
-        decode_eac(load_word(block), 3, texels);
+        decode_eac(load_word(block), TW_FORMAT_RGBA8, ALPHA, texels);
     } else {
         decode_color(load_word(block), codec == TW_CODEC_ETC2_RGB_A1, texels);
     }

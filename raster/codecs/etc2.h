@@ -4,7 +4,7 @@
 
 #include "tilewright/texture.h"
 
-/* Writes 4x4 texels. Missing colors are 0, missing alpha is 255, and 11 bits round to 8. */
-void etc2_decode(tw_codec codec, const uint8_t *block, uint32_t *texels);
+/* Writes 4x4 texels. EAC's 11 bits round to 8, or widen to 16. */
+void etc2_decode(tw_codec codec, tw_format format, const uint8_t *block, uint32_t *texels);
 
 #endif

@@ -176,8 +176,7 @@ static void stage_pairs(Worker *worker, const tw_texture *texture, uint32_t firs
             const uint8_t *source = storage + blocks[i] * block_bytes;
             if (__builtin_expect(cache->sources[entries[i]] != source, 0)) {
                 cache->sources[entries[i]] = source;
-                codec_decode_block(compression, texture->format == TW_FORMAT_RGBA8_SRGB, source,
-                                   cache->texels[entries[i]]);
+                codec_decode_block(compression, texture->format, source, cache->texels[entries[i]]);
             }
             pairs[2 * i + side] = cache->texels[entries[i]][texels[i]];
         }

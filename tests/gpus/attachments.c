@@ -215,7 +215,7 @@ static void make_level(TestRandom *random, const tw_texture_desc *desc, uint32_t
             uint32_t block[CODEC_MAX_BLOCK_TEXELS];
             do {
                 for (uint32_t i = 0; i < bytes; i++) blocks[i] = (uint8_t)random_bits(random);
-                codec_decode_block(codec, desc->format == TW_FORMAT_RGBA8_SRGB, blocks, block);
+                codec_decode_block(codec, desc->format, blocks, block);
             } while ((block[0] & 0xFFFFFF) == ERROR_COLOR);
             for (uint32_t i = 0; i < (uint32_t)codec.block_width * codec.block_height; i++) {
                 uint32_t x = left + i % codec.block_width, y = top + i / codec.block_width;

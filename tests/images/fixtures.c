@@ -36,7 +36,7 @@ static void fill_astc(TestRandom *random, tw_compression compression, uint8_t *b
         if (kind) memset(block + 2, 0xFF, 6);
     }
     for (int tries = 0; kind >= 6 && tries < 100; tries++) {
-        codec_decode_block(compression, true, block, texels);
+        codec_decode_block(compression, TW_FORMAT_RGBA8_SRGB, block, texels);
         if (texels[0] != 0xFFFF00FF) break;
         fill_random(random, block, 16);
     }

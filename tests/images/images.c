@@ -38,7 +38,8 @@ START_TEST(illegal_and_hdr_blocks_are_magenta) {
     ck_assert_int_eq(codec_block_is_hdr(codec_astc(0), blocks[_i]), _i > 0);
     for (int srgb = 0; srgb < 2; srgb++) {
         uint32_t texels[17] = {0};
-        codec_decode_block(codec_astc(0), srgb, blocks[_i], texels);
+        codec_decode_block(codec_astc(0), srgb ? TW_FORMAT_RGBA8_SRGB : TW_FORMAT_RGBA8, blocks[_i],
+                           texels);
         for (int i = 0; i < 16; i++) ck_assert_uint_eq(texels[i], 0xFFFF00FF);
         ck_assert_uint_eq(texels[16], 0);
     }
