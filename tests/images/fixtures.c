@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "raster/codecs/codecs.h"
+#include "raster/format.h"
 
 DecodedImage open_texture(const char *name) {
     char relative[256];
@@ -60,27 +61,39 @@ DecodedImage random_texture(tw_compression compression, tw_format format, uint32
     return image;
 }
 
-static size_t texel_count(const tw_texture_desc *desc, uint32_t level) {
-    return (size_t)image_level_side(desc->width, level) * image_level_side(desc->height, level);
+size_t unpacked_words(const tw_texture_desc *desc, uint32_t level) {
+    return (size_t)image_level_side(desc->width, level) * image_level_side(desc->height, level) *
+           (desc->format ? format_words(desc->format) : 1);
 }
 
 uint32_t *unpack(const tw_texture_desc *desc, uint32_t level) {
-    uint32_t *texels = calloc(texel_count(desc, level), sizeof *texels);
+    uint32_t *texels = calloc(unpacked_words(desc, level), sizeof *texels);
     ck_assert_ptr_nonnull(texels);
     image_unpack_level(desc, level, texels);
     return texels;
 }
 
+/* The greatest difference between the channels in two words of texels. */
+static int difference(tw_format format, uint32_t ours, uint32_t theirs) {
+    uint32_t bits = format ? FORMATS[format].bits[0] : 8, mask = (1U << bits) - 1;
+    uint32_t sign = format == TW_FORMAT_RG16_SNORM ? 0x8000 : 0;
+    int greatest = 0;
+    for (uint32_t shift = 0; shift < 32; shift += bits) {
+        int gap = (int)((ours >> shift & mask) ^ sign) - (int)((theirs >> shift & mask) ^ sign);
+        greatest = max_int(greatest, abs(gap));
+    }
+    return greatest;
+}
+
 void expect_same_texels(DecodedImage image, ReferenceDecoder *reference, int tolerance) {
     for (uint32_t level = 0; level < image.desc.level_count; level++) {
-        size_t count = texel_count(&image.desc, level);
+        size_t count = unpacked_words(&image.desc, level);
         uint32_t *ours = unpack(&image.desc, level), *theirs = calloc(count, sizeof *theirs);
         ck_assert_ptr_nonnull(theirs);
         reference(&image.desc, level, theirs);
-        for (size_t i = 0; i < count * 4; i++) {
-            if (abs(((uint8_t *)ours)[i] - ((uint8_t *)theirs)[i]) <= tolerance) continue;
-            ck_abort_msg("level %u, texel %zu: %08X, not %08X", level, i / 4, ours[i / 4],
-                         theirs[i / 4]);
+        for (size_t i = 0; i < count; i++) {
+            if (difference(image.desc.format, ours[i], theirs[i]) <= tolerance) continue;
+            ck_abort_msg("level %u, word %zu: %08X, not %08X", level, i, ours[i], theirs[i]);
         }
         free(ours);
         free(theirs);

@@ -18,12 +18,15 @@ if astcenc.found()
 else
   test_programs += [['compress', files('compress_missing.c'), [renderer]]]
 endif
-test_programs += [['images', files('containers.c', 'fixtures.c', 'images.c', 'jpeg.c', 'png.c', 'scene.c'), [renderer]]]
+test_programs += [['images', files('containers.c', 'fixtures.c', 'images.c', 'jpeg.c', 'png.c', 's3tc.c', 'scene.c'), [renderer]]]
 
-etc2_reference = [
+llvmpipe_reference = [
   dependency('egl', required: get_option('peer'), include_type: 'system'),
   dependency('opengl', required: get_option('peer'), include_type: 'system'),
 ]
-if etc2_reference[0].found() and etc2_reference[1].found()
-  test_programs += [['etc2', files('etc2.c', 'fixtures.c'), [renderer, etc2_reference]]]
+if llvmpipe_reference[0].found() and llvmpipe_reference[1].found()
+  test_programs += [
+    ['bc', files('bc.c', 'fixtures.c', 'llvmpipe.c'), [renderer, llvmpipe_reference]],
+    ['etc2', files('etc2.c', 'fixtures.c', 'llvmpipe.c'), [renderer, llvmpipe_reference]],
+  ]
 endif
