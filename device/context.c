@@ -1,4 +1,6 @@
 /* Contexts, and the way of a pass from the API to its backend. */
+#include "device/context.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -159,7 +161,9 @@ static bool submit(tw_context *context, const tw_pass_desc *desc, tw_error *erro
     if (!complete.settings) complete.settings = &defaults;
     if (!validate_pass(&complete, error)) return false;
     /* A model follows one pass at a time, from its start to its end. */
-    if (desc->backend != TW_BACKEND_BIFROST || desc->memory) finish(context);
+    if (desc->backend != TW_BACKEND_BIFROST || desc->memory ||
+        (context->waiting && pass_must_follow(&complete, context->waiting)))
+        finish(context);
     fenv_t callers = float_mode_reset();
     Pass *pass = idle_pass(context);
     if (pass_prepare(pass, &complete, memory_listener(desc->memory))) start(context, pass);
@@ -190,7 +194,22 @@ bool tw_pass_run(tw_context *context, const tw_pass_desc *desc, tw_error *error)
     return true;
 }
 
-static bool run_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
+bool host_work_begin(HostWork *work, tw_context *context, tw_error *error) {
+    if (!claim(context, error)) return false;
+    finish(context);
+    *work = (HostWork){context, idle_pass(context), float_mode_reset()};
+    work->host->out_of_memory = false;
+    return true;
+}
+
+bool host_work_end(HostWork *work, tw_error *error) {
+    const bool had_memory = !work->host->out_of_memory;
+    fesetenv(&work->callers);
+    work->context->in_use = false;
+    return had_memory || TW_OUT_OF_MEMORY(error);
+}
+
+static bool run_stream_out(Pass *pass, const tw_draw *draw, tw_mesh **buffer,
                            tw_counters *counters, tw_error *error) {
     REQUIRE(draw && buffer, "stream output needs a draw and a place for its mesh");
     if (!validate_stream_out(draw, *buffer, error)) return false;
@@ -204,13 +223,10 @@ static bool run_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **b
                          .draws = draw,
                          .draw_count = 1,
                          .counters = counters};
-    fenv_t callers = float_mode_reset();
-    Pass *pass = idle_pass(context);
     if (pass_prepare(pass, &desc, NULL)) {
         stream_out(pass, mesh);
         pass_conclude(pass);
     }
-    fesetenv(&callers);
     if (pass->out_of_memory) {
         if (!*buffer) tw_mesh_destroy(mesh);
         return TW_OUT_OF_MEMORY(error);
@@ -221,9 +237,8 @@ static bool run_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **b
 
 bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
                    tw_counters *counters, tw_error *error) {
-    if (!claim(context, error)) return false;
-    finish(context);
-    const bool streamed = run_stream_out(context, draw, buffer, counters, error);
-    context->in_use = false;
-    return streamed;
+    HostWork work;
+    if (!host_work_begin(&work, context, error)) return false;
+    const bool streamed = run_stream_out(work.host, draw, buffer, counters, error);
+    return host_work_end(&work, error) && streamed;
 }

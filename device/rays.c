@@ -49,7 +49,13 @@ static bool validate_part(const tw_ray_part *part, tw_error *error) {
             "transmission is from 0 to 1");
     REQUIRE(!material->texture.texture || format_is_8_bit(material->texture.texture->format),
             "rays read alpha from textures of 8 bits a channel");
-    if (!validate_sampler(&material->texture.sampler, error)) return false;
+    const tw_sampler *sampler = &material->texture.sampler;
+    if (!validate_sampler(sampler, error)) return false;
+    REQUIRE(!material->texture.texture ||
+                (material->texture.texture->shape == TW_SHAPE_2D &&
+                 !material->texture.texture->swizzle[3] && sampler->wrap_u != TW_WRAP_BORDER &&
+                 sampler->wrap_v != TW_WRAP_BORDER && !sampler->unnormalized),
+            "rays read a 2D texture's own alpha, with no border and at normalized coordinates");
     if (!part->triangle_count) return true;
     REQUIRE(part->positions.floats == 3 && part->positions.data && is_absent_or(&part->uvs, 2) &&
                 is_absent_or(&part->alphas, 1),

@@ -2,16 +2,12 @@
 
 #include <math.h>
 
+#include "device/attachments.h"
 #include "raster/mesh.h"
 #include "raster/pass.h"
-#include "raster/texture.h"
 #include "rays/bvh.h"
 
-enum { MAX_UNITS = 1 << 30, MAX_DRAWS = 1 << 26, MAX_LOCAL_WORDS = 4 };
-enum {
-    COLOR_SLOTS = (1 << TW_MAX_COLORS) - 1,
-    LOCAL_SLOTS = ((1 << TW_MAX_LOCALS) - 1) << TW_SLOT_LOCAL
-};
+enum { MAX_UNITS = 1 << 30, MAX_DRAWS = 1 << 26, MAX_ATTRIBUTE_OFFSET = 1 << 30 };
 
 bool validate_context(const tw_context_desc *desc, tw_error *error) {
     REQUIRE(desc->threads <= TW_MAX_THREADS, "a context has at most %d threads", TW_MAX_THREADS);
@@ -21,87 +17,51 @@ bool validate_context(const tw_context_desc *desc, tw_error *error) {
                    tw_isa_describe(desc->isa).name);
 }
 
-/* What a pass's draws are checked against. */
-typedef struct Attached {
-    const tw_texture *textures[ATTACHMENT_COUNT];
-    uint32_t texture_count;
-    uint32_t slots;
-} Attached;
-
-static bool is_attached(const Attached *attached, const tw_texture *texture) {
-    for (uint32_t i = 0; i < attached->texture_count; i++) {
-        if (attached->textures[i] == texture) return true;
-    }
-    return false;
-}
-
-static bool attach(tw_pass_desc *desc, Attached *attached, const tw_texture *texture, tw_load load,
-                   tw_store store, tw_error *error) {
-    REQUIRE(UP_TO(load, TW_LOAD_KEEP) && UP_TO(store, TW_STORE_DISCARD),
-            "there is no such load or store action");
-    REQUIRE(texture || load == TW_LOAD_CLEAR, "an attachment that is loaded needs a texture");
-    if (!texture) return true;
-    REQUIRE(!texture->compression.codec, "an attachment's texture must be uncompressed");
-    REQUIRE(!is_attached(attached, texture), "a texture is attached twice");
-    if (!desc->width && !desc->height) {
-        desc->width = texture->width;
-        desc->height = texture->height;
-    }
-    REQUIRE(texture->width == desc->width && texture->height == desc->height,
-            "an attachment is %ux%u, but the pass is %ux%u", texture->width, texture->height,
-            desc->width, desc->height);
-    attached->textures[attached->texture_count++] = texture;
-    return true;
-}
-
-static bool is_depth(float depth) {
-    return depth >= 0 && depth <= 1;
-}
-
-static bool validate_attachments(tw_pass_desc *desc, Attached *attached, tw_error *error) {
-    attached->slots = 1 << TW_SLOT_DEPTH;
-    for (int i = 0; i < TW_MAX_COLORS; i++) {
-        const tw_color_attachment *color = &desc->colors[i];
-        REQUIRE(UP_TO(color->format, TW_FORMAT_R32F) &&
-                    UP_TO(color->resolve, TW_RESOLVE_FIRST_SAMPLE),
-                "there is no such format or resolve mode");
-        REQUIRE(!color->texture || !color->format || color->format == color->texture->format,
-                "an attachment's format must be its texture's");
-        if (!attach(desc, attached, color->texture, color->load, color->store, error)) return false;
-        if (color->texture || color->format) attached->slots |= 1U << (TW_SLOT_COLOR + i);
-    }
-    const tw_texture *depth = desc->depth.texture, *stencil = desc->stencil.texture;
-    REQUIRE((!depth || depth->format == TW_FORMAT_R32F) &&
-                (!stencil || stencil->format == TW_FORMAT_R32F),
-            "depth and stencil textures must be R32F");
-    REQUIRE(is_depth(desc->depth.clear), "depth is cleared to a value from 0 to 1");
-    REQUIRE(desc->depth.has_clear || desc->depth.clear == 0, "a depth clear value needs has_clear");
-    REQUIRE(!stencil || desc->stencil.enabled, "a stencil texture needs stencil enabled");
-    if (!attach(desc, attached, depth, desc->depth.load, desc->depth.store, error) ||
-        !attach(desc, attached, stencil, desc->stencil.load, desc->stencil.store, error)) {
-        return false;
-    }
-    uint32_t local_words = 0;
-    for (int i = 0; i < TW_MAX_LOCALS; i++) {
-        REQUIRE(UP_TO(desc->locals[i], TW_FORMAT_R32F), "there is no such format");
-        local_words += format_words(desc->locals[i]);
-        if (desc->locals[i]) attached->slots |= 1U << (TW_SLOT_LOCAL + i);
-    }
-    REQUIRE(local_words <= MAX_LOCAL_WORDS, "pixel local storage holds at most 16 bytes");
-    REQUIRE(!local_words || desc->samples == 1, "pixel local storage needs one sample");
-    REQUIRE(!local_words || (attached->slots & COLOR_SLOTS) == 1,
-            "pixel local storage needs color attachment 0 and no other");
-    return true;
-}
-
 static bool stencil_is_valid(const tw_stencil_face *face) {
     return UP_TO(face->compare, TW_COMPARE_NEVER) &&
            UP_TO(face->on_fail | face->on_depth_fail | face->on_pass, TW_STENCIL_DECREMENT_WRAP);
 }
 
+static bool validate_attribute(const tw_vertices *vertices, const tw_vertex_attribute *attribute,
+                               tw_error *error) {
+    REQUIRE(tw_format_describe(attribute->format).bytes, "there is no such format");
+    REQUIRE(attribute->floats <= 4 && attribute->offset <= MAX_ATTRIBUTE_OFFSET,
+            "it has at most 4 floats, and an offset of at most %d", MAX_ATTRIBUTE_OFFSET);
+    REQUIRE(attribute->buffer < vertices->buffer_count, "there is no buffer %u", attribute->buffer);
+    const tw_vertex_buffer *buffer = &vertices->buffers[attribute->buffer];
+    REQUIRE(UP_TO(buffer->rate, TW_EACH_DRAW), "there is no such rate");
+    REQUIRE(!buffer->data == !buffer->bytes, "its buffer needs both data and a size, or neither");
+    return true;
+}
+
+static bool validate_vertices(const tw_vertices *vertices, tw_error *error) {
+    REQUIRE(UP_TO(vertices->topology, TW_POINTS) && UP_TO(vertices->assembly, TW_FAN) &&
+                (uint32_t)vertices->assembly < topology_corners(vertices->topology),
+            "points form lists, lines also strips, and triangles also fans");
+    REQUIRE(vertices->buffer_count <= TW_MAX_VERTEX_BUFFERS &&
+                vertices->attribute_count <= TW_MAX_VERTEX_ATTRIBUTES &&
+                (vertices->buffers || !vertices->buffer_count) &&
+                (vertices->attributes || !vertices->attribute_count),
+            "vertices have at most %d buffers and %d attributes, and they must be given",
+            TW_MAX_VERTEX_BUFFERS, TW_MAX_VERTEX_ATTRIBUTES);
+    REQUIRE((index_bytes(vertices) == 2 || index_bytes(vertices) == 4) &&
+                (uintptr_t)vertices->indices % index_bytes(vertices) == 0,
+            "indices have 2 or 4 bytes, and are aligned to that");
+    for (uint32_t i = 0; i < vertices->attribute_count; i++) {
+        if (validate_attribute(vertices, &vertices->attributes[i], error)) continue;
+        tw_error_prefix(error, "attribute %u", i);
+        return false;
+    }
+    REQUIRE(fetch_float_count(vertices) <= TW_MAX_ATTRIBUTES, "a vertex has at most %d floats",
+            TW_MAX_ATTRIBUTES);
+    return true;
+}
+
 static bool validate_geometry(const tw_draw *draw, tw_error *error) {
     const tw_pipeline *pipeline = draw->pipeline;
-    REQUIRE(pipeline && draw->mesh, "a draw needs a pipeline and a mesh");
+    REQUIRE(pipeline && !draw->mesh != !draw->vertices,
+            "a draw needs a pipeline and a mesh, or vertices in place of the mesh");
+    if (draw->vertices && !validate_vertices(draw->vertices, error)) return false;
     const tw_shader *shader = &pipeline->shader;
     REQUIRE(shader->position, "a pipeline needs a position shader");
     REQUIRE(pipeline->varying_count <= TW_MAX_VARYINGS, "a pipeline has at most %d varyings",
@@ -123,8 +83,8 @@ static bool validate_geometry(const tw_draw *draw, tw_error *error) {
     REQUIRE(!shader->amplify || (pipeline->amplification_limit >= 1 &&
                                  pipeline->amplification_limit <= TW_MAX_AMPLIFICATION),
             "an amplification shader needs a limit from 1 to %d", TW_MAX_AMPLIFICATION);
-    REQUIRE(!pipeline_amplifies(pipeline) || draw->mesh->topology == TW_TRIANGLES,
-            "only triangles can be tessellated or amplified");
+    REQUIRE(!pipeline_amplifies(pipeline) || (draw->mesh && draw->mesh->topology == TW_TRIANGLES),
+            "only triangles can be tessellated or amplified, and only those of a mesh");
     REQUIRE(draw->view_count <= TW_MAX_VIEWS && (draw->views || !draw->view_count),
             "a draw has at most %d views, and they must be given", TW_MAX_VIEWS);
     return true;
@@ -177,12 +137,39 @@ static bool validate_fragment_state(const tw_pipeline *pipeline, uint32_t slots,
     return validate_merging(pipeline, error);
 }
 
+static bool clamps_or_borders(tw_wrap wrap) {
+    return wrap == TW_WRAP_CLAMP || wrap == TW_WRAP_BORDER;
+}
+
 bool validate_sampler(const tw_sampler *sampler, tw_error *error) {
-    REQUIRE(UP_TO(sampler->wrap_u, TW_WRAP_MIRROR) && UP_TO(sampler->wrap_v, TW_WRAP_MIRROR) &&
+    REQUIRE(UP_TO(sampler->wrap_u | sampler->wrap_v | sampler->wrap_w, TW_WRAP_BORDER) &&
                 UP_TO(sampler->magnify | sampler->minify, TW_FILTER_NEAREST) &&
-                UP_TO(sampler->mip, TW_MIP_NONE),
-            "there is no such wrap or filter mode");
+                UP_TO(sampler->mip, TW_MIP_NONE) && UP_TO(sampler->compare, TW_COMPARE_NEVER),
+            "there is no such wrap or filter mode, or no such comparison");
     REQUIRE(sampler->anisotropy <= 16, "anisotropy is at most 16");
+    REQUIRE(isfinite(sampler->bias) && isfinite(sampler->least_level),
+            "a sampler's bias and least level must be finite");
+    REQUIRE(sampler->has_greatest_level ? sampler->greatest_level >= sampler->least_level
+                                        : sampler->greatest_level == 0,
+            "a greatest level needs has_greatest_level, and is not below the least");
+    REQUIRE(!sampler->unnormalized ||
+                (clamps_or_borders(sampler->wrap_u) && clamps_or_borders(sampler->wrap_v)),
+            "unnormalized coordinates need CLAMP or BORDER");
+    return true;
+}
+
+bool validate_bindings(const tw_binding *bindings, uint32_t count, tw_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        REQUIRE(bindings && bindings[i].texture, "binding %u has no texture", i);
+        const tw_texture *texture = bindings[i].texture;
+        const tw_sampler *sampler = &bindings[i].sampler;
+        if (!validate_sampler(sampler, error)) return false;
+        REQUIRE(!sampler->compare || !format_is_integer(texture->format),
+                "a sampler cannot compare integers");
+        REQUIRE(!sampler->unnormalized || texture->shape != TW_SHAPE_3D ||
+                    clamps_or_borders(sampler->wrap_w),
+                "unnormalized coordinates need CLAMP or BORDER");
+    }
     return true;
 }
 
@@ -229,11 +216,11 @@ static bool validate_draw(const tw_pass_desc *desc, const Attached *attached, co
         REQUIRE(viewport_fits(draw->view_count ? draw->views[i].viewport : draw->viewport, desc),
                 "a viewport must lie inside the pass");
     }
+    if (!draw_has_own_bindings(desc, (uint32_t)(draw - desc->draws))) return true;
+    if (!validate_bindings(draw->textures, draw->texture_count, error)) return false;
     for (uint32_t i = 0; i < draw->texture_count; i++) {
-        REQUIRE(draw->textures && draw->textures[i].texture, "binding %u has no texture", i);
-        REQUIRE(!is_attached(attached, draw->textures[i].texture),
-                "a pass cannot sample its own attachment");
-        if (!validate_sampler(&draw->textures[i].sampler, error)) return false;
+        REQUIRE(!attached_stores_into(attached, draw->textures[i].texture),
+                "a pass cannot sample its own attachment, if it stores that");
     }
     return true;
 }
@@ -244,7 +231,7 @@ static bool validate_composition(const tw_composition *composition, const Attach
         REQUIRE(composition->layers && composition->layers[i].texture, "layer %u has no texture",
                 i);
         const tw_layer *layer = &composition->layers[i];
-        REQUIRE(!is_attached(attached, layer->texture), "a pass cannot compose its own attachment");
+        REQUIRE(!attached_stores_into(attached, layer->texture), "a pass cannot compose its own attachment");
         REQUIRE(min_int(layer->x, layer->y) >= -TW_MAX_SIZE &&
                     max_int(layer->x, layer->y) <= TW_MAX_SIZE,
                 "a layer lies within %d pixels of the corner", TW_MAX_SIZE);
@@ -264,18 +251,13 @@ static bool validate_settings(const tw_settings *settings, tw_error *error) {
 }
 
 bool validate_pass(tw_pass_desc *desc, tw_error *error) {
-    if (!desc->samples) desc->samples = 1;
     REQUIRE(UP_TO(desc->backend, TW_BACKEND_COUNT - 1), "there is no such backend");
-    REQUIRE(sample_pattern(desc->samples), "a pass has 1, 4, 8 or 16 samples, not %u",
-            desc->samples);
     Attached attached = {0};
     if (!validate_settings(desc->settings, error) ||
         !validate_attachments(desc, &attached, error) ||
         !validate_composition(&desc->composition, &attached, error)) {
         return false;
     }
-    REQUIRE(desc->width - 1 < TW_MAX_SIZE && desc->height - 1 < TW_MAX_SIZE,
-            "a pass is 1 to %d pixels a side", TW_MAX_SIZE);
     REQUIRE(!desc->tile_counter_columns ||
                 desc->tile_counter_columns >= divide_up(desc->width, TILE_SIZE),
             "a row of tile counters must be as wide as the pass");
@@ -298,8 +280,10 @@ bool validate_pass(tw_pass_desc *desc, tw_error *error) {
 }
 
 bool validate_stream_out(const tw_draw *draw, const tw_mesh *buffer, tw_error *error) {
-    if (!validate_geometry(draw, error)) return false;
-    REQUIRE(draw->mesh != buffer, "a draw cannot stream out into its own mesh");
+    if (!validate_geometry(draw, error) ||
+        !validate_bindings(draw->textures, draw->texture_count, error))
+        return false;
+    REQUIRE(!buffer || draw->mesh != buffer, "a draw cannot stream out into its own mesh");
     REQUIRE(4 + draw->pipeline->varying_count <= TW_MAX_ATTRIBUTES,
             "stream output keeps at most %d varyings", TW_MAX_ATTRIBUTES - 4);
     REQUIRE(pipeline_writes(draw->pipeline) < 1U << TW_SLOT_COUNT,

@@ -1,4 +1,4 @@
-/* Every rule of the API is checked here, once. The stages and the backends trust what passes. */
+/* Every rule of the API is checked in this folder, once. The stages and the backends trust what passes. */
 #ifndef DEVICE_VALIDATE_H
 #define DEVICE_VALIDATE_H
 
@@ -8,6 +8,7 @@
 TW_MUST_CHECK bool validate_context(const tw_context_desc *desc, tw_error *error);
 
 TW_MUST_CHECK bool validate_sampler(const tw_sampler *sampler, tw_error *error);
+TW_MUST_CHECK bool validate_bindings(const tw_binding *bindings, uint32_t count, tw_error *error);
 
 /* Also fills in the size and the sample count. */
 TW_MUST_CHECK bool validate_pass(tw_pass_desc *desc, tw_error *error);

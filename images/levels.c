@@ -36,7 +36,7 @@ void image_unpack_level(const tw_texture_desc *desc, uint32_t level, uint32_t *t
     size_t height = image_level_side(desc->height, level);
     size_t block_bytes = codec_block_bytes(compression), block_width = compression.block_width;
     tw_format format = desc->format ? desc->format : TW_FORMAT_RGBA8_SRGB;
-    size_t words = tw_format_bytes(format) / sizeof *texels;
+    size_t words = tw_format_describe(format).bytes / sizeof *texels;
     const uint8_t *block = desc->levels[level];
     for (size_t top = 0; top < height; top += compression.block_height) {
         for (size_t left = 0; left < width; left += block_width, block += block_bytes) {

@@ -10,7 +10,7 @@ static void flush(Unit *unit, ClusterBuilder *builder, uint32_t source, Consumer
     const uint32_t vertices = builder->vertex_count, triangles = builder->triangle_count;
     builder->vertex_count = builder->triangle_count = 0;
     if (triangles == 0) return;
-    for (uint32_t k = 0; k < unit->draw->desc->mesh->attribute_count; k++) {
+    for (uint32_t k = 0; k < unit->draw->attribute_count; k++) {
         float *values = builder->attributes[k];
         for (uint32_t v = vertices; v < padded_lanes(vertices); v++) values[v] = values[v - 1];
     }
@@ -29,7 +29,7 @@ static void read_corners(const Unit *unit, const Cluster *cluster, uint32_t tria
                          float corners[3][TW_MAX_ATTRIBUTES]) {
     for (uint32_t c = 0; c < 3; c++) {
         uint32_t vertex = cluster_corner(cluster, triangle, c);
-        for (uint32_t k = 0; k < unit->draw->desc->mesh->attribute_count; k++) {
+        for (uint32_t k = 0; k < unit->draw->attribute_count; k++) {
             corners[c][k] = cluster_attribute(cluster, k)[vertex];
         }
     }
@@ -50,7 +50,7 @@ static void amplify_range(Unit *unit, const Cluster *cluster, uint32_t first, ui
             flush(unit, builder, cluster->first_triangle, unit->consume);
         for (uint32_t t = 0; t < count; t++, builder->vertex_count += 3) {
             uint32_t base = builder->vertex_count;
-            for (uint32_t k = 0; k < draw->mesh->attribute_count; k++) {
+            for (uint32_t k = 0; k < unit->draw->attribute_count; k++) {
                 for (uint32_t c = 0; c < 3; c++)
                     builder->attributes[k][base + c] = scratch->emitted[t][c][k];
             }
@@ -126,7 +126,7 @@ static void add_row(const Unit *unit, const TessellatedPatch *patch, uint32_t nu
             row->vertices[column] = above->vertices[over];
         } else {
             row->vertices[column] = add_vertex(&unit->worker->geometry.tessellated, patch, point,
-                                               unit->draw->desc->mesh->attribute_count);
+                                               unit->draw->attribute_count);
         }
     }
 }
@@ -171,6 +171,7 @@ void unit_amplify(Unit *unit, const Cluster *cluster, uint32_t first, uint32_t e
         tw_vertex_batch batch;
         unit_vertex_batch(unit, cluster, &batch);
         batch.out = &scratch->levels;
+        scratch->textures.may_store = false;
         pipeline->shader.tessellation(&batch);
     }
     Consumer consume = pipeline->shader.amplify ? amplify_all : unit->consume;

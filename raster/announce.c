@@ -64,26 +64,26 @@ static inline TexelBox texel_box(const Footprints *found, uint32_t k, uint32_t l
     const uint32_t upper = found->weights[k][0][lane], lower = found->weights[k][1][lane];
     const int32_t x = found->x[k][lane], y = found->y[k][lane];
     return (TexelBox){x, y, x + ((upper | lower) > 0xFFFF), y + (lower != 0),
-                      found->level[k][lane]};
+                      found->level[k][lane], found->slice[k][lane]};
 }
 
-/* The first level's weights tell, whereas the second's are filled in by whole vectors, whose width
-   depends on the host. A GPU is assumed to keep 8 bits of a level's fraction, so a texture shown at
-   its own size reads one level. */
+/* A GPU is assumed to keep 8 bits of a level's fraction, so a texture shown at its own size reads
+   one level. */
 static inline bool reads_second_level(const Footprints *found, uint32_t lane) {
-    const uint32_t rows = found->weights[0][0][lane] + found->weights[0][1][lane];
-    return (rows & 0xFFFF) + (rows >> 16) <= WEIGHT_ONE - WEIGHT_ONE / 512;
+    return found->far_weight[lane] >= WEIGHT_ONE / 512;
 }
 
-void announce_texels(const Worker *worker, const tw_lookup *lookups, uint32_t count) {
-    const ShadingScratch *scratch = &worker->shading;
-    const Footprints *found = &scratch->footprints;
+void announce_texels(const TextureUnit *unit, const tw_lookup *lookups, uint32_t count) {
+    const Worker *worker = unit->worker;
+    const Footprints *found = &worker->footprints;
+    const uint32_t quad_count = divide_up(unit->count, 4);
     QuadTexels quads[BATCH_QUADS];
-    for (uint32_t quad = 0; quad < scratch->quad_count; quad++) {
+    for (uint32_t quad = 0; quad < quad_count; quad++) {
         QuadTexels *texels = &quads[quad];
-        const uint32_t position = quad_source(scratch, quad)->fragments->position;
+        const uint32_t position =
+            unit->live ? quad_source(&worker->shading, quad)->fragments->position : 0;
         TexelBox *finer = texels->boxes[0], *coarser = texels->boxes[1];
-        EACH_BIT (i, scratch->live[quad]) {
+        EACH_BIT (i, unit_live_lanes(unit, quad)) {
             const uint32_t lane = quad * 4 + (uint32_t)i;
             *finer++ = texel_box(found, 0, lane);
             if (reads_second_level(found, lane)) *coarser++ = texel_box(found, 1, lane);
@@ -93,7 +93,7 @@ void announce_texels(const Worker *worker, const tw_lookup *lookups, uint32_t co
         texels->counts[0] = (uint32_t)(finer - texels->boxes[0]);
         texels->counts[1] = (uint32_t)(coarser - texels->boxes[1]);
     }
-    const TextureEvent event = {scratch->draw->desc->textures, lookups, quads, count,
-                                scratch->quad_count};
+    const TextureEvent event = {unit->samplers, lookups,    quads,
+                                count,          quad_count, unit->live != NULL};
     worker->pass->listener->texels_read(worker->pass->listener, &event);
 }

@@ -64,14 +64,21 @@ void canvas_count_coverage(Worker *worker, Box box) {
     worker_count_at(worker, TW_COUNTER_PIXELS_COVERED, box_corner(box), pixels);
 }
 
+static void store_sample(Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
+    const Pass *pass = worker->pass;
+    pass->kernels->resolve_tile(worker, attachment, sample, box);
+    pass->kernels->write_tile(worker, attachment, sample, box);
+    ANNOUNCE(pass, tile_stored, attachment, sample, box, (const uint32_t *)worker->resolved);
+}
+
 void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
     const Pass *pass = worker->pass;
-    for (uint32_t slot = first_slot; slot < ATTACHMENT_COUNT; slot++) {
+    box = box_intersection(box, pass->area);
+    for (uint32_t slot = first_slot; !box_is_empty(box) && slot < ATTACHMENT_COUNT; slot++) {
         const Attachment *attachment = &pass->attachments[slot];
-        if (!attachment->destination) continue;
-        pass->kernels->resolve_tile(worker, attachment, box);
-        pass->kernels->write_tile(worker, attachment, box);
-        ANNOUNCE(pass, tile_stored, attachment, box, (const uint32_t *)worker->resolved);
+        if (attachment->destination.texture) store_sample(worker, attachment, RESOLVED, box);
+        for (uint32_t s = 0; attachment->sample_destination.texture && s < pass->pattern->count; s++)
+            store_sample(worker, attachment, s, box);
     }
 }
 

@@ -73,7 +73,15 @@ void canvas_copy(const Canvas *from, const Canvas *to, Box box);
 /* Counts the covered pixels of the worker's canvas in `box`, which lies within one tile. */
 void canvas_count_coverage(Worker *worker, Box box);
 
-/* Resolves that box of every stored attachment from slot `first_slot` on, and writes it. */
+/* In place of a sample's number, for the pixel that they all resolve to. */
+enum { RESOLVED = MAX_SAMPLES };
+
+static inline const Subresource *stored_image(const Attachment *attachment, uint32_t sample) {
+    return sample == RESOLVED ? &attachment->destination : &attachment->sample_destination;
+}
+
+/* Writes what lies in the pass's area of that box, for every stored attachment from slot
+   `first_slot` on. */
 void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot);
 
 /* Does both for every tile of a box. */

@@ -209,7 +209,7 @@ static bool clip_segment(const Draw *draw, ClipVertex ends[2]) {
 /* A line is Vulkan's non-strict one: a parallelogram, widened along its minor axis. A point is a
    square, which is the same thing for a short horizontal line. */
 void assemble_strokes(GeometryScratch *scratch, const Cluster *cluster, const Draw *draw) {
-    const tw_topology topology = draw->desc->mesh->topology;
+    const tw_topology topology = draw->topology;
     const float width = draw->pipeline->stroke_width;
     scratch->assembled.count = 0;
     for (uint32_t stroke = 0; stroke < cluster->triangle_count; stroke++) {

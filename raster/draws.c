@@ -3,7 +3,6 @@
 
 #include "raster/mesh.h"
 #include "raster/pass.h"
-#include "raster/texture.h"
 
 /* Slices keep a unit's output, and so a round's, bounded however much a draw amplifies. */
 static uint32_t triangles_per_slice(const tw_pipeline *pipeline) {
@@ -14,10 +13,12 @@ static uint32_t triangles_per_slice(const tw_pipeline *pipeline) {
 }
 
 static uint32_t slices_per_cluster(const tw_draw *draw) {
-    return divide_up(draw->mesh->most_triangles, triangles_per_slice(draw->pipeline));
+    return draw->mesh ? divide_up(draw->mesh->most_triangles, triangles_per_slice(draw->pipeline))
+                      : 1;
 }
 
 uint64_t draw_unit_count(const tw_draw *draw) {
+    if (draw->vertices) return fetch_unit_count(draw);
     return (uint64_t)draw->mesh->cluster_count * slices_per_cluster(draw) *
            max_uint(draw->instance_count, 1);
 }
@@ -34,12 +35,9 @@ static bool stencil_acts(const tw_stencil_face *face) {
            face->on_depth_fail || face->on_pass;
 }
 
-static uint32_t planes_of(const Pass *pass, uint32_t slots) {
-    uint32_t planes = 0;
-    EACH_BIT (slot, slots) {
-        const Attachment *attachment = &pass->attachments[slot];
-        planes |= (uint32_t)low_bits(format_words(attachment->format)) << attachment->plane;
-    }
+static uint64_t planes_of(const Pass *pass, uint32_t slots) {
+    uint64_t planes = 0;
+    EACH_BIT (slot, slots) planes |= attachment_planes(&pass->attachments[slot]);
     return planes;
 }
 
@@ -53,11 +51,14 @@ static void set_outputs(const Pass *pass, Draw *draw) {
                        kept = target->protected_channels & channels;
         if (kept == channels) {
             draw->writes ^= 1U << i;
-        } else if (kept || (pipeline->logic_op ? format_is_unorm(format)
-                                               : target->blends || pipeline->blend)) {
-            draw->merged |= 1U << i;
+            continue;
         }
+        if (pipeline->logic_op && format_takes_logic_ops(format)) draw->combined |= 1U << i;
+        if (!pipeline->logic_op && !format_is_integer(format) && (target->blends || pipeline->blend))
+            draw->blended |= 1U << i;
+        if (kept) draw->merged |= 1U << i;
     }
+    draw->merged |= draw->blended | draw->combined;
     const bool more_than_color = pipeline_does_more_than_color(pipeline);
     draw->shades = draw->writes || more_than_color;
     draw->shades_first = more_than_color && !pipeline->early_tests;
@@ -71,10 +72,10 @@ static void set_depth_state(const Pass *pass, Draw *draw) {
     const tw_depth_bias *bias = &draw->pipeline->depth_bias;
     draw->depth_test = turned ? test ^ (TW_COMPARE_LESS | TW_COMPARE_GREATER) : test;
     draw->depth_sign = pass->negates_depth ? -1 : 1;
-    draw->biased =
-        (bias->constant != 0 || bias->slope != 0) && draw->desc->mesh->topology == TW_TRIANGLES;
-    draw->clamps_depth =
-        draw->biased || draw->pipeline->depth_clamp || draw->pipeline->writes_depth;
+    draw->depth_step = pass->depth_step;
+    draw->biased = (bias->constant != 0 || bias->slope != 0) && draw->topology == TW_TRIANGLES;
+    draw->clamps_depth = draw->biased || draw->pipeline->depth_clamp ||
+                         draw->pipeline->writes_depth || draw->depth_step > 0;
 }
 
 /* The stages act on these, so what a program is told is what happens. */
@@ -102,8 +103,11 @@ static tw_losses find_losses(const Draw *draw, bool writes_every_plane) {
     };
 }
 
-static void set_state(const Pass *pass, Draw *draw, uint32_t *planes_written) {
+static void set_state(const Pass *pass, Draw *draw, uint64_t *planes_written) {
     const tw_pipeline *pipeline = draw->pipeline;
+    const tw_mesh *mesh = draw->desc->mesh;
+    draw->topology = mesh ? mesh->topology : draw->desc->vertices->topology;
+    draw->attribute_count = mesh ? mesh->attribute_count : fetch_float_count(draw->desc->vertices);
     draw->slices = slices_per_cluster(draw->desc);
     draw->slice_triangles = triangles_per_slice(pipeline);
     draw->vertex_vec4s = 1 + divide_up(pipeline->varying_count, 4);
@@ -113,7 +117,7 @@ static void set_state(const Pass *pass, Draw *draw, uint32_t *planes_written) {
                                                         stencil_acts(&pipeline->stencil_back));
     draw->reads_pixel = pipeline->reads || draw->merged;
     draw->per_sample = pass->pattern->count > 1 && (pipeline->sample_shading || pipeline->reads);
-    const uint32_t planes = draw->planes_written = planes_of(pass, draw->writes);
+    const uint64_t planes = draw->planes_written = planes_of(pass, draw->writes);
     draw->planes_read = planes_of(pass, pipeline->reads | draw->merged);
     *planes_written |= planes;
     /* Hidden-surface removal drops a queued fragment when a later one hides it. That is right only
@@ -167,15 +171,15 @@ static void set_view(const Pass *pass, Draw *draw, uint32_t view) {
                                 (port.depth_at_1 - port.depth_at_0) * sign,
                                 port.depth_at_0 != 0 ? port.depth_at_0 * sign : -0.0F};
     const bool to_range = draw->pipeline->depth_clamp;
-    const float ends[2] = {(to_range ? port.depth_at_0 : 0) * sign,
-                           (to_range ? port.depth_at_1 : 1) * sign};
+    const float ends[2] = {round_depth(to_range ? port.depth_at_0 : 0, draw->depth_step) * sign,
+                           round_depth(to_range ? port.depth_at_1 : 1, draw->depth_step) * sign};
     draw->least_depth = !draw->clamps_depth ? -INFINITY : ends[ends[1] < ends[0]];
     draw->greatest_depth = !draw->clamps_depth ? INFINITY : ends[ends[1] > ends[0]];
     const uint32_t left = first_pixel_from(port.x),
                    top = first_pixel_from(fminf(port.y, port.y + port.height));
     const Box inside = box_at(left, top, first_pixel_from(port.x + port.width) - left,
                               first_pixel_from(fmaxf(port.y, port.y + port.height)) - top);
-    const Box box = draw->scissor = box_intersection(box_intersection(inside, pass->screen),
+    const Box box = draw->scissor = box_intersection(box_intersection(inside, pass->area),
                                                      box_or(draw->desc->scissor, pass->screen));
     draw->scissor_cuts_blocks =
         (box.left | box.top | (box.right + 1) | (box.bottom + 1)) % BLOCK_SIZE != 0;
@@ -183,18 +187,36 @@ static void set_view(const Pass *pass, Draw *draw, uint32_t view) {
 
 bool pass_prepare_draws(Pass *pass) {
     const tw_pass_desc *desc = &pass->desc;
-    size_t count = 0;
-    for (uint32_t i = 0; i < desc->draw_count; i++) count += max_uint(desc->draws[i].view_count, 1);
-    if (!pass_reserve(pass, &pass->draw_space, (count + 1) * sizeof(Draw), 0)) return false;
+    size_t count = 0, bindings = 0, restarts = 0;
+    for (uint32_t i = 0; i < desc->draw_count; i++) {
+        const tw_draw *draw = &desc->draws[i];
+        count += max_uint(draw->view_count, 1);
+        bindings += draw_has_own_bindings(desc, i) ? draw->texture_count : 0;
+        restarts += draw->vertices ? fetch_restart_count(draw->vertices) : 0;
+    }
+    if (!pass_reserve(pass, &pass->draw_space, (count + 1) * sizeof(Draw), 0) ||
+        !pass_reserve(pass, &pass->sampler_space, bindings * sizeof(Sampler), 0) ||
+        !pass_reserve(pass, &pass->restart_space, restarts * sizeof(StripState), 0))
+        return false;
+    Sampler *samplers = pass->sampler_space.data;
+    StripState *strips = pass->restart_space.data;
     Draw *next = pass->draw_space.data;
     pass->draws = next;
     pass->draw_count = (uint32_t)count;
-    uint32_t units = 0, planes_written = 0;
+    uint32_t units = 0;
+    uint64_t planes_written = 0;
     for (uint32_t i = 0; i < desc->draw_count; i++) {
         Draw draw = {
             .desc = &desc->draws[i], .pipeline = desc->draws[i].pipeline, .first_unit = units};
         set_state(pass, &draw, &planes_written);
         if (i > 0) follow(&draw, next - 1);
+        for (uint32_t k = 0; draw_has_own_bindings(desc, i) && k < draw.desc->texture_count; k++)
+            *samplers++ = sampler_prepare(&draw.desc->textures[k]);
+        draw.samplers = samplers - draw.desc->texture_count;
+        if (draw.desc->vertices) {
+            draw.fetch = fetch_prepare(draw.desc, strips);
+            strips += fetch_restart_count(draw.desc->vertices);
+        }
         units += (uint32_t)draw_unit_count(draw.desc);
         for (uint32_t view = 0; view < max_uint(draw.desc->view_count, 1); view++) {
             set_view(pass, &draw, view);

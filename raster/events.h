@@ -25,24 +25,26 @@ typedef struct TriangleEvent {
 } TriangleEvent;
 
 /* The texels of one mip level that have weight in a lookup, both ends included. An end may lie one
-   texel outside the level, and then wraps around. */
+   texel outside the level, and then wraps around. Levels and layers are those of the view. */
 typedef struct TexelBox {
     int32_t left, top, right, bottom, level;
+    int32_t slice; /* the layer times the number of samples, plus the sample */
 } TexelBox;
 
-/* What a quad's live lanes read from the finer and from the coarser of their two mip levels. */
+/* What four live lanes read from the finer and from the coarser of their two mip levels. */
 typedef struct QuadTexels {
-    uint32_t x, y; /* of the quad's block */
+    uint32_t x, y; /* of the quad's block, if it is on the screen */
     uint32_t counts[2];
     TexelBox boxes[2][4];
 } QuadTexels;
 
 /* One batch's lookups in textures of one size, which therefore read the same texels of each. */
 typedef struct TextureEvent {
-    const tw_binding *bindings;
+    const Sampler *samplers;
     const tw_lookup *lookups;
     const QuadTexels *quads;
     uint32_t lookup_count, quad_count;
+    bool on_screen; /* the lanes are fragments, and not vertices */
 } TextureEvent;
 
 /* An event that is NULL is not announced. */
@@ -55,6 +57,13 @@ struct Listener {
     /* A unit reads these triangles of one of its mesh's clusters, and their positions. */
     void (*cluster_read)(Listener *self, const Draw *draw, const Cluster *cluster, uint32_t first,
                          uint32_t end);
+    /* For vertices from buffers, these two come in place of cluster_read. A cluster reads the
+       indices from `first` up to `end`, and then attributes: those that are `varyings_only`, or the
+       others. */
+    void (*indices_read)(Listener *self, const Draw *draw, uint32_t first, uint32_t end,
+                         uint32_t vertex_count);
+    void (*attributes_read)(Listener *self, const Draw *draw, const tw_vertex_batch *batch,
+                            bool varyings_only);
     /* The varying half runs on the vertices marked in `kept`, or on all if it is NULL. */
     void (*varyings_shaded)(Listener *self, const Draw *draw, const uint8_t *kept);
 
@@ -81,9 +90,9 @@ struct Listener {
        that one triangle covers. */
     void (*block_shaded)(Listener *self, const BlockEvent *block);
     void (*triangle_shaded)(Listener *self, const TriangleEvent *triangle);
-    /* Part of a tile goes to the attachment's texture. `words` is [word][row][column] of the whole
-       tile. */
-    void (*tile_stored)(Listener *self, const Attachment *attachment, Box box,
+    /* Part of a tile goes to the attachment's texture: one sample, or RESOLVED. `words` is
+       [word][row][column] of the whole tile. */
+    void (*tile_stored)(Listener *self, const Attachment *attachment, uint32_t sample, Box box,
                         const uint32_t *words);
 };
 

@@ -103,11 +103,6 @@ static inline bool format_is_integer(tw_format format) {
     return FORMATS[format].numeric == NUMERIC_UINT || FORMATS[format].numeric == NUMERIC_SINT;
 }
 
-/* Whether it holds only 0 to 1, or -1 to 1. */
-static inline bool format_is_normalized(tw_format format) {
-    return FORMATS[format].numeric <= NUMERIC_SNORM;
-}
-
 static inline bool format_is_srgb(tw_format format) {
     return FORMATS[format].numeric == NUMERIC_SRGB;
 }

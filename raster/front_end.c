@@ -15,7 +15,7 @@ _Static_assert((CLUSTER_VERTICES + PART_TRIANGLES * MAX_CLIPPED_CORNERS + SPARE_
 static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *cluster) {
     GeometryScratch *scratch = &worker->geometry;
     const Kernels *kernels = worker->pass->kernels;
-    const tw_topology topology = draw->desc->mesh->topology;
+    const tw_topology topology = draw->topology;
     uint32_t clipped = 0;
     scratch->derived_count = scratch->survivors.count = 0;
     if (box_is_empty(draw->scissor)) return 0;
@@ -66,7 +66,7 @@ static void derive_varyings(const GeometryScratch *scratch, const Draw *draw,
     float *varyings = record + VERTEX_VARYINGS;
     memcpy(varyings, sources[0], (draw->vertex_vec4s - 1) * 4 * sizeof(float));
     const float *provoking =
-        sources[pipeline->last_provokes ? topology_corners(draw->desc->mesh->topology) - 1 : 0];
+        sources[pipeline->last_provokes ? topology_corners(draw->topology) - 1 : 0];
     for (uint32_t i = 0; i < pipeline->varying_count; i++) {
         if (pipeline->flat_varyings >> i & 1) {
             memcpy(&varyings[i], &provoking[i], sizeof(float));
@@ -77,7 +77,7 @@ static void derive_varyings(const GeometryScratch *scratch, const Draw *draw,
         /* As differences, so that a varying that is constant stays exactly so. */
         for (int k = 1; k < 3; k++) varyings[i] += (sources[k][i] - sources[0][i]) * weights[k];
     }
-    if (!pipeline->point_coordinates || draw->desc->mesh->topology != TW_POINTS) return;
+    if (!pipeline->point_coordinates || draw->topology != TW_POINTS) return;
     varyings[0] = derived->point_corner & 1 ? 1 : 0;
     varyings[1] = derived->point_corner & 2 ? 1 : 0;
 }
@@ -180,6 +180,7 @@ static uint32_t count_visible(const GeometryScratch *scratch) {
 }
 
 static void shade_varyings(Unit *unit, tw_vertex_batch *batch, const uint8_t *kept) {
+    unit_prepare_varyings(unit, batch, kept);
     if (!unit->draw->pipeline->shader.varyings) return;
     batch->out = unit->worker->geometry.varyings;
     unit->draw->pipeline->shader.varyings(batch);
@@ -220,7 +221,7 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     unit_vertex_batch(unit, cluster, &batch);
     batch.out = desc->view_count ? scratch->position : scratch->clip;
     desc->pipeline->shader.position(&batch);
-    worker->counters[TW_COUNTER_TRIANGLES_IN + desc->mesh->topology] += cluster->triangle_count;
+    worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->topology] += cluster->triangle_count;
     worker->counters[TW_COUNTER_POSITIONS_SHADED] += batch.count;
     if (!geometry->culls_before_varyings) shade_varyings(unit, &batch, NULL);
 
@@ -236,15 +237,12 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     if (!survivors) return;
     uint8_t kept[CLUSTER_VERTICES];
     memcpy(kept, scratch->used, sizeof kept);
-    if (geometry->culls_before_varyings) {
-        worker->pass->kernels->keep_used(scratch, &batch, desc->mesh->attribute_count);
-        shade_varyings(unit, &batch, kept);
-    }
+    if (geometry->culls_before_varyings) shade_varyings(unit, &batch, kept);
 
     const Shaded shaded = {geometry, &batch, geometry->culls_before_varyings ? kept : NULL, emit};
     for (const Draw *draw = unit->draw; draw < unit->draw + views; draw++) {
         if (views > 1) find_survivors_again(worker, draw, cluster); /* the scratch holds one view */
-        if (desc->mesh->topology == TW_TRIANGLES)
+        if (unit->draw->topology == TW_TRIANGLES)
             worker->counters[TW_COUNTER_TRIANGLES_VISIBLE] += count_visible(scratch);
         if ((CLUSTER_VERTICES + scratch->derived_count + SPARE_VERTICES) * draw->vertex_vec4s <=
             MOST_STORED_VEC4S) {

@@ -49,28 +49,18 @@ void geometry_select_steps(Geometry *geometry, uint32_t first, uint32_t end) {
     geometry->end_unit = find_draw(geometry->pass, precedes_step, end)->first_unit;
 }
 
-void unit_vertex_batch(const Unit *unit, const Cluster *cluster, tw_vertex_batch *batch) {
-    const tw_draw *draw = unit->draw->desc;
-    batch->count = cluster->vertex_count;
-    batch->lanes = padded_lanes(cluster->vertex_count);
-    batch->uniforms = draw->uniforms;
-    batch->instance = unit->instance;
-    /* A shader that reads past the mesh's attributes gets zeros. */
-    static const tw_lanes zeros;
-    for (uint32_t k = 0; k < TW_MAX_ATTRIBUTES; k++) {
-        batch->attribute[k] =
-            k < draw->mesh->attribute_count ? cluster_attribute(cluster, k) : zeros;
-    }
-}
-
 void unit_run(Unit *unit, uint32_t number) {
     const Draw *draw = unit->draw = find_draw(unit->worker->pass, precedes_unit, number);
     const tw_mesh *mesh = draw->desc->mesh;
+    unit->sequence = (uint64_t)number << 26; /* leaves six bits above for the observer's lane */
+    if (!mesh) {
+        unit_cut_from_buffers(unit, number - draw->first_unit);
+        return;
+    }
     uint32_t slice = (number - draw->first_unit) % draw->slices;
     uint32_t which = (number - draw->first_unit) / draw->slices;
     const Cluster *cluster = &mesh->clusters[which % mesh->cluster_count];
     unit->instance = which / mesh->cluster_count;
-    unit->sequence = (uint64_t)number << 26; /* leaves six bits above for the observer's lane */
     if (pipeline_amplifies(draw->pipeline)) {
         uint32_t first = slice * draw->slice_triangles;
         uint32_t end = min_uint(first + draw->slice_triangles, cluster->triangle_count);

@@ -2,6 +2,7 @@
 #ifndef RASTER_KERNELS_H
 #define RASTER_KERNELS_H
 
+#include "raster/events.h"
 #include "raster/worker.h"
 
 /* A vertex's outcode: the planes of the view that it lies outside. */
@@ -35,6 +36,10 @@ typedef struct Outcodes {
     X(void, assemble, (GeometryScratch * scratch, const Cluster *cluster)) \
     /* Copies to `survivors` the assembled triangles that may cover a sample. */ \
     X(void, cull, (Worker * worker, const Draw *draw)) \
+    /* Converts one attribute of a batch's vertices to floats. */ \
+    X(void, fetch_attribute, \
+      (const tw_vertices *vertices, const tw_vertex_attribute *attribute, \
+       const tw_vertex_batch *batch, tw_lanes *out)) \
     /* Packs the attributes of the used vertices, and points the batch at them. */ \
     X(void, keep_used, (GeometryScratch * scratch, tw_vertex_batch * batch, uint32_t attributes)) \
     /* Writes the varyings of `lanes` post-transform vertices. */ \
@@ -60,9 +65,25 @@ typedef struct Outcodes {
     X(void, test_alpha, (Worker * worker, uint32_t first)) \
     /* Shades the whole queue and merges the results into the canvas. */ \
     X(void, shade, (Worker * worker)) \
+    /* The calls of a tw_texture_unit. */ \
     X(void, sample, \
-      (const tw_fragment_batch *batch, const tw_coordinates *at, const tw_lookup *lookups, \
+      (const tw_texture_unit *textures, const tw_coordinates *at, const tw_lookup *lookups, \
        uint32_t count)) \
+    X(void, gather, \
+      (const tw_texture_unit *textures, const tw_coordinates *at, uint32_t binding, \
+       uint32_t channel, tw_lanes *out)) \
+    X(void, find_level, \
+      (const tw_texture_unit *textures, const tw_coordinates *at, uint32_t binding, \
+       tw_lanes *out)) \
+    X(void, fetch, \
+      (const tw_texture_unit *textures, const tw_texel_address *at, const tw_lookup *lookup)) \
+    X(void, store_texels, \
+      (const tw_texture_unit *textures, const tw_texel_address *at, uint32_t binding, \
+       tw_lanes *color)) \
+    /* Up to a batch of texels of one row. The first encodes them, and the second resolves them. */ \
+    X(void, encode_texels, (tw_format format, tw_lanes *color, uint32_t count, void *texels)) \
+    X(void, resolve_texels, \
+      (const Subresource *image, tw_resolve mode, uint32_t position, uint32_t count, void *texels)) \
     /* These two are in rays/kernels/. */ \
     X(void, trace, (const tw_fragment_batch *batch, const tw_rays *rays)) \
     X(void, trace_alone, \
@@ -73,9 +94,11 @@ typedef struct Outcodes {
     X(void, merge, (Worker * worker)) \
     /* Clears or loads the canvas's tile that holds the pixel. */ \
     X(void, open_tile, (Worker * worker, int32_t x, int32_t y)) \
-    /* From the canvas to `resolved`, and from there to the texture. The box is within a tile. */ \
-    X(void, resolve_tile, (Worker * worker, const Attachment *attachment, Box box)) \
-    X(void, write_tile, (const Worker *worker, const Attachment *attachment, Box box)) \
+    /* From the canvas to `resolved`, and from there to the texture: one sample, or RESOLVED. The \
+       box is within a tile. */ \
+    X(void, resolve_tile, (Worker * worker, const Attachment *attachment, uint32_t sample, Box box)) \
+    X(void, write_tile, \
+      (const Worker *worker, const Attachment *attachment, uint32_t sample, Box box)) \
     /* A job that has written tiles calls this last. */ \
     X(void, finish_writes, (void)) \
     X(uint32_t, count_pixels, (const uint16_t *tile_masks)) \
@@ -89,6 +112,26 @@ struct Kernels {
 };
 
 extern const Kernels kernels_avx512, kernels_avx2, kernels_neon, kernels_portable;
+
+/* A unit for a batch of `count` lanes, which may not store and announces nothing. */
+static inline TextureUnit texture_unit(const Kernels *kernels, Worker *worker,
+                                       const Sampler *samplers, uint32_t sampler_count,
+                                       uint32_t count) {
+    return (TextureUnit){{kernels->sample, kernels->gather, kernels->find_level, kernels->fetch,
+                          kernels->store_texels},
+                         worker,
+                         samplers,
+                         sampler_count,
+                         .count = count,
+                         .lanes = padded_lanes(count)};
+}
+
+static inline TextureUnit draw_texture_unit(Worker *worker, const Draw *draw, uint32_t count) {
+    TextureUnit unit = texture_unit(worker->pass->kernels, worker, draw->samplers,
+                                    draw->desc->texture_count, count);
+    unit.announces = LISTENS(worker->pass, texels_read);
+    return unit;
+}
 
 /* NULL if this build or this CPU lacks the instruction set. */
 const Kernels *kernels_for(tw_isa isa);

@@ -65,14 +65,18 @@ static MipTaps taps_for(uint32_t source_size, uint32_t index) {
     return (MipTaps){3, {size - index, size, index + 1}, source_size};
 }
 
-static void reduce_row(const Transfer *transfer, tw_texture *texture, uint32_t level, uint32_t y) {
-    uint32_t *out = texture_row(texture, level, (int32_t)y);
-    MipTaps down = taps_for(level_size(texture->height, level - 1), y);
-    for (uint32_t x = 0; x < level_size(texture->width, level); x++) {
-        MipTaps across = taps_for(level_size(texture->width, level - 1), x);
+static uint32_t *row_of(const Subresource *image, uint32_t y) {
+    return (uint32_t *)subresource_at(image, 0, 0, (int32_t)y);
+}
+
+static void reduce_row(const Transfer *transfer, const Subresource *source, uint32_t y,
+                       uint32_t *out, uint32_t width) {
+    MipTaps down = taps_for(source->height, y);
+    for (uint32_t x = 0; x < width; x++) {
+        MipTaps across = taps_for(source->width, x);
         uint64_t total = (uint64_t)across.total * down.total, sums[4] = {0};
         for (uint32_t j = 0; j < down.count; j++) {
-            const uint32_t *row = texture_row(texture, level - 1, (int32_t)(2 * y + j)) + 2 * x;
+            const uint32_t *row = row_of(source, 2 * y + j) + 2 * x;
             for (uint32_t i = 0; i < across.count; i++) {
                 uint64_t weight = (uint64_t)across.weight[i] * down.weight[j];
                 for (int k = 0; k < 3; k++)
@@ -87,23 +91,26 @@ static void reduce_row(const Transfer *transfer, tw_texture *texture, uint32_t l
     }
 }
 
-void texture_generate_mipmaps(tw_texture *texture) {
-    Transfer transfer;
-    tabulate(&transfer, texture->format == TW_FORMAT_RGBA8_SRGB);
-    for (uint32_t level = 1; level < texture->level_count; level++) {
-        bool even = level_size(texture->width, level - 1) % 2 == 0 &&
-                    level_size(texture->height, level - 1) % 2 == 0;
-        for (int32_t y = 0; y < (int32_t)level_size(texture->height, level); y++) {
-            if (even) {
-                halve_row(&transfer, texture_row(texture, level - 1, 2 * y),
-                          texture_row(texture, level - 1, 2 * y + 1),
-                          texture_row(texture, level, y), level_size(texture->width, level));
-            } else {
-                reduce_row(&transfer, texture, level, (uint32_t)y);
-            }
+static void reduce(const Transfer *transfer, const Subresource *source, const Subresource *image) {
+    for (uint32_t y = 0; y < image->height; y++) {
+        if (source->width % 2 == 0 && source->height % 2 == 0) {
+            halve_row(transfer, row_of(source, 2 * y), row_of(source, 2 * y + 1), row_of(image, y),
+                      image->width);
+        } else {
+            reduce_row(transfer, source, y, row_of(image, y), image->width);
         }
-        texture_refresh_border(
-            texture, level,
-            box_at(0, 0, level_size(texture->width, level), level_size(texture->height, level)));
+    }
+    subresource_refresh_border(image, box_at(0, 0, image->width, image->height));
+}
+
+void texture_generate_mipmaps(const tw_texture *texture) {
+    Transfer transfer;
+    tabulate(&transfer, format_is_srgb(texture->format));
+    for (uint32_t layer = 0; layer < texture->layers; layer++) {
+        for (uint32_t level = 1; level < texture->level_count; level++) {
+            const Subresource source = texture_subresource(texture, level - 1, layer),
+                              image = texture_subresource(texture, level, layer);
+            reduce(&transfer, &source, &image);
+        }
     }
 }

@@ -4,12 +4,11 @@ void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks
     const tw_observer *observer = &worker->pass->desc.observer;
     const Packet *packet = entry->packet;
     const Target *target = &worker->target;
-    const uint32_t tag = packet_field(packet, FIELD_TAG)[entry->lane];
     tw_fragment_event event = {
         .fate = fate,
         .draw = packet->draw->desc,
-        .instance = packet->instance,
-        .triangle = packet->first_triangle + tag_source(tag),
+        .instance = packet_instance(packet, entry->lane),
+        .triangle = packet_primitive(packet, entry->lane),
         .order = packet->sequence * PACKET_LANES + entry->lane,
         .x = observer->x + position_x(entry->position),
         .y = observer->y + position_y(entry->position),

@@ -78,6 +78,21 @@ static inline uint32_t packet_corner(const Packet *packet, uint64_t lane, int co
                      corner % 2);
 }
 
+/* A cluster of packed instances numbers its primitives straight through them. */
+static inline uint32_t packet_number(const Packet *packet, uint64_t lane) {
+    return packet->first_triangle + tag_source(packet_field(packet, FIELD_TAG)[lane]);
+}
+
+static inline uint32_t packet_primitive(const Packet *packet, uint64_t lane) {
+    const uint32_t each = packet->draw->fetch.packed_primitives, number = packet_number(packet, lane);
+    return each ? number % each : number;
+}
+
+static inline uint32_t packet_instance(const Packet *packet, uint64_t lane) {
+    const uint32_t each = packet->draw->fetch.packed_primitives, number = packet_number(packet, lane);
+    return packet->instance + (each ? number / each : 0);
+}
+
 /* Packets are read by other threads, long after they were made. */
 static inline void packet_prefetch(const Packet *packet, uint32_t count) {
     size_t bytes = sizeof *packet + FIELD_COUNT * ((count + 15) & ~15U) * sizeof(uint32_t);

@@ -9,9 +9,10 @@ void pass_init(Pass *pass) {
 }
 
 void pass_free(Pass *pass) {
-    Buffer *buffers[] = {&pass->draw_space,   &pass->counter_space, &pass->round_space,
-                         &pass->packet_space, &pass->extent_space,  &pass->bin_batch_space,
-                         &pass->canvas_space, &pass->backend_space};
+    Buffer *buffers[] = {&pass->draw_space,    &pass->sampler_space,   &pass->restart_space,
+                         &pass->counter_space, &pass->round_space,     &pass->packet_space,
+                         &pass->extent_space,  &pass->bin_batch_space, &pass->canvas_space,
+                         &pass->backend_space};
     for (size_t i = 0; i < sizeof buffers / sizeof(Buffer *); i++) buffer_free(buffers[i]);
     arena_free(&pass->arena);
 }
@@ -66,70 +67,35 @@ Worker *pass_worker(Pass *pass, uint32_t thread) {
     return worker;
 }
 
-static Attachment *attach(Pass *pass, uint32_t slot, tw_format format, tw_texture *texture,
-                          tw_load load, tw_store store) {
-    Attachment *attachment = &pass->attachments[slot];
-    *attachment = (Attachment){
-        .format = format,
-        .plane = pass->plane_count,
-        .source = load == TW_LOAD_KEEP ? texture : NULL,
-        .destination = store == TW_STORE_KEEP ? texture : NULL,
-        .resolve = TW_RESOLVE_FIRST_SAMPLE,
-    };
-    pass->plane_count += format_words(format);
-    if (attachment->source) {
-        pass->loaded_slots |= 1U << slot;
-        pass->loaded_planes |= (uint32_t)low_bits(format_words(format)) << attachment->plane;
+void workers_forget_blocks(const Pass *pass) {
+    for (uint32_t thread = 0; thread < pass->threads; thread++) {
+        BlockCache *cache = &pass->workers[thread]->block_cache;
+        memset(cache->tags, 0, sizeof cache->tags);
     }
-    return attachment;
 }
 
-/* As on the chips, the first test that has a direction gives hierarchical Z its own. A preloaded
-   HTILE already has one. */
-static bool keeps_greatest_depth(const tw_pass_desc *desc) {
-    for (uint32_t i = 0; !desc->depth.occlusion && i < desc->draw_count; i++) {
-        const tw_compare test =
-            pipeline_depth_test(desc->draws[i].pipeline) & (TW_COMPARE_LESS | TW_COMPARE_GREATER);
-        if (test == TW_COMPARE_LESS || test == TW_COMPARE_GREATER)
-            return desc->depth.reversed != (test == TW_COMPARE_GREATER);
+static bool stores_into(const Pass *pass, const tw_texture *texture) {
+    for (const Attachment *each = pass->attachments; each < pass->attachments + ATTACHMENT_COUNT;
+         each++) {
+        if (texture_includes(texture, &each->destination) ||
+            texture_includes(texture, &each->sample_destination))
+            return true;
     }
-    return desc->depth.reversed;
+    return false;
 }
 
-static void lay_out_pixels(Pass *pass) {
-    const tw_pass_desc *desc = &pass->desc;
-    memset(pass->attachments, 0, sizeof pass->attachments);
-    memset(pass->clear_words, 0, sizeof pass->clear_words);
-    pass->plane_count = pass->loaded_slots = pass->loaded_planes = 0;
-
-    pass->negates_depth = keeps_greatest_depth(desc);
-    const float far = desc->depth.reversed ? 0 : 1, stencil_clear = desc->stencil.clear,
-                depth_clear = (desc->depth.has_clear ? desc->depth.clear : far) *
-                              (pass->negates_depth ? -1.0F : 1.0F);
-    attach(pass, TW_SLOT_DEPTH, TW_FORMAT_R32F, desc->depth.texture, desc->depth.load,
-           desc->depth.store)
-        ->sign_flip = pass->negates_depth ? 0x80000000U : 0;
-    memcpy(&pass->clear_words[0], &depth_clear, sizeof depth_clear);
-    if (desc->stencil.enabled) {
-        attach(pass, SLOT_STENCIL, TW_FORMAT_R32F, desc->stencil.texture, desc->stencil.load,
-               desc->stencil.store);
-        memcpy(&pass->clear_words[1], &stencil_clear, sizeof stencil_clear);
+bool pass_must_follow(const tw_pass_desc *desc, const Pass *earlier) {
+    for (uint32_t i = 0; i < earlier->draw_count; i++) {
+        if (earlier->draws[i].role & ROLE_EFFECTS) return true;
     }
-    const uint32_t first_color_plane = pass->plane_count;
-    for (uint32_t i = 0; i < TW_MAX_COLORS; i++) {
-        const tw_color_attachment *color = &desc->colors[i];
-        tw_format format = color->texture ? color->texture->format : color->format;
-        pass->kernels->encode_color(format, color->clear, &pass->clear_words[pass->plane_count]);
-        attach(pass, TW_SLOT_COLOR + i, format, color->texture, color->load, color->store)
-            ->resolve = color->resolve;
+    for (uint32_t index = 0; index < desc->draw_count; index++) {
+        const tw_draw *draw = &desc->draws[index];
+        if (draw->pipeline->position_has_side_effects) return true;
+        for (uint32_t i = 0; i < draw->texture_count; i++) {
+            if (stores_into(earlier, draw->textures[i].texture)) return true;
+        }
     }
-    const uint32_t end_of_colors = pass->plane_count;
-    pass->plane_count = first_color_plane;
-    for (uint32_t i = 0; i < TW_MAX_LOCALS; i++) {
-        attach(pass, TW_SLOT_LOCAL + i, desc->locals[i], NULL, TW_LOAD_CLEAR, TW_STORE_DISCARD);
-    }
-    pass->plane_count = max_uint(pass->plane_count, end_of_colors);
-    pass->color_bytes = (pass->plane_count - first_color_plane) * (uint32_t)sizeof(uint32_t);
+    return false;
 }
 
 bool pass_prepare(Pass *pass, const tw_pass_desc *desc, Listener *listener) {
@@ -137,6 +103,8 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc, Listener *listener) {
     pass->settings = *desc->settings;
     pass->desc.settings = &pass->settings;
     pass->screen = box_at(0, 0, desc->width, desc->height);
+    const tw_rect area = desc->area;
+    pass->area = area.width ? box_at(area.x, area.y, area.width, area.height) : pass->screen;
     pass->tiles = grid_over(pass->screen, TILE_SIZE, TILE_SIZE);
     if (!desc->tile_counter_columns) pass->desc.tile_counter_columns = pass->tiles.columns;
     pass->pattern = sample_pattern(desc->samples);
@@ -147,15 +115,11 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc, Listener *listener) {
     pass->fragments_so_far = 0;
     pass->out_of_memory = false;
     pass->arena.round = 0;
-    lay_out_pixels(pass);
+    pass_lay_out_pixels(pass);
     size_t counter_bytes = pass->threads * sizeof(ThreadCounters);
     if (!pass_reserve(pass, &pass->counter_space, counter_bytes, 0)) return false;
     memset(pass->counter_space.data, 0, counter_bytes);
-    /* A cached block's address may by now belong to another texture. */
-    for (uint32_t thread = 0; thread < pass->threads; thread++) {
-        BlockCache *cache = &pass->workers[thread]->block_cache;
-        memset(cache->sources, 0, sizeof cache->sources);
-    }
+    workers_forget_blocks(pass);
     if (!pass_prepare_draws(pass)) return false;
     ANNOUNCE(pass, pass_begins, pass);
     return true;
@@ -164,9 +128,12 @@ bool pass_prepare(Pass *pass, const tw_pass_desc *desc, Listener *listener) {
 void pass_conclude(Pass *pass) {
     ANNOUNCE_PLAIN(pass, pass_ends);
     for (uint32_t slot = 0; slot < ATTACHMENT_COUNT; slot++) {
-        tw_texture *texture = pass->attachments[slot].destination;
-        if (texture)
-            texture->signatures_valid = texture == pass->signature_texture && !pass->out_of_memory;
+        /* Several samples are never signed, so a sample_destination has no signatures to lose. */
+        const tw_texture *texture = pass->attachments[slot].destination.texture;
+        if (texture) {
+            texture->base->signatures_valid =
+                texture->base == pass->signature_texture && !pass->out_of_memory;
+        }
     }
     const ThreadCounters *threads = pass->counter_space.data;
     for (uint32_t thread = 0; thread < pass->threads; thread++) {

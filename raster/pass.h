@@ -6,8 +6,10 @@
 
 #include "raster/arena.h"
 #include "raster/box.h"
+#include "raster/fetch.h"
 #include "raster/jobs.h"
 #include "raster/sample_pattern.h"
+#include "raster/sampler.h"
 #include "tilewright/pass.h"
 
 typedef struct Kernels Kernels;
@@ -20,16 +22,18 @@ enum { SLOT_STENCIL = TW_SLOT_COUNT, ATTACHMENT_COUNT };
    Stored depth is negated if the pass keeps the greatest, so that its tests keep the least, which
    is the direction that hierarchical Z works in. */
 typedef struct Attachment {
-    tw_format format; /* NONE if the slot is unused */
+    tw_format format; /* of its planes, which for depth and stencil is R32F; NONE if it is unused */
     uint32_t plane;   /* the first of its planes */
+    uint32_t texel_bytes; /* of a sample, as a GPU would hold it in memory */
     uint32_t sign_flip;
-    const tw_texture *source; /* to load from, or NULL to clear */
-    tw_texture *destination;  /* to store to, or NULL */
+    /* Each may have no texture. With no source it is cleared. A destination gets resolved pixels,
+       and a sample_destination every sample. */
+    Subresource source, destination, sample_destination;
     tw_resolve resolve;
 } Attachment;
 
 enum { MAX_STROKE_WIDTH = 256 };
-enum { MAX_PLANES = 2 + 2 * TW_MAX_COLORS };
+enum { MAX_PLANES = 2 + MAX_TEXEL_WORDS * TW_MAX_COLORS };
 
 /* What a draw's fragments mean for the others at their samples. */
 enum {
@@ -53,6 +57,10 @@ typedef struct Draw {
     /* Geometry is done in units: one cluster of one instance, or a slice of one if the draw
        amplifies. A draw with several views is that many Draws, and the first has all the units. */
     uint32_t first_unit, slices, slice_triangles;
+    tw_topology topology;
+    uint32_t attribute_count; /* floats a vertex */
+    Fetch fetch;              /* only for vertices from buffers */
+    const Sampler *samplers;
     uint32_t view;
     uint32_t step;
     uint32_t epoch;         /* queued fragments are shaded before a later epoch is rasterized */
@@ -65,8 +73,10 @@ typedef struct Draw {
     uint32_t vertex_vec4s;                /* a post-transform vertex's size, in fours of floats */
     uint32_t writes;                      /* slots */
     uint32_t merged;                      /* those of them whose new value depends on the old */
-    uint32_t planes_read, planes_written; /* a bit for each, by shading and blending */
+    uint32_t blended, combined;           /* those that blend, and that take the logic operation */
+    uint64_t planes_read, planes_written; /* a bit for each, by shading and blending */
     tw_compare depth_test;                /* of depths as the canvas holds them */
+    float depth_step; /* from one stored depth to the next, or 0 if they are floats */
     bool biased, clamps_depth;
     bool shades;       /* its fragment shader runs */
     bool shades_first; /* before the tests */
@@ -90,13 +100,17 @@ typedef struct Pass {
     tw_pass_desc desc;
     tw_settings settings;
     Box screen;
+    Box area; /* the part of the screen that may change */
     Grid tiles;
     const SamplePattern *pattern;
     Attachment attachments[ATTACHMENT_COUNT];
     bool negates_depth;
-    uint32_t plane_count, color_bytes; /* the latter for one sample */
+    float depth_step;
+    uint32_t plane_count, color_planes;
+    uint32_t color_bytes, pixel_bytes; /* of one sample in memory; the second with its depth */
     uint32_t clear_words[MAX_PLANES];
-    uint32_t loaded_slots, loaded_planes; /* a bit for each that has a source */
+    uint32_t loaded_slots;  /* a bit for each that has a source */
+    uint64_t loaded_planes; /* likewise */
     const Draw *draws;                    /* ends with an extra one whose first_unit is the total */
     uint32_t draw_count, step_count;
     const tw_texture *signature_texture; /* whose signatures the pass leaves valid, if any */
@@ -107,12 +121,30 @@ typedef struct Pass {
     atomic_bool out_of_memory;
 
     /* Kept from pass to pass. */
-    Buffer draw_space, counter_space, round_space, packet_space, extent_space, bin_batch_space,
-        canvas_space, backend_space;
+    Buffer draw_space, sampler_space, restart_space, counter_space, round_space, packet_space,
+        extent_space, bin_batch_space, canvas_space, backend_space;
 } Pass;
 
 static inline uint32_t pass_setting(const Pass *pass, tw_setting setting) {
     return pass->settings.value[setting];
+}
+
+static inline tw_format color_format(const tw_color_attachment *color) {
+    const tw_texture *texture = color->texture ? color->texture : color->resolved.texture;
+    return texture ? texture->format : color->format;
+}
+
+/* To the nearest that 16 bits hold, as the kernels do, unless the step is 0. */
+static inline float round_depth(float depth, float step) {
+    return step > 0 ? __builtin_rintf(depth * UINT16_MAX) * step : depth;
+}
+
+static inline bool attachment_is_stored(const Attachment *attachment) {
+    return attachment->destination.texture || attachment->sample_destination.texture;
+}
+
+static inline uint64_t attachment_planes(const Attachment *attachment) {
+    return low_bits(format_words(attachment->format)) << attachment->plane;
 }
 
 /* Whether the pass has nothing more to draw: memory or the fragment budget has run out. */
@@ -148,6 +180,13 @@ static inline tw_compare pipeline_depth_test(const tw_pipeline *pipeline) {
     return pipeline->depth_test ? pipeline->depth_test : TW_COMPARE_LESS;
 }
 
+/* Draws often share one large table of bindings, which is then checked and prepared once. */
+static inline bool draw_has_own_bindings(const tw_pass_desc *desc, uint32_t index) {
+    const tw_draw *draw = &desc->draws[index];
+    return index == 0 || draw->textures != draw[-1].textures ||
+           draw->texture_count != draw[-1].texture_count;
+}
+
 /* An engine's own counter, given the first engine's. */
 static inline tw_counter engine_counter(tw_counter first, uint32_t engine) {
     return first + engine * (TW_COUNTER_ENGINE1_QUADS - TW_COUNTER_ENGINE0_QUADS);
@@ -171,7 +210,15 @@ void pass_free(Pass *pass);
  * may be NULL. */
 TW_MUST_CHECK bool pass_prepare(Pass *pass, const tw_pass_desc *desc, Listener *listener);
 
+void pass_lay_out_pixels(Pass *pass);
 TW_MUST_CHECK bool pass_prepare_draws(Pass *pass);
+
+/* Whether the geometry of a valid pass must wait for the fragments of an earlier one, because a
+   vertex shader or a vertex buffer could share memory with them. */
+bool pass_must_follow(const tw_pass_desc *desc, const Pass *earlier);
+
+/* Empties the workers' caches of decoded blocks, whose addresses may by now hold other texels. */
+void workers_forget_blocks(const Pass *pass);
 
 /* Adds up the counters and recycles the pass's geometry. */
 void pass_conclude(Pass *pass);

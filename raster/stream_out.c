@@ -19,9 +19,10 @@ static void stream_cluster(Unit *unit, const Cluster *cluster) {
     unit_vertex_batch(unit, cluster, &batch);
     batch.out = worker->geometry.varyings;
     shader->position(&batch);
+    unit_prepare_varyings(unit, &batch, NULL);
     batch.out += 4;
     if (shader->varyings) shader->varyings(&batch);
-    worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->desc->mesh->topology] +=
+    worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->topology] +=
         cluster->triangle_count;
     worker->counters[TW_COUNTER_POSITIONS_SHADED] += batch.count;
     worker->counters[TW_COUNTER_VARYINGS_SHADED] += shader->varyings ? batch.count : 0;
@@ -66,7 +67,7 @@ void stream_out(Pass *pass, tw_mesh *mesh) {
         pass->out_of_memory = true;
         return;
     }
-    mesh->topology = pass->draws->desc->mesh->topology;
+    mesh->topology = pass->draws->topology;
     mesh->attribute_count = floats;
     for (uint32_t unit = 0; unit < units; unit++) {
         for (const StreamedCluster *each = lists[unit]; each; each = each->next) {

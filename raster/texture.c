@@ -5,103 +5,213 @@
 
 #include "raster/allocate.h"
 #include "raster/codecs/codecs.h"
+#include "tilewright/lanes.h"
 
-static bool store_blocks(tw_texture *texture, const tw_texture_desc *desc) {
-    size_t block_bytes = texture->block_bytes = codec_block_bytes(desc->compression);
-    for (uint32_t level = 0; level < texture->level_count; level++) {
-        uint32_t blocks =
-            divide_up(level_size(desc->width, level), desc->compression.block_width) *
-            divide_up(level_size(desc->height, level), desc->compression.block_height);
-        texture->level_start[level + 1] = texture->level_start[level] + (int32_t)blocks;
-    }
-    const int32_t *start = texture->level_start;
-    texture->storage = allocate_aligned((size_t)start[texture->level_count] * block_bytes);
-    if (!texture->storage) return false;
-    for (uint32_t level = 0; level < texture->level_count; level++) {
-        memcpy((uint8_t *)texture->storage + (size_t)start[level] * block_bytes,
-               desc->levels[level], (size_t)(start[level + 1] - start[level]) * block_bytes);
-    }
-    return true;
+static bool has_border(const tw_texture *texture) {
+    return !texture->compression.codec && texture->shape != TW_SHAPE_BUFFER;
 }
 
-static bool store_texels(tw_texture *texture, const tw_texture_desc *desc) {
-    int32_t end = 16; /* the first row's left border needs room before it */
-    for (uint32_t level = 0; level < texture->level_count; level++) {
-        int32_t stride = ROW_STRIDE((int32_t)level_size(desc->width, level));
-        texture->level_start[level] = end + stride;
-        end += stride * ((int32_t)level_size(desc->height, level) + 2);
-    }
-    size_t texel_bytes = texture->texel_words * sizeof(uint32_t);
-    texture->storage = allocate_aligned((size_t)end * texel_bytes);
-    if (!texture->storage) return false;
-    if (desc->level_count == 0) memset(texture->storage, 0, (size_t)end * texel_bytes);
-    for (uint32_t level = 0; level < desc->level_count; level++) {
-        uint32_t width = level_size(desc->width, level);
-        tw_pixels source = {(void *)desc->levels[level], width * texel_bytes, width,
-                            level_size(desc->height, level), texture->format};
-        texture_copy_in(texture, level, 0, 0, &source);
-    }
-    if (desc->generate_mipmaps) texture_generate_mipmaps(texture);
-    return true;
+static uint32_t row_elements(const tw_texture *texture, uint32_t level) {
+    const uint32_t columns = divide_up(level_size(texture->width, level), element_width(texture));
+    return has_border(texture) ? ROW_STRIDE(columns) : columns;
 }
 
-tw_texture *texture_build(const tw_texture_desc *desc) {
-    tw_texture *texture = calloc(1, sizeof *texture);
-    if (!texture) return NULL;
-    uint32_t full_chain = full_level_count(desc->width, desc->height);
+Subresource texture_subresource(const tw_texture *texture, uint32_t level, uint32_t layer) {
+    const ptrdiff_t bytes = texture->element_bytes, stride = texture->sample_stride[level];
+    return (Subresource){
+        .texture = texture,
+        .level = texture->first_level + level,
+        .layer = texture->first_layer + layer,
+        .width = divide_up(level_size(texture->width, level), element_width(texture)),
+        .height = divide_up(level_size(texture->height, level), element_height(texture)),
+        .first = texture->storage +
+                 (texture->level_start[level] + stride * layer * texture->samples) * bytes,
+        .row_bytes = row_elements(texture, level) * bytes,
+        .sample_bytes = stride * bytes,
+    };
+}
+
+bool texture_includes(const tw_texture *texture, const Subresource *image) {
+    return image->texture && image->texture->base == texture->base &&
+           image->level - texture->first_level < texture->level_count &&
+           image->layer - texture->first_layer < texture->layers;
+}
+
+size_t texture_lay_out(tw_texture *texture, const tw_texture_desc *desc) {
     *texture = (tw_texture){
         .width = desc->width,
         .height = desc->height,
-        .level_count = desc->generate_mipmaps ? full_chain : max_uint(desc->level_count, 1),
+        .level_count = desc->generate_mipmaps ? full_level_count(desc->width, desc->height)
+                                              : max_uint(desc->level_count, 1),
+        .layers = desc->layers,
+        .samples = desc->samples,
+        .shape = desc->shape,
         .format = desc->format,
         .compression = desc->compression,
-        .texel_words = format_words(desc->format),
+        .element_bytes = desc->compression.codec ? codec_block_bytes(desc->compression)
+                                                 : format_bytes(desc->format),
+        .base = texture,
     };
-    texture->identity = new_identity(texture);
-    if (desc->compression.codec ? store_blocks(texture, desc) : store_texels(texture, desc)) {
-        return texture;
+    const uint32_t border = has_border(texture);
+    uint64_t end = border * 16; /* the first row's left border needs room before it */
+    for (uint32_t level = 0; level < texture->level_count; level++) {
+        const tw_extent extent = texture_extent(texture, level);
+        const uint64_t row = row_elements(texture, level), start = end + border * row,
+                       stride =
+                           row * (divide_up(extent.height, element_height(texture)) + 2 * border);
+        end += stride * extent.layers * extent.samples;
+        /* The kernels count in words, or in texels where those are smaller. */
+        if (end * divide_up(texture->element_bytes, 4) > INT32_MAX) return 0;
+        texture->level_start[level] = (int32_t)start;
+        texture->sample_stride[level] = (int32_t)stride;
     }
-    texture_free(texture);
-    return NULL;
+    return (size_t)end * texture->element_bytes;
+}
+
+static void fill_level(const tw_texture *texture, uint32_t level, const uint8_t *rows) {
+    for (uint32_t layer = 0; layer < texture_extent(texture, level).layers; layer++) {
+        const Subresource image = texture_subresource(texture, level, layer);
+        const size_t row_bytes = (size_t)image.width * texture->element_bytes;
+        subresource_copy_in(&image, 0, box_at(0, 0, image.width, image.height),
+                            rows + layer * row_bytes * image.height, row_bytes);
+    }
+}
+
+tw_texture *texture_build(const tw_texture_desc *desc) {
+    tw_texture *texture = malloc(sizeof *texture);
+    if (!texture) return NULL;
+    const size_t bytes = texture_lay_out(texture, desc);
+    const uint32_t given_levels = desc->levels[0] ? desc->level_count : 0;
+    texture->identity = new_identity(texture);
+    texture->owns_storage = !desc->memory;
+    texture->storage = desc->memory ? desc->memory : allocate_aligned(bytes);
+    if (!texture->storage) {
+        free(texture);
+        return NULL;
+    }
+    if (!given_levels && !desc->memory) memset(texture->storage, 0, bytes);
+    for (uint32_t level = 0; level < given_levels; level++)
+        fill_level(texture, level, desc->levels[level]);
+    if (desc->generate_mipmaps) texture_generate_mipmaps(texture);
+    return texture;
+}
+
+tw_texture texture_view(const tw_texture *parent, const tw_texture_view_desc *desc) {
+    tw_texture view = {
+        .width = level_size(parent->width, desc->first_level),
+        .height = level_size(parent->height, desc->first_level),
+        .level_count = desc->level_count,
+        .layers = desc->layer_count,
+        .samples = parent->samples,
+        .shape = desc->shape,
+        .format = desc->format,
+        .compression = parent->compression,
+        .element_bytes = parent->element_bytes,
+        .storage = parent->storage,
+        .base = parent->base,
+        .first_level = parent->first_level + desc->first_level,
+        .first_layer = parent->first_layer + desc->first_layer,
+    };
+    for (uint32_t k = 0; k < 4; k++)
+        view.swizzle[k] = desc->swizzle[k] == TW_SWIZZLE_R + k ? TW_SWIZZLE_SAME : desc->swizzle[k];
+    for (uint32_t level = 0; level < view.level_count; level++) {
+        const int32_t stride = view.sample_stride[level] =
+            parent->sample_stride[desc->first_level + level];
+        view.level_start[level] = parent->level_start[desc->first_level + level] +
+                                   stride * (int32_t)(desc->first_layer * parent->samples);
+    }
+    return view;
 }
 
 void texture_free(tw_texture *texture) {
-    free(texture->storage);
+    if (texture->owns_storage) free(texture->storage);
     free(texture->signatures);
     free(texture);
 }
 
-void texture_copy_in(tw_texture *texture, uint32_t level, uint32_t x, uint32_t y,
-                     const tw_pixels *source) {
-    size_t words = texture->texel_words;
-    for (uint32_t row = 0; row < source->height; row++) {
-        memcpy(texture_row(texture, level, (int32_t)(y + row)) + x * words,
-               (const uint8_t *)source->data + row * source->row_bytes,
-               source->width * words * sizeof(uint32_t));
+void subresource_copy_in(const Subresource *image, uint32_t sample, Box box, const void *rows,
+                         size_t row_bytes) {
+    for (int32_t y = box.top; y <= box.bottom; y++) {
+        memcpy(subresource_at(image, sample, box.left, y),
+               (const uint8_t *)rows + (size_t)(y - box.top) * row_bytes,
+               (size_t)box_width(box) * image->texture->element_bytes);
     }
-    texture_refresh_border(texture, level, box_at(x, y, source->width, source->height));
+    subresource_refresh_border(image, box);
+    texture_drop_signatures(image->texture);
 }
 
 /* Copies the changed part of row `from` to row `to`, and its ends to the opposite borders. */
-static void wrap_row(tw_texture *texture, uint32_t level, Box changed, int32_t from, int32_t to) {
-    const ptrdiff_t words = texture->texel_words, width = level_size(texture->width, level);
-    const size_t texel_bytes = (size_t)words * sizeof(uint32_t);
-    const uint32_t *source = texture_row(texture, level, from);
-    uint32_t *row = texture_row(texture, level, to);
+static void wrap_row(const Subresource *image, Box changed, int32_t from, int32_t to) {
+    const int32_t width = (int32_t)image->width;
+    const size_t bytes = image->texture->element_bytes;
     if (from != to) {
-        memcpy(row + changed.left * words, source + changed.left * words,
-               box_width(changed) * texel_bytes);
+        memcpy(subresource_at(image, 0, changed.left, to),
+               subresource_at(image, 0, changed.left, from), box_width(changed) * bytes);
     }
-    if (changed.left == 0) memcpy(row + width * words, source, texel_bytes);
-    if (changed.right == width - 1) memcpy(row - words, source + (width - 1) * words, texel_bytes);
+    if (changed.left == 0)
+        memcpy(subresource_at(image, 0, width, to), subresource_at(image, 0, 0, from), bytes);
+    if (changed.right == width - 1) {
+        memcpy(subresource_at(image, 0, -1, to), subresource_at(image, 0, width - 1, from), bytes);
+    }
 }
 
-void texture_refresh_border(tw_texture *texture, uint32_t level, Box changed) {
-    const int32_t height = (int32_t)level_size(texture->height, level);
-    if (changed.left == 0 || changed.right + 1 == (int32_t)level_size(texture->width, level)) {
-        for (int32_t y = changed.top; y <= changed.bottom; y++)
-            wrap_row(texture, level, changed, y, y);
+void subresource_refresh_border(const Subresource *image, Box changed) {
+    /* Several samples are never filtered, so nothing reads their borders. */
+    if (!has_border(image->texture) || image->texture->samples > 1) return;
+    const int32_t height = (int32_t)image->height;
+    if (changed.left == 0 || changed.right + 1 == (int32_t)image->width) {
+        for (int32_t y = changed.top; y <= changed.bottom; y++) wrap_row(image, changed, y, y);
     }
-    if (changed.top == 0) wrap_row(texture, level, changed, 0, height);
-    if (changed.bottom == height - 1) wrap_row(texture, level, changed, height - 1, -1);
+    if (changed.top == 0) wrap_row(image, changed, 0, height);
+    if (changed.bottom == height - 1) wrap_row(image, changed, height - 1, -1);
+}
+
+void texture_written(const tw_texture *texture) {
+    texture_drop_signatures(texture);
+    for (uint32_t level = 0; level < texture->level_count; level++) {
+        for (uint32_t layer = 0; layer < texture_extent(texture, level).layers; layer++) {
+            const Subresource image = texture_subresource(texture, level, layer);
+            subresource_refresh_border(&image, box_at(0, 0, image.width, image.height));
+        }
+    }
+}
+
+/* Calls a function with the size of a texel as a constant, so that its loop is vectorized. */
+#define WITH_CONSTANT_SIZE(function, texels, bytes, ...) \
+    ((bytes) == 1   ? function(texels, 1, __VA_ARGS__) \
+     : (bytes) == 2 ? function(texels, 2, __VA_ARGS__) \
+     : (bytes) == 4 ? function(texels, 4, __VA_ARGS__) \
+     : (bytes) == 8 ? function(texels, 8, __VA_ARGS__) \
+                    : function(texels, 16, __VA_ARGS__))
+
+TW_INLINE void unpack(const uint8_t *restrict texels, size_t bytes, size_t count,
+                      uint32_t *restrict planes, size_t plane_words) {
+    TW_EACH_OF (i, count) {
+        uint16_t half;
+        if (bytes == 2) memcpy(&half, texels + i * 2, 2);
+        if (bytes < 4) planes[i] = bytes == 2 ? half : texels[i];
+        for (size_t w = 0; w < bytes / 4; w++)
+            memcpy(planes + w * plane_words + i, texels + i * bytes + w * 4, 4);
+    }
+}
+
+TW_INLINE void pack(uint8_t *restrict texels, size_t bytes, size_t count,
+                    const uint32_t *restrict planes, size_t plane_words) {
+    TW_EACH_OF (i, count) {
+        const uint16_t half = (uint16_t)planes[i];
+        if (bytes == 1) texels[i] = (uint8_t)half;
+        if (bytes == 2) memcpy(texels + i * 2, &half, 2);
+        for (size_t w = 0; w < bytes / 4; w++)
+            memcpy(texels + i * bytes + w * 4, planes + w * plane_words + i, 4);
+    }
+}
+
+void unpack_texels(const void *texels, uint32_t texel_bytes, size_t count, uint32_t *planes,
+                   size_t plane_words) {
+    WITH_CONSTANT_SIZE(unpack, texels, texel_bytes, count, planes, plane_words);
+}
+
+void pack_texels(void *texels, uint32_t texel_bytes, size_t count, const uint32_t *planes,
+                 size_t plane_words) {
+    WITH_CONSTANT_SIZE(pack, texels, texel_bytes, count, planes, plane_words);
 }

@@ -1,8 +1,13 @@
-/* How textures lie in memory. An uncompressed level is rows of texels inside a border one texel
-   wide that repeats the opposite edge. So a bilinear footprint is always two pairs of neighbors,
-   one row apart, in every wrap mode. Rows start on a cache line. */
+/* How textures lie in memory: level after level, in each layer after layer, and in each of those
+   sample after sample. An uncompressed sample is rows of texels inside a border one texel wide that
+   repeats the opposite edge. So a bilinear footprint is always two pairs of neighbors, one row
+   apart, in every wrap mode. Rows of 4-byte texels start on a cache line.
+
+   An element is a texel, or a block if the texture is compressed. */
 #ifndef RASTER_TEXTURE_H
 #define RASTER_TEXTURE_H
+
+#include <stdatomic.h>
 
 #include "raster/box.h"
 #include "raster/format.h"
@@ -14,23 +19,27 @@ typedef struct TileSignature {
     uint64_t inputs; /* of the layers that it was composed from; 0 if it was not */
 } TileSignature;
 
+enum { CUBE_FACES = 6 };
+
 struct tw_texture {
-    uint64_t identity; /* for the memory model */
-    uint32_t width, height, level_count;
+    uint32_t width, height, level_count, layers, samples;
+    tw_shape shape;
     tw_format format;
     tw_compression compression;
-    uint32_t texel_words, block_bytes; /* the one if it is uncompressed, the other if not */
-    /* Where each level's first texel is, in texels; for a compressed texture, in blocks. */
-    int32_t level_start[16];
-    void *storage;
-    TileSignature *signatures; /* allocated by the first Bifrost pass that stores to it */
-    bool signatures_valid;
-};
+    uint32_t element_bytes;
+    /* For each level, in elements: where its first is, and how far one sample is from the next. */
+    int32_t level_start[16], sample_stride[16];
+    uint8_t *storage;
+    tw_swizzle swizzle[4];
+    tw_texture *base; /* the one that a view shows; any other texture is its own */
+    uint32_t first_level, first_layer;
 
-/* Whether its channels are integers that stand evenly for 0 to 1. */
-static inline bool format_is_unorm(tw_format format) {
-    return format == TW_FORMAT_RGBA8 || format == TW_FORMAT_RGB10_A2;
-}
+    /* Only a base has the rest. */
+    uint64_t identity; /* for the memory model */
+    bool owns_storage;
+    TileSignature *signatures; /* allocated by the first Bifrost pass that stores to it */
+    atomic_bool signatures_valid;
+};
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) {
     return size >> level ? size >> level : 1;
@@ -40,27 +49,79 @@ static inline uint32_t full_level_count(uint32_t width, uint32_t height) {
     return floor_log2(width | height) + 1;
 }
 
+static inline tw_extent texture_extent(const tw_texture *texture, uint32_t level) {
+    return (tw_extent){level_size(texture->width, level), level_size(texture->height, level),
+                       level_size(texture->layers, texture->shape == TW_SHAPE_3D ? level : 0),
+                       texture->samples};
+}
+
+/* The texels that an element covers. */
+static inline uint32_t element_width(const tw_texture *texture) {
+    return texture->compression.codec ? texture->compression.block_width : 1;
+}
+
+static inline uint32_t element_height(const tw_texture *texture) {
+    return texture->compression.codec ? texture->compression.block_height : 1;
+}
+
 /* Texels from one row to the next. It is a macro so that it serves wide types too. */
 #define ROW_STRIDE(width) (((width) + 2 + 15) >> 4 << 4)
 
-/* Rows -1 and `height` exist, and so do texels -1 and `width` of a row. */
-static inline uint32_t *texture_row(const tw_texture *texture, uint32_t level, int32_t y) {
-    ptrdiff_t stride = ROW_STRIDE((int32_t)level_size(texture->width, level));
-    return (uint32_t *)texture->storage +
-           (texture->level_start[level] + y * stride) * (ptrdiff_t)texture->texel_words;
+/* One level and layer of a texture, with all its samples. */
+typedef struct Subresource {
+    const tw_texture *texture; /* NULL if there is none */
+    uint32_t level, layer;     /* counted in its base */
+    uint32_t width, height;    /* in elements */
+    uint8_t *first;
+    ptrdiff_t row_bytes, sample_bytes;
+} Subresource;
+
+Subresource texture_subresource(const tw_texture *texture, uint32_t level, uint32_t layer);
+
+/* Where there is a border, rows -1 and `height` exist, and so do texels -1 and `width` of a row. */
+static inline uint8_t *subresource_at(const Subresource *image, uint32_t sample, int32_t x,
+                                      int32_t y) {
+    return image->first + sample * image->sample_bytes + y * image->row_bytes +
+           x * (ptrdiff_t)image->texture->element_bytes;
 }
 
-/* The description must be valid, with its format filled in. NULL when memory runs out. */
+/* Whether a texture or a view includes the subresource. */
+bool texture_includes(const tw_texture *texture, const Subresource *image);
+
+/* Whoever changes texels calls this afterwards. Separate boxes touch separate memory. */
+void subresource_refresh_border(const Subresource *image, Box changed);
+
+/* And this, unless the texels are tiles that Bifrost has signed. Any thread may. */
+static inline void texture_drop_signatures(const tw_texture *texture) {
+    if (atomic_load_explicit(&texture->base->signatures_valid, memory_order_relaxed))
+        atomic_store_explicit(&texture->base->signatures_valid, false, memory_order_relaxed);
+}
+
+/* Does both, for all of a texture. */
+void texture_written(const tw_texture *texture);
+
+/* Copies rows of elements into a box of one sample, and does both for it. */
+void subresource_copy_in(const Subresource *image, uint32_t sample, Box box, const void *rows,
+                         size_t row_bytes);
+
+/* Between packed texels and planes of words that lie `plane_words` apart. */
+void unpack_texels(const void *texels, uint32_t texel_bytes, size_t count, uint32_t *planes,
+                   size_t plane_words);
+void pack_texels(void *texels, uint32_t texel_bytes, size_t count, const uint32_t *planes,
+                 size_t plane_words);
+
+/* These take descriptions that are valid, with their defaults filled in. */
+
+/* Fills in all but the storage, and returns its size; 0 if offsets of 32 bits cannot span it. */
+size_t texture_lay_out(tw_texture *texture, const tw_texture_desc *desc);
+
+tw_texture texture_view(const tw_texture *parent, const tw_texture_view_desc *desc);
+
+/* NULL when memory runs out. */
 tw_texture *texture_build(const tw_texture_desc *desc);
 void texture_free(tw_texture *texture);
 
-void texture_copy_in(tw_texture *texture, uint32_t level, uint32_t x, uint32_t y,
-                     const tw_pixels *source);
-
-/* Whoever changes texels calls this afterwards. Separate boxes touch separate memory. */
-void texture_refresh_border(tw_texture *texture, uint32_t level, Box changed);
-
 /* Fills every level after the first from the one before it. */
-void texture_generate_mipmaps(tw_texture *texture);
+void texture_generate_mipmaps(const tw_texture *texture);
 
 #endif

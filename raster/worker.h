@@ -36,6 +36,18 @@ typedef struct ClusterBuilder {
     uint32_t vertex_count, triangle_count;
 } ClusterBuilder;
 
+enum { VERTEX_TABLE_ENTRIES = 4096 };
+
+/* A cluster that is being cut from buffers. */
+typedef struct FetchScratch {
+    _Alignas(CACHE_LINE) uint32_t ids[2][CLUSTER_VERTICES + 16]; /* the vertex and the instance */
+    uint32_t triangles[CLUSTER_TRIANGLES + 16];
+    uint32_t corners[3 * UNIT_PRIMITIVES]; /* the indices of the unit's primitives, as a list */
+    /* By an index's low bits: the index, over its number in the cluster plus 1. All are 0 between
+       clusters. */
+    uint64_t seen[VERTEX_TABLE_ENTRIES];
+} FetchScratch;
+
 typedef struct GeometryScratch {
     tw_lanes
         position[TW_OUT_COUNT]; /* as the shader wrote it, when views transform it into `clip` */
@@ -52,6 +64,8 @@ typedef struct GeometryScratch {
     TriangleList assembled, survivors;
     tw_lanes levels;
     ClusterBuilder tessellated, amplified;
+    FetchScratch fetch;
+    TextureUnit textures;
     float emitted[TW_MAX_AMPLIFICATION][3][TW_MAX_ATTRIBUTES];
 } GeometryScratch;
 
@@ -127,9 +141,9 @@ typedef struct QuadSource {
 
 enum { WEIGHT_ONE = 1 << 14 };
 
-/* Where each lane's bilinear footprint lies in each of its two mip levels. Filtering a plain
-   texture needs offsets into its storage. A compressed texture and a listener need the top left
-   texel's column, row and level instead, so find_footprints gives one form or the other. */
+/* Where each lane's bilinear footprint lies in each of its two mip levels. A sampler that works
+   `by_texel`, and a listener, need the top left texel's column, row, level and slice. Others need
+   offsets into the texture's storage, so find_footprints gives one form or the other. */
 typedef struct Footprints {
     union {
         _Alignas(CACHE_LINE) int32_t upper[2][TW_BATCH_LANES]; /* the upper row's left texel */
@@ -140,6 +154,8 @@ typedef struct Footprints {
         int32_t y[2][TW_BATCH_LANES];
     };
     int32_t level[2][TW_BATCH_LANES];
+    int32_t slice[2][TW_BATCH_LANES];    /* the layer times the number of samples, plus the sample */
+    int32_t far_weight[TW_BATCH_LANES]; /* the second level's share */
     uint32_t weights[2][2][TW_BATCH_LANES]; /* [level][row]: left | right << 16; all add to 2^14 */
     uint64_t second_level;                  /* a bit for each vector that needs it */
 } Footprints;
@@ -148,8 +164,8 @@ enum { BLOCK_CACHE_ENTRIES = 2048 };
 
 /* Decoded blocks of compressed textures. */
 typedef struct BlockCache {
-    const uint8_t *sources[BLOCK_CACHE_ENTRIES];
-    uint32_t texels[BLOCK_CACHE_ENTRIES][CODEC_MAX_BLOCK_TEXELS];
+    uint64_t tags[BLOCK_CACHE_ENTRIES]; /* the address, and the format in its highest bits */
+    uint32_t words[BLOCK_CACHE_ENTRIES][CODEC_MAX_BLOCK_TEXELS];
 } BlockCache;
 
 typedef struct ShadingScratch {
@@ -157,7 +173,6 @@ typedef struct ShadingScratch {
     tw_lanes shares[2]; /* of the second and the third corner, corrected for perspective */
 
     tw_lanes out[TW_SLOT_COUNT][4], stored[TW_SLOT_COUNT][4];
-    Footprints footprints;
     const Draw *draw;
     uint32_t source_count, quad_count;
     QuadSource sources[BATCH_QUADS];
@@ -203,7 +218,8 @@ struct Worker {
     Buffer canvas_space, backend_space;
     RasterLists lists;
     Setup setup;
-    _Alignas(CACHE_LINE) uint32_t resolved[2][TILE_PIXELS]; /* [word][row][column] */
+    _Alignas(CACHE_LINE) uint32_t resolved[MAX_TEXEL_WORDS][TILE_PIXELS]; /* [word][row][column] */
+    Footprints footprints;
     ShadingScratch shading;
     GeometryScratch geometry;
     _Alignas(CACHE_LINE) uint8_t
@@ -222,7 +238,7 @@ void observe_entry(const Worker *worker, Fragments *entry, uint32_t pixels, tw_f
 void announce_triangles(const Pass *pass, const Packet *packet, uint64_t lanes);
 void announce_tests(const Worker *worker, uint32_t first);
 void announce_shading(const Worker *worker);
-void announce_texels(const Worker *worker, const tw_lookup *lookups, uint32_t count);
+void announce_texels(const TextureUnit *unit, const tw_lookup *lookups, uint32_t count);
 
 static inline uint32_t *worker_tile(const Worker *worker, uint32_t position) {
     return worker->tiles[pass_tile_index(worker->pass, position_x(position), position_y(position))]

@@ -26,13 +26,12 @@ static TexelPair span_at(float coordinate, uint32_t size, tw_wrap wrap, tw_filte
     return span;
 }
 
-static uint32_t texel_at(const tw_texture *texture, uint32_t x, uint32_t y, DecodedBlock *block) {
+static uint32_t texel_at(const Subresource *image, uint32_t x, uint32_t y, DecodedBlock *block) {
+    const tw_texture *texture = image->texture;
     const tw_compression compression = texture->compression;
-    if (!compression.codec) return texture_row(texture, 0, (int32_t)y)[x];
-    const uint32_t width = compression.block_width, height = compression.block_height;
-    const size_t index = (size_t)texture->level_start[0] +
-                         (size_t)(y / height) * divide_up(texture->width, width) + x / width;
-    const uint8_t *source = (const uint8_t *)texture->storage + index * texture->block_bytes;
+    const uint32_t width = element_width(texture), height = element_height(texture);
+    const uint8_t *source = subresource_at(image, 0, (int32_t)(x / width), (int32_t)(y / height));
+    if (!compression.codec) return *(const uint32_t *)source;
     if (block->source != source)
         codec_decode_block(compression, texture->format, source, block->texels);
     block->source = source;
@@ -44,9 +43,10 @@ static float alpha_at(const tw_binding *binding, float u, float v, DecodedBlock 
     const tw_sampler *sampler = &binding->sampler;
     const TexelPair x = span_at(u, texture->width, sampler->wrap_u, sampler->magnify),
                     y = span_at(v, texture->height, sampler->wrap_v, sampler->magnify);
+    const Subresource image = texture_subresource(texture, 0, 0);
     float alphas[4];
     for (int k = 0; k < 4; k++)
-        alphas[k] = (float)(texel_at(texture, x.texels[k % 2], y.texels[k / 2], block) >> 24);
+        alphas[k] = (float)(texel_at(&image, x.texels[k % 2], y.texels[k / 2], block) >> 24);
     const float upper = alphas[0] + (alphas[1] - alphas[0]) * x.share,
                 lower = alphas[2] + (alphas[3] - alphas[2]) * x.share;
     return (upper + (lower - upper) * y.share) / 255;

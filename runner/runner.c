@@ -110,14 +110,23 @@ tw_counters *runner_begin_frame(PassRunner *runner, const tw_texture *picture, u
                : NULL;
 }
 
-/* The pixels of the first texture attached. Without one there is only the size. */
-static tw_pixels first_attachment(const tw_pass_desc *pass) {
-    const tw_texture *texture = pass->depth.texture ? pass->depth.texture : pass->stencil.texture;
+/* The first texture attached, and the size of the pass. Without one there is only the size. */
+static tw_region first_attachment(const tw_pass_desc *pass) {
+    tw_subresource first = {pass->stencil.texture, pass->stencil.level, pass->stencil.layer};
+    if (pass->depth.texture)
+        first = (tw_subresource){pass->depth.texture, pass->depth.level, pass->depth.layer};
     for (int i = TW_MAX_COLORS; i--;) {
-        if (pass->colors[i].texture) texture = pass->colors[i].texture;
+        const tw_color_attachment *color = &pass->colors[i];
+        if (color->texture) first = (tw_subresource){color->texture, color->level, color->layer};
+        if (color->resolved.texture) first = color->resolved;
     }
-    return texture ? tw_texture_pixels(texture, 0)
-                   : (tw_pixels){.width = pass->width, .height = pass->height};
+    const tw_extent extent = tw_texture_extent(first.texture, first.level);
+    return (tw_region){first.texture,
+                       first.level,
+                       .layer = first.layer,
+                       .width = pass->width ? pass->width : extent.width,
+                       .height = pass->height ? pass->height : extent.height,
+                       .layers = 1};
 }
 
 static PassResult *add_result(PassRunner *runner) {
@@ -139,12 +148,13 @@ static void forward_event(void *user, const tw_fragment_event *event) {
 }
 
 /* A later pass may draw over the attachment, so the picture is a copy. */
-static bool keep_pixels(Frame *frame, PassResult *result, const tw_pixels *attachment,
+static bool keep_pixels(PassRunner *runner, PassResult *result, const tw_region *attachment,
                         tw_error *error) {
+    Frame *frame = current_frame(runner);
     free(frame->watched_pixels);
     frame->watched_pixels = calloc((size_t)result->width * result->height, 4);
     if (!frame->watched_pixels) return TW_OUT_OF_MEMORY(error);
-    if (attachment->data) display_convert(attachment, frame->watched_pixels);
+    if (attachment->texture && !display_convert(runner->context, attachment, frame->watched_pixels, error)) return false;
     result->pixels = (tw_pixels){frame->watched_pixels, (size_t)result->width * 4, result->width,
                                  result->height, TW_FORMAT_RGBA8_SRGB};
     return true;
@@ -186,7 +196,7 @@ bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass, tw_erro
     pass.in_order = runner->watch.in_order;
     if (info.role == PASS_UNCOUNTED) return tw_pass_submit(runner->context, &pass, error);
 
-    const tw_pixels attachment = first_attachment(&pass);
+    const tw_region attachment = first_attachment(&pass);
     const PassResult *whole = &frame->result.whole;
     const bool placed = info.role != PASS_OFF_PICTURE;
     REQUIRE(attachment.width && attachment.height, "the pass '%s' has no size", info.label);
@@ -196,7 +206,7 @@ bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass, tw_erro
             "the pass '%s' does not lie on whole tiles of the picture", info.label);
     PassResult *result = add_result(runner);
     if (!result) return TW_OUT_OF_MEMORY(error);
-    *result = new_result(runner, info.label, attachment, pass.samples);
+    *result = new_result(runner, info.label, (tw_pixels){.width = attachment.width, .height = attachment.height}, pass.samples);
     pass.counters = &result->counters;
     pass.memory = result->modeled ? runner->memory : NULL;
     bool done;
@@ -204,7 +214,7 @@ bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass, tw_erro
         done = begin_watching(runner, result, error) &&
                submit_watched(runner, (PassInfo){0}, &pass, &settings, result, error);
         tw_context_finish(runner->context);
-        done = done && keep_pixels(frame, result, &attachment, error);
+        done = done && keep_pixels(runner, result, &attachment, error);
     } else if (!frame->result.watched && placed) {
         done = submit_watched(runner, info, &pass, &settings, whole, error);
     } else {

@@ -53,7 +53,7 @@ static void reflect_environment(const tw_fragment_batch *batch, const FrameUnifo
         v[i] = tw_fma(point.y, 0.5F, 0.5F);
         level[i] = lanes->finish[ROUGHNESS][i] * (ENVIRONMENT_LEVELS - 1);
     }
-    batch->sample(batch, &(tw_coordinates){u, v, NULL, NULL, level},
+    batch->sample(batch, &(tw_coordinates){u, v, .level = level},
                   &(tw_lookup){(uint32_t)surface->environment, TW_RGBA, texel}, 1);
     tw_vec3 factors[HARMONICS];
     memcpy(factors, frame->irradiance, sizeof factors);

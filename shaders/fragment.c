@@ -121,7 +121,7 @@ static void blur_behind(const tw_fragment_batch *batch, const DrawUniforms *unif
             u[i] = tw_fma(taps[tap][0], spread, x[i]) * pixel_width;
             v[i] = tw_fma(taps[tap][1], spread, y[i]) * pixel_height;
         }
-        batch->sample(batch, &(tw_coordinates){u, v, NULL, NULL, level},
+        batch->sample(batch, &(tw_coordinates){u, v, .level = level},
                       &(tw_lookup){(uint32_t)uniforms->surface->backdrop, TW_RGBA, texel}, 1);
         for (int k = 0; k < 4; k++) {
             TW_EACH_LANE (i, batch) sum[k][i] += texel[k][i];

@@ -8,6 +8,6 @@ void SHADER(copy_texture)(const tw_fragment_batch *batch) {
         u[i] = (x[i] - place.x) / place.width;
         v[i] = (y[i] - place.y) / place.height;
     }
-    batch->sample(batch, &(tw_coordinates){u, v, u, v, NULL},
+    batch->sample(batch, &(tw_coordinates){.u = u, .v = v},
                   &(tw_lookup){0, TW_RGBA, batch->out[TW_SLOT_COLOR]}, 1);
 }

@@ -53,7 +53,7 @@ static void sample_with(const tw_fragment_batch *batch, const ShaderMaterial *su
             TW_EACH_LANE (i, batch)
                 moved[k][i] = tw_fma(u[i], from_u, tw_fma(v[i], from_v, offset));
         }
-        at = (tw_coordinates){moved[0], moved[1], moved[2], moved[3], NULL};
+        at = (tw_coordinates){moved[0], moved[1], .level_u = moved[2], .level_v = moved[3]};
     }
     batch->sample(batch, &at, lookups, count);
 }

@@ -19,10 +19,11 @@ typedef struct Tiler {
     bool reloads, spills;
 } Tiler;
 
-/* The tile halves until its color fits tile memory: 16x16, 16x8, 8x8, 8x4, 4x4. */
+/* The tile halves until its color fits tile memory: 16x16, 16x8, 8x8, 8x4, 4x4. There, a format
+   narrower than 32 bits still takes 32. */
 static void choose_tile(Tiler *tiler) {
     const Pass *pass = tiler->pass;
-    uint32_t pixel_bytes = pass->color_bytes * pass->pattern->count, pixels = TILE_PIXELS;
+    uint32_t pixel_bytes = pass->color_planes * 4 * pass->pattern->count, pixels = TILE_PIXELS;
     while (pixels > SMALLEST_TILE_PIXELS &&
            pixels * pixel_bytes > pass_setting(pass, TW_SETTING_TILE_BUDGET))
         pixels /= 2;
@@ -31,8 +32,7 @@ static void choose_tile(Tiler *tiler) {
 }
 
 static void copy_between_steps(Worker *worker, const Canvas *from, const Canvas *to, Box tile) {
-    uint32_t pixel_bytes =
-        worker->pass->plane_count * worker->pass->pattern->count * (uint32_t)sizeof(uint32_t);
+    uint32_t pixel_bytes = worker->pass->pixel_bytes * worker->pass->pattern->count;
     canvas_copy(from, to, tile);
     ANNOUNCE(worker->pass, tile_spilled, tile, from == &worker->target.canvas);
     worker_count_at(worker, TW_COUNTER_TILE_SPILL_BYTES, box_corner(tile),
@@ -137,7 +137,8 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
             for (uint32_t x = left; x < left + TILE_SIZE; x += tiler->tile_width) {
                 Box tile =
                     box_intersection(box, box_at(x, y, tiler->tile_width, tiler->tile_height));
-                if (!box_is_empty(tile)) render_tile(tiler, worker, region, 1U << place, tile);
+                if (!box_is_empty(box_intersection(tile, tiler->pass->area)))
+ render_tile(tiler, worker, region, 1U << place, tile);
             }
         }
     }

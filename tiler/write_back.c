@@ -12,16 +12,20 @@ static uint64_t extend_crc(uint64_t crc, const void *bytes, size_t size) {
 }
 
 static TileSignature *signature_of(const tw_texture *texture, int32_t x, int32_t y) {
-    return &texture->signatures[(uint32_t)y / TILE_SIZE * divide_up(texture->width, TILE_SIZE) +
+    return &texture->base->signatures[(uint32_t)y / TILE_SIZE * divide_up(texture->width, TILE_SIZE) +
                                 (uint32_t)x / TILE_SIZE];
 }
 
-/* As on the G71: one color attachment with one level, and a whole 16x16 tile. */
+/* As on the G71: one color attachment with one level and one sample, and a whole 16x16 tile. Arrays,
+   and passes that cover only part of the image, are assumed to have none. */
 bool elimination_prepare(Elimination *elimination, Pass *pass, uint32_t tile_pixels) {
     *elimination = (Elimination){0};
-    tw_texture *texture = pass->attachments[TW_SLOT_COLOR].destination;
+    const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
+    tw_texture *texture = color->destination.texture ? color->destination.texture->base : NULL;
     if (!pass_setting(pass, TW_SETTING_TRANSACTION_ELIMINATION) || !texture ||
-        texture->level_count > 1 || tile_pixels < TILE_PIXELS)
+        texture->level_count > 1 || texture->layers > 1 || color->sample_destination.texture ||
+        tile_pixels < TILE_PIXELS || box_width(pass->area) != texture->width ||
+        box_height(pass->area) != texture->height)
         return true;
     for (int slot = TW_SLOT_COLOR + 1; slot < TW_SLOT_COLOR + TW_MAX_COLORS; slot++) {
         if (pass->attachments[slot].format) return true;
@@ -40,10 +44,10 @@ void elimination_start(Elimination *elimination, Pass *pass) {
     elimination->composes = elimination->texture && composition->layer_count &&
                             pass_setting(pass, TW_SETTING_SMART_COMPOSITION) &&
                             !pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET) &&
-                            !pass->loaded_slots && !pass->attachments[TW_SLOT_DEPTH].destination &&
-                            !pass->attachments[SLOT_STENCIL].destination;
+                            !pass->loaded_slots && !attachment_is_stored(&pass->attachments[TW_SLOT_DEPTH]) &&
+                            !attachment_is_stored(&pass->attachments[SLOT_STENCIL]);
     for (uint32_t i = 0; i < composition->layer_count; i++) {
-        elimination->composes &= composition->layers[i].texture->signatures_valid;
+        elimination->composes &= composition->layers[i].texture->base->signatures_valid;
     }
 }
 
@@ -84,7 +88,7 @@ bool tile_is_composed(const Elimination *elimination, Box tile, uint64_t inputs)
 
 static bool stores_anything(const Pass *pass) {
     for (uint32_t slot = TW_SLOT_COLOR; slot < ATTACHMENT_COUNT; slot++) {
-        if (pass->attachments[slot].destination) return true;
+        if (attachment_is_stored(&pass->attachments[slot])) return true;
     }
     return false;
 }
@@ -96,7 +100,7 @@ void tile_write_back(const Elimination *elimination, Worker *worker, Box tile, u
     if (!stores_anything(pass)) return;
     if (elimination->texture) {
         const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
-        pass->kernels->resolve_tile(worker, color, tile);
+        pass->kernels->resolve_tile(worker, color, RESOLVED, tile);
         uint64_t crc = extend_crc(0, worker->resolved,
                                   format_words(color->format) * sizeof worker->resolved[0]);
         TileSignature *signature = signature_of(elimination->texture, tile.left, tile.top);
@@ -105,9 +109,9 @@ void tile_write_back(const Elimination *elimination, Worker *worker, Box tile, u
         if (elimination->compares)
             ANNOUNCE(pass, signature_used, elimination->texture, tile.left, tile.top, false);
         if (!eliminated) {
-            pass->kernels->write_tile(worker, color, tile);
+            pass->kernels->write_tile(worker, color, RESOLVED, tile);
             ANNOUNCE(pass, signature_used, elimination->texture, tile.left, tile.top, true);
-            ANNOUNCE(pass, tile_stored, color, tile, (const uint32_t *)worker->resolved);
+            ANNOUNCE(pass, tile_stored, color, RESOLVED, tile, (const uint32_t *)worker->resolved);
         }
     }
     canvas_store_tile(worker, tile, elimination->texture ? TW_SLOT_COLOR + 1 : 0);

@@ -70,6 +70,13 @@ static void store_culled_positions(tw_memory *memory) {
     heaps->unstored_positions = 0;
 }
 
+void geometry_positions_shaded(tw_memory *memory, const Draw *draw, uint32_t vertex_count) {
+    if (memory->heaps.binning && !pipeline_amplifies(draw->pipeline)) {
+        store_culled_positions(memory);
+        memory->heaps.unstored_positions = vertex_count;
+    }
+}
+
 /* A draw's clusters come in order, so the cursor only ever steps to the next or starts again. */
 static void cluster_read(Listener *self, const Draw *draw, const Cluster *cluster, uint32_t first,
                          uint32_t end) {
@@ -82,24 +89,21 @@ static void cluster_read(Listener *self, const Draw *draw, const Cluster *cluste
         cursor->first_vertex += cursor->cluster->vertex_count;
     }
     cursor->cluster = cluster;
-    cursor->core = (cursor->core + 1) % memory->gpu.value[TW_GPU_CORES];
+    geometry_take_next_core(memory);
     if (memory->pass->out_of_memory) return;
     const uint64_t stride = topology_corners(mesh->topology) * cursor->index_bytes;
     hierarchy_request_bytes(memory, (Client){cursor->core, 0, TW_STREAM_INDEX},
                             cursor->indices + (cluster->first_triangle + first) * stride,
                             (end - first) * stride, ACCESS_READ);
     read_vertices(memory, cursor->positions, position_bytes(mesh), NULL);
-    if (pipeline_amplifies(draw->pipeline)) {
+    if (pipeline_amplifies(draw->pipeline))
         read_vertices(memory, cursor->attributes, attribute_bytes(mesh), NULL);
-    } else if (memory->heaps.binning) {
-        store_culled_positions(memory);
-        memory->heaps.unstored_positions = cluster->vertex_count;
-    }
+    geometry_positions_shaded(memory, draw, cluster->vertex_count);
 }
 
 static void varyings_shaded(Listener *self, const Draw *draw, const uint8_t *kept) {
     tw_memory *memory = model_of(self);
-    if (!pipeline_amplifies(draw->pipeline) && !memory->pass->out_of_memory)
+    if (draw->desc->mesh && !pipeline_amplifies(draw->pipeline) && !memory->pass->out_of_memory)
         read_vertices(memory, memory->mesh.attributes, attribute_bytes(draw->desc->mesh), kept);
 }
 

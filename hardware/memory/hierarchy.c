@@ -224,19 +224,28 @@ void hierarchy_texture_miss(tw_memory *memory, Client client, Image *image, uint
     hierarchy_request(memory, client, image, line, ACCESS_READ);
 }
 
-static void drop_image(const Cache *caches, uint32_t count, const Image *image) {
-    for (uint32_t i = 0; i < count; i++)
-        cache_drop_range(&caches[i], image->first_line, image->planes * image->plane_lines);
+static void drop_lines(const Cache *caches, uint32_t count, uint32_t first, uint32_t lines) {
+    for (uint32_t i = 0; i < count; i++) cache_drop_range(&caches[i], first, lines);
+}
+
+void hierarchy_forget_lines(tw_memory *memory, uint32_t first, uint32_t count) {
+    drop_lines(memory->l2s, memory->l2_count, first, count);
+    drop_lines(&memory->last_level, 1, first, count);
 }
 
 void hierarchy_forget(tw_memory *memory, const Image *image, bool everywhere) {
-    if (image->sampled) {
-        drop_image(memory->texture_caches, memory->gpu.value[TW_GPU_CORES], image);
-        drop_image(memory->l1s, memory->l1_count, image);
+    /* A level's planes lie apart, with the other levels between them. */
+    const uint32_t runs = image->is_level ? image->planes : 1,
+                   lines =
+                       image->is_level ? image->level_starts[1] : image->planes * image->plane_lines;
+    for (uint32_t run = 0; run < runs; run++) {
+        const uint32_t first = image->first_line + run * image->plane_lines;
+        if (image->sampled) {
+            drop_lines(memory->texture_caches, memory->gpu.value[TW_GPU_CORES], first, lines);
+            drop_lines(memory->l1s, memory->l1_count, first, lines);
+        }
+        if (everywhere) hierarchy_forget_lines(memory, first, lines);
     }
-    if (!everywhere) return;
-    drop_image(memory->l2s, memory->l2_count, image);
-    drop_image(&memory->last_level, 1, image);
 }
 
 /* Cleans the next dirty line from `*index` on, and gives it as it was. */

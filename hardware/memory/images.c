@@ -9,7 +9,7 @@ enum { LINE_BITS = 8 * LINE_BYTES, SIGNATURE_BYTES = 8, CLEAR_KEY_BITS = 4, HTIL
 
 static bool same_shape(const Image *a, const Image *b) {
     return a->width == b->width && a->height == b->height && a->levels == b->levels &&
-           a->planes == b->planes && a->line_width == b->line_width &&
+           a->planes == b->planes && a->samples == b->samples && a->line_width == b->line_width &&
            a->line_height == b->line_height;
 }
 
@@ -34,38 +34,62 @@ static Image *find_image(tw_memory *memory, uint64_t key, const Image *shape) {
     if (!added || !(*added = model_require(memory, malloc(sizeof(Image))))) return NULL;
     *number = memory->image_count;
     **added = *shape;
-    lay_out(memory, *added);
+    if (!shape->is_level) lay_out(memory, *added);
     return *added;
 }
 
-/* A line holds 4x4 words, or as near a square of compressed blocks as fits. */
-Image *image_of_texture(tw_memory *memory, const tw_texture *texture) {
-    Image shape = {.width = texture->width,
-                   .height = texture->height,
-                   .levels = texture->level_count,
-                   .planes = texture->texel_words,
-                   .line_width = BLOCK_SIZE,
-                   .line_height = BLOCK_SIZE};
-    if (texture->compression.codec) {
-        shape.planes = 1;
-        shape.line_width =
-            (uint32_t)texture->compression.block_width * LINE_BYTES / 2 / texture->block_bytes;
-        shape.line_height = texture->compression.block_height * 2;
-    }
-    return find_image(memory, texture->identity, &shape);
+static Image uncompressed_shape(uint32_t width, uint32_t height, uint32_t texel_bytes,
+                                uint32_t samples) {
+    const uint32_t shift = texel_bytes == 1 ? 2 : texel_bytes == 2;
+    return (Image){.width = width,
+                   .height = height,
+                   .levels = 1,
+                   .planes = divide_up(texel_bytes, 4) * samples,
+                   .samples = samples,
+                   .line_width = BLOCK_SIZE << shift,
+                   .line_height = BLOCK_SIZE,
+                   .word_shift = shift};
 }
 
-Image *image_of_scratch(tw_memory *memory, uint32_t plane) {
+/* An identity's second lowest bit is set and its lowest is not, and the key keeps that. */
+static uint64_t key_of(const tw_texture *base, uint32_t layer, uint32_t level) {
+    return base->identity + ((uint64_t)(layer * 16 + level) * 0x9E3779B97F4A7C15U << 2);
+}
+
+/* A line holds 4x4 words, or as near a square of compressed blocks as fits. */
+Image *image_of_layer(tw_memory *memory, const tw_texture *base, uint32_t layer) {
+    const bool compressed = base->compression.codec;
+    Image shape = uncompressed_shape(base->width, base->height,
+                                     compressed ? 4 : base->element_bytes, base->samples);
+    shape.levels = base->level_count;
+    if (compressed) {
+        shape.line_width = element_width(base) * LINE_BYTES / 2 / base->element_bytes;
+        shape.line_height = element_height(base) * 2;
+    }
+    return find_image(memory, key_of(base, layer, 0), &shape);
+}
+
+Image *image_of_subresource(tw_memory *memory, const Subresource *subresource) {
+    const tw_texture *base = subresource->texture->base;
+    const uint32_t level = subresource->level;
+    Image *whole = image_of_layer(memory, base, subresource->layer);
+    if (!whole || level == 0) return whole;
+    Image shape =
+        uncompressed_shape(subresource->width, subresource->height, base->element_bytes, 1);
+    shape.is_level = shape.sampled = true;
+    shape.first_line = whole->first_line + whole->level_starts[level];
+    shape.plane_lines = whole->plane_lines;
+    shape.level_starts[1] = whole->level_starts[level + 1] - whole->level_starts[level];
+    shape.level_columns[0] = whole->level_columns[level];
+    return find_image(memory, key_of(base, subresource->layer, level), &shape);
+}
+
+Image *image_of_scratch(tw_memory *memory, uint32_t plane, uint32_t texel_bytes) {
     const tw_pass_desc *desc = &memory->pass->desc;
-    const Image shape = {.width = desc->width,
-                         .height = desc->height,
-                         .levels = 1,
-                         .planes = desc->samples,
-                         .line_width = BLOCK_SIZE,
-                         .line_height = BLOCK_SIZE};
-    /* It is odd, and so no texture's identity. */
-    const uint64_t key =
-        (uint64_t)(desc->width << 16 | desc->height) << 16 | desc->samples << 8 | plane << 1 | 1;
+    const Image shape = uncompressed_shape(desc->width, desc->height, texel_bytes, desc->samples);
+    /* It is odd, and so no texture's key. */
+    const uint64_t key = (uint64_t)(desc->width << 16 | desc->height) << 16 |
+                         shape.word_shift << 14 | desc->samples << 8 | plane << 1 | 1;
     return find_image(memory, key, &shape);
 }
 
@@ -74,7 +98,9 @@ static Coder coder_for(const tw_memory *memory, const Image *image, tw_stream st
                                    [COLOR_CODER_DCC] = CODER_DCC,
                                    [COLOR_CODER_RDNA4] = CODER_RDNA4,
                                    [COLOR_CODER_AFBC] = CODER_AFBC};
-    if (stream != TW_STREAM_COLOR || !pass_setting(memory->pass, TW_SETTING_COMPRESSION))
+    /* Our coders know only whole words of a first level, and AFBC only one sample. */
+    if (stream != TW_STREAM_COLOR || !pass_setting(memory->pass, TW_SETTING_COMPRESSION) ||
+        image->word_shift || image->is_level || (memory->on_tile && image->samples > 1))
         return CODER_NONE;
     const Coder coder = coders[memory->gpu.value[TW_GPU_COLOR_CODER]];
     return coder == CODER_DCC && image->sampled ? CODER_DCC_TEXTURE : coder;
@@ -120,7 +146,7 @@ void images_free(tw_memory *memory) {
     free(memory->image_indices.entries);
 }
 
-/* The pixels of the first level that `count` lines hold. */
+/* The words of the first level that `count` lines hold. */
 static Box lines_box(const Image *image, uint32_t line, uint32_t count) {
     const uint32_t offset = (line - image->first_line) % image->plane_lines;
     const uint32_t tile = offset / TILE_BLOCKS, first = offset % TILE_BLOCKS,
@@ -128,7 +154,7 @@ static Box lines_box(const Image *image, uint32_t line, uint32_t count) {
     const int32_t x = (int32_t)(tile % image->level_columns[0] * TILE_SIZE),
                   y = (int32_t)(tile / image->level_columns[0] * TILE_SIZE);
     return box_from_ends(x + MORTON_X[first] * BLOCK_SIZE, y + MORTON_Y[first] * BLOCK_SIZE,
-                         min_int(x + (MORTON_X[last] + 1) * BLOCK_SIZE, (int32_t)image->width) - 1,
+                         min_int(x + (MORTON_X[last] + 1) * BLOCK_SIZE, (int32_t)((image->width - 1) >> image->word_shift) + 1) - 1,
                          min_int(y + (MORTON_Y[last] + 1) * BLOCK_SIZE, (int32_t)image->height) -
                              1);
 }

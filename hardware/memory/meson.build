@@ -1,4 +1,5 @@
 core_sources += files(
+  'buffers.c',
   'cache.c',
   'geometry.c',
   'hierarchy.c',

@@ -57,6 +57,8 @@ static void pass_begins(Listener *self, Pass *pass) {
     memory->on_tile = pass->desc.backend == TW_BACKEND_BIFROST;
     memory->mesh = (MeshCursor){0};
     geometry_listen(self, memory->on_tile);
+    buffers_listen(self);
+    buffers_forget(memory);
     texels_listen(self);
     targets_listen(self, memory->on_tile);
     targets_begin(memory);
@@ -93,6 +95,7 @@ void tw_memory_destroy(tw_memory *memory) {
     hierarchy_free(memory);
     images_free(memory);
     free(memory->meshes.entries);
+    free(memory->buffers.places.entries);
     free(memory->heaps.vertices.entries);
     buffer_free(&memory->heaps.bins);
     buffer_free(&memory->heaps.chunks);

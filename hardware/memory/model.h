@@ -20,6 +20,7 @@
 /* The address space, in lines. Meshes and images follow one another in order of first use. */
 enum {
     PAGE_TABLE_LINE = 1,
+    BUFFER_HEAP_LINE = 1 << 25, /* up to the next heap */
     LIST_HEAP_LINE = 1 << 26,
     POSITION_HEAP_LINE = 2 << 26,
     VARYING_HEAP_LINE = 3 << 26,
@@ -39,11 +40,14 @@ static inline UnitState raw_unit(uint32_t lines) {
     return (UnitState){(uint16_t)(lines * LINE_BYTES), CODER_TEXTURE_RAW_KEY};
 }
 
-/* A texture or a render target: [plane][level][tile][line], where a tile is 4x4 lines in the
-   canvas's order. A plane is one 32-bit word of a texel, or one sample. */
+/* One layer of a texture, or a render target: [word][sample][level][tile][line], where a tile is
+   4x4 lines in the canvas's order. A plane is one word of one sample. A texel narrower than a word
+   shares it with its neighbors in the row, so such an image is fewer words wide than texels. */
 typedef struct Image {
-    uint32_t width, height, levels, planes;
+    uint32_t width, height, levels, planes, samples;
     uint32_t line_width, line_height; /* in texels */
+    uint32_t word_shift;              /* from a column of texels to one of words */
+    bool is_level; /* it is one later level of another image, and lies among that one's lines */
     uint32_t first_line, plane_lines;
     uint32_t level_starts[17], level_columns[16]; /* in lines and in tiles */
     bool sampled;                                 /* or promised to be */
@@ -75,6 +79,13 @@ typedef struct MeshCursor {
     uint32_t first_vertex, index_bytes, core;
 } MeshCursor;
 
+/* The caller's vertex and index buffers. They may change between passes, so each pass places them
+   anew and finds none of their lines in a cache. */
+typedef struct BufferHeap {
+    Table places; /* by the host's pointer: the first line | the number of lines << 32 */
+    uint64_t used_lines;
+} BufferHeap;
+
 enum { RECENT_VERTEX_LINES = 64 };
 
 /* What Bifrost's geometry pass leaves in memory. */
@@ -92,7 +103,7 @@ typedef struct Heaps {
 
 /* A line of a texture that a quad needs. */
 typedef struct TexelRequest {
-    uint32_t offset, quad;
+    uint32_t offset, quad, slice;
 } TexelRequest;
 
 enum { MAX_CORES = 128, MAX_SHADER_ENGINES = 16, MAX_L1S = 4 * MAX_SHADER_ENGINES };
@@ -120,6 +131,7 @@ struct tw_memory {
     Canvas canvas;
     PlaneHome homes[MAX_PLANES];
     MeshCursor mesh;
+    BufferHeap buffers;
     Heaps heaps;
     TexelRequest requests[TW_BATCH_LANES * 8];
 };
@@ -160,11 +172,13 @@ void hierarchy_transfer(tw_memory *memory, Client client, uint32_t line, uint32_
                         bool writes);
 /* Drops an image from the caches that are only read, and with `everywhere` from all. */
 void hierarchy_forget(tw_memory *memory, const Image *image, bool everywhere);
+void hierarchy_forget_lines(tw_memory *memory, uint32_t first, uint32_t count); /* from L2 on */
 void hierarchy_flush(tw_memory *memory);
 
 /* images.c. Those that return an image return NULL, and stop the pass, when memory runs out. */
-Image *image_of_texture(tw_memory *memory, const tw_texture *texture);
-Image *image_of_scratch(tw_memory *memory, uint32_t plane);
+Image *image_of_layer(tw_memory *memory, const tw_texture *base, uint32_t layer);
+Image *image_of_subresource(tw_memory *memory, const Subresource *subresource);
+Image *image_of_scratch(tw_memory *memory, uint32_t plane, uint32_t texel_bytes);
 TW_MUST_CHECK bool image_attach(tw_memory *memory, Image *image, tw_stream stream);
 void images_free(tw_memory *memory);
 
@@ -172,7 +186,7 @@ void images_free(tw_memory *memory);
 typedef struct CodedUnit {
     uint32_t first_line;
     UnitState *state;
-    Box box; /* its pixels, within the image; empty if it lies outside */
+    Box box; /* its words, within the image; empty if it lies outside */
 } CodedUnit;
 
 CodedUnit image_unit(const Image *image, uint32_t line);
@@ -192,6 +206,12 @@ static inline uint32_t box_words(Box box) {
     return box_is_empty(box) ? 0 : box_width(box) * box_height(box);
 }
 
+/* The words of an image that hold a box of pixels. */
+static inline Box image_words(const Image *image, Box box) {
+    return box_from_ends(box.left >> image->word_shift, box.top, box.right >> image->word_shift,
+                         box.bottom);
+}
+
 /* The line in this column and row of lines of a level, from the plane's first. */
 static inline uint32_t image_offset(const Image *image, uint32_t level, uint32_t column,
                                     uint32_t row) {
@@ -202,11 +222,20 @@ static inline uint32_t image_offset(const Image *image, uint32_t level, uint32_t
 
 /* Each file fills in the events that it handles, for a pass on a tiler or on another GPU. */
 void geometry_listen(Listener *listener, bool on_tile);
+void buffers_listen(Listener *listener);
 void texels_listen(Listener *listener);
 void targets_listen(Listener *listener, bool on_tile);
 
 /* geometry.c */
+static inline void geometry_take_next_core(tw_memory *memory) {
+    memory->mesh.core = (memory->mesh.core + 1) % memory->gpu.value[TW_GPU_CORES];
+}
+
+void geometry_positions_shaded(tw_memory *memory, const Draw *draw, uint32_t vertex_count);
 void geometry_read_lists(tw_memory *memory, Box tile);
+
+/* buffers.c */
+void buffers_forget(tw_memory *memory);
 
 /* targets.c */
 void targets_begin(tw_memory *memory);

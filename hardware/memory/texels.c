@@ -7,6 +7,7 @@ enum { WIDEST_SHARED_BOX = 8 }; /* in texels; it then spans at most 3x3 lines */
 typedef struct Gathering {
     const Image *image;
     uint32_t across, down; /* 2^32 over a line's width and height, rounded up */
+    const tw_texture *view;
     TexelRequest *next;
 } Gathering;
 
@@ -26,7 +27,7 @@ static inline void request_box(Gathering *gathering, TexelBox box, uint32_t quad
     uint32_t row = line_of(box.top, gathering->down), column = left;
     do {
         *gathering->next++ =
-            (TexelRequest){image_offset(gathering->image, (uint32_t)box.level, column, row), quad};
+            (TexelRequest){image_offset(gathering->image, (uint32_t)box.level, column, row), quad, (uint32_t)box.slice};
         row += column == right;
         column = column == right ? left : column + 1;
     } while (row <= last);
@@ -43,9 +44,20 @@ static void request_lane(Gathering *gathering, TexelBox box, uint32_t quad) {
     for (int32_t y = box.top; y <= box.bottom; y++) {
         for (int32_t x = box.left; x <= box.right; x++) {
             const int32_t column = (x + width) % width, row = (y + height) % height;
-            request_box(gathering, (TexelBox){column, row, column, row, box.level}, quad);
+            request_box(gathering, (TexelBox){column, row, column, row, box.level, box.slice}, quad);
         }
     }
+}
+
+/* From the view's levels and slices to its base's. A slice in a 3D texture's border reads the
+   nearest. */
+static inline TexelBox in_base(const tw_texture *view, TexelBox box) {
+    if (view->base == view && view->shape != TW_SHAPE_3D) return box;
+    const tw_extent extent = texture_extent(view, (uint32_t)box.level);
+    box.slice = min_int(max_int(box.slice, 0), (int32_t)(extent.layers * extent.samples) - 1) +
+                (int32_t)(view->first_layer * view->samples);
+    box.level += (int32_t)view->first_level;
+    return box;
 }
 
 static inline void request_quad(Gathering *gathering, const TexelBox *boxes, uint32_t count,
@@ -54,10 +66,12 @@ static inline void request_quad(Gathering *gathering, const TexelBox *boxes, uin
     bool one_level = true;
     for (uint32_t i = 1; i < count; i++) {
         const TexelBox box = boxes[i];
-        one_level &= box.level == all.level;
-        all = (TexelBox){min_int(all.left, box.left), min_int(all.top, box.top),
-                         max_int(all.right, box.right), max_int(all.bottom, box.bottom), box.level};
+        one_level &= box.level == all.level && box.slice == all.slice;
+        all = (TexelBox){min_int(all.left, box.left),   min_int(all.top, box.top),
+                         max_int(all.right, box.right), max_int(all.bottom, box.bottom),
+                         box.level,                     box.slice};
     }
+    all = in_base(gathering->view, all);
     const Image *image = gathering->image;
     const bool together = one_level && (all.left | all.top) >= 0 &&
                           all.right - all.left < WIDEST_SHARED_BOX &&
@@ -65,7 +79,7 @@ static inline void request_quad(Gathering *gathering, const TexelBox *boxes, uin
                           all.right < (int32_t)level_size(image->width, (uint32_t)all.level) &&
                           all.bottom < (int32_t)level_size(image->height, (uint32_t)all.level);
     if (together) request_box(gathering, all, quad);
-    for (uint32_t i = 0; !together && i < count; i++) request_lane(gathering, boxes[i], quad);
+    for (uint32_t i = 0; !together && i < count; i++) request_lane(gathering, in_base(gathering->view, boxes[i]), quad);
 }
 
 typedef struct TexelDemand {
@@ -73,9 +87,9 @@ typedef struct TexelDemand {
 } TexelDemand;
 
 /* Lists the requests that the batch makes of an image of this shape. */
-static TexelDemand gather(tw_memory *memory, const TextureEvent *event, const Image *image) {
+static TexelDemand gather(tw_memory *memory, const TextureEvent *event, const Image *image, const tw_texture *view) {
     Gathering gathering = {image, reciprocal(image->line_width), reciprocal(image->line_height),
-                           memory->requests};
+view, memory->requests};
     uint32_t lookups = 0;
     for (uint32_t quad = 0; quad < event->quad_count; quad++) {
         const QuadTexels *texels = &event->quads[quad];
@@ -86,14 +100,23 @@ static TexelDemand gather(tw_memory *memory, const TextureEvent *event, const Im
     return (TexelDemand){(uint32_t)(gathering.next - memory->requests), lookups};
 }
 
-static void fetch(tw_memory *memory, Image *image, const Client *clients, uint32_t count,
-                  uint32_t *hits) {
-    for (uint32_t plane = 0; plane < image->planes; plane++) {
-        const uint32_t first = image->first_line + plane * image->plane_lines;
+/* Each layer is an image of its own, and all have the shape of the one given. */
+static void fetch(tw_memory *memory, const tw_texture *base, const Image *shape,
+                  const Client *clients, uint32_t count, uint32_t *hits) {
+    for (uint32_t word = 0; word < shape->planes / shape->samples; word++) {
+        Image *image = NULL;
         const Cache *last_cache = NULL;
-        uint32_t last_offset = 0;
+        uint32_t first = 0, last_offset = 0, slice = 0;
         for (const TexelRequest *request = memory->requests, *end = request + count; request < end;
              request++) {
+            if (!image || request->slice != slice) {
+                slice = request->slice;
+                if (!(image = image_of_layer(memory, base, slice / base->samples))) return;
+                image->sampled = true;
+                first = image->first_line +
+                        (word * base->samples + slice % base->samples) * image->plane_lines;
+                last_cache = NULL;
+            }
             const Client *client = &clients[request->quad];
             const Cache *cache = &memory->texture_caches[client->core];
             /* Neighbors often want the line just read, which is a hit that changes nothing. */
@@ -127,7 +150,8 @@ static void texels_read(Listener *self, const TextureEvent *event) {
     Client clients[TW_BATCH_LANES / 4];
     for (uint32_t quad = 0; quad < event->quad_count; quad++) {
         const uint32_t x = event->quads[quad].x, y = event->quads[quad].y;
-        clients[quad] = quad && tile_at(x, y) == clients[quad - 1].tile
+        clients[quad] = !event->on_screen ? (Client){memory->mesh.core, 0, TW_STREAM_TEXTURE}
+                        : quad && tile_at(x, y) == clients[quad - 1].tile
                             ? clients[quad - 1]
                             : model_client_at(memory, x, y, TW_STREAM_TEXTURE);
     }
@@ -136,15 +160,15 @@ static void texels_read(Listener *self, const TextureEvent *event) {
     TexelDemand demand = {0};
     uint32_t hits[TW_BATCH_LANES / 4] = {0};
     for (uint32_t i = 0; i < event->lookup_count; i++) {
-        Image *image = image_of_texture(memory, event->bindings[event->lookups[i].binding].texture);
+        const tw_texture *view = event->samplers[event->lookups[i].binding].texture;
+        const Image *image = image_of_layer(memory, view->base, view->first_layer);
         if (!image) return;
         if (!gathered || gathered->line_width != image->line_width ||
             gathered->line_height != image->line_height) {
-            demand = gather(memory, event, image);
+            demand = gather(memory, event, image, view);
             gathered = image;
         }
-        image->sampled = true;
-        fetch(memory, image, clients, demand.requests, hits);
+        fetch(memory, view->base, image, clients, demand.requests, hits);
         memory->traffic.bilinear_lookups += demand.lookups;
     }
     count_hits(memory, clients, hits, event->quad_count);

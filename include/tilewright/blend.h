@@ -56,8 +56,8 @@ enum {
     TW_CHANNEL_ALL = 15
 };
 
-/* One color attachment's part of a pipeline. For a format that holds only 0 to 1, the source and
-   the constant are clamped to that range first. */
+/* One color attachment's part of a pipeline. For a format that holds only 0 to 1, or -1 to 1, the
+   source and the constant are clamped to that range first. Integer formats never blend. */
 typedef struct tw_target {
     bool blends; /* by these equations */
     tw_equation color, alpha;

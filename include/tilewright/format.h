@@ -66,8 +66,13 @@ typedef enum tw_format {
     TW_FORMAT_COUNT
 } tw_format;
 
-/* The bytes of a texel; 0 if there is no such format. */
-TW_API uint32_t tw_format_bytes(tw_format format);
+typedef struct tw_format_info {
+    uint32_t bytes, channels;
+    bool holds_integers;
+} tw_format_info;
+
+/* Zeros if there is no such format. */
+TW_API tw_format_info tw_format_describe(tw_format format);
 
 /* Compressed textures stay compressed, and blocks decode to the texture's format as they are
    sampled. That is RGBA8 or RGBA8_SRGB, except where noted. */

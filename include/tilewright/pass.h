@@ -7,27 +7,12 @@
 
 #include "tilewright/blend.h"
 #include "tilewright/context.h"
-#include "tilewright/mesh.h"
 #include "tilewright/observer.h"
 #include "tilewright/rays.h"
+#include "tilewright/vertices.h"
 
 /* A front face is counter-clockwise in the picture, unless the pipeline says otherwise. */
 typedef enum tw_cull { TW_CULL_NONE, TW_CULL_BACK, TW_CULL_FRONT } tw_cull;
-
-/* Compares the fragment's value with the stored one. In a depth test, less means nearer, whichever
-   way depth runs. The values are sets of outcomes; the default is LESS for depth and ALWAYS for
-   stencil. */
-typedef enum tw_compare {
-    TW_COMPARE_DEFAULT,
-    TW_COMPARE_LESS = 1,
-    TW_COMPARE_EQUAL = 2,
-    TW_COMPARE_LESS_EQUAL = 3,
-    TW_COMPARE_GREATER = 4,
-    TW_COMPARE_NOT_EQUAL = 5,
-    TW_COMPARE_GREATER_EQUAL = 6,
-    TW_COMPARE_ALWAYS = 7,
-    TW_COMPARE_NEVER = 8,
-} tw_compare;
 
 typedef enum tw_stencil_op {
     TW_STENCIL_KEEP,
@@ -59,8 +44,8 @@ typedef enum tw_alpha_mode {
 enum { TW_WRITES_NOTHING = 1 << 30 };
 
 /* Added to the depth of triangles, but not of lines or points. It is `slope` times the triangle's
-   steeper slope, across or down, plus `constant` times the last bit of its greatest depth. The
-   result is kept from 0 to 1. */
+   steeper slope, across or down, plus `constant` times the last bit of its greatest depth, or of
+   16-bit depth. The result is kept from 0 to 1. */
 typedef struct tw_depth_bias {
     float constant, slope;
     float clamp; /* if positive, the most that is added; if negative, the least */
@@ -113,8 +98,10 @@ typedef struct tw_pipeline {
     /* It stores to memory, for the lanes that are `live`. It then runs for every fragment that
        reaches it, whatever hides it later. Only one pixel's fragments come in a known order. */
     bool has_side_effects;
-    bool
-        early_tests; /* the tests run, and write, before it after all. It cannot write depth then */
+    bool early_tests; /* the tests run, and write, before it after all; not with writes_depth */
+
+    /* The position shader stores to memory. It may run more than once for a vertex. */
+    bool position_has_side_effects;
 } tw_pipeline;
 
 typedef struct tw_rect {
@@ -158,7 +145,7 @@ typedef struct tw_losses {
 
 typedef struct tw_draw {
     const tw_pipeline *pipeline;
-    const tw_mesh *mesh;
+    const tw_mesh *mesh; /* or `vertices` */
     const void *uniforms;
     const tw_binding *textures;
     uint32_t texture_count;
@@ -176,6 +163,7 @@ typedef struct tw_draw {
        added to it by the time that the pass is complete. Draws may share one. */
     uint64_t *samples_passed;
     tw_losses *losses; /* if set, it is filled in when the pass is submitted */
+    const tw_vertices *vertices;
 } tw_draw;
 
 typedef enum tw_load { TW_LOAD_CLEAR, TW_LOAD_KEEP } tw_load;
@@ -188,19 +176,31 @@ typedef enum tw_resolve {
     TW_RESOLVE_FIRST_SAMPLE,   /* for IDs and other values that must not mix */
 } tw_resolve;
 
-/* Samples exist only during the pass: loading copies a texel to all of them, storing resolves. */
+/* One level and layer of an uncompressed texture. */
+typedef struct tw_subresource {
+    tw_texture *texture;
+    uint32_t level, layer;
+} tw_subresource;
+
+/* A texture with the pass's number of samples keeps each of them. With one sample, loading copies a
+   texel to all of the pass's, and storing resolves them. A texture that is not stored stays as it
+   was, and the pass may sample it. */
 typedef struct tw_color_attachment {
-    tw_texture *texture; /* uncompressed; its first level has the size of the pass */
+    tw_texture *texture; /* uncompressed */
     tw_format format;    /* instead of a texture, for an attachment that lasts only the pass */
     tw_load load;
     tw_store store;
-    float clear[4]; /* linear */
-    tw_resolve resolve;
+    float clear[4];     /* linear */
+    tw_resolve resolve; /* integer formats always take the first sample */
     bool sampled_later; /* a hint to the memory model, which then codes it for random access */
+    uint32_t level, layer;
+    /* Gets the resolved pixels, whatever `store` says. It has one sample and the same format, and
+       `texture`, if there is one, has several. */
+    tw_subresource resolved;
 } tw_color_attachment;
 
-/* Every pass has depth, by default cleared to the far plane. A texture (R32F) keeps its first
- * sample. */
+/* Every pass has depth, by default cleared to the far plane. A texture is R32F, or R16, to which
+   depth is rounded before it is tested. Resolving takes the first sample. */
 typedef struct tw_depth_attachment {
     tw_texture *texture;
     tw_load load;
@@ -211,14 +211,16 @@ typedef struct tw_depth_attachment {
     const float *occlusion;
     bool has_clear;
     float clear; /* from 0 to 1 */
+    uint32_t level, layer;
 } tw_depth_attachment;
 
 typedef struct tw_stencil_attachment {
     bool enabled;
-    tw_texture *texture; /* R32F, holding 0 to 255 */
+    tw_texture *texture; /* R8_UINT, or R32F holding 0 to 255 */
     tw_load load;
     tw_store store;
     uint8_t clear;
+    uint32_t level, layer;
 } tw_stencil_attachment;
 
 /* A texture that a composition reads texel for pixel, its top left corner at (x, y). */
@@ -239,7 +241,9 @@ typedef struct tw_pass_desc {
     tw_backend backend;
     const tw_settings *settings;
     uint32_t width, height; /* default: those of the first texture attached */
-    uint32_t samples;       /* 1, 4, 8 or 16, at Vulkan's standard positions */
+    /* 1, 4, 8 or 16, at Vulkan's standard positions; default: the most that a texture attached has.
+     */
+    uint32_t samples;
     tw_color_attachment colors[TW_MAX_COLORS];
     tw_depth_attachment depth;
     tw_stencil_attachment stencil;
@@ -257,6 +261,9 @@ typedef struct tw_pass_desc {
     bool in_order;
     tw_observer observer;
     struct tw_memory *memory; /* if set, it models the pass, which then runs in order (gpu.h) */
+    /* If set, no pixel outside it is cleared, drawn or stored, and the textures attached may be
+       larger than the pass. Otherwise they have its size. */
+    tw_rect area;
 } tw_pass_desc;
 
 /* Where a sample lies within its pixel, x and y from 0 to 1. False if there is no such sample. */
@@ -273,7 +280,7 @@ TW_API TW_MUST_CHECK bool tw_pass_submit(tw_context *context, const tw_pass_desc
                                          tw_error *error);
 
 /* Stream output: runs a draw's geometry stages without rasterizing, and keeps every primitive in
-   order. The attributes of `*buffer` become clip x, y, z and w and then at most 28 varyings, for a
+   order. The attributes of `*buffer` become clip x, y, z and w and then at most 60 varyings, for a
    later draw to use. A NULL `*buffer` is created; any other is overwritten. `counters` may be NULL.
  */
 TW_API TW_MUST_CHECK bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,

@@ -7,13 +7,10 @@
 #ifndef TILEWRIGHT_SHADER_H
 #define TILEWRIGHT_SHADER_H
 
-#include <string.h>
-
-#include "tilewright/texture.h"
+#include "tilewright/sampling.h"
 
 enum {
-    TW_BATCH_LANES = 256,
-    TW_MAX_ATTRIBUTES = 32, /* floats a vertex */
+    TW_MAX_ATTRIBUTES = 64, /* floats a vertex */
     TW_MAX_VARYINGS = 128,  /* floats a vertex */
     TW_MAX_CLIP_DISTANCES = 8,
     TW_MAX_COLORS = 8,
@@ -46,30 +43,16 @@ static inline tw_varying_set tw_varyings(uint32_t first, uint32_t count) {
     return count ? ~(tw_varying_set)0 >> (TW_MAX_VARYINGS - count) << first : 0;
 }
 
-/* One float for each lane. The padding keeps such arrays from sharing cache sets. */
-typedef float tw_lanes[TW_BATCH_LANES + 16] __attribute__((aligned(64)));
-
-/* Loops whose iterations do not depend on each other: from 0 up to a count, and over a batch's
-   lanes, padding included. */
-#ifdef __clang__
-#define TW_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
-#else
-#define TW_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
-#endif
-// NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared
-#define TW_EACH_OF(i, count) TW_INDEPENDENT for (size_t i = 0, i##_end = (count); i < i##_end; i++)
-// NOLINTEND(bugprone-macro-parentheses)
-#define TW_EACH_LANE(i, batch) TW_EACH_OF (i, (batch)->lanes & ~15U)
-
-#define TW_INLINE static inline __attribute__((always_inline))
-
 typedef struct tw_vertex_batch {
     uint32_t count; /* vertices */
     uint32_t lanes; /* count rounded up to 16; the rest is padding */
     const void *uniforms;
     uint32_t instance;
-    const float *attribute[TW_MAX_ATTRIBUTES]; /* the mesh's attributes, float by float */
+    const float *attribute[TW_MAX_ATTRIBUTES]; /* float by float */
     tw_lanes *out;                             /* clip x, y, z and w, or the varyings */
+    const tw_texture_unit *textures;
+    /* For vertices from buffers, with first_vertex and first_instance added; zeros for a mesh. */
+    const uint32_t *vertex_index, *instance_index;
 } tw_vertex_batch;
 
 /* One triangle on its way through the amplification step. Vertices are the mesh's attributes. */
@@ -79,26 +62,6 @@ typedef struct tw_amplification {
     const float *corners[3];
     float (*out)[3][TW_MAX_ATTRIBUTES]; /* [triangle][corner], room for the pipeline's limit */
 } tw_amplification;
-
-typedef struct tw_binding {
-    const tw_texture *texture;
-    tw_sampler sampler;
-} tw_binding;
-
-enum { TW_RED = 1, TW_GREEN = 2, TW_BLUE = 4, TW_ALPHA = 8, TW_RGB = 7, TW_RGBA = 15 };
-
-typedef struct tw_lookup {
-    uint32_t binding;  /* an index into the draw's textures; one past them reads zeros */
-    uint32_t channels; /* which of out[0..3] to fill, in linear light */
-    tw_lanes *out;
-} tw_lookup;
-
-typedef struct tw_coordinates {
-    const float *u, *v; /* NULL is 0 in every lane */
-    /* Their differences across each quad choose the mip level. They default to `u` and `v`. */
-    const float *level_u, *level_v;
-    const float *level; /* if not NULL, the mip level itself instead */
-} tw_coordinates;
 
 #define TW_NO_HIT UINT32_MAX
 
@@ -134,18 +97,19 @@ typedef struct tw_fragment_batch {
     tw_lanes *centered;    /* the pipeline's derivative_varyings, at pixel centers */
     tw_lanes (*stored)[4]; /* [slot][channel]: what the pixel holds, for the slots it reads */
     tw_lanes (*out)[4];    /* [slot][channel]: results, for the slots it writes */
-    /* Several lookups at the same coordinates cost less than the same number of calls. */
+    /* The same as tw_sample on `textures`. */
     void (*sample)(const struct tw_fragment_batch *batch, const tw_coordinates *at,
                    const tw_lookup *lookups, uint32_t count);
     /* Traces rays through the draw's accelerator. */
     void (*trace)(const struct tw_fragment_batch *batch, const tw_rays *rays);
     void *internal;
     const float *inverse_w; /* 1 over clip w there, if the pipeline has needs_z */
-    /* With needs_ids: the primitive's number in its mesh, the sample being shaded (0 unless each
+    /* With needs_ids: the primitive's number in its instance, the sample being shaded (0 unless each
        is), and a bit for each of the lane's samples that the primitive covers, before any test. */
     const uint32_t *primitive, *sample_index, *coverage;
     /* A result, for a shader that discards: a bit for each sample to keep, so 0 drops the lane. */
     uint32_t *sample_mask;
+    const tw_texture_unit *textures;
 } tw_fragment_batch;
 
 /* The stages, in the order they run. Only `position` is required. */
@@ -166,8 +130,13 @@ typedef struct tw_shader {
 
 /* Coordinates from two consecutive varyings, which the pipeline lists in derivative_varyings. */
 TW_INLINE tw_coordinates tw_coordinates_from(const tw_fragment_batch *batch, uint32_t first) {
-    return (tw_coordinates){batch->varying[first], batch->varying[first + 1],
-                            batch->centered[first], batch->centered[first + 1], NULL};
+    tw_coordinates at;
+    memset(&at, 0, sizeof at);
+    at.u = batch->varying[first];
+    at.v = batch->varying[first + 1];
+    at.level_u = batch->centered[first];
+    at.level_v = batch->centered[first + 1];
+    return at;
 }
 
 TW_INLINE float tw_fma(float a, float b, float c) {
@@ -181,11 +150,7 @@ TW_INLINE float tw_sqrt(float value) {
 /* 1 / sqrt(value) within 0.1%, for a positive value, without the CPU's slow divider. The first
    guess is the float's own bits, which makes it the same on every CPU. */
 TW_INLINE float tw_rough_inverse_sqrt(float value) {
-    uint32_t bits;
-    float guess;
-    memcpy(&bits, &value, sizeof bits);
-    bits = 0x5F375A86U - (bits >> 1);
-    memcpy(&guess, &bits, sizeof guess);
+    const float guess = tw_float_from_bits(0x5F375A86U - (tw_bits_of(value) >> 1));
     return guess * tw_fma(value * -0.500445F * guess, guess, 1.501335F);
 }
 
@@ -226,10 +191,7 @@ TW_INLINE float tw_mix(float from, float to, float share) {
 TW_INLINE float tw_round_to_half(float value) {
     /* Adding a power of two 13 bits above the value drops the bits that a half lacks. */
     float magnitude = tw_min(tw_abs(value), 65504), shifter = tw_max(magnitude, 0x1p-14F);
-    uint32_t bits;
-    memcpy(&bits, &shifter, sizeof bits);
-    bits = (bits & 0x7F800000U) + (13U << 23);
-    memcpy(&shifter, &bits, sizeof bits);
+    shifter = tw_float_from_bits((tw_bits_of(shifter) & 0x7F800000U) + (13U << 23));
     float rounded = (magnitude + shifter) - shifter;
     return value < 0 ? -rounded : rounded;
 }
@@ -266,23 +228,19 @@ TW_INLINE float tw_cos(float radians) {
 
 /* Within 3e-7 of itself, and exact for whole numbers. The power is clamped to -126 to 127. */
 TW_INLINE float tw_exp2(float power) {
-    float clamped = tw_min(tw_max(power, -126), 127), whole = tw_floor(clamped + 0.5F), scale;
+    float clamped = tw_min(tw_max(power, -126), 127), whole = tw_floor(clamped + 0.5F);
     float x = (clamped - whole) * 0.693147181F, series = tw_fma(x, 1.0F / 720, 1.0F / 120);
     series = tw_fma(tw_fma(tw_fma(series, x, 1.0F / 24), x, 1.0F / 6), x, 0.5F);
-    uint32_t bits = (uint32_t)((int32_t)whole + 127) << 23;
-    memcpy(&scale, &bits, sizeof scale);
+    float scale = tw_float_from_bits((uint32_t)((int32_t)whole + 127) << 23);
     return tw_fma(tw_fma(series, x, 1), x, 1) * scale;
 }
 
 /* Within 3e-7 of itself, and exact for powers of two. The value is clamped to 2^-126 to 2^127. */
 TW_INLINE float tw_log2(float value) {
-    float clamped = tw_min(tw_max(value, 0x1p-126F), 0x1p127F), near_one;
-    uint32_t bits;
-    memcpy(&bits, &clamped, sizeof bits);
+    uint32_t bits = tw_bits_of(tw_min(tw_max(value, 0x1p-126F), 0x1p127F));
     /* The exponent that leaves a factor between sqrt(1/2) and sqrt(2). */
     int32_t exponent = (int32_t)((bits + 0x004AFB0DU) >> 23) - 127;
-    bits -= (uint32_t)exponent << 23;
-    memcpy(&near_one, &bits, sizeof near_one);
+    float near_one = tw_float_from_bits(bits - ((uint32_t)exponent << 23));
     float x = (near_one - 1) / (near_one + 1), x2 = x * x;
     float series = tw_fma(tw_fma(tw_fma(x2, 1.0F / 9, 1.0F / 7), x2, 0.2F), x2, 1.0F / 3);
     return tw_fma(tw_fma(series * x2, x, x), 2.88539008F, (float)exponent);

@@ -2,9 +2,11 @@
 #ifndef TILEWRIGHT_TILEWRIGHT_H
 #define TILEWRIGHT_TILEWRIGHT_H
 
+#include "tilewright/compute.h"
 #include "tilewright/gpu.h"
 #include "tilewright/math.h"
 #include "tilewright/model.h"
 #include "tilewright/pass.h"
+#include "tilewright/transfer.h"
 
 #endif

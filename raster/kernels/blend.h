@@ -58,13 +58,14 @@ WIDE void apply_equation(const tw_equation *equation, int first, int end, const 
 }
 
 WIDE void blend_by_equations(const tw_target *target, const float given_constant[4],
-                             tw_format format, const vf shaded[4], vf color[4]) {
-    const bool clamps = format == TW_FORMAT_RGBA8_SRGB || format_is_unorm(format);
+                             Format format, const vf shaded[4], vf color[4]) {
+    const bool clamps = format.numeric <= NUMERIC_SNORM;
+    const float least = format.numeric == NUMERIC_SNORM ? -1 : 0;
     vf source[4], constant[4], stored[4];
     UNROLLED for (int k = 0; k < 4; k++) {
-        source[k] = clamps ? vf_clamp(shaded[k], 0, 1) : shaded[k];
+        source[k] = clamps ? vf_clamp(shaded[k], least, 1) : shaded[k];
         constant[k] =
-            clamps ? vf_clamp(vf_splat(given_constant[k]), 0, 1) : vf_splat(given_constant[k]);
+            clamps ? vf_clamp(vf_splat(given_constant[k]), least, 1) : vf_splat(given_constant[k]);
         stored[k] = color[k];
     }
     apply_equation(&target->color, 0, 3, source, stored, constant, color);
@@ -80,12 +81,12 @@ WIDE vu apply_logic(tw_logic_op op, vu source, vu stored) {
     return result;
 }
 
-/* `words` holds the old value, and gets the new. */
-WIDE void merge_lanes(const tw_pipeline *pipeline, const tw_target *target, tw_format format,
-                      const vf source[4], vu words[2]) {
-    const vu old[2] = {words[0], words[1]};
+WIDE void merge_lanes(const Draw *draw, uint64_t slot, Format format, const vf source[4],
+                      const vu old[MAX_TEXEL_WORDS], vu words[MAX_TEXEL_WORDS]) {
+    const tw_pipeline *pipeline = draw->pipeline;
+    const tw_target *target = &pipeline->targets[slot - TW_SLOT_COLOR];
     vf color[4] = {source[0], source[1], source[2], source[3]};
-    if (!pipeline->logic_op && (target->blends || pipeline->blend)) {
+    if (draw->blended >> slot & 1) {
         decode(format, old, color);
         if (target->blends) {
             blend_by_equations(target, pipeline->blend_constant, format, source, color);
@@ -94,11 +95,13 @@ WIDE void merge_lanes(const tw_pipeline *pipeline, const tw_target *target, tw_f
         }
     }
     encode(format, color, words);
-    if (pipeline->logic_op && format_is_unorm(format))
-        words[0] = apply_logic(pipeline->logic_op, words[0], old[0]);
-    if (!target->protected_channels) return;
-    const uint64_t kept = channel_bits(format, target->protected_channels);
-    for (int w = 0; w < 2; w++) words[w] ^= (words[w] ^ old[w]) & (uint32_t)(kept >> 32 * w);
+    /* The rest of a narrow texel's word must stay 0, as samples and tiles are compared by words. */
+    for (uint32_t w = 0; draw->combined >> slot & 1 && w < words_of(format); w++) {
+        words[w] = apply_logic(pipeline->logic_op, words[w], old[w]) &
+                   channel_bits(format, TW_CHANNEL_ALL, w);
+    }
+    for (uint32_t w = 0; target->protected_channels && w < words_of(format); w++)
+        words[w] ^= (words[w] ^ old[w]) & channel_bits(format, target->protected_channels, w);
 }
 
 #endif

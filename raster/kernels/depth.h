@@ -58,15 +58,6 @@ WIDE vmask cover_sample(const Setup *setup, size_t triangle, const Edges *edges,
     return vu_sign_clear(signs);
 }
 
-WIDE vmask compare_lanes(tw_compare compare, vf value, vf stored) {
-    const vmask less = vf_less(value, stored), greater = vf_less(stored, value);
-    if (compare == TW_COMPARE_LESS) return less;
-    if (compare == TW_COMPARE_LESS_EQUAL) return mask_not(greater);
-    return (less & mask_from_bits(compare & TW_COMPARE_LESS ? ALL_LANES : 0)) |
-           (greater & mask_from_bits(compare & TW_COMPARE_GREATER ? ALL_LANES : 0)) |
-           (mask_not(less | greater) & mask_from_bits(compare & TW_COMPARE_EQUAL ? ALL_LANES : 0));
-}
-
 WIDE vi apply_stencil_op(tw_stencil_op op, vi value, int32_t reference) {
     switch (op) {
     case TW_STENCIL_ZERO:
@@ -164,7 +155,7 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
             vf depth = tests.samples > 1 ? at_center + setup->depth_offset[s][triangle] : at_center,
                stored = vf_load(plane);
             if (tests.given_depths) depth = vf_load(tests.given_depths + first);
-            if (tests.clamps) depth = clamp_depth(setup->draw, depth);
+            if (tests.clamps) depth = round_depths(setup->draw, clamp_depth(setup->draw, depth));
             vmask visible = inside & compare_lanes(tests.compare, depth, stored);
             if (tests.uses_stencil)
                 visible = apply_stencil(tests, triangle, plane, inside, visible);

@@ -26,14 +26,13 @@ WIDE DepthPlane depth_plane_of(vf corner[3][4]) {
 }
 
 /* What a biased draw adds to depths as the canvas holds them. */
-WIDE vf depth_bias_of(const Draw *draw, vf corner[3][4]) {
+WIDE vf depth_bias_of(const Draw *draw, vf corner[3][4], DepthPlane plane) {
     const tw_depth_bias *bias = &draw->pipeline->depth_bias;
-    const DepthPlane plane = depth_plane_of(corner);
     vf greatest = vf_splat(0);
     for (int k = 0; k < 3; k++) greatest = vf_max(vf_abs(corner[k][VERTEX_DEPTH]), greatest);
     /* The exponent's bits alone are the power of two below a float, whose last bit is 2^-23 of it.
      */
-    const vf last_bit = (vf)((vu)greatest & 0x7F800000U) * 0x1p-23F;
+    const vf last_bit = draw->depth_step > 0 ? vf_splat(draw->depth_step) : (vf)((vu)greatest & 0x7F800000U) * 0x1p-23F;
     vf offset = vf_fma(vf_max(vf_abs(plane.across), vf_abs(plane.down)), vf_splat(bias->slope),
                        last_bit * bias->constant);
     if (bias->clamp > 0) offset = vf_min(offset, vf_splat(bias->clamp));
@@ -43,6 +42,12 @@ WIDE vf depth_bias_of(const Draw *draw, vf corner[3][4]) {
 
 WIDE vf clamp_depth(const Draw *draw, vf depth) {
     return vf_clamp(depth, draw->least_depth, draw->greatest_depth);
+}
+
+/* As round_depth does. */
+WIDE vf round_depths(const Draw *draw, vf clamped) {
+    return draw->depth_step > 0 ? vf_from_int(vi_round(clamped * UINT16_MAX)) * draw->depth_step
+                                : clamped;
 }
 
 #endif

@@ -263,5 +263,5 @@ float KERNEL(depth_bias)(const Draw *draw, const float *const *vertices) {
     for (int k = 0; k < 3; k++) {
         for (int field = 0; field < 4; field++) corner[k][field] = vf_splat(vertices[k][field]);
     }
-    return depth_bias_of(draw, corner)[0];
+    return depth_bias_of(draw, corner, depth_plane_of(corner))[0];
 }

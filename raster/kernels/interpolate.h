@@ -17,7 +17,7 @@ static void adjust_depths(ShadingScratch *scratch, uint32_t quads) {
         }
         const DepthPlane plane = depth_plane_of(corner);
         vf depth = corner[0][VERTEX_DEPTH];
-        if (draw->biased) depth += depth_bias_of(draw, corner);
+        if (draw->biased) depth += depth_bias_of(draw, corner, plane);
         depth = vf_fma(vf_load(scratch->x + lane) - corner[0][VERTEX_X], plane.across, depth);
         depth = vf_fma(vf_load(scratch->y + lane) - corner[0][VERTEX_Y], plane.down, depth);
         vf_store(scratch->z + lane, clamp_depth(draw, depth) * draw->depth_sign);
@@ -132,8 +132,7 @@ static void find_ids(Worker *worker) {
         scratch->coverage[lane] =
             scratch->draw->per_sample ? coverage & 1U << source->sample : coverage;
         scratch->sample_index[lane] = source->sample;
-        scratch->primitive[lane] = entry->packet->first_triangle +
-                                   tag_source(packet_field(entry->packet, FIELD_TAG)[entry->lane]);
+        scratch->primitive[lane] = packet_primitive(entry->packet, entry->lane);
     }
 }
 

@@ -30,6 +30,15 @@ WIDE vi positions_y(vu positions) {
     return (vi)(positions >> 16);
 }
 
+WIDE vmask compare_lanes(tw_compare compare, vf value, vf stored) {
+    const vmask less = vf_less(value, stored), greater = vf_less(stored, value);
+    if (compare == TW_COMPARE_LESS) return less;
+    if (compare == TW_COMPARE_LESS_EQUAL) return mask_not(greater);
+    return (less & mask_from_bits(compare & TW_COMPARE_LESS ? ALL_LANES : 0)) |
+           (greater & mask_from_bits(compare & TW_COMPARE_GREATER ? ALL_LANES : 0)) |
+           (mask_not(less | greater) & mask_from_bits(compare & TW_COMPARE_EQUAL ? ALL_LANES : 0));
+}
+
 /* The four bits of quads_touched, side by side. Multiplying by 0x249 adds copies shifted by 0, 3, 6
    and 9 places, which carries bits 12, 8, 4 and 0 to bits 12, 11, 10 and 9. No two bits of the
    copies meet, so nothing carries. */

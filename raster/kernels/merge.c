@@ -14,12 +14,13 @@ WIDE void locate_quads(const Worker *worker, const Attachment *attachment, uint3
     }
 }
 
-WIDE void load_words(tw_format format, uint32_t *const pixels[FOURS], uint32_t samples,
-                     uint32_t sample, vu words[2]) {
-    const float *const *sources = (const float *const *)pixels;
-    words[0] = words[1] = (vu)vf_load_fours(sources, sample * BLOCK_PIXELS);
-    if (format_words(format) == 2)
-        words[1] = (vu)vf_load_fours(sources, (samples + sample) * BLOCK_PIXELS);
+WIDE void load_words(Format format, uint32_t *const pixels[FOURS], uint32_t samples,
+                     uint32_t sample, vu words[MAX_TEXEL_WORDS]) {
+    UNROLLED for (uint32_t w = 0; w < MAX_TEXEL_WORDS; w++) {
+        words[w] = w < words_of(format) ? (vu)vf_load_fours((const float *const *)pixels,
+                                                            (w * samples + sample) * BLOCK_PIXELS)
+                                        : vu_splat(0);
+    }
 }
 
 void KERNEL(read_stored)(Worker *worker) {
@@ -29,12 +30,12 @@ void KERNEL(read_stored)(Worker *worker) {
         const Attachment *attachment = &worker->pass->attachments[slot];
         for (uint32_t quad = 0; quad < ((scratch->quad_count + 3) & ~3U); quad += FOURS) {
             uint32_t *pixels[FOURS];
-            vu words[2];
+            vu words[MAX_TEXEL_WORDS];
             vf color[4];
             locate_quads(worker, attachment, samples, quad, pixels);
-            load_words(attachment->format, pixels, samples, 0, words);
+            load_words(FORMATS[attachment->format], pixels, samples, 0, words);
             if (attachment->sign_flip) words[0] = (vu)(0 - (vf)words[0]); /* which is never -0 */
-            decode(attachment->format, words, color);
+            decode(FORMATS[attachment->format], words, color);
             for (int k = 0; k < 4; k++) vf_store(scratch->stored[slot][k] + quad * 4, color[k]);
         }
     }
@@ -47,7 +48,7 @@ WIDE void load_output(const ShadingScratch *scratch, uint64_t slot, uint32_t cha
 }
 
 /* With nothing to read, the batch is encoded first, and then written a whole block at a time. */
-WIDE void replace_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t samples,
+WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t samples,
                        bool per_sample) {
     /* For each set of quads, where each of a block's four lies among them. */
     static const uint8_t ranks[16][4] = {{0},          {0},          {0},          {0, 4},
@@ -56,13 +57,13 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t
                                          {0, 0, 0, 4}, {0, 0, 4, 8}, {0, 0, 4, 8}, {0, 4, 8, 12}};
     const ShadingScratch *scratch = &worker->shading;
     const size_t first_plane = worker->pass->attachments[slot].plane;
-    tw_lanes encoded[2];
+    tw_lanes encoded[MAX_TEXEL_WORDS];
     for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += FOURS) {
         vf color[4];
-        vu words[2];
-        load_output(scratch, slot, format_channels(format), quad, color);
+        vu words[MAX_TEXEL_WORDS];
+        load_output(scratch, slot, format.channels, quad, color);
         encode(format, color, words);
-        for (uint32_t w = 0; w < format_words(format); w++)
+        for (uint32_t w = 0; w < words_of(format); w++)
             vu_store(encoded[w] + quad * 4, words[w]);
     }
     for (const QuadSource *source = scratch->sources, *end = source + scratch->source_count;
@@ -71,7 +72,7 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t
         /* The entry's own masks, unlike the source's, lack what the shader has discarded. */
         const uint16_t *masks =
             fragments_masks(source->fragments, samples) + (samples > 1 ? source->sample : 0);
-        for (size_t w = 0; w < format_words(format); w++) {
+        for (size_t w = 0; w < words_of(format); w++) {
             uint32_t *planes =
                 source->block +
                 ((first_plane + w) * samples + (samples > 1 ? source->sample : 0)) * BLOCK_PIXELS;
@@ -90,29 +91,26 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t
     }
 }
 
-WIDE void blend_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t samples) {
+WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samples) {
     const ShadingScratch *scratch = &worker->shading;
     const Attachment *attachment = &worker->pass->attachments[slot];
-    const tw_pipeline *pipeline = scratch->draw->pipeline;
     const bool per_sample = samples == 1 || scratch->draw->per_sample;
     for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += FOURS) {
-        uint32_t *pixels[FOURS], blended[2][LANES];
+        uint32_t *pixels[FOURS], blended[MAX_TEXEL_WORDS][LANES];
         locate_quads(worker, attachment, samples, quad, pixels);
         vf source[4];
-        load_output(scratch, slot, format_channels(format), quad, source);
+        load_output(scratch, slot, format.channels, quad, source);
         /* Alpha can weigh the color even where the format has none. */
         source[3] = vf_load(scratch->out[slot][3] + quad * 4);
-        vu below[2] = {0};
+        vu below[MAX_TEXEL_WORDS] = {0};
         for (uint32_t s = 0; s < (per_sample ? 1 : samples); s++) {
             /* Away from edges a pixel's samples are equal, and one blend serves them all. */
-            vu words[2];
+            vu words[MAX_TEXEL_WORDS];
             load_words(format, pixels, samples, s, words);
-            if (s == 0 || mask_bits(vu_equal(words[0], below[0]) & vu_equal(words[1], below[1])) !=
-                              ALL_LANES) {
+            if (s == 0 || mask_bits(same_words(format, words, below)) != ALL_LANES) {
                 memcpy(below, words, sizeof below);
-                merge_lanes(pipeline, &pipeline->targets[slot - TW_SLOT_COLOR], format, source,
-                            words);
-                for (uint32_t w = 0; w < format_words(format); w++) vu_store(blended[w], words[w]);
+                merge_lanes(scratch->draw, slot, format, source, below, words);
+                for (uint32_t w = 0; w < words_of(format); w++) vu_store(blended[w], words[w]);
             }
             /* Padding lies on the last quad's pixels, but has traced no rays. */
             for (uint32_t q = 0; q < FOURS && quad + q < count; q++) {
@@ -120,7 +118,7 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, tw_format format, uint32_t s
                     per_sample ? scratch->live[quad + q]
                                : (uint32_t)quad_source(scratch, quad + q)->fragments->samples[s] >>
                                      quad_first_pixel(scratch, quad + q);
-                for (uint32_t w = 0; w < format_words(format); w++) {
+                for (uint32_t w = 0; w < words_of(format); w++) {
                     copy_four_masked(pixels[q] + (w * samples + s) * BLOCK_PIXELS,
                                      blended[w] + q * 4, live);
                 }
@@ -136,29 +134,29 @@ void KERNEL(merge)(Worker *worker) {
     EACH_BIT (slot, draw->writes) {
         const tw_format format = worker->pass->attachments[slot].format;
         const bool merged = draw->merged >> slot & 1;
-        const bool srgb = format == TW_FORMAT_RGBA8_SRGB;
-        if (merged && srgb) {
-            blend_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, samples);
-        } else if (merged && format == TW_FORMAT_RGBA8) {
-            blend_slot(worker, slot, TW_FORMAT_RGBA8, samples);
+        const bool is_srgb = format_is_srgb(format), is_linear = !is_srgb && format_is_8_bit(format);
+        const Format srgb = with_order_of(TW_FORMAT_RGBA8_SRGB, format),
+                     linear = with_order_of(TW_FORMAT_RGBA8, format);
+        if (merged && is_srgb) {
+            blend_slot(worker, slot, srgb, samples);
+        } else if (merged && is_linear) {
+            blend_slot(worker, slot, linear, samples);
+        } else if (merged && format == TW_FORMAT_RGBA16F) {
+            blend_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples);
         } else if (merged) {
-            blend_slot(worker, slot, format, samples);
-        } else if (srgb && samples == 1) {
-            replace_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, 1, true);
-        } else if (format == TW_FORMAT_RGBA8 && samples == 1) {
-            replace_slot(worker, slot, TW_FORMAT_RGBA8, 1, true);
-        } else if (srgb && samples == 4 && !per_sample) {
-            replace_slot(worker, slot, TW_FORMAT_RGBA8_SRGB, 4, false);
+            blend_slot(worker, slot, FORMATS[format], samples);
+        } else if (is_srgb && samples == 1) {
+            replace_slot(worker, slot, srgb, 1, true);
+        } else if (is_linear && samples == 1) {
+            replace_slot(worker, slot, linear, 1, true);
+        } else if (is_srgb && samples == 4 && !per_sample) {
+            replace_slot(worker, slot, srgb, 4, false);
+        } else if (is_linear && samples == 4 && !per_sample) {
+            replace_slot(worker, slot, linear, 4, false);
+        } else if (format == TW_FORMAT_RGBA16F) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples, per_sample);
         } else {
-            replace_slot(worker, slot, format, samples, per_sample);
+            replace_slot(worker, slot, FORMATS[format], samples, per_sample);
         }
     }
-}
-
-void KERNEL(encode_color)(tw_format format, const float *color, uint32_t *words) {
-    vf channels[4] = {vf_splat(color[0]), vf_splat(color[1]), vf_splat(color[2]),
-                      vf_splat(color[3])};
-    vu encoded[2];
-    encode(format, channels, encoded);
-    for (uint32_t w = 0; w < format_words(format); w++) words[w] = encoded[w][0];
 }

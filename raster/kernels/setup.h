@@ -115,7 +115,7 @@ WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], const Sample
     const vf *dx = plane.dx, *dy = plane.dy, area = plane.area, depth_dx = plane.across,
              depth_dy = plane.down;
     /* Adding -0 changes no number. */
-    const vf bias = setup->draw->biased ? depth_bias_of(setup->draw, corner) : -vf_splat(0),
+    const vf bias = setup->draw->biased ? depth_bias_of(setup->draw, corner, plane) : -vf_splat(0),
              depth = corner[0][VERTEX_DEPTH] + bias;
     vf anchor_x = corner[0][VERTEX_X] - 0.5F, anchor_y = corner[0][VERTEX_Y] - 0.5F;
     vf_store(setup->anchor_x + first, anchor_x);
@@ -133,7 +133,9 @@ WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], const Sample
     if (!with_bounds) return area;
 
     vf low = zero, high = vf_splat(BLOCK_SIZE - 1);
-    vf_store(setup->least_offset + first, least_offset);
+    /* Rounding to 16 bits can bring a sample nearer than its plane. */
+    const float step = setup->draw->depth_step;
+    vf_store(setup->least_offset + first, least_offset - step);
     vf_store(setup->near_anchor_x + first,
              anchor_x - vf_select(vf_less(depth_dx, zero), high, low));
     vf_store(setup->near_anchor_y + first,
@@ -142,7 +144,7 @@ WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], const Sample
     vf terms = vf_fma(vf_abs(depth_dx), vf_abs(dx[1]) + vf_abs(dx[2]) + 1,
                       vf_fma(vf_abs(depth_dy), vf_abs(dy[1]) + vf_abs(dy[2]) + 1, vf_abs(depth)));
     vf nearest = vf_min(depth, vf_min(corner[1][VERTEX_DEPTH], corner[2][VERTEX_DEPTH]) + bias);
-    vf_store(setup->nearest + first, vf_fma(terms, vf_splat(-0x1p-19F), nearest));
+    vf_store(setup->nearest + first, vf_fma(terms, vf_splat(-0x1p-19F), nearest) - step);
     return area;
 }
 

@@ -97,6 +97,11 @@ static void settle_samples(Worker *worker) {
     }
 }
 
+static void sample_for(const tw_fragment_batch *batch, const tw_coordinates *at,
+                       const tw_lookup *lookups, uint32_t count) {
+    KERNEL(sample)(batch->textures, at, lookups, count);
+}
+
 static void run_batch(Worker *worker, ShaderStage stage) {
     ShadingScratch *scratch = &worker->shading;
     const Draw *draw = scratch->draw;
@@ -113,6 +118,9 @@ static void run_batch(Worker *worker, ShaderStage stage) {
     tw_varying_set wanted = tw_varyings(0, pipeline->varying_count);
     if (stage == STAGE_ALPHA) wanted &= pipeline->alpha_varyings;
     interpolate(worker, wanted, off_center);
+    TextureUnit textures = draw_texture_unit(worker, draw, count * 4);
+    textures.live = scratch->live;
+    textures.may_store = pipeline->has_side_effects;
     const tw_fragment_batch batch = {
         .count = count * 4,
         .lanes = padded_lanes(count * 4),
@@ -127,7 +135,7 @@ static void run_batch(Worker *worker, ShaderStage stage) {
         .centered = off_center ? scratch->centered : scratch->varyings,
         .stored = scratch->stored,
         .out = scratch->out,
-        .sample = KERNEL(sample),
+        .sample = sample_for,
         .trace = KERNEL(trace),
         .internal = worker,
         .inverse_w = scratch->inverse_w,
@@ -135,6 +143,7 @@ static void run_batch(Worker *worker, ShaderStage stage) {
         .sample_index = scratch->sample_index,
         .coverage = scratch->coverage,
         .sample_mask = scratch->sample_mask,
+        .textures = &textures.calls,
     };
     if (worker->tiles) count_tiles(worker, stage);
     if (stage == STAGE_ALPHA) {

@@ -1,6 +1,5 @@
 /* A tile's way in and out of a canvas: load or clear, resolve, write. */
-#include "raster/kernels/formats.h"
-#include "raster/kernels/kernel.h"
+#include "raster/kernels/resolve.h"
 
 typedef uint64_t Pairs __attribute__((vector_size(16)));
 
@@ -16,40 +15,73 @@ WIDE void gather_block(uint32_t *block, const uint32_t *rows, size_t stride) {
     }
 }
 
-/* Fills the first sample of each plane. Pixels past the screen's edge repeat the last. */
-WIDE void load_block(const Pass *pass, const tw_texture *texture, uint32_t *planes, int32_t x,
-                     int32_t y) {
-    const size_t words = texture->texel_words, stride = ROW_STRIDE((size_t)texture->width) * words;
-    const size_t plane_words = (size_t)pass->pattern->count * BLOCK_PIXELS;
-    const uint32_t *corner = texture_row(texture, 0, y) + (size_t)x * words;
-    const int32_t last_x = pass->screen.right - x, last_y = pass->screen.bottom - y;
-    if (min_int(last_x, last_y) < BLOCK_SIZE - 1) {
-        for (size_t i = 0; i < BLOCK_PIXELS; i++) {
-            const uint32_t *texel = corner + (size_t)min_int(MORTON_Y[i], last_y) * stride +
-                                    (size_t)min_int(MORTON_X[i], last_x) * words;
-            for (size_t w = 0; w < words; w++) planes[w * plane_words + i] = texel[w];
-        }
-    } else if (words == 1) {
-        gather_block(planes, corner, stride);
-    } else {
-        UNROLLED for (size_t i = 0; i < BLOCK_PIXELS; i++) {
-            const uint32_t *texel = corner + (size_t)MORTON_Y[i] * stride + (size_t)MORTON_X[i] * 2;
-            planes[i] = texel[0];
-            planes[plane_words + i] = texel[1];
+/* Copies a box of one sample to its place in a tile's rows of words. Where the box ends within a
+   block, the pixels past it repeat the last. */
+static void stage_tile(const Subresource *image, uint32_t sample, Box box,
+                       uint32_t staged[MAX_TEXEL_WORDS][TILE_PIXELS]) {
+    const uint32_t bytes = image->texture->element_bytes, width = box_width(box);
+    for (int32_t y = box.top; y <= (box.bottom | (BLOCK_SIZE - 1)); y++) {
+        uint32_t *row = staged[0] + y % TILE_SIZE * TILE_SIZE + box.left % TILE_SIZE;
+        unpack_texels(subresource_at(image, sample, box.left, min_int(y, box.bottom)), bytes, width,
+                      row, TILE_PIXELS);
+        for (uint32_t x = width; x % BLOCK_SIZE; x++) {
+            for (uint32_t w = 0; w < divide_up(bytes, 4); w++)
+                row[w * TILE_PIXELS + x] = row[w * TILE_PIXELS + x - 1];
         }
     }
 }
 
+/* The canvas holds depth and stencil as floats. This is what 1 is in a texture that holds them as
+   integers, and 0 for any other texture. */
+WIDE float integer_scale(const Attachment *attachment, const Subresource *image) {
+    const tw_format format = image->texture->format;
+    return format == attachment->format ? 0 : format == TW_FORMAT_R16 ? UINT16_MAX : 1;
+}
+
+/* `planes` is the sample's first plane in the tile's first block. The box lies within the tile. */
+static void load_sample(const Worker *worker, const Attachment *attachment, uint32_t sample,
+                        Box box, uint32_t *planes) {
+    const Subresource *image = &attachment->source;
+    const int32_t x = box.left & -TILE_SIZE, y = box.top & -TILE_SIZE;
+    const size_t plane_words = (size_t)worker->pass->pattern->count * BLOCK_PIXELS,
+                 block_words = worker->target.canvas.block_words;
+    _Alignas(CACHE_LINE) uint32_t staged[MAX_TEXEL_WORDS][TILE_PIXELS];
+    const uint32_t *rows = staged[0], blocks = cells_in_box(box, x, y, 2);
+    size_t stride = TILE_SIZE;
+    if (image->texture->element_bytes == 4 && (box_width(box) | box_height(box)) % BLOCK_SIZE == 0) {
+        rows = (const uint32_t *)subresource_at(image, sample, x, y);
+        stride = (size_t)image->row_bytes / 4;
+    } else {
+        stage_tile(image, sample, box, staged);
+    }
+    /* A tile's rows lie far apart, so the CPU does not foresee that the next tile's will be read.
+     */
+    for (int32_t row = box.top; x + 2 * TILE_SIZE < (int32_t)image->width && row <= box.bottom; row++)
+        __builtin_prefetch(subresource_at(image, sample, x + TILE_SIZE, row));
+    for (size_t w = 0; w < format_words(attachment->format); w++, rows += TILE_PIXELS) {
+        EACH_BIT (block, blocks) {
+            gather_block(planes + block * block_words + w * plane_words,
+                         rows + ((size_t)MORTON_Y[block] * stride + (size_t)MORTON_X[block]) *
+                                    BLOCK_SIZE,
+                         stride);
+        }
+    }
+    const float scale = integer_scale(attachment, image);
+    EACH_BIT (block, scale > 0 ? blocks : 0) {
+        uint32_t *pixels = planes + block * block_words;
+        EACH_PART (first)
+            vf_store(pixels + first, vf_from_int(vi_load(pixels + first)) * (1 / scale));
+    }
+}
+
 /* Brings a block's loaded depths to the canvas's form, and returns the greatest. */
-WIDE float bound_depths(uint32_t *plane, uint32_t sign_flip) {
-    vf farthest = vf_splat(0);
-    EACH_PART (first) {
+WIDE float bound_depths(uint32_t *planes, uint32_t samples, uint32_t sign_flip) {
+    vf farthest = vf_splat(-__builtin_inff());
+    for (uint32_t i = 0; i < samples * BLOCK_PIXELS; i += LANES) {
         /* A NaN would spoil the bound, so it is loaded as 0. */
-        const vf loaded = vf_load(plane + first);
-        const vf depth =
-            (vf)(vu_select(vf_less_equal(loaded, loaded), (vu)loaded, vu_splat(0)) ^ sign_flip);
-        vf_store(plane + first, depth);
-        farthest = first ? vf_max(depth, farthest) : depth;
+        const vf depth = (vf)((vu)without_nan(vf_load(planes + i)) ^ sign_flip);
+        vf_store(planes + i, depth);
+        farthest = vf_max(depth, farthest);
     }
     return vf_max_within_fours(vf_max_of_fours(farthest))[0];
 }
@@ -59,25 +91,18 @@ static void load_tile(const Worker *worker, uint32_t slot, uint32_t blocks, int3
     const Attachment *attachment = &pass->attachments[slot];
     const Canvas canvas = worker->target.canvas;
     const uint32_t first_block = canvas_tile(&canvas, x, y) * TILE_BLOCKS,
-                   samples = pass->pattern->count;
+                   samples = pass->pattern->count, stored = attachment->source.texture->samples;
     uint32_t *const planes =
         canvas_block(&canvas, first_block) + attachment->plane * samples * BLOCK_PIXELS;
-    /* A tile's rows lie far apart, so the CPU does not foresee that the next tile's will be read.
-     */
-    for (int32_t row = y; x + 2 * TILE_SIZE <= pass->screen.right &&
-                          row <= min_int(y + TILE_SIZE - 1, pass->screen.bottom);
-         row++)
-        __builtin_prefetch(texture_row(attachment->source, 0, row) +
-                           (size_t)(x + TILE_SIZE) * attachment->source->texel_words);
-    EACH_BIT (block, blocks) {
-        load_block(pass, attachment->source, planes + block * canvas.block_words,
-                   x + MORTON_X[block] * BLOCK_SIZE, y + MORTON_Y[block] * BLOCK_SIZE);
-    }
+    const Box box =
+        box_intersection(canvas.bounds, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));
+    for (uint32_t s = 0; s < stored; s++)
+        load_sample(worker, attachment, s, box, planes + s * BLOCK_PIXELS);
     /* These loops come apart, as a wide load stalls on narrow stores that have just been made. */
     EACH_BIT (block, slot == TW_SLOT_DEPTH ? blocks : 0)
         canvas.farthest[first_block + block] =
-            bound_depths(planes + block * canvas.block_words, attachment->sign_flip);
-    EACH_BIT (block, samples > 1 ? blocks : 0) {
+            bound_depths(planes + block * canvas.block_words, stored, attachment->sign_flip);
+    EACH_BIT (block, samples > stored ? blocks : 0) {
         for (uint32_t w = 0; w < format_words(attachment->format); w++) {
             uint32_t *plane = planes + block * canvas.block_words + w * samples * BLOCK_PIXELS;
             for (uint32_t s = 1; s < samples; s++)
@@ -111,43 +136,6 @@ void KERNEL(open_tile)(Worker *worker, int32_t x, int32_t y) {
     EACH_BIT (slot, pass->loaded_slots) load_tile(worker, (uint32_t)slot, blocks, x, y);
 }
 
-WIDE void load_sample(tw_format format, const uint32_t *planes, uint32_t samples, uint32_t sample,
-                      vu words[2]) {
-    words[0] = vu_load(planes + sample * BLOCK_PIXELS);
-    words[1] = format_words(format) == 2 ? vu_load(planes + (samples + sample) * BLOCK_PIXELS)
-                                         : vu_splat(0);
-}
-
-/* A pixel whose samples are equal keeps their bits; the others get their mean. */
-WIDE void resolve_lanes(tw_format format, tw_resolve mode, const uint32_t *planes, uint32_t samples,
-                        vu result[2]) {
-    load_sample(format, planes, samples, 0, result);
-    if (mode == TW_RESOLVE_FIRST_SAMPLE) return;
-    vu words[2], differences = vu_splat(0);
-    for (uint32_t s = 1; s < samples; s++) {
-        load_sample(format, planes, samples, s, words);
-        differences |= (words[0] ^ result[0]) | (words[1] ^ result[1]);
-    }
-    vmask equal = vu_equal(differences, vu_splat(0));
-    if (mask_bits(equal) == ALL_LANES) return;
-    vf sums[4] = {0}, weights = vf_splat(0);
-    for (uint32_t s = 0; s < samples; s++) {
-        vf color[4];
-        load_sample(format, planes, samples, s, words);
-        decode(format, words, color);
-        /* The floor gives a pixel that is transparent throughout its plain mean. */
-        vf weight = mode == TW_RESOLVE_AVERAGE ? vf_splat(1) : vf_max(color[3], vf_splat(0x1p-30F));
-        for (int k = 0; k < 3; k++) sums[k] = vf_fma(color[k], weight, sums[k]);
-        sums[3] += color[3];
-        weights += weight;
-    }
-    vf inverse = 1 / weights;
-    for (int k = 0; k < 3; k++) sums[k] *= inverse;
-    sums[3] *= 1.0F / (float)samples;
-    encode(format, sums, words);
-    for (int w = 0; w < 2; w++) result[w] = vu_select(equal, result[w], words[w]);
-}
-
 /* From Morton order to four rows of a tile. */
 WIDE void place_block(uint32_t *rows, const uint32_t *block, uint32_t sign_flip) {
     for (size_t half = 0; half < 2; half++) {
@@ -161,79 +149,91 @@ WIDE void place_block(uint32_t *rows, const uint32_t *block, uint32_t sign_flip)
     }
 }
 
-WIDE void resolve_blocks(Worker *worker, const Attachment *attachment, Box box, tw_format format,
-                         uint32_t samples) {
+/* It copies one sample unless it `mixes` them. */
+WIDE void resolve_blocks(Worker *worker, const Attachment *attachment, Box box, Format format,
+                         bool mixes, uint32_t sample) {
     const Canvas canvas = worker->target.canvas;
-    const uint32_t first_block = canvas_tile(&canvas, box.left, box.top) * TILE_BLOCKS;
-    const uint32_t plane = attachment->plane, sign_flip = attachment->sign_flip;
+    const uint32_t first_block = canvas_tile(&canvas, box.left, box.top) * TILE_BLOCKS,
+                   samples = worker->pass->pattern->count, sign_flip = attachment->sign_flip;
+    const uint32_t offset = (attachment->plane * samples + sample) * BLOCK_PIXELS;
     EACH_BIT (block, cells_in_box(box, box.left & -TILE_SIZE, box.top & -TILE_SIZE, 2)) {
-        const uint32_t *planes =
-            canvas_block(&canvas, first_block + (uint32_t)block) + plane * samples * BLOCK_PIXELS;
-        uint32_t resolved[2 * BLOCK_PIXELS];
-        if (samples > 1) {
-            for (uint32_t first = 0; first < BLOCK_PIXELS; first += LANES) {
-                vu words[2];
-                resolve_lanes(format, attachment->resolve, planes + first, samples, words);
-                for (uint32_t w = 0; w < 2; w++)
-                    vu_store(resolved + w * BLOCK_PIXELS + first, words[w]);
-            }
-            planes = resolved;
-        }
+        const uint32_t *planes = canvas_block(&canvas, first_block + (uint32_t)block) + offset;
+        uint32_t resolved[MAX_TEXEL_WORDS * BLOCK_PIXELS];
+        if (mixes) resolve_block(format, attachment->resolve, planes, samples, resolved);
         int32_t corner = (MORTON_Y[block] * TILE_SIZE + MORTON_X[block]) * BLOCK_SIZE;
-        for (uint32_t w = 0; w < format_words(format); w++) {
-            place_block(worker->resolved[w] + corner, planes + w * BLOCK_PIXELS, sign_flip);
+        for (uint32_t w = 0; w < words_of(format); w++) {
+            place_block(worker->resolved[w] + corner,
+                        mixes ? resolved + w * BLOCK_PIXELS : planes + w * samples * BLOCK_PIXELS,
+                        sign_flip);
         }
     }
 }
 
-void KERNEL(resolve_tile)(Worker *worker, const Attachment *attachment, Box box) {
+static void resolve_opened(Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
+    const tw_format format = attachment->format;
+    const bool mixes = sample == RESOLVED && worker->pass->pattern->count > 1 &&
+                       attachment->resolve != TW_RESOLVE_FIRST_SAMPLE;
+    if (sample == RESOLVED) sample = 0;
+    if (!mixes && format_words(format) == 1) {
+        resolve_blocks(worker, attachment, box, FORMATS[TW_FORMAT_R32F], false, sample);
+    } else if (mixes && format_is_srgb(format)) {
+        /* Red and blue are treated alike, so their order does not matter. */
+        resolve_blocks(worker, attachment, box, FORMATS[TW_FORMAT_RGBA8_SRGB], true, 0);
+    } else if (mixes && format_is_8_bit(format)) {
+        resolve_blocks(worker, attachment, box, FORMATS[TW_FORMAT_RGBA8], true, 0);
+    } else {
+        resolve_blocks(worker, attachment, box, FORMATS[format], mixes, sample);
+    }
+}
+
+void KERNEL(resolve_tile)(Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
     const Pass *pass = worker->pass;
     const Canvas *canvas = &worker->target.canvas;
-    const uint32_t samples = pass->pattern->count, words = format_words(attachment->format);
-    bool opened = canvas->opened[canvas_tile(canvas, box.left, box.top)];
-    bool only_clear = !opened && !attachment->source;
+    const bool opened = canvas->opened[canvas_tile(canvas, box.left, box.top)],
+               only_clear = !opened && !attachment->source.texture;
     /* What lies outside the box is filled too, so that a tile's CRC depends on its pixels alone. */
     if (only_clear || box_width(box) * box_height(box) < TILE_PIXELS) {
-        for (uint32_t w = 0; w < words; w++) {
+        for (uint32_t w = 0; w < format_words(attachment->format); w++) {
             vu clear = vu_splat(pass->clear_words[attachment->plane + w] ^ attachment->sign_flip);
             for (uint32_t i = 0; i < TILE_PIXELS; i += LANES)
                 vu_store(worker->resolved[w] + i, clear);
         }
     }
-    if (only_clear) return;
-    if (!opened) KERNEL(open_tile)(worker, box.left, box.top);
-    if (words == 1 && samples == 1) {
-        resolve_blocks(worker, attachment, box, TW_FORMAT_RGBA8, 1);
-    } else if (attachment->format == TW_FORMAT_RGBA8_SRGB) {
-        resolve_blocks(worker, attachment, box, TW_FORMAT_RGBA8_SRGB, samples);
-    } else {
-        resolve_blocks(worker, attachment, box, attachment->format, samples);
-    }
+    if (!only_clear && !opened) KERNEL(open_tile)(worker, box.left, box.top);
+    if (!only_clear) resolve_opened(worker, attachment, sample, box);
+    uint32_t *first_word = worker->resolved[0];
     /* Negating a depth of 0 has made -0 of it, and adding 0 undoes that. */
-    for (uint32_t i = 0; attachment->sign_flip && i < TILE_PIXELS; i += LANES)
-        vf_store(worker->resolved[0] + i, vf_load(worker->resolved[0] + i) + 0);
+    for (uint32_t i = 0; !only_clear && attachment->sign_flip && i < TILE_PIXELS; i += LANES)
+        vf_store(first_word + i, vf_load(first_word + i) + 0);
+    const float scale = integer_scale(attachment, stored_image(attachment, sample));
+    for (uint32_t i = 0; scale > 0 && i < TILE_PIXELS; i += LANES)
+        vi_store(first_word + i, vi_round(vf_load(first_word + i) * scale));
 }
 
-void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, Box box) {
-    tw_texture *texture = attachment->destination;
-    const size_t words = texture->texel_words, width = box_width(box);
-    const size_t stride = ROW_STRIDE((size_t)texture->width) * words;
-    uint32_t *row = texture_row(texture, 0, box.top) + (size_t)box.left * words;
-    size_t from = (size_t)box.top % TILE_SIZE * TILE_SIZE + (size_t)box.left % TILE_SIZE;
-    const Box screen = worker->pass->screen;
-    const bool on_edge =
-        box.left == 0 || box.top == 0 || box.right == screen.right || box.bottom == screen.bottom;
-    for (int32_t y = box.top; y <= box.bottom; y++, row += stride, from += TILE_SIZE) {
-        if (words == 1 && width == TILE_SIZE && !on_edge) {
-            /* A whole cache line, which nothing reads soon. */
-            EACH_PART (first) vu_stream(row + first, vu_load(worker->resolved[0] + from + first));
-            continue;
-        }
-        for (size_t w = 0; w < words; w++) {
-            for (size_t x = 0; x < width; x++) row[x * words + w] = worker->resolved[w][from + x];
+void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
+    const Subresource *image = stored_image(attachment, sample);
+    const uint32_t bytes = image->texture->element_bytes, width = box_width(box);
+    const ptrdiff_t row_bytes = image->row_bytes;
+    uint8_t *row = subresource_at(image, sample == RESOLVED ? 0 : sample, box.left, box.top);
+    const uint32_t *from =
+        worker->resolved[0] + box.top % TILE_SIZE * TILE_SIZE + box.left % TILE_SIZE;
+    const bool on_edge = box.left == 0 || box.top == 0 || box.right + 1 == (int32_t)image->width ||
+                         box.bottom + 1 == (int32_t)image->height;
+    /* Whole cache lines, which nothing reads soon, go past the caches. */
+    const bool streams = bytes >= 4 && width == TILE_SIZE && !on_edge;
+    for (int32_t y = box.top; y <= box.bottom; y++, row += row_bytes, from += TILE_SIZE) {
+        if (streams && bytes == 4) {
+            EACH_PART (first) vu_stream((uint32_t *)row + first, vu_load(from + first));
+        } else if (streams) {
+            uint32_t packed[MAX_TEXEL_WORDS * TILE_SIZE];
+            pack_texels(packed, bytes, TILE_SIZE, from, TILE_PIXELS);
+            for (uint32_t i = 0; i < bytes / 4 * TILE_SIZE; i += LANES)
+                vu_stream((uint32_t *)row + i, vu_load(packed + i));
+        } else {
+            pack_texels(row, bytes, width, from, TILE_PIXELS);
         }
     }
-    if (on_edge) texture_refresh_border(texture, 0, box);
+    if (on_edge) subresource_refresh_border(image, box);
 }
 
 void KERNEL(finish_writes)(void) {

@@ -115,7 +115,7 @@ void KERNEL(cull)(Worker *worker, const Draw *draw) {
     const float reach = worker->pass->pattern->reach;
     const Box scissor = draw->scissor;
     const uint32_t flipped = draw->pipeline->clockwise_front ? ALL_LANES : 0;
-    const uint32_t has_back = draw->desc->mesh->topology == TW_TRIANGLES ? ALL_LANES : 0;
+    const uint32_t has_back = draw->topology == TW_TRIANGLES ? ALL_LANES : 0;
     const tw_cull cull = has_back ? draw->pipeline->cull : TW_CULL_NONE;
     const uint32_t keep_front = cull == TW_CULL_FRONT ? 0 : ALL_LANES;
     const uint32_t keep_back = cull == TW_CULL_BACK ? 0 : ALL_LANES;

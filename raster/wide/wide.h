@@ -124,14 +124,20 @@ WIDE void vf_transpose_fours(vf rows[4]) {
     rows[3] = vf_interleave_high(high02, high13);
 }
 
-/* Lane i of fields[k] becomes float k of the four at base + 4 * indices[i]. */
-WIDE void vf_gather_records(const float *base, const uint32_t *indices, vf fields[4]) {
+/* Lane i of fields[k] becomes word k of the four that start `stride * indices[i]` bytes in. */
+WIDE void vf_gather_strided(const void *base, const uint32_t *indices, size_t stride,
+                            vf fields[4]) {
     UNROLLED for (int k = 0; k < 4; k++) {
         const float *records[FOURS];
-        for (int q = 0; q < FOURS; q++) records[q] = base + (size_t)indices[q * 4 + k] * 4;
+        for (int q = 0; q < FOURS; q++)
+            records[q] = (const float *)((const uint8_t *)base + indices[q * 4 + k] * stride);
         fields[k] = vf_load_fours(records, 0);
     }
     vf_transpose_fours(fields);
+}
+
+WIDE void vf_gather_records(const float *base, const uint32_t *indices, vf fields[4]) {
+    vf_gather_strided(base, indices, 4 * sizeof(float), fields);
 }
 
 /* The reverse, to records that lie `stride` floats apart. It spoils `fields`. */

@@ -27,7 +27,7 @@ START_TEST(objects_name_their_rules) {
     TEXTURE_BREAKS("needs its blocks", 4, 4, .compression = {TW_CODEC_ASTC, 4, 4});
     MESH_BREAKS("topology", .topology = 3);
     MESH_BREAKS("attribute 0 has no data", .vertex_count = 3, .attributes = {{.floats = 1}});
-    MESH_BREAKS("at most 32 floats", .attributes = {{data, 20, 0}, {data, 13, 0}});
+    MESH_BREAKS("at most 64 floats", .attributes = {{data, 40, 0}, {data, 25, 0}});
     MESH_BREAKS("indices are missing", .index_count = 3);
     MESH_BREAKS("whole number of primitives", .vertex_count = 4);
     MESH_BREAKS("index 3 is past", .vertex_count = 3, .indices = indices, .index_count = 3);

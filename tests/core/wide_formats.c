@@ -8,8 +8,8 @@
 
 static uint32_t encode_gray(tw_format format, float value) {
     vf color[4] = {vf_splat(value), vf_splat(value), vf_splat(value), vf_splat(value)};
-    vu words[2];
-    encode(format, color, words);
+    vu words[MAX_TEXEL_WORDS];
+    encode(FORMATS[format], color, words);
     return words[0][LANES - 1];
 }
 
@@ -31,7 +31,7 @@ END_TEST
 START_TEST(srgb_decoding_is_near_and_exact_at_its_ends) {
     for (uint32_t code = 0; code < 256; code++) {
         vf color[4];
-        decode(TW_FORMAT_RGBA8_SRGB, (vu[2]){vu_splat(code * 0x01010101U)}, color);
+        decode(FORMATS[TW_FORMAT_RGBA8_SRGB], (vu[MAX_TEXEL_WORDS]){vu_splat(code * 0x01010101U)}, color);
         for (int k = 0; k < 3; k++) {
             EXPECT(fabs(255 * exact_srgb(color[k][0]) - code) <= 0.12, "%u gives %a", code,
                    color[k][0]);
@@ -44,12 +44,12 @@ END_TEST
 START_TEST(every_code_survives_decoding_and_encoding) {
     for (tw_format format = TW_FORMAT_RGBA8_SRGB; format <= TW_FORMAT_RGB10_A2; format++) {
         for (uint32_t code = 0; code < 1024; code++) {
-            vu lanes = (vu)vi_lane_numbers(), words[2];
+            vu lanes = (vu)vi_lane_numbers(), words[MAX_TEXEL_WORDS];
             vu word = format == TW_FORMAT_RGB10_A2 ? code * 0x40100401U ^ lanes * 0x00500C07U
                                                    : code % 256 * 0x01010101U ^ lanes * 0x03050709U;
             vf color[4];
-            decode(format, (vu[2]){word}, color);
-            encode(format, color, words);
+            decode(FORMATS[format], (vu[MAX_TEXEL_WORDS]){word}, color);
+            encode(FORMATS[format], color, words);
             EXPECT(mask_bits(vu_equal(words[0], word)) == ALL_LANES, "format %d, %u", format, code);
         }
     }
@@ -101,10 +101,10 @@ START_TEST(wide_formats_keep_their_channels_apart) {
     const float given[4] = {0.25F, -2, 1000, 0.5F};
     for (tw_format format = TW_FORMAT_RG16F; format <= TW_FORMAT_R32F; format++) {
         vf color[4];
-        vu words[2];
+        vu words[MAX_TEXEL_WORDS];
         for (int k = 0; k < 4; k++) color[k] = vf_splat(given[k]);
-        encode(format, color, words);
-        decode(format, words, color);
+        encode(FORMATS[format], color, words);
+        decode(FORMATS[format], words, color);
         for (uint32_t k = 0; k < 4; k++) {
             ck_assert_float_eq(color[k][0], k < format_channels(format) ? given[k] : k == 3);
         }

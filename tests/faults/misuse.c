@@ -81,8 +81,8 @@ START_TEST(passes_and_stream_output_need_their_arguments) {
     BREAKS("clusters of triangles", tw_stream_out, rig->context, &draw, &streamed, NULL);
     pipeline.writes = 1 << TW_SLOT_COUNT;
     BREAKS("does not exist", tw_stream_out, rig->context, &draw, &streamed, NULL);
-    pipeline.varying_count = 29;
-    BREAKS("at most 28 varyings", tw_stream_out, rig->context, &draw, &streamed, NULL);
+    pipeline.varying_count = 61;
+    BREAKS("at most 60 varyings", tw_stream_out, rig->context, &draw, &streamed, NULL);
     ck_assert_ptr_null(streamed);
     expect_usable_and_destroy(rig);
 }
@@ -156,7 +156,8 @@ START_TEST(rays_name_their_rules) {
     PART_BREAKS("no such alpha mode", part.material.alpha_mode = 3);
     PART_BREAKS("transmission is from 0 to 1", part.material.transmission = NAN);
     PART_BREAKS("8 bits a channel", part.material.texture.texture = floats);
-    PART_BREAKS("no such wrap", part.material.texture.sampler.wrap_u = 3);
+    PART_BREAKS("no such wrap", part.material.texture.sampler.wrap_u = 4);
+    PART_BREAKS("with no border", part.material.texture = (tw_binding){rig->target, {.wrap_u = TW_WRAP_BORDER}});
     PART_BREAKS("need data", part.positions.data = NULL);
     PART_BREAKS("3, 2 and 1 floats", part.uvs = part.positions);
     PART_BREAKS("index 5 is past", part.triangle_count = 2);

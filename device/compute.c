@@ -1,0 +1,31 @@
+#include "raster/compute.h"
+
+#include "device/context.h"
+#include "device/validate.h"
+
+/* Also fills in the defaults. */
+static bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
+    REQUIRE(desc->shader, "a dispatch needs a shader");
+    uint64_t invocations = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        desc->group_size[axis] = max_uint(desc->group_size[axis], 1);
+        desc->group_count[axis] = max_uint(desc->group_count[axis], 1);
+        invocations *= desc->group_size[axis];
+        REQUIRE(invocations <= TW_BATCH_LANES, "a workgroup has at most %d invocations",
+                TW_BATCH_LANES);
+        REQUIRE((uint64_t)desc->first_group[axis] + desc->group_count[axis] <= TW_MAX_GROUPS,
+                "a dispatch has at most %d workgroups each way", TW_MAX_GROUPS);
+    }
+    REQUIRE(desc->shared_bytes <= TW_MAX_SHARED_BYTES, "a workgroup shares at most %d bytes",
+            TW_MAX_SHARED_BYTES);
+    return validate_bindings(desc->textures, desc->texture_count, error);
+}
+
+bool tw_dispatch(tw_context *context, const tw_dispatch_desc *desc, tw_error *error) {
+    tw_dispatch_desc complete = desc ? *desc : (tw_dispatch_desc){0};
+    HostWork work;
+    if (!validate_dispatch(&complete, error) || !host_work_begin(&work, context, error))
+        return false;
+    compute_run(work.host, &complete);
+    return host_work_end(&work, error);
+}

@@ -1,0 +1,168 @@
+/* The API's side of copies, blits, resolves and clears: their rules. */
+#include "device/context.h"
+#include "device/validate.h"
+#include "raster/transfer.h"
+
+static bool lies_within(uint32_t first, uint32_t *count, uint32_t size) {
+    if (!*count) *count = size - first;
+    return first < size && *count <= size - first;
+}
+
+static bool has_whole_blocks(uint32_t first, uint32_t count, uint32_t size, uint32_t block) {
+    return first % block == 0 && (count % block == 0 || first + count == size);
+}
+
+/* Copies the region, with its size filled in. */
+static bool validate_region(const tw_region *given, tw_region *region, tw_error *error) {
+    REQUIRE(given && given->texture && given->texture->shape != TW_SHAPE_BUFFER,
+            "a region needs a texture that is no buffer");
+    *region = *given;
+    const tw_extent extent = tw_texture_extent(region->texture, region->level);
+    REQUIRE(lies_within(region->x, &region->width, extent.width) &&
+                lies_within(region->y, &region->height, extent.height) &&
+                lies_within(region->layer, &region->layers, extent.layers),
+            "a region must lie inside a level of its texture");
+    REQUIRE(has_whole_blocks(region->x, region->width, extent.width,
+                             element_width(region->texture)) &&
+                has_whole_blocks(region->y, region->height, extent.height,
+                                 element_height(region->texture)),
+            "a region of a compressed texture has whole blocks");
+    return true;
+}
+
+/* A region at the corner of `given` that has as many elements as `from`. */
+static bool validate_destination(const tw_region *from, const tw_region *given, tw_region *to,
+                                 tw_error *error) {
+    REQUIRE(given && given->texture, "a region needs a texture that is no buffer");
+    const tw_extent extent = tw_texture_extent(given->texture, given->level);
+    const uint32_t across = element_width(given->texture), down = element_height(given->texture);
+    tw_region sized = *given;
+    sized.width = box_width(region_box(from)) * across;
+    sized.height = box_height(region_box(from)) * down;
+    sized.layers = from->layers;
+    /* A level's last blocks may reach past its end, where a size of zero stops. */
+    if (sized.x + sized.width - extent.width < across) sized.width = 0;
+    if (sized.y + sized.height - extent.height < down) sized.height = 0;
+    return validate_region(&sized, to, error);
+}
+
+static bool share_a_layer(const tw_region *a, const tw_region *b) {
+    const uint32_t first_a = a->texture->first_layer + a->layer,
+                   first_b = b->texture->first_layer + b->layer;
+    return a->texture->base == b->texture->base &&
+           a->texture->first_level + a->level == b->texture->first_level + b->level &&
+           first_a < first_b + b->layers && first_b < first_a + a->layers;
+}
+
+/* Also fills in the pitch. */
+static bool validate_host_side(const tw_region *region, const void *data, tw_pitch *pitch,
+                               tw_error *error) {
+    REQUIRE(data, "the caller's texels are missing");
+    REQUIRE(region->texture->samples == 1, "a texture with several samples must be resolved first");
+    const Box box = region_box(region);
+    const size_t packed = (size_t)box_width(box) * region->texture->element_bytes;
+    if (!pitch->row_bytes) pitch->row_bytes = packed;
+    if (!pitch->layer_bytes) pitch->layer_bytes = pitch->row_bytes * box_height(box);
+    REQUIRE(pitch->row_bytes >= packed &&
+                pitch->layer_bytes >= pitch->row_bytes * (box_height(box) - 1) + packed,
+            "rows lie at least %zu bytes apart, and layers do not overlap", packed);
+    return true;
+}
+
+bool tw_upload(tw_context *context, const tw_region *to, const void *data, const tw_pitch *pitch,
+               tw_error *error) {
+    tw_region region;
+    tw_pitch complete = pitch ? *pitch : (tw_pitch){0};
+    HostWork work;
+    if (!validate_region(to, &region, error) ||
+        !validate_host_side(&region, data, &complete, error) ||
+        !host_work_begin(&work, context, error))
+        return false;
+    transfer_upload(&region, data, complete);
+    return host_work_end(&work, error);
+}
+
+bool tw_download(tw_context *context, const tw_region *from, void *data, const tw_pitch *pitch,
+                 tw_error *error) {
+    tw_region region;
+    tw_pitch complete = pitch ? *pitch : (tw_pitch){0};
+    HostWork work;
+    if (!validate_region(from, &region, error) ||
+        !validate_host_side(&region, data, &complete, error) ||
+        !host_work_begin(&work, context, error))
+        return false;
+    transfer_download(&region, data, complete);
+    return host_work_end(&work, error);
+}
+
+bool tw_copy(tw_context *context, const tw_region *from, const tw_region *to, tw_error *error) {
+    tw_region source, target;
+    if (!validate_region(from, &source, error) || !validate_destination(&source, to, &target, error))
+        return false;
+    REQUIRE(source.texture->element_bytes == target.texture->element_bytes &&
+                source.texture->samples == target.texture->samples,
+            "a copy needs texels or blocks of one size, and equal numbers of samples");
+    REQUIRE(!share_a_layer(&source, &target) ||
+                !boxes_overlap(region_box(&source), region_box(&target)),
+            "a copy's regions must not overlap");
+    HostWork work;
+    if (!host_work_begin(&work, context, error)) return false;
+    transfer_copy(&source, &target);
+    return host_work_end(&work, error);
+}
+
+static Box grown_by_one(Box box) {
+    return box_from_ends(box.left - 1, box.top - 1, box.right + 1, box.bottom + 1);
+}
+
+bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
+    REQUIRE(desc && UP_TO(desc->filter, TW_FILTER_NEAREST), "a blit needs regions and a filter");
+    tw_blit_desc complete = *desc;
+    const tw_region *from = &complete.from, *to = &complete.to;
+    if (!validate_region(&desc->from, &complete.from, error) ||
+        !validate_region(&desc->to, &complete.to, error))
+        return false;
+    REQUIRE(from->texture->samples * to->texture->samples == 1 && !to->texture->compression.codec,
+            "a blit is between single samples, and to an uncompressed texture");
+    REQUIRE(format_is_integer(from->texture->format) == format_is_integer(to->texture->format),
+            "a blit cannot convert between integers and other numbers");
+    REQUIRE(from->layers == to->layers || from->texture->shape == TW_SHAPE_3D,
+            "only a 3D texture's layers can be stretched");
+    /* A linear filter reads one texel past the region, which other threads must not be writing. */
+    const Box box = region_box(from);
+    REQUIRE(!share_a_layer(from, to) ||
+                !boxes_overlap(desc->filter == TW_FILTER_LINEAR ? grown_by_one(box) : box,
+                               region_box(to)),
+            "a blit must not write what it reads");
+    HostWork work;
+    if (!host_work_begin(&work, context, error)) return false;
+    transfer_blit(work.host, &complete);
+    return host_work_end(&work, error);
+}
+
+bool tw_resolve_samples(tw_context *context, const tw_region *from, const tw_region *to,
+                        tw_resolve mode, tw_error *error) {
+    tw_region source, target;
+    if (!validate_region(from, &source, error) || !validate_destination(&source, to, &target, error))
+        return false;
+    REQUIRE(UP_TO(mode, TW_RESOLVE_FIRST_SAMPLE), "there is no such resolve mode");
+    REQUIRE(source.texture->samples > 1 && target.texture->samples == 1 &&
+                source.texture->format == target.texture->format &&
+                !target.texture->compression.codec,
+            "a resolve is from several samples to one, in the same format");
+    HostWork work;
+    if (!host_work_begin(&work, context, error)) return false;
+    transfer_resolve(work.host, &source, &target, mode);
+    return host_work_end(&work, error);
+}
+
+bool tw_clear(tw_context *context, const tw_region *region, const float color[4], tw_error *error) {
+    tw_region complete;
+    if (!validate_region(region, &complete, error)) return false;
+    REQUIRE(color && !complete.texture->compression.codec,
+            "a clear needs a color and an uncompressed texture");
+    HostWork work;
+    if (!host_work_begin(&work, context, error)) return false;
+    transfer_clear(work.host, &complete, color);
+    return host_work_end(&work, error);
+}

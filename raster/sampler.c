@@ -1,0 +1,66 @@
+#include "raster/sampler.h"
+
+static Addressing addressing_for(const tw_texture *texture, const tw_sampler *state) {
+    Addressing addressing = {
+        {(uint8_t)state->wrap_u, (uint8_t)state->wrap_v, (uint8_t)state->wrap_w},
+        (uint8_t)state->magnify,
+        (uint8_t)state->minify,
+        (uint8_t)(state->unnormalized ? TW_MIP_NONE : state->mip),
+        state->unnormalized && texture->shape != TW_SHAPE_CUBE,
+    };
+    if (texture->shape != TW_SHAPE_3D) addressing.wrap[2] = TW_WRAP_CLAMP;
+    if (texture->shape == TW_SHAPE_1D) addressing.wrap[1] = TW_WRAP_CLAMP;
+    if (texture->shape == TW_SHAPE_CUBE) addressing.wrap[0] = addressing.wrap[1] = WRAP_SEAMLESS;
+    if (format_is_integer(texture->format)) {
+        addressing.magnify = addressing.minify = TW_FILTER_NEAREST;
+        if (addressing.mip == TW_MIP_LINEAR) addressing.mip = TW_MIP_NEAREST;
+    }
+    return addressing;
+}
+
+static Locator locator_for(const Sampler *sampler, bool bordered) {
+    const tw_texture *texture = sampler->texture;
+    const tw_sampler *state = sampler->state;
+    const Addressing *addressing = &sampler->addressing;
+    if (texture->samples > 1 || texture->shape == TW_SHAPE_BUFFER) return LOCATE_NOTHING;
+    if (texture->shape != TW_SHAPE_2D || texture->layers > 1 || bordered || state->unnormalized ||
+        state->bias != 0 || state->least_level != 0 || state->has_greatest_level)
+        return LOCATE_GENERAL;
+    if (addressing->magnify || addressing->minify || addressing->mip || sampler->by_texel ||
+        addressing->wrap[0] != addressing->wrap[1] || addressing->wrap[0] == TW_WRAP_MIRROR)
+        return LOCATE_PLAIN;
+    return addressing->wrap[0] == TW_WRAP_REPEAT ? LOCATE_REPEATING : LOCATE_CLAMPED;
+}
+
+/* Offsets follow from the size alone where the levels are laid out as a whole 2D texture's are. */
+static uint64_t footprint_key(const Sampler *sampler) {
+    const tw_texture *texture = sampler->texture;
+    const Addressing *addressing = &sampler->addressing;
+    if (sampler->locator > LOCATE_PLAIN || sampler->anisotropic || sampler->swizzles ||
+        texture->base->layers > 1 || texture->first_level)
+        return 0;
+    const uint32_t facts[] = {texture->level_count, addressing->wrap[0], addressing->wrap[1],
+                              addressing->magnify,  addressing->minify,  addressing->mip,
+                              sampler->by_texel};
+    uint64_t key = texture->width << 16 | texture->height;
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) key = key << 4 | facts[i];
+    return key;
+}
+
+Sampler sampler_prepare(const tw_binding *binding) {
+    const tw_texture *texture = binding->texture;
+    const tw_sampler *state = &binding->sampler;
+    Sampler sampler = {texture, state, .addressing = addressing_for(texture, state)};
+    bool bordered = false;
+    for (int axis = 0; axis < 3; axis++) bordered |= sampler.addressing.wrap[axis] == TW_WRAP_BORDER;
+    for (int k = 0; k < 4; k++) sampler.swizzles |= texture->swizzle[k] != TW_SWIZZLE_SAME;
+    sampler.by_texel = bordered || texture->compression.codec || texture->shape == TW_SHAPE_CUBE;
+    const bool narrow = texture->format == TW_FORMAT_R8 || texture->format == TW_FORMAT_RG8;
+    sampler.in_integers = (format_is_8_bit(texture->format) || (narrow && !sampler.by_texel)) &&
+                          !bordered && !state->compare;
+    sampler.anisotropic = state->anisotropy >= 2 && texture->shape != TW_SHAPE_3D &&
+                          !state->unnormalized && !format_is_integer(texture->format);
+    sampler.locator = locator_for(&sampler, bordered);
+    sampler.footprint_key = footprint_key(&sampler);
+    return sampler;
+}
