@@ -11,6 +11,7 @@ image_sources = files(
   'picture.c',
   'png_read.c',
   'png_write.c',
+  'radiance.c',
   'truncation.c',
 )
 image_deps = [

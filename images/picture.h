@@ -16,7 +16,7 @@ TW_MUST_CHECK bool picture_create(tw_pixels *picture, uint32_t width, uint32_t h
 TW_MUST_CHECK bool picture_read(const char *path, tw_pixels *picture, tw_error *error);
 TW_MUST_CHECK bool picture_decode(const uint8_t *bytes, size_t size, tw_pixels *picture,
                                   tw_error *error);
-void picture_free(tw_pixels *picture); /* one from those two, or all zero */
+void picture_free(tw_pixels *picture); /* one from those two or from radiance.h, or all zero */
 
 /* The 64-bit XXH3 of the rows, tightly packed. */
 TW_MUST_CHECK bool picture_hash(const tw_pixels *picture, uint64_t *hash, tw_error *error);

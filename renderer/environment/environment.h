@@ -24,11 +24,6 @@ typedef struct Panorama {
     const float *rgb;
 } Panorama;
 
-/* From the bytes of a Radiance file. */
-TW_MUST_CHECK bool panorama_decode(const uint8_t *bytes, size_t size, Panorama *panorama,
-                                   tw_error *error);
-void panorama_free(Panorama *panorama);
-
 /* False when memory runs out. */
 TW_MUST_CHECK bool environment_prefilter(const Panorama *panorama, Environment *environment);
 

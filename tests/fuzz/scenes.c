@@ -4,7 +4,8 @@
 
 #include "images/image.h"
 #include "images/levels.h"
-#include "renderer/environment/environment.h"
+#include "images/picture.h"
+#include "images/radiance.h"
 #include "scenes/bounds.h"
 #include "scenes/camera.h"
 #include "scenes/gltf/gltf.h"
@@ -83,11 +84,12 @@ bool fuzz_texture(const FuzzInput *input, tw_error *error) {
 }
 
 bool fuzz_hdr(const FuzzInput *input, tw_error *error) {
-    Panorama panorama;
-    if (!panorama_decode(input->bytes, input->size, &panorama, error)) return false;
+    tw_pixels panorama;
+    if (!radiance_decode(input->bytes, input->size, &panorama, error)) return false;
+    const float *rgb = panorama.data;
     for (size_t i = 0; i < (size_t)panorama.width * panorama.height * 3; i++) {
-        fuzz_require(panorama.rgb[i] >= 0, "radiance is a number, and not negative");
+        fuzz_require(rgb[i] >= 0, "radiance is a number, and not negative");
     }
-    panorama_free(&panorama);
+    picture_free(&panorama);
     return true;
 }
