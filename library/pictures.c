@@ -1,8 +1,10 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "images/picture.h"
 #include "images/png_write.h"
+#include "images/radiance.h"
 #include "tilewright/model.h"
 
 static uint64_t area_of(const tw_pixels *picture) {
@@ -46,6 +48,38 @@ bool tw_png_read(const char *path, tw_pixels *picture, tw_error *error) {
 
 void tw_png_free(tw_pixels *picture) {
     if (picture) picture_free(picture);
+}
+
+static bool add_alpha(const tw_pixels *rgb, tw_pixels *rgba, tw_error *error) {
+    tw_pixels wide;
+    if (!picture_create(&wide, rgb->width, rgb->height, 4 * sizeof(float), error)) return false;
+    const float *from = rgb->data;
+    float *to = wide.data;
+    for (uint64_t left = area_of(rgb); left > 0; left--, from += 3, to += 4) {
+        memcpy(to, from, 3 * sizeof *from);
+        to[3] = 1;
+    }
+    wide.format = TW_FORMAT_RGBA32F;
+    *rgba = wide;
+    return true;
+}
+
+bool tw_hdr_read(const char *path, tw_pixels *picture, tw_error *error) {
+    if (picture) *picture = (tw_pixels){0};
+    if (!path || !picture)
+        return TW_FAIL(error, TW_ERROR_INVALID, "reading an .hdr file needs a path and a picture");
+    tw_pixels rgb;
+    if (!radiance_read(path, &rgb, error)) return false;
+    const bool done = add_alpha(&rgb, picture, error);
+    picture_free(&rgb);
+    if (!done) tw_error_prefix(error, "%s", path);
+    return done;
+}
+
+void tw_hdr_free(tw_pixels *picture) {
+    if (!picture) return;
+    free(picture->data);
+    *picture = (tw_pixels){0};
 }
 
 tw_difference tw_pixels_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance) {

@@ -49,6 +49,11 @@ TW_API TW_MUST_CHECK bool tw_png_write(const char *path, const tw_pixels *pictur
 TW_API TW_MUST_CHECK bool tw_png_read(const char *path, tw_pixels *picture, tw_error *error);
 TW_API void tw_png_free(tw_pixels *picture); /* one from tw_png_read, whether or not that failed */
 
+/* Reads a Radiance .hdr file of up to 16384x8192 as linear TW_FORMAT_RGBA32F pixels with an alpha
+   of 1, tightly packed, top row first. */
+TW_API TW_MUST_CHECK bool tw_hdr_read(const char *path, tw_pixels *picture, tw_error *error);
+TW_API void tw_hdr_free(tw_pixels *picture); /* one from tw_hdr_read, whether or not that failed */
+
 typedef struct tw_difference {
     uint64_t pixels;  /* those with a channel that is off by more than the tolerance */
     uint32_t largest; /* in any channel */

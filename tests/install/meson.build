@@ -1,4 +1,5 @@
 test_programs += [['model', files('model.c', '../cli/run.c'), [tilewright_dep, app]]]
+test_programs += [['hdr', files('hdr.c'), [tilewright_dep, app]]]
 
 # The rest load code that the machine's own compiler makes, or read the built files with its tools.
 if meson.is_cross_build()
