@@ -27,22 +27,31 @@ static char *describe_loading(const RunRequest *request) {
     return length < 0 ? NULL : key;
 }
 
+static bool has_loaded(const Session *session, const char *key) {
+    return session->loaded && strcmp(key, session->loaded) == 0;
+}
+
 bool session_can_reuse(const Session *session, const RunRequest *next) {
     char *key = describe_loading(next);
-    const bool same = key && session->loaded && strcmp(key, session->loaded) == 0;
+    const bool same = key && has_loaded(session, key);
     free(key);
     return same;
 }
 
 bool session_load(Session *session, const RunRequest *request, tw_error *error) {
     const RunRequest next = *request; /* it may be the session's own */
-    const bool reuse = session_can_reuse(session, &next);
+    /* A lack of memory must not pass for another scene, since callers may point into this one. */
+    char *key = describe_loading(&next);
+    if (!key) return TW_OUT_OF_MEMORY(error);
+    const bool reuse = has_loaded(session, key);
     if (!reuse) session_close(session);
     session->request = next;
-    if (reuse) return player_fit(&session->player, error);
-    if (!player_open(&session->player, &session->request, session->warnings, error)) return false;
-    session->loaded = describe_loading(&next);
-    return session->loaded || TW_OUT_OF_MEMORY(error);
+    if (!reuse && player_open(&session->player, &session->request, session->warnings, error)) {
+        session->loaded = key;
+        return true;
+    }
+    free(key);
+    return reuse && player_fit(&session->player, error);
 }
 
 static bool submit(void *self, const Camera *camera, tw_error *error) {
