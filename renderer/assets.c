@@ -55,6 +55,24 @@ static VertexLayout describe_mesh(const ScenePrimitive *primitive, const float *
     return layout;
 }
 
+tw_mesh *primitive_create_mesh(const ScenePrimitive *primitive, tw_error *error) {
+    /* Morphing looks its deltas up by the vertex's number, so any number of targets fits. */
+    float *numbers = NULL;
+    if (primitive->target_count) {
+        numbers = calloc((size_t)primitive->vertex_count + 1, sizeof *numbers);
+        if (!numbers) {
+            (void)TW_OUT_OF_MEMORY(error);
+            return NULL;
+        }
+        for (uint32_t v = 0; v < primitive->vertex_count; v++) memcpy(&numbers[v], &v, sizeof v);
+    }
+    tw_mesh_desc desc;
+    describe_mesh(primitive, numbers, &desc);
+    tw_mesh *mesh = tw_mesh_create(&desc, error);
+    free(numbers);
+    return mesh;
+}
+
 VertexLayout primitive_layout(const ScenePrimitive *primitive) {
     tw_mesh_desc desc;
     static const float any_numbers = 0;
@@ -175,26 +193,16 @@ static void order_images(Upload *upload) {
 static bool upload_mesh(Assets *assets, uint32_t index, tw_error *error) {
     const ScenePrimitive *primitive = &assets->scene->primitives[index];
     if (assets->meshes[index]) return true;
-    /* Morphing looks its deltas up by the vertex's number, so any number of targets fits. */
-    float *numbers = NULL;
-    if (primitive->target_count) {
-        if (!assets->targets[index])
-            assets->targets[index] = calloc(primitive->target_count, sizeof(MorphTarget));
-        numbers = assets->targets[index]
-                      ? calloc((size_t)primitive->vertex_count + 1, sizeof *numbers)
-                      : NULL;
-        if (!numbers) return TW_OUT_OF_MEMORY(error);
-        for (uint32_t v = 0; v < primitive->vertex_count; v++) memcpy(&numbers[v], &v, sizeof v);
+    if (primitive->target_count && !assets->targets[index]) {
+        assets->targets[index] = calloc(primitive->target_count, sizeof(MorphTarget));
+        if (!assets->targets[index]) return TW_OUT_OF_MEMORY(error);
     }
     for (uint32_t t = 0; t < primitive->target_count; t++) {
         const SceneMorphTarget *target = &primitive->targets[t];
         assets->targets[index][t] =
             (MorphTarget){{target->positions, target->normals, target->tangents}};
     }
-    tw_mesh_desc desc;
-    describe_mesh(primitive, numbers, &desc);
-    assets->meshes[index] = tw_mesh_create(&desc, error);
-    free(numbers);
+    assets->meshes[index] = primitive_create_mesh(primitive, error);
     return assets->meshes[index] != NULL;
 }
 
@@ -276,8 +284,8 @@ static void drop_textures(Assets *assets) {
     }
 }
 
-bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *options,
-                   const GpuOptions *gpu, tw_error *error) {
+static bool upload_scene(Assets *assets, tw_context *context, const RenderOptions *options,
+                         uint32_t compression, bool may_pack, tw_error *error) {
     const Scene *scene = assets->scene;
     if (!assets->meshes) assets->meshes = calloc(scene->primitive_count + 1, sizeof(tw_mesh *));
     if (!assets->textures)
@@ -285,12 +293,6 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
     if (!assets->targets)
         assets->targets = calloc(scene->primitive_count + 1, sizeof(MorphTarget *));
     if (!assets->meshes || !assets->textures || !assets->targets) return TW_OUT_OF_MEMORY(error);
-    if (lighting_is_studio(scene, options) &&
-        !upload_environment(assets, options->environment, error))
-        return false;
-    const uint32_t compression = gpu->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
-    /* Packing saves the host's time. A modeled GPU must read the textures that the model has. */
-    const bool may_pack = !gpu->name && !compression;
     if (compression != assets->compression || (!may_pack && is_packed(assets)))
         drop_textures(assets);
     assets->compression = compression;
@@ -321,6 +323,21 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
     pthread_mutex_destroy(&upload.lock);
     return upload.failed_job == UINT32_MAX ||
            TW_FAIL(error, upload.error.status, "%s", upload.error.message);
+}
+
+bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *options,
+                   const GpuOptions *gpu, tw_error *error) {
+    if (lighting_is_studio(assets->scene, options) &&
+        !upload_environment(assets, options->environment, error))
+        return false;
+    const uint32_t compression = gpu->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
+    /* Packing saves the host's time. A modeled GPU must read the textures that the model has. */
+    const bool may_pack = !gpu->name && !compression;
+    return upload_scene(assets, context, options, compression, may_pack, error);
+}
+
+bool assets_upload_unpacked(Assets *assets, tw_context *context, tw_error *error) {
+    return upload_scene(assets, context, &(RenderOptions){.shader = SHADER_PBR}, 0, false, error);
 }
 
 void assets_free(Assets *assets) {

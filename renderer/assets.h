@@ -27,6 +27,10 @@ typedef struct Assets {
 /* Uploads what the options need and is not there yet. */
 TW_MUST_CHECK bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *options,
                                  const GpuOptions *gpu, tw_error *error);
+
+/* Uploads the meshes, and each map that `pbr` samples as the texture that the scene has. */
+TW_MUST_CHECK bool assets_upload_unpacked(Assets *assets, tw_context *context, tw_error *error);
+
 void assets_free(Assets *assets);
 
 /* The model that a material is shaded with. */
@@ -39,6 +43,8 @@ bool material_samples(const SceneMaterial *material, ShaderKind shader, SceneMap
 /* The texture of a map that the material samples. */
 const tw_texture *assets_texture(const Assets *assets, const SceneMaterial *material,
                                  SceneMapKind map);
+
+tw_mesh *primitive_create_mesh(const ScenePrimitive *primitive, tw_error *error);
 
 /* How a primitive's mesh lists its attributes. */
 VertexLayout primitive_layout(const ScenePrimitive *primitive);

@@ -6,6 +6,7 @@ renderer_sources = files(
   'lights.c',
   'occlusion.c',
   'packing.c',
+  'posed_mesh.c',
   'renderer.c',
   'shadows.c',
   'user_shader.c',

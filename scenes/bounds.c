@@ -57,7 +57,7 @@ uint32_t bounds_prepare(ScenePrimitive *primitive) {
     return broken;
 }
 
-static bool is_skinned(const SceneNode *node, const ScenePrimitive *primitive) {
+bool bounds_is_skinned(const SceneNode *node, const ScenePrimitive *primitive) {
     return primitive->joints && node->skin != SCENE_NONE;
 }
 
@@ -66,7 +66,7 @@ static uint32_t targets_in_use(const SceneNode *node, const ScenePrimitive *prim
 }
 
 bool bounds_is_deformed(const SceneNode *node, const ScenePrimitive *primitive) {
-    return is_skinned(node, primitive) || targets_in_use(node, primitive) > 0;
+    return bounds_is_skinned(node, primitive) || targets_in_use(node, primitive) > 0;
 }
 
 /* Holds the offset that the morph targets give to any vertex. */
@@ -95,7 +95,7 @@ static void include_moved(SceneBox *bounds, const SceneBox *box, const SceneBox 
 SceneBox bounds_of_primitive(const Scene *scene, const SceneNode *node,
                              const ScenePrimitive *primitive) {
     SceneBox bounds = scene_box_empty(), reach = morph_reach(node, primitive);
-    if (!is_skinned(node, primitive)) {
+    if (!bounds_is_skinned(node, primitive)) {
         include_moved(&bounds, &primitive->bounds, &reach, &node->world);
         return bounds;
     }
@@ -120,7 +120,7 @@ tw_dvec3 bounds_posed_vertex(const Scene *scene, const SceneNode *node,
         if (!offsets || weight == 0) continue;
         point = tw_dvec3_add(point, tw_dvec3_scale(scene_vector(offsets, vertex), weight));
     }
-    if (!is_skinned(node, primitive)) return tw_dmat4_point(&node->world, point);
+    if (!bounds_is_skinned(node, primitive)) return tw_dmat4_point(&node->world, point);
     const SceneSkin *skin = &scene->skins[node->skin];
     for (size_t first = (size_t)vertex * SCENE_INFLUENCES, i = first; i < first + SCENE_INFLUENCES;
          i++) {

@@ -7,6 +7,8 @@
 /* Sets the primitive's own boxes. Returns how many triangles it left out for not being finite. */
 uint32_t bounds_prepare(ScenePrimitive *primitive);
 
+bool bounds_is_skinned(const SceneNode *node, const ScenePrimitive *primitive);
+
 /* Whether a skin or morph targets move the vertices, besides the node's matrix. */
 bool bounds_is_deformed(const SceneNode *node, const ScenePrimitive *primitive);
 
