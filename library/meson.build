@@ -1,7 +1,7 @@
-# libtilewright: all of the GPU API, and as much of the rest as model.h needs.
+# libtilewright: all of the GPU API, and as much of the rest as model.h and model_data.h need.
 library = shared_library(
   'tilewright',
-  files('model.c', 'pictures.c'),
+  files('model.c', 'model_data.c', 'pictures.c'),
   link_whole: core_library,
   dependencies: app,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',

@@ -6,16 +6,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "app/run/session.h"
 #include "base/require.h"
 #include "base/values.h"
+#include "library/state.h"
 #include "scenes/allowance.h"
-
-struct tw_model {
-    char *path, *allowed_folder;
-    RunRequest request; /* with the defaults for all that tw_render_desc sets */
-    Session session;
-};
 
 static bool load(tw_model *model, const tw_model_desc *desc, tw_error *error) {
     REQUIRE(desc && desc->path, "a model needs a path");
@@ -33,6 +27,7 @@ static bool load(tw_model *model, const tw_model_desc *desc, tw_error *error) {
     if (!model->path || (desc->allowed_folder && !model->allowed_folder))
         return TW_OUT_OF_MEMORY(error);
     request->load = (LoadOptions){.allowed_folder = model->allowed_folder,
+                                  .keep_uvs = desc->keep_uvs,
                                   .animated = desc->animated,
                                   .allowance = desc->allowance};
     request->host = desc->host;
@@ -52,6 +47,7 @@ tw_model *tw_model_load(const tw_model_desc *desc, tw_error *error) {
 
 void tw_model_destroy(tw_model *model) {
     if (!model) return;
+    model_data_destroy(model->data);
     session_close(&model->session);
     free(model->path);
     free(model->allowed_folder);

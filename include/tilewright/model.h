@@ -18,6 +18,7 @@ typedef struct tw_model_desc {
     void (*warn)(void *user, const char *message); /* while it loads; NULL drops warnings */
     void *warn_user;
     double allowance; /* as --allowance */
+    bool keep_uvs;    /* keep the first UV set even where no map uses it, for your own shaders */
 } tw_model_desc;
 
 TW_API tw_model *tw_model_load(const tw_model_desc *desc, tw_error *error);

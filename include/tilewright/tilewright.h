@@ -5,6 +5,7 @@
 #include "tilewright/gpu.h"
 #include "tilewright/math.h"
 #include "tilewright/model.h"
+#include "tilewright/model_data.h"
 #include "tilewright/pass.h"
 
 #endif

@@ -8,7 +8,7 @@
 #include "tests/core/harness.h"
 #include "tests/faults/allocator.h"
 #include "tests/faults/scene.h"
-#include "tilewright/model.h"
+#include "tilewright/model_data.h"
 
 static TestPath save_busy_model(void) {
     Model model = model_busy();
@@ -122,6 +122,29 @@ START_TEST(the_librarys_model_recovers) {
 }
 END_TEST
 
+static bool get_data(const void *path, uint64_t *hash, tw_error *error) {
+    tw_model *model = tw_model_load(&(tw_model_desc){.path = path, .host = {.threads = 1}}, error);
+    if (!model) return false;
+    const tw_model_data *first = tw_model_get_data(model, error),
+                        *data = tw_model_get_data(model, NULL);
+    EXPECT(data, "the model does not recover from: %s", error->message);
+    /* The names lie in the scene, which a picture that fails must leave in place. */
+    tw_pixels picture;
+    const bool done =
+        first && tw_model_render(model, &(tw_render_desc){8, .height = 8}, &picture, error);
+    for (uint32_t i = 0; i < data->part_count; i++)
+        *hash =
+            *hash * 31 + tw_mesh_read(data->parts[i].mesh, NULL, 0) + strlen(data->parts[i].name);
+    tw_model_destroy(model);
+    return done;
+}
+
+START_TEST(a_models_data_is_made) {
+    const TestPath path = save_busy_model();
+    ck_assert_uint_gt(refuse_each_request("tw_model_data", get_data, path.text), 100);
+}
+END_TEST
+
 static bool write_and_read(const void *picture, uint64_t *hash, tw_error *error) {
     const TestPath path = scratch_path("picture.png");
     unlink(path.text);
@@ -213,6 +236,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_scene_and_a_preset_load, 0, 4);
     tcase_add_loop_test(tests, a_built_in_scene_is_built_and_rendered, 0, LENGTH(small_scenes));
     add_backend_test(tests, the_librarys_model_recovers);
+    tcase_add_test(tests, a_models_data_is_made);
     tcase_add_test(tests, a_png_is_written_and_read);
     tcase_add_test(tests, objects_and_threads_are_made);
     add_backend_test(tests, a_context_recovers);
