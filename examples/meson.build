@@ -10,6 +10,9 @@ endforeach
 model_to_png = executable('model_to_png', 'model_to_png.c', dependencies: tilewright)
 test('model_to_png', model_to_png, args: ['builtin:straws', 'straws.png'])
 
+draw_model = executable('draw_model', 'draw_model.c', dependencies: tilewright)
+test('draw_model', draw_model, args: ['builtin:straws', 'draw_model.png'])
+
 test(
   'toon',
   find_program('tilewright'),
