@@ -209,8 +209,8 @@ bool host_work_end(HostWork *work, tw_error *error) {
     return had_memory || TW_OUT_OF_MEMORY(error);
 }
 
-static bool run_stream_out(Pass *pass, const tw_draw *draw, tw_mesh **buffer,
-                           tw_counters *counters, tw_error *error) {
+static bool run_stream_out(Pass *pass, const tw_draw *draw, tw_mesh **buffer, tw_counters *counters,
+                           tw_error *error) {
     REQUIRE(draw && buffer, "stream output needs a draw and a place for its mesh");
     if (!validate_stream_out(draw, *buffer, error)) return false;
     tw_mesh *mesh = *buffer ? *buffer : calloc(1, sizeof *mesh);

@@ -9,7 +9,8 @@
 
 tw_format_info tw_format_describe(tw_format format) {
     if (!UP_TO(format, TW_FORMAT_COUNT - 1)) return (tw_format_info){0};
-    return (tw_format_info){format_bytes(format), format_channels(format), format_is_integer(format)};
+    return (tw_format_info){format_bytes(format), format_channels(format),
+                            format_is_integer(format)};
 }
 
 static bool can_generate_mipmaps(tw_format format, tw_compression compression, tw_shape shape) {
@@ -61,8 +62,8 @@ static bool validate_texture(tw_texture_desc *desc, size_t *bytes, tw_error *err
     if (!desc->samples) desc->samples = 1;
     if (!validate_shape(desc, error) || !validate_format(desc->format, desc->compression, error))
         return false;
-    const uint32_t full_chain =
-        full_level_count(desc->width, desc->height | (desc->shape == TW_SHAPE_3D ? desc->layers : 1));
+    const uint32_t full_chain = full_level_count(
+        desc->width, desc->height | (desc->shape == TW_SHAPE_3D ? desc->layers : 1));
     REQUIRE(desc->level_count <= full_chain, "a %ux%u texture has at most %u levels", desc->width,
             desc->height, full_chain);
     for (uint32_t level = 1; level < desc->level_count; level++) {

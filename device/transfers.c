@@ -22,11 +22,11 @@ static bool validate_region(const tw_region *given, tw_region *region, tw_error 
                 lies_within(region->y, &region->height, extent.height) &&
                 lies_within(region->layer, &region->layers, extent.layers),
             "a region must lie inside a level of its texture");
-    REQUIRE(has_whole_blocks(region->x, region->width, extent.width,
-                             element_width(region->texture)) &&
-                has_whole_blocks(region->y, region->height, extent.height,
-                                 element_height(region->texture)),
-            "a region of a compressed texture has whole blocks");
+    REQUIRE(
+        has_whole_blocks(region->x, region->width, extent.width, element_width(region->texture)) &&
+            has_whole_blocks(region->y, region->height, extent.height,
+                             element_height(region->texture)),
+        "a region of a compressed texture has whole blocks");
     return true;
 }
 
@@ -97,7 +97,8 @@ bool tw_download(tw_context *context, const tw_region *from, void *data, const t
 
 bool tw_copy(tw_context *context, const tw_region *from, const tw_region *to, tw_error *error) {
     tw_region source, target;
-    if (!validate_region(from, &source, error) || !validate_destination(&source, to, &target, error))
+    if (!validate_region(from, &source, error) ||
+        !validate_destination(&source, to, &target, error))
         return false;
     REQUIRE(source.texture->element_bytes == target.texture->element_bytes &&
                 source.texture->samples == target.texture->samples,
@@ -143,7 +144,8 @@ bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
 bool tw_resolve_samples(tw_context *context, const tw_region *from, const tw_region *to,
                         tw_resolve mode, tw_error *error) {
     tw_region source, target;
-    if (!validate_region(from, &source, error) || !validate_destination(&source, to, &target, error))
+    if (!validate_region(from, &source, error) ||
+        !validate_destination(&source, to, &target, error))
         return false;
     REQUIRE(UP_TO(mode, TW_RESOLVE_FIRST_SAMPLE), "there is no such resolve mode");
     REQUIRE(source.texture->samples > 1 && target.texture->samples == 1 &&

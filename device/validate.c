@@ -231,7 +231,8 @@ static bool validate_composition(const tw_composition *composition, const Attach
         REQUIRE(composition->layers && composition->layers[i].texture, "layer %u has no texture",
                 i);
         const tw_layer *layer = &composition->layers[i];
-        REQUIRE(!attached_stores_into(attached, layer->texture), "a pass cannot compose its own attachment");
+        REQUIRE(!attached_stores_into(attached, layer->texture),
+                "a pass cannot compose its own attachment");
         REQUIRE(min_int(layer->x, layer->y) >= -TW_MAX_SIZE &&
                     max_int(layer->x, layer->y) <= TW_MAX_SIZE,
                 "a layer lies within %d pixels of the corner", TW_MAX_SIZE);

@@ -1,4 +1,5 @@
-/* Every rule of the API is checked in this folder, once. The stages and the backends trust what passes. */
+/* Every rule of the API is checked in this folder, once. The stages and the backends trust what
+ * passes. */
 #ifndef DEVICE_VALIDATE_H
 #define DEVICE_VALIDATE_H
 

@@ -63,8 +63,12 @@ void announce_shading(const Worker *worker) {
 static inline TexelBox texel_box(const Footprints *found, uint32_t k, uint32_t lane) {
     const uint32_t upper = found->weights[k][0][lane], lower = found->weights[k][1][lane];
     const int32_t x = found->x[k][lane], y = found->y[k][lane];
-    return (TexelBox){x, y, x + ((upper | lower) > 0xFFFF), y + (lower != 0),
-                      found->level[k][lane], found->slice[k][lane]};
+    return (TexelBox){x,
+                      y,
+                      x + ((upper | lower) > 0xFFFF),
+                      y + (lower != 0),
+                      found->level[k][lane],
+                      found->slice[k][lane]};
 }
 
 /* A GPU is assumed to keep 8 bits of a level's fraction, so a texture shown at its own size reads

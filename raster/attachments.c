@@ -64,10 +64,9 @@ static uint32_t attach_color(Pass *pass, uint32_t index) {
     const tw_format format = color_format(color);
     if (!format) return 0;
     pass->kernels->encode_color(format, color->clear, &pass->clear_words[pass->plane_count]);
-    Attachment *attachment =
-        attach(pass, TW_SLOT_COLOR + index, format,
-               (tw_subresource){color->texture, color->level, color->layer}, color->load,
-               color->store);
+    Attachment *attachment = attach(pass, TW_SLOT_COLOR + index, format,
+                                    (tw_subresource){color->texture, color->level, color->layer},
+                                    color->load, color->store);
     if (!format_is_integer(format)) attachment->resolve = color->resolve;
     const tw_subresource resolved = color->resolved;
     if (resolved.texture)

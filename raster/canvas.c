@@ -77,7 +77,8 @@ void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
     for (uint32_t slot = first_slot; !box_is_empty(box) && slot < ATTACHMENT_COUNT; slot++) {
         const Attachment *attachment = &pass->attachments[slot];
         if (attachment->destination.texture) store_sample(worker, attachment, RESOLVED, box);
-        for (uint32_t s = 0; attachment->sample_destination.texture && s < pass->pattern->count; s++)
+        for (uint32_t s = 0; attachment->sample_destination.texture && s < pass->pattern->count;
+             s++)
             store_sample(worker, attachment, s, box);
     }
 }

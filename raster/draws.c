@@ -54,7 +54,8 @@ static void set_outputs(const Pass *pass, Draw *draw) {
             continue;
         }
         if (pipeline->logic_op && format_takes_logic_ops(format)) draw->combined |= 1U << i;
-        if (!pipeline->logic_op && !format_is_integer(format) && (target->blends || pipeline->blend))
+        if (!pipeline->logic_op && !format_is_integer(format) &&
+            (target->blends || pipeline->blend))
             draw->blended |= 1U << i;
         if (kept) draw->merged |= 1U << i;
     }

@@ -147,8 +147,7 @@ TW_INLINE Cluster cut(FetchScratch *scratch, const uint32_t *list, uint32_t prim
             const uint64_t index = *list++, key = index << 32;
             uint64_t *entry = &scratch->seen[index % VERTEX_TABLE_ENTRIES];
             /* This is the vertex's number if the entry is the index's own, and otherwise huge. */
-            const uint64_t known = (*entry ^ key) - 1,
-                           number = known < vertices ? known : vertices;
+            const uint64_t known = (*entry ^ key) - 1, number = known < vertices ? known : vertices;
             indices[vertices] = (uint32_t)index;
             vertices += known >= CLUSTER_VERTICES;
             *entry = key + number + 1;
@@ -157,8 +156,12 @@ TW_INLINE Cluster cut(FetchScratch *scratch, const uint32_t *list, uint32_t prim
         scratch->triangles[count] = packed;
     }
     for (uint32_t v = 0; v < vertices; v++) scratch->seen[indices[v] % VERTEX_TABLE_ENTRIES] = 0;
-    return (Cluster){vertices, count, 0, sizeof scratch->ids[0] / sizeof(float),
-                     (const float *)scratch->ids[0], scratch->triangles};
+    return (Cluster){vertices,
+                     count,
+                     0,
+                     sizeof scratch->ids[0] / sizeof(float),
+                     (const float *)scratch->ids[0],
+                     scratch->triangles};
 }
 
 /* Turns indices into vertex numbers, repeats the cluster for each instance, and pads it. */

@@ -80,10 +80,12 @@ typedef struct Outcodes {
     X(void, store_texels, \
       (const tw_texture_unit *textures, const tw_texel_address *at, uint32_t binding, \
        tw_lanes *color)) \
-    /* Up to a batch of texels of one row. The first encodes them, and the second resolves them. */ \
-    X(void, encode_texels, (tw_format format, tw_lanes *color, uint32_t count, void *texels)) \
+    /* Up to a batch of texels of one row. The first encodes them, and the second resolves them. \
+     */ \
+    X(void, encode_texels, (tw_format format, tw_lanes * color, uint32_t count, void *texels)) \
     X(void, resolve_texels, \
-      (const Subresource *image, tw_resolve mode, uint32_t position, uint32_t count, void *texels)) \
+      (const Subresource *image, tw_resolve mode, uint32_t position, uint32_t count, \
+       void *texels)) \
     /* These two are in rays/kernels/. */ \
     X(void, trace, (const tw_fragment_batch *batch, const tw_rays *rays)) \
     X(void, trace_alone, \
@@ -96,7 +98,8 @@ typedef struct Outcodes {
     X(void, open_tile, (Worker * worker, int32_t x, int32_t y)) \
     /* From the canvas to `resolved`, and from there to the texture: one sample, or RESOLVED. The \
        box is within a tile. */ \
-    X(void, resolve_tile, (Worker * worker, const Attachment *attachment, uint32_t sample, Box box)) \
+    X(void, resolve_tile, \
+      (Worker * worker, const Attachment *attachment, uint32_t sample, Box box)) \
     X(void, write_tile, \
       (const Worker *worker, const Attachment *attachment, uint32_t sample, Box box)) \
     /* A job that has written tiles calls this last. */ \

@@ -84,12 +84,14 @@ static inline uint32_t packet_number(const Packet *packet, uint64_t lane) {
 }
 
 static inline uint32_t packet_primitive(const Packet *packet, uint64_t lane) {
-    const uint32_t each = packet->draw->fetch.packed_primitives, number = packet_number(packet, lane);
+    const uint32_t each = packet->draw->fetch.packed_primitives,
+                   number = packet_number(packet, lane);
     return each ? number % each : number;
 }
 
 static inline uint32_t packet_instance(const Packet *packet, uint64_t lane) {
-    const uint32_t each = packet->draw->fetch.packed_primitives, number = packet_number(packet, lane);
+    const uint32_t each = packet->draw->fetch.packed_primitives,
+                   number = packet_number(packet, lane);
     return packet->instance + (each ? number / each : 0);
 }
 

@@ -111,7 +111,7 @@ typedef struct Pass {
     uint32_t clear_words[MAX_PLANES];
     uint32_t loaded_slots;  /* a bit for each that has a source */
     uint64_t loaded_planes; /* likewise */
-    const Draw *draws;                    /* ends with an extra one whose first_unit is the total */
+    const Draw *draws;      /* ends with an extra one whose first_unit is the total */
     uint32_t draw_count, step_count;
     const tw_texture *signature_texture; /* whose signatures the pass leaves valid, if any */
 

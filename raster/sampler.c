@@ -52,7 +52,8 @@ Sampler sampler_prepare(const tw_binding *binding) {
     const tw_sampler *state = &binding->sampler;
     Sampler sampler = {texture, state, .addressing = addressing_for(texture, state)};
     bool bordered = false;
-    for (int axis = 0; axis < 3; axis++) bordered |= sampler.addressing.wrap[axis] == TW_WRAP_BORDER;
+    for (int axis = 0; axis < 3; axis++)
+        bordered |= sampler.addressing.wrap[axis] == TW_WRAP_BORDER;
     for (int k = 0; k < 4; k++) sampler.swizzles |= texture->swizzle[k] != TW_SWIZZLE_SAME;
     sampler.by_texel = bordered || texture->compression.codec || texture->shape == TW_SHAPE_CUBE;
     const bool narrow = texture->format == TW_FORMAT_R8 || texture->format == TW_FORMAT_RG8;

@@ -22,8 +22,7 @@ static void stream_cluster(Unit *unit, const Cluster *cluster) {
     unit_prepare_varyings(unit, &batch, NULL);
     batch.out += 4;
     if (shader->varyings) shader->varyings(&batch);
-    worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->topology] +=
-        cluster->triangle_count;
+    worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->topology] += cluster->triangle_count;
     worker->counters[TW_COUNTER_POSITIONS_SHADED] += batch.count;
     worker->counters[TW_COUNTER_VARYINGS_SHADED] += shader->varyings ? batch.count : 0;
 

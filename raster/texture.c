@@ -118,7 +118,7 @@ tw_texture texture_view(const tw_texture *parent, const tw_texture_view_desc *de
         const int32_t stride = view.sample_stride[level] =
             parent->sample_stride[desc->first_level + level];
         view.level_start[level] = parent->level_start[desc->first_level + level] +
-                                   stride * (int32_t)(desc->first_layer * parent->samples);
+                                  stride * (int32_t)(desc->first_layer * parent->samples);
     }
     return view;
 }

@@ -114,7 +114,8 @@ static void fill_by_resolving(const Filling *filling, Worker *worker, Span span,
     (void)worker;
     filling->host->kernels->resolve_texels(
         &image, resolve->mode,
-        pack_position((int32_t)(from->x + span.x), (int32_t)(from->y + span.y)), span.count, texels);
+        pack_position((int32_t)(from->x + span.x), (int32_t)(from->y + span.y)), span.count,
+        texels);
 }
 
 void transfer_resolve(const Pass *host, const tw_region *from, const tw_region *to,
@@ -160,12 +161,12 @@ static void fill_by_sampling(const Filling *filling, Worker *worker, Span span, 
 void transfer_blit(const Pass *host, const tw_blit_desc *desc) {
     const tw_region *from = &desc->from, *to = &desc->to;
     const tw_texture *source = from->texture;
-    tw_texture_view_desc level = {
-        .shape = source->shape == TW_SHAPE_CUBE ? TW_SHAPE_2D : source->shape,
-        .format = source->format,
-        .first_level = from->level,
-        .level_count = 1,
-        .layer_count = texture_extent(source, from->level).layers};
+    tw_texture_view_desc level = {.shape =
+                                      source->shape == TW_SHAPE_CUBE ? TW_SHAPE_2D : source->shape,
+                                  .format = source->format,
+                                  .first_level = from->level,
+                                  .level_count = 1,
+                                  .layer_count = texture_extent(source, from->level).layers};
     memcpy(level.swizzle, source->swizzle, sizeof level.swizzle);
     const tw_texture view = texture_view(source, &level);
     const tw_binding binding = {&view,

@@ -12,7 +12,8 @@ static void fetch_attributes(const Unit *unit, tw_vertex_batch *batch, bool vary
         const tw_vertex_attribute *attribute = &vertices->attributes[i];
         const uint32_t end = first + attribute_floats(attribute);
         if (attribute->varyings_only == varyings_only) {
-            unit->worker->pass->kernels->fetch_attribute(vertices, attribute, batch, arrays + first);
+            unit->worker->pass->kernels->fetch_attribute(vertices, attribute, batch,
+                                                         arrays + first);
             for (uint32_t k = first; k < end; k++) batch->attribute[k] = arrays[k];
         }
         first = end;

@@ -154,7 +154,7 @@ typedef struct Footprints {
         int32_t y[2][TW_BATCH_LANES];
     };
     int32_t level[2][TW_BATCH_LANES];
-    int32_t slice[2][TW_BATCH_LANES];    /* the layer times the number of samples, plus the sample */
+    int32_t slice[2][TW_BATCH_LANES];   /* the layer times the number of samples, plus the sample */
     int32_t far_weight[TW_BATCH_LANES]; /* the second level's share */
     uint32_t weights[2][2][TW_BATCH_LANES]; /* [level][row]: left | right << 16; all add to 2^14 */
     uint64_t second_level;                  /* a bit for each vector that needs it */

@@ -255,9 +255,9 @@ static bool create_layers(Renderer *renderer, tw_error *error) {
         if (!layer->texture) return false;
         layer->place =
             (CopyUniforms){(float)rect->x, (float)rect->y, (float)rect->width, (float)rect->height};
-        layer->binding = (tw_binding){
-            layer->texture,
-            {TW_WRAP_CLAMP, TW_WRAP_CLAMP, TW_FILTER_NEAREST, TW_FILTER_NEAREST, .mip = TW_MIP_NONE}};
+        layer->binding = (tw_binding){layer->texture,
+                                      {TW_WRAP_CLAMP, TW_WRAP_CLAMP, TW_FILTER_NEAREST,
+                                       TW_FILTER_NEAREST, .mip = TW_MIP_NONE}};
         current->layers[i] = (tw_layer){layer->texture, (int32_t)rect->x, (int32_t)rect->y};
         current->copies[i] = (tw_draw){.pipeline = &current->copy,
                                        .mesh = renderer->full_screen,

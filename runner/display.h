@@ -4,9 +4,9 @@
 
 #include "tilewright/transfer.h"
 
-/* Writes tightly packed sRGB RGBA8 for one layer. RGBA8 and BGRA8 keep their bytes. Others are taken
-   as linear light from 0 to 1, and a single channel as gray. Integers and several samples have no
-   such picture, and leave `rgba` as it is. */
+/* Writes tightly packed sRGB RGBA8 for one layer. RGBA8 and BGRA8 keep their bytes. Others are
+   taken as linear light from 0 to 1, and a single channel as gray. Integers and several samples
+   have no such picture, and leave `rgba` as it is. */
 TW_MUST_CHECK bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
                                    tw_error *error);
 

@@ -154,7 +154,9 @@ static bool keep_pixels(PassRunner *runner, PassResult *result, const tw_region 
     free(frame->watched_pixels);
     frame->watched_pixels = calloc((size_t)result->width * result->height, 4);
     if (!frame->watched_pixels) return TW_OUT_OF_MEMORY(error);
-    if (attachment->texture && !display_convert(runner->context, attachment, frame->watched_pixels, error)) return false;
+    if (attachment->texture &&
+        !display_convert(runner->context, attachment, frame->watched_pixels, error))
+        return false;
     result->pixels = (tw_pixels){frame->watched_pixels, (size_t)result->width * 4, result->width,
                                  result->height, TW_FORMAT_RGBA8_SRGB};
     return true;
@@ -206,7 +208,9 @@ bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass, tw_erro
             "the pass '%s' does not lie on whole tiles of the picture", info.label);
     PassResult *result = add_result(runner);
     if (!result) return TW_OUT_OF_MEMORY(error);
-    *result = new_result(runner, info.label, (tw_pixels){.width = attachment.width, .height = attachment.height}, pass.samples);
+    *result = new_result(runner, info.label,
+                         (tw_pixels){.width = attachment.width, .height = attachment.height},
+                         pass.samples);
     pass.counters = &result->counters;
     pass.memory = result->modeled ? runner->memory : NULL;
     bool done;

@@ -138,7 +138,7 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
                 Box tile =
                     box_intersection(box, box_at(x, y, tiler->tile_width, tiler->tile_height));
                 if (!box_is_empty(box_intersection(tile, tiler->pass->area)))
- render_tile(tiler, worker, region, 1U << place, tile);
+                    render_tile(tiler, worker, region, 1U << place, tile);
             }
         }
     }

@@ -12,12 +12,13 @@ static uint64_t extend_crc(uint64_t crc, const void *bytes, size_t size) {
 }
 
 static TileSignature *signature_of(const tw_texture *texture, int32_t x, int32_t y) {
-    return &texture->base->signatures[(uint32_t)y / TILE_SIZE * divide_up(texture->width, TILE_SIZE) +
-                                (uint32_t)x / TILE_SIZE];
+    return &texture->base
+                ->signatures[(uint32_t)y / TILE_SIZE * divide_up(texture->width, TILE_SIZE) +
+                             (uint32_t)x / TILE_SIZE];
 }
 
-/* As on the G71: one color attachment with one level and one sample, and a whole 16x16 tile. Arrays,
-   and passes that cover only part of the image, are assumed to have none. */
+/* As on the G71: one color attachment with one level and one sample, and a whole 16x16 tile.
+   Arrays, and passes that cover only part of the image, are assumed to have none. */
 bool elimination_prepare(Elimination *elimination, Pass *pass, uint32_t tile_pixels) {
     *elimination = (Elimination){0};
     const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
@@ -44,7 +45,8 @@ void elimination_start(Elimination *elimination, Pass *pass) {
     elimination->composes = elimination->texture && composition->layer_count &&
                             pass_setting(pass, TW_SETTING_SMART_COMPOSITION) &&
                             !pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET) &&
-                            !pass->loaded_slots && !attachment_is_stored(&pass->attachments[TW_SLOT_DEPTH]) &&
+                            !pass->loaded_slots &&
+                            !attachment_is_stored(&pass->attachments[TW_SLOT_DEPTH]) &&
                             !attachment_is_stored(&pass->attachments[SLOT_STENCIL]);
     for (uint32_t i = 0; i < composition->layer_count; i++) {
         elimination->composes &= composition->layers[i].texture->base->signatures_valid;

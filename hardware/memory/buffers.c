@@ -58,8 +58,8 @@ static void attributes_read(Listener *self, const Draw *draw, const tw_vertex_ba
         for (uint32_t v = 0; v < batch->count; v++) {
             const uint64_t first = attribute->offset + elements[v] * stride,
                            end = first + format_bytes(attribute->format);
-            for (uint64_t line = first / LINE_BYTES; end <= buffer->bytes && line * LINE_BYTES < end;
-                 line++) {
+            for (uint64_t line = first / LINE_BYTES;
+                 end <= buffer->bytes && line * LINE_BYTES < end; line++) {
                 uint64_t *held = &recent[(start + line) % RECENT_LINES];
                 if (*held != start + line + 1) read_line(memory, TW_STREAM_VERTEX, start + line);
                 *held = start + line + 1;

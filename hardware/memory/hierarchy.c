@@ -236,8 +236,8 @@ void hierarchy_forget_lines(tw_memory *memory, uint32_t first, uint32_t count) {
 void hierarchy_forget(tw_memory *memory, const Image *image, bool everywhere) {
     /* A level's planes lie apart, with the other levels between them. */
     const uint32_t runs = image->is_level ? image->planes : 1,
-                   lines =
-                       image->is_level ? image->level_starts[1] : image->planes * image->plane_lines;
+                   lines = image->is_level ? image->level_starts[1]
+                                           : image->planes * image->plane_lines;
     for (uint32_t run = 0; run < runs; run++) {
         const uint32_t first = image->first_line + run * image->plane_lines;
         if (image->sampled) {

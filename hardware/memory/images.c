@@ -154,7 +154,9 @@ static Box lines_box(const Image *image, uint32_t line, uint32_t count) {
     const int32_t x = (int32_t)(tile % image->level_columns[0] * TILE_SIZE),
                   y = (int32_t)(tile / image->level_columns[0] * TILE_SIZE);
     return box_from_ends(x + MORTON_X[first] * BLOCK_SIZE, y + MORTON_Y[first] * BLOCK_SIZE,
-                         min_int(x + (MORTON_X[last] + 1) * BLOCK_SIZE, (int32_t)((image->width - 1) >> image->word_shift) + 1) - 1,
+                         min_int(x + (MORTON_X[last] + 1) * BLOCK_SIZE,
+                                 (int32_t)((image->width - 1) >> image->word_shift) + 1) -
+                             1,
                          min_int(y + (MORTON_Y[last] + 1) * BLOCK_SIZE, (int32_t)image->height) -
                              1);
 }

@@ -73,7 +73,8 @@ static void move_texture(tw_memory *memory, const Attachment *attachment,
     Image *image = box_is_empty(box) ? NULL : image_of_subresource(memory, subresource);
     for (uint32_t w = 0; image && w < format_words(attachment->format); w++) {
         move_box(memory,
-                 (Move){image, image->first_line + (w * image->samples + sample) * image->plane_lines,
+                 (Move){image,
+                        image->first_line + (w * image->samples + sample) * image->plane_lines,
                         stream_of((uint64_t)(attachment - pass->attachments)), words != NULL,
                         words ? words + w * TILE_PIXELS : NULL,
                         pass->clear_words[attachment->plane + w]},
@@ -228,8 +229,7 @@ static uint32_t block_position(const BlockEvent *block) {
 static void use_depth(tw_memory *memory, const BlockEvent *block, uint32_t slot, Access access) {
     if (memory->pass->out_of_memory) return;
     use_block(memory, model_client_at(memory, block->x, block->y, TW_STREAM_DEPTH),
-              memory->pass->attachments[slot].plane, block_position(block), block->samples,
-              access);
+              memory->pass->attachments[slot].plane, block_position(block), block->samples, access);
 }
 
 static void block_tested(Listener *self, const BlockEvent *block, bool passes) {
@@ -253,7 +253,8 @@ static void block_shaded(Listener *self, const BlockEvent *block) {
     const uint64_t read = block->draw->planes_read, written = block->draw->planes_written;
     EACH_BIT (plane, read | written) {
         use_block(memory, client, plane, block_position(block), block->samples,
-                  (read >> plane & 1 ? ACCESS_READ : 0) | (written >> plane & 1 ? ACCESS_WRITE : 0));
+                  (read >> plane & 1 ? ACCESS_READ : 0) |
+                      (written >> plane & 1 ? ACCESS_WRITE : 0));
     }
 }
 

@@ -27,7 +27,8 @@ static inline void request_box(Gathering *gathering, TexelBox box, uint32_t quad
     uint32_t row = line_of(box.top, gathering->down), column = left;
     do {
         *gathering->next++ =
-            (TexelRequest){image_offset(gathering->image, (uint32_t)box.level, column, row), quad, (uint32_t)box.slice};
+            (TexelRequest){image_offset(gathering->image, (uint32_t)box.level, column, row), quad,
+                           (uint32_t)box.slice};
         row += column == right;
         column = column == right ? left : column + 1;
     } while (row <= last);
@@ -44,7 +45,8 @@ static void request_lane(Gathering *gathering, TexelBox box, uint32_t quad) {
     for (int32_t y = box.top; y <= box.bottom; y++) {
         for (int32_t x = box.left; x <= box.right; x++) {
             const int32_t column = (x + width) % width, row = (y + height) % height;
-            request_box(gathering, (TexelBox){column, row, column, row, box.level, box.slice}, quad);
+            request_box(gathering, (TexelBox){column, row, column, row, box.level, box.slice},
+                        quad);
         }
     }
 }
@@ -67,9 +69,12 @@ static inline void request_quad(Gathering *gathering, const TexelBox *boxes, uin
     for (uint32_t i = 1; i < count; i++) {
         const TexelBox box = boxes[i];
         one_level &= box.level == all.level && box.slice == all.slice;
-        all = (TexelBox){min_int(all.left, box.left),   min_int(all.top, box.top),
-                         max_int(all.right, box.right), max_int(all.bottom, box.bottom),
-                         box.level,                     box.slice};
+        all = (TexelBox){min_int(all.left, box.left),
+                         min_int(all.top, box.top),
+                         max_int(all.right, box.right),
+                         max_int(all.bottom, box.bottom),
+                         box.level,
+                         box.slice};
     }
     all = in_base(gathering->view, all);
     const Image *image = gathering->image;
@@ -79,7 +84,8 @@ static inline void request_quad(Gathering *gathering, const TexelBox *boxes, uin
                           all.right < (int32_t)level_size(image->width, (uint32_t)all.level) &&
                           all.bottom < (int32_t)level_size(image->height, (uint32_t)all.level);
     if (together) request_box(gathering, all, quad);
-    for (uint32_t i = 0; !together && i < count; i++) request_lane(gathering, in_base(gathering->view, boxes[i]), quad);
+    for (uint32_t i = 0; !together && i < count; i++)
+        request_lane(gathering, in_base(gathering->view, boxes[i]), quad);
 }
 
 typedef struct TexelDemand {
@@ -87,9 +93,10 @@ typedef struct TexelDemand {
 } TexelDemand;
 
 /* Lists the requests that the batch makes of an image of this shape. */
-static TexelDemand gather(tw_memory *memory, const TextureEvent *event, const Image *image, const tw_texture *view) {
+static TexelDemand gather(tw_memory *memory, const TextureEvent *event, const Image *image,
+                          const tw_texture *view) {
     Gathering gathering = {image, reciprocal(image->line_width), reciprocal(image->line_height),
-view, memory->requests};
+                           view, memory->requests};
     uint32_t lookups = 0;
     for (uint32_t quad = 0; quad < event->quad_count; quad++) {
         const QuadTexels *texels = &event->quads[quad];

@@ -104,8 +104,9 @@ typedef struct tw_fragment_batch {
     void (*trace)(const struct tw_fragment_batch *batch, const tw_rays *rays);
     void *internal;
     const float *inverse_w; /* 1 over clip w there, if the pipeline has needs_z */
-    /* With needs_ids: the primitive's number in its instance, the sample being shaded (0 unless each
-       is), and a bit for each of the lane's samples that the primitive covers, before any test. */
+    /* With needs_ids: the primitive's number in its instance, the sample being shaded (0 unless
+       each is), and a bit for each of the lane's samples that the primitive covers, before any
+       test. */
     const uint32_t *primitive, *sample_index, *coverage;
     /* A result, for a shader that discards: a bit for each sample to keep, so 0 drops the lane. */
     uint32_t *sample_mask;

@@ -74,7 +74,8 @@ typedef struct tw_texture_desc {
        `level_count` levels of zeros, or of whatever `memory` holds. */
     const void *levels[TW_MAX_LEVELS];
     uint32_t level_count;
-    bool generate_mipmaps; /* from the first, in linear light; uncompressed RGBA8 or BGRA8, not 3D */
+    bool
+        generate_mipmaps; /* from the first, in linear light; uncompressed RGBA8 or BGRA8, not 3D */
     tw_shape shape;
     uint32_t layers;  /* default 1, or 6 for a cube; at most TW_MAX_LAYERS */
     uint32_t samples; /* 1, 4, 8 or 16. With several it is 2D, has one level and is not filtered */
@@ -140,8 +141,8 @@ TW_API TW_MUST_CHECK bool tw_texture_generate_mipmaps(tw_texture *texture, tw_er
 TW_API tw_pixels tw_texture_pixels(const tw_texture *texture, uint32_t level); /* layer 0 */
 TW_API tw_pixels tw_texture_layer_pixels(const tw_texture *texture, uint32_t level, uint32_t layer);
 
-/* Call it after writing a texture's memory yourself, before the texture is next used. It invalidates
-   the tile signatures, and renews the copies of edge texels that filtering reads. */
+/* Call it after writing a texture's memory yourself, before the texture is next used. It
+   invalidates the tile signatures, and renews the copies of edge texels that filtering reads. */
 TW_API void tw_texture_written(tw_texture *texture);
 
 /* Replaces a rectangle of a one-level, uncompressed texture. tw_upload does more. */

@@ -1,6 +1,6 @@
-/* Copies, blits, resolves and clears of textures, outside any pass. Each first completes a pass that
-   waits, and invalidates the tile signatures of what it writes. The memory model does not follow
-   them. */
+/* Copies, blits, resolves and clears of textures, outside any pass. Each first completes a pass
+   that waits, and invalidates the tile signatures of what it writes. The memory model does not
+   follow them. */
 #ifndef TILEWRIGHT_TRANSFER_H
 #define TILEWRIGHT_TRANSFER_H
 
@@ -39,7 +39,8 @@ typedef struct tw_blit_desc {
 
 /* Stretches one region over another, which is uncompressed, and converts its format in linear
    light. Both have one sample, and both or neither hold integers. Only a 3D texture's layers can be
-   stretched. It must not write what it reads, which with a linear filter is a texel more each way. */
+   stretched. It must not write what it reads, which with a linear filter is a texel more each way.
+ */
 TW_API TW_MUST_CHECK bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error);
 
 /* From several samples to one, in the same format. The size of `to` is ignored. */

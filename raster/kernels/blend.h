@@ -57,8 +57,8 @@ WIDE void apply_equation(const tw_equation *equation, int first, int end, const 
     }
 }
 
-WIDE void blend_by_equations(const tw_target *target, const float given_constant[4],
-                             Format format, const vf shaded[4], vf color[4]) {
+WIDE void blend_by_equations(const tw_target *target, const float given_constant[4], Format format,
+                             const vf shaded[4], vf color[4]) {
     const bool clamps = format.numeric <= NUMERIC_SNORM;
     const float least = format.numeric == NUMERIC_SNORM ? -1 : 0;
     vf source[4], constant[4], stored[4];

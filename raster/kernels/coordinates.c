@@ -47,12 +47,14 @@ static void flatten_cube(const tw_texture *texture, const tw_coordinates *at, Fl
         const vf inverse = 1 / place.major, s = place.s * inverse, t = place.t * inverse;
         vf_store(room->u + i, vf_fma(s, vf_splat(0.5F), vf_splat(0.5F)));
         vf_store(room->v + i, vf_fma(t, vf_splat(0.5F), vf_splat(0.5F)));
-        vi_store(room->layer + i,
-                 nearest_layer(at->layer, i, texture->layers / CUBE_FACES) * (int32_t)CUBE_FACES +
-                     vi_select(face.on_z, vi_splat(4), vi_select(face.on_y, vi_splat(2), vi_splat(0))) +
-                     (vi)(face.sign >> 31));
+        vi_store(
+            room->layer + i,
+            nearest_layer(at->layer, i, texture->layers / CUBE_FACES) * (int32_t)CUBE_FACES +
+                vi_select(face.on_z, vi_splat(4), vi_select(face.on_y, vi_splat(2), vi_splat(0))) +
+                (vi)(face.sign >> 31));
         if (at->level) continue;
-        const Gradient of[3] = {gradient_at(at, 0, i), gradient_at(at, 1, i), gradient_at(at, 2, i)};
+        const Gradient of[3] = {gradient_at(at, 0, i), gradient_at(at, 1, i),
+                                gradient_at(at, 2, i)};
         const OnFace across = turn_to_face(face, of[0].across, of[1].across, of[2].across),
                      down = turn_to_face(face, of[0].down, of[1].down, of[2].down);
         /* The quotient rule, for a place that is s over the major component, halved. */
@@ -102,10 +104,10 @@ void KERNEL(find_levels)(const Sampler *sampler, const tw_coordinates *at, uint3
                          float *unclamped, float *levels) {
     const tw_sampler *state = sampler->state;
     const bool fixed = sampler->addressing.unnormalized;
-    const float least = fixed ? 0 : state->least_level,
-                greatest = fixed                       ? 0
-                           : state->has_greatest_level ? state->greatest_level
-                                                       : __builtin_inff();
+    const float least = fixed ? 0 : state->least_level, greatest = fixed ? 0
+                                                                   : state->has_greatest_level
+                                                                       ? state->greatest_level
+                                                                       : __builtin_inff();
     for (uint32_t i = 0; i < lanes; i += LANES) {
         const vf bias = at->bias ? vf_load(at->bias + i) + state->bias : vf_splat(state->bias),
                  level = vf_clamp(bias, -16, 16) +
@@ -130,8 +132,8 @@ void KERNEL(cross_seams)(uint32_t outside, const int32_t *sizes, int32_t *x, int
         place[from.s_axis] = from.s_sign * (2 * column + 1 - size);
         place[from.t_axis] = from.t_sign * (2 * row + 1 - size);
         place[number / 2] = number % 2 ? 1 - size : size - 1;
-        const bool negative = sideways ? (x[i] < 0) == (from.s_sign > 0)
-                                       : (y[i] < 0) == (from.t_sign > 0);
+        const bool negative =
+            sideways ? (x[i] < 0) == (from.s_sign > 0) : (y[i] < 0) == (from.t_sign > 0);
         const int32_t next = 2 * (sideways ? from.s_axis : from.t_axis) + negative;
         const CubeFace to = FACES[next];
         x[i] = (to.s_sign * place[to.s_axis] + size - 1) / 2;

@@ -32,7 +32,8 @@ WIDE vf depth_bias_of(const Draw *draw, vf corner[3][4], DepthPlane plane) {
     for (int k = 0; k < 3; k++) greatest = vf_max(vf_abs(corner[k][VERTEX_DEPTH]), greatest);
     /* The exponent's bits alone are the power of two below a float, whose last bit is 2^-23 of it.
      */
-    const vf last_bit = draw->depth_step > 0 ? vf_splat(draw->depth_step) : (vf)((vu)greatest & 0x7F800000U) * 0x1p-23F;
+    const vf last_bit = draw->depth_step > 0 ? vf_splat(draw->depth_step)
+                                             : (vf)((vu)greatest & 0x7F800000U) * 0x1p-23F;
     vf offset = vf_fma(vf_max(vf_abs(plane.across), vf_abs(plane.down)), vf_splat(bias->slope),
                        last_bit * bias->constant);
     if (bias->clamp > 0) offset = vf_min(offset, vf_splat(bias->clamp));

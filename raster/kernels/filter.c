@@ -143,8 +143,8 @@ WIDE void add_tap(const Sampler *sampler, Format format, const vu words[MAX_TEXE
             color[c] = vf_select(*border, (vf)vu_splat(tw_bits_of(state->border[c])), color[c]);
     }
     if (state->compare)
-        color[0] = vf_select(compare_lanes(state->compare, reference, color[0]), vf_splat(1),
-                             vf_splat(0));
+        color[0] =
+            vf_select(compare_lanes(state->compare, reference, color[0]), vf_splat(1), vf_splat(0));
     const vf share = vf_from_int((vi)weight) * (1.0F / WEIGHT_ONE);
     UNROLLED for (int c = 0; c < 4; c++) {
         sums[c] = vf_select(vu_equal(weight, vu_splat(0)), sums[c],
@@ -168,8 +168,8 @@ WIDE void filter_floats(const TextureUnit *unit, const Sampler *sampler, Format 
             vu pair[2][MAX_TEXEL_WORDS] = {0};
             if (!has_weight(weights)) continue;
             if (!sampler->by_texel) {
-                gather_pair(sampler->texture->storage, (row ? found->lower[k] : found->upper[k]) + i,
-                            format.bytes, pair);
+                gather_pair(sampler->texture->storage,
+                            (row ? found->lower[k] : found->upper[k]) + i, format.bytes, pair);
                 add_tap(sampler, format, pair[0], NULL, reference, weights & 0xFFFF, sums);
                 add_tap(sampler, format, pair[1], NULL, reference, weights >> 16, sums);
                 continue;

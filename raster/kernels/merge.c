@@ -63,8 +63,7 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t sa
         vu words[MAX_TEXEL_WORDS];
         load_output(scratch, slot, format.channels, quad, color);
         encode(format, color, words);
-        for (uint32_t w = 0; w < words_of(format); w++)
-            vu_store(encoded[w] + quad * 4, words[w]);
+        for (uint32_t w = 0; w < words_of(format); w++) vu_store(encoded[w] + quad * 4, words[w]);
     }
     for (const QuadSource *source = scratch->sources, *end = source + scratch->source_count;
          source < end; source++) {
@@ -134,7 +133,8 @@ void KERNEL(merge)(Worker *worker) {
     EACH_BIT (slot, draw->writes) {
         const tw_format format = worker->pass->attachments[slot].format;
         const bool merged = draw->merged >> slot & 1;
-        const bool is_srgb = format_is_srgb(format), is_linear = !is_srgb && format_is_8_bit(format);
+        const bool is_srgb = format_is_srgb(format),
+                   is_linear = !is_srgb && format_is_8_bit(format);
         const Format srgb = with_order_of(TW_FORMAT_RGBA8_SRGB, format),
                      linear = with_order_of(TW_FORMAT_RGBA8, format);
         if (merged && is_srgb) {

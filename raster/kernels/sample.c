@@ -64,8 +64,8 @@ static void sample_once(const TextureUnit *unit, const Sampler *sampler, const t
     }
 }
 
-/* Anisotropic filtering: taps along the longer of a pixel's two steps, each from the level that fits
-   the shorter one. A lane's result does not depend on how many taps the others need. */
+/* Anisotropic filtering: taps along the longer of a pixel's two steps, each from the level that
+   fits the shorter one. A lane's result does not depend on how many taps the others need. */
 typedef struct Taps {
     tw_lanes count, step_u, step_v, level;
     uint32_t most;

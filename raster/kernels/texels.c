@@ -16,8 +16,8 @@ WIDE vmask find_texels(const tw_texture *texture, const tw_texel_address *addres
     level = vi_select(exists, level, zero);
     exists &= lies_within(x, level_sizes(texture->width, level)) &
               lies_within(y, level_sizes(texture->height, level)) &
-              lies_within(layer,
-                          level_sizes(texture->layers, texture->shape == TW_SHAPE_3D ? level : zero)) &
+              lies_within(layer, level_sizes(texture->layers,
+                                             texture->shape == TW_SHAPE_3D ? level : zero)) &
               lies_within(sample, vi_splat((int32_t)texture->samples));
     *at = (Texels){vi_select(exists, x, zero), vi_select(exists, y, zero),
                    vi_select(exists, layer, zero) * (int32_t)texture->samples +
@@ -90,8 +90,8 @@ WIDE void encode_lanes(Format format, tw_lanes *color, uint32_t count,
     for (uint32_t i = 0; i < count; i += LANES) {
         vf channels[4];
         vu words[MAX_TEXEL_WORDS];
-        UNROLLED for (int k = 0; k < 4; k++)
-            channels[k] = k < format.channels ? vf_load(color[k] + i) : vf_splat(0);
+        UNROLLED for (int k = 0; k < 4; k++) channels[k] =
+            k < format.channels ? vf_load(color[k] + i) : vf_splat(0);
         encode(format, channels, words);
         for (uint32_t w = 0; w < words_of(format); w++) vu_store(planes[w] + i, words[w]);
     }
@@ -161,7 +161,7 @@ void KERNEL(resolve_texels)(const Subresource *image, tw_resolve mode, uint32_t 
     const tw_texture *texture = image->texture;
     const uint32_t bytes = texture->element_bytes, samples = texture->samples;
     uint32_t planes[MAX_TEXEL_WORDS * MAX_SAMPLES * BLOCK_PIXELS] = {0},
-                                                   resolved[MAX_TEXEL_WORDS * BLOCK_PIXELS];
+                                                    resolved[MAX_TEXEL_WORDS * BLOCK_PIXELS];
     for (uint32_t first = 0; first < count; first += BLOCK_PIXELS) {
         const uint32_t part = min_uint(count - first, BLOCK_PIXELS);
         for (uint32_t s = 0; s < samples; s++) {

@@ -41,8 +41,12 @@ typedef struct Gradient {
 } Gradient;
 
 WIDE Gradient gradient_at(const tw_coordinates *at, int axis, uint32_t i) {
-    if (at->across[0]) return (Gradient){vf_load(at->across[axis] + i), vf_load(at->down[axis] + i)};
-    const vf value = vf_load((axis == 0 ? at->level_u : axis == 1 ? at->level_v : at->level_w) + i),
+    if (at->across[0])
+        return (Gradient){vf_load(at->across[axis] + i), vf_load(at->down[axis] + i)};
+    const vf value = vf_load((axis == 0   ? at->level_u
+                              : axis == 1 ? at->level_v
+                                          : at->level_w) +
+                             i),
              step = value - VF_LANE_OF_FOUR(value, 0);
     return (Gradient){VF_LANE_OF_FOUR(step, 1), VF_LANE_OF_FOUR(step, 2)};
 }
@@ -72,9 +76,10 @@ typedef struct Flattened {
     tw_lanes u, v, layer, across[2], down[2];
 } Flattened;
 
-/* Turns coordinates for any shape into those of a 2D layer, or of a 3D texture. `layer` is then NULL
-   or holds integers. */
-void KERNEL(flatten)(const tw_texture *texture, tw_coordinates *at, Flattened *room, uint32_t lanes);
+/* Turns coordinates for any shape into those of a 2D layer, or of a 3D texture. `layer` is then
+   NULL or holds integers. */
+void KERNEL(flatten)(const tw_texture *texture, tw_coordinates *at, Flattened *room,
+                     uint32_t lanes);
 
 /* Each lane's level with its biases, before and after the sampler's range. The first may be NULL.
  */

@@ -48,7 +48,8 @@ static void load_sample(const Worker *worker, const Attachment *attachment, uint
     _Alignas(CACHE_LINE) uint32_t staged[MAX_TEXEL_WORDS][TILE_PIXELS];
     const uint32_t *rows = staged[0], blocks = cells_in_box(box, x, y, 2);
     size_t stride = TILE_SIZE;
-    if (image->texture->element_bytes == 4 && (box_width(box) | box_height(box)) % BLOCK_SIZE == 0) {
+    if (image->texture->element_bytes == 4 &&
+        (box_width(box) | box_height(box)) % BLOCK_SIZE == 0) {
         rows = (const uint32_t *)subresource_at(image, sample, x, y);
         stride = (size_t)image->row_bytes / 4;
     } else {
@@ -56,7 +57,8 @@ static void load_sample(const Worker *worker, const Attachment *attachment, uint
     }
     /* A tile's rows lie far apart, so the CPU does not foresee that the next tile's will be read.
      */
-    for (int32_t row = box.top; x + 2 * TILE_SIZE < (int32_t)image->width && row <= box.bottom; row++)
+    for (int32_t row = box.top; x + 2 * TILE_SIZE < (int32_t)image->width && row <= box.bottom;
+         row++)
         __builtin_prefetch(subresource_at(image, sample, x + TILE_SIZE, row));
     for (size_t w = 0; w < format_words(attachment->format); w++, rows += TILE_PIXELS) {
         EACH_BIT (block, blocks) {
@@ -210,7 +212,8 @@ void KERNEL(resolve_tile)(Worker *worker, const Attachment *attachment, uint32_t
         vi_store(first_word + i, vi_round(vf_load(first_word + i) * scale));
 }
 
-void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
+void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint32_t sample,
+                        Box box) {
     const Subresource *image = stored_image(attachment, sample);
     const uint32_t bytes = image->texture->element_bytes, width = box_width(box);
     const ptrdiff_t row_bytes = image->row_bytes;

@@ -19,19 +19,21 @@ foreach name : [
   'abi',
   'api',
   'cases',
+  'compute',
   'coverage',
   'depth-state',
   'interpolation',
   'merging',
   'observer',
-  'random-states',
   'sampling',
   'schedule',
   'shader-state',
+  'vertex-fetch',
 ]
   test_programs += [[name, files(name.underscorify() + '.c'), [harness]]]
 endforeach
 test_programs += [
+  ['random-states', files('random_states.c', '../textures/reference.c'), [harness]],
   ['wide', files('wide.c'), [declare_dependency(link_with: wide_checks), harness]],
   ['hashes', files('hashes.c', 'hash_table.c'), [emulated, harness, renderer]],
   ['asset-hashes', files('asset_hashes.c', 'hash_table.c'), [harness, renderer]],

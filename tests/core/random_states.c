@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/core/harness.h"
+#include "raster/texture.h"
+#include "tests/textures/reference.h"
 
 enum { SEEDS = 200, FLOATS = 4 + VARYING_COUNT, MAX_PRIMITIVES = 300, MAX_DRAWS = 10 };
 
@@ -193,12 +194,47 @@ typedef struct Extras {
     tw_viewport viewports[MAX_DRAWS];
     uint64_t samples_passed[MAX_DRAWS], side_effects[MAX_DRAWS];
     uint32_t target_count;
+    float floats[MAX_DRAWS][MAX_PRIMITIVES * 3][FLOATS];
+    uint16_t indices[MAX_DRAWS][MAX_PRIMITIVES * 3];
+    tw_vertex_buffer buffers[MAX_DRAWS];
+    tw_vertices vertices[MAX_DRAWS];
 } Extras;
+
+static void fetch_from_buffers(tw_draw *draw, Extras *extras, uint32_t index, tw_topology topology,
+                               uint32_t count, TestRandom *random) {
+    static const tw_vertex_attribute attributes[] = {{TW_FORMAT_RGBA32F, .offset = 0},
+                                                     {TW_FORMAT_RGBA32F, .offset = 16},
+                                                     {TW_FORMAT_RG32F, .offset = 32}};
+    for (uint32_t i = 0; i < count; i++)
+        extras->indices[index][i] =
+            one_in(random, 7) ? UINT16_MAX : (uint16_t)(i + random_below(random, 3));
+    extras->buffers[index] = (tw_vertex_buffer){extras->floats[index], .bytes = count * FLOATS * 4};
+    tw_vertices *vertices = &extras->vertices[index];
+    *vertices = (tw_vertices){topology, random_below(random, 3 - topology),
+                              count,    &extras->buffers[index],
+                              1,        attributes,
+                              3,        .index_bytes = 2};
+    if (one_in(random, 2)) vertices->indices = extras->indices[index];
+    vertices->restart = one_in(random, 2);
+    vertices->packs_instances = one_in(random, 2);
+    draw->instance_count = random_below(random, 4);
+    draw->mesh = NULL;
+    draw->vertices = vertices;
+}
+
+static tw_sampler random_sampler(TestRandom *random, tw_format format) {
+    tw_sampler sampler = {.wrap_u = random_below(random, 4), .border = {0.5F, 0, 1, 1}};
+    sampler.anisotropy = one_in(random, 4) ? 8 : 0;
+    sampler.minify = one_in(random, 4);
+    if (one_in(random, 4)) sampler.bias = (float)random_between(random, -2, 2);
+    if (one_in(random, 6) && !reference_is_integer(format)) sampler.compare = TW_COMPARE_LESS;
+    return sampler;
+}
 
 static void add_random_draw(Rig *rig, Extras *extras, const tw_texture *texture,
                             TestRandom *random) {
     const uint32_t index = rig->pass.draw_count;
-    float vertices[MAX_PRIMITIVES * 3][FLOATS];
+    float(*vertices)[FLOATS] = extras->floats[index];
     const tw_topology topology = one_in(random, 4) ? random_below(random, 3) : TW_TRIANGLES;
     const uint32_t most = one_in(random, 4) ? MAX_PRIMITIVES : 12;
     const uint32_t count = (1 + random_below(random, most)) * (3 - topology);
@@ -206,9 +242,8 @@ static void add_random_draw(Rig *rig, Extras *extras, const tw_texture *texture,
     tw_draw *draw =
         rig_mesh(rig, random_pipeline(random, extras->target_count),
                  (tw_mesh_desc){topology, count, .attributes = {{vertices[0], FLOATS, 0}}});
-    tw_sampler sampler = {.wrap_u = random_below(random, 3)};
-    sampler.anisotropy = one_in(random, 4) ? 8 : 0;
-    rig_bind(rig, draw, texture, sampler);
+    if (one_in(random, 3)) fetch_from_buffers(draw, extras, index, topology, count, random);
+    rig_bind(rig, draw, texture, random_sampler(random, tw_texture_format(texture)));
     if (one_in(random, 5)) draw->viewport = random_rect(random, &rig->pass);
     if (!draw->viewport.width && one_in(random, 5)) {
         extras->viewports[index] = random_viewport(random, &rig->pass);
@@ -220,54 +255,93 @@ static void add_random_draw(Rig *rig, Extras *extras, const tw_texture *texture,
     draw->begins_step = one_in(random, 6);
 }
 
-static void load_noise(tw_texture *texture, bool is_depth, TestRandom *random) {
-    const tw_pixels pixels = tw_texture_pixels(texture, 0);
-    for (uint32_t at = 0; at < pixels.width * pixels.height; at++) {
-        /* The mask keeps a half from being infinite. Depth varies slowly, so that it hides blocks.
-         */
-        uint32_t words[2] = {random_bits(random) & 0xBFFFBFFF};
-        const float depth = (float)(at % pixels.width) / (float)pixels.width;
-        if (is_depth) memcpy(words, &depth, sizeof depth);
-        EXPECT(tw_texture_write(texture, at % pixels.width, at / pixels.width,
-                                &(tw_pixels){words, .width = 1, .height = 1}, NULL),
-               "a texel is refused");
+/* Depth varies slowly, so that it hides blocks. */
+static void load_noise(tw_subresource given, bool is_depth, TestRandom *random) {
+    const Subresource image = texture_subresource(given.texture, given.level, given.layer);
+    const tw_format format = given.texture->format;
+    for (uint32_t row = 0; row < image.height * given.texture->samples; row++) {
+        uint8_t *texels =
+            subresource_at(&image, row / image.height, 0, (int32_t)(row % image.height));
+        random_texels(random, format, texels, image.width);
+        for (uint32_t x = 0; is_depth && x < image.width; x++) {
+            const float depth = (float)x / (float)image.width;
+            const uint16_t steps = (uint16_t)(depth * UINT16_MAX);
+            memcpy(texels + x * format_bytes(format),
+                   format == TW_FORMAT_R16 ? (const void *)&steps : &depth, format_bytes(format));
+        }
     }
+    tw_texture_written(given.texture);
+}
+
+/* It may keep its samples, or be one level and layer of several, and larger than the pass. */
+static tw_subresource random_attachment(Rig *rig, tw_format format, TestRandom *random) {
+    const tw_pass_desc *pass = &rig->pass;
+    tw_texture_desc desc = {pass->width, pass->height, format, .layers = 1 + one_in(random, 4)};
+    if (pass->area.width) desc.width += random_below(random, 30);
+    if (pass->area.width) desc.height += random_below(random, 30);
+    if (one_in(random, 3)) desc.samples = pass->samples;
+    const uint32_t level = desc.samples <= 1 && one_in(random, 4);
+    desc.width <<= level;
+    desc.height <<= level;
+    desc.level_count = level + 1;
+    return (tw_subresource){rig_texture(rig, desc), level, desc.layers - 1};
+}
+
+static void attach_randomly(Rig *rig, uint32_t target_count, TestRandom *random) {
+    static const tw_format usual[] = {TW_FORMAT_RGBA8_SRGB, TW_FORMAT_BGRA8_SRGB, TW_FORMAT_RGBA8,
+                                      TW_FORMAT_RGBA16F};
+    tw_pass_desc *pass = &rig->pass;
+    const tw_load load = one_in(random, 3) ? TW_LOAD_KEEP : TW_LOAD_CLEAR;
+    for (uint32_t i = 0; i < target_count; i++) {
+        tw_format format =
+            one_in(random, 2) ? usual[random_below(random, 4)] : random_format(random);
+        /* An integer would keep a NaN's bits, which differ from one CPU to another. */
+        while (reference_is_integer(format)) format = random_format(random);
+        const tw_subresource color = random_attachment(rig, format, random);
+        pass->colors[i] = (tw_color_attachment){color.texture, .load = i ? TW_LOAD_CLEAR : load,
+                                                .resolve = random_below(random, 3),
+                                                .level = color.level, .layer = color.layer};
+        if (pass->colors[i].load) load_noise(color, false, random);
+        if (color.texture->samples > 1 && one_in(random, 2)) {
+            pass->colors[i].resolved.texture =
+                rig_texture(rig, (tw_texture_desc){pass->width, pass->height, .format = format});
+        }
+    }
+    const tw_subresource depth =
+        random_attachment(rig, one_in(random, 3) ? TW_FORMAT_R16 : TW_FORMAT_R32F, random);
+    pass->depth = (tw_depth_attachment){depth.texture, load, .reversed = one_in(random, 2),
+                                        .level = depth.level, .layer = depth.layer};
+    pass->depth.has_clear = one_in(random, 3);
+    if (pass->depth.has_clear) pass->depth.clear = (float)random_below(random, 5) / 4;
+    if (load) load_noise(depth, true, random);
+    const tw_subresource stencil =
+        random_attachment(rig, one_in(random, 2) ? TW_FORMAT_R8_UINT : TW_FORMAT_R32F, random);
+    pass->stencil = (tw_stencil_attachment){true, stencil.texture, load, .level = stencil.level,
+                                            .layer = stencil.layer};
+    if (load) load_noise(stencil, false, random);
+}
+
+static const tw_texture *random_texture(Rig *rig, TestRandom *random) {
+    uint8_t texels[12 * 12 * 6 * 16];
+    tw_texture_desc desc = {12, 7, .levels = {texels, texels, texels}, .level_count = 3};
+    desc.format = one_in(random, 2) ? TW_FORMAT_RGBA8_SRGB : random_format(random);
+    desc.shape = one_in(random, 2) ? TW_SHAPE_2D : one_in(random, 2) ? TW_SHAPE_CUBE : TW_SHAPE_3D;
+    if (desc.shape != TW_SHAPE_2D) desc.height = 12, desc.layers = 6;
+    random_texels(random, desc.format, texels, 12 * 12 * 6);
+    return rig_texture(rig, desc);
 }
 
 static Rig *create_random_pass(RigDesc desc, Extras *extras, TestRandom random) {
     static const uint32_t sample_counts[] = {1, 1, 1, 4, 4, 8, 16};
-    static const tw_format formats[] = {TW_FORMAT_RGBA8_SRGB, TW_FORMAT_RGB10_A2,
-                                        TW_FORMAT_RG16F,      TW_FORMAT_R32F,
-                                        TW_FORMAT_RGBA8,      TW_FORMAT_RGBA16F};
     desc.width = 1 + random_below(&random, 100);
     desc.height = 1 + random_below(&random, desc.width < 20 ? 600 : 70);
     desc.samples = sample_counts[random_below(&random, 7)];
-    desc.format = formats[random_below(&random, 6)];
     Rig *rig = rig_create(desc);
-    const tw_texture_desc plane = {desc.width, desc.height, .format = TW_FORMAT_R32F};
-    rig->pass.depth.texture = rig_texture(rig, plane);
-    rig->pass.depth.reversed = one_in(&random, 2);
-    rig->pass.stencil.texture = rig_texture(rig, plane);
-    rig->pass.stencil.enabled = true;
-    rig->pass.colors[0].resolve = random_below(&random, 3);
-    rig->pass.depth.has_clear = one_in(&random, 3);
-    if (rig->pass.depth.has_clear) rig->pass.depth.clear = (float)random_below(&random, 5) / 4;
-    *extras = (Extras){.target_count =
-                           one_in(&random, 4) ? 2 + random_below(&random, TW_MAX_COLORS - 1) : 1};
-    for (uint32_t i = 1; i < extras->target_count; i++)
-        rig->pass.colors[i].texture =
-            rig_texture(rig, (tw_texture_desc){desc.width, desc.height,
-                                               .format = formats[random_below(&random, 6)]});
-    if (one_in(&random, 3)) {
-        rig->pass.depth.load = rig->pass.colors[0].load = TW_LOAD_KEEP;
-        load_noise(rig->pass.depth.texture, true, &random);
-        load_noise(rig->target, false, &random);
-    }
-    uint32_t texels[12 * 7];
-    for (int i = 0; i < 12 * 7; i++) texels[i] = random_bits(&random);
-    const tw_texture *texture =
-        rig_texture(rig, (tw_texture_desc){12, 7, .levels = {texels}, .level_count = 1,
-                                           .generate_mipmaps = true});
+    if (one_in(&random, 5)) rig->pass.area = random_rect(&random, &rig->pass);
+    memset(extras, 0, sizeof *extras);
+    extras->target_count = one_in(&random, 4) ? 2 + random_below(&random, TW_MAX_COLORS - 1) : 1;
+    attach_randomly(rig, extras->target_count, &random);
+    const tw_texture *texture = random_texture(rig, &random);
     for (uint32_t draws = 1 + random_below(&random, MAX_DRAWS); draws > 0; draws--)
         add_random_draw(rig, extras, texture, &random);
     return rig;
@@ -291,26 +365,42 @@ static void shrink_limits(Rig *rig, TestRandom random) {
     }
 }
 
-/* The rig's textures are the first target, depth, stencil, the other targets, and one to sample. */
-static void expect_same_attachments(const Rig *a, const Rig *b, const char *what) {
-    for (uint32_t i = 0; i + 1 < a->texture_count; i++) {
-        const tw_pixels found = tw_texture_pixels(a->textures[i], 0),
-                        expected = tw_texture_pixels(b->textures[i], 0);
-        const size_t words = found.format == TW_FORMAT_RGBA16F ? 2 : 1;
-        for (size_t y = 0; y < found.height; y++) {
-            const uint32_t *ours = (const uint32_t *)found.data + y * found.row_bytes / 4,
-                           *theirs = (const uint32_t *)expected.data + y * expected.row_bytes / 4;
-            for (size_t x = 0; x < found.width * words; x++)
-                EXPECT(ours[x] == theirs[x], "%s: texture %u at %zu,%zu is %08x, not %08x", what, i,
-                       x / words, y, ours[x], theirs[x]);
+static void expect_same_texels(const Subresource *a, const Subresource *b, const char *what) {
+    for (uint32_t row = 0; row < a->height * a->texture->samples; row++) {
+        const uint32_t sample = row / a->height, y = row % a->height;
+        EXPECT(!memcmp(subresource_at(a, sample, 0, (int32_t)y),
+                       subresource_at(b, sample, 0, (int32_t)y),
+                       (size_t)a->width * a->texture->element_bytes),
+               "%s: row %u of sample %u differs, in format %d", what, y, sample,
+               a->texture->format);
+    }
+}
+
+static void expect_same_textures(const Rig *a, const Rig *b, const char *what) {
+    for (uint32_t i = 0; i < a->texture_count; i++) {
+        for (uint32_t level = 0; level < a->textures[i]->level_count; level++) {
+            for (uint32_t layer = 0; layer < texture_extent(a->textures[i], level).layers;
+                 layer++) {
+                const Subresource ours = texture_subresource(a->textures[i], level, layer),
+                                  theirs = texture_subresource(b->textures[i], level, layer);
+                expect_same_texels(&ours, &theirs, what);
+            }
         }
     }
+}
+
+/* A memory model changes no pixel, and its counters must agree like any others. */
+static tw_memory *model_for(tw_backend backend) {
+    static const char *const gpus[] = {"vega64", "mali-g71", "gtx1080", "rx9070xt"};
+    tw_gpu gpu;
+    ck_assert(tw_gpu_load(&gpu, gpus[backend], NULL) && tw_gpu_set(&gpu, "l2-kib", "32", NULL));
+    return tw_memory_create(&gpu, NULL);
 }
 
 START_TEST(only_the_draws_decide_the_result) {
     const char *more = getenv("TILEWRIGHT_SEEDS");
     for (uint32_t seed = 0; seed < (more ? strtoul(more, NULL, 10) : SEEDS); seed++) {
-        Extras plain_extras, extras;
+        static Extras plain_extras, extras;
         Rig *plain = create_random_pass((RigDesc){.backend = TW_BACKEND_IMMEDIATE}, &plain_extras,
                                         (TestRandom){seed});
         rig_set(plain, TW_SETTING_ZCULL, "off");
@@ -324,8 +414,10 @@ START_TEST(only_the_draws_decide_the_result) {
             Rig *rig = create_random_pass((RigDesc){TESTED_BACKEND, isa, .threads = threads},
                                           &extras, (TestRandom){seed});
             shrink_limits(rig, (TestRandom){~seed});
+            if (seed % 4 == 0) rig->pass.memory = model_for(TESTED_BACKEND);
             rig_run(rig);
-            expect_same_attachments(rig, plain, what);
+            tw_memory_destroy(rig->pass.memory);
+            expect_same_textures(rig, plain, what);
             EXPECT(memcmp(extras.samples_passed, plain_extras.samples_passed,
                           sizeof extras.samples_passed) == 0,
                    "%s: a query differs", what);

@@ -256,8 +256,10 @@ static void sample_by_default(const tw_fragment_batch *batch) {
         v[i] = batch->y[i] / (2 * SIDE);
     }
     const bool spelled = *(const bool *)batch->uniforms;
-    batch->sample(batch, &(tw_coordinates){u, v, .level_u = spelled ? u : NULL, .level_v = spelled ? v : NULL},
-                  &(tw_lookup){0, TW_RGBA, batch->out[0]}, 1);
+    batch->sample(
+        batch,
+        &(tw_coordinates){u, v, .level_u = spelled ? u : NULL, .level_v = spelled ? v : NULL},
+        &(tw_lookup){0, TW_RGBA, batch->out[0]}, 1);
 }
 
 START_TEST(the_level_follows_from_the_coordinates_by_default) {

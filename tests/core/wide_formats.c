@@ -31,7 +31,8 @@ END_TEST
 START_TEST(srgb_decoding_is_near_and_exact_at_its_ends) {
     for (uint32_t code = 0; code < 256; code++) {
         vf color[4];
-        decode(FORMATS[TW_FORMAT_RGBA8_SRGB], (vu[MAX_TEXEL_WORDS]){vu_splat(code * 0x01010101U)}, color);
+        decode(FORMATS[TW_FORMAT_RGBA8_SRGB], (vu[MAX_TEXEL_WORDS]){vu_splat(code * 0x01010101U)},
+               color);
         for (int k = 0; k < 3; k++) {
             EXPECT(fabs(255 * exact_srgb(color[k][0]) - code) <= 0.12, "%u gives %a", code,
                    color[k][0]);

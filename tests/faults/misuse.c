@@ -157,7 +157,8 @@ START_TEST(rays_name_their_rules) {
     PART_BREAKS("transmission is from 0 to 1", part.material.transmission = NAN);
     PART_BREAKS("8 bits a channel", part.material.texture.texture = floats);
     PART_BREAKS("no such wrap", part.material.texture.sampler.wrap_u = 4);
-    PART_BREAKS("with no border", part.material.texture = (tw_binding){rig->target, {.wrap_u = TW_WRAP_BORDER}});
+    PART_BREAKS("with no border",
+                part.material.texture = (tw_binding){rig->target, {.wrap_u = TW_WRAP_BORDER}});
     PART_BREAKS("need data", part.positions.data = NULL);
     PART_BREAKS("3, 2 and 1 floats", part.uvs = part.positions);
     PART_BREAKS("index 5 is past", part.triangle_count = 2);

@@ -1,0 +1,3 @@
+foreach name : ['formats', 'lookups', 'targets', 'transfers', 'rules']
+  test_programs += [['textures-' + name, files(name + '.c', 'reference.c'), [harness]]]
+endforeach

@@ -1,0 +1,244 @@
+/* Drawing into levels, layers, samples and areas, and into narrow depth and stencil. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tests/textures/reference.h"
+
+enum { WIDTH = 70, HEIGHT = 50 };
+
+static Rig *scattered(tw_backend backend, uint32_t samples) {
+    Rig *rig = rig_create(
+        (RigDesc){backend, .threads = 2, .width = WIDTH, .height = HEIGHT, .samples = samples});
+    for (uint64_t seed = 0; seed < 2; seed++)
+        rig_random_triangles(rig, color_pipeline(), 20, 25, &(TestRandom){seed});
+    return rig;
+}
+
+START_TEST(a_pass_draws_into_one_level_and_layer_and_no_other) {
+    Rig *rig = scattered(TESTED_BACKEND, 1);
+    rig_run(rig);
+    const uint64_t picture = rig_hash(rig);
+    for (int deep = 0; deep < 2; deep++) {
+        tw_texture *texture = rig_texture(
+            rig, (tw_texture_desc){2 * WIDTH + 1, 2 * HEIGHT, .level_count = 3, .layers = 8,
+                                   .shape = deep ? TW_SHAPE_3D : TW_SHAPE_2D});
+        const uint64_t empty = pixels_hash(tw_texture_layer_pixels(texture, 1, 0));
+        rig->pass.colors[0] = (tw_color_attachment){texture, .level = 1, .layer = 2};
+        rig_run(rig);
+        rig->pass.colors[0] = (tw_color_attachment){
+            .texture = rig_view(rig, texture, (tw_texture_view_desc){.first_level = 1, 1, 1}),
+            .layer = 2};
+        rig_run(rig);
+        for (uint32_t layer = 0; layer < 4; layer++) {
+            ck_assert_uint_eq(pixels_hash(tw_texture_layer_pixels(texture, 1, layer)),
+                              layer >= 2 ? picture : empty);
+        }
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(stored_samples_carry_a_picture_from_pass_to_pass) {
+    static const uint32_t counts[] = {4, 8, 16};
+    for (int i = 0; i < 3; i++) {
+        Rig *rig = scattered(TESTED_BACKEND, counts[i]);
+        rig_run(rig);
+        const uint64_t picture = rig_hash(rig);
+        const tw_region target = {.texture = rig->target};
+        tw_texture_desc samples = {WIDTH, HEIGHT, .samples = counts[i]};
+        tw_pass_desc pass = rig->pass;
+        pass.samples = 0;
+        pass.colors[0].texture = rig_texture(rig, samples);
+        samples.format = TW_FORMAT_R32F;
+        pass.depth.texture = rig_texture(rig, samples);
+        pass.draw_count = 1;
+        MUST(tw_pass_submit, rig->context, &pass);
+        tw_pass_desc second = pass;
+        second.draws++;
+        second.colors[0].load = second.depth.load = TW_LOAD_KEEP;
+        second.colors[0].resolved.texture = rig->target;
+        MUST(tw_clear, rig->context, &target, (const float[4]){1, 0, 1, 1});
+        MUST(tw_pass_run, rig->context, &second);
+        ck_assert_uint_eq(rig_hash(rig), picture);
+        MUST(tw_clear, rig->context, &target, (const float[4]){1, 0, 1, 1});
+        MUST(tw_resolve_samples, rig->context, &(tw_region){.texture = pass.colors[0].texture},
+             &target, TW_RESOLVE_STRAIGHT_ALPHA);
+        ck_assert_uint_eq(rig_hash(rig), picture);
+        rig_destroy(rig);
+    }
+}
+END_TEST
+
+/* Gives a bit for each of the pixel's four samples that is red. */
+static void gather_samples(const tw_fragment_batch *batch) {
+    int32_t x[TW_BATCH_LANES], y[TW_BATCH_LANES], sample[TW_BATCH_LANES];
+    tw_lanes texel[4];
+    memset(batch->out[0][0], 0, sizeof(tw_lanes));
+    for (int32_t s = 0; s < 4; s++) {
+        TW_EACH_LANE (i, batch) {
+            x[i] = (int32_t)batch->x[i];
+            y[i] = (int32_t)batch->y[i];
+            sample[i] = s;
+        }
+        tw_fetch(batch->textures, &(tw_texel_address){x, y, .sample = sample},
+                 &(tw_lookup){0, TW_RED, texel});
+        TW_EACH_LANE (i, batch) batch->out[0][0][i] += texel[0][i] * (float)(1 << s);
+    }
+}
+
+START_TEST(a_shader_fetches_each_stored_sample) {
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .format = TW_FORMAT_R32F});
+    tw_texture *samples = rig_texture(rig, (tw_texture_desc){64, 64, TW_FORMAT_R8, .samples = 4});
+    rig->pass.colors[0].texture = samples;
+    rig_rectangle(rig, color_pipeline(), (Area){0, 0, 20.5, 30.25}, 0.5, (Color){1, 0, 0, 1});
+    rig_run(rig);
+    rig_clear(rig);
+    rig->pass.colors[0].texture = rig->target;
+    tw_pipeline reader = color_pipeline();
+    reader.shader.fragment = gather_samples;
+    rig_bind(rig, rig_rectangle(rig, reader, (Area){0, 0, 64, 64}, 0.5, (Color){0}), samples,
+             (tw_sampler){0});
+    rig_run(rig);
+    /* Samples 0 and 2 lie in a pixel's left half, and sample 0 alone in its top quarter. */
+    ck_assert_float_eq(texture_float(rig->target, 19, 9), 15);
+    ck_assert_float_eq(texture_float(rig->target, 20, 9), 1 + 4);
+    ck_assert_float_eq(texture_float(rig->target, 9, 30), 1);
+    ck_assert_float_eq(texture_float(rig->target, 21, 9), 0);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(nothing_changes_outside_the_render_area) {
+    Rig *rig = scattered(TESTED_BACKEND, 4);
+    rig_run(rig);
+    const tw_rect area = {13, 18, 41, 19};
+    tw_texture *larger = rig_texture(rig, (tw_texture_desc){WIDTH + 9, .height = HEIGHT + 30});
+    MUST(tw_clear, rig->context, &(tw_region){.texture = larger}, (const float[4]){0, 1, 0, 1});
+    rig->pass.colors[0].texture = larger;
+    rig->pass.area = area;
+    rig_run(rig);
+    for (uint32_t y = 0; y < HEIGHT + 30; y++) {
+        for (uint32_t x = 0; x < WIDTH + 9; x++) {
+            const bool inside = x - area.x < area.width && y - area.y < area.height;
+            EXPECT(texture_word(larger, x, y) ==
+                       (inside ? rig_pixel(rig, x, y) : RGBA(0, 255, 0, 255)),
+                   "%u,%u is wrong", x, y);
+        }
+    }
+    ck_assert_uint_le(RIG_COUNTER(rig, PIXELS_COVERED), area.width * area.height);
+    rig_destroy(rig);
+}
+END_TEST
+
+static uint32_t narrow_texel(const tw_texture *texture, uint32_t x, uint32_t y) {
+    const tw_pixels pixels = tw_texture_pixels(texture, 0);
+    const uint32_t bytes = tw_format_describe(pixels.format).bytes;
+    uint32_t value = 0;
+    memcpy(&value, (uint8_t *)pixels.data + y * pixels.row_bytes + x * bytes, bytes);
+    return value;
+}
+
+START_TEST(sixteen_bit_depth_is_rounded_before_it_is_tested) {
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
+    const double step = 1.0 / 65535, depth = 30000 * step;
+    tw_pipeline or_equal = color_pipeline(), biased = color_pipeline();
+    or_equal.depth_test = TW_COMPARE_LESS_EQUAL;
+    or_equal.stencil_front = (tw_stencil_face){.on_pass = TW_STENCIL_INCREMENT};
+    biased.depth_bias.constant = -3;
+    rig->pass.depth.texture = rig_texture(rig, (tw_texture_desc){64, 64, .format = TW_FORMAT_R16});
+    rig->pass.stencil = (tw_stencil_attachment){
+        true, rig_texture(rig, (tw_texture_desc){64, 64, .format = TW_FORMAT_R8_UINT}),
+        .clear = 200};
+    rig_rectangle(rig, color_pipeline(), (Area){0, 0, 64, 48}, depth, (Color){1, 0, 0, 1});
+    rig_run(rig);
+    rig_clear(rig);
+    rig->pass.colors[0].load = rig->pass.depth.load = rig->pass.stencil.load = TW_LOAD_KEEP;
+    const Color green = {0, 1, 0, 1};
+    rig_rectangle(rig, color_pipeline(), (Area){0, 0, 16, 48}, depth - 0.4 * step, green);
+    rig_rectangle(rig, or_equal, (Area){16, 0, 32, 48}, depth + 0.4 * step, green);
+    or_equal.stencil_front = (tw_stencil_face){0}; /* which lets hierarchical Z act */
+    rig_rectangle(rig, or_equal, (Area){32, 0, 48, 48}, depth + 0.4 * step, green);
+    rig_rectangle(rig, biased, (Area){48, 0, 64, 48}, depth, green);
+    rig_run(rig);
+    ck_assert_uint_eq(rig_count_pixels(rig, RGBA(255, 0, 0, 255)), 16 * 48);
+    ck_assert_uint_eq(rig_pixel(rig, 5, 5), RGBA(255, 0, 0, 255));
+    ck_assert_uint_eq(narrow_texel(rig->pass.depth.texture, 20, 5), 30000);
+    ck_assert_uint_eq(narrow_texel(rig->pass.depth.texture, 50, 5), 29997);
+    ck_assert_uint_eq(narrow_texel(rig->pass.depth.texture, 50, 50), 65535);
+    ck_assert_uint_eq(narrow_texel(rig->pass.stencil.texture, 20, 5), 201);
+    ck_assert_uint_eq(narrow_texel(rig->pass.stencil.texture, 5, 5), 200);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_pass_may_sample_what_it_does_not_store) {
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .format = TW_FORMAT_R32F});
+    tw_texture *depth = rig_texture(rig, (tw_texture_desc){64, 64, .format = TW_FORMAT_R32F});
+    MUST(tw_clear, rig->context, &(tw_region){.texture = depth}, (const float[4]){0.75F});
+    rig->pass.depth = (tw_depth_attachment){depth, TW_LOAD_KEEP, .store = TW_STORE_DISCARD};
+    rig_bind(rig, rig_rectangle(rig, texture_pipeline(), (Area){0, 0, 64, 64}, 0.5, (Color){0}),
+             depth, (tw_sampler){0});
+    rig_run(rig);
+    ck_assert_float_eq(texture_float(rig->target, 9, 9), 0.75F);
+    ck_assert_float_eq(texture_float(depth, 9, 9), 0.75F);
+    rig_destroy(rig);
+}
+END_TEST
+
+static void color_from_texture(const tw_vertex_batch *batch) {
+    tw_sample(batch->textures,
+              &(tw_coordinates){.u = batch->attribute[4 + VARYING_UV],
+                                .v = batch->attribute[5 + VARYING_UV]},
+              &(tw_lookup){0, TW_RGBA, batch->out + VARYING_COLOR}, 1);
+}
+
+/* On Bifrost the first pass's tiles would otherwise be rendered beside the second's vertices. */
+START_TEST(a_vertex_shader_samples_what_the_pass_before_drew) {
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .threads = 2, .width = 1024, .height = 1024});
+    tw_pass_desc first = {TESTED_BACKEND,
+                          .colors = {{rig_texture(rig, (tw_texture_desc){1024, .height = 1024}),
+                                      .clear = {0, 0, 1, 1}}}};
+    tw_pipeline reader = color_pipeline();
+    reader.shader.varyings = color_from_texture;
+    reader.varying_count = 4;
+    rig_bind(rig, rig_rectangle(rig, reader, (Area){0, 0, 64, 64}, 0.5, (Color){0}),
+             first.colors[0].texture, (tw_sampler){0});
+    MUST(tw_pass_submit, rig->context, &first);
+    rig_run(rig);
+    ck_assert_uint_eq(rig_count_pixels(rig, RGBA(0, 0, 255, 255)), 64 * 64);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_texture_lies_in_the_callers_memory) {
+    Rig *rig = scattered(TESTED_BACKEND, 1);
+    rig_run(rig);
+    tw_texture_desc desc = {WIDTH, .height = HEIGHT};
+    const size_t bytes = tw_texture_bytes(&desc, NULL), guard = TW_TEXTURE_ALIGNMENT;
+    uint8_t *memory = aligned_alloc(guard, (bytes / guard + 3) * guard);
+    ck_assert_ptr_nonnull(memory);
+    memset(memory, 0xA5, bytes + 2 * guard);
+    desc.memory = memory + guard;
+    tw_texture *first = rig->pass.colors[0].texture = tw_texture_create(&desc, NULL);
+    rig_run(rig);
+    tw_texture_destroy(first);
+    tw_texture *second = tw_texture_create(&desc, NULL);
+    ck_assert_uint_eq(pixels_hash(tw_texture_pixels(second, 0)), rig_hash(rig));
+    for (size_t i = 0; i < guard; i++)
+        ck_assert(memory[i] == 0xA5 && memory[guard + bytes + i] == 0xA5);
+    tw_texture_destroy(second);
+    free(memory);
+    rig_destroy(rig);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    add_backend_test(tests, a_pass_draws_into_one_level_and_layer_and_no_other);
+    add_backend_test(tests, stored_samples_carry_a_picture_from_pass_to_pass);
+    add_backend_test(tests, a_shader_fetches_each_stored_sample);
+    add_backend_test(tests, nothing_changes_outside_the_render_area);
+    add_backend_test(tests, sixteen_bit_depth_is_rounded_before_it_is_tested);
+    add_backend_test(tests, a_pass_may_sample_what_it_does_not_store);
+    add_backend_test(tests, a_vertex_shader_samples_what_the_pass_before_drew);
+    add_backend_test(tests, a_texture_lies_in_the_callers_memory);
+}
