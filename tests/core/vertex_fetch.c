@@ -3,7 +3,7 @@
 
 #include "tests/core/harness.h"
 
-enum { SEEDS = 150, VERTICES = 9000, MOST_INDICES = 7000, MOST_INSTANCES = 90, FLOATS = 8 };
+enum { SEEDS = 4 * 72, VERTICES = 9000, MOST_INDICES = 7000, MOST_INSTANCES = 90, FLOATS = 8 };
 
 typedef struct Trial {
     struct {
@@ -51,7 +51,12 @@ static void paint(const tw_fragment_batch *batch) {
     memcpy(batch->out[1][0], batch->primitive, batch->lanes * 4);
 }
 
-static void choose(Trial *trial, TestRandom *random) {
+/* The seed counts through the ways to assemble and to index, and all else is random. */
+static void choose(Trial *trial, uint32_t seed) {
+    static const uint8_t kinds[6][2] = {{TW_TRIANGLES, TW_LIST}, {TW_TRIANGLES, TW_STRIP},
+                                        {TW_TRIANGLES, TW_FAN},  {TW_LINES, TW_LIST},
+                                        {TW_LINES, TW_STRIP},    {TW_POINTS, TW_LIST}};
+    TestRandom *random = &(TestRandom){seed};
     const int32_t reach = 1 << (10 + random_below(random, 4));
     for (uint32_t v = 0; v < VERTICES; v++) {
         for (uint32_t k = 0; k < 2; k++) {
@@ -63,15 +68,15 @@ static void choose(Trial *trial, TestRandom *random) {
     for (uint32_t i = 0; i < 2 * (MOST_INSTANCES + 4); i++)
         trial->shifts[i / 2][i % 2] = (float)random_between(random, -0.3, 0.3);
     tw_vertices *input = &trial->input;
-    *input = (tw_vertices){random_below(random, 3), .buffers = trial->buffers, 2, ATTRIBUTES, 3};
-    input->assembly = random_below(random, 3 - input->topology);
-    const bool small = random_below(random, 2);
+    *input = (tw_vertices){
+        kinds[seed % 6][0], kinds[seed % 6][1], .buffers = trial->buffers, 2, ATTRIBUTES, 3};
+    const bool small = seed / 36 % 2;
     input->count = random_below(random, small ? 40 : MOST_INDICES);
     trial->instances = 1 + random_below(random, small ? MOST_INSTANCES : 2);
-    input->index_bytes = random_below(random, 3) * 2;
+    input->index_bytes = seed / 6 % 3 * 2;
     if (input->index_bytes)
         input->indices = input->index_bytes == 2 ? (void *)trial->short_indices : trial->indices;
-    input->restart = random_below(random, 2);
+    input->restart = seed / 18 % 2;
     input->first_vertex = (int32_t)random_below(random, 20) - 5;
     input->first_instance = random_below(random, 4);
     input->packs_instances = random_below(random, 2);
@@ -148,9 +153,9 @@ START_TEST(buffers_draw_what_their_baked_primitives_do) {
     static float floats[2 * 3 * MOST_INDICES * FLOATS];
     static uint32_t expected[64 * 64][4], found[64 * 64][4];
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
-        choose(&trial, &(TestRandom){seed});
-        Rig *rig = rig_create(
-            (RigDesc){TESTED_BACKEND, .threads = 1 + seed % 2, .format = TW_FORMAT_RGBA32_UINT});
+        choose(&trial, seed);
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .threads = 1 + seed % 5 % 2,
+                                        .format = TW_FORMAT_RGBA32_UINT});
         const tw_texture_desc numbers = {64, 64, .format = TW_FORMAT_R32_UINT};
         const tw_pipeline pipeline = {{.position = place, .varyings = name, .fragment = paint},
                                       .varying_count = 4,

@@ -185,7 +185,10 @@ START_TEST(a_pass_may_sample_what_it_does_not_store) {
 }
 END_TEST
 
+/* Its uniforms are the counters of the pass before, which are added up when that is complete. */
 static void color_from_texture(const tw_vertex_batch *batch) {
+    const tw_counters *before = batch->uniforms;
+    EXPECT(before->value[TW_COUNTER_TRIANGLES_IN] == 2, "the pass before is not complete");
     tw_sample(batch->textures,
               &(tw_coordinates){.u = batch->attribute[4 + VARYING_UV],
                                 .v = batch->attribute[5 + VARYING_UV]},
@@ -194,17 +197,24 @@ static void color_from_texture(const tw_vertex_batch *batch) {
 
 /* On Bifrost the first pass's tiles would otherwise be rendered beside the second's vertices. */
 START_TEST(a_vertex_shader_samples_what_the_pass_before_drew) {
-    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .threads = 2, .width = 1024, .height = 1024});
-    tw_pass_desc first = {TESTED_BACKEND,
-                          .colors = {{rig_texture(rig, (tw_texture_desc){1024, .height = 1024}),
-                                      .clear = {0, 0, 1, 1}}}};
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND});
+    tw_counters counters = {0};
     tw_pipeline reader = color_pipeline();
     reader.shader.varyings = color_from_texture;
     reader.varying_count = 4;
-    rig_bind(rig, rig_rectangle(rig, reader, (Area){0, 0, 64, 64}, 0.5, (Color){0}),
-             first.colors[0].texture, (tw_sampler){0});
+    tw_draw *second = rig_rectangle(rig, reader, (Area){0, 0, 64, 64}, 0.5, (Color){0});
+    const tw_pass_desc first = {
+        TESTED_BACKEND,
+        .colors = {{.texture = rig_texture(rig, (tw_texture_desc){64, .height = 64})}},
+        .draws =
+            rig_rectangle(rig, color_pipeline(), (Area){0, 0, 64, 64}, 0.5, (Color){0, 0, 1, 1}),
+        .draw_count = 1, .counters = &counters};
+    rig_bind(rig, second, first.colors[0].texture, (tw_sampler){0});
+    second->uniforms = &counters;
     MUST(tw_pass_submit, rig->context, &first);
-    rig_run(rig);
+    tw_pass_desc pass = rig->pass;
+    pass.draw_count = 1;
+    MUST(tw_pass_run, rig->context, &pass);
     ck_assert_uint_eq(rig_count_pixels(rig, RGBA(0, 0, 255, 255)), 64 * 64);
     rig_destroy(rig);
 }
