@@ -32,6 +32,13 @@ add_project_arguments(
   language: 'c',
 )
 
+# On x86 GCC zeroes a descriptor of a hundred bytes with a string instruction, which takes longer to
+# start than a small batch's whole lookup does.
+add_project_arguments(
+  cc.get_supported_arguments('-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign'),
+  language: 'c',
+)
+
 # A subproject takes its parent's build type, and unoptimized kernels are many times slower.
 if meson.is_subproject() and get_option('optimize_subproject')
   add_project_arguments('-O3', language: 'c')

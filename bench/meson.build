@@ -18,3 +18,4 @@ if not embree.found() or get_option('embree').disabled()
 endif
 executable('tilewright-rays', files('rays.c'), dependencies: [app, embree])
 executable('tilewright-states', files('states.c'), dependencies: core)
+executable('tilewright-textures', files('textures.c'), dependencies: core)

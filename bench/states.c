@@ -21,8 +21,8 @@ typedef struct Case {
     uint32_t base; /* the case that it is compared with */
     bool sparse;   /* one point in each tile, so that loading and storing are all the work */
     tw_load load;
-    bool turned; /* depth runs from 1 to 0 */
-    bool linear; /* the target is not sRGB */
+    bool turned;            /* depth runs from 1 to 0 */
+    tw_format color, depth; /* default RGBA8_SRGB and R32F */
     tw_pipeline state;
 } Case;
 
@@ -39,10 +39,16 @@ static const Case cases[] = {
     {"GREATER", 2, .turned = true, .state.depth_test = TW_COMPARE_GREATER},
     {"depth bias", 2, .state.depth_bias = {1, 1, 0}},
     {"depth clamp", 2, .state.depth_clamp = true},
-    {"a target that is not sRGB", 2, .linear = true},
+    {"a target that is not sRGB", 2, .color = TW_FORMAT_RGBA8},
     {"TW_BLEND_OVER", 9, .state.blend = TW_BLEND_OVER},
     {"blend equations", 9, .state.targets = {{true, PREMULTIPLIED, PREMULTIPLIED, 0}}},
     {"a write mask", 9, .state.targets = {{.protected_channels = TW_CHANNEL_A}}},
+    {"a BGRA target", 2, .color = TW_FORMAT_BGRA8_SRGB},
+    {"blending into BGRA", 9, .color = TW_FORMAT_BGRA8_SRGB, .state.blend = TW_BLEND_OVER},
+    {"an R8 target", 2, .color = TW_FORMAT_R8},
+    {"an RG11_B10F target", 2, .color = TW_FORMAT_RG11_B10F},
+    {"an RGBA16F target", 2, .color = TW_FORMAT_RGBA16F},
+    {"16-bit depth", 2, .depth = TW_FORMAT_R16},
 };
 
 enum { CASE_COUNT = sizeof cases / sizeof *cases };
@@ -95,8 +101,16 @@ static tw_mesh *make_points(tw_error *error) {
 typedef struct Objects {
     tw_context *context;
     tw_mesh *spheres, *points;
-    tw_texture *targets[3]; /* sRGB, linear and depth */
+    tw_texture *targets[TW_FORMAT_COUNT]; /* those that the cases use */
 } Objects;
+
+static tw_format color_of(const Case *item) {
+    return item->color ? item->color : TW_FORMAT_RGBA8_SRGB;
+}
+
+static tw_format depth_of(const Case *item) {
+    return item->depth ? item->depth : TW_FORMAT_R32F;
+}
 
 static bool run_case(const Objects *objects, tw_backend backend, const Case *item,
                      tw_error *error) {
@@ -106,9 +120,9 @@ static bool run_case(const Objects *objects, tw_backend backend, const Case *ite
     const tw_draw draw = {&pipeline, item->sparse ? objects->points : objects->spheres,
                           .uniforms = &item->turned};
     const tw_pass_desc pass = {
-        backend, .colors = {{objects->targets[item->linear], .load = item->load}},
-        .depth = {objects->targets[2], item->load, .has_clear = item->turned}, .draws = &draw,
-        .draw_count = 1};
+        backend, .colors = {{objects->targets[color_of(item)], .load = item->load}},
+        .depth = {objects->targets[depth_of(item)], item->load, .has_clear = item->turned},
+        .draws = &draw, .draw_count = 1};
     return tw_pass_run(objects->context, &pass, error);
 }
 
@@ -133,20 +147,22 @@ static bool time_backend(const Objects *objects, tw_backend backend, tw_error *e
 }
 
 int main(void) {
-    static const tw_format formats[] = {TW_FORMAT_RGBA8_SRGB, TW_FORMAT_RGBA8, TW_FORMAT_R32F};
     tw_error error;
     Objects objects = {tw_context_create(&(tw_context_desc){0}, &error), make_spheres(&error),
                        .points = make_points(&error)};
     bool done = objects.context && objects.spheres && objects.points;
-    for (int i = 0; done && i < 3; i++) {
-        objects.targets[i] =
-            tw_texture_create(&(tw_texture_desc){WIDTH, HEIGHT, .format = formats[i]}, &error);
-        done = objects.targets[i];
+    for (uint32_t i = 0; done && i < 2 * CASE_COUNT; i++) {
+        const tw_format format = i % 2 ? depth_of(&cases[i / 2]) : color_of(&cases[i / 2]);
+        tw_texture **target = &objects.targets[format];
+        if (!*target)
+            *target =
+                tw_texture_create(&(tw_texture_desc){WIDTH, HEIGHT, .format = format}, &error);
+        done = *target;
     }
     for (tw_backend backend = 0; done && backend < TW_BACKEND_COUNT; backend++)
         done = time_backend(&objects, backend, &error);
     if (!done) fprintf(stderr, "tilewright-states: %s\n", error.message);
-    for (int i = 0; i < 3; i++) tw_texture_destroy(objects.targets[i]);
+    for (int i = 0; i < TW_FORMAT_COUNT; i++) tw_texture_destroy(objects.targets[i]);
     tw_mesh_destroy(objects.spheres);
     tw_mesh_destroy(objects.points);
     tw_context_destroy(objects.context);

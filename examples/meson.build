@@ -3,7 +3,7 @@ project('tilewright-examples', 'c', default_options: ['c_std=c11', 'warning_leve
 
 tilewright = dependency('tilewright')
 
-foreach name : ['triangle', 'pls', 'shadow_map', 'bloom']
+foreach name : ['triangle', 'pls', 'shadow_map', 'skybox', 'bloom']
   test(name, executable(name, name + '.c', dependencies: tilewright), args: name + '.png')
 endforeach
 

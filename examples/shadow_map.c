@@ -38,11 +38,12 @@ static void face_the_sun(const tw_vertex_batch *batch) {
 }
 
 static void shade(const tw_fragment_batch *batch) {
-    tw_lanes nearest[4], *color = batch->out[TW_SLOT_COLOR];
-    batch->sample(batch, &(tw_coordinates){.u = batch->varying[0], .v = batch->varying[1]},
-                  &(tw_lookup){.channels = TW_RED, .out = nearest}, 1);
+    tw_lanes lit[4], *color = batch->out[TW_SLOT_COLOR];
+    const tw_coordinates at = {
+        .u = batch->varying[0], .v = batch->varying[1], .reference = batch->varying[2]};
+    tw_sample(batch->textures, &at, &(tw_lookup){.channels = TW_RED, .out = lit}, 1);
     TW_EACH_LANE (i, batch) {
-        const float sun = batch->varying[2][i] <= nearest[0][i] ? batch->varying[3][i] : 0;
+        const float sun = lit[0][i] * batch->varying[3][i];
         tw_vec3_store(color, i,
                       tw_vec3_fma((tw_vec3){0.8F, 0.7F, 0.5F}, sun, (tw_vec3){0.08F, 0.1F, 0.16F}));
         color[3][i] = 1;
@@ -82,14 +83,14 @@ static bool draw(tw_context *context, const tw_mesh *cube, tw_texture *map, tw_t
         tw_dmat4_multiply(to_texture, from_sun.to_clip)};
     /* Without the bias, a surface would shadow itself wherever a texel's depth is nearer than its
      * own. */
-    const tw_pipeline depth_only = {.shader.position = place,
-                                    .cull = TW_CULL_BACK,
-                                    .depth_bias = {.constant = 64, .slope = 1.5F}};
+    const tw_pipeline depth_only = {
+        .shader.position = place, .cull = TW_CULL_BACK, .depth_bias = {.constant = 64, .slope = 2}};
     const tw_pipeline lit = {
         .shader = {.position = place, .varyings = face_the_sun, .fragment = shade},
         .varying_count = 4,
         .cull = TW_CULL_BACK};
-    const tw_binding shadows = {map, {.magnify = TW_FILTER_NEAREST, .minify = TW_FILTER_NEAREST}};
+    /* The four texels around a point are each compared with its depth, and then filtered. */
+    const tw_binding shadows = {map, {.compare = TW_COMPARE_LESS_EQUAL}};
     const tw_draw draws[] = {
         {.pipeline = &depth_only, .mesh = cube, .uniforms = &from_sun, .instance_count = BOXES},
         {.pipeline = &lit,

@@ -85,19 +85,23 @@ static void find_corners(const tw_draw *draw, uint32_t start, uint32_t last, uin
     }
 }
 
-/* Takes the primitives whose last index lies from `begin` up to `end`, and lists their indices
-   unless `list` is NULL. */
-static void assemble(const tw_draw *draw, StripState *state, uint32_t begin, uint32_t end,
-                     uint32_t *list) {
+/* Takes the primitives whose last index lies from `begin` up to `end`, and returns their indices as
+   a list, which lies in `room` unless the caller's own is one already. With no room they are only
+   counted. */
+static const uint32_t *assemble(const tw_draw *draw, StripState *state, uint32_t begin,
+                                uint32_t end, uint32_t *room) {
     const tw_vertices given = *draw->vertices;
     const uint32_t corners = topology_corners(given.topology);
     const bool restarts = fetch_restart_count(&given);
+    uint32_t *list = room;
     if (given.assembly == TW_LIST && !restarts) {
         const uint32_t primitives = (end - begin) / corners;
+        state->primitives += primitives;
+        if (given.indices && index_bytes(&given) == 4)
+            return (const uint32_t *)given.indices + begin;
         TW_EACH_OF (i, list ? primitives * corners : 0)
             list[i] = index_at(&given, begin + (uint32_t)i);
-        state->primitives += primitives;
-        return;
+        return room;
     }
     const uint32_t restart = (uint32_t)low_bits(8 * index_bytes(&given));
     for (uint32_t place = begin; place < end; place++) {
@@ -110,6 +114,7 @@ static void assemble(const tw_draw *draw, StripState *state, uint32_t begin, uin
         find_corners(draw, state->start, place, places);
         for (uint32_t k = 0; k < corners; k++) *list++ = index_at(&given, places[k]);
     }
+    return room;
 }
 
 static uint32_t unit_end(const tw_vertices *vertices, uint32_t begin) {
@@ -141,17 +146,18 @@ TW_INLINE Cluster cut(FetchScratch *scratch, const uint32_t *list, uint32_t prim
                       uint32_t corners) {
     uint32_t *const indices = scratch->ids[0], vertices = 0, count = 0;
     primitives = min_uint(primitives, CLUSTER_TRIANGLES);
+    scratch->seen[0] = 1; /* 0 marks every other entry as empty */
     for (; count < primitives && vertices + 3 <= CLUSTER_VERTICES; count++) {
         uint32_t packed = 0;
         _Pragma("GCC unroll 3") for (uint32_t k = 0; k < corners; k++) {
-            const uint64_t index = *list++, key = index << 32;
-            uint64_t *entry = &scratch->seen[index % VERTEX_TABLE_ENTRIES];
-            /* This is the vertex's number if the entry is the index's own, and otherwise huge. */
-            const uint64_t known = (*entry ^ key) - 1, number = known < vertices ? known : vertices;
-            indices[vertices] = (uint32_t)index;
-            vertices += known >= CLUSTER_VERTICES;
-            *entry = key + number + 1;
-            packed |= (uint32_t)number << 8 * k;
+            const uint32_t index = *list++, entry = index % VERTEX_TABLE_ENTRIES,
+                           known = scratch->numbers[entry];
+            const bool is_new =
+                __builtin_expect_with_probability(scratch->seen[entry] != index, 1, 0.5);
+            const uint32_t number = scratch->numbers[entry] = is_new ? vertices : known;
+            scratch->seen[entry] = indices[vertices] = index;
+            vertices += is_new;
+            packed |= number << 8 * k;
         }
         scratch->triangles[count] = packed;
     }
@@ -204,8 +210,8 @@ void unit_cut_from_buffers(Unit *unit, uint32_t number_in_draw) {
     StripState state =
         fetch->strips ? fetch->strips[part] : (StripState){0, part * UNIT_PRIMITIVES - lead};
     uint32_t next = state.primitives;
-    assemble(draw->desc, &state, begin, end, scratch->corners);
-    for (const uint32_t *list = scratch->corners; next < state.primitives; begin = end) {
+    const uint32_t *list = assemble(draw->desc, &state, begin, end, scratch->corners);
+    for (; next < state.primitives; begin = end) {
         Cluster cluster = corners == 3 ? cut(scratch, list, state.primitives - next, 3)
                                        : cut(scratch, list, state.primitives - next, corners);
         cluster.first_triangle = next;

@@ -180,7 +180,7 @@ static uint32_t count_visible(const GeometryScratch *scratch) {
 }
 
 static void shade_varyings(Unit *unit, tw_vertex_batch *batch, const uint8_t *kept) {
-    unit_prepare_varyings(unit, batch, kept);
+    unit_prepare_varyings(unit, batch, kept != NULL);
     if (!unit->draw->pipeline->shader.varyings) return;
     batch->out = unit->worker->geometry.varyings;
     unit->draw->pipeline->shader.varyings(batch);

@@ -66,9 +66,9 @@ void unit_cut_from_buffers(Unit *unit, uint32_t number_in_draw);
 /* Points a batch at a cluster's vertices, for the position shader. */
 void unit_vertex_batch(const Unit *unit, const Cluster *cluster, tw_vertex_batch *batch);
 
-/* Readies that batch for the varying shader. Unless `kept` is NULL, only the vertices that the
-   scratch marks as used stay in it. */
-void unit_prepare_varyings(const Unit *unit, tw_vertex_batch *batch, const uint8_t *kept);
+/* Readies that batch for the varying shader, with all its vertices or only those that the scratch
+   marks as used. */
+void unit_prepare_varyings(const Unit *unit, tw_vertex_batch *batch, bool only_used);
 
 /* Tessellates and amplifies a cluster's triangles from `first` up to `end`. */
 void unit_amplify(Unit *unit, const Cluster *cluster, uint32_t first, uint32_t end);

@@ -40,8 +40,11 @@ typedef struct Outcodes {
     X(void, fetch_attribute, \
       (const tw_vertices *vertices, const tw_vertex_attribute *attribute, \
        const tw_vertex_batch *batch, tw_lanes *out)) \
-    /* Packs the attributes of the used vertices, and points the batch at them. */ \
-    X(void, keep_used, (GeometryScratch * scratch, tw_vertex_batch * batch, uint32_t attributes)) \
+    /* Packs the lanes that are `used` of several arrays, which may stay in place, and pads them. \
+       Returns how many there are. */ \
+    X(uint32_t, keep_used, \
+      (const uint8_t *used, uint32_t lanes, const void *const *from, void *const *to, \
+       uint32_t arrays)) \
     /* Writes the varyings of `lanes` post-transform vertices. */ \
     X(void, store_varyings, \
       (const GeometryScratch *scratch, const Draw *draw, uint32_t lanes, float *vertices)) \

@@ -19,7 +19,7 @@ static void stream_cluster(Unit *unit, const Cluster *cluster) {
     unit_vertex_batch(unit, cluster, &batch);
     batch.out = worker->geometry.varyings;
     shader->position(&batch);
-    unit_prepare_varyings(unit, &batch, NULL);
+    unit_prepare_varyings(unit, &batch, false);
     batch.out += 4;
     if (shader->varyings) shader->varyings(&batch);
     worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->topology] += cluster->triangle_count;

@@ -41,31 +41,30 @@ void unit_vertex_batch(const Unit *unit, const Cluster *cluster, tw_vertex_batch
     ANNOUNCE(unit->worker->pass, attributes_read, draw, batch, false);
 }
 
-static void keep_ids(FetchScratch *scratch, tw_vertex_batch *batch, const uint8_t *kept) {
-    uint32_t count = 0;
-    for (uint32_t v = 0; v < batch->count; count += kept[v++]) {
-        for (int k = 0; k < 2; k++) scratch->ids[k][count] = scratch->ids[k][v];
+/* Moves the vertices that the scratch marks as used to the batch's first lanes. */
+static void keep_used(const Unit *unit, tw_vertex_batch *batch) {
+    GeometryScratch *scratch = &unit->worker->geometry;
+    const void *from[TW_MAX_ATTRIBUTES + 2];
+    void *to[TW_MAX_ATTRIBUTES + 2];
+    uint32_t arrays = 0;
+    for (; unit->draw->desc->vertices && arrays < 2; arrays++)
+        from[arrays] = to[arrays] = scratch->fetch.ids[arrays];
+    for (uint32_t k = 0; k < unit->draw->attribute_count; k++) {
+        if (batch->attribute[k] == zeros) continue;
+        from[arrays] = batch->attribute[k];
+        batch->attribute[k] = to[arrays++] = scratch->attributes[k];
     }
-    batch->count = count;
-    batch->lanes = padded_lanes(count);
-    for (uint32_t v = count; v < batch->lanes; v++) {
-        for (int k = 0; k < 2; k++) scratch->ids[k][v] = scratch->ids[k][v - 1];
-    }
+    batch->count =
+        unit->worker->pass->kernels->keep_used(scratch->used, batch->count, from, to, arrays);
+    batch->lanes = padded_lanes(batch->count);
 }
 
-void unit_prepare_varyings(const Unit *unit, tw_vertex_batch *batch, const uint8_t *kept) {
+void unit_prepare_varyings(const Unit *unit, tw_vertex_batch *batch, bool only_used) {
     const Draw *draw = unit->draw;
     Worker *worker = unit->worker;
-    GeometryScratch *scratch = &worker->geometry;
-    if (kept && draw->desc->vertices) {
-        keep_ids(&scratch->fetch, batch, kept);
-    } else if (kept) {
-        worker->pass->kernels->keep_used(scratch, batch, draw->attribute_count);
-    }
-    scratch->textures = draw_texture_unit(worker, draw, batch->count);
+    if (only_used) keep_used(unit, batch);
+    worker->geometry.textures = draw_texture_unit(worker, draw, batch->count);
     if (!draw->desc->vertices || !draw->pipeline->shader.varyings) return;
-    /* The survivors have moved to other lanes, and what they had is read again to follow them. */
-    if (kept) fetch_attributes(unit, batch, false);
     fetch_attributes(unit, batch, true);
     ANNOUNCE(worker->pass, attributes_read, draw, batch, true);
 }

@@ -43,9 +43,10 @@ typedef struct FetchScratch {
     _Alignas(CACHE_LINE) uint32_t ids[2][CLUSTER_VERTICES + 16]; /* the vertex and the instance */
     uint32_t triangles[CLUSTER_TRIANGLES + 16];
     uint32_t corners[3 * UNIT_PRIMITIVES]; /* the indices of the unit's primitives, as a list */
-    /* By an index's low bits: the index, over its number in the cluster plus 1. All are 0 between
-       clusters. */
-    uint64_t seen[VERTEX_TABLE_ENTRIES];
+    /* By an index's low bits: the index, or one that cannot lie there if the cluster has none, and
+       its vertex's number in the cluster. Numbers in bytes would double the time to cut one. */
+    uint32_t seen[VERTEX_TABLE_ENTRIES];
+    uint32_t numbers[VERTEX_TABLE_ENTRIES];
 } FetchScratch;
 
 typedef struct GeometryScratch {
@@ -174,6 +175,7 @@ typedef struct ShadingScratch {
 
     tw_lanes out[TW_SLOT_COUNT][4], stored[TW_SLOT_COUNT][4];
     const Draw *draw;
+    TextureUnit textures;
     uint32_t source_count, quad_count;
     QuadSource sources[BATCH_QUADS];
     uint32_t quads[BATCH_QUADS + 8]; /* see pack_quad */

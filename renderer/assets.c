@@ -79,6 +79,45 @@ VertexLayout primitive_layout(const ScenePrimitive *primitive) {
     return describe_mesh(primitive, &any_numbers, &desc);
 }
 
+/* Relief needs a mesh to tessellate, and morphing the vertices' numbers, so those stay baked. */
+static void describe_buffers(const Scene *scene, uint32_t index, PrimitiveBuffers *out) {
+    static const tw_format formats[] = {TW_FORMAT_R32F, TW_FORMAT_RG32F, TW_FORMAT_RGB32F,
+                                        TW_FORMAT_RGBA32F};
+    const ScenePrimitive *primitive = &scene->primitives[index];
+    const SceneRelief *relief = &scene->materials[primitive->material].relief;
+    if (primitive->target_count || relief->tessellation || relief->spike_height != 0 ||
+        relief->height_scale != 0)
+        return;
+    tw_mesh_desc mesh;
+    describe_mesh(primitive, NULL, &mesh);
+    uint32_t count = 0;
+    for (const tw_attribute *array = mesh.attributes; array->floats; array++, count++) {
+        const uint32_t stride = array->floats * (uint32_t)sizeof(float);
+        out->buffers[count] =
+            (tw_vertex_buffer){array->data, (size_t)mesh.vertex_count * stride, .stride = stride};
+        out->attributes[count] = (tw_vertex_attribute){
+            formats[array->floats - 1], count,
+            .varyings_only = array->data != primitive->positions &&
+                             array->data != primitive->joints && array->data != primitive->weights};
+    }
+    out->vertices = (tw_vertices){.topology = mesh.topology,
+                                  .count = mesh.index_count,
+                                  .buffers = out->buffers,
+                                  .buffer_count = count,
+                                  .attributes = out->attributes,
+                                  .attribute_count = count,
+                                  .indices = mesh.indices};
+}
+
+static bool choose_vertex_fetch(Assets *assets, bool from_buffers, tw_error *error) {
+    const uint32_t count = assets->scene->primitive_count;
+    free(assets->buffers);
+    assets->buffers = from_buffers ? calloc(count + 1, sizeof *assets->buffers) : NULL;
+    for (uint32_t i = 0; assets->buffers && i < count; i++)
+        describe_buffers(assets->scene, i, &assets->buffers[i]);
+    return assets->buffers || !from_buffers || TW_OUT_OF_MEMORY(error);
+}
+
 typedef struct ImageNeeds {
     bool linear, srgb;
     bool waiting; /* decoded, until the rest of its pack is */
@@ -333,7 +372,8 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
     const uint32_t compression = gpu->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
     /* Packing saves the host's time. A modeled GPU must read the textures that the model has. */
     const bool may_pack = !gpu->name && !compression;
-    return upload_scene(assets, context, options, compression, may_pack, error);
+    return choose_vertex_fetch(assets, gpu->settings.value[TW_SETTING_VERTEX_FETCH], error) &&
+           upload_scene(assets, context, options, compression, may_pack, error);
 }
 
 bool assets_upload_unpacked(Assets *assets, tw_context *context, tw_error *error) {
@@ -350,5 +390,6 @@ void assets_free(Assets *assets) {
     free(assets->environment_path);
     free(assets->targets);
     free(assets->meshes);
+    free(assets->buffers);
     free(assets->textures);
 }

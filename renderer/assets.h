@@ -4,7 +4,7 @@
 
 #include "renderer/environment/environment.h"
 #include "renderer/renderer.h"
-#include "tilewright/mesh.h"
+#include "tilewright/vertices.h"
 
 /* An image may be sampled both as color and as data. */
 typedef struct ImageTextures {
@@ -12,13 +12,23 @@ typedef struct ImageTextures {
     bool rides; /* it has neither, and is in other textures' alpha; see packing.h */
 } ImageTextures;
 
+enum { PRIMITIVE_ARRAYS = 8 };
+
+/* A primitive's own arrays, for a draw that fetches from them in place of the mesh. */
+typedef struct PrimitiveBuffers {
+    tw_vertices vertices;
+    tw_vertex_buffer buffers[PRIMITIVE_ARRAYS];
+    tw_vertex_attribute attributes[PRIMITIVE_ARRAYS];
+} PrimitiveBuffers;
+
 typedef struct Assets {
     const Scene *scene;
-    tw_mesh **meshes;        /* by primitive */
-    ImageTextures *textures; /* by image */
-    uint32_t compression;    /* the setting that the textures were made with */
-    uint32_t generation;     /* it changes whenever textures are destroyed */
-    MorphTarget **targets;   /* by primitive */
+    tw_mesh **meshes;          /* by primitive */
+    PrimitiveBuffers *buffers; /* likewise, or NULL while vertex-fetch is `baked` */
+    ImageTextures *textures;   /* by image */
+    uint32_t compression;      /* the setting that the textures were made with */
+    uint32_t generation;       /* it changes whenever textures are destroyed */
+    MorphTarget **targets;     /* by primitive */
     tw_texture *environment;
     tw_vec3 irradiance[HARMONICS];
     char *environment_path; /* what those two came from; NULL for the studio */
@@ -32,6 +42,13 @@ TW_MUST_CHECK bool assets_upload(Assets *assets, tw_context *context, const Rend
 TW_MUST_CHECK bool assets_upload_unpacked(Assets *assets, tw_context *context, tw_error *error);
 
 void assets_free(Assets *assets);
+
+/* NULL if the primitive is drawn from its mesh. */
+static inline const tw_vertices *assets_vertices(const Assets *assets, uint32_t primitive) {
+    return assets->buffers && assets->buffers[primitive].vertices.count
+               ? &assets->buffers[primitive].vertices
+               : NULL;
+}
 
 /* The model that a material is shaded with. */
 static inline ShaderKind material_model(const SceneMaterial *material, ShaderKind shader) {

@@ -88,6 +88,8 @@ static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, Purp
                               .views = view->eyes,
                               .view_count = view->eye_count,
                               .accelerator = renderer->shadows.accelerator};
+            if ((last->vertices = assets_vertices(&renderer->assets, item.primitive)))
+                last->mesh = NULL;
             if (purpose == FOR_AUXILIARY)
                 last->viewport = renderer->current.layer_images[layer].rect;
         }

@@ -1,4 +1,5 @@
-/* Passes with no draws, for published experiments that are only about loads and stores. They run on
+/* Passes with no draws, for published experiments that are only about loads, stores and
+   signatures. They run on
    mali-g71 without AFBC. */
 #ifndef APP_PROFILE_BARE_H
 #define APP_PROFILE_BARE_H
@@ -12,6 +13,14 @@ typedef enum BareFrame {
     BARE_STORE_DEPTH,
     BARE_PICTURE,
     BARE_G_BUFFER,
+    BARE_MERGED,
+    BARE_TWO_PASSES,
+    BARE_RESOLVE_ON_TILE,
+    BARE_RESOLVE_APART,
+    BARE_SIGNED_TARGETS,
+    BARE_UNSIGNED_TARGETS,
+    BARE_SIGNED_TARGET,
+    BARE_UNSIGNED_TARGET,
     BARE_FRAME_COUNT
 } BareFrame;
 

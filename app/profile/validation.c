@@ -149,7 +149,7 @@ static void write_page(FILE *page, const Trial *trials) {
         "- Of %u arithmetic checks, %u agree. Their figures follow from the picture's size, so "
         "they "
         "test the model's sums and say nothing of a real frame.\n"
-        "- %u published results cannot be tried.\n\n"
+        "- Published results that cannot be tried: %u.\n\n"
         "\"Agrees\" is within %d%% (for a change, %d points) or inside a published limit. "
         "\"Same direction\" asks only for the right sign, as the published scene is not ours, and "
         "some of our scenes were built to show the effect. "

@@ -16,7 +16,7 @@ enum { TW_RED = 1, TW_GREEN = 2, TW_BLUE = 4, TW_ALPHA = 8, TW_RGB = 7, TW_RGBA 
 typedef struct tw_lookup {
     uint32_t binding;  /* an index into the draw's textures; one past them reads zeros */
     uint32_t channels; /* which of out[0..3] to fill, in linear light */
-    tw_lanes *out;     /* no array of the coordinates */
+    tw_lanes *out;     /* apart from the arrays of the coordinates */
 } tw_lookup;
 
 /* The mip level is `level` if that is given, or else follows from the gradients if they are. With

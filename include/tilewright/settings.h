@@ -131,7 +131,9 @@ typedef enum tw_setting_scope {
       "Floats added to each of a scene's vertices, up to 32 in all") \
     X(TEXTURE_COMPRESSION, "texture-compression", TW_ON_ALL | TW_FOR_SCENES, 0, \
       "off|astc4x4|astc5x5|astc6x6|astc8x8|astc10x10|astc12x12", 0, 0, \
-      "Compress a scene's textures as it loads")
+      "Compress a scene's textures as it loads") \
+    X(VERTEX_FETCH, "vertex-fetch", TW_ON_ALL | TW_FOR_SCENES, 0, "baked|buffers", 0, 0, \
+      "Draw a scene from meshes cut in advance, or from its own buffers as a program does")
 /* clang-format on */
 
 typedef enum tw_counter_kind {

@@ -41,13 +41,8 @@ void KERNEL(read_stored)(Worker *worker) {
     }
 }
 
-WIDE void load_output(const ShadingScratch *scratch, uint64_t slot, uint32_t channels,
-                      uint32_t quad, vf color[4]) {
-    for (uint32_t k = 0; k < 4; k++)
-        color[k] = k < channels ? vf_load(scratch->out[slot][k] + quad * 4) : vf_splat(0);
-}
-
-/* With nothing to read, the batch is encoded first, and then written a whole block at a time. */
+/* With nothing to read, the batch is encoded first, and then written a whole block at a time. For
+   BGRA, the format is RGBA and the shader's red and blue change places. */
 WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t samples,
                        bool per_sample) {
     /* For each set of quads, where each of a block's four lies among them. */
@@ -57,11 +52,14 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t sa
                                          {0, 0, 0, 4}, {0, 0, 4, 8}, {0, 0, 4, 8}, {0, 4, 8, 12}};
     const ShadingScratch *scratch = &worker->shading;
     const size_t first_plane = worker->pass->attachments[slot].plane;
+    const tw_lanes *out = scratch->out[slot];
+    const bool bgra = format_is_bgra(worker->pass->attachments[slot].format);
+    const float *const channels[4] = {out[bgra ? 2 : 0], out[1], out[bgra ? 0 : 2], out[3]};
     tw_lanes encoded[MAX_TEXEL_WORDS];
     for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += FOURS) {
         vf color[4];
         vu words[MAX_TEXEL_WORDS];
-        load_output(scratch, slot, format.channels, quad, color);
+        UNROLLED for (uint32_t k = 0; k < 4; k++) color[k] = vf_load(channels[k] + quad * 4);
         encode(format, color, words);
         for (uint32_t w = 0; w < words_of(format); w++) vu_store(encoded[w] + quad * 4, words[w]);
     }
@@ -98,9 +96,9 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samp
         uint32_t *pixels[FOURS], blended[MAX_TEXEL_WORDS][LANES];
         locate_quads(worker, attachment, samples, quad, pixels);
         vf source[4];
-        load_output(scratch, slot, format.channels, quad, source);
         /* Alpha can weigh the color even where the format has none. */
-        source[3] = vf_load(scratch->out[slot][3] + quad * 4);
+        UNROLLED for (uint32_t k = 0; k < 4; k++) source[k] =
+            vf_load(scratch->out[slot][k] + quad * 4);
         vu below[MAX_TEXEL_WORDS] = {0};
         for (uint32_t s = 0; s < (per_sample ? 1 : samples); s++) {
             /* Away from edges a pixel's samples are equal, and one blend serves them all. */
@@ -126,33 +124,36 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samp
     }
 }
 
+static __attribute__((noinline)) void blend_in_any_format(Worker *worker, uint64_t slot) {
+    const tw_format format = worker->pass->attachments[slot].format;
+    const uint32_t samples = worker->pass->pattern->count;
+    if (format_is_srgb(format)) {
+        blend_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8_SRGB, format), samples);
+    } else if (format_is_8_bit(format)) {
+        blend_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8, format), samples);
+    } else if (format == TW_FORMAT_RGBA16F) {
+        blend_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples);
+    } else {
+        blend_slot(worker, slot, FORMATS[format], samples);
+    }
+}
+
 void KERNEL(merge)(Worker *worker) {
     const Draw *draw = worker->shading.draw;
     const uint32_t samples = worker->pass->pattern->count;
     const bool per_sample = samples == 1 || draw->per_sample;
     EACH_BIT (slot, draw->writes) {
-        const tw_format format = worker->pass->attachments[slot].format;
-        const bool merged = draw->merged >> slot & 1;
-        const bool is_srgb = format_is_srgb(format),
-                   is_linear = !is_srgb && format_is_8_bit(format);
-        const Format srgb = with_order_of(TW_FORMAT_RGBA8_SRGB, format),
-                     linear = with_order_of(TW_FORMAT_RGBA8, format);
-        if (merged && is_srgb) {
-            blend_slot(worker, slot, srgb, samples);
-        } else if (merged && is_linear) {
-            blend_slot(worker, slot, linear, samples);
-        } else if (merged && format == TW_FORMAT_RGBA16F) {
-            blend_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples);
-        } else if (merged) {
-            blend_slot(worker, slot, FORMATS[format], samples);
-        } else if (is_srgb && samples == 1) {
-            replace_slot(worker, slot, srgb, 1, true);
-        } else if (is_linear && samples == 1) {
-            replace_slot(worker, slot, linear, 1, true);
-        } else if (is_srgb && samples == 4 && !per_sample) {
-            replace_slot(worker, slot, srgb, 4, false);
-        } else if (is_linear && samples == 4 && !per_sample) {
-            replace_slot(worker, slot, linear, 4, false);
+        const tw_format format = format_as_rgba(worker->pass->attachments[slot].format);
+        if (draw->merged >> slot & 1) {
+            blend_in_any_format(worker, slot);
+        } else if (format == TW_FORMAT_RGBA8_SRGB && samples == 1) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA8_SRGB], 1, true);
+        } else if (format == TW_FORMAT_RGBA8 && samples == 1) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA8], 1, true);
+        } else if (format == TW_FORMAT_RGBA8_SRGB && samples == 4 && !per_sample) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA8_SRGB], 4, false);
+        } else if (format == TW_FORMAT_RGBA8 && samples == 4 && !per_sample) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA8], 4, false);
         } else if (format == TW_FORMAT_RGBA16F) {
             replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples, per_sample);
         } else {

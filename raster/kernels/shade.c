@@ -118,9 +118,8 @@ static void run_batch(Worker *worker, ShaderStage stage) {
     tw_varying_set wanted = tw_varyings(0, pipeline->varying_count);
     if (stage == STAGE_ALPHA) wanted &= pipeline->alpha_varyings;
     interpolate(worker, wanted, off_center);
-    TextureUnit textures = draw_texture_unit(worker, draw, count * 4);
-    textures.live = scratch->live;
-    textures.may_store = pipeline->has_side_effects;
+    scratch->textures.count = count * 4;
+    scratch->textures.lanes = padded_lanes(count * 4);
     const tw_fragment_batch batch = {
         .count = count * 4,
         .lanes = padded_lanes(count * 4),
@@ -143,7 +142,7 @@ static void run_batch(Worker *worker, ShaderStage stage) {
         .sample_index = scratch->sample_index,
         .coverage = scratch->coverage,
         .sample_mask = scratch->sample_mask,
-        .textures = &textures.calls,
+        .textures = &scratch->textures.calls,
     };
     if (worker->tiles) count_tiles(worker, stage);
     if (stage == STAGE_ALPHA) {
@@ -239,6 +238,10 @@ WIDE uint32_t shade_run(Worker *worker, ShaderStage stage, uint32_t index) {
     const FragmentQueue queue = worker->queue;
     const Draw *draw = worker->shading.draw = queue_entry(&queue, index)->packet->draw;
     const uint32_t samples = worker->pass->pattern->count;
+    TextureUnit *textures = &worker->shading.textures;
+    *textures = draw_texture_unit(worker, draw, 0);
+    textures->live = worker->shading.live;
+    textures->may_store = draw->pipeline->has_side_effects;
     uint32_t quads = 0, fragments = 0;
     for (; index < queue.count; index++) {
         Fragments *entry = queue_entry(&queue, index);

@@ -161,26 +161,24 @@ void KERNEL(cull)(Worker *worker, const Draw *draw) {
     out->count = count;
 }
 
-void KERNEL(keep_used)(GeometryScratch *scratch, tw_vertex_batch *batch, uint32_t attributes) {
+uint32_t KERNEL(keep_used)(const uint8_t *used, uint32_t lanes, const void *const *from,
+                           void *const *to, uint32_t arrays) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < batch->count; i += LANES) {
-        vu flags =
-            vu_spread((const uint32_t *)(scratch->used + i)) >> ((vu)vi_lane_numbers() & 3) * 8;
-        uint32_t used = mask_bits(vu_equal(flags & 1, vu_splat(1)));
-        if (!used) continue;
-        for (uint32_t k = 0; k < attributes; k++) {
-            vu_store_packed(scratch->attributes[k] + count, vu_load(batch->attribute[k] + i), used);
-        }
-        count += count_bits(used);
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        vu flags = vu_spread((const uint32_t *)(used + i)) >> ((vu)vi_lane_numbers() & 3) * 8;
+        uint32_t kept = mask_bits(vu_equal(flags & 1, vu_splat(1)));
+        if (!kept) continue;
+        for (uint32_t k = 0; k < arrays; k++)
+            vu_store_packed((uint32_t *)to[k] + count, vu_load((const uint32_t *)from[k] + i),
+                            kept);
+        count += count_bits(kept);
     }
-    for (uint32_t k = 0; k < attributes; k++) {
-        float *packed = scratch->attributes[k];
-        vf last = vf_splat(packed[count - 1]);
-        EACH_PART (first) vf_store(packed + count + first, last);
-        batch->attribute[k] = packed;
+    for (uint32_t k = 0; k < arrays; k++) {
+        uint32_t *end = (uint32_t *)to[k] + count, last;
+        memcpy(&last, end - 1, sizeof last);
+        EACH_PART (first) vu_store(end + first, vu_splat(last));
     }
-    batch->count = count;
-    batch->lanes = padded_lanes(count);
+    return count;
 }
 
 void KERNEL(store_varyings)(const GeometryScratch *scratch, const Draw *draw, uint32_t lanes,

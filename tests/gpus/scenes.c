@@ -84,6 +84,19 @@ static void assert_same_picture_everywhere(Stage *stage) {
     }
 }
 
+START_TEST(a_scene_from_its_buffers_is_the_same_picture) {
+    Stage stage;
+    stage_open(&stage, "builtin:atrium", 160, 90);
+    stage.gpu.backend = TESTED_BACKEND;
+    play(&stage, 2);
+    const uint64_t baked = FRAME_COUNTER(stage, 0, POSITIONS_SHADED);
+    assert_same_frames_with(&stage, 2, TW_SETTING_VERTEX_FETCH, 1);
+    /* Clusters end at other places, which shows that the buffers were used. */
+    ck_assert_uint_ne(FRAME_COUNTER(stage, 0, POSITIONS_SHADED), baked);
+    stage_close(&stage);
+}
+END_TEST
+
 START_TEST(a_still_scene_is_written_once_to_each_swap_image) {
     Stage stage;
     stage_open(&stage, "builtin:chart", 120, 70);
@@ -307,6 +320,7 @@ START_TEST(half_precision_does_not_depend_on_light_culling) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    add_backend_test(tests, a_scene_from_its_buffers_is_the_same_picture);
     tcase_add_test(tests, most_of_a_desktop_is_not_composed_again);
     tcase_add_test(tests, declared_occluders_reject_more_and_hide_nothing);
     tcase_add_test(tests, a_tessellated_scene_gives_one_picture);

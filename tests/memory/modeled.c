@@ -80,6 +80,7 @@ uint64_t stream_bytes(const tw_traffic *traffic, tw_stream first, tw_stream last
 void add_tests(TCase *tests) {
     add_cache_tests(tests);
     add_invariant_tests(tests);
+    add_layout_tests(tests);
     add_target_tests(tests);
     add_texture_tests(tests);
 }

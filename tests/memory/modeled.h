@@ -27,6 +27,7 @@ uint64_t stream_bytes(const tw_traffic *traffic, tw_stream first, tw_stream last
 
 void add_cache_tests(TCase *tests);
 void add_invariant_tests(TCase *tests);
+void add_layout_tests(TCase *tests);
 void add_target_tests(TCase *tests);
 void add_texture_tests(TCase *tests);
 
