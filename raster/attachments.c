@@ -78,7 +78,7 @@ static uint32_t attach_color(Pass *pass, uint32_t index) {
 void pass_lay_out_pixels(Pass *pass) {
     memset(pass->attachments, 0, sizeof pass->attachments);
     memset(pass->clear_words, 0, sizeof pass->clear_words);
-    pass->plane_count = pass->loaded_slots = 0;
+    pass->plane_count = pass->loaded_slots = pass->stored_slots = 0;
     pass->loaded_planes = 0;
     const uint32_t depth_bytes = attach_depth_and_stencil(pass),
                    first_color_plane = pass->plane_count;
@@ -95,4 +95,9 @@ void pass_lay_out_pixels(Pass *pass) {
     pass->pixel_bytes = depth_bytes + pass->color_bytes;
     pass->plane_count = max_uint(pass->plane_count, end_of_colors);
     pass->color_planes = pass->plane_count - first_color_plane;
+    for (uint32_t slot = 0; slot < ATTACHMENT_COUNT; slot++) {
+        const Attachment *attachment = &pass->attachments[slot];
+        if (attachment->destination.texture || attachment->sample_destination.texture)
+            pass->stored_slots |= 1U << slot;
+    }
 }

@@ -74,7 +74,7 @@ static void store_sample(Worker *worker, const Attachment *attachment, uint32_t 
 void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
     const Pass *pass = worker->pass;
     box = box_intersection(box, pass->area);
-    for (uint32_t slot = first_slot; !box_is_empty(box) && slot < ATTACHMENT_COUNT; slot++) {
+    EACH_BIT (slot, box_is_empty(box) ? 0 : pass->stored_slots >> first_slot << first_slot) {
         const Attachment *attachment = &pass->attachments[slot];
         if (attachment->destination.texture) store_sample(worker, attachment, RESOLVED, box);
         for (uint32_t s = 0; attachment->sample_destination.texture && s < pass->pattern->count;

@@ -75,8 +75,8 @@ void workers_forget_blocks(const Pass *pass) {
 }
 
 static bool stores_into(const Pass *pass, const tw_texture *texture) {
-    for (const Attachment *each = pass->attachments; each < pass->attachments + ATTACHMENT_COUNT;
-         each++) {
+    EACH_BIT (slot, pass->stored_slots) {
+        const Attachment *each = &pass->attachments[slot];
         if (texture_includes(texture, &each->destination) ||
             texture_includes(texture, &each->sample_destination))
             return true;

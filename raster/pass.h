@@ -109,6 +109,7 @@ typedef struct Pass {
     uint32_t plane_count, color_planes;
     uint32_t color_bytes, pixel_bytes; /* of one sample in memory; the second with its depth */
     uint32_t clear_words[MAX_PLANES];
+    uint32_t stored_slots;  /* a bit for each that has either destination */
     uint32_t loaded_slots;  /* a bit for each that has a source */
     uint64_t loaded_planes; /* likewise */
     const Draw *draws;      /* ends with an extra one whose first_unit is the total */
@@ -137,10 +138,6 @@ static inline tw_format color_format(const tw_color_attachment *color) {
 /* To the nearest that 16 bits hold, as the kernels do, unless the step is 0. */
 static inline float round_depth(float depth, float step) {
     return step > 0 ? __builtin_rintf(depth * UINT16_MAX) * step : depth;
-}
-
-static inline bool attachment_is_stored(const Attachment *attachment) {
-    return attachment->destination.texture || attachment->sample_destination.texture;
 }
 
 static inline uint64_t attachment_planes(const Attachment *attachment) {

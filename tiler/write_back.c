@@ -46,8 +46,7 @@ void elimination_start(Elimination *elimination, Pass *pass) {
                             pass_setting(pass, TW_SETTING_SMART_COMPOSITION) &&
                             !pass_setting(pass, TW_SETTING_FRAGMENT_BUDGET) &&
                             !pass->loaded_slots &&
-                            !attachment_is_stored(&pass->attachments[TW_SLOT_DEPTH]) &&
-                            !attachment_is_stored(&pass->attachments[SLOT_STENCIL]);
+                            !(pass->stored_slots & (1U << TW_SLOT_DEPTH | 1U << SLOT_STENCIL));
     for (uint32_t i = 0; i < composition->layer_count; i++) {
         elimination->composes &= composition->layers[i].texture->base->signatures_valid;
     }
@@ -88,18 +87,11 @@ bool tile_is_composed(const Elimination *elimination, Box tile, uint64_t inputs)
            signature_of(elimination->texture, tile.left, tile.top)->inputs == inputs;
 }
 
-static bool stores_anything(const Pass *pass) {
-    for (uint32_t slot = TW_SLOT_COLOR; slot < ATTACHMENT_COUNT; slot++) {
-        if (attachment_is_stored(&pass->attachments[slot])) return true;
-    }
-    return false;
-}
-
 void tile_write_back(const Elimination *elimination, Worker *worker, Box tile, uint64_t inputs) {
     const Pass *pass = worker->pass;
     bool eliminated = false;
     canvas_count_coverage(worker, tile);
-    if (!stores_anything(pass)) return;
+    if (!pass->stored_slots) return;
     if (elimination->texture) {
         const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
         pass->kernels->resolve_tile(worker, color, RESOLVED, tile);

@@ -79,7 +79,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
         addressing.minify == TW_FILTER_NEAREST || addressing.magnify == TW_FILTER_NEAREST;
     const uint32_t width = texture->width, height = texture->height;
     /* The levels come first, in a loop of their own, which keeps both loops' chains short. */
-    tw_lanes details, levels;
+    tw_lanes details, levels, far_weights;
     uint64_t second_level = 0;
     for (uint32_t i = 0; i < lanes; i += LANES) {
         vf detail = level_of_detail(texture, at, i);
@@ -88,7 +88,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
         const vi level = vi_truncate(detail),
                  far_weight = vi_round((detail - vf_from_int(level)) * (float)WEIGHT_ONE);
         vi_store(levels + i, level);
-        vi_store(found->far_weight + i, far_weight);
+        vi_store(far_weights + i, far_weight);
         second_level |= (uint64_t)(mask_bits(vi_less(vi_splat(0), far_weight)) != 0) << i / LANES;
     }
     for (uint32_t i = 0; i < lanes; i += LANES) {
@@ -100,7 +100,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
                 (mask_not(minified) &
                  mask_from_bits(addressing.magnify == TW_FILTER_NEAREST ? ALL_LANES : 0))};
         vi level = vi_load(levels + i);
-        const vi far_weight = vi_load(found->far_weight + i);
+        const vi far_weight = vi_load(far_weights + i);
         const bool two_levels = second_level >> i / LANES & 1;
         const vf u = wrap(addressing.wrap[0], vf_load(at->u + i)),
                  v = wrap(addressing.wrap[1], vf_load(at->v + i));
@@ -136,6 +136,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
         }
     }
     found->second_level = second_level;
+    if (as_texels) memcpy(found->far_weight, far_weights, lanes * sizeof(int32_t));
 }
 
 static __attribute__((noinline)) void locate_general(Footprints *found, const Sampler *sampler,

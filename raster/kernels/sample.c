@@ -3,9 +3,8 @@
 #include "raster/kernels/texturing.h"
 
 /* Starts the batch's cache misses together. A quad's texels lie mostly in these lines. */
-static void prefetch(const Footprints *found, const tw_texture *texture, uint32_t lanes) {
-    const uint8_t *texels = texture->storage;
-    const ptrdiff_t bytes = texture->element_bytes;
+WIDE void prefetch(const Footprints *found, const uint8_t *texels, ptrdiff_t bytes,
+                   uint32_t lanes) {
     for (uint32_t i = 0; i < lanes; i += LANES) {
         for (uint32_t k = 0; k < levels_needed(found, i); k++) {
             for (uint32_t quad = i; quad < i + LANES; quad += 4) {
@@ -29,8 +28,15 @@ static void sample_together(const TextureUnit *unit, const Sampler *leader,
     /* A small texture stays in the cache by itself. */
     const bool misses =
         !leader->by_texel && leader->texture->width * leader->texture->height > 256 * 256;
-    for (uint32_t i = 0; misses && i < count; i++)
-        prefetch(found, unit->samplers[lookups[i].binding].texture, unit->lanes);
+    for (uint32_t i = 0; misses && i < count; i++) {
+        const tw_texture *texture = unit->samplers[lookups[i].binding].texture;
+        /* The usual size, as a constant, saves a multiplication for each line. */
+        if (texture->element_bytes == 4) {
+            prefetch(found, texture->storage, 4, unit->lanes);
+        } else {
+            prefetch(found, texture->storage, texture->element_bytes, unit->lanes);
+        }
+    }
     for (uint32_t i = 0; i < count; i++)
         KERNEL(filter)(unit, &unit->samplers[lookups[i].binding], at->reference, &lookups[i]);
 }
