@@ -209,7 +209,7 @@ START_TEST(a_pass_refuses_the_settings_of_scenes) {
                     tw_setting_describe(setting).name);
         refused++;
     }
-    ck_assert_int_eq(refused, 8);
+    ck_assert_int_eq(refused, 9);
     rig_destroy(rig);
 }
 END_TEST
