@@ -109,7 +109,7 @@ static ShaderKind effective_shader(const GlslVariant *variant) {
 
 static bool same_lookup(const SceneMap *a, const SceneMap *b) {
     return a->image == b->image && a->uv_set == b->uv_set &&
-           memcmp(&a->sampler, &b->sampler, sizeof a->sampler) == 0;
+           scene_same_sampler(&a->sampler, &b->sampler);
 }
 
 /* Returns a bit for each unit that is sampled. */

@@ -21,7 +21,8 @@ static bool validate_format(tw_format format, tw_compression compression, tw_err
     REQUIRE(tw_format_describe(format).bytes, "there is no such format");
     REQUIRE(format_bytes(format) != 12, "a format of 12 bytes is for vertex attributes only");
     if (!compression.codec) return true;
-    REQUIRE(codec_block_bytes(compression), "the codec has no such block size");
+    REQUIRE(codec_block_bytes(compression),
+            "the codec has no such block size: all but ASTC need 4x4");
     REQUIRE(codec_decodes_to(compression.codec, format),
             "a compressed texture needs a format that its codec decodes to");
     return true;
@@ -64,8 +65,8 @@ static bool validate_texture(tw_texture_desc *desc, size_t *bytes, tw_error *err
         return false;
     const uint32_t full_chain = full_level_count(
         desc->width, desc->height | (desc->shape == TW_SHAPE_3D ? desc->layers : 1));
-    REQUIRE(desc->level_count <= full_chain, "a %ux%u texture has at most %u levels", desc->width,
-            desc->height, full_chain);
+    REQUIRE(desc->level_count <= full_chain, "a %ux%u texture%s has at most %u levels", desc->width,
+            desc->height, desc->shape == TW_SHAPE_3D ? " of this depth" : "", full_chain);
     for (uint32_t level = 1; level < desc->level_count; level++) {
         REQUIRE(!desc->levels[level] == !desc->levels[0], "level %u has no data, though others do",
                 desc->levels[0] ? level : 0);
@@ -73,7 +74,7 @@ static bool validate_texture(tw_texture_desc *desc, size_t *bytes, tw_error *err
     REQUIRE(!desc->generate_mipmaps ||
                 (desc->level_count <= 1 &&
                  can_generate_mipmaps(desc->format, desc->compression, desc->shape)),
-            "mipmaps are generated from one uncompressed 8-bit level, and not in 3D");
+            "mipmaps are generated from one uncompressed 8-bit level, RGBA or BGRA, and not in 3D");
     REQUIRE(!desc->compression.codec || desc->level_count,
             "a compressed texture needs its blocks, or at least a level count");
     tw_texture layout;
@@ -209,7 +210,7 @@ bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixe
 bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error) {
     REQUIRE(texture, "the texture is missing");
     REQUIRE(can_generate_mipmaps(texture->format, texture->compression, texture->shape),
-            "mipmaps are generated from one uncompressed 8-bit level, and not in 3D");
+            "mipmaps are generated from one uncompressed 8-bit level, RGBA or BGRA, and not in 3D");
     fenv_t callers = float_mode_reset();
     texture_generate_mipmaps(texture);
     fesetenv(&callers);

@@ -46,12 +46,13 @@ static bool validate_destination(const tw_region *from, const tw_region *given, 
     return validate_region(&sized, to, error);
 }
 
-static bool share_a_layer(const tw_region *a, const tw_region *b) {
+/* `reach` is how many layers beyond either end of a region count as its own. */
+static bool share_a_layer(const tw_region *a, const tw_region *b, uint32_t reach) {
     const uint32_t first_a = a->texture->first_layer + a->layer,
                    first_b = b->texture->first_layer + b->layer;
     return a->texture->base == b->texture->base &&
            a->texture->first_level + a->level == b->texture->first_level + b->level &&
-           first_a < first_b + b->layers && first_b < first_a + a->layers;
+           first_a < first_b + b->layers + reach && first_b < first_a + a->layers + reach;
 }
 
 /* Also fills in the pitch. */
@@ -103,7 +104,7 @@ bool tw_copy(tw_context *context, const tw_region *from, const tw_region *to, tw
     REQUIRE(source.texture->element_bytes == target.texture->element_bytes &&
                 source.texture->samples == target.texture->samples,
             "a copy needs texels or blocks of one size, and equal numbers of samples");
-    REQUIRE(!share_a_layer(&source, &target) ||
+    REQUIRE(!share_a_layer(&source, &target, 0) ||
                 !boxes_overlap(region_box(&source), region_box(&target)),
             "a copy's regions must not overlap");
     HostWork work;
@@ -125,15 +126,18 @@ bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
         return false;
     REQUIRE(from->texture->samples * to->texture->samples == 1 && !to->texture->compression.codec,
             "a blit is between single samples, and to an uncompressed texture");
-    REQUIRE(format_is_integer(from->texture->format) == format_is_integer(to->texture->format),
-            "a blit cannot convert between integers and other numbers");
+    const tw_format source = from->texture->format, target = to->texture->format;
+    REQUIRE((!format_is_integer(source) && !format_is_integer(target)) ||
+                FORMATS[source].numeric == FORMATS[target].numeric,
+            "a blit cannot convert between integers and other numbers, or between signed and "
+            "unsigned integers");
     REQUIRE(from->layers == to->layers || from->texture->shape == TW_SHAPE_3D,
             "only a 3D texture's layers can be stretched");
     /* A linear filter reads one texel past the region, which other threads must not be writing. */
     const Box box = region_box(from);
-    REQUIRE(!share_a_layer(from, to) ||
-                !boxes_overlap(desc->filter == TW_FILTER_LINEAR ? grown_by_one(box) : box,
-                               region_box(to)),
+    const bool linear = desc->filter == TW_FILTER_LINEAR;
+    REQUIRE(!share_a_layer(from, to, linear && from->texture->shape == TW_SHAPE_3D) ||
+                !boxes_overlap(linear ? grown_by_one(box) : box, region_box(to)),
             "a blit must not write what it reads");
     HostWork work;
     if (!host_work_begin(&work, context, error)) return false;

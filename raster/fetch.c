@@ -43,12 +43,16 @@ static uint32_t units_per_instance(const tw_vertices *vertices) {
     return vertices->count ? (vertices->count - 1) / indices_per_unit(vertices) + 1 : 0;
 }
 
-/* An instance has no more vertices than indices, which is all that is known before they are read.
- */
+/* The most vertices that an instance can have is all that is known before its indices are read. Any
+ * corner of an indexed primitive may be a new one, as two indices can take turns in one entry of
+ * the table. */
 static uint32_t instances_per_unit(const tw_vertices *vertices) {
-    return vertices->packs_instances && vertices->count
-               ? max_uint(CLUSTER_VERTICES / vertices->count, 1)
-               : 1;
+    const uint32_t count = vertices->count, corners = topology_corners(vertices->topology);
+    if (!vertices->packs_instances || count < corners || count > CLUSTER_VERTICES) return 1;
+    const uint32_t most_vertices = vertices->indices && vertices->assembly != TW_LIST
+                                       ? corners * (count + 1 - corners)
+                                       : count;
+    return max_uint(CLUSTER_VERTICES / most_vertices, 1);
 }
 
 uint64_t fetch_unit_count(const tw_draw *draw) {
@@ -112,7 +116,7 @@ static const uint32_t *assemble(const tw_draw *draw, StripState *state, uint32_t
         if (!list) continue;
         uint32_t places[3];
         find_corners(draw, state->start, place, places);
-        for (uint32_t k = 0; k < corners; k++) *list++ = index_at(&given, places[k]);
+        for (uint32_t k = 0; k < min_uint(corners, 3); k++) *list++ = index_at(&given, places[k]);
     }
     return room;
 }

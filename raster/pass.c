@@ -74,14 +74,28 @@ void workers_forget_blocks(const Pass *pass) {
     }
 }
 
-static bool stores_into(const Pass *pass, const tw_texture *texture) {
-    EACH_BIT (slot, pass->stored_slots) {
-        const Attachment *each = &pass->attachments[slot];
-        if (texture_includes(texture, &each->destination) ||
-            texture_includes(texture, &each->sample_destination))
+static bool shares_memory(const Subresource *image, const void *data, size_t bytes) {
+    const tw_texture *base = image->texture->base;
+    return (uintptr_t)data < (uintptr_t)base->storage + base->bytes &&
+           (uintptr_t)base->storage < (uintptr_t)data + bytes;
+}
+
+/* Whether a draw's textures or buffers may hold some of an image. */
+static bool may_read(const tw_draw *draw, const Subresource *image) {
+    if (!image->texture) return false;
+    for (uint32_t i = 0; i < draw->texture_count; i++) {
+        const tw_texture *texture = draw->textures[i].texture, *base = texture->base;
+        if (base == image->texture->base ? texture_includes(texture, image)
+                                         : shares_memory(image, base->storage, base->bytes))
             return true;
     }
-    return false;
+    const tw_vertices *vertices = draw->vertices;
+    for (uint32_t i = 0; vertices && i < vertices->buffer_count; i++) {
+        if (shares_memory(image, vertices->buffers[i].data, vertices->buffers[i].bytes))
+            return true;
+    }
+    return vertices && vertices->indices &&
+           shares_memory(image, vertices->indices, (size_t)vertices->count * index_bytes(vertices));
 }
 
 bool pass_must_follow(const tw_pass_desc *desc, const Pass *earlier) {
@@ -91,8 +105,10 @@ bool pass_must_follow(const tw_pass_desc *desc, const Pass *earlier) {
     for (uint32_t index = 0; index < desc->draw_count; index++) {
         const tw_draw *draw = &desc->draws[index];
         if (draw->pipeline->position_has_side_effects) return true;
-        for (uint32_t i = 0; i < draw->texture_count; i++) {
-            if (stores_into(earlier, draw->textures[i].texture)) return true;
+        EACH_BIT (slot, earlier->stored_slots) {
+            const Attachment *stored = &earlier->attachments[slot];
+            if (may_read(draw, &stored->destination) || may_read(draw, &stored->sample_destination))
+                return true;
         }
     }
     return false;

@@ -83,6 +83,7 @@ tw_texture *texture_build(const tw_texture_desc *desc) {
     const size_t bytes = texture_lay_out(texture, desc);
     const uint32_t given_levels = desc->levels[0] ? desc->level_count : 0;
     texture->identity = new_identity(texture);
+    texture->bytes = bytes;
     texture->owns_storage = !desc->memory;
     texture->storage = desc->memory ? desc->memory : allocate_aligned(bytes);
     if (!texture->storage) {
@@ -112,8 +113,12 @@ tw_texture texture_view(const tw_texture *parent, const tw_texture_view_desc *de
         .first_level = parent->first_level + desc->first_level,
         .first_layer = parent->first_layer + desc->first_layer,
     };
-    for (uint32_t k = 0; k < 4; k++)
-        view.swizzle[k] = desc->swizzle[k] == TW_SWIZZLE_R + k ? TW_SWIZZLE_SAME : desc->swizzle[k];
+    for (uint32_t k = 0; k < 4; k++) {
+        tw_swizzle from = desc->swizzle[k] ? desc->swizzle[k] : TW_SWIZZLE_R + k;
+        if (from >= TW_SWIZZLE_R && parent->swizzle[from - TW_SWIZZLE_R])
+            from = parent->swizzle[from - TW_SWIZZLE_R];
+        view.swizzle[k] = from == TW_SWIZZLE_R + k ? TW_SWIZZLE_SAME : from;
+    }
     for (uint32_t level = 0; level < view.level_count; level++) {
         const int32_t stride = view.sample_stride[level] =
             parent->sample_stride[desc->first_level + level];
@@ -137,7 +142,7 @@ void subresource_copy_in(const Subresource *image, uint32_t sample, Box box, con
                (size_t)box_width(box) * image->texture->element_bytes);
     }
     subresource_refresh_border(image, box);
-    texture_drop_signatures(image->texture);
+    texture_note_write(image->texture);
 }
 
 /* Copies the changed part of row `from` to row `to`, and its ends to the opposite borders. */
@@ -167,7 +172,7 @@ void subresource_refresh_border(const Subresource *image, Box changed) {
 }
 
 void texture_written(const tw_texture *texture) {
-    texture_drop_signatures(texture);
+    texture_note_write(texture);
     for (uint32_t level = 0; level < texture->level_count; level++) {
         for (uint32_t layer = 0; layer < texture_extent(texture, level).layers; layer++) {
             const Subresource image = texture_subresource(texture, level, layer);

@@ -36,9 +36,14 @@ struct tw_texture {
 
     /* Only a base has the rest. */
     uint64_t identity; /* for the memory model */
+    size_t bytes;      /* of its storage */
     bool owns_storage;
     TileSignature *signatures; /* allocated by the first Bifrost pass that stores to it */
     atomic_bool signatures_valid;
+    /* It grows when texels are written other than as an attachment, but only once for each time
+     * that it is observed, so that threads which store texels do not contend for it. */
+    atomic_uint version;
+    atomic_bool version_observed;
 };
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) {
@@ -91,10 +96,18 @@ bool texture_includes(const tw_texture *texture, const Subresource *image);
 /* Whoever changes texels calls this afterwards. Separate boxes touch separate memory. */
 void subresource_refresh_border(const Subresource *image, Box changed);
 
-/* And this, unless the texels are tiles that Bifrost has signed. Any thread may. */
-static inline void texture_drop_signatures(const tw_texture *texture) {
-    if (atomic_load_explicit(&texture->base->signatures_valid, memory_order_relaxed))
-        atomic_store_explicit(&texture->base->signatures_valid, false, memory_order_relaxed);
+/* And this, unless the texture is a pass's attachment. Any thread may. */
+static inline void texture_note_write(const tw_texture *texture) {
+    tw_texture *base = texture->base;
+    if (base->signatures_valid) base->signatures_valid = false;
+    if (!base->version_observed) return;
+    base->version_observed = false;
+    base->version++;
+}
+
+static inline uint32_t texture_observe_version(tw_texture *base) {
+    base->version_observed = true;
+    return base->version;
 }
 
 /* Does both, for all of a texture. */

@@ -83,7 +83,7 @@ static void fill_band(void *data, uint32_t index, uint32_t thread) {
 
 static void fill_region(Filling filling) {
     const tw_region *region = filling.region;
-    texture_drop_signatures(region->texture);
+    texture_note_write(region->texture);
     job_pool_run(filling.host->pool, (Jobs){fill_band, &filling,
                                             divide_up(region->height, BAND_ROWS) * region->layers});
 }

@@ -63,10 +63,10 @@ typedef struct GeometryScratch {
     DerivedVertex derived[MAX_DERIVED_VERTICES];
     uint32_t derived_count;
     TriangleList assembled, survivors;
+    TextureUnit textures;
     tw_lanes levels;
     ClusterBuilder tessellated, amplified;
     FetchScratch fetch;
-    TextureUnit textures;
     float emitted[TW_MAX_AMPLIFICATION][3][TW_MAX_ATTRIBUTES];
 } GeometryScratch;
 
@@ -165,7 +165,8 @@ enum { BLOCK_CACHE_ENTRIES = 2048 };
 
 /* Decoded blocks of compressed textures. */
 typedef struct BlockCache {
-    uint64_t tags[BLOCK_CACHE_ENTRIES]; /* the address, and the format in its highest bits */
+    uint64_t
+        tags[BLOCK_CACHE_ENTRIES]; /* the address, and the format and codec in its highest bits */
     uint32_t words[BLOCK_CACHE_ENTRIES][CODEC_MAX_BLOCK_TEXELS];
 } BlockCache;
 

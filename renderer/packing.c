@@ -17,7 +17,7 @@ bool maps_share_coordinates(const SceneMap *a, const SceneMap *b) {
 }
 
 bool maps_share_lookup(const SceneMap *a, const SceneMap *b) {
-    return maps_share_coordinates(a, b) && memcmp(&a->sampler, &b->sampler, sizeof a->sampler) == 0;
+    return maps_share_coordinates(a, b) && scene_same_sampler(&a->sampler, &b->sampler);
 }
 
 /* The pack that one material would put a map in; its shape is SHARED if there is none. */

@@ -27,6 +27,12 @@ typedef struct SceneMap {
     float transform[2][3]; /* u and v from the set's u, v and 1; the identity by default */
 } SceneMap;
 
+/* A model's samplers set only these fields. */
+static inline bool scene_same_sampler(const tw_sampler *a, const tw_sampler *b) {
+    return a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v && a->magnify == b->magnify &&
+           a->minify == b->minify && a->mip == b->mip && a->anisotropy == b->anisotropy;
+}
+
 typedef enum SceneAlphaMode { SCENE_OPAQUE, SCENE_MASK, SCENE_BLEND } SceneAlphaMode;
 
 /* Geometry that the pipeline makes from a material's triangles. */

@@ -56,6 +56,8 @@ uint64_t composition_signature(const Elimination *elimination, const Pass *pass,
     if (!elimination->composes) return 0;
     const tw_composition *composition = &pass->desc.composition;
     uint64_t crc = extend_crc(composition->key, pass->clear_words, sizeof pass->clear_words);
+    const tw_format *format = &pass->attachments[TW_SLOT_COLOR].format;
+    crc = extend_crc(crc, format, sizeof *format);
     for (uint32_t i = 0; i < composition->layer_count; i++) {
         const tw_layer *layer = &composition->layers[i];
         const tw_texture *texture = layer->texture;
@@ -77,6 +79,7 @@ uint64_t composition_signature(const Elimination *elimination, const Pass *pass,
                             signature_of(texture, left, bottom)->crc,
                             signature_of(texture, right, bottom)->crc};
         crc = extend_crc(crc, facts, sizeof facts);
+        crc = extend_crc(crc, texture->swizzle, sizeof texture->swizzle);
     }
     ANNOUNCE(pass, signature_used, elimination->texture, tile.left, tile.top, false);
     return crc;

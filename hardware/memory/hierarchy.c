@@ -177,7 +177,8 @@ static bool fill_unit(tw_memory *memory, const Cache *l2, Client client, const I
         image_transfer_unit(memory, client, image, unit, false);
     }
     for (uint32_t i = first; i < first + count; i++) {
-        if (i != line) use_l2(memory, l2, line_for(client, i, image_line_words(image, i), raw));
+        if (i != line)
+            use_l2(memory, l2, line_for(client, i, box_words(image_line_box(image, i)), raw));
     }
     return true;
 }
@@ -193,7 +194,7 @@ void hierarchy_request(tw_memory *memory, Client client, Image *image, uint32_t 
     bool filled = false;
     if (image) {
         const Line *held = cache_find(l2, line);
-        wanted.words = (held ? held->words : image_line_words(image, line)) & 31;
+        wanted.words = (held ? held->words : box_words(image_line_box(image, line))) & 31;
         if (!held && !writes && !image_unit(image, line).state->bytes) {
             image_use_key(memory, image, line, false); /* the key alone gives the clear value */
             return;

@@ -40,7 +40,7 @@ static Image *find_image(tw_memory *memory, uint64_t key, const Image *shape) {
 
 static Image uncompressed_shape(uint32_t width, uint32_t height, uint32_t texel_bytes,
                                 uint32_t samples) {
-    const uint32_t shift = texel_bytes == 1 ? 2 : texel_bytes == 2;
+    const uint32_t shift = texel_bytes < 4 ? 2 / texel_bytes : 0;
     return (Image){.width = width,
                    .height = height,
                    .levels = 1,
@@ -49,6 +49,27 @@ static Image uncompressed_shape(uint32_t width, uint32_t height, uint32_t texel_
                    .line_width = BLOCK_SIZE << shift,
                    .line_height = BLOCK_SIZE,
                    .word_shift = shift};
+}
+
+static void make_raw(const Image *image) {
+    for (uint32_t i = 0; i < image->planes * image->plane_lines / SMALLEST_UNIT_LINES; i++)
+        image->units[i] = raw_unit(image->unit_lines);
+}
+
+/* A write that the model did not see leaves all of the texture uncoded and in no cache. It takes
+   effect at the image's first use in a pass. */
+static Image *find_texture_image(tw_memory *memory, tw_texture *base, uint64_t key,
+                                 const Image *shape) {
+    Image *image = find_image(memory, key, shape);
+    if (!image || image->last_pass == memory->pass_number) return image;
+    const uint32_t version = texture_observe_version(base);
+    if (image->last_pass && image->version != version) {
+        if (image->units) make_raw(image);
+        hierarchy_forget(memory, image, true);
+    }
+    image->version = version;
+    image->last_pass = memory->pass_number;
+    return image;
 }
 
 /* An identity's second lowest bit is set and its lowest is not, and the key keeps that. */
@@ -66,7 +87,7 @@ Image *image_of_layer(tw_memory *memory, const tw_texture *base, uint32_t layer)
         shape.line_width = element_width(base) * LINE_BYTES / 2 / base->element_bytes;
         shape.line_height = element_height(base) * 2;
     }
-    return find_image(memory, key_of(base, layer, 0), &shape);
+    return find_texture_image(memory, base->base, key_of(base, layer, 0), &shape);
 }
 
 Image *image_of_subresource(tw_memory *memory, const Subresource *subresource) {
@@ -81,7 +102,7 @@ Image *image_of_subresource(tw_memory *memory, const Subresource *subresource) {
     shape.plane_lines = whole->plane_lines;
     shape.level_starts[1] = whole->level_starts[level + 1] - whole->level_starts[level];
     shape.level_columns[0] = whole->level_columns[level];
-    return find_image(memory, key_of(base, subresource->layer, level), &shape);
+    return find_texture_image(memory, base->base, key_of(base, subresource->layer, level), &shape);
 }
 
 Image *image_of_scratch(tw_memory *memory, uint32_t plane, uint32_t texel_bytes) {
@@ -124,14 +145,13 @@ bool image_attach(tw_memory *memory, Image *image, tw_stream stream) {
         image->units = model_require(memory, malloc(entries * sizeof(UnitState)));
         if (!image->units) return false;
         image->first_key_line = model_place(memory, entries * CODER_MAX_KEY_BYTES / LINE_BYTES + 1);
-        image->first_signature_line = model_place(
-            memory, image->plane_lines / TILE_BLOCKS * SIGNATURE_BYTES / LINE_BYTES + 1);
+        const uint32_t tiles = image->plane_lines / TILE_BLOCKS << image->word_shift;
+        image->first_signature_line = model_place(memory, tiles * SIGNATURE_BYTES / LINE_BYTES + 1);
     }
-    if (unit_lines != image->unit_lines || coder != image->coder) {
-        for (uint32_t i = 0; i < entries; i++) image->units[i] = raw_unit(unit_lines);
-    }
+    const bool recoded = unit_lines != image->unit_lines || coder != image->coder;
     image->coder = coder;
     image->unit_lines = unit_lines;
+    if (recoded) make_raw(image);
     image->key_bits = key_bits_for(memory, coder, stream);
     return true;
 }
@@ -167,8 +187,8 @@ CodedUnit image_unit(const Image *image, uint32_t line) {
                        lines_box(image, line, image->unit_lines)};
 }
 
-uint32_t image_line_words(const Image *image, uint32_t line) {
-    return box_words(lines_box(image, line, 1));
+Box image_line_box(const Image *image, uint32_t line) {
+    return lines_box(image, line, 1);
 }
 
 void image_use_key(tw_memory *memory, const Image *image, uint32_t line, bool writes) {

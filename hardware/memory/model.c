@@ -53,6 +53,7 @@ static uint32_t stride_for(uint32_t cores) {
 static void pass_begins(Listener *self, Pass *pass) {
     tw_memory *memory = model_of(self);
     memory->pass = pass;
+    memory->pass_number++;
     memory->counters = pass_counters(pass, 0);
     memory->on_tile = pass->desc.backend == TW_BACKEND_BIFROST;
     memory->mesh = (MeshCursor){0};

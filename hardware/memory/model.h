@@ -51,6 +51,8 @@ typedef struct Image {
     uint32_t first_line, plane_lines;
     uint32_t level_starts[17], level_columns[16]; /* in lines and in tiles */
     bool sampled;                                 /* or promised to be */
+    uint64_t last_pass;                           /* that used it, or 0 */
+    uint32_t version;                             /* its texture's, in that pass */
     /* The rest is set once it is an attachment. A unit is the lines that are coded together. */
     Coder coder;
     uint32_t unit_lines, key_bits, first_key_line, first_signature_line;
@@ -125,6 +127,7 @@ struct tw_memory {
     uint32_t image_count;
 
     /* The current pass. */
+    uint64_t pass_number; /* counted from 1 */
     Pass *pass;
     uint64_t *counters;
     bool on_tile; /* color and depth are in tile memory */
@@ -190,7 +193,7 @@ typedef struct CodedUnit {
 } CodedUnit;
 
 CodedUnit image_unit(const Image *image, uint32_t line);
-uint32_t image_line_words(const Image *image, uint32_t line);
+Box image_line_box(const Image *image, uint32_t line);
 void image_use_key(tw_memory *memory, const Image *image, uint32_t line, bool writes);
 void image_transfer_unit(tw_memory *memory, Client client, const Image *image, CodedUnit unit,
                          bool writes);

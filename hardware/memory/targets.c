@@ -24,7 +24,8 @@ typedef struct Move {
     uint32_t clear;
 } Move;
 
-/* The box lies within one tile. If it is only part of a unit, it moves its share of the bytes. */
+/* The box lies within one tile. If it is only part of a unit, it moves its share of a coded unit's
+ * bytes, or its own lines of an uncoded one. */
 static void move_words(tw_memory *memory, Move move, Client client, Box box) {
     const Image *image = move.image;
     const uint32_t first = tile_line(image, move.plane_line, box);
@@ -37,8 +38,15 @@ static void move_words(tw_memory *memory, Move move, Client client, Box box) {
         if (move.writes)
             image_code_unit(memory, image, unit, part == whole ? move.words : NULL, move.clear);
         image_use_key(memory, image, line, move.writes);
-        hierarchy_transfer(memory, client, line,
-                           min_uint(unit.state->bytes, whole * 4) * part / whole, move.writes);
+        if (part == whole || unit.state->bytes < whole * 4) {
+            hierarchy_transfer(memory, client, line,
+                               min_uint(unit.state->bytes, whole * 4) * part / whole, move.writes);
+            continue;
+        }
+        for (uint32_t each = line; each < line + image->unit_lines; each++) {
+            const Box covered = box_intersection(image_line_box(image, each), box);
+            hierarchy_transfer(memory, client, each, box_words(covered) * 4, move.writes);
+        }
     }
 }
 
@@ -152,7 +160,10 @@ static void clear_plane(tw_memory *memory, uint32_t plane) {
     for (uint32_t offset = 0; offset < image->level_starts[1] * pass->pattern->count;
          offset += image->unit_lines) {
         const uint32_t line = home->first_line + offset;
-        image->units[(line - image->first_line) / SMALLEST_UNIT_LINES].bytes = 0;
+        const CodedUnit unit = image_unit(image, line);
+        if (!is_whole(pass, image) && !boxes_overlap(unit.box, image_words(image, pass->area)))
+            continue;
+        unit.state->bytes = 0;
         image_use_key(memory, image, line, true);
     }
 }
@@ -281,7 +292,7 @@ static void signature_used(Listener *self, const tw_texture *texture, int32_t x,
     const Image *image = image_of_layer(memory, texture->base, 0);
     if (!image || !image->units) return;
     const uint32_t tile =
-        (uint32_t)y / TILE_SIZE * image->level_columns[0] + (uint32_t)x / TILE_SIZE;
+        (uint32_t)y / TILE_SIZE * divide_up(image->width, TILE_SIZE) + (uint32_t)x / TILE_SIZE;
     hierarchy_metadata(memory, image->first_signature_line + tile / SIGNATURES_PER_LINE, writes);
 }
 

@@ -48,7 +48,8 @@ typedef struct tw_sampler {
     float bias; /* added to the level. With a lookup's own, it is kept from -16 to 16 */
     float least_level, greatest_level; /* the second needs has_greatest_level */
     bool has_greatest_level;
-    /* Coordinates count texels, and only the first level is read. It needs CLAMP or BORDER. */
+    /* Coordinates count texels, and only the first level is read. It needs CLAMP or BORDER, and
+     * tw_gather ignores it. */
     bool unnormalized;
 } tw_sampler;
 
@@ -69,9 +70,9 @@ typedef struct tw_texture_desc {
     uint32_t width, height; /* 1 to TW_MAX_SIZE; 1D and buffers may leave the height out */
     tw_format format;       /* default RGBA8_SRGB */
     tw_compression compression;
-    /* Rows of texels or of blocks, tightly packed, top first, and layer after layer; they are
-       copied. Each level is half the one before, rounded down. With none, the texture has
-       `level_count` levels of zeros, or of whatever `memory` holds. */
+    /* Rows of texels or of blocks, tightly packed, top first, and layer after layer; the first
+     * `level_count` are copied. Each level is half the one before, rounded down. With none, the
+     * texture has `level_count` levels of zeros, or of whatever `memory` holds. */
     const void *levels[TW_MAX_LEVELS];
     uint32_t level_count;
     bool
@@ -110,7 +111,8 @@ typedef enum tw_swizzle {
 } tw_swizzle;
 
 typedef struct tw_texture_view_desc {
-    /* That of the texture, or CUBE for 2D layers, or 2D, which shows one level of a 3D texture. */
+    /* 2D by default, and then one level of a 3D texture. Or the texture's, or CUBE for 2D layers.
+     */
     tw_shape shape;
     tw_format format; /* default: the texture's. Any with texels of the same size may read them */
     uint32_t first_level, level_count; /* the counts default to all the rest */
@@ -119,7 +121,7 @@ typedef struct tw_texture_view_desc {
 } tw_texture_view_desc;
 
 /* A texture that shares some of another's texels. It may be used wherever a texture may,
-   for as long as those texels last. Free it with tw_texture_destroy. */
+   until that texture is destroyed. Free it with tw_texture_destroy. */
 TW_API tw_texture *tw_texture_view(tw_texture *texture, const tw_texture_view_desc *desc,
                                    tw_error *error);
 
@@ -141,8 +143,9 @@ TW_API TW_MUST_CHECK bool tw_texture_generate_mipmaps(tw_texture *texture, tw_er
 TW_API tw_pixels tw_texture_pixels(const tw_texture *texture, uint32_t level); /* layer 0 */
 TW_API tw_pixels tw_texture_layer_pixels(const tw_texture *texture, uint32_t level, uint32_t layer);
 
-/* Call it after writing a texture's memory yourself, before the texture is next used. It
-   invalidates the tile signatures, and renews the copies of edge texels that filtering reads. */
+/* Call it after writing a texture's memory yourself, or through another texture that is no view of
+ * it, before the texture is next used. It invalidates the tile signatures, and renews the copies of
+ * edge texels that filtering reads. */
 TW_API void tw_texture_written(tw_texture *texture);
 
 /* Replaces a rectangle of a one-level, uncompressed texture. tw_upload does more. */

@@ -183,7 +183,9 @@ WIDE void filter_floats(const TextureUnit *unit, const Sampler *sampler, Format 
             }
         }
         UNROLLED for (uint32_t c = 0; c < 4; c++) {
-            if (lookup->channels >> c & 1) vf_store(lookup->out[c] + i, sums[c]);
+            if (lookup->channels >> c & 1)
+                vf_store(lookup->out[c] + i,
+                         holds_integers(format) ? sums[c] : with_fixed_nan(sums[c]));
         }
     }
 }

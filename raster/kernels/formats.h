@@ -40,6 +40,11 @@ WIDE vf from_unorm(vu bits, uint32_t largest) {
     return vf_from_int((vi)(bits & largest)) * (1.0F / (float)largest);
 }
 
+/* x86 and Arm give different bits to a NaN that a sum makes, and a shader could see them. */
+WIDE vf with_fixed_nan(vf value) {
+    return vf_select(vf_less_equal(value, value), value, (vf)vu_splat(0x7FC00000));
+}
+
 WIDE vf without_nan(vf value) {
     return vf_select(vf_less_equal(value, value), value, vf_splat(0));
 }

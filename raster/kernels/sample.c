@@ -65,8 +65,12 @@ static void sample_once(const TextureUnit *unit, const Sampler *sampler, const t
     sample_together(unit, sampler, &leveled, FOOTPRINT_FARTHER_SLICE,
                     &(tw_lookup){lookup->binding, lookup->channels, farther}, 1);
     EACH_BIT (c, lookup->channels & TW_RGBA) {
-        for (uint32_t i = 0; i < unit->lanes; i += LANES)
-            vf_store(lookup->out[c] + i, vf_load(lookup->out[c] + i) + vf_load(farther[c] + i));
+        for (uint32_t i = 0; i < unit->lanes; i += LANES) {
+            /* The two shares of 8-bit texels are rounded apart, and could add up to more than 1. */
+            const vf sum = vf_load(lookup->out[c] + i) + vf_load(farther[c] + i);
+            vf_store(lookup->out[c] + i,
+                     sampler->in_integers ? vf_min(sum, vf_splat(1)) : with_fixed_nan(sum));
+        }
     }
 }
 
@@ -120,7 +124,8 @@ static void sample_along_axis(const TextureUnit *unit, const Sampler *sampler,
                 vf count = vf_load(taps.count + i),
                    sum = tap ? vf_load(lookup->out[c] + i) : vf_splat(0);
                 sum = vf_select(vf_less(number, count), sum + vf_load(texels[c] + i), sum);
-                vf_store(lookup->out[c] + i, tap + 1 == taps.most ? sum / count : sum);
+                vf_store(lookup->out[c] + i,
+                         tap + 1 == taps.most ? with_fixed_nan(sum / count) : sum);
             }
         }
     }

@@ -88,8 +88,8 @@ WIDE void read_compressed(BlockCache *cache, const tw_texture *texture, Texels a
     vi_store(texels, (at.y - row * block_height) * block_width + at.x - column * block_width);
     const uint8_t *storage = texture->storage;
     const size_t block_bytes = texture->element_bytes;
-    /* Two views may decode one block to different formats. */
-    const uint64_t format_tag = (uint64_t)texture->format << 56;
+    /* Two textures may decode one block in different ways. */
+    const uint64_t format_tag = (uint64_t)texture->format << 58 | (uint64_t)compression.codec << 53;
     for (size_t i = 0; i < LANES; i++) {
         const uint8_t *source = storage + blocks[i] * block_bytes;
         uint32_t *decoded = cache->words[entries[i]];

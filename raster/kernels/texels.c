@@ -129,7 +129,7 @@ void KERNEL(store_texels)(const tw_texture_unit *textures, const tw_texel_addres
     const size_t bytes = texture->element_bytes;
     _Alignas(CACHE_LINE) uint8_t encoded[TW_BATCH_LANES * MAX_TEXEL_WORDS * 4];
     KERNEL(encode_texels)(texture->format, color, unit->count, encoded);
-    texture_drop_signatures(texture);
+    texture_note_write(texture);
     for (uint32_t i = 0; i < unit->count; i += LANES) {
         Texels at;
         uint32_t live = 0;

@@ -35,7 +35,7 @@ static void stage_tile(const Subresource *image, uint32_t sample, Box box,
    integers, and 0 for any other texture. */
 WIDE float integer_scale(const Attachment *attachment, const Subresource *image) {
     const tw_format format = image->texture->format;
-    return format == attachment->format ? 0 : format == TW_FORMAT_R16 ? UINT16_MAX : 1;
+    return format == attachment->format ? 0.0F : format == TW_FORMAT_R16 ? UINT16_MAX : 1.0F;
 }
 
 /* `planes` is the sample's first plane in the tile's first block. The box lies within the tile. */

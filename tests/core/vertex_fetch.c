@@ -165,7 +165,9 @@ START_TEST(buffers_draw_what_their_baked_primitives_do) {
                                       .flat_varyings = 15,
                                       .needs_ids = true};
         const uint32_t count = bake(&trial, floats),
-                       primitives = count / (3 - trial.input.topology);
+                       primitives = count / (trial.input.topology == TW_TRIANGLES ? 3
+                                             : trial.input.topology == TW_LINES   ? 2
+                                                                                  : 1);
         rig_mesh(rig, pipeline,
                  (tw_mesh_desc){trial.input.topology, count, .attributes = {{floats, FLOATS, 0}}});
         const tw_texture *baked = rig->pass.colors[1].texture = rig_texture(rig, numbers);
@@ -266,8 +268,39 @@ START_TEST(vertices_name_their_rules) {
 }
 END_TEST
 
+static void keep_largest_batch(const tw_vertex_batch *batch) {
+    uint32_t *largest = (uint32_t *)batch->uniforms;
+    if (batch->count > *largest) *largest = batch->count;
+    for (int k = 0; k < 4; k++) memset(batch->out[k], 0, sizeof(tw_lanes));
+}
+
+/* These indices all want one entry of the table that finds repeated vertices. */
+START_TEST(packed_instances_fit_a_batch_when_no_vertex_is_reused) {
+    uint32_t indices[100], largest = 0;
+    for (uint32_t i = 0; i < 100; i++) indices[i] = i << 16;
+    Rig *rig = rig_create((RigDesc){.threads = 1});
+    for (uint32_t count = 3; count <= 100; count++) {
+        const tw_vertices vertices = {.assembly = _i ? TW_FAN : TW_STRIP,
+                                      .count = count,
+                                      .indices = indices,
+                                      .packs_instances = true};
+        tw_counters counters = {0};
+        tw_pass_desc pass = rig->pass;
+        pass.draws = &(tw_draw){&(tw_pipeline){.shader.position = keep_largest_batch},
+                                .uniforms = &largest, .instance_count = 200, .vertices = &vertices};
+        pass.draw_count = 1;
+        pass.counters = &counters;
+        ck_assert(tw_pass_run(rig->context, &pass, NULL));
+        ck_assert_uint_le(largest, TW_BATCH_LANES);
+        ck_assert_uint_eq(counters.value[TW_COUNTER_TRIANGLES_IN], 200 * (count - 2));
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     add_backend_test(tests, buffers_draw_what_their_baked_primitives_do);
     add_backend_test(tests, small_instances_share_a_batch_and_buffers_may_change);
+    tcase_add_loop_test(tests, packed_instances_fit_a_batch_when_no_vertex_is_reused, 0, 2);
     tcase_add_test(tests, vertices_name_their_rules);
 }

@@ -87,7 +87,7 @@ START_TEST(a_material_is_read_whole) {
                                    .mip = TW_MIP_NEAREST};
         }
         ck_assert(material->maps[kind].image == second && material->maps[kind].uv_set == second);
-        ck_assert(memcmp(&material->maps[kind].sampler, &sampler, sizeof sampler) == 0);
+        ck_assert(scene_same_sampler(&material->maps[kind].sampler, &sampler));
     }
     const StoredImage *images = loaded.scene.images;
     ck_assert(loaded.scene.image_count == 2 && images[0].size == 3 && images[1].size == 12);

@@ -145,6 +145,12 @@ START_TEST(only_tiles_over_a_change_are_composed) {
     rig->pass.colors[0].clear[1] = 1;
     compose(rig, &layer, 16);
     compose(rig, &layer, 0);
+    tw_texture *view =
+        tw_texture_view(source->target, &(tw_texture_view_desc){.swizzle = {TW_SWIZZLE_B}}, NULL);
+    layer.texture = view;
+    compose(rig, &layer, 1);
+    layer.texture = source->target;
+    tw_texture_destroy(view);
     /* A layer without signatures may have changed anywhere. */
     source->pass.backend = TW_BACKEND_VEGA;
     add_cover(source, color_pipeline(), 0.25, BLUE);

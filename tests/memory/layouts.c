@@ -64,6 +64,42 @@ START_TEST(a_pass_writes_its_level_its_samples_or_its_area) {
 }
 END_TEST
 
+START_TEST(a_resolve_of_narrow_texels_writes_every_line) {
+    Rig *rig = sized_rig(SIDE, SIDE);
+    rig->pass.samples = 4;
+    rig->pass.colors[0].texture =
+        rig_texture(rig, (tw_texture_desc){SIDE, SIDE, .format = TW_FORMAT_R8});
+    ck_assert_uint_eq(STREAM(uncompressed_frame(rig, _i), COLOR).written, PIXELS);
+    destroy_modeled(rig);
+}
+END_TEST
+
+START_TEST(narrow_texels_have_a_signature_for_each_tile) {
+    Rig *rig = sized_rig(1024, 1024);
+    const uint64_t wide = STREAM(uncompressed_frame(rig, 0), METADATA).written;
+    rig->pass.colors[0].texture =
+        rig_texture(rig, (tw_texture_desc){1024, 1024, .format = TW_FORMAT_R8});
+    ck_assert_uint_eq(STREAM(uncompressed_frame(rig, 0), METADATA).written, wide);
+    destroy_modeled(rig);
+}
+END_TEST
+
+START_TEST(an_upload_replaces_what_a_pass_cleared) {
+    static uint32_t texels[PIXELS];
+    Rig *rig = sized_rig(SIDE, SIDE);
+    tw_texture *texture = rig->pass.colors[0].texture =
+        rig_texture(rig, (tw_texture_desc){SIDE, .height = SIDE});
+    first_frame(rig, FAMILIES[_i]);
+    rig->pass.colors[0].texture = rig->target;
+    add_picture(rig, texture, SIDE, SIDE);
+    for (int frame = 0; frame < 2; frame++) {
+        ck_assert(tw_upload(rig->context, &(tw_region){.texture = texture}, texels, NULL, NULL));
+        ck_assert_uint_eq(STREAM(run_modeled(rig), TEXTURE).read, sizeof texels);
+    }
+    destroy_modeled(rig);
+}
+END_TEST
+
 static void read_two_layers(const tw_fragment_batch *batch) {
     tw_lanes layer;
     tw_coordinates at = tw_coordinates_from(batch, VARYING_UV);
@@ -120,6 +156,9 @@ void add_layout_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_texel_is_written_and_read_at_its_formats_size, 0, FAMILY_COUNT);
     tcase_add_loop_test(tests, depth_and_stencil_are_stored_at_their_size, 0, FAMILY_COUNT);
     tcase_add_loop_test(tests, a_pass_writes_its_level_its_samples_or_its_area, 0, FAMILY_COUNT);
+    tcase_add_loop_test(tests, a_resolve_of_narrow_texels_writes_every_line, 0, FAMILY_COUNT);
+    tcase_add_test(tests, narrow_texels_have_a_signature_for_each_tile);
+    tcase_add_loop_test(tests, an_upload_replaces_what_a_pass_cleared, 0, FAMILY_COUNT);
     tcase_add_loop_test(tests, a_view_reads_its_own_level_and_layers, 0, FAMILY_COUNT);
     tcase_add_loop_test(tests, buffers_are_read_at_their_size_in_every_pass, 0, FAMILY_COUNT);
 }

@@ -110,7 +110,7 @@ static Colors random_colors(tw_format format) {
 static void expect_nearest(tw_format format, const uint8_t *texel, const Colors *colors,
                            uint32_t i) {
     const Texel found = reference_decode(format, texel);
-    double wanted[4], greatest = 0;
+    double wanted[4] = {0}, greatest = 0;
     for (int k = 0; k < 4 && reference_has_channel(format, k); k++) {
         wanted[k] = reference_clamp(format, k, value_of(format, colors->lanes[k][i]));
         greatest = fmax(greatest, wanted[k]);
@@ -137,8 +137,8 @@ START_TEST(stores_attachments_and_clears_round_to_the_nearest) {
     if (bytes == 12) return;
     const Colors colors = random_colors(format);
     EACH_ISA(isa) {
-        Rig *rig = rig_create((RigDesc){(tw_backend)((format + isa) % TW_BACKEND_COUNT), isa,
-                                        .width = COUNT, .height = 40, .format = format});
+        Rig *rig = rig_create((RigDesc){(tw_backend)(((uint32_t)format + isa) % TW_BACKEND_COUNT),
+                                        isa, .width = COUNT, .height = 40, .format = format});
         tw_texture *stored = rig_texture(rig, (tw_texture_desc){COUNT, 1, .format = format});
         run_row(rig, store_row, stored, &colors);
         const uint8_t *texels = tw_texture_pixels(stored, 0).data;
@@ -209,7 +209,27 @@ START_TEST(each_format_blends_combines_and_masks_as_defined) {
 }
 END_TEST
 
+START_TEST(signed_blending_clamps_its_factors_and_takes_nan_for_zero) {
+    Colors colors = {0};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        colors.lanes[0][i] = NAN;
+        colors.lanes[3][i] = -1;
+    }
+    Rig *rig = rig_create((RigDesc){.format = TW_FORMAT_RGBA8_SNORM});
+    tw_pipeline paint = color_pipeline();
+    paint.shader.fragment = paint_colors;
+    paint.targets[0] = (tw_target){
+        true, .color = {.source = TW_FACTOR_ONE, .destination = TW_FACTOR_ONE_MINUS_SOURCE_ALPHA}};
+    rig_rectangle(rig, paint, (Area){0, 0, 64, 64}, 0.5, (Color){0})->uniforms = &colors;
+    rig->pass.colors[0].clear[0] = rig->pass.colors[0].clear[1] = 0.25F;
+    rig_run(rig);
+    ck_assert_uint_eq(rig_pixel(rig, 5, 5) & 0xFFFF, 32 << 8 | 32);
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, signed_blending_clamps_its_factors_and_takes_nan_for_zero);
     tcase_add_loop_test(tests, fetches_and_attributes_decode_as_defined, 1, TW_FORMAT_COUNT);
     tcase_add_loop_test(tests, stores_attachments_and_clears_round_to_the_nearest, 1,
                         TW_FORMAT_COUNT);

@@ -104,6 +104,13 @@ START_TEST(their_uses_name_their_rules) {
            &(tw_blit_desc){.from.texture = plain, .to.texture = integers});
     BREAKS("not write what it reads", tw_blit, context,
            &(tw_blit_desc){.from = {plain, .width = 8}, .to = {plain, .x = 8}});
+    tw_texture *deep = rig_texture(rig, (tw_texture_desc){4, 4, .shape = TW_SHAPE_3D, .layers = 6});
+    BREAKS("not write what it reads", tw_blit, context,
+           &(tw_blit_desc){.from = {deep, .layers = 2}, .to = {deep, .layer = 2}});
+    BREAKS("signed and unsigned", tw_blit, context,
+           &(tw_blit_desc){.from.texture = integers,
+                           .to.texture = rig_texture(
+                               rig, (tw_texture_desc){4, 4, .format = TW_FORMAT_R8_SINT})});
     BREAKS("from several samples", tw_resolve_samples, context, REGION(plain), REGION(plain), 0);
     rig_destroy(rig);
 }

@@ -220,6 +220,65 @@ START_TEST(a_vertex_shader_samples_what_the_pass_before_drew) {
 }
 END_TEST
 
+static void keep_first_attribute(const tw_vertex_batch *batch) {
+    *(float *)batch->uniforms = batch->attribute[0][0];
+    for (int k = 0; k < 4; k++) memset(batch->out[k], 0, sizeof(tw_lanes));
+}
+
+START_TEST(a_vertex_buffer_holds_what_the_pass_before_drew) {
+    Rig *rig = rig_create((RigDesc){.backend = TESTED_BACKEND, .threads = 1});
+    tw_texture *drawn = rig_texture(rig, (tw_texture_desc){512, 512, .format = TW_FORMAT_R32F});
+    const tw_pixels pixels = tw_texture_pixels(drawn, 0);
+    const tw_pass_desc first = {TESTED_BACKEND, .colors = {{drawn, .clear = {5}}}};
+    const tw_vertices vertices = {
+        .count = 3,
+        .buffers =
+            &(tw_vertex_buffer){(char *)pixels.data + 511 * pixels.row_bytes + 2000, .bytes = 12},
+        .buffer_count = 1,
+        .attributes = &(tw_vertex_attribute){.format = TW_FORMAT_R32F},
+        .attribute_count = 1};
+    float seen = 0;
+    tw_pass_desc second = rig->pass;
+    second.draws = &(tw_draw){&(tw_pipeline){.shader.position = keep_first_attribute},
+                              .uniforms = &seen, .vertices = &vertices};
+    second.draw_count = 1;
+    MUST(tw_pass_submit, rig->context, &first);
+    MUST(tw_pass_run, rig->context, &second);
+    ck_assert_float_eq(seen, 5);
+    rig_destroy(rig);
+}
+END_TEST
+
+static void sample_the_middle(const tw_compute_batch *batch) {
+    tw_lanes half, out[4];
+    TW_EACH_LANE (i, batch) half[i] = 0.5F;
+    tw_sample(batch->textures, &(tw_coordinates){.u = half, .v = half},
+              &(tw_lookup){0, TW_RGBA, out}, 1);
+    for (int k = 0; k < 4; k++) ((uint32_t *)batch->uniforms)[k] = tw_bits_of(out[k][0]);
+}
+
+START_TEST(swizzles_add_up_and_a_filtered_nan_has_fixed_bits) {
+    Rig *rig = rig_create((RigDesc){0});
+    const float texels[] = {INFINITY, 2, -INFINITY, 4};
+    tw_texture *view =
+        rig_texture(rig, (tw_texture_desc){2, 1, TW_FORMAT_RG32F, .levels = {texels}, 1});
+    view = rig_view(rig, view, (tw_texture_view_desc){.swizzle = {TW_SWIZZLE_G, TW_SWIZZLE_R}});
+    view = rig_view(rig, view,
+                    (tw_texture_view_desc){.swizzle = {[2] = TW_SWIZZLE_R, TW_SWIZZLE_ZERO}});
+    uint32_t found[4];
+    const uint32_t wanted[] = {tw_bits_of(3), 0x7FC00000, tw_bits_of(3), 0};
+    MUST(tw_dispatch, rig->context,
+         &(tw_dispatch_desc){sample_the_middle,
+                             {1, 1, 1},
+                             {1, 1, 1},
+                             .uniforms = found,
+                             .textures = &(tw_binding){.texture = view},
+                             1});
+    ck_assert_mem_eq(found, wanted, sizeof wanted);
+    rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(a_texture_lies_in_the_callers_memory) {
     Rig *rig = scattered(TESTED_BACKEND, 1);
     rig_run(rig);
@@ -250,5 +309,7 @@ void add_tests(TCase *tests) {
     add_backend_test(tests, sixteen_bit_depth_is_rounded_before_it_is_tested);
     add_backend_test(tests, a_pass_may_sample_what_it_does_not_store);
     add_backend_test(tests, a_vertex_shader_samples_what_the_pass_before_drew);
+    add_backend_test(tests, a_vertex_buffer_holds_what_the_pass_before_drew);
+    tcase_add_test(tests, swizzles_add_up_and_a_filtered_nan_has_fixed_bits);
     add_backend_test(tests, a_texture_lies_in_the_callers_memory);
 }
