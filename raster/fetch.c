@@ -52,7 +52,7 @@ static uint32_t instances_per_unit(const tw_vertices *vertices) {
     const uint32_t most_vertices = vertices->indices && vertices->assembly != TW_LIST
                                        ? corners * (count + 1 - corners)
                                        : count;
-    return max_uint(CLUSTER_VERTICES / most_vertices, 1);
+    return max_uint(CLUSTER_VERTICES / max_uint(most_vertices, 1), 1);
 }
 
 uint64_t fetch_unit_count(const tw_draw *draw) {

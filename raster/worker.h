@@ -55,6 +55,9 @@ typedef struct GeometryScratch {
     tw_lanes clip[TW_OUT_COUNT];
     tw_lanes attributes[TW_MAX_ATTRIBUTES]; /* of the vertices that survivors use */
     tw_lanes varyings[TW_MAX_VARYINGS];
+    tw_lanes levels;
+    ClusterBuilder tessellated, amplified;
+    TextureUnit textures;
     uint32_t outcodes[CLUSTER_VERTICES];
     /* The cluster's vertices, then from CLUSTER_VERTICES on the derived ones. */
     float screen[MAX_SCREEN_VERTICES][4];
@@ -63,9 +66,6 @@ typedef struct GeometryScratch {
     DerivedVertex derived[MAX_DERIVED_VERTICES];
     uint32_t derived_count;
     TriangleList assembled, survivors;
-    TextureUnit textures;
-    tw_lanes levels;
-    ClusterBuilder tessellated, amplified;
     FetchScratch fetch;
     float emitted[TW_MAX_AMPLIFICATION][3][TW_MAX_ATTRIBUTES];
 } GeometryScratch;

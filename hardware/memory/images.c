@@ -40,13 +40,13 @@ static Image *find_image(tw_memory *memory, uint64_t key, const Image *shape) {
 
 static Image uncompressed_shape(uint32_t width, uint32_t height, uint32_t texel_bytes,
                                 uint32_t samples) {
-    const uint32_t shift = texel_bytes < 4 ? 2 / texel_bytes : 0;
+    const uint32_t shift = texel_bytes < 4 ? 2 - floor_log2(texel_bytes) : 0;
     return (Image){.width = width,
                    .height = height,
                    .levels = 1,
                    .planes = divide_up(texel_bytes, 4) * samples,
                    .samples = samples,
-                   .line_width = BLOCK_SIZE << shift,
+                   .line_width = (uint32_t)BLOCK_SIZE << shift,
                    .line_height = BLOCK_SIZE,
                    .word_shift = shift};
 }

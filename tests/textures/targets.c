@@ -265,7 +265,7 @@ START_TEST(swizzles_add_up_and_a_filtered_nan_has_fixed_bits) {
     view = rig_view(rig, view, (tw_texture_view_desc){.swizzle = {TW_SWIZZLE_G, TW_SWIZZLE_R}});
     view = rig_view(rig, view,
                     (tw_texture_view_desc){.swizzle = {[2] = TW_SWIZZLE_R, TW_SWIZZLE_ZERO}});
-    uint32_t found[4];
+    uint32_t found[4] = {0};
     const uint32_t wanted[] = {tw_bits_of(3), 0x7FC00000, tw_bits_of(3), 0};
     MUST(tw_dispatch, rig->context,
          &(tw_dispatch_desc){sample_the_middle,
@@ -274,7 +274,7 @@ START_TEST(swizzles_add_up_and_a_filtered_nan_has_fixed_bits) {
                              .uniforms = found,
                              .textures = &(tw_binding){.texture = view},
                              1});
-    ck_assert_mem_eq(found, wanted, sizeof wanted);
+    for (int k = 0; k < 4; k++) ck_assert_uint_eq(found[k], wanted[k]);
     rig_destroy(rig);
 }
 END_TEST
