@@ -98,6 +98,7 @@ core = declare_dependency(
   dependencies: core_deps,
 )
 
+subdir('spirv')
 subdir('runner')
 subdir('images')
 subdir('scenes')

@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/float_mode.h"
 #include "base/threads.h"
-#include "device/float_mode.h"
 #include "device/validate.h"
 #include "dsbr/dsbr.h"
 #include "hardware/memory/listener.h"

@@ -1,7 +1,7 @@
 /* The API's side of the ray accelerator: its rules. rays/ builds and traverses it. */
 #include <stdlib.h>
 
-#include "device/float_mode.h"
+#include "base/float_mode.h"
 #include "device/validate.h"
 #include "raster/kernels.h"
 #include "raster/texture.h"

@@ -1,7 +1,7 @@
 /* The API's side of textures and views: their rules. raster/ lays them out. */
 #include <stdlib.h>
 
-#include "device/float_mode.h"
+#include "base/float_mode.h"
 #include "device/validate.h"
 #include "raster/codecs/codecs.h"
 #include "raster/sample_pattern.h"

@@ -1,6 +1,6 @@
 /* The caller's thread works too, so its rounding and denormal modes must not reach a pixel. */
-#ifndef DEVICE_FLOAT_MODE_H
-#define DEVICE_FLOAT_MODE_H
+#ifndef BASE_FLOAT_MODE_H
+#define BASE_FLOAT_MODE_H
 
 #include <fenv.h>
 

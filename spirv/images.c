@@ -1,0 +1,212 @@
+/* Image instructions become calls on the texture unit. */
+#include "spirv/translator.h"
+
+typedef struct Request {
+    const Object *image;
+    SpvDim dim;
+    uint32_t axes; /* coordinates, not counting an array's layer */
+    bool arrayed;
+    Value operands[TEXTURE_OPERANDS];
+} Request;
+
+static Request request_for(Translator *t, const Object *image) {
+    const Type *type = image->type;
+    if (type->kind == SpvOpTypePointer || type->kind == SpvOpTypeSampledImage) type = type->element;
+    REQUIRE_THAT(type->kind == SpvOpTypeImage && image->place.space == SPACE_HANDLE,
+                 "it needs an image");
+    const SpvDim dim = type->words[3];
+    return (Request){image, dim,
+                     dim == SpvDim1D || dim == SpvDimBuffer ? 1
+                     : dim == SpvDim3D || dim == SpvDimCube ? 3
+                                                            : 2,
+                     type->words[5], .operands = {t->mask}};
+}
+
+/* Even a zero becomes an array, as the value 0 would mean that the operand is absent. */
+static void give(Translator *t, Request *request, uint32_t which, Value value) {
+    request->operands[which] = OP(BROADCAST, value);
+}
+
+/* Narrows the descriptors to one if the index is known. */
+static Value narrow(Translator *t, Descriptors *descriptors, Value index) {
+    uint32_t known;
+    if (!graph_constant_of(&t->graph, index, &known)) return index;
+    *descriptors = (Descriptors){descriptors->first_slot + known, 1};
+    return BITS(0);
+}
+
+/* The core binds an image and a sampler together. So every pair that the shader could choose is
+   listed, one after another. */
+static Value binding_of(Translator *t, const Object *image, bool filters) {
+    Descriptors images = image->place.resource,
+                samplers = filters ? image->place.sampler : (Descriptors){SPIRV_NO_SAMPLER, 1};
+    const Value image_index = narrow(t, &images, image->values[PLACE_RESOURCE]),
+                sampler_index =
+                    narrow(t, &samplers, filters ? image->values[PLACE_SAMPLER] : BITS(0));
+    const bool combined = images.first_slot == samplers.first_slot;
+    const uint64_t count = (uint64_t)images.count * (combined ? 1 : samplers.count);
+    TextureList *list = t->textures;
+    for (uint32_t first = 0; first + count <= MOST_TEXTURES; first++) {
+        bool fits = true;
+        for (uint32_t i = 0; fits && i < count; i++) {
+            const SpirvTexture wanted = {images.first_slot + i % images.count,
+                                         samplers.first_slot + (combined ? i : i / images.count)};
+            SpirvTexture *entry = &list->entries[first + i];
+            if (first + i == list->count) list->entries[list->count++] = wanted;
+            fits = entry->image_slot == wanted.image_slot &&
+                   entry->sampler_slot == wanted.sampler_slot;
+        }
+        if (fits)
+            return OP(ADD, OP(ADD, BITS(first), image_index),
+                      combined ? BITS(0) : OP(MUL, sampler_index, BITS(images.count)));
+    }
+    JOB_REFUSE(t->job, "the pipeline uses over %d pairs of an image and a sampler", MOST_TEXTURES);
+}
+
+static void call(Translator *t, Request *request, uint32_t kind, Value results[4]) {
+    request->operands[TEXTURE_BINDING] = binding_of(t, request->image, kind < CALL_FETCH);
+    if (kind >= CALL_STORE) request->operands[TEXTURE_MASK] = storing_lanes(t);
+    const Value node = graph_add(&t->graph, OP_TEXTURE, kind, request->operands, TEXTURE_OPERANDS);
+    for (uint32_t k = 0; k < 4; k++) results[k] = graph_add(&t->graph, OP_RESULT, k, &node, 1);
+}
+
+/* Reads the optional operands, whose mask is the word at `at`. Each takes one word, but gradients
+ * two. */
+static void read_options(Translator *t, Request *request, uint32_t at, Value offsets[3]) {
+    const uint32_t mask = at < length_of(t->words) ? t->words[at++] : 0;
+    if (mask & ~(2U * SpvImageOperandsSampleMask - 1) || mask & SpvImageOperandsConstOffsetsMask)
+        REFUSE("one of its image operands is");
+    if (mask & SpvImageOperandsBiasMask) give(t, request, TEXTURE_BIAS, part(t, at++, 0));
+    if (mask & SpvImageOperandsLodMask) give(t, request, TEXTURE_LEVEL, part(t, at++, 0));
+    if (mask & SpvImageOperandsGradMask) {
+        for (uint32_t k = 0; k < request->axes; k++) {
+            give(t, request, TEXTURE_ACROSS + k, part(t, at, k));
+            give(t, request, TEXTURE_DOWN + k, part(t, at + 1, k));
+        }
+        at += 2;
+    }
+    if (mask & (SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask)) {
+        for (uint32_t k = 0; k < request->axes; k++) offsets[k] = part(t, at, k);
+        at++;
+    }
+    if (mask & SpvImageOperandsSampleMask) give(t, request, TEXTURE_SAMPLE, part(t, at, 0));
+}
+
+static void sample(Translator *t, SpvOp op, Request *request, Value results[4]) {
+    const bool gathers = op == SpvOpImageGather || op == SpvOpImageDrefGather,
+               finds_level = op == SpvOpImageQueryLod,
+               projects = op >= SpvOpImageSampleProjImplicitLod &&
+                          op <= SpvOpImageSampleProjDrefExplicitLod,
+               compares = op == SpvOpImageSampleDrefImplicitLod ||
+                          op == SpvOpImageSampleDrefExplicitLod ||
+                          op == SpvOpImageSampleProjDrefImplicitLod ||
+                          op == SpvOpImageSampleProjDrefExplicitLod || op == SpvOpImageDrefGather;
+    const Value scale = projects ? OP(FDIV, REAL(1), part(t, 4, request->axes)) : REAL(1);
+    for (uint32_t k = 0; k < request->axes; k++)
+        give(t, request, TEXTURE_PLACE + k, OP(FMUL, part(t, 4, k), scale));
+    if (request->arrayed && !finds_level)
+        give(t, request, TEXTURE_LAYER, part(t, 4, request->axes));
+    if (compares) give(t, request, TEXTURE_REFERENCE, OP(FMUL, part(t, 5, 0), scale));
+    if (op == SpvOpImageGather)
+        request->operands[TEXTURE_CHANNEL] = BITS(constant_of(t, part(t, 5, 0)));
+    Value *offsets = request->operands + TEXTURE_OFFSET;
+    read_options(t, request, compares || gathers ? 6 : 5, offsets);
+    for (int k = 0; k < 3; k++) {
+        if (!t->graph.nodes[offsets[k]].uniform) REFUSE("an offset that varies within a draw is");
+    }
+    call(t, request, gathers ? CALL_GATHER : finds_level ? CALL_FIND_LEVEL : CALL_SAMPLE, results);
+}
+
+/* A third coordinate is a depth, a face or a layer, which the core addresses alike. */
+static void address(Translator *t, Request *request, const Object *coordinate,
+                    uint32_t options_at) {
+    Value offsets[3] = {0};
+    read_options(t, request, options_at, offsets);
+    for (uint32_t k = 0; k < request->axes; k++)
+        give(t, request, k < 2 ? TEXTURE_PLACE + k : TEXTURE_LAYER,
+             OP(ADD, scalar_of(t, coordinate, k), offsets[k]));
+    if (request->arrayed && request->axes < 3)
+        give(t, request, TEXTURE_LAYER, scalar_of(t, coordinate, request->axes));
+}
+
+Value texel_atomic(Translator *t, const Place *texel, uint32_t atomic, Value value,
+                   Value comparator) {
+    Request request = request_for(t, texel->image);
+    Value results[4];
+    address(t, &request, texel->coordinate, UINT32_MAX);
+    give(t, &request, TEXTURE_ACROSS, value);
+    give(t, &request, TEXTURE_ACROSS + 1, comparator);
+    call(t, &request, CALL_ATOMIC + atomic, results);
+    return results[0];
+}
+
+static void write_texel(Translator *t) {
+    Request request = request_for(t, operand(t, 1));
+    const Object *color = operand(t, 3);
+    Value results[4];
+    address(t, &request, operand(t, 2), 4);
+    for (uint32_t k = 0; k < 4 && k < color->type->scalars; k++)
+        give(t, &request, TEXTURE_ACROSS + k, color->values[k]);
+    call(t, &request, CALL_STORE, results);
+}
+
+static void read_attachment(Translator *t, const Request *request, Value results[4]) {
+    const uint32_t index =
+        request->image->place.attachment + constant_of(t, request->image->values[PLACE_RESOURCE]);
+    REQUIRE_THAT(t->model == SpvExecutionModelFragment && index < SPIRV_MAX_INPUT_ATTACHMENTS,
+                 "there is no such input attachment");
+    if (length_of(t->words) > 6) REFUSE("choosing an input attachment's sample is");
+    for (uint32_t k = 0; k < 4; k++) results[k] = input_of(t, INPUT_ATTACHMENT + 4 * index + k);
+}
+
+static void find_size(Translator *t, SpvOp op, Request *request, Value results[4]) {
+    if (op == SpvOpImageQuerySizeLod) give(t, request, TEXTURE_LEVEL, part(t, 4, 0));
+    call(t, request, op == SpvOpImageQueryLevels ? CALL_LEVELS : CALL_SIZE, results);
+    if (op == SpvOpImageQuerySamples) results[0] = results[3];
+    if (request->axes == 1) results[1] = results[2];
+    if (request->dim == SpvDimCube) results[2] = OP(UDIV, results[2], BITS(6));
+}
+
+static void combine(Translator *t, Object *result) {
+    const Object *image = operand(t, 3), *sampler = operand(t, 4);
+    REQUIRE_THAT(result->type->kind == SpvOpTypeSampledImage, "its type is no sampled image");
+    result->place = image->place;
+    result->place.sampler = sampler->place.sampler;
+    result->values[PLACE_RESOURCE] = scalar_of(t, image, PLACE_RESOURCE);
+    result->values[PLACE_SAMPLER] = scalar_of(t, sampler, PLACE_SAMPLER);
+}
+
+static void read_image(Translator *t, SpvOp op, Object *result) {
+    Request request = request_for(t, operand(t, 3));
+    Value results[4];
+    if (request.dim == SpvDimSubpassData) {
+        read_attachment(t, &request, results);
+    } else if (op == SpvOpImageFetch || op == SpvOpImageRead) {
+        address(t, &request, operand(t, 4), 5);
+        call(t, &request, CALL_FETCH, results);
+    } else if (op >= SpvOpImageQuerySizeLod && op != SpvOpImageQueryLod) {
+        find_size(t, op, &request, results);
+    } else {
+        sample(t, op, &request, results);
+    }
+    REQUIRE_THAT(result->type->scalars <= 4, "its result is no scalar or vector");
+    memcpy(result->values, results, result->type->scalars * sizeof(Value));
+}
+
+bool translate_image(Translator *t, Object *result) {
+    const SpvOp op = op_of(t->words);
+    if (op == SpvOpImageTexelPointer) {
+        if (part(t, 5, 0) != VALUE_FALSE) REFUSE("choosing a sample is");
+        result->place = (Place){SPACE_TEXEL, .image = operand(t, 3), .coordinate = operand(t, 4)};
+    } else if (op == SpvOpSampledImage) {
+        combine(t, result);
+    } else if (op == SpvOpImageWrite) {
+        write_texel(t);
+    } else if ((op > SpvOpSampledImage && op <= SpvOpImageRead) ||
+               (op >= SpvOpImageQuerySizeLod && op <= SpvOpImageQuerySamples)) {
+        read_image(t, op, result);
+    } else {
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,59 @@
+spirv_headers = dependency('SPIRV-Headers', required: get_option('vulkan'), native: true)
+if not spirv_headers.found()
+  subdir_done()
+endif
+
+spirv_names = custom_target(
+  'spirv-names',
+  output: 'names.c',
+  command: [
+    find_program('names.py'),
+    spirv_headers.get_variable('includedir') / 'spirv/unified1',
+    '@OUTPUT@',
+  ],
+)
+
+spirv_kernels = []
+foreach isa, args : isa_args
+  spirv_kernels += static_library(
+    'spirv-kernels-' + isa,
+    'kernels.c',
+    c_args: args,
+    include_directories: includes,
+    implicit_include_directories: false,
+  )
+endforeach
+
+spirv = declare_dependency(
+  link_with: static_library(
+    'spirv',
+    spirv_names,
+    files(
+      'arithmetic.c',
+      'blocks.c',
+      'composites.c',
+      'flow.c',
+      'glsl.c',
+      'graph.c',
+      'images.c',
+      'interface.c',
+      'matrices.c',
+      'module.c',
+      'objects.c',
+      'pipeline.c',
+      'pointers.c',
+      'run.c',
+      'run_memory.c',
+      'run_texture.c',
+      'schedule.c',
+      'stages.c',
+      'translate.c',
+      'types.c',
+      'variables.c',
+    ),
+    link_whole: spirv_kernels,
+    dependencies: core,
+    implicit_include_directories: false,
+  ),
+  dependencies: core,
+)

@@ -1,0 +1,230 @@
+/* Joins the stages, slices them, and says what the core must provide for them. */
+#include "spirv/pipeline.h"
+
+#include "base/float_mode.h"
+#include "spirv/translator.h"
+
+typedef struct Linker {
+    Job job;
+    const SpirvPipelineDesc *desc;
+    SpirvPipeline *pipeline;
+    TextureList textures;
+} Linker;
+
+static const Kernel *kernels_for(tw_isa isa) {
+#if defined(__x86_64__)
+    if (isa == TW_ISA_AVX512) return spirv_kernels_avx512;
+    if (isa == TW_ISA_AVX2) return spirv_kernels_avx2;
+#elif defined(__aarch64__)
+    if (isa == TW_ISA_NEON) return spirv_kernels_neon;
+#endif
+    (void)isa;
+    return spirv_kernels_portable;
+}
+
+static Translator *translate_stage(Linker *linker, const SpirvSource *source,
+                                   SpvExecutionModel model) {
+    Translator *stage = JOB_NEW(&linker->job, Translator, 1);
+    *stage = (Translator){&linker->job, linker->desc, source, model, .textures = &linker->textures};
+    translate(stage);
+    return stage;
+}
+
+/* The values that a slice gives, and where each goes. */
+typedef struct Outputs {
+    Value values[OUTPUT_COUNT];
+    uint32_t places[OUTPUT_COUNT], count;
+} Outputs;
+
+static void add_output(Outputs *outputs, uint32_t place, Value value) {
+    outputs->values[outputs->count] = value;
+    outputs->places[outputs->count++] = place;
+}
+
+static const Program *add_slice(Linker *linker, SliceKind kind, const Graph *graph,
+                                const Outputs *outputs) {
+    const bool effects = kind == SLICE_POSITION || kind == SLICE_MAIN;
+    const Program *program = program_schedule(graph, outputs->values, outputs->count, effects,
+                                              kernels_for(linker->desc->isa));
+    uint32_t *places = JOB_KEEP(&linker->job, uint32_t, outputs->count),
+             *words = &linker->pipeline->interface.uniform_words;
+    memcpy(places, outputs->places, outputs->count * sizeof *places);
+    linker->pipeline->slices[kind] = (Slice){program, *words, places};
+    *words += program->uniform_count;
+    return program;
+}
+
+static bool has_effects(const Graph *graph) {
+    bool found = false;
+    for (Value value = 0; value < graph->count; value++)
+        found |= node_has_effect(&graph->nodes[value]);
+    return found;
+}
+
+/* Whether the program reads an input from `first` up to `end`. */
+static bool reads(const Program *program, uint32_t first, uint32_t end) {
+    bool found = false;
+    for (uint32_t i = 0; program && i < program->input_count; i++)
+        found |= program->inputs[i] >= first && program->inputs[i] < end;
+    return found;
+}
+
+static bool fragments_read(const SpirvPipeline *pipeline, uint32_t first, uint32_t count) {
+    return reads(pipeline->slices[SLICE_COVERAGE].program, first, first + count) ||
+           reads(pipeline->slices[SLICE_MAIN].program, first, first + count);
+}
+
+/* Where a discard can be decided alone, the backends keep their early tests and deferred shading.
+ */
+static void slice_fragment(Linker *linker, const Translator *stage) {
+    const Graph *graph = &stage->graph;
+    const StageFacts *facts = &stage->facts;
+    tw_pipeline *state = &linker->pipeline->interface.pipeline;
+    state->has_side_effects = has_effects(graph);
+    state->writes_depth = facts->writes_depth;
+    state->early_tests = facts->early_tests;
+    state->sample_shading = facts->sample_shading;
+    state->writes = facts->written_locations ? facts->written_locations : TW_WRITES_NOTHING;
+    Outputs outputs = {0}, coverage = {0};
+    for (uint32_t output = 0; output < 4 * TW_MAX_COLORS; output++) {
+        if (state->writes >> output / 4 & 1) add_output(&outputs, output, graph->outputs[output]);
+    }
+    if (state->writes_depth) add_output(&outputs, OUTPUT_DEPTH, graph->outputs[OUTPUT_DEPTH]);
+    const Value samples = graph->outputs[OUTPUT_SAMPLE_MASK];
+    state->discards = samples != VALUE_TRUE;
+    if (state->discards && !state->has_side_effects && !state->writes_depth &&
+        !state->early_tests) {
+        add_output(&coverage, OUTPUT_SAMPLE_MASK, samples);
+        state->discards = reads(add_slice(linker, SLICE_COVERAGE, graph, &coverage),
+                                INPUT_ATTACHMENT, INPUT_COUNT);
+        state->alpha_mode = state->discards ? TW_ALPHA_IGNORED : TW_ALPHA_SAMPLE_MASK;
+        state->shader.alpha = state->discards ? NULL : shade_coverage;
+    }
+    if (state->discards) add_output(&outputs, OUTPUT_SAMPLE_MASK, samples);
+    if (!outputs.count && !state->has_side_effects) return;
+    add_slice(linker, SLICE_MAIN, graph, &outputs);
+    state->shader.fragment = shade_fragments;
+}
+
+static void request_fragment_inputs(const Linker *linker) {
+    SpirvPipeline *pipeline = linker->pipeline;
+    tw_pipeline *state = &pipeline->interface.pipeline;
+    state->needs_z = fragments_read(pipeline, INPUT_Z, 2);
+    state->needs_ids = fragments_read(pipeline, INPUT_PRIMITIVE, 3);
+    state->point_coordinates = fragments_read(pipeline, INPUT_POINT_COORDINATE, 2);
+    for (uint32_t i = 0; i < SPIRV_MAX_INPUT_ATTACHMENTS; i++) {
+        if (!fragments_read(pipeline, INPUT_ATTACHMENT + 4 * i, 4)) continue;
+        pipeline->input_slots[i] = linker->desc->input_slots[i];
+        state->reads |= 1U << pipeline->input_slots[i];
+    }
+}
+
+/* Only the components that the fragment shader reads become varyings. */
+static void link_varyings(Linker *linker, const Graph *vertex, const StageFacts *facts) {
+    SpirvPipeline *pipeline = linker->pipeline;
+    tw_pipeline *state = &pipeline->interface.pipeline;
+    Outputs outputs = {0};
+    for (uint32_t k = 0; state->point_coordinates && k < 2; k++)
+        add_output(&outputs, k, VALUE_FALSE);
+    state->alpha_varyings = tw_varyings(0, outputs.count);
+    for (uint32_t input = 0; input < LOCATION_COMPONENTS; input++) {
+        if (!fragments_read(pipeline, input, 1)) continue;
+        const uint32_t varying = outputs.count;
+        if (varying == TW_MAX_VARYINGS)
+            JOB_REFUSE(&linker->job, "the stages pass over %d floats", TW_MAX_VARYINGS);
+        pipeline->varyings[input] = (uint8_t)varying;
+        state->flat_varyings |= (facts->flat >> input & 1) << varying;
+        state->linear_varyings |= (facts->linear >> input & 1) << varying;
+        state->centroid |= (bool)(facts->centroid >> input & 1);
+        state->alpha_varyings |=
+            tw_varyings(varying, reads(pipeline->slices[SLICE_COVERAGE].program, input, input + 1));
+        add_output(&outputs, varying, vertex->outputs[input]);
+    }
+    state->varying_count = outputs.count;
+    if (!outputs.count) return;
+    add_slice(linker, SLICE_VARYINGS, vertex, &outputs);
+    state->shader.varyings = shade_varyings;
+}
+
+static void slice_position(Linker *linker, const Translator *stage) {
+    tw_pipeline *state = &linker->pipeline->interface.pipeline;
+    state->position_has_side_effects = has_effects(&stage->graph);
+    state->writes_point_size = stage->facts.writes_point_size;
+    state->clip_distance_count = stage->facts.clip_distance_count;
+    Outputs outputs = {0};
+    for (uint32_t k = 0; k < TW_OUT_CLIP_DISTANCE + state->clip_distance_count; k++) {
+        if (k != TW_OUT_POINT_SIZE || state->writes_point_size)
+            add_output(&outputs, k, stage->graph.outputs[OUTPUT_POSITION + k]);
+    }
+    add_slice(linker, SLICE_POSITION, &stage->graph, &outputs);
+    state->shader.position = shade_positions;
+}
+
+static void number_attributes(SpirvPipeline *pipeline) {
+    for (uint32_t first = 0, next = 0; first < TW_MAX_ATTRIBUTES; first += 4) {
+        const bool for_position = reads(pipeline->slices[SLICE_POSITION].program, first, first + 4);
+        if (!for_position && !reads(pipeline->slices[SLICE_VARYINGS].program, first, first + 4))
+            continue;
+        pipeline->interface.locations |= 1U << first / 4;
+        pipeline->interface.position_locations |= (uint32_t)for_position << first / 4;
+        for (uint32_t k = 0; k < 4; k++) pipeline->attributes[first + k] = (uint8_t)next++;
+    }
+}
+
+static void link_graphics(Linker *linker) {
+    const Translator *vertex =
+        translate_stage(linker, &linker->desc->vertex, SpvExecutionModelVertex);
+    slice_position(linker, vertex);
+    if (linker->desc->fragment.words) {
+        const Translator *fragment =
+            translate_stage(linker, &linker->desc->fragment, SpvExecutionModelFragment);
+        slice_fragment(linker, fragment);
+        request_fragment_inputs(linker);
+        link_varyings(linker, &vertex->graph, &fragment->facts);
+    }
+    number_attributes(linker->pipeline);
+}
+
+static void link_compute(Linker *linker) {
+    const Translator *stage =
+        translate_stage(linker, &linker->desc->compute, SpvExecutionModelGLCompute);
+    tw_dispatch_desc *dispatch = &linker->pipeline->interface.dispatch;
+    add_slice(linker, SLICE_MAIN, &stage->graph, &(Outputs){0});
+    dispatch->shader = shade_workgroups;
+    dispatch->shared_bytes = stage->facts.shared_bytes;
+    memcpy(dispatch->group_size, stage->facts.group_size, sizeof dispatch->group_size);
+}
+
+/* The linker belongs to the caller, so that its members keep their values after a jump back here.
+ */
+static __attribute__((noinline)) bool link_stages(Linker *linker) {
+    if (setjmp(linker->job.failure)) return false;
+    SpirvPipeline *pipeline = linker->pipeline = JOB_KEEP(&linker->job, SpirvPipeline, 1);
+    (linker->desc->compute.words ? link_compute : link_graphics)(linker);
+    const uint32_t count = pipeline->interface.texture_count = linker->textures.count;
+    pipeline->interface.textures = memcpy(JOB_KEEP(&linker->job, SpirvTexture, count),
+                                          linker->textures.entries, count * sizeof(SpirvTexture));
+    pipeline->pool = linker->job.kept;
+    return true;
+}
+
+SpirvPipeline *spirv_pipeline_create(const SpirvPipelineDesc *desc, tw_error *error) {
+    Linker linker = {.job.error = error, .desc = desc};
+    /* Constants must fold as the kernels would compute them, whatever rounding the caller has set.
+     */
+    const fenv_t callers = float_mode_reset();
+    const bool linked = link_stages(&linker);
+    fesetenv(&callers);
+    pool_free(&linker.job.scratch);
+    if (!linked) pool_free(&linker.job.kept);
+    return linked ? linker.pipeline : NULL;
+}
+
+void spirv_pipeline_destroy(SpirvPipeline *pipeline) {
+    Pool pool = pipeline ? pipeline->pool : (Pool){0};
+    pool_free(&pool);
+}
+
+const SpirvInterface *spirv_pipeline_interface(const SpirvPipeline *pipeline) {
+    return &pipeline->interface;
+}

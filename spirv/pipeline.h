@@ -1,0 +1,39 @@
+/* A pipeline's programs, and the C shaders that run them. */
+#ifndef SPIRV_PIPELINE_H
+#define SPIRV_PIPELINE_H
+
+#include "spirv/program.h"
+
+/* The last serves a fragment shader's colors, or a whole compute shader. */
+typedef enum SliceKind {
+    SLICE_POSITION,
+    SLICE_VARYINGS,
+    SLICE_COVERAGE,
+    SLICE_MAIN,
+    SLICE_COUNT
+} SliceKind;
+
+typedef struct Slice {
+    const Program *program; /* NULL if the pipeline does not have it */
+    uint32_t first_uniform;
+    /* For each of the program's outputs: an index in a vertex batch's `out`, or a fragment's
+     * Output. */
+    const uint32_t *outputs;
+} Slice;
+
+struct SpirvPipeline {
+    Pool pool;
+    SpirvInterface interface;
+    Slice slices[SLICE_COUNT];
+    uint8_t attributes[TW_MAX_ATTRIBUTES]; /* a vertex Input's place in the batch */
+    uint8_t varyings[LOCATION_COMPONENTS]; /* and a fragment Input's */
+    uint8_t input_slots[SPIRV_MAX_INPUT_ATTACHMENTS];
+};
+
+void shade_positions(const tw_vertex_batch *batch);
+void shade_varyings(const tw_vertex_batch *batch);
+void shade_coverage(const tw_fragment_batch *batch);
+void shade_fragments(const tw_fragment_batch *batch);
+void shade_workgroups(const tw_compute_batch *batch);
+
+#endif

@@ -1,0 +1,94 @@
+/* Runs SPIR-V shaders on the core.
+
+     words -> module.c -> translator.h -> graph.h -> schedule.c -> run.c
+              ids, types   inlines, and   folds and  slices, and   one kernel call
+                           turns branches shares     gives out     for each operation,
+                           into masks     values     registers     over a batch
+
+   pipeline.c joins the stages, and stages.c gives the core ordinary C shaders that run the
+   programs. */
+#ifndef SPIRV_SPIRV_H
+#define SPIRV_SPIRV_H
+
+#include "tilewright/compute.h"
+#include "tilewright/pass.h"
+
+typedef struct SpirvConstant {
+    uint32_t id, bits;
+} SpirvConstant;
+
+typedef struct SpirvSource {
+    const uint32_t *words;
+    size_t word_count;
+    const char *entry; /* default "main" */
+    const SpirvConstant *specialization;
+    uint32_t specialization_count;
+} SpirvSource;
+
+/* Where a binding's descriptors lie in the caller's own table of them. */
+typedef struct SpirvBinding {
+    uint32_t set, binding, first_slot, count;
+} SpirvBinding;
+
+enum { SPIRV_MAX_INPUT_ATTACHMENTS = 8, SPIRV_NO_SAMPLER = UINT32_MAX >> 1 };
+
+/* Either `compute`, or `vertex` with or without `fragment`. */
+typedef struct SpirvPipelineDesc {
+    SpirvSource vertex, fragment, compute;
+    const SpirvBinding *bindings;
+    uint32_t binding_count;
+    uint8_t input_slots[SPIRV_MAX_INPUT_ATTACHMENTS]; /* the pass's slot for each */
+    tw_isa isa;                                       /* that of the context */
+} SpirvPipelineDesc;
+
+/* The descriptors that make up one of a draw's tw_bindings. */
+typedef struct SpirvTexture {
+    uint32_t image_slot, sampler_slot;
+} SpirvTexture;
+
+/* What a pipeline's draws must provide. */
+typedef struct SpirvInterface {
+    /* Its shaders and what follows from them. The caller adds the fixed state. */
+    tw_pipeline pipeline;
+    tw_dispatch_desc dispatch;
+    /* A bit for each vertex location that is read, and for those that the position depends on. A
+       draw lists the first as its attributes, in order and with four floats each. */
+    uint32_t locations, position_locations;
+    const SpirvTexture *textures;
+    uint32_t texture_count;
+    uint32_t uniform_words; /* the room that SpirvDraw.uniforms needs */
+} SpirvInterface;
+
+typedef struct SpirvPipeline SpirvPipeline;
+
+/* It refuses a module that is damaged, or that uses what is not supported, and names the cause. */
+SpirvPipeline *spirv_pipeline_create(const SpirvPipelineDesc *desc, tw_error *error);
+void spirv_pipeline_destroy(SpirvPipeline *pipeline);
+const SpirvInterface *spirv_pipeline_interface(const SpirvPipeline *pipeline);
+
+/* A shader reads zeros outside it, and its stores there are dropped. `data` is aligned to 4. */
+typedef struct SpirvBuffer {
+    void *data;
+    uint32_t bytes;
+} SpirvBuffer;
+
+/* Built-in inputs that are the same for a whole draw or dispatch. */
+typedef struct SpirvDrawValues {
+    uint32_t group_count[3], view_index, base_vertex, base_instance, draw_index;
+} SpirvDrawValues;
+
+/* The `uniforms` of a tw_draw or a dispatch. */
+typedef struct SpirvDraw {
+    const SpirvPipeline *pipeline;
+    const SpirvBuffer *buffers; /* by slot */
+    uint32_t buffer_count;
+    const tw_binding *textures; /* the draw's own */
+    SpirvBuffer push_constants;
+    SpirvDrawValues values;
+    uint32_t *uniforms;
+} SpirvDraw;
+
+/* Computes what is the same for every lane. Call it once the uniform buffers hold their values. */
+void spirv_draw_prepare(const SpirvDraw *draw);
+
+#endif

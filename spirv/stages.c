@@ -1,0 +1,134 @@
+/* The shaders that the core calls. Each points a program at its batch's arrays. */
+#include "spirv/pipeline.h"
+
+void spirv_draw_prepare(const SpirvDraw *draw) {
+    for (const Slice *slice = draw->pipeline->slices; slice < draw->pipeline->slices + SLICE_COUNT;
+         slice++) {
+        if (slice->program)
+            program_find_uniforms(slice->program, draw, draw->uniforms + slice->first_uniform);
+    }
+}
+
+typedef struct Arrays {
+    const void *inputs[INPUT_COUNT];
+    void *outputs[OUTPUT_COUNT];
+    uint32_t live[TW_BATCH_LANES];
+} Arrays;
+
+static const void *first_lanes(Arrays *arrays, uint32_t count, uint32_t lanes) {
+    for (uint32_t i = 0; i < lanes; i++) arrays->live[i] = i < count ? UINT32_MAX : 0;
+    return arrays->live;
+}
+
+static Invocation invocation_for(const SpirvDraw *draw, const Slice *slice, Arrays *arrays,
+                                 uint32_t lanes, const tw_texture_unit *textures) {
+    return (Invocation){draw,           draw->uniforms + slice->first_uniform,
+                        arrays->inputs, arrays->outputs,
+                        lanes,          .textures = textures};
+}
+
+static void shade_vertices(const tw_vertex_batch *batch, SliceKind kind) {
+    const SpirvDraw *draw = batch->uniforms;
+    const Slice *slice = &draw->pipeline->slices[kind];
+    const Program *program = slice->program;
+    Arrays arrays;
+    for (uint32_t i = 0; i < program->input_count; i++) {
+        const Input input = program->inputs[i];
+        if (input == INPUT_LIVE) {
+            arrays.inputs[i] = first_lanes(&arrays, batch->count, batch->lanes);
+        } else if (input >= INPUT_VERTEX_INDEX) {
+            arrays.inputs[i] =
+                input == INPUT_VERTEX_INDEX ? batch->vertex_index : batch->instance_index;
+        } else {
+            arrays.inputs[i] = batch->attribute[draw->pipeline->attributes[input]];
+        }
+    }
+    for (uint32_t i = 0; i < program->output_count; i++)
+        arrays.outputs[i] = batch->out[slice->outputs[i]];
+    const Invocation invocation =
+        invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
+    program_run(program, &invocation);
+}
+
+void shade_positions(const tw_vertex_batch *batch) {
+    shade_vertices(batch, SLICE_POSITION);
+}
+
+void shade_varyings(const tw_vertex_batch *batch) {
+    shade_vertices(batch, SLICE_VARYINGS);
+}
+
+static const void *fragment_input(const SpirvPipeline *pipeline, const tw_fragment_batch *batch,
+                                  Input input, Arrays *arrays) {
+    if (input < INPUT_VERTEX_INDEX) return batch->varying[pipeline->varyings[input]];
+    if (input >= INPUT_ATTACHMENT)
+        return batch->stored[pipeline->input_slots[(input - INPUT_ATTACHMENT) / 4]]
+                            [(input - INPUT_ATTACHMENT) % 4];
+    switch (input) {
+    case INPUT_X:
+        return batch->x;
+    case INPUT_Y:
+        return batch->y;
+    case INPUT_Z:
+        return batch->z;
+    case INPUT_INVERSE_W:
+        return batch->inverse_w;
+    case INPUT_FACING:
+        return batch->facing;
+    case INPUT_PRIMITIVE:
+        return batch->primitive;
+    case INPUT_SAMPLE_INDEX:
+        return batch->sample_index;
+    case INPUT_COVERAGE:
+        return batch->coverage;
+    case INPUT_LIVE:
+        for (uint32_t i = 0; i < batch->lanes; i++)
+            arrays->live[i] = i < batch->count ? -(batch->live[i / 4] >> i % 4 & 1) : 0;
+        return arrays->live;
+    default:
+        return batch->varying[input - INPUT_POINT_COORDINATE];
+    }
+}
+
+static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
+    const SpirvDraw *draw = batch->uniforms;
+    const Slice *slice = &draw->pipeline->slices[kind];
+    const Program *program = slice->program;
+    Arrays arrays;
+    for (uint32_t i = 0; i < program->input_count; i++)
+        arrays.inputs[i] = fragment_input(draw->pipeline, batch, program->inputs[i], &arrays);
+    for (uint32_t i = 0; i < program->output_count; i++) {
+        const uint32_t output = slice->outputs[i];
+        arrays.outputs[i] = output == OUTPUT_SAMPLE_MASK ? (void *)batch->sample_mask
+                            : output == OUTPUT_DEPTH     ? batch->out[TW_SLOT_DEPTH][0]
+                                                         : batch->out[output / 4][output % 4];
+    }
+    const Invocation invocation =
+        invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
+    program_run(program, &invocation);
+}
+
+void shade_coverage(const tw_fragment_batch *batch) {
+    shade_quads(batch, SLICE_COVERAGE);
+}
+
+void shade_fragments(const tw_fragment_batch *batch) {
+    shade_quads(batch, SLICE_MAIN);
+}
+
+void shade_workgroups(const tw_compute_batch *batch) {
+    const SpirvDraw *draw = batch->uniforms;
+    const Slice *slice = &draw->pipeline->slices[SLICE_MAIN];
+    Arrays arrays;
+    for (uint32_t i = 0; i < slice->program->input_count; i++) {
+        const Input input = slice->program->inputs[i];
+        arrays.inputs[i] = input == INPUT_LIVE    ? first_lanes(&arrays, batch->count, batch->lanes)
+                           : input < INPUT_LOCAL  ? batch->group[input - INPUT_GROUP]
+                           : input < INPUT_GLOBAL ? batch->local[input - INPUT_LOCAL]
+                                                  : batch->global[input - INPUT_GLOBAL];
+    }
+    Invocation invocation = invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
+    invocation.shared = batch->shared;
+    invocation.shared_bytes = draw->pipeline->interface.dispatch.shared_bytes;
+    program_run(slice->program, &invocation);
+}

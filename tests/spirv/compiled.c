@@ -1,0 +1,76 @@
+#include "tests/spirv/compiled.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_WORDS = 1 << 16 };
+
+SpirvSource compile_glsl(const char *stage, Form form, const char *text) {
+    static uint32_t modules[2][MOST_WORDS];
+    const TestPath output = scratch_path("shader.spv");
+    ck_assert(!setenv("SOURCE", write_scratch("shader", text, strlen(text)).text, true) &&
+              !setenv("OUTPUT", output.text, true) && !setenv("STAGE", stage, true));
+    ck_assert_msg(!system("\"$GLSLANG\" --quiet --target-env vulkan1.1 --glsl-version 450 -S "
+                          "$STAGE -o \"$OUTPUT\" \"$SOURCE\" >&2"),
+                  "the shader does not compile");
+    ck_assert(form == FORM_PLAIN || !system("\"$SPIRV_OPT\" -O \"$OUTPUT\" -o \"$OUTPUT\""));
+    FILE *file = fopen(output.text, "rb");
+    ck_assert_ptr_nonnull(file);
+    uint32_t *words = modules[!strcmp(stage, "frag")];
+    const size_t count = fread(words, sizeof *words, MOST_WORDS, file);
+    ck_assert(!fclose(file) && count < MOST_WORDS);
+    return (SpirvSource){words, .word_count = count};
+}
+
+SpirvPipelineDesc with_layout(SpirvPipelineDesc desc) {
+    static SpirvBinding layout[BINDING_COUNT];
+    for (uint32_t i = 0; i < BINDING_COUNT; i++) layout[i] = (SpirvBinding){0, i, 2 * i, 2};
+    desc.bindings = layout;
+    desc.binding_count = BINDING_COUNT;
+    return desc;
+}
+
+void shading_begin(Shading *shading, const Rig *rig, SpirvPipelineDesc desc) {
+    tw_error error;
+    desc = with_layout(desc);
+    desc.isa = tw_context_isa(rig->context);
+    shading->pipeline = spirv_pipeline_create(&desc, &error);
+    EXPECT(shading->pipeline, "%s", error.message);
+    const SpirvInterface *interface = shading->interface =
+        spirv_pipeline_interface(shading->pipeline);
+    ck_assert(interface->texture_count <= SLOT_COUNT &&
+              interface->uniform_words <= sizeof shading->uniforms / 4);
+    for (uint32_t i = 0; i < interface->texture_count; i++) {
+        const SpirvTexture pair = interface->textures[i];
+        shading->bindings[i] = (tw_binding){shading->images[pair.image_slot],
+                                            pair.sampler_slot == SPIRV_NO_SAMPLER
+                                                ? (tw_sampler){0}
+                                                : shading->samplers[pair.sampler_slot]};
+    }
+    shading->draw = (SpirvDraw){shading->pipeline,
+                                shading->buffers,
+                                SLOT_COUNT,
+                                shading->bindings,
+                                shading->draw.push_constants,
+                                shading->draw.values,
+                                shading->uniforms};
+    spirv_draw_prepare(&shading->draw);
+}
+
+void shading_end(Shading *shading) {
+    spirv_pipeline_destroy(shading->pipeline);
+    shading->pipeline = NULL;
+}
+
+void run_compute(Shading *shading, const Rig *rig, SpirvSource source, uint32_t groups) {
+    shading->draw.values = (SpirvDrawValues){.group_count = {groups, 1, 1}};
+    shading_begin(shading, rig, (SpirvPipelineDesc){.compute = source});
+    tw_dispatch_desc dispatch = shading->interface->dispatch;
+    dispatch.group_count[0] = groups;
+    dispatch.uniforms = &shading->draw;
+    dispatch.textures = shading->bindings;
+    dispatch.texture_count = shading->interface->texture_count;
+    tw_error error;
+    EXPECT(tw_dispatch(rig->context, &dispatch, &error), "%s", error.message);
+    shading_end(shading);
+}

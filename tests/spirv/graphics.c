@@ -1,0 +1,148 @@
+/* Vertex and fragment shaders, on each backend. */
+#include <math.h>
+
+#include "tests/spirv/compiled.h"
+
+enum { SIDE = 64 };
+
+/* One triangle covers the target, and `place` runs from 0 to 1 across it. */
+static const char VERTEX[] =
+    "layout(location = 3) in vec2 corner; layout(location = 5) in vec4 tint; layout(location = 6) "
+    "in vec4 spare;\n"
+    "layout(push_constant) uniform P { mat2 turn; };\n"
+    "layout(location = 2, component = 1) out vec2 place; layout(location = 4) flat out int "
+    "number;\n"
+    "layout(location = 5) out Block { vec4 tint, spare; } passed;\n"
+    "void main() { gl_Position = vec4(turn * corner - 1, 0.25, 1); place = corner;\n"
+    "number = gl_InstanceIndex + 7; passed.tint = tint; passed.spare = spare; }";
+#define INPUTS \
+    "layout(location = 2, component = 1) in vec2 place; layout(location = 4) flat in int " \
+    "number;\n" \
+    "layout(location = 5) in Block { vec4 tint, spare; } passed; layout(location = 0) out vec4 " \
+    "color;\n"
+
+typedef struct Drawing {
+    Shading shading;
+    tw_pipeline state;
+    float pixels[SIDE][SIDE][4];
+} Drawing;
+
+static Rig *float_rig(tw_backend backend) {
+    return rig_create((RigDesc){backend, .threads = 2, .format = TW_FORMAT_RGBA32F});
+}
+
+static void draw(Drawing *drawing, Rig *rig, const char *fragment) {
+    static const float corners[3][6] = {{0, 0, 1, 2, 3, 4}, {0, 2, 1, 2, 3, 4}, {2, 0, 1, 2, 3, 4}};
+    static float turn[] = {2, 0, 0, 2};
+    const Form form = (Form)(rig->pass.backend % FORM_COUNT);
+    Shading *shading = &drawing->shading;
+    shading->draw.push_constants = (SpirvBuffer){turn, sizeof turn};
+    shading_begin(shading, rig,
+                  (SpirvPipelineDesc){compile_glsl("vert", form, VERTEX),
+                                      .fragment = compile_glsl("frag", form, fragment)});
+    const SpirvInterface *interface = shading->interface;
+    ck_assert_uint_eq(interface->position_locations, 1 << 3);
+    ck_assert_uint_eq(interface->locations & ~(1U << 5), 1 << 3);
+    const tw_vertex_attribute attributes[] = {
+        {TW_FORMAT_RG32F, .floats = 4}, {TW_FORMAT_RGBA32F, .offset = 8, .varyings_only = true}};
+    const tw_vertices vertices = {
+        .count = 3,
+        .buffers = &(tw_vertex_buffer){corners, sizeof corners, .stride = sizeof corners[0]},
+        .buffer_count = 1,
+        .attributes = attributes,
+        .attribute_count = (uint32_t)__builtin_popcount(interface->locations),
+        .first_instance = 2};
+    drawing->state = interface->pipeline;
+    rig_clear(rig);
+    rig->draws[0] =
+        (tw_draw){&drawing->state, .uniforms = &shading->draw, .textures = shading->bindings,
+                  .texture_count = interface->texture_count, .vertices = &vertices};
+    rig->pass.draw_count = 1;
+    rig_run(rig);
+    rig->pass.draw_count = 0;
+    ck_assert(tw_download(rig->context, &(tw_region){.texture = rig->target}, drawing->pixels, NULL,
+                          NULL));
+    shading_end(shading);
+}
+
+static void expect_pixel(const Drawing *drawing, int x, int y, Color wanted) {
+    const float *found = drawing->pixels[y][x];
+    EXPECT(fabsf(found[0] - wanted.r) + fabsf(found[1] - wanted.g) + fabsf(found[2] - wanted.b) +
+                   fabsf(found[3] - wanted.a) <
+               1e-3F,
+           "pixel %d, %d is %g %g %g %g", x, y, found[0], found[1], found[2], found[3]);
+}
+
+#define EACH_PIXEL \
+    for (int y = 0; y < SIDE; y++) \
+        for (int x = 0; x < SIDE; x++)
+
+START_TEST(only_the_varyings_that_are_read_pass_between_the_stages) {
+    static Drawing drawing;
+    Rig *rig = float_rig(TESTED_BACKEND);
+    draw(&drawing, rig,
+         INPUTS "void main() { color = vec4(place.x * 64, gl_FragCoord.y + gl_FragCoord.z, number "
+                "* passed.tint.z, gl_FrontFacing); }");
+    ck_assert_uint_eq(drawing.state.varying_count, 3);
+    EACH_PIXEL expect_pixel(&drawing, x, y, (Color){(float)x + 0.5F, (float)y + 0.75F, 27, 1});
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_discard_is_decided_alone_and_leaves_derivatives_whole) {
+    static Drawing drawing;
+    static const float levels[][4] = {{1, 1, 1, 1}, {5}};
+    Rig *rig = float_rig(TESTED_BACKEND);
+    drawing.shading.images[0] = rig_texture(
+        rig, (tw_texture_desc){2, 2, TW_FORMAT_R32F, .levels = {levels[0], levels[1]}, 2});
+    draw(&drawing, rig,
+         INPUTS
+         "layout(binding = 0) uniform sampler2D s;\n"
+         "void main() { if (int(place.x * 64) % 3 == 0) discard; vec2 at = place * 64;\n"
+         "color = vec4(dFdx(at.x), fwidth(at.y * 2), texture(s, at).x, texture(s, place).x); }");
+    ck_assert(!drawing.state.discards && drawing.state.alpha_varyings == 1);
+    EACH_PIXEL expect_pixel(&drawing, x, y, x % 3 ? (Color){1, 2, 5, 1} : (Color){0});
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(helpers_and_discarded_lanes_store_nothing) {
+    static Drawing drawing;
+    uint32_t counts[2] = {0};
+    Rig *rig = float_rig(TESTED_BACKEND);
+    rig->pass.area = (tw_rect){1, 1, 9, 5};
+    drawing.shading.buffers[0] = (SpirvBuffer){counts, sizeof counts};
+    draw(&drawing, rig,
+         INPUTS "layout(binding = 0) buffer B { uint before, after; }; void leave() { discard; }\n"
+                "void main() { atomicAdd(before, 1); while (gl_FragCoord.x > 3) leave(); "
+                "atomicAdd(after, 1); color = vec4(1); }");
+    ck_assert(counts[0] == 9 * 5 && counts[1] == 2 * 5);
+    for (int x = 1; x < 10; x++)
+        expect_pixel(&drawing, x, 2, x < 3 ? (Color){1, 1, 1, 1} : (Color){0});
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_shader_reads_its_attachment_and_writes_depth) {
+    static Drawing drawing;
+    Rig *rig = float_rig(TESTED_BACKEND);
+    rig->pass.colors[0].clear[1] = 3;
+    draw(&drawing, rig,
+         INPUTS "layout(input_attachment_index = 0, binding = 0) uniform subpassInput below;\n"
+                "void main() { color = subpassLoad(below).yxxx * 2; }");
+    EACH_PIXEL expect_pixel(&drawing, x, y, (Color){.r = 6});
+    const tw_texture *depth = rig->pass.depth.texture =
+        rig_texture(rig, (tw_texture_desc){SIDE, SIDE, .format = TW_FORMAT_R32F});
+    draw(&drawing, rig, "void main() { gl_FragDepth = gl_FragCoord.x / 128; }");
+    ck_assert_float_eq(texture_float(depth, 9, 3), 9.5F / 128);
+    expect_pixel(&drawing, 9, 3, (Color){.g = 3});
+    rig_destroy(rig);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    add_backend_test(tests, only_the_varyings_that_are_read_pass_between_the_stages);
+    add_backend_test(tests, a_discard_is_decided_alone_and_leaves_derivatives_whole);
+    add_backend_test(tests, helpers_and_discarded_lanes_store_nothing);
+    add_backend_test(tests, a_shader_reads_its_attachment_and_writes_depth);
+}
