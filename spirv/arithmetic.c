@@ -4,7 +4,7 @@
 /* An instruction that is one operation, perhaps with its operands swapped or its result inverted.
  */
 typedef struct Direct {
-    uint8_t operands;
+    uint32_t operands;
     Op op;
     bool swaps, inverts;
 } Direct;

@@ -22,7 +22,7 @@ static Value *table_entry(const Graph *graph, const Node *node) {
     for (uint32_t i = 0; i < node->operand_count; i++)
         hash = hash * 0x85EBCA6BU + node->operands[i];
     for (hash = (hash ^ hash >> 15) * 0x9E3779B1U >> 8;; hash++) {
-        Value *entry = &graph->table[hash % (2 * graph->capacity)];
+        Value *entry = &graph->table[hash & (2 * graph->capacity - 1)];
         const Node *other = &graph->nodes[*entry];
         if (!*entry || (other->op == node->op && other->detail == node->detail &&
                         (!node->operand_count || !memcmp(other->operands, node->operands,

@@ -99,7 +99,7 @@ typedef struct Graph {
     Job *job;
     Node *nodes;
     uint32_t count, capacity;
-    Value *table;    /* of the nodes that may be shared, with twice the capacity */
+    Value *table;    /* of the nodes that may be shared, with twice the capacity, a power of two */
     Value *operands; /* room for the next nodes' */
     uint32_t operand_room;
     Loop *loop;
@@ -108,7 +108,7 @@ typedef struct Graph {
 
 void graph_init(Graph *graph, Job *job);
 
-Value graph_add(Graph *graph, Op op, uint32_t detail, const Value *operands, uint32_t count);
+Value graph_add(Graph *graph, Op op, uint32_t detail, const Value *given, uint32_t count);
 
 /* Returns whether it is a constant, and if so its bits. */
 bool graph_constant_of(const Graph *graph, Value value, uint32_t *bits);

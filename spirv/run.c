@@ -41,8 +41,8 @@ static void execute(const Program *program, const Operand *operands, const Invoc
     }
 }
 
-/* With `scalars`, it keeps one lane of each output there, and not the invocation's arrays. */
-static void run(const Program *program, const Invocation *invocation, uint32_t *scalars) {
+/* A prologue's outputs are one lane each, and lie together in the invocation's first array. */
+static void run(const Program *program, const Invocation *invocation, bool is_prologue) {
     const size_t scalar_count = program->constant_count + program->uniform_count,
                  first_register = scalar_count + program->input_count;
     /* A small batch's registers lie close together. The extra group keeps those of a full one from
@@ -66,8 +66,8 @@ static void run(const Program *program, const Invocation *invocation, uint32_t *
     execute(program, operands, invocation);
     for (size_t i = 0; i < program->output_count; i++) {
         const Operand output = operands[program->outputs[i]];
-        if (scalars) {
-            scalars[i] = output.lanes[0];
+        if (is_prologue) {
+            ((uint32_t *)invocation->outputs[0])[i] = output.lanes[0];
         } else {
             program->kernels[OP_COPY](invocation->outputs[i], output, NULL, NULL,
                                       invocation->lanes);
@@ -76,10 +76,12 @@ static void run(const Program *program, const Invocation *invocation, uint32_t *
 }
 
 void program_run(const Program *program, const Invocation *invocation) {
-    run(program, invocation, NULL);
+    run(program, invocation, false);
 }
 
 void program_find_uniforms(const Program *program, const SpirvDraw *draw, uint32_t *uniforms) {
-    if (program->prologue)
-        run(program->prologue, &(Invocation){draw, .lanes = GROUP_LANES}, uniforms);
+    void *const results = uniforms;
+    const Invocation once = {draw, uniforms, (const void *[]){NULL}, &results,
+                             .lanes = GROUP_LANES};
+    if (program->prologue) run(program->prologue, &once, true);
 }

@@ -29,7 +29,7 @@ static tw_coordinates coordinates_of(const Call *call) {
                          .layer = arrays[TEXTURE_LAYER],
                          .reference = arrays[TEXTURE_REFERENCE],
                          .bias = arrays[TEXTURE_BIAS]};
-    for (int k = 0; k < 3; k++) {
+    for (uint32_t k = 0; k < 3; k++) {
         at.across[k] = arrays[TEXTURE_ACROSS + k];
         at.down[k] = arrays[TEXTURE_DOWN + k];
         at.offset[k] = (int32_t)lane_of(call, TEXTURE_OFFSET + k, 0);
@@ -49,7 +49,7 @@ static void store(const Call *call, tw_lanes *color) {
     int32_t x[TW_BATCH_LANES];
     for (size_t i = 0; i < lanes; i++)
         x[i] = (int32_t)(lane_of(call, TEXTURE_PLACE, i) | ~call->mask[i]);
-    for (int k = 0; k < 4; k++) {
+    for (uint32_t k = 0; k < 4; k++) {
         for (size_t i = 0; i < lanes; i++)
             color[k][i] = tw_float_from_bits(lane_of(call, TEXTURE_ACROSS + k, i));
     }

@@ -135,7 +135,7 @@ static inline Value input_of(Translator *t, uint32_t input) {
 void spend(Translator *t, uint64_t work);
 Id *id_at(const Translator *t, uint32_t id);
 const Type *type_of(const Translator *t, uint32_t id);
-const Object *object_of(Translator *t, uint32_t id);
+const Object *object_of(Translator *t, uint32_t number);
 Object *new_object(Translator *t, const Type *type); /* of zeros */
 Object *copy_object(Translator *t, const Object *object);
 
@@ -173,7 +173,7 @@ void translate_glsl(Translator *t, Object *result);
 void translate_instruction(Translator *t);
 
 /* flow.c: inlines a function, whose arguments are the instruction's words from `first_argument`. */
-void translate_call(Translator *t, uint32_t function, uint32_t first_argument, Object *result);
+void translate_call(Translator *t, uint32_t id, uint32_t first_argument, Object *result);
 
 /* variables.c. It returns false for a variable that the pipeline gives no place. */
 bool translate_variable(Translator *t, Object *result);
