@@ -148,6 +148,14 @@ static Value *carried_value(const Translator *t, const Frame *frame, const Carri
     return carried->is_cell ? &t->cells[carried->index] : &frame->arriving[carried->index];
 }
 
+static bool has_atomic_after(const Graph *graph, Value first) {
+    for (const Node *node = graph->nodes + first; node < graph->nodes + graph->count; node++) {
+        if (node->op == OP_ATOMIC || (node->op == OP_TEXTURE && node->detail >= CALL_ATOMIC))
+            return true;
+    }
+    return false;
+}
+
 static void translate_range(Translator *t, Frame *frame, uint32_t first, uint32_t end);
 
 static void translate_loop(Translator *t, Frame *frame, uint32_t header, Value mask) {
@@ -158,6 +166,10 @@ static void translate_loop(Translator *t, Frame *frame, uint32_t header, Value m
     Carried *carried = JOB_NEW(t->job, Carried, count);
     Graph *graph = &t->graph;
     mask = OP(NOT_TAKEN, mask, t->cells[CELL_DISCARDED]);
+    /* Padding and helpers get no results from atomics, and might wait for one for ever. Helpers
+     * stay in all other loops, where derivatives need them. */
+    const Value live = input_of(t, INPUT_LIVE);
+    if (t->model != SpvExecutionModelFragment) mask = OP(TAKEN, mask, live);
     graph_open_loop(graph);
     for (uint32_t i = 0; i < count; i++) {
         carried[i] = (Carried){i < cells ? i : end + i - cells, .is_cell = i < cells};
@@ -171,8 +183,9 @@ static void translate_loop(Translator *t, Frame *frame, uint32_t header, Value m
     translate_block(t, frame, header, turning);
     translate_range(t, frame, header + 1, end);
     frame->loop = outer;
-    graph_carry_on(graph, turning,
-                   OP(NOT_TAKEN, frame->arriving[header], t->cells[CELL_DISCARDED]));
+    Value staying = OP(NOT_TAKEN, frame->arriving[header], t->cells[CELL_DISCARDED]);
+    if (has_atomic_after(graph, turning)) staying = OP(TAKEN, staying, live);
+    graph_carry_on(graph, turning, staying);
     frame->arriving[header] = VALUE_FALSE;
     for (uint32_t i = 0; i < count; i++)
         graph_carry_on(graph, carried[i].carry, *carried_value(t, frame, &carried[i]));

@@ -44,6 +44,16 @@ static void grow(Graph *graph) {
     }
 }
 
+/* Arithmetic and interpolation make such NaNs. What a loop will carry is not known yet. */
+static bool nan_may_vary(const Graph *graph, const Node *node) {
+    const Op op = node->op;
+    bool varies = op < OP_COPY || op == OP_INPUT || op == OP_DERIVATIVE || op == OP_CARRY;
+    const bool passes_on = op == OP_COPY || op == OP_SELECT || op == OP_AFTER_LOOP;
+    for (uint32_t i = 0; passes_on && i < node->operand_count; i++)
+        varies |= graph->nodes[node->operands[i]].nan_varies;
+    return varies;
+}
+
 static Value append(Graph *graph, Node node) {
     if (graph->count == graph->capacity) grow(graph);
     Value *entry = may_be_shared(&node) ? table_entry(graph, &node) : NULL;
@@ -60,6 +70,7 @@ static Value append(Graph *graph, Node node) {
         graph->operands[i] = node.operands[i];
         node.uniform &= graph->nodes[node.operands[i]].uniform;
     }
+    node.nan_varies = nan_may_vary(graph, &node);
     node.operands = graph->operands;
     node.loop = node.uniform ? NULL : graph->loop;
     graph->operands += node.operand_count;
@@ -86,6 +97,9 @@ static bool fold(Graph *graph, Op op, const Value *operands, uint32_t count, Val
     }
     spirv_kernels_portable[op](groups[3], (Operand){groups[0], 0}, &(Operand){groups[1], 0},
                                &(Operand){groups[2], 0}, GROUP_LANES);
+    if (op < OP_COPY)
+        spirv_kernels_portable[OP_ONE_NAN](groups[3], (Operand){groups[3], 0}, NULL, NULL,
+                                           GROUP_LANES);
     *result = constant(graph, groups[3][0]);
     return true;
 }
@@ -115,12 +129,8 @@ static bool is_identity(const Graph *graph, Op op, const Value *operands, Value 
         return b_is_constant && bits == 1;
     case OP_FMUL:
         return b_is_constant && bits == tw_bits_of(1);
-    case OP_ONE_NAN: {
-        /* Only arithmetic makes a NaN whose bits vary, and only these pass one on. */
-        const Op from = graph->nodes[a].op;
-        return from > OP_SELECT && from != OP_CONSTANT && from != OP_INPUT &&
-               from != OP_DERIVATIVE && from < OP_TEXTURE;
-    }
+    case OP_ONE_NAN:
+        return !graph->nodes[a].nan_varies;
     default:
         return false;
     }
@@ -132,7 +142,7 @@ Value graph_add(Graph *graph, Op op, uint32_t detail, const Value *given, uint32
     const Node *nodes = graph->nodes;
     if (op == OP_CONSTANT) return constant(graph, detail);
     if (op < OP_KERNEL_COUNT &&
-        (fold(graph, op, operands, count, &result) || is_identity(graph, op, operands, &result)))
+        (is_identity(graph, op, operands, &result) || fold(graph, op, operands, count, &result)))
         return result;
     if (op == OP_DERIVATIVE && nodes[operands[0]].uniform) return VALUE_FALSE;
     if (op == OP_BROADCAST && !nodes[operands[0]].uniform) return operands[0];

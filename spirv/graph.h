@@ -88,6 +88,7 @@ typedef struct Node {
     Value *operands;
     struct Loop *loop; /* the innermost that it lies in, or NULL */
     bool uniform;
+    bool nan_varies; /* it may hold a NaN whose bits depend on the CPU */
 } Node;
 
 typedef struct Loop {

@@ -16,6 +16,8 @@ typedef void Visit(Translator *t, const Cursor *at);
 static void apply_decorations(Translator *t, Cursor *at, uint32_t id, uint32_t member) {
     for (const Decoration *each = t->module.decorations[id]; each; each = each->next) {
         if (each->member != member) continue;
+        if (each->kind == SpvDecorationIndex && each->value)
+            REFUSE("a second source for blending is");
         if (each->kind == SpvDecorationLocation) at->location = each->value;
         if (each->kind == SpvDecorationComponent) at->component = each->value;
         if (each->kind == SpvDecorationBuiltIn) {

@@ -42,6 +42,7 @@ const Object *object_of(Translator *t, uint32_t number) {
                 binding->value);
     REQUIRE_THAT(id->object, "an operand has no value here");
     if (!id->loop_end || t->block < id->loop_end) return id->object;
+    if (id->object->place.space == SPACE_TEXEL) REFUSE("a texel pointer that outlasts its loop is");
     Object *kept = copy_object(t, id->object);
     for (uint32_t i = 0; i < kept->type->scalars; i++) {
         if (!t->graph.nodes[kept->values[i]].uniform) kept->values[i] = read_cell(t, id->cell + i);

@@ -41,9 +41,23 @@ static void add_output(Outputs *outputs, uint32_t place, Value value) {
     outputs->places[outputs->count++] = place;
 }
 
+static bool reads_changing_memory(const Graph *graph, const Outputs *outputs) {
+    const bool *needed = graph_find_needed(graph, outputs->values, outputs->count, false);
+    for (Value value = 0; value < graph->count; value++) {
+        const Node *node = &graph->nodes[value];
+        if (needed[value] && (node->op == OP_LOAD || node_has_effect(node) ||
+                              (node->op == OP_TEXTURE && node->detail == CALL_FETCH)))
+            return true;
+    }
+    return false;
+}
+
 static const Program *add_slice(Linker *linker, SliceKind kind, const Graph *graph,
                                 const Outputs *outputs) {
-    const bool effects = kind == SLICE_POSITION || kind == SLICE_MAIN;
+    /* Vulkan lets a vertex run twice, but only whole. So varyings that could see the shader's own
+     * stores repeat them. */
+    const bool effects =
+        kind == SLICE_VARYINGS ? reads_changing_memory(graph, outputs) : kind != SLICE_COVERAGE;
     const Program *program = program_schedule(graph, outputs->values, outputs->count, effects,
                                               kernels_for(linker->desc->isa));
     uint32_t *places = JOB_KEEP(&linker->job, uint32_t, outputs->count),

@@ -123,6 +123,20 @@ START_TEST(helpers_and_discarded_lanes_store_nothing) {
 }
 END_TEST
 
+START_TEST(helpers_do_not_wait_for_an_atomic) {
+    static Drawing drawing;
+    uint32_t next = 0;
+    Rig *rig = float_rig(TESTED_BACKEND);
+    rig->pass.area = (tw_rect){1, 1, 3, 3};
+    drawing.shading.buffers[0] = (SpirvBuffer){&next, sizeof next};
+    draw(&drawing, rig,
+         "layout(binding = 0) buffer B { uint next; };\n"
+         "void main() { while (atomicAdd(next, 1) < 50) {} }");
+    ck_assert_uint_eq(next, 50 + 3 * 3);
+    rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(a_shader_reads_its_attachment_and_writes_depth) {
     static Drawing drawing;
     Rig *rig = float_rig(TESTED_BACKEND);
@@ -144,5 +158,6 @@ void add_tests(TCase *tests) {
     add_backend_test(tests, only_the_varyings_that_are_read_pass_between_the_stages);
     add_backend_test(tests, a_discard_is_decided_alone_and_leaves_derivatives_whole);
     add_backend_test(tests, helpers_and_discarded_lanes_store_nothing);
+    add_backend_test(tests, helpers_do_not_wait_for_an_atomic);
     add_backend_test(tests, a_shader_reads_its_attachment_and_writes_depth);
 }

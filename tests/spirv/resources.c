@@ -61,6 +61,21 @@ START_TEST(workgroups_share_memory_and_count_atomically) {
 }
 END_TEST
 
+START_TEST(padding_lanes_do_not_wait_for_an_atomic) {
+    uint32_t words[3] = {0, UINT32_MAX, 0};
+    Rig *rig = rig_create((RigDesc){0});
+    run_compute(&(Shading){.buffers = {{words, sizeof words}}}, rig,
+                compile_glsl("comp", (Form)_i,
+                             "layout(binding = 0) buffer B { uint next, bits; float kept; };\n"
+                             "void main() { while (atomicAdd(next, 1) < 5) {} float f = 0;\n"
+                             "if (next > 0) f = uintBitsToFloat(bits); kept = f; }"),
+                3);
+    ck_assert_uint_eq(words[0], 5 + 3);
+    ck_assert_uint_eq(words[2], UINT32_MAX); /* a NaN that is only moved keeps its bits */
+    rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(images_are_sampled_fetched_measured_and_written) {
     static const float fine[] = {1, 2, 3, 4, 5, 6, 7, 8}, coarse[] = {20, 40}, other[] = {0.5F};
     Rig *rig = rig_create((RigDesc){0});
@@ -166,6 +181,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, buffers_follow_their_layout_and_end_at_their_size, 0, FORM_COUNT);
     tcase_add_loop_test(tests, workgroups_share_memory_and_count_atomically, 0, FORM_COUNT);
+    tcase_add_loop_test(tests, padding_lanes_do_not_wait_for_an_atomic, 0, FORM_COUNT);
     tcase_add_loop_test(tests, images_are_sampled_fetched_measured_and_written, 0, FORM_COUNT);
     tcase_add_test(tests, a_refusal_names_its_cause);
     tcase_add_loop_test(tests, a_damaged_module_is_translated_or_refused, 0, FORM_COUNT);
