@@ -1,6 +1,6 @@
 #include "device/attachments.h"
 
-#include "base/require.h"
+#include "device/validate.h"
 
 enum { MAX_LOCAL_WORDS = 4 };
 
@@ -30,14 +30,10 @@ static bool attach(Attached *attached, tw_subresource given, tw_load load, tw_st
     return true;
 }
 
-static bool is_pixel_format(tw_format format) {
-    return UP_TO(format, TW_FORMAT_COUNT - 1) && format_bytes(format) != 12;
-}
-
 static bool attach_color(Attached *attached, const tw_color_attachment *color, tw_error *error) {
     const tw_texture *resolved = color->resolved.texture;
-    REQUIRE(is_pixel_format(color->format) && UP_TO(color->resolve, TW_RESOLVE_FIRST_SAMPLE),
-            "there is no such format or resolve mode");
+    if (color->format && !validate_texel_format(color->format, error)) return false;
+    REQUIRE(UP_TO(color->resolve, TW_RESOLVE_FIRST_SAMPLE), "there is no such resolve mode");
     REQUIRE(!color->format || color->format == color_format(color),
             "an attachment's format must be its texture's");
     REQUIRE(!resolved || (resolved->samples == 1 && resolved->format == color_format(color) &&
@@ -108,7 +104,7 @@ bool validate_attachments(tw_pass_desc *desc, Attached *attached, tw_error *erro
         return false;
     uint32_t local_words = 0;
     for (int i = 0; i < TW_MAX_LOCALS; i++) {
-        REQUIRE(is_pixel_format(desc->locals[i]), "there is no such format");
+        if (desc->locals[i] && !validate_texel_format(desc->locals[i], error)) return false;
         REQUIRE(format_bytes(desc->locals[i]) % 4 == 0,
                 "a pixel-local variable has 4, 8 or 16 bytes");
         local_words += format_words(desc->locals[i]);

@@ -13,13 +13,16 @@ tw_format_info tw_format_describe(tw_format format) {
                             format_is_integer(format)};
 }
 
-static bool can_generate_mipmaps(tw_format format, tw_compression compression, tw_shape shape) {
-    return format_is_8_bit(format) && !compression.codec && shape <= TW_SHAPE_CUBE;
+static bool validate_mipmap_source(tw_format format, tw_compression compression, tw_shape shape,
+                                   uint32_t given_levels, tw_error *error) {
+    REQUIRE(given_levels <= 1 && format_is_8_bit(format) && !compression.codec &&
+                shape <= TW_SHAPE_CUBE,
+            "mipmaps are generated from one uncompressed 8-bit level, RGBA or BGRA, and not in 3D");
+    return true;
 }
 
 static bool validate_format(tw_format format, tw_compression compression, tw_error *error) {
-    REQUIRE(tw_format_describe(format).bytes, "there is no such format");
-    REQUIRE(format_bytes(format) != 12, "a format of 12 bytes is for vertex attributes only");
+    if (!validate_texel_format(format, error)) return false;
     if (!compression.codec) return true;
     REQUIRE(codec_block_bytes(compression),
             "the codec has no such block size: all but ASTC need 4x4");
@@ -71,10 +74,9 @@ static bool validate_texture(tw_texture_desc *desc, size_t *bytes, tw_error *err
         REQUIRE(!desc->levels[level] == !desc->levels[0], "level %u has no data, though others do",
                 desc->levels[0] ? level : 0);
     }
-    REQUIRE(!desc->generate_mipmaps ||
-                (desc->level_count <= 1 &&
-                 can_generate_mipmaps(desc->format, desc->compression, desc->shape)),
-            "mipmaps are generated from one uncompressed 8-bit level, RGBA or BGRA, and not in 3D");
+    if (desc->generate_mipmaps && !validate_mipmap_source(desc->format, desc->compression,
+                                                          desc->shape, desc->level_count, error))
+        return false;
     REQUIRE(!desc->compression.codec || desc->level_count,
             "a compressed texture needs its blocks, or at least a level count");
     tw_texture layout;
@@ -87,6 +89,17 @@ size_t tw_texture_bytes(const tw_texture_desc *desc, tw_error *error) {
     tw_texture_desc complete = desc ? *desc : (tw_texture_desc){0};
     size_t bytes;
     return validate_texture(&complete, &bytes, error) ? bytes : 0;
+}
+
+tw_placement tw_texture_placement(const tw_texture_desc *desc, uint32_t level, uint32_t layer) {
+    tw_texture_desc complete = desc ? *desc : (tw_texture_desc){0};
+    size_t bytes;
+    if (!validate_texture(&complete, &bytes, NULL)) return (tw_placement){0};
+    tw_texture layout;
+    texture_lay_out(&layout, &complete);
+    return layer < tw_texture_extent(&layout, level).layers
+               ? texture_placement(&layout, level, layer)
+               : (tw_placement){0};
 }
 
 static bool validate_memory(const tw_texture_desc *desc, tw_error *error) {
@@ -209,8 +222,8 @@ bool tw_texture_write(tw_texture *texture, uint32_t x, uint32_t y, const tw_pixe
 
 bool tw_texture_generate_mipmaps(tw_texture *texture, tw_error *error) {
     REQUIRE(texture, "the texture is missing");
-    REQUIRE(can_generate_mipmaps(texture->format, texture->compression, texture->shape),
-            "mipmaps are generated from one uncompressed 8-bit level, RGBA or BGRA, and not in 3D");
+    if (!validate_mipmap_source(texture->format, texture->compression, texture->shape, 1, error))
+        return false;
     fenv_t callers = float_mode_reset();
     texture_generate_mipmaps(texture);
     fesetenv(&callers);

@@ -17,6 +17,12 @@ bool validate_context(const tw_context_desc *desc, tw_error *error) {
                    tw_isa_describe(desc->isa).name);
 }
 
+bool validate_texel_format(tw_format format, tw_error *error) {
+    REQUIRE(tw_format_describe(format).bytes, "there is no such format");
+    REQUIRE(format_bytes(format) != 12, "a format of 12 bytes is for vertex attributes only");
+    return true;
+}
+
 static bool stencil_is_valid(const tw_stencil_face *face) {
     return UP_TO(face->compare, TW_COMPARE_NEVER) &&
            UP_TO(face->on_fail | face->on_depth_fail | face->on_pass, TW_STENCIL_DECREMENT_WRAP);
@@ -114,6 +120,9 @@ static bool validate_fragment_state(const tw_pipeline *pipeline, uint32_t slots,
                 stencil_is_valid(&pipeline->stencil_front) &&
                 stencil_is_valid(&pipeline->stencil_back),
             "there is no such cull, compare, blend, alpha or stencil mode");
+    REQUIRE(UP_TO(pipeline->polygon_mode, TW_POLYGON_POINT) &&
+                UP_TO(pipeline->line_mode, TW_LINE_BRESENHAM),
+            "there is no such polygon or line mode");
     REQUIRE(pipeline->stroke_width >= 0 && pipeline->stroke_width <= MAX_STROKE_WIDTH,
             "the stroke width is at most %d", MAX_STROKE_WIDTH);
     REQUIRE(!pipeline->alpha_mode || pipeline->shader.alpha, "an alpha mode needs an alpha shader");

@@ -8,6 +8,7 @@
 
 TW_MUST_CHECK bool validate_context(const tw_context_desc *desc, tw_error *error);
 
+TW_MUST_CHECK bool validate_texel_format(tw_format format, tw_error *error);
 TW_MUST_CHECK bool validate_sampler(const tw_sampler *sampler, tw_error *error);
 TW_MUST_CHECK bool validate_bindings(const tw_binding *bindings, uint32_t count, tw_error *error);
 

@@ -16,18 +16,24 @@ static uint32_t row_elements(const tw_texture *texture, uint32_t level) {
     return has_border(texture) ? ROW_STRIDE(columns) : columns;
 }
 
+tw_placement texture_placement(const tw_texture *texture, uint32_t level, uint32_t layer) {
+    const size_t bytes = texture->element_bytes,
+                 layer_bytes = (size_t)texture->sample_stride[level] * texture->samples * bytes;
+    return (tw_placement){(size_t)texture->level_start[level] * bytes + layer * layer_bytes,
+                          row_elements(texture, level) * bytes, layer_bytes};
+}
+
 Subresource texture_subresource(const tw_texture *texture, uint32_t level, uint32_t layer) {
-    const ptrdiff_t bytes = texture->element_bytes, stride = texture->sample_stride[level];
+    const tw_placement placement = texture_placement(texture, level, layer);
     return (Subresource){
         .texture = texture,
         .level = texture->first_level + level,
         .layer = texture->first_layer + layer,
         .width = divide_up(level_size(texture->width, level), element_width(texture)),
         .height = divide_up(level_size(texture->height, level), element_height(texture)),
-        .first = texture->storage +
-                 (texture->level_start[level] + stride * layer * texture->samples) * bytes,
-        .row_bytes = row_elements(texture, level) * bytes,
-        .sample_bytes = stride * bytes,
+        .first = texture->storage + placement.offset,
+        .row_bytes = (ptrdiff_t)placement.row_bytes,
+        .sample_bytes = (ptrdiff_t)texture->sample_stride[level] * texture->element_bytes,
     };
 }
 

@@ -81,6 +81,9 @@ typedef struct Subresource {
     ptrdiff_t row_bytes, sample_bytes;
 } Subresource;
 
+/* It needs no storage. */
+tw_placement texture_placement(const tw_texture *texture, uint32_t level, uint32_t layer);
+
 Subresource texture_subresource(const tw_texture *texture, uint32_t level, uint32_t layer);
 
 /* Where there is a border, rows -1 and `height` exist, and so do texels -1 and `width` of a row. */

@@ -14,6 +14,17 @@
 /* A front face is counter-clockwise in the picture, unless the pipeline says otherwise. */
 typedef enum tw_cull { TW_CULL_NONE, TW_CULL_BACK, TW_CULL_FRONT } tw_cull;
 
+/* Whether a triangle is filled, or drawn as lines along its edges or as points at its corners.
+   Those have the triangle's facing, its flat varyings and its depth bias. */
+typedef enum tw_polygon_mode { TW_POLYGON_FILL, TW_POLYGON_LINE, TW_POLYGON_POINT } tw_polygon_mode;
+
+typedef enum tw_line_mode {
+    TW_LINE_DEFAULT,   /* a parallelogram, widened along the line's minor axis */
+    TW_LINE_RECTANGLE, /* widened at right angles to the line */
+    /* Whole pixels by the diamond-exit rule, in columns or rows of the width rounded. */
+    TW_LINE_BRESENHAM,
+} tw_line_mode;
+
 typedef enum tw_stencil_op {
     TW_STENCIL_KEEP,
     TW_STENCIL_ZERO,
@@ -102,6 +113,9 @@ typedef struct tw_pipeline {
 
     /* The position shader stores to memory. It may run more than once for a vertex. */
     bool position_has_side_effects;
+
+    tw_polygon_mode polygon_mode;
+    tw_line_mode line_mode;
 } tw_pipeline;
 
 typedef struct tw_rect {

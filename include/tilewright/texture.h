@@ -100,6 +100,16 @@ TW_API void tw_texture_destroy(tw_texture *texture);
 /* The memory that such a texture lies in, which is at most 8 GiB; 0 if there can be none. */
 TW_API size_t tw_texture_bytes(const tw_texture_desc *desc, tw_error *error);
 
+/* In bytes: from the memory's start to a first texel or block, and from one row and one layer to
+   the next. */
+typedef struct tw_placement {
+    size_t offset, row_bytes, layer_bytes;
+} tw_placement;
+
+/* Where a level and layer would lie in such a texture's memory; zeros if there is none. */
+TW_API tw_placement tw_texture_placement(const tw_texture_desc *desc, uint32_t level,
+                                         uint32_t layer);
+
 typedef enum tw_swizzle {
     TW_SWIZZLE_SAME,
     TW_SWIZZLE_ZERO,
