@@ -1,6 +1,6 @@
 /* The API's side of meshes: their rules. raster/ lays them out. */
+#include "base/integers.h"
 #include "device/validate.h"
-#include "raster/integers.h"
 #include "raster/mesh.h"
 
 static bool validate_mesh(const tw_mesh_desc *desc, tw_error *error) {

@@ -2,7 +2,7 @@
 #ifndef RASTER_ALLOCATE_H
 #define RASTER_ALLOCATE_H
 
-#include "raster/integers.h"
+#include "base/integers.h"
 #include "tilewright/error.h"
 
 enum { CACHE_LINE = 64 };

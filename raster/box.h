@@ -2,7 +2,7 @@
 #ifndef RASTER_BOX_H
 #define RASTER_BOX_H
 
-#include "raster/integers.h"
+#include "base/integers.h"
 
 enum {
     BLOCK_SIZE = 4, /* the unit of coverage and of pixel storage: four quads */

@@ -4,7 +4,7 @@
 #ifndef RASTER_FORMAT_H
 #define RASTER_FORMAT_H
 
-#include "raster/integers.h"
+#include "base/integers.h"
 #include "tilewright/format.h"
 
 typedef enum Numeric {

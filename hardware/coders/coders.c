@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "hardware/coders/patch.h"
-#include "raster/integers.h"
 
 enum {
     SECTOR = 32,   /* the least that a desktop GPU's memory moves */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "hardware/cores/lower.h"
-#include "raster/integers.h"
 
 enum { MAX_SCHEDULERS = 8, MAX_SLOTS = 64, DEFAULT_ROUNDS = 4 };
 enum { WAIT_SCOREBOARD, WAIT_COMBINED, WAIT_STORES_APART, WAIT_SPLIT };

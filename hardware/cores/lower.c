@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "raster/integers.h"
+#include "base/integers.h"
 
 enum { DYNAMIC_BLOCKS = 8, MATRIX_SIDE = 16, MOST_STEPS_AN_INSTRUCTION = CORE_MAX_SOURCES + 2 };
 

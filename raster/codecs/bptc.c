@@ -1,6 +1,6 @@
 #include "raster/codecs/bptc.h"
 
-#include "raster/integers.h"
+#include "base/integers.h"
 
 enum { PARTITIONS = 64 };
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "raster/codecs/texels.h"
-#include "raster/integers.h"
 
 typedef struct Rgb {
     int red, green, blue;

@@ -3,9 +3,9 @@
    the endpoints chooses between two kinds of palette. */
 #include "raster/codecs/s3tc.h"
 
+#include "base/integers.h"
 #include "raster/codecs/bits.h"
 #include "raster/codecs/texels.h"
-#include "raster/integers.h"
 
 /* Colors mix in halves or thirds, and single channels in fifths or sevenths. With a common
    denominator, every division is by a constant. */

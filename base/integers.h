@@ -1,6 +1,6 @@
 /* Small helpers for whole numbers and their bits. */
-#ifndef RASTER_INTEGERS_H
-#define RASTER_INTEGERS_H
+#ifndef BASE_INTEGERS_H
+#define BASE_INTEGERS_H
 
 #include <stdbool.h>
 #include <stddef.h>
