@@ -11,8 +11,8 @@ static bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
         desc->group_size[axis] = max_uint(desc->group_size[axis], 1);
         desc->group_count[axis] = max_uint(desc->group_count[axis], 1);
         invocations *= desc->group_size[axis];
-        REQUIRE(invocations <= TW_BATCH_LANES, "a workgroup has at most %d invocations",
-                TW_BATCH_LANES);
+        REQUIRE(invocations <= TW_MAX_GROUP_INVOCATIONS, "a workgroup has at most %d invocations",
+                TW_MAX_GROUP_INVOCATIONS);
         REQUIRE((uint64_t)desc->first_group[axis] + desc->group_count[axis] <= TW_MAX_GROUPS,
                 "a dispatch has at most %d workgroups each way", TW_MAX_GROUPS);
     }

@@ -129,10 +129,6 @@ static Value width(Translator *t, Value a, uint32_t fine) {
               OP(FABS, derivative(t, a, fine | DERIVATIVE_DOWN)));
 }
 
-static bool holds_floats(const Type *type) {
-    return (type->element ? type->element : type)->kind == SpvOpTypeFloat;
-}
-
 static Value apply(Translator *t, SpvOp op, Components in) {
     const Value a = in.a, b = in.b;
     if (op <= SpvOpBitCount && DIRECT[op].operands) return apply_direct(t, DIRECT[op], in);

@@ -168,7 +168,7 @@ static void translate_loop(Translator *t, Frame *frame, uint32_t header, Value m
     mask = OP(NOT_TAKEN, mask, t->cells[CELL_DISCARDED]);
     /* Padding and helpers get no results from atomics, and might wait for one for ever. Helpers
      * stay in all other loops, where derivatives need them. */
-    const Value live = input_of(t, INPUT_LIVE);
+    const Value live = live_lanes(t);
     if (t->model != SpvExecutionModelFragment) mask = OP(TAKEN, mask, live);
     graph_open_loop(graph);
     for (uint32_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@ typedef struct Request {
     const Object *image;
     SpvDim dim;
     uint32_t axes; /* coordinates, not counting an array's layer */
-    bool arrayed;
+    bool arrayed, multisampled;
     Value operands[TEXTURE_OPERANDS];
 } Request;
 
@@ -15,11 +15,14 @@ static Request request_for(Translator *t, const Object *image) {
     REQUIRE_THAT(type->kind == SpvOpTypeImage && image->place.space == SPACE_HANDLE,
                  "it needs an image");
     const SpvDim dim = type->words[3];
-    return (Request){image, dim,
+    return (Request){image,
+                     dim,
                      dim == SpvDim1D || dim == SpvDimBuffer ? 1
                      : dim == SpvDim3D || dim == SpvDimCube ? 3
                                                             : 2,
-                     type->words[5], .operands = {t->mask}};
+                     type->words[5],
+                     type->words[6],
+                     .operands = {t->mask}};
 }
 
 /* Even a zero becomes an array, as the value 0 would mean that the operand is absent. */
@@ -150,13 +153,38 @@ static void write_texel(Translator *t) {
     call(t, &request, CALL_STORE, results);
 }
 
-static void read_attachment(Translator *t, const Request *request, Value results[4]) {
-    const uint32_t index =
-        request->image->place.attachment + constant_of(t, request->image->values[PLACE_RESOURCE]);
-    REQUIRE_THAT(t->model == SpvExecutionModelFragment && index < SPIRV_MAX_INPUT_ATTACHMENTS,
-                 "there is no such input attachment");
-    if (length_of(t->words) > 6) REFUSE("choosing an input attachment's sample is");
-    for (uint32_t k = 0; k < 4; k++) results[k] = input_of(t, INPUT_ATTACHMENT + 4 * index + k);
+/* A variable index selects among all the attachments that it could name. */
+static void read_own_sample(Translator *t, const Request *request, Value results[4]) {
+    Object *image = copy_object(t, request->image);
+    const Value chosen = image->values[PLACE_RESOURCE];
+    for (uint32_t i = 0; i < image->place.resource.count; i++) {
+        const Value matches = OP(EQUAL, chosen, BITS(i));
+        const uint32_t index = image->place.attachment + i;
+        if (matches == VALUE_FALSE) continue;
+        REQUIRE_THAT(index < SPIRV_MAX_INPUT_ATTACHMENTS, "there is no such input attachment");
+        image->values[PLACE_RESOURCE] = BITS(i);
+        t->facts.input_textures[index] = constant_of(t, binding_of(t, image, false));
+        t->facts.multisampled_inputs |= (uint32_t)request->multisampled << index;
+        for (uint32_t k = 0; k < 4; k++)
+            results[k] =
+                OP(SELECT, matches, input_of(t, INPUT_ATTACHMENT + 4 * index + k), results[k]);
+    }
+}
+
+static void read_attachment(Translator *t, Request *request, Value results[4]) {
+    REQUIRE_THAT(t->model == SpvExecutionModelFragment, "only a fragment shader has attachments");
+    Value offsets[3];
+    read_options(t, request, 5, offsets);
+    const Node *sample = &t->graph.nodes[request->operands[TEXTURE_SAMPLE]];
+    if (!request->multisampled ||
+        (sample->op == OP_INPUT && sample->detail == INPUT_SAMPLE_INDEX)) {
+        read_own_sample(t, request, results);
+        return;
+    }
+    for (uint32_t k = 0; k < 2; k++)
+        give(t, request, TEXTURE_PLACE + k, OP(TO_SIGNED, input_of(t, INPUT_X + k)));
+    give(t, request, TEXTURE_LAYER, draw_value(t, offsetof(SpirvDrawValues, view_index)));
+    call(t, request, CALL_FETCH, results);
 }
 
 static void find_size(Translator *t, SpvOp op, Request *request, Value results[4]) {
@@ -178,7 +206,7 @@ static void combine(Translator *t, Object *result) {
 
 static void read_image(Translator *t, SpvOp op, Object *result) {
     Request request = request_for(t, operand(t, 3));
-    Value results[4];
+    Value results[4] = {0};
     if (request.dim == SpvDimSubpassData) {
         read_attachment(t, &request, results);
     } else if (op == SpvOpImageFetch || op == SpvOpImageRead) {

@@ -8,7 +8,7 @@ typedef struct Cursor {
     uint32_t cell, location, component;
     const Decoration *built_in;
     uint32_t built_in_start; /* the built-in's first cell */
-    bool flat, linear, centroid;
+    bool flat, linear, centroid, is_float;
 } Cursor;
 
 typedef void Visit(Translator *t, const Cursor *at);
@@ -37,6 +37,7 @@ static void walk(Translator *t, const Type *type, Cursor *at, Visit *visit) {
     spend(t, 1);
     if (type->kind == SpvOpTypeVector || !type->length) {
         Cursor each = *at;
+        each.is_float = holds_floats(type);
         for (; each.cell < at->cell + type->scalars; each.cell++, each.component++) {
             JOB_REQUIRE(t->job,
                         each.built_in ||
@@ -71,8 +72,18 @@ static void walk_variables(Translator *t, SpvStorageClass storage, Visit *visit)
     }
 }
 
-static Value draw_value(Translator *t, size_t offset) {
+Value draw_value(Translator *t, size_t offset) {
     return OP(LOAD_UNIFORM, VALUE_TRUE, BITS(SLOT_DRAW_VALUES), BITS((uint32_t)offset));
+}
+
+static Value covered_samples(Translator *t) {
+    return OP(AND, input_of(t, INPUT_COVERAGE), BITS(kept_samples(t->desc)));
+}
+
+Value live_lanes(Translator *t) {
+    const Value live = input_of(t, INPUT_LIVE);
+    if (t->model != SpvExecutionModelFragment || kept_samples(t->desc) == UINT32_MAX) return live;
+    return OP(AND, live, OP(ULESS, BITS(0), covered_samples(t)));
 }
 
 static _Noreturn void refuse_built_in(const Translator *t, uint32_t built_in) {
@@ -115,9 +126,9 @@ static Value fragment_input(Translator *t, SpvBuiltIn built_in, uint32_t k) {
     case SpvBuiltInSampleId:
         return input_of(t, INPUT_SAMPLE_INDEX);
     case SpvBuiltInSampleMask:
-        return k ? BITS(0) : input_of(t, INPUT_COVERAGE);
+        return k ? BITS(0) : covered_samples(t);
     case SpvBuiltInHelperInvocation:
-        return inverse_of(t, input_of(t, INPUT_LIVE));
+        return inverse_of(t, live_lanes(t));
     default:
         refuse_built_in(t, built_in);
     }
@@ -215,11 +226,33 @@ static void write_output(Translator *t, const Cursor *at) {
                 "there is no color attachment %u", at->location);
     t->graph.outputs[4 * at->location + at->component] = value;
     t->facts.written_locations |= 1U << at->location;
+    t->facts.float_locations |= (uint32_t)at->is_float << at->location;
+}
+
+/* An alpha keeps its share of the samples, to the nearest one, from the first on. */
+static Value samples_for_alpha(Translator *t, Value alpha) {
+    const float samples = t->desc->samples ? (float)t->desc->samples : 1;
+    const Value share = OP(FMIN, OP(FMAX, alpha, REAL(0)), REAL(1)),
+                count = OP(TO_SIGNED, OP(FMA, share, REAL(samples), REAL(0.5F)));
+    return OP(SUB, OP(SHIFT_LEFT, BITS(1), count), BITS(1));
+}
+
+static void apply_fragment_state(Translator *t) {
+    const SpirvPipelineDesc *desc = t->desc;
+    Value *outputs = t->graph.outputs, *samples = &outputs[OUTPUT_SAMPLE_MASK];
+    *samples = OP(AND, *samples, inverse_of(t, t->cells[CELL_DISCARDED]));
+    *samples = OP(AND, *samples, BITS(kept_samples(desc)));
+    if (desc->alpha_to_coverage && t->facts.float_locations & 1)
+        *samples = OP(AND, *samples, samples_for_alpha(t, outputs[3]));
+    t->facts.written_locations &= ~desc->unused_locations;
+    for (uint32_t location = 0; location < TW_MAX_COLORS; location++) {
+        if (desc->alpha_to_one && t->facts.float_locations >> location & 1)
+            outputs[4 * location + 3] = REAL(1);
+    }
 }
 
 void interface_write(Translator *t) {
-    Value *samples = &t->graph.outputs[OUTPUT_SAMPLE_MASK];
-    *samples = VALUE_TRUE;
+    t->graph.outputs[OUTPUT_SAMPLE_MASK] = VALUE_TRUE;
     walk_variables(t, SpvStorageClassOutput, write_output);
-    *samples = OP(AND, *samples, inverse_of(t, t->cells[CELL_DISCARDED]));
+    if (t->model == SpvExecutionModelFragment) apply_fragment_state(t);
 }

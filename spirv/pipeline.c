@@ -90,14 +90,12 @@ static bool fragments_read(const SpirvPipeline *pipeline, uint32_t first, uint32
 
 /* Where a discard can be decided alone, the backends keep their early tests and deferred shading.
  */
-static void slice_fragment(Linker *linker, const Translator *stage) {
-    const Graph *graph = &stage->graph;
-    const StageFacts *facts = &stage->facts;
+static void slice_fragment(Linker *linker, const Graph *graph, const StageFacts *facts) {
     tw_pipeline *state = &linker->pipeline->interface.pipeline;
     state->has_side_effects = has_effects(graph);
     state->writes_depth = facts->writes_depth;
     state->early_tests = facts->early_tests;
-    state->sample_shading = facts->sample_shading;
+    state->sample_shading = facts->sample_shading || linker->desc->sample_shading;
     state->writes = facts->written_locations ? facts->written_locations : TW_WRITES_NOTHING;
     Outputs outputs = {0}, coverage = {0};
     for (uint32_t output = 0; output < 4 * TW_MAX_COLORS; output++) {
@@ -120,7 +118,7 @@ static void slice_fragment(Linker *linker, const Translator *stage) {
     state->shader.fragment = shade_fragments;
 }
 
-static void request_fragment_inputs(const Linker *linker) {
+static void request_fragment_inputs(const Linker *linker, const StageFacts *facts) {
     SpirvPipeline *pipeline = linker->pipeline;
     tw_pipeline *state = &pipeline->interface.pipeline;
     state->needs_z = fragments_read(pipeline, INPUT_Z, 2);
@@ -128,9 +126,11 @@ static void request_fragment_inputs(const Linker *linker) {
     state->point_coordinates = fragments_read(pipeline, INPUT_POINT_COORDINATE, 2);
     for (uint32_t i = 0; i < SPIRV_MAX_INPUT_ATTACHMENTS; i++) {
         if (!fragments_read(pipeline, INPUT_ATTACHMENT + 4 * i, 4)) continue;
-        pipeline->input_slots[i] = linker->desc->input_slots[i];
-        state->reads |= 1U << pipeline->input_slots[i];
+        pipeline->interface.input_attachments |= 1U << i;
+        pipeline->interface.input_textures[i] = facts->input_textures[i];
     }
+    pipeline->multisampled_inputs = facts->multisampled_inputs;
+    state->needs_ids |= facts->multisampled_inputs != 0;
 }
 
 /* Only the components that the fragment shader reads become varyings. */
@@ -175,13 +175,18 @@ static void slice_position(Linker *linker, const Translator *stage) {
 }
 
 static void number_attributes(SpirvPipeline *pipeline) {
-    for (uint32_t first = 0, next = 0; first < TW_MAX_ATTRIBUTES; first += 4) {
-        const bool for_position = reads(pipeline->slices[SLICE_POSITION].program, first, first + 4);
-        if (!for_position && !reads(pipeline->slices[SLICE_VARYINGS].program, first, first + 4))
+    SpirvInterface *interface = &pipeline->interface;
+    for (uint32_t input = 0; input < TW_MAX_ATTRIBUTES; input++) {
+        const bool for_position = reads(pipeline->slices[SLICE_POSITION].program, input, input + 1);
+        if (!for_position && !reads(pipeline->slices[SLICE_VARYINGS].program, input, input + 1))
             continue;
-        pipeline->interface.locations |= 1U << first / 4;
-        pipeline->interface.position_locations |= (uint32_t)for_position << first / 4;
-        for (uint32_t k = 0; k < 4; k++) pipeline->attributes[first + k] = (uint8_t)next++;
+        interface->locations |= 1U << input / 4;
+        interface->position_locations |= (uint32_t)for_position << input / 4;
+        interface->attribute_floats[input / 4] = (uint8_t)(input % 4 + 1);
+    }
+    for (uint32_t input = 0, next = 0; input < TW_MAX_ATTRIBUTES; input++) {
+        if (input % 4 < interface->attribute_floats[input / 4])
+            pipeline->attributes[input] = (uint8_t)next++;
     }
 }
 
@@ -192,9 +197,15 @@ static void link_graphics(Linker *linker) {
     if (linker->desc->fragment.words) {
         const Translator *fragment =
             translate_stage(linker, &linker->desc->fragment, SpvExecutionModelFragment);
-        slice_fragment(linker, fragment);
-        request_fragment_inputs(linker);
+        slice_fragment(linker, &fragment->graph, &fragment->facts);
+        request_fragment_inputs(linker, &fragment->facts);
         link_varyings(linker, &vertex->graph, &fragment->facts);
+    } else {
+        Graph mask_alone;
+        graph_init(&mask_alone, &linker->job);
+        mask_alone.outputs[OUTPUT_SAMPLE_MASK] =
+            graph_bits(&mask_alone, kept_samples(linker->desc));
+        slice_fragment(linker, &mask_alone, &(StageFacts){0});
     }
     number_attributes(linker->pipeline);
 }

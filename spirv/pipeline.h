@@ -27,7 +27,7 @@ struct SpirvPipeline {
     Slice slices[SLICE_COUNT];
     uint8_t attributes[TW_MAX_ATTRIBUTES]; /* a vertex Input's place in the batch */
     uint8_t varyings[LOCATION_COMPONENTS]; /* and a fragment Input's */
-    uint8_t input_slots[SPIRV_MAX_INPUT_ATTACHMENTS];
+    uint32_t multisampled_inputs;          /* a bit for each such input attachment */
 };
 
 void shade_positions(const tw_vertex_batch *batch);

@@ -25,20 +25,25 @@ typedef struct SpirvSource {
     uint32_t specialization_count;
 } SpirvSource;
 
-/* Where a binding's descriptors lie in the caller's own table of them. */
+/* Where a binding's descriptors lie in the caller's own tables of them. Buffers are numbered apart
+   from images and samplers, so the two kinds may have equal slots. */
 typedef struct SpirvBinding {
     uint32_t set, binding, first_slot, count;
 } SpirvBinding;
 
 enum { SPIRV_MAX_INPUT_ATTACHMENTS = 8, SPIRV_NO_SAMPLER = UINT32_MAX >> 1 };
+enum { SPIRV_NO_SLOT = 255 };
 
 /* Either `compute`, or `vertex` with or without `fragment`. */
 typedef struct SpirvPipelineDesc {
     SpirvSource vertex, fragment, compute;
     const SpirvBinding *bindings;
     uint32_t binding_count;
-    uint8_t input_slots[SPIRV_MAX_INPUT_ATTACHMENTS]; /* the pass's slot for each */
-    tw_isa isa;                                       /* that of the context */
+    tw_isa isa;                /* that of the context */
+    uint32_t unused_locations; /* a bit for each color output that nothing stores */
+    uint32_t samples;          /* default 1 */
+    uint32_t masked_samples;   /* the complement of Vulkan's sample mask */
+    bool alpha_to_coverage, alpha_to_one, sample_shading;
 } SpirvPipelineDesc;
 
 /* The descriptors that make up one of a draw's tw_bindings. */
@@ -48,12 +53,17 @@ typedef struct SpirvTexture {
 
 /* What a pipeline's draws must provide. */
 typedef struct SpirvInterface {
-    /* Its shaders and what follows from them. The caller adds the fixed state. */
+    /* Its shaders and what follows from them. The caller adds the fixed state, and for each draw
+       turns the locations in `writes` into slots, and `input_attachments` into `reads`. */
     tw_pipeline pipeline;
     tw_dispatch_desc dispatch;
     /* A bit for each vertex location that is read, and for those that the position depends on. A
-       draw lists the first as its attributes, in order and with four floats each. */
+       draw lists the first as its attributes, in order, each with its location's floats. */
     uint32_t locations, position_locations;
+    uint8_t attribute_floats[TW_MAX_ATTRIBUTES / 4];
+    /* A bit for each input attachment that is read at the fragment's own pixel and sample, so that
+       a slot can serve it, and the index of each in `textures`. */
+    uint32_t input_attachments, input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];
     const SpirvTexture *textures;
     uint32_t texture_count;
     uint32_t uniform_words; /* the room that SpirvDraw.uniforms needs */
@@ -86,6 +96,11 @@ typedef struct SpirvDraw {
     SpirvBuffer push_constants;
     SpirvDrawValues values;
     uint32_t *uniforms;
+    /* The pass's slot for each output location, or SPIRV_NO_SLOT to drop it. */
+    uint8_t color_slots[TW_MAX_COLORS];
+    /* The slot that holds each input attachment. With SPIRV_NO_SLOT it is fetched from its texture,
+       in the layer of the view. */
+    uint8_t input_slots[SPIRV_MAX_INPUT_ATTACHMENTS];
 } SpirvDraw;
 
 /* Computes what is the same for every lane. Call it once the uniform buffers hold their values. */

@@ -58,12 +58,43 @@ void shade_varyings(const tw_vertex_batch *batch) {
     shade_vertices(batch, SLICE_VARYINGS);
 }
 
+/* The input attachments that no slot holds. */
+typedef struct Attachments {
+    tw_lanes texels[SPIRV_MAX_INPUT_ATTACHMENTS][4];
+    uint32_t fetched; /* a bit for each */
+} Attachments;
+
+static void fetch_attachment(const tw_fragment_batch *batch, uint32_t index, tw_lanes *out) {
+    const SpirvDraw *draw = batch->uniforms;
+    int32_t x[TW_BATCH_LANES], y[TW_BATCH_LANES], layer[TW_BATCH_LANES];
+    TW_EACH_LANE (i, batch) {
+        x[i] = (int32_t)batch->x[i];
+        y[i] = (int32_t)batch->y[i];
+        layer[i] = (int32_t)draw->values.view_index;
+    }
+    tw_texel_address address = {x, y, .layer = layer};
+    if (draw->pipeline->multisampled_inputs >> index & 1)
+        address.sample = (const int32_t *)batch->sample_index;
+    tw_fetch(batch->textures, &address,
+             &(tw_lookup){draw->pipeline->interface.input_textures[index], TW_RGBA, out});
+}
+
+static const float *attachment_input(const tw_fragment_batch *batch, uint32_t index,
+                                     uint32_t channel, Attachments *attachments) {
+    const uint32_t slot = ((const SpirvDraw *)batch->uniforms)->input_slots[index];
+    tw_lanes *texels = attachments->texels[index];
+    if (slot != SPIRV_NO_SLOT) {
+        texels = batch->stored[slot];
+    } else if (!(attachments->fetched >> index & 1)) {
+        fetch_attachment(batch, index, texels);
+        attachments->fetched |= 1U << index;
+    }
+    return texels[channel];
+}
+
 static const void *fragment_input(const SpirvPipeline *pipeline, const tw_fragment_batch *batch,
                                   Input input, Arrays *arrays) {
     if (input < INPUT_VERTEX_INDEX) return batch->varying[pipeline->varyings[input]];
-    if (input >= INPUT_ATTACHMENT)
-        return batch->stored[pipeline->input_slots[(input - INPUT_ATTACHMENT) / 4]]
-                            [(input - INPUT_ATTACHMENT) % 4];
     switch (input) {
     case INPUT_X:
         return batch->x;
@@ -90,19 +121,29 @@ static const void *fragment_input(const SpirvPipeline *pipeline, const tw_fragme
     }
 }
 
+static void *fragment_output(const tw_fragment_batch *batch, Output output, tw_lanes dropped) {
+    if (output == OUTPUT_SAMPLE_MASK) return batch->sample_mask;
+    if (output == OUTPUT_DEPTH) return batch->out[TW_SLOT_DEPTH][0];
+    const uint32_t slot = ((const SpirvDraw *)batch->uniforms)->color_slots[output / 4];
+    return slot == SPIRV_NO_SLOT ? dropped : batch->out[slot][output % 4];
+}
+
 static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
     const SpirvDraw *draw = batch->uniforms;
     const Slice *slice = &draw->pipeline->slices[kind];
     const Program *program = slice->program;
     Arrays arrays;
-    for (uint32_t i = 0; i < program->input_count; i++)
-        arrays.inputs[i] = fragment_input(draw->pipeline, batch, program->inputs[i], &arrays);
-    for (uint32_t i = 0; i < program->output_count; i++) {
-        const uint32_t output = slice->outputs[i];
-        arrays.outputs[i] = output == OUTPUT_SAMPLE_MASK ? (void *)batch->sample_mask
-                            : output == OUTPUT_DEPTH     ? batch->out[TW_SLOT_DEPTH][0]
-                                                         : batch->out[output / 4][output % 4];
+    Attachments attachments;
+    tw_lanes dropped;
+    attachments.fetched = 0;
+    for (uint32_t i = 0; i < program->input_count; i++) {
+        const uint32_t input = program->inputs[i], place = input - INPUT_ATTACHMENT;
+        arrays.inputs[i] = input >= INPUT_ATTACHMENT
+                               ? attachment_input(batch, place / 4, place % 4, &attachments)
+                               : fragment_input(draw->pipeline, batch, input, &arrays);
     }
+    for (uint32_t i = 0; i < program->output_count; i++)
+        arrays.outputs[i] = fragment_output(batch, slice->outputs[i], dropped);
     const Invocation invocation =
         invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
     program_run(program, &invocation);

@@ -94,8 +94,8 @@ static void find_group_size(Translator *t) {
     }
     const double invocations = (double)size[0] * size[1] * size[2];
     JOB_REQUIRE(t->job, invocations > 0, "the shader has no workgroup size");
-    if (invocations > TW_BATCH_LANES)
-        JOB_REFUSE(t->job, "a workgroup has at most %d invocations", TW_BATCH_LANES);
+    if (invocations > TW_MAX_GROUP_INVOCATIONS)
+        JOB_REFUSE(t->job, "a workgroup has at most %d invocations", TW_MAX_GROUP_INVOCATIONS);
 }
 
 void translate(Translator *t) {

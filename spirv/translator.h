@@ -19,6 +19,11 @@ typedef struct Type {
     const uint32_t *words; /* its declaration */
 } Type;
 
+/* Whether a scalar or a vector does. */
+static inline bool holds_floats(const Type *type) {
+    return (type->element ? type->element : type)->kind == SpvOpTypeFloat;
+}
+
 typedef enum Space {
     SPACE_CELLS,
     SPACE_SHARED,
@@ -68,7 +73,8 @@ typedef struct Id {
 /* What a stage declares, beyond its graph. */
 typedef struct StageFacts {
     uint32_t group_size[3], shared_bytes;
-    uint32_t written_locations, clip_distance_count;
+    uint32_t written_locations, float_locations, clip_distance_count;
+    uint32_t multisampled_inputs, input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];
     tw_varying_set flat, linear, centroid; /* of a fragment shader's input components */
     bool writes_point_size, writes_depth, early_tests, sample_shading;
 } StageFacts;
@@ -129,6 +135,11 @@ static inline Value input_of(Translator *t, uint32_t input) {
     return graph_add(&t->graph, OP_INPUT, input, NULL, 0);
 }
 
+/* The samples that the pipeline's mask keeps. It has every bit set if that is all of them. */
+static inline uint32_t kept_samples(const SpirvPipelineDesc *desc) {
+    return ~(desc->masked_samples & ((1U << (desc->samples ? desc->samples : 1)) - 1));
+}
+
 /* objects.c */
 
 /* Counts work, and refuses a module that would take too much of it. */
@@ -181,6 +192,8 @@ bool translate_variable(Translator *t, Object *result);
 /* interface.c */
 void interface_read(Translator *t);
 void interface_write(Translator *t);
+Value draw_value(Translator *t, size_t offset); /* of a member of SpirvDrawValues */
+Value live_lanes(Translator *t);                /* those that are neither helpers nor padding */
 
 /* pointers.c */
 void store_through(Translator *t, const Object *pointer, const Object *value);

@@ -5,7 +5,7 @@
 #include "tilewright/context.h"
 #include "tilewright/shader.h"
 
-enum { TW_MAX_GROUPS = 65535, TW_MAX_SHARED_BYTES = 1 << 16 };
+enum { TW_MAX_GROUPS = 65535, TW_MAX_GROUP_INVOCATIONS = 256, TW_MAX_SHARED_BYTES = 1 << 16 };
 
 /* One or more whole workgroups, one after another, with an invocation to a lane and x changing
    fastest. So the end of a loop over the lanes is a barrier. */
@@ -22,7 +22,7 @@ typedef struct tw_compute_batch {
 /* A size or a count that is left zero is 1. */
 typedef struct tw_dispatch_desc {
     void (*shader)(const tw_compute_batch *batch);
-    uint32_t group_size[3];                  /* TW_BATCH_LANES invocations at most */
+    uint32_t group_size[3];                  /* TW_MAX_GROUP_INVOCATIONS in all at most */
     uint32_t group_count[3], first_group[3]; /* together at most TW_MAX_GROUPS each way */
     uint32_t shared_bytes;                   /* for each workgroup */
     const void *uniforms;

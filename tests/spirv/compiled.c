@@ -47,13 +47,12 @@ void shading_begin(Shading *shading, const Rig *rig, SpirvPipelineDesc desc) {
                                                 ? (tw_sampler){0}
                                                 : shading->samplers[pair.sampler_slot]};
     }
-    shading->draw = (SpirvDraw){shading->pipeline,
-                                shading->buffers,
-                                SLOT_COUNT,
-                                shading->bindings,
-                                shading->draw.push_constants,
-                                shading->draw.values,
-                                shading->uniforms};
+    SpirvDraw *draw = &shading->draw;
+    draw->pipeline = shading->pipeline;
+    draw->buffers = shading->buffers;
+    draw->buffer_count = SLOT_COUNT;
+    draw->textures = shading->bindings;
+    draw->uniforms = shading->uniforms;
     spirv_draw_prepare(&shading->draw);
 }
 

@@ -14,7 +14,7 @@ SpirvSource compile_glsl(const char *stage, Form form, const char *text);
 /* Set 0 has bindings 0 to 7. Binding n has two descriptors, in slots 2n and 2n + 1. */
 enum { BINDING_COUNT = 8, SLOT_COUNT = 2 * BINDING_COUNT };
 
-/* A test fills in the first three, and `draw`'s push constants. */
+/* A test fills in the first three, and `draw`'s push constants and slots. */
 typedef struct Shading {
     SpirvBuffer buffers[SLOT_COUNT];
     const tw_texture *images[SLOT_COUNT];

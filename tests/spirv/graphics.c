@@ -23,6 +23,8 @@ static const char VERTEX[] =
 
 typedef struct Drawing {
     Shading shading;
+    SpirvPipelineDesc desc; /* all but the shaders */
+    bool depth_read_only;
     tw_pipeline state;
     float pixels[SIDE][SIDE][4];
 } Drawing;
@@ -37,14 +39,16 @@ static void draw(Drawing *drawing, Rig *rig, const char *fragment) {
     const Form form = (Form)(rig->pass.backend % FORM_COUNT);
     Shading *shading = &drawing->shading;
     shading->draw.push_constants = (SpirvBuffer){turn, sizeof turn};
-    shading_begin(shading, rig,
-                  (SpirvPipelineDesc){compile_glsl("vert", form, VERTEX),
-                                      .fragment = compile_glsl("frag", form, fragment)});
+    drawing->desc.vertex = compile_glsl("vert", form, VERTEX);
+    drawing->desc.fragment = fragment ? compile_glsl("frag", form, fragment) : (SpirvSource){0};
+    shading_begin(shading, rig, drawing->desc);
     const SpirvInterface *interface = shading->interface;
     ck_assert_uint_eq(interface->position_locations, 1 << 3);
     ck_assert_uint_eq(interface->locations & ~(1U << 5), 1 << 3);
     const tw_vertex_attribute attributes[] = {
-        {TW_FORMAT_RG32F, .floats = 4}, {TW_FORMAT_RGBA32F, .offset = 8, .varyings_only = true}};
+        {TW_FORMAT_RG32F, .floats = interface->attribute_floats[3]},
+        {TW_FORMAT_RGBA32F, .offset = 8, .floats = interface->attribute_floats[5],
+         .varyings_only = true}};
     const tw_vertices vertices = {
         .count = 3,
         .buffers = &(tw_vertex_buffer){corners, sizeof corners, .stride = sizeof corners[0]},
@@ -53,6 +57,9 @@ static void draw(Drawing *drawing, Rig *rig, const char *fragment) {
         .attribute_count = (uint32_t)__builtin_popcount(interface->locations),
         .first_instance = 2};
     drawing->state = interface->pipeline;
+    drawing->state.depth_read_only = drawing->depth_read_only;
+    if (interface->input_attachments && shading->draw.input_slots[0] != SPIRV_NO_SLOT)
+        drawing->state.reads = 1U << shading->draw.input_slots[0];
     rig_clear(rig);
     rig->draws[0] =
         (tw_draw){&drawing->state, .uniforms = &shading->draw, .textures = shading->bindings,
@@ -141,6 +148,7 @@ START_TEST(a_shader_reads_its_attachment_and_writes_depth) {
     static Drawing drawing;
     Rig *rig = float_rig(TESTED_BACKEND);
     rig->pass.colors[0].clear[1] = 3;
+    drawing.shading.images[0] = rig_texture(rig, (tw_texture_desc){1, .height = 1});
     draw(&drawing, rig,
          INPUTS "layout(input_attachment_index = 0, binding = 0) uniform subpassInput below;\n"
                 "void main() { color = subpassLoad(below).yxxx * 2; }");
@@ -154,7 +162,52 @@ START_TEST(a_shader_reads_its_attachment_and_writes_depth) {
 }
 END_TEST
 
+START_TEST(an_input_attachment_comes_from_depth_or_from_its_texture) {
+    static const char shader[] =
+        INPUTS "layout(input_attachment_index = 0, binding = 0) uniform subpassInput below[2];\n"
+               "void main() { color = subpassLoad(below[int(gl_FragCoord.x) & 1]); }";
+    static Drawing drawing;
+    static float texels[2][SIDE][SIDE];
+    EACH_PIXEL texels[1][y][x] = (float)(100 * y + x);
+    Rig *rig = float_rig(TESTED_BACKEND);
+    rig->pass.depth = (tw_depth_attachment){.has_clear = true, .clear = 0.75F};
+    drawing.shading.images[0] = drawing.shading.images[1] = rig_texture(
+        rig, (tw_texture_desc){SIDE, SIDE, TW_FORMAT_R32F, .levels = {texels}, 1, .layers = 2});
+    drawing.shading.draw =
+        (SpirvDraw){.values.view_index = 1, .input_slots = {TW_SLOT_DEPTH, SPIRV_NO_SLOT}};
+    drawing.depth_read_only = true;
+    draw(&drawing, rig, shader);
+    EACH_PIXEL expect_pixel(&drawing, x, y, (Color){x % 2 ? texels[1][y][x] : 0.75F, .a = 1});
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(the_pipeline_masks_samples_and_turns_alpha_into_coverage) {
+    static Drawing drawing;
+    Rig *rig = float_rig(TESTED_BACKEND);
+    rig->pass.samples = 4;
+    rig->pass.colors[0].resolve = TW_RESOLVE_AVERAGE;
+    drawing.desc = (SpirvPipelineDesc){.samples = 4, .masked_samples = ~15U};
+    draw(&drawing, rig, INPUTS "void main() { color = vec4(1); }");
+    ck_assert(!drawing.state.discards && !drawing.state.alpha_mode && !drawing.state.needs_ids);
+    drawing.desc = (SpirvPipelineDesc){
+        .samples = 4, .masked_samples = 1, .alpha_to_coverage = true, .alpha_to_one = true};
+    draw(&drawing, rig, INPUTS "void main() { color = vec4(gl_SampleMaskIn[0], 0, 0, 0.75); }");
+    expect_pixel(&drawing, 5, 7, (Color){7, .a = 0.5F});
+    const tw_texture *depth = rig->pass.depth.texture =
+        rig_texture(rig, (tw_texture_desc){SIDE, SIDE, .format = TW_FORMAT_R32F});
+    for (uint32_t masked = 1; masked <= 2; masked++) {
+        drawing.desc = (SpirvPipelineDesc){.samples = 4, .masked_samples = masked};
+        draw(&drawing, rig, NULL);
+        ck_assert_float_eq(texture_float(depth, 9, 3), masked == 1 ? 1 : 0.25F);
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    add_backend_test(tests, an_input_attachment_comes_from_depth_or_from_its_texture);
+    add_backend_test(tests, the_pipeline_masks_samples_and_turns_alpha_into_coverage);
     add_backend_test(tests, only_the_varyings_that_are_read_pass_between_the_stages);
     add_backend_test(tests, a_discard_is_decided_alone_and_leaves_derivatives_whole);
     add_backend_test(tests, helpers_and_discarded_lanes_store_nothing);
