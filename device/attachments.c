@@ -53,6 +53,8 @@ static bool attach_depth_and_stencil(const tw_pass_desc *desc, Attached *attache
                 (!stencil->texture || stencil->texture->format == TW_FORMAT_R32F ||
                  stencil->texture->format == TW_FORMAT_R8_UINT),
             "depth and stencil textures must be R32F, or R16 for depth and R8_UINT for stencil");
+    REQUIRE(!depth->absent || (!depth->texture && !depth->occlusion),
+            "depth that is absent has no texture and no HTILE");
     REQUIRE(is_depth(depth->clear), "depth is cleared to a value from 0 to 1");
     REQUIRE(depth->has_clear || depth->clear == 0, "a depth clear value needs has_clear");
     REQUIRE(!stencil->texture || stencil->enabled, "a stencil texture needs stencil enabled");
@@ -95,7 +97,7 @@ static bool validate_size(tw_pass_desc *desc, const Attached *attached, tw_error
 }
 
 bool validate_attachments(tw_pass_desc *desc, Attached *attached, tw_error *error) {
-    attached->slots = 1 << TW_SLOT_DEPTH;
+    attached->slots = desc->depth.absent ? 0 : 1 << TW_SLOT_DEPTH;
     for (int i = 0; i < TW_MAX_COLORS; i++) {
         if (!attach_color(attached, &desc->colors[i], error)) return false;
         if (color_format(&desc->colors[i])) attached->slots |= 1U << (TW_SLOT_COLOR + i);

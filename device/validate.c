@@ -216,6 +216,9 @@ static bool validate_draw(const tw_pass_desc *desc, const Attached *attached, co
     if (!validate_geometry(draw, error) ||
         !validate_fragment_state(draw->pipeline, attached->slots, error))
         return false;
+    REQUIRE(!desc->depth.absent || (draw->pipeline->depth_test == TW_COMPARE_ALWAYS &&
+                                    draw->pipeline->depth_read_only),
+            "a pass whose depth is absent can neither test nor write it");
     if (draw->float_viewport && !validate_float_viewport(draw, error)) return false;
     /* Both let a backend skip samples that would pass. */
     REQUIRE(!(draw->samples_passed || draw->pipeline->has_side_effects) ||

@@ -46,7 +46,9 @@ Grid dsbr_bins(const Pass *pass) {
         if (pass->draws[i].per_sample) color_samples = samples;
     }
     uint32_t color_key = pass->color_bytes * color_samples,
-             depth_key = (DEPTH_COST + (pass->desc.stencil.enabled ? STENCIL_COST : 0U)) * samples;
+             depth_key = ((pass->desc.depth.absent ? 0U : DEPTH_COST) +
+                          (pass->desc.stencil.enabled ? STENCIL_COST : 0U)) *
+                         samples;
     bool rdna4 = pass_setting(pass, TW_SETTING_BIN_TABLE);
     BinSize color =
         rdna4 ? rdna4_size(RDNA4_COLOR_BUDGET, color_key) : look_up(VEGA_COLOR, color_key);

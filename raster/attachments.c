@@ -44,13 +44,16 @@ static uint32_t attach_depth_and_stencil(Pass *pass) {
     const bool has_16_bits = depth->texture && depth->texture->format == TW_FORMAT_R16;
     pass->depth_step = has_16_bits ? 1.0F / UINT16_MAX : 0;
     const float clear = depth->has_clear ? depth->clear : depth->reversed ? 0 : 1;
-    pass->clear_words[0] =
-        tw_bits_of(round_depth(clear, pass->depth_step) * (pass->negates_depth ? -1.0F : 1.0F));
-    attach(pass, TW_SLOT_DEPTH, TW_FORMAT_R32F,
-           (tw_subresource){depth->texture, depth->level, depth->layer}, depth->load, depth->store)
-        ->sign_flip = pass->negates_depth ? 0x80000000U : 0;
+    if (!depth->absent) {
+        pass->clear_words[0] =
+            tw_bits_of(round_depth(clear, pass->depth_step) * (pass->negates_depth ? -1.0F : 1.0F));
+        attach(pass, TW_SLOT_DEPTH, TW_FORMAT_R32F,
+               (tw_subresource){depth->texture, depth->level, depth->layer}, depth->load,
+               depth->store)
+            ->sign_flip = pass->negates_depth ? 0x80000000U : 0;
+    }
     if (stencil->enabled) {
-        pass->clear_words[1] = tw_bits_of(stencil->clear);
+        pass->clear_words[pass->plane_count] = tw_bits_of(stencil->clear);
         attach(pass, SLOT_STENCIL, TW_FORMAT_R32F,
                (tw_subresource){stencil->texture, stencil->level, stencil->layer}, stencil->load,
                stencil->store);
@@ -63,7 +66,8 @@ static uint32_t attach_color(Pass *pass, uint32_t index) {
     const tw_color_attachment *color = &pass->desc.colors[index];
     const tw_format format = color_format(color);
     if (!format) return 0;
-    pass->kernels->encode_color(format, color->clear, &pass->clear_words[pass->plane_count]);
+    pass->kernels->encode_color(format, pass->desc.keeps_non_finite, color->clear,
+                                &pass->clear_words[pass->plane_count]);
     Attachment *attachment = attach(pass, TW_SLOT_COLOR + index, format,
                                     (tw_subresource){color->texture, color->level, color->layer},
                                     color->load, color->store);

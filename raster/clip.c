@@ -1,21 +1,12 @@
-/* The scalar, rare part of primitive assembly: triangles that cross the near plane, the far plane,
- * the guard band or a clip distance's zero, and lines and points. It works in doubles. */
-#include <math.h>
+#include "raster/clip.h"
 
-#include "raster/geometry.h"
+#include <math.h>
 
 /* Keeps a projected corner strictly inside the band, with room for the widest stroke. */
 static const double CLIP_BAND = GUARD_BAND - 256;
 
-typedef struct ClipVertex {
-    double position[4];
-    double distances[TW_MAX_CLIP_DISTANCES];
-    double weights[3]; /* of the primitive's corners */
-    int32_t original;  /* the cluster's vertex, or -1 if the clipper made it */
-} ClipVertex;
-
-static ClipVertex corner_of(const GeometryScratch *scratch, const Draw *draw, uint32_t vertex,
-                            uint32_t corner) {
+ClipVertex corner_of(const GeometryScratch *scratch, const Draw *draw, uint32_t vertex,
+                     uint32_t corner) {
     ClipVertex result = {.original = (int32_t)vertex};
     for (int k = 0; k < 4; k++) result.position[k] = scratch->clip[k][vertex];
     for (uint32_t k = 0; k < draw->pipeline->clip_distance_count; k++)
@@ -39,29 +30,29 @@ static double distance_to(const Draw *draw, const ClipVertex *vertex, int plane)
     return CLIP_BAND * position[3] + (plane % 2 ? pixels : -pixels);
 }
 
+ClipVertex mix_vertices(const ClipVertex *from, const ClipVertex *to, double share) {
+    ClipVertex result = {.original = -1};
+    for (int k = 0; k < 4; k++) {
+        result.position[k] = from->position[k] + (to->position[k] - from->position[k]) * share;
+    }
+    for (int k = 0; k < TW_MAX_CLIP_DISTANCES; k++)
+        result.distances[k] = from->distances[k] + (to->distances[k] - from->distances[k]) * share;
+    for (int k = 0; k < 3; k++) {
+        result.weights[k] = from->weights[k] + (to->weights[k] - from->weights[k]) * share;
+    }
+    return result;
+}
+
 /* Always from the inside end, so that both triangles on an edge get the same point. */
 static ClipVertex cut(const ClipVertex *inside, double inside_distance, const ClipVertex *outside,
                       double outside_distance) {
-    double share = inside_distance / (inside_distance - outside_distance);
-    ClipVertex result = {.original = -1};
-    for (int k = 0; k < 4; k++) {
-        result.position[k] =
-            inside->position[k] + (outside->position[k] - inside->position[k]) * share;
-    }
-    for (int k = 0; k < TW_MAX_CLIP_DISTANCES; k++)
-        result.distances[k] =
-            inside->distances[k] + (outside->distances[k] - inside->distances[k]) * share;
-    for (int k = 0; k < 3; k++) {
-        result.weights[k] = inside->weights[k] + (outside->weights[k] - inside->weights[k]) * share;
-    }
-    return result;
+    return mix_vertices(inside, outside, inside_distance / (inside_distance - outside_distance));
 }
 
 /* The band that decides which corners are inside is the one that `project` used, so that a clipped
    triangle and an unclipped neighbor keep their shared edge. */
 static bool is_inside(const GeometryScratch *scratch, const ClipVertex *vertex, double distance) {
-    return distance >= 0 ||
-           (vertex->original >= 0 && !(scratch->outcodes[vertex->original] & NEEDS_CLIPPER));
+    return distance >= 0 || is_projected(scratch, vertex);
 }
 
 static uint32_t clip_polygon(const GeometryScratch *scratch, const Draw *draw,
@@ -88,17 +79,12 @@ static uint32_t clip_polygon(const GeometryScratch *scratch, const Draw *draw,
     return count;
 }
 
-typedef struct ScreenPoint {
-    double x, y;
-    float depth, inverse_w;
-} ScreenPoint;
-
 /* Whether the vertex can be projected: only the eye itself is inside every plane and cannot. */
 static bool has_projection(const ClipVertex *vertex) {
     return vertex->position[3] > 0x1p-126;
 }
 
-static ScreenPoint project(const Draw *draw, const ClipVertex *vertex) {
+ScreenPoint project_vertex(const Draw *draw, const ClipVertex *vertex) {
     const double *position = vertex->position;
     double across = position[0] / position[3] * draw->viewport.half_width;
     double down = position[1] / position[3] * draw->viewport.half_height;
@@ -114,8 +100,8 @@ static ScreenPoint project(const Draw *draw, const ClipVertex *vertex) {
     };
 }
 
-static uint32_t add_derived(GeometryScratch *scratch, uint32_t corners, const ClipVertex *vertex,
-                            ScreenPoint point) {
+uint32_t add_derived(GeometryScratch *scratch, uint32_t corners, const ClipVertex *vertex,
+                     ScreenPoint point) {
     uint32_t number = CLUSTER_VERTICES + scratch->derived_count;
     DerivedVertex *derived = &scratch->derived[scratch->derived_count++];
     for (int k = 0; k < 3; k++) {
@@ -123,52 +109,57 @@ static uint32_t add_derived(GeometryScratch *scratch, uint32_t corners, const Cl
         derived->weights[k] = (float)vertex->weights[k];
     }
     float *screen = scratch->screen[number];
-    screen[VERTEX_X] = (float)(rint(point.x * 256) / 256);
-    screen[VERTEX_Y] = (float)(rint(point.y * 256) / 256);
+    screen[VERTEX_X] = (float)snap_to_subpixel(point.x);
+    screen[VERTEX_Y] = (float)snap_to_subpixel(point.y);
     screen[VERTEX_DEPTH] = point.depth;
     screen[VERTEX_INVERSE_W] = point.inverse_w;
     return number;
 }
 
-static void add_fan(TriangleList *list, const uint32_t *corners, uint32_t count, uint32_t source) {
+void add_fan(TriangleList *list, const uint32_t *corners, uint32_t count, uint32_t tag) {
     for (uint32_t i = 2; i < count; i++, list->count++) {
         list->corners[0][list->count] = corners[0];
         list->corners[1][list->count] = corners[i - 1];
         list->corners[2][list->count] = corners[i];
-        list->tags[list->count] = pack_tag(source);
+        list->tags[list->count] = tag;
     }
 }
 
-/* The cull stage reads whole vectors. */
-static void pad(TriangleList *list) {
+void pad_triangles(TriangleList *list) {
     for (int k = 0; k < 3; k++) memset(list->corners[k] + list->count, 0, 16 * sizeof(uint32_t));
+}
+
+uint32_t clip_triangle(const GeometryScratch *scratch, const Draw *draw, const Cluster *cluster,
+                       uint32_t triangle, ClipVertex polygon[MAX_CLIPPED_CORNERS]) {
+    for (uint32_t k = 0; k < 3; k++)
+        polygon[k] = corner_of(scratch, draw, cluster_corner(cluster, triangle, k), k);
+    const uint32_t count = clip_polygon(scratch, draw, polygon);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!has_projection(&polygon[i])) return 0;
+    }
+    return count;
 }
 
 static void add_clipped(GeometryScratch *scratch, const Cluster *cluster, uint32_t triangle,
                         const Draw *draw) {
     ClipVertex polygon[MAX_CLIPPED_CORNERS];
-    for (uint32_t k = 0; k < 3; k++)
-        polygon[k] = corner_of(scratch, draw, cluster_corner(cluster, triangle, k), k);
-    uint32_t count = clip_polygon(scratch, draw, polygon), corners[MAX_CLIPPED_CORNERS];
+    uint32_t count = clip_triangle(scratch, draw, cluster, triangle, polygon),
+             corners[MAX_CLIPPED_CORNERS];
     for (uint32_t i = 0; i < count; i++) {
         const ClipVertex *vertex = &polygon[i];
-        if (!has_projection(vertex)) return;
-        bool projected =
-            vertex->original >= 0 && !(scratch->outcodes[vertex->original] & NEEDS_CLIPPER);
-        corners[i] = projected ? (uint32_t)vertex->original
-                               : add_derived(scratch, cluster->triangles[triangle], vertex,
-                                             project(draw, vertex));
+        corners[i] = is_projected(scratch, vertex)
+                         ? (uint32_t)vertex->original
+                         : add_derived(scratch, cluster->triangles[triangle], vertex,
+                                       project_vertex(draw, vertex));
     }
     /* Any corner of a piece may provoke, so each must be a derived vertex, which has the whole
      * triangle's flat varyings. */
     for (uint32_t i = 0; draw->pipeline->flat_varyings && i < count; i++) {
         if (corners[i] >= CLUSTER_VERTICES) continue;
-        const float *screen = scratch->screen[corners[i]];
         corners[i] = add_derived(scratch, cluster->triangles[triangle], &polygon[i],
-                                 (ScreenPoint){screen[VERTEX_X], screen[VERTEX_Y],
-                                               screen[VERTEX_DEPTH], screen[VERTEX_INVERSE_W]});
+                                 screen_point(scratch, corners[i]));
     }
-    add_fan(&scratch->assembled, corners, count, triangle);
+    add_fan(&scratch->assembled, corners, count, pack_tag(triangle));
 }
 
 uint32_t assemble_clipped(GeometryScratch *scratch, const Cluster *cluster, const Draw *draw) {
@@ -186,14 +177,14 @@ uint32_t assemble_clipped(GeometryScratch *scratch, const Cluster *cluster, cons
             add_clipped(scratch, cluster, triangle, draw);
             clipped++;
         } else {
-            add_fan(&scratch->assembled, corners, 3, triangle);
+            add_fan(&scratch->assembled, corners, 3, pack_tag(triangle));
         }
     }
-    pad(&scratch->assembled);
+    pad_triangles(&scratch->assembled);
     return clipped;
 }
 
-static bool clip_segment(const Draw *draw, ClipVertex ends[2]) {
+bool clip_segment(const Draw *draw, ClipVertex ends[2]) {
     for (int plane = 0; plane < plane_count(draw); plane++) {
         double distances[2] = {distance_to(draw, &ends[0], plane),
                                distance_to(draw, &ends[1], plane)};
@@ -204,41 +195,4 @@ static bool clip_segment(const Draw *draw, ClipVertex ends[2]) {
         }
     }
     return has_projection(&ends[0]) && has_projection(&ends[1]);
-}
-
-/* A line is Vulkan's non-strict one: a parallelogram, widened along its minor axis. A point is a
-   square, which is the same thing for a short horizontal line. */
-void assemble_strokes(GeometryScratch *scratch, const Cluster *cluster, const Draw *draw) {
-    const tw_topology topology = draw->topology;
-    const float width = draw->pipeline->stroke_width;
-    scratch->assembled.count = 0;
-    for (uint32_t stroke = 0; stroke < cluster->triangle_count; stroke++) {
-        uint32_t from = cluster_corner(cluster, stroke, 0);
-        uint32_t to = topology == TW_LINES ? cluster_corner(cluster, stroke, 1) : from;
-        ClipVertex ends[2] = {corner_of(scratch, draw, from, 0), corner_of(scratch, draw, to, 1)};
-        if ((scratch->outcodes[from] | scratch->outcodes[to]) & NOT_FINITE ||
-            !clip_segment(draw, ends))
-            continue;
-        ScreenPoint points[2] = {project(draw, &ends[0]), project(draw, &ends[1])};
-        double half = width > 0 ? width / 2.0 : 0.5;
-        if (topology == TW_POINTS) {
-            if (draw->pipeline->writes_point_size)
-                half = fmin(fmax(position_output(scratch, draw, TW_OUT_POINT_SIZE)[from], 1),
-                            MAX_STROKE_WIDTH) /
-                       2;
-            points[0].x -= half;
-            points[1].x += half;
-        }
-        bool wide = fabs(points[1].x - points[0].x) >= fabs(points[1].y - points[0].y);
-        uint32_t corners[4];
-        for (uint32_t k = 0; k < 4; k++) {
-            ScreenPoint point = points[k / 2];
-            *(wide ? &point.y : &point.x) += k == 0 || k == 3 ? -half : half;
-            corners[k] = add_derived(scratch, from | to << 8 | from << 16, &ends[k / 2], point);
-            scratch->derived[scratch->derived_count - 1].point_corner =
-                (uint8_t)(k / 2 + (k == 0 || k == 3 ? 0 : 2));
-        }
-        add_fan(&scratch->assembled, corners, 4, stroke);
-    }
-    pad(&scratch->assembled);
 }

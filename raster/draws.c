@@ -65,17 +65,22 @@ static void set_outputs(const Pass *pass, Draw *draw) {
     draw->shades_first = more_than_color && !pipeline->early_tests;
 }
 
+/* Such a line reaches a little past its ends, where its depth may be out of range. */
+static bool draws_whole_pixels(const Draw *draw) {
+    return draw->drawn_as == TW_LINES && draw->pipeline->line_mode == TW_LINE_BRESENHAM;
+}
+
 static void set_depth_state(const Pass *pass, Draw *draw) {
     const tw_compare test = pipeline_depth_test(draw->pipeline);
     const bool has_direction = !(test & TW_COMPARE_LESS) != !(test & TW_COMPARE_GREATER);
     /* A pipeline's LESS means nearer, which is the least only if the two signs agree. */
     const bool turned = has_direction && pass->negates_depth != pass->desc.depth.reversed;
-    const tw_depth_bias *bias = &draw->pipeline->depth_bias;
+    const bool biased = pipeline_has_depth_bias(draw->pipeline) && draw->topology == TW_TRIANGLES;
     draw->depth_test = turned ? test ^ (TW_COMPARE_LESS | TW_COMPARE_GREATER) : test;
     draw->depth_sign = pass->negates_depth ? -1 : 1;
     draw->depth_step = pass->depth_step;
-    draw->biased = (bias->constant != 0 || bias->slope != 0) && draw->topology == TW_TRIANGLES;
-    draw->clamps_depth = draw->biased || draw->pipeline->depth_clamp ||
+    draw->biased = biased && draw->drawn_as == TW_TRIANGLES;
+    draw->clamps_depth = biased || draws_whole_pixels(draw) || draw->pipeline->depth_clamp ||
                          draw->pipeline->writes_depth || draw->depth_step > 0;
 }
 
@@ -108,6 +113,12 @@ static void set_state(const Pass *pass, Draw *draw, uint64_t *planes_written) {
     const tw_pipeline *pipeline = draw->pipeline;
     const tw_mesh *mesh = draw->desc->mesh;
     draw->topology = mesh ? mesh->topology : draw->desc->vertices->topology;
+    draw->drawn_as = draw->topology != TW_TRIANGLES               ? draw->topology
+                     : pipeline->polygon_mode == TW_POLYGON_LINE  ? TW_LINES
+                     : pipeline->polygon_mode == TW_POLYGON_POINT ? TW_POINTS
+                                                                  : TW_TRIANGLES;
+    draw->pattern =
+        draws_whole_pixels(draw) ? sample_pattern_at_center(pass->pattern->count) : pass->pattern;
     draw->attribute_count = mesh ? mesh->attribute_count : fetch_float_count(draw->desc->vertices);
     draw->slices = slices_per_cluster(draw->desc);
     draw->slice_triangles = triangles_per_slice(pipeline);

@@ -22,25 +22,31 @@ enum { MAX_TEXEL_WORDS = 4 };
 typedef struct Format {
     uint8_t numeric, bytes, channels;
     uint8_t bits[4], shifts[4]; /* of red, green, blue and alpha. No channel spans two words */
+    bool
+        keeps_non_finite; /* when it is encoded. No row of the table does; see keeping_non_finite */
 } Format;
 
 /* Channels of one size, red first. */
 #define EVEN(numeric, channels, size) \
     { \
-        NUMERIC_##numeric, (channels) * (size) / 8, channels, {size, size, size, size}, { \
-            0, size, 2 * (size), 3 * (size) \
-        } \
+        NUMERIC_##numeric, (channels) * (size) / 8, channels, {size, size, size, size}, \
+            .shifts = { \
+                0, \
+                size, \
+                2 * (size), \
+                3 * (size) \
+            } \
     }
 
 static const Format FORMATS[TW_FORMAT_COUNT] = {
     [TW_FORMAT_RGBA8_SRGB] = EVEN(SRGB, 4, 8),
     [TW_FORMAT_RGBA8] = EVEN(UNORM, 4, 8),
-    [TW_FORMAT_RGB10_A2] = {NUMERIC_UNORM, 4, 4, {10, 10, 10, 2}, {0, 10, 20, 30}},
+    [TW_FORMAT_RGB10_A2] = {NUMERIC_UNORM, 4, 4, {10, 10, 10, 2}, .shifts = {0, 10, 20, 30}},
     [TW_FORMAT_RG16F] = EVEN(FLOAT, 2, 16),
     [TW_FORMAT_RGBA16F] = EVEN(FLOAT, 4, 16),
     [TW_FORMAT_R32F] = EVEN(FLOAT, 1, 32),
-    [TW_FORMAT_BGRA8_SRGB] = {NUMERIC_SRGB, 4, 4, {8, 8, 8, 8}, {16, 8, 0, 24}},
-    [TW_FORMAT_BGRA8] = {NUMERIC_UNORM, 4, 4, {8, 8, 8, 8}, {16, 8, 0, 24}},
+    [TW_FORMAT_BGRA8_SRGB] = {NUMERIC_SRGB, 4, 4, {8, 8, 8, 8}, .shifts = {16, 8, 0, 24}},
+    [TW_FORMAT_BGRA8] = {NUMERIC_UNORM, 4, 4, {8, 8, 8, 8}, .shifts = {16, 8, 0, 24}},
     [TW_FORMAT_R8] = EVEN(UNORM, 1, 8),
     [TW_FORMAT_R8_SNORM] = EVEN(SNORM, 1, 8),
     [TW_FORMAT_R8_UINT] = EVEN(UINT, 1, 8),
@@ -76,12 +82,12 @@ static const Format FORMATS[TW_FORMAT_COUNT] = {
     [TW_FORMAT_RGBA32_UINT] = EVEN(UINT, 4, 32),
     [TW_FORMAT_RGBA32_SINT] = EVEN(SINT, 4, 32),
     [TW_FORMAT_RGBA32F] = EVEN(FLOAT, 4, 32),
-    [TW_FORMAT_RGB10_A2_UINT] = {NUMERIC_UINT, 4, 4, {10, 10, 10, 2}, {0, 10, 20, 30}},
-    [TW_FORMAT_B5_G6_R5] = {NUMERIC_UNORM, 2, 3, {5, 6, 5}, {11, 5, 0}},
-    [TW_FORMAT_BGR5_A1] = {NUMERIC_UNORM, 2, 4, {5, 5, 5, 1}, {10, 5, 0, 15}},
-    [TW_FORMAT_ARGB4] = {NUMERIC_UNORM, 2, 4, {4, 4, 4, 4}, {4, 8, 12, 0}},
-    [TW_FORMAT_RG11_B10F] = {NUMERIC_FLOAT, 4, 3, {11, 11, 10}, {0, 11, 22}},
-    [TW_FORMAT_RGB9_E5] = {NUMERIC_SHARED_EXPONENT, 4, 3, {9, 9, 9}, {0, 9, 18}},
+    [TW_FORMAT_RGB10_A2_UINT] = {NUMERIC_UINT, 4, 4, {10, 10, 10, 2}, .shifts = {0, 10, 20, 30}},
+    [TW_FORMAT_B5_G6_R5] = {NUMERIC_UNORM, 2, 3, {5, 6, 5}, .shifts = {11, 5, 0}},
+    [TW_FORMAT_BGR5_A1] = {NUMERIC_UNORM, 2, 4, {5, 5, 5, 1}, .shifts = {10, 5, 0, 15}},
+    [TW_FORMAT_ARGB4] = {NUMERIC_UNORM, 2, 4, {4, 4, 4, 4}, .shifts = {4, 8, 12, 0}},
+    [TW_FORMAT_RG11_B10F] = {NUMERIC_FLOAT, 4, 3, {11, 11, 10}, .shifts = {0, 11, 22}},
+    [TW_FORMAT_RGB9_E5] = {NUMERIC_SHARED_EXPONENT, 4, 3, {9, 9, 9}, .shifts = {0, 9, 18}},
 };
 
 #undef EVEN

@@ -15,15 +15,14 @@ _Static_assert((CLUSTER_VERTICES + PART_TRIANGLES * MAX_CLIPPED_CORNERS + SPARE_
 static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *cluster) {
     GeometryScratch *scratch = &worker->geometry;
     const Kernels *kernels = worker->pass->kernels;
-    const tw_topology topology = draw->topology;
     uint32_t clipped = 0;
     scratch->derived_count = scratch->survivors.count = 0;
     if (box_is_empty(draw->scissor)) return 0;
     if (draw->desc->view_count)
         kernels->transform(scratch, &draw->desc->views[draw->view], cluster->vertex_count);
     Outcodes codes = kernels->project(scratch, draw, cluster->vertex_count);
-    if (topology != TW_TRIANGLES) {
-        assemble_strokes(scratch, cluster, draw);
+    if (draw->drawn_as != TW_TRIANGLES) {
+        assemble_strokes(worker, cluster, draw);
     } else if (codes.all & (OUTSIDE_VIEW | OUTSIDE_NEAR_FAR)) {
         return 0;
     } else if (codes.any & NEEDS_CLIPPER) {
@@ -77,7 +76,7 @@ static void derive_varyings(const GeometryScratch *scratch, const Draw *draw,
         /* As differences, so that a varying that is constant stays exactly so. */
         for (int k = 1; k < 3; k++) varyings[i] += (sources[k][i] - sources[0][i]) * weights[k];
     }
-    if (!pipeline->point_coordinates || draw->topology != TW_POINTS) return;
+    if (!pipeline->point_coordinates || draw->drawn_as != TW_POINTS) return;
     varyings[0] = derived->point_corner & 1 ? 1 : 0;
     varyings[1] = derived->point_corner & 2 ? 1 : 0;
 }

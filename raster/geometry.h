@@ -80,8 +80,8 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
 /* Fills `assembled`, cutting the triangles that cross a plane. Returns how many it cut. */
 uint32_t assemble_clipped(GeometryScratch *scratch, const Cluster *cluster, const Draw *draw);
 
-/* Fills `assembled` with two triangles for each line or point. */
-void assemble_strokes(GeometryScratch *scratch, const Cluster *cluster, const Draw *draw);
+/* Fills `assembled` with two triangles for each line or point that is drawn. */
+void assemble_strokes(Worker *worker, const Cluster *cluster, const Draw *draw);
 
 /* Runs the pass's one draw into a mesh. */
 void stream_out(Pass *pass, tw_mesh *mesh);

@@ -108,7 +108,8 @@ typedef struct Outcodes {
     /* A job that has written tiles calls this last. */ \
     X(void, finish_writes, (void)) \
     X(uint32_t, count_pixels, (const uint16_t *tile_masks)) \
-    X(void, encode_color, (tw_format format, const float *color, uint32_t *words))
+    X(void, encode_color, \
+      (tw_format format, bool keeps_non_finite, const float *color, uint32_t *words))
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator cannot take them
 #define KERNEL_POINTER(result, name, parameters) result(*name) parameters;

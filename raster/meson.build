@@ -22,6 +22,7 @@ core_sources += files(
   'sample_pattern.c',
   'sampler.c',
   'stream_out.c',
+  'strokes.c',
   'texture.c',
   'transfer.c',
   'vertex_batch.c',

@@ -18,7 +18,7 @@ typedef struct Worker Worker;
 
 enum { SLOT_STENCIL = TW_SLOT_COUNT, ATTACHMENT_COUNT };
 
-/* A pixel is a few 32-bit planes: depth first, then stencil, then colors or pixel-local data.
+/* A pixel is a few 32-bit planes: any depth first, then stencil, then colors or pixel-local data.
    Stored depth is negated if the pass keeps the greatest, so that its tests keep the least, which
    is the direction that hierarchical Z works in. */
 typedef struct Attachment {
@@ -57,9 +57,10 @@ typedef struct Draw {
     /* Geometry is done in units: one cluster of one instance, or a slice of one if the draw
        amplifies. A draw with several views is that many Draws, and the first has all the units. */
     uint32_t first_unit, slices, slice_triangles;
-    tw_topology topology;
-    uint32_t attribute_count; /* floats a vertex */
-    Fetch fetch;              /* only for vertices from buffers */
+    tw_topology topology, drawn_as; /* they differ by the polygon mode */
+    const SamplePattern *pattern;   /* where its coverage and its depth are taken */
+    uint32_t attribute_count;       /* floats a vertex */
+    Fetch fetch;                    /* only for vertices from buffers */
     const Sampler *samplers;
     uint32_t view;
     uint32_t step;
@@ -77,7 +78,8 @@ typedef struct Draw {
     uint64_t planes_read, planes_written; /* a bit for each, by shading and blending */
     tw_compare depth_test;                /* of depths as the canvas holds them */
     float depth_step; /* from one stored depth to the next, or 0 if they are floats */
-    bool biased, clamps_depth;
+    bool biased;      /* by triangle setup. Strokes have their bias in their vertices */
+    bool clamps_depth;
     bool shades;       /* its fragment shader runs */
     bool shades_first; /* before the tests */
     bool scissor_cuts_blocks;
@@ -175,6 +177,10 @@ static inline bool pipeline_does_more_than_color(const tw_pipeline *pipeline) {
 
 static inline tw_compare pipeline_depth_test(const tw_pipeline *pipeline) {
     return pipeline->depth_test ? pipeline->depth_test : TW_COMPARE_LESS;
+}
+
+static inline bool pipeline_has_depth_bias(const tw_pipeline *pipeline) {
+    return pipeline->depth_bias.constant != 0 || pipeline->depth_bias.slope != 0;
 }
 
 /* Draws often share one large table of bindings, which is then checked and prepared once. */

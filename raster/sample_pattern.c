@@ -24,3 +24,9 @@ const SamplePattern *sample_pattern(uint32_t count) {
     }
     return NULL;
 }
+
+const SamplePattern *sample_pattern_at_center(uint32_t count) {
+    static const SamplePattern patterns[] = {
+        {.count = 1}, {.count = 4}, {.count = 8}, {.count = 16}};
+    return &patterns[sample_pattern(count) - sample_pattern(1)];
+}

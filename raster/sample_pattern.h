@@ -23,4 +23,7 @@ static inline uint32_t sample_code(const SamplePattern *pattern, uint32_t sample
 /* NULL unless the count is 1, 4, 8 or 16. */
 const SamplePattern *sample_pattern(uint32_t count);
 
+/* For one of those counts, with every sample at its pixel's center. */
+const SamplePattern *sample_pattern_at_center(uint32_t count);
+
 #endif

@@ -97,7 +97,7 @@ void transfer_clear(const Pass *host, const tw_region *region, const float color
     const size_t bytes = region->texture->element_bytes;
     uint32_t words[MAX_TEXEL_WORDS];
     uint8_t row[TW_BATCH_LANES * sizeof words];
-    host->kernels->encode_color(region->texture->format, color, words);
+    host->kernels->encode_color(region->texture->format, true, color, words);
     for (size_t i = 0; i < TW_BATCH_LANES; i++) memcpy(row + i * bytes, words, bytes);
     fill_region((Filling){host, region, fill_from_row, row});
 }

@@ -14,6 +14,7 @@ enum {
     MAX_SCREEN_VERTICES = CLUSTER_VERTICES + MAX_DERIVED_VERTICES,
     MAX_PIECES = CLUSTER_TRIANGLES * (MAX_CLIPPED_CORNERS - 2) + 16,
 };
+_Static_assert(MAX_CLIPPED_CORNERS >= 3 * 4, "a triangle's three strokes need four vertices each");
 
 /* A vertex that the front end makes, as a mix of three of the cluster's. */
 typedef struct DerivedVertex {

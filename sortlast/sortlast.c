@@ -14,7 +14,7 @@ typedef struct SortLast {
 
 /* The largest power of two of pixels that fits the budget, wider than tall. */
 static Grid cache_tiles(const Pass *pass) {
-    uint32_t pixel_bytes = pass->pixel_bytes * pass->pattern->count;
+    uint32_t pixel_bytes = max_uint(pass->pixel_bytes, 1) * pass->pattern->count;
     uint32_t bits = floor_log2(
         max_uint(pass_setting(pass, TW_SETTING_CACHE_TILE_KIB) * 1024 / pixel_bytes, TILE_PIXELS));
     return grid_over(pass->screen, 1U << (bits + 1) / 2, 1U << bits / 2);

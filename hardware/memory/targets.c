@@ -238,7 +238,7 @@ static uint32_t block_position(const BlockEvent *block) {
 }
 
 static void use_depth(tw_memory *memory, const BlockEvent *block, uint32_t slot, Access access) {
-    if (memory->pass->out_of_memory) return;
+    if (!access || memory->pass->out_of_memory) return;
     use_block(memory, model_client_at(memory, block->x, block->y, TW_STREAM_DEPTH),
               memory->pass->attachments[slot].plane, block_position(block), block->samples, access);
 }

@@ -54,9 +54,9 @@ typedef enum tw_alpha_mode {
 /* A value of tw_pipeline.writes, for a fragment shader that gives no color. */
 enum { TW_WRITES_NOTHING = 1 << 30 };
 
-/* Added to the depth of triangles, but not of lines or points. It is `slope` times the triangle's
-   steeper slope, across or down, plus `constant` times the last bit of its greatest depth, or of
-   16-bit depth. The result is kept from 0 to 1. */
+/* Added to the depth of triangles in any polygon mode, but not of lines or points. It is `slope`
+   times the triangle's steeper slope, across or down, plus `constant` times the last bit of its
+   greatest depth, or of 16-bit depth. The result is kept from 0 to 1. */
 typedef struct tw_depth_bias {
     float constant, slope;
     float clamp; /* if positive, the most that is added; if negative, the least */
@@ -213,8 +213,8 @@ typedef struct tw_color_attachment {
     tw_subresource resolved;
 } tw_color_attachment;
 
-/* Every pass has depth, by default cleared to the far plane. A texture is R32F, or R16, to which
-   depth is rounded before it is tested. Resolving takes the first sample. */
+/* A pass has depth unless it is `absent`, by default cleared to the far plane. A texture is R32F,
+   or R16, to which depth is rounded before it is tested. Resolving takes the first sample. */
 typedef struct tw_depth_attachment {
     tw_texture *texture;
     tw_load load;
@@ -226,6 +226,9 @@ typedef struct tw_depth_attachment {
     bool has_clear;
     float clear; /* from 0 to 1 */
     uint32_t level, layer;
+    /* Depth then takes no room and no traffic. Every draw needs TW_COMPARE_ALWAYS and
+     * depth_read_only. */
+    bool absent;
 } tw_depth_attachment;
 
 typedef struct tw_stencil_attachment {
@@ -278,6 +281,9 @@ typedef struct tw_pass_desc {
     /* If set, no pixel outside it is cleared, drawn or stored, and the textures attached may be
        larger than the pass. Otherwise they have its size. */
     tw_rect area;
+    /* Float attachments take infinities and NaN, as in Vulkan. Otherwise a NaN is stored as 0, and
+       in 16 bits or fewer an infinity as the largest finite value. */
+    bool keeps_non_finite;
 } tw_pass_desc;
 
 /* Where a sample lies within its pixel, x and y from 0 to 1. False if there is no such sample. */

@@ -10,6 +10,7 @@ typedef struct BlockTests {
     const Setup *setup;
     const float *given_depths; /* a shader's for the block, in place of the plane's; or NULL */
     uint32_t samples;
+    uint32_t stencil_offset; /* in words from a block's start */
     tw_compare compare;
     bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor, observed,
         clamps;
@@ -97,17 +98,16 @@ static __attribute__((noinline)) uint32_t test_stencil(const tw_stencil_face *fa
     return mask_bits(passed);
 }
 
-WIDE vmask apply_stencil(BlockTests tests, size_t triangle, uint32_t *depth_plane, vmask covered,
+WIDE vmask apply_stencil(BlockTests tests, size_t triangle, uint32_t *first_plane, vmask covered,
                          vmask passed) {
     const Setup *setup = tests.setup;
     const tw_pipeline *pipeline = setup->draw->pipeline;
     bool back =
         packet_field(setup_packet(setup, triangle), FIELD_TAG)[setup_lane(setup, triangle)] &
         TAG_BACK_FACING;
-    return passed &
-           mask_from_bits(test_stencil(back ? &pipeline->stencil_back : &pipeline->stencil_front,
-                                       depth_plane + tests.samples * BLOCK_PIXELS,
-                                       mask_bits(covered), mask_bits(passed)));
+    return passed & mask_from_bits(test_stencil(
+                        back ? &pipeline->stencil_back : &pipeline->stencil_front,
+                        first_plane + tests.stencil_offset, mask_bits(covered), mask_bits(passed)));
 }
 
 /* Adds one vector's lanes to a block's mask. */
@@ -152,15 +152,17 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
                                  : cover_sample(setup, triangle, &edges, s);
             if (tests.may_leave_scissor) inside &= mask_from_bits(allowed >> first);
             uint32_t *plane = block + s * BLOCK_PIXELS + first;
-            vf depth = tests.samples > 1 ? at_center + setup->depth_offset[s][triangle] : at_center,
-               stored = vf_load(plane);
+            vf depth = tests.samples > 1 ? at_center + setup->depth_offset[s][triangle] : at_center;
             if (tests.given_depths) depth = vf_load(tests.given_depths + first);
             if (tests.clamps) depth = round_depths(setup->draw, clamp_depth(setup->draw, depth));
-            vmask visible = inside & compare_lanes(tests.compare, depth, stored);
+            vmask visible = inside;
+            /* A pass may have no plane of depth to read. */
+            if (tests.compare != TW_COMPARE_ALWAYS)
+                visible &= compare_lanes(tests.compare, depth, vf_load(plane));
             if (tests.uses_stencil)
                 visible = apply_stencil(tests, triangle, plane, inside, visible);
             if (tests.writes_depth) {
-                stored = vf_select(visible, depth, stored);
+                const vf stored = vf_select(visible, depth, vf_load(plane));
                 vf_store(plane, stored);
                 farthest = s == 0 && first == 0 ? stored : vf_max(stored, farthest);
             }

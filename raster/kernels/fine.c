@@ -8,6 +8,8 @@ WIDE BlockTests tests_for(const Worker *worker) {
     return (BlockTests){
         .setup = &worker->setup,
         .samples = worker->pass->pattern->count,
+        .stencil_offset = worker->pass->attachments[SLOT_STENCIL].plane *
+                          worker->pass->pattern->count * BLOCK_PIXELS,
         .compare = draw->depth_test,
         .writes_depth = !draw->pipeline->depth_read_only,
         .uses_stencil = draw->uses_stencil,
@@ -117,6 +119,10 @@ WIDE void queue_passing_at(Worker *worker, BlockTests tests, uint32_t samples, b
         queue_passing_with(worker, tests, TW_COMPARE_LESS, final);
     } else if (!tests.clamps && tests.compare == TW_COMPARE_LESS_EQUAL) {
         queue_passing_with(worker, tests, TW_COMPARE_LESS_EQUAL, final);
+    } else if (tests.compare == TW_COMPARE_ALWAYS && !tests.writes_depth) {
+        tests.compare = TW_COMPARE_ALWAYS;
+        tests.writes_depth = tests.clamps = false;
+        queue_passing(worker, tests, final);
     } else {
         queue_passing(worker, tests, final);
     }

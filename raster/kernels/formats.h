@@ -67,12 +67,25 @@ WIDE vu to_half(vf value) {
     return vu_select(vf_less(value, vf_splat(0)), half | 0x8000, half);
 }
 
+/* As those two, but infinities, NaN and the sign of a half's zero are kept. */
+WIDE vu to_any_small_float(vf value, uint32_t bits) {
+    const bool has_sign = bits == 16;
+    const uint32_t fraction_bits = has_sign ? 10 : bits - 5, infinity = 31U << fraction_bits;
+    const vf magnitude = has_sign ? vf_abs(value) : value;
+    vu field = vu_select(vf_less(magnitude, vf_splat(__builtin_inff())),
+                         to_small_float(magnitude, fraction_bits), vu_splat(infinity));
+    if (has_sign) field |= (vu)value >> 16 & 0x8000;
+    return vu_select(vf_less_equal(value, value), field,
+                     vu_splat(infinity | 1U << (fraction_bits - 1)));
+}
+
 WIDE vf from_half(vu half) {
-    vu magnitude = half & 0x7FFF;
-    vu bits =
-        vu_select(vi_less((vi)magnitude, vi_splat(0x400)),
-                  (vu)(vf_from_int((vi)magnitude) * 0x1p-24F), (magnitude << 13) + (112U << 23));
-    return (vf)(bits | (half & 0x8000) << 16);
+    const vi magnitude = (vi)(half & 0x7FFF);
+    /* Only the greatest exponent is above that of every finite value, and it fills a float's. */
+    const vi normal = ((magnitude << 13) + (112 << 23)) | ((0x7BFF - magnitude) >> 31 & 0x7F800000);
+    const vi bits = vi_select(vi_less(magnitude, vi_splat(0x400)),
+                              (vi)(vf_from_int(magnitude) * 0x1p-24F), normal);
+    return (vf)((vu)bits | (half & 0x8000) << 16);
 }
 
 WIDE vf power_of_two(vi exponent) {
@@ -104,6 +117,11 @@ WIDE Format with_order_of(tw_format rgba8, tw_format actual) {
     return format;
 }
 
+WIDE Format keeping_non_finite(Format format, bool keeps) {
+    format.keeps_non_finite = keeps;
+    return format;
+}
+
 WIDE uint32_t words_of(Format format) {
     return (format.bytes + 3U) / 4;
 }
@@ -117,7 +135,7 @@ WIDE uint32_t shift_in_word(Format format, int channel) {
 }
 
 /* Integers that do not fit are clamped. */
-WIDE vu encode_channel(Numeric numeric, uint32_t bits, vf value) {
+WIDE vu encode_channel(Numeric numeric, uint32_t bits, bool keeps_non_finite, vf value) {
     const uint32_t ones = UINT32_MAX >> (32 - bits), largest_signed = ones / 2;
     switch (numeric) {
     case NUMERIC_SRGB:
@@ -133,7 +151,9 @@ WIDE vu encode_channel(Numeric numeric, uint32_t bits, vf value) {
                           vi_splat((int32_t)~largest_signed)) &
                ones;
     default:
-        /* A NaN's bits differ from one CPU to another, so none is stored. */
+        /* A NaN's bits differ from one CPU to another, so they are never stored as they are. */
+        if (keeps_non_finite)
+            return bits == 32 ? (vu)with_fixed_nan(value) : to_any_small_float(value, bits);
         if (bits == 32) return (vu)without_nan(value);
         return bits == 16 ? to_half(value) : to_small_float(value, bits - 5);
     }
@@ -171,8 +191,9 @@ WIDE void encode(Format format, const vf color[4], vu words[MAX_TEXEL_WORDS]) {
         if (k >= format.channels) continue;
         const Numeric numeric =
             format.numeric == NUMERIC_SRGB && k == 3 ? NUMERIC_UNORM : format.numeric;
-        words[word_holding(format, k)] |= encode_channel(numeric, format.bits[k], color[k])
-                                          << shift_in_word(format, k);
+        words[word_holding(format, k)] |=
+            encode_channel(numeric, format.bits[k], format.keeps_non_finite, color[k])
+            << shift_in_word(format, k);
     }
 }
 

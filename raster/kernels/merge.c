@@ -56,6 +56,7 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t sa
     const bool bgra = format_is_bgra(worker->pass->attachments[slot].format);
     const float *const channels[4] = {out[bgra ? 2 : 0], out[1], out[bgra ? 0 : 2], out[3]};
     tw_lanes encoded[MAX_TEXEL_WORDS];
+    format = keeping_non_finite(format, worker->pass->desc.keeps_non_finite);
     for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += FOURS) {
         vf color[4];
         vu words[MAX_TEXEL_WORDS];
@@ -92,6 +93,7 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samp
     const ShadingScratch *scratch = &worker->shading;
     const Attachment *attachment = &worker->pass->attachments[slot];
     const bool per_sample = samples == 1 || scratch->draw->per_sample;
+    format = keeping_non_finite(format, worker->pass->desc.keeps_non_finite);
     for (uint32_t quad = 0, count = scratch->quad_count; quad < count; quad += FOURS) {
         uint32_t *pixels[FOURS], blended[MAX_TEXEL_WORDS][LANES];
         locate_quads(worker, attachment, samples, quad, pixels);

@@ -251,13 +251,12 @@ void KERNEL(collect)(Setup *setup, const Packet *packet, uint64_t lanes) {
 }
 
 void KERNEL(rasterize)(Worker *worker) {
-
     const Draw *draw = worker->setup.draw;
     const HierarchicalZ mode =
         draw->losses.hierarchical_z ? HIZ_OFF : worker->target.hierarchical_z;
     Setup *setup = &worker->setup;
     RasterLists *lists = &worker->lists;
-    set_up_triangles(setup, worker->pass->pattern, worker->target.region, mode != HIZ_OFF);
+    set_up_triangles(setup, draw->pattern, worker->target.region, mode != HIZ_OFF);
     size_t count = 0;
     for (uint32_t triangle = 0, triangles = setup->count; triangle < triangles; triangle++) {
         const uint32_t spans = setup->first_tile[triangle], visit = spans & VISIT_BITS;

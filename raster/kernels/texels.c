@@ -102,16 +102,18 @@ void KERNEL(encode_texels)(tw_format format, tw_lanes *color, uint32_t count, vo
     if (format_as_rgba(format) == TW_FORMAT_RGBA8) {
         encode_lanes(with_order_of(TW_FORMAT_RGBA8, format), color, count, planes);
     } else {
-        encode_lanes(FORMATS[format], color, count, planes);
+        encode_lanes(keeping_non_finite(FORMATS[format], true), color, count, planes);
     }
     pack_texels(texels, format_bytes(format), count, planes[0], TW_BATCH_LANES);
 }
 
-void KERNEL(encode_color)(tw_format format, const float *color, uint32_t *words) {
-    tw_lanes channels[4];
-    for (int k = 0; k < 4; k++) vu_store(channels[k], vu_splat(tw_bits_of(color[k])));
-    words[0] = 0; /* a narrow texel fills only part of it */
-    KERNEL(encode_texels)(format, channels, 1, words);
+void KERNEL(encode_color)(tw_format format, bool keeps_non_finite, const float *color,
+                          uint32_t *words) {
+    vf channels[4];
+    vu encoded[MAX_TEXEL_WORDS];
+    for (int k = 0; k < 4; k++) channels[k] = (vf)vu_splat(tw_bits_of(color[k]));
+    encode(keeping_non_finite(FORMATS[format], keeps_non_finite), channels, encoded);
+    for (uint32_t w = 0; w < format_words(format); w++) words[w] = encoded[w][0];
 }
 
 static void renew_border(const tw_texture *texture, int32_t x, int32_t y, int32_t layer,
@@ -169,7 +171,8 @@ void KERNEL(resolve_texels)(const Subresource *image, tw_resolve mode, uint32_t 
                                          (int32_t)position_y(position)),
                           bytes, part, planes + s * BLOCK_PIXELS, samples * BLOCK_PIXELS);
         }
-        resolve_block(FORMATS[texture->format], mode, planes, samples, resolved);
+        resolve_block(keeping_non_finite(FORMATS[texture->format], true), mode, planes, samples,
+                      resolved);
         pack_texels((uint8_t *)texels + first * bytes, bytes, part, resolved, BLOCK_PIXELS);
     }
 }

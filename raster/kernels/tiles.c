@@ -184,7 +184,9 @@ static void resolve_opened(Worker *worker, const Attachment *attachment, uint32_
     } else if (mixes && format_is_8_bit(format)) {
         resolve_blocks(worker, attachment, box, FORMATS[TW_FORMAT_RGBA8], true, 0);
     } else {
-        resolve_blocks(worker, attachment, box, FORMATS[format], mixes, sample);
+        resolve_blocks(worker, attachment, box,
+                       keeping_non_finite(FORMATS[format], worker->pass->desc.keeps_non_finite),
+                       mixes, sample);
     }
 }
 

@@ -112,10 +112,10 @@ void KERNEL(cull)(Worker *worker, const Draw *draw) {
     GeometryScratch *scratch = &worker->geometry;
     const TriangleList *in = &scratch->assembled;
     TriangleList *out = &scratch->survivors;
-    const float reach = worker->pass->pattern->reach;
+    const float reach = draw->pattern->reach;
     const Box scissor = draw->scissor;
     const uint32_t flipped = draw->pipeline->clockwise_front ? ALL_LANES : 0;
-    const uint32_t has_back = draw->topology == TW_TRIANGLES ? ALL_LANES : 0;
+    const uint32_t has_back = draw->drawn_as == TW_TRIANGLES ? ALL_LANES : 0;
     const tw_cull cull = has_back ? draw->pipeline->cull : TW_CULL_NONE;
     const uint32_t keep_front = cull == TW_CULL_FRONT ? 0 : ALL_LANES;
     const uint32_t keep_back = cull == TW_CULL_BACK ? 0 : ALL_LANES;

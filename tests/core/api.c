@@ -109,6 +109,10 @@ START_TEST(passes_name_their_rules) {
     PASS_BREAKS("cannot write depth", pipeline.writes = 1 << TW_SLOT_DEPTH);
     PASS_BREAKS("needs depth_read_only", pipeline.reads = 1 << TW_SLOT_DEPTH);
     PASS_BREAKS("load or store", pass.colors[0].store = 2);
+    PASS_BREAKS("neither test nor write", pass.depth.absent = true);
+    PASS_BREAKS("absent has no texture", pass.depth.absent = true, pass.depth.texture = floats);
+    PASS_BREAKS("polygon or line mode", pipeline.polygon_mode = 3);
+    PASS_BREAKS("polygon or line mode", pipeline.line_mode = 3);
     PASS_BREAKS("resolve mode", pass.colors[0].resolve = 3);
     PASS_BREAKS("no such format", pass.locals[0] = 99);
     PASS_BREAKS("must be uncompressed", pass.colors[1].texture = blocks);

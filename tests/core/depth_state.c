@@ -197,7 +197,34 @@ START_TEST(a_depth_of_zero_is_stored_without_a_sign) {
 }
 END_TEST
 
+START_TEST(a_pass_without_depth_draws_the_same_with_stencil_or_no_attachment) {
+    Rig *rig = rig_create((RigDesc){TESTED_BACKEND, .samples = 4});
+    tw_pipeline pipeline = color_pipeline();
+    pipeline.depth_test = TW_COMPARE_ALWAYS;
+    pipeline.depth_read_only = true;
+    pipeline.stencil_front =
+        (tw_stencil_face){TW_COMPARE_GREATER, .on_pass = TW_STENCIL_INCREMENT, .reference = 3};
+    uint64_t passed[2] = {0}, hashes[2];
+    rig_random_triangles(rig, pipeline, 60, 30, &(TestRandom){1});
+    rig->pass.stencil.clear = 1;
+    for (int round = 0; round < 6; round++) {
+        const bool absent = rig->pass.depth.absent = round % 2;
+        rig->pass.stencil.enabled = round / 2 == 1;
+        if (round == 4) {
+            rig->pass.colors[0].texture = NULL;
+            rig->pipelines[0].writes = TW_WRITES_NOTHING;
+        }
+        rig->draws[0].samples_passed = &passed[absent];
+        rig_run(rig);
+        hashes[absent] = rig_hash(rig);
+        if (absent) ck_assert(hashes[0] == hashes[1] && passed[0] == passed[1] && passed[0]);
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    add_backend_test(tests, a_pass_without_depth_draws_the_same_with_stencil_or_no_attachment);
     tcase_add_test(tests, a_depth_of_zero_is_stored_without_a_sign);
     add_backend_test(tests, bias_follows_the_slope_the_last_bit_and_the_clamp);
     add_backend_test(tests, a_clamp_keeps_what_clipping_would_cut_and_bends_nothing);

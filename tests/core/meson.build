@@ -28,6 +28,7 @@ foreach name : [
   'sampling',
   'schedule',
   'shader-state',
+  'strokes',
   'vertex-fetch',
 ]
   test_programs += [[name, files(name.underscorify() + '.c'), [harness]]]

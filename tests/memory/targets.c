@@ -63,6 +63,40 @@ START_TEST(a_fast_clear_writes_only_keys) {
 }
 END_TEST
 
+/* A multisampled pass that resolves on the way out draws into an image of the model's own. */
+START_TEST(a_fast_clear_of_a_scratch_image_keys_only_the_area) {
+    Rig *rig = sized_rig(1024, 1024);
+    rig->pass.samples = 4;
+    const uint64_t whole = STREAM(first_frame(rig, "gtx1080"), METADATA).written;
+    rig->pass.area = (tw_rect){0, 0, 1024, 256};
+    const tw_traffic traffic = first_frame(rig, "gtx1080");
+    ck_assert_uint_gt(whole, 0);
+    ck_assert_uint_eq(STREAM(traffic, METADATA).written * 4, whole);
+    ck_assert_uint_eq(stream_bytes(&traffic, TW_STREAM_DEPTH, TW_STREAM_DEPTH), 0);
+    ck_assert_uint_eq(STREAM(traffic, COLOR).read, 0);
+    destroy_modeled(rig);
+}
+END_TEST
+
+START_TEST(absent_depth_costs_no_traffic) {
+    Rig *rig = sized_rig(64, 64);
+    tw_pipeline flat = color_pipeline();
+    flat.depth_test = TW_COMPARE_ALWAYS;
+    flat.depth_read_only = true;
+    add_cover(rig, flat, 0.5, RED);
+    add_wedge(rig, flat, 0, 0, 60, 0.5, RED)->begins_step = true;
+    char gpu[64];
+    snprintf(gpu, sizeof gpu, "%s fast-clears=off pls=off last-level-kib=none", FAMILIES[_i]);
+    const tw_traffic with = first_frame(rig, gpu);
+    rig->pass.depth.absent = true;
+    const tw_traffic without = first_frame(rig, gpu);
+    ck_assert_uint_gt(stream_bytes(&with, TW_STREAM_DEPTH, TW_STREAM_DEPTH), 0);
+    ck_assert_uint_eq(stream_bytes(&without, TW_STREAM_DEPTH, TW_STREAM_DEPTH), 0);
+    ck_assert_uint_eq(STREAM(without, COLOR).written, STREAM(with, COLOR).written);
+    destroy_modeled(rig);
+}
+END_TEST
+
 START_TEST(the_map_tells_each_tiles_mode) {
     Rig *rig = sized_rig(48, 16);
     add_picture(rig, noise_texture(rig, 16, 16), 16, 16);
@@ -191,6 +225,8 @@ void add_target_tests(TCase *tests) {
     tcase_add_loop_test(tests, flat_color_takes_each_coders_least_and_noise_its_most, 0,
                         FAMILY_COUNT);
     tcase_add_test(tests, a_fast_clear_writes_only_keys);
+    tcase_add_test(tests, a_fast_clear_of_a_scratch_image_keys_only_the_area);
+    tcase_add_loop_test(tests, absent_depth_costs_no_traffic, 0, FAMILY_COUNT);
     tcase_add_test(tests, the_map_tells_each_tiles_mode);
     tcase_add_test(tests, an_eliminated_tile_costs_only_its_signature);
     tcase_add_test(tests, pixel_local_storage_keeps_a_1080p_frame_to_7_91_mib);

@@ -228,7 +228,59 @@ START_TEST(signed_blending_clamps_its_factors_and_takes_nan_for_zero) {
 }
 END_TEST
 
+static void expect_non_finite(tw_format format, const Colors *found) {
+    const bool has_sign = format != TW_FORMAT_RG11_B10F;
+    for (int k = 0; k < 4 && reference_has_channel(format, k); k++) {
+        const float *values = found->lanes[k];
+        ck_assert_uint_eq(tw_bits_of(values[0]), 0x7FC00000);
+        ck_assert_uint_eq(tw_bits_of(values[1]), tw_bits_of(INFINITY));
+        ck_assert_uint_eq(tw_bits_of(values[2]), has_sign ? tw_bits_of(-INFINITY) : 0);
+        ck_assert_uint_eq(tw_bits_of(values[3]), has_sign ? 0x80000000U : 0);
+        ck_assert(isfinite(values[4]) && values[4] > 64000);
+    }
+}
+
+START_TEST(floats_keep_infinities_and_nan_through_stores_blits_and_passes_that_ask) {
+    static const tw_format formats[] = {TW_FORMAT_R16F, TW_FORMAT_RGBA16F, TW_FORMAT_RG11_B10F,
+                                        TW_FORMAT_RG32F};
+    static const float values[] = {-NAN, INFINITY, -INFINITY, -0.0F, 1e30F};
+    const tw_format format = formats[_i];
+    Colors colors, found;
+    for (uint32_t i = 0; i < 4 * COUNT; i++) colors.lanes[i % 4][i / 4] = values[i / 4 % 5];
+    EACH_ISA(isa) {
+        Rig *rig = rig_create(
+            (RigDesc){TESTED_BACKEND, isa, .width = COUNT, .height = 1, .format = format});
+        tw_texture *stored = rig_texture(rig, (tw_texture_desc){COUNT, 1, .format = format});
+        run_row(rig, store_row, stored, &colors);
+        run_row(rig, fetch_row, stored, &found);
+        expect_non_finite(format, &found);
+
+        MUST(tw_blit, rig->context,
+             &(tw_blit_desc){
+                 .from.texture = stored, .to.texture = rig->target, .filter = TW_FILTER_NEAREST});
+        run_row(rig, fetch_row, rig->target, &found);
+        ck_assert(isnan(found.lanes[0][0]) && found.lanes[0][1] == INFINITY);
+
+        tw_pipeline paint = color_pipeline();
+        paint.shader.fragment = paint_colors;
+        rig_rectangle(rig, paint, (Area){0, 0, 5, 1}, 0.5, (Color){0})->uniforms = &colors;
+        rig->pass.colors[0].clear[0] = NAN;
+        rig_run(rig);
+        run_row(rig, fetch_row, rig->target, &found);
+        ck_assert(found.lanes[0][0] == 0 && found.lanes[0][5] == 0);
+        rig->pass.keeps_non_finite = true;
+        rig_run(rig);
+        run_row(rig, fetch_row, rig->target, &found);
+        expect_non_finite(format, &found);
+        ck_assert(isnan(found.lanes[0][5]));
+        rig_destroy(rig);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(
+        tests, floats_keep_infinities_and_nan_through_stores_blits_and_passes_that_ask, 0, 4);
     tcase_add_test(tests, signed_blending_clamps_its_factors_and_takes_nan_for_zero);
     tcase_add_loop_test(tests, fetches_and_attributes_decode_as_defined, 1, TW_FORMAT_COUNT);
     tcase_add_loop_test(tests, stores_attachments_and_clears_round_to_the_nearest, 1,

@@ -301,7 +301,38 @@ START_TEST(a_texture_lies_in_the_callers_memory) {
 }
 END_TEST
 
+START_TEST(placements_say_where_each_level_and_layer_lies) {
+    static _Alignas(TW_TEXTURE_ALIGNMENT) uint8_t memory[1 << 15];
+    tw_texture_desc desc = {
+        19, 7, TW_FORMAT_RG16F, .level_count = 3, .layers = 4, .memory = memory};
+    Rig *rig = rig_create((RigDesc){0});
+    for (int round = 0; round < 2; round++) {
+        desc.shape = round ? TW_SHAPE_3D : TW_SHAPE_2D;
+        ck_assert_uint_le(tw_texture_bytes(&desc, NULL), sizeof memory);
+        const tw_texture *texture = rig_texture(rig, desc);
+        for (uint32_t i = 0; i < 4 * 5; i++) {
+            const uint32_t level = i / 5, layer = i % 5;
+            const tw_placement placement = tw_texture_placement(&desc, level, layer);
+            const tw_pixels pixels = tw_texture_layer_pixels(texture, level, layer);
+            ck_assert_ptr_eq(pixels.data, placement.row_bytes ? memory + placement.offset : NULL);
+            ck_assert_uint_eq(pixels.row_bytes, placement.row_bytes);
+            if (pixels.data)
+                ck_assert_uint_eq(placement.offset, tw_texture_placement(&desc, level, 0).offset +
+                                                        layer * placement.layer_bytes);
+        }
+    }
+    desc.format = TW_FORMAT_RGBA8;
+    desc.compression = (tw_compression){TW_CODEC_BC1_RGB, 4, 4};
+    const tw_placement blocks = tw_texture_placement(&desc, 0, 1);
+    ck_assert(blocks.row_bytes == 5 * 8 && blocks.layer_bytes == 2 * 5 * 8 &&
+              blocks.offset == 2 * 5 * 8);
+    ck_assert_uint_eq(tw_texture_placement(NULL, 0, 0).row_bytes, 0);
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, placements_say_where_each_level_and_layer_lies);
     add_backend_test(tests, a_pass_draws_into_one_level_and_layer_and_no_other);
     add_backend_test(tests, stored_samples_carry_a_picture_from_pass_to_pass);
     add_backend_test(tests, a_shader_fetches_each_stored_sample);
