@@ -2,39 +2,77 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct GlslEntry {
-    struct GlslEntry *next;
-    char *definitions;
-    GLuint name;
-} GlslEntry;
-
-/* Both stages. The linker drops the varyings that a variant does not read. */
-static const char varyings_text[] = "VARYING vec3 from_eye, normal;\n"
-                                    "VARYING vec4 tangent, color;\n"
-                                    "VARYING vec2 uv0, uv1;\n";
+/* Both stages. A variant has only the varyings that it reads, as not every driver drops the rest.
+ */
+static const char varyings_text[] = "#if PBR\n"
+                                    "layout(location = 0) VARYING vec3 from_eye;\n"
+                                    "#endif\n"
+                                    "#if NORMALS\n"
+                                    "layout(location = 1) VARYING vec3 normal;\n"
+                                    "#endif\n"
+                                    "#if TANGENTS\n"
+                                    "layout(location = 2) VARYING vec4 tangent;\n"
+                                    "#endif\n"
+                                    "#if COLORS\n"
+                                    "layout(location = 3) VARYING vec4 color;\n"
+                                    "#endif\n"
+                                    "#if UV0\n"
+                                    "layout(location = 4) VARYING vec2 uv0;\n"
+                                    "#endif\n"
+                                    "#if UV1\n"
+                                    "layout(location = 5) VARYING vec2 uv1;\n"
+                                    "#endif\n";
 
 static const char vertex_text[] =
     "layout(location = 0) in vec3 in_position;\n"
+    "#if NORMALS\n"
     "layout(location = 1) in vec3 in_normal;\n"
+    "#endif\n"
+    "#if TANGENTS\n"
     "layout(location = 2) in vec4 in_tangent;\n"
+    "#endif\n"
+    "#if COLORS\n"
     "layout(location = 3) in vec4 in_color;\n"
+    "#endif\n"
+    "#if UV0\n"
     "layout(location = 4) in vec2 in_uv0;\n"
+    "#endif\n"
+    "#if UV1\n"
     "layout(location = 5) in vec2 in_uv1;\n"
+    "#endif\n"
+    "#ifdef VULKAN\n"
+    "layout(set = 1, binding = 0) uniform Transforms {\n"
+    "    mat4 to_clip, to_world, for_normals;\n"
+    "    float handedness;\n"
+    "};\n"
+    "#else\n"
     "layout(location = 0) uniform mat4 to_clip;\n"
-    "layout(location = 1) uniform mat4 to_world;\n" /* with the eye at the origin */
+    "layout(location = 1) uniform mat4 to_world;\n"
     "layout(location = 2) uniform mat4 for_normals;\n"
     "layout(location = 3) uniform float handedness;\n"
+    "#endif\n"
     "invariant gl_Position;\n"
     "void main() {\n"
     "    gl_Position = to_clip * vec4(in_position, 1);\n"
+    "#if PBR\n"
     "    from_eye = (to_world * vec4(in_position, 1)).xyz;\n"
+    "#endif\n"
+    "#if NORMALS\n"
     "    normal = normalize(mat3(for_normals) * in_normal);\n"
+    "#endif\n"
+    "#if TANGENTS\n"
     "    tangent = vec4(normalize(mat3(to_world) * in_tangent.xyz), in_tangent.w * handedness);\n"
+    "#endif\n"
+    "#if COLORS\n"
     "    color = in_color;\n"
+    "#endif\n"
+    "#if UV0\n"
     "    uv0 = in_uv0;\n"
+    "#endif\n"
+    "#if UV1\n"
     "    uv1 = in_uv1;\n"
+    "#endif\n"
     "}\n";
 
 static const char fragment_text[] =
@@ -91,7 +129,7 @@ static const char fragment_text[] =
     "#ifdef BASE_COLOR_MAP\n"
     "    base *= BASE_COLOR_MAP;\n"
     "#endif\n"
-    "#if VERTEX_COLORS\n"
+    "#if COLORS\n"
     "    base *= color;\n"
     "#endif\n"
     "#if !DEPTH_ONLY\n"
@@ -107,13 +145,16 @@ static ShaderKind effective_shader(const GlslVariant *variant) {
     return variant->material->unlit || variant->pass == GLSL_DEPTH ? SHADER_UNLIT : variant->shader;
 }
 
+static bool tests_alpha(const GlslVariant *variant) {
+    return variant->material->alpha_mode == SCENE_MASK && variant->pass != GLSL_AFTER_DEPTH;
+}
+
 static bool same_lookup(const SceneMap *a, const SceneMap *b) {
     return a->image == b->image && a->uv_set == b->uv_set &&
            scene_same_sampler(&a->sampler, &b->sampler);
 }
 
-/* Returns a bit for each unit that is sampled. */
-static uint32_t define_maps(FILE *text, const SceneMap *maps, ShaderKind shader) {
+static void define_maps(FILE *text, const SceneMap *maps, GlslProgram *program) {
     static const char *const names[SCENE_MAP_COUNT] = {
         [SCENE_MAP_BASE_COLOR] = "BASE_COLOR",
         [SCENE_MAP_METALLIC_ROUGHNESS] = "METALLIC_ROUGHNESS",
@@ -121,10 +162,9 @@ static uint32_t define_maps(FILE *text, const SceneMap *maps, ShaderKind shader)
         [SCENE_MAP_OCCLUSION] = "OCCLUSION",
         [SCENE_MAP_EMISSIVE] = "EMISSIVE",
     };
-    uint32_t units = 0;
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
         if (maps[kind].image == SCENE_NONE || !names[kind]) continue;
-        if (kind != SCENE_MAP_BASE_COLOR && shader != SHADER_PBR) continue;
+        if (kind != SCENE_MAP_BASE_COLOR && program->shader != SHADER_PBR) continue;
         if (kind == SCENE_MAP_OCCLUSION &&
             same_lookup(&maps[kind], &maps[SCENE_MAP_METALLIC_ROUGHNESS])) {
             fputs("#define OCCLUSION_MAP texel\n", text);
@@ -133,9 +173,10 @@ static uint32_t define_maps(FILE *text, const SceneMap *maps, ShaderKind shader)
         fprintf(text, "layout(binding = %d) uniform sampler2D map%d;\n", kind, kind);
         fprintf(text, "#define %s_MAP texture(map%d, uv%u)\n", names[kind], kind,
                 maps[kind].uv_set);
-        units |= 1U << kind;
+        program->maps |= 1U << kind;
+        program->attributes |= 1U << (ATTRIBUTE_UV0 + maps[kind].uv_set);
+        if (kind == SCENE_MAP_NORMAL) program->attributes |= 1U << ATTRIBUTE_TANGENT;
     }
-    return units;
 }
 
 static void define_constant(FILE *text, const char *name, const float *values, int count) {
@@ -145,91 +186,63 @@ static void define_constant(FILE *text, const char *name, const float *values, i
     fputs(")\n", text);
 }
 
-/* Leaves out what cannot matter, so that more variants share a program. Returns the units used. */
-static uint32_t define_variant(FILE *text, const GlslVariant *variant) {
+static void define_material(FILE *text, const GlslVariant *variant, GlslProgram *program) {
     const SceneMaterial *material = variant->material;
-    ShaderKind shader = effective_shader(variant);
-    bool alpha_test = material->alpha_mode == SCENE_MASK && variant->pass != GLSL_AFTER_DEPTH;
-    fprintf(text, "#version 450 core\n#define CENTROID %s\n#define PBR %d\n#define LIT %d\n",
-            variant->multisampled ? "centroid" : "", shader == SHADER_PBR, shader == SHADER_LIT);
-    if (variant->pass == GLSL_DEPTH && !alpha_test) return 0;
-    fprintf(text, "#define DEPTH_ONLY %d\n#define VERTEX_COLORS %d\n", variant->pass == GLSL_DEPTH,
-            variant->vertex_colors);
-    fprintf(text, "#define BLEND %d\n#define DOUBLE_SIDED %d\n",
-            material->alpha_mode == SCENE_BLEND, material->double_sided);
+    fprintf(text, "#define DEPTH_ONLY %d\n#define BLEND %d\n#define DOUBLE_SIDED %d\n",
+            variant->pass == GLSL_DEPTH, material->alpha_mode == SCENE_BLEND,
+            material->double_sided);
     define_constant(text, "BASE_COLOR", material->base_color, 4);
-    if (alpha_test) define_constant(text, "CUTOFF", &material->alpha_cutoff, 1);
-    if (shader == SHADER_PBR) {
+    if (tests_alpha(variant)) define_constant(text, "CUTOFF", &material->alpha_cutoff, 1);
+    if (program->shader == SHADER_PBR) {
         define_constant(text, "EMISSIVE", material->emissive, 3);
         define_constant(text, "METALLIC", &material->metallic, 1);
         define_constant(text, "ROUGHNESS", &material->roughness, 1);
         define_constant(text, "NORMAL_SCALE", &material->normal_scale, 1);
         define_constant(text, "OCCLUSION_STRENGTH", &material->occlusion_strength, 1);
     }
-    return define_maps(text, material->maps, shader);
+    if (program->shader != SHADER_UNLIT) program->attributes |= 1U << ATTRIBUTE_NORMAL;
+    if (variant->vertex_colors) program->attributes |= 1U << ATTRIBUTE_COLOR;
+    define_maps(text, material->maps, program);
 }
 
-static bool attach_stage(GLuint program, GLenum stage, const char *definitions, tw_error *error) {
-    bool vertex = stage == GL_VERTEX_SHADER;
-    const char *parts[] = {
-        definitions,
-        vertex ? "#define VARYING CENTROID out\n" : "#define VARYING CENTROID in\n",
-        varyings_text,
-        vertex ? vertex_text : fragment_text,
+/* Leaves out what cannot matter, so that more variants share a program. */
+static void define_variant(FILE *text, const GlslVariant *variant, GlslProgram *program) {
+    static const char *const attributes[ATTRIBUTE_COUNT] = {
+        [ATTRIBUTE_NORMAL] = "NORMALS", [ATTRIBUTE_TANGENT] = "TANGENTS",
+        [ATTRIBUTE_COLOR] = "COLORS",   [ATTRIBUTE_UV0] = "UV0",
+        [ATTRIBUTE_UV1] = "UV1",
     };
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, sizeof parts / sizeof *parts, parts, NULL);
-    glCompileShader(shader);
-    GLint compiled;
-    char log[512] = "";
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-    return compiled || TW_FAIL(error, TW_ERROR_SYSTEM, "a shader does not compile: %s", log);
+    fprintf(text, "#version 450 core\n#define CENTROID %s\n#define PBR %d\n#define LIT %d\n",
+            variant->multisampled ? "centroid" : "", program->shader == SHADER_PBR,
+            program->shader == SHADER_LIT);
+    if (program->needs_fragments) define_material(text, variant, program);
+    for (int i = ATTRIBUTE_NORMAL; i < ATTRIBUTE_COUNT; i++)
+        fprintf(text, "#define %s %u\n", attributes[i], program->attributes >> i & 1);
 }
 
-static bool link_entry(GlslEntry *entry, tw_error *error) {
-    entry->name = glCreateProgram();
-    if (!attach_stage(entry->name, GL_VERTEX_SHADER, entry->definitions, error) ||
-        !attach_stage(entry->name, GL_FRAGMENT_SHADER, entry->definitions, error)) {
-        return false;
-    }
-    glLinkProgram(entry->name);
-    GLint linked;
-    char log[512] = "";
-    glGetProgramiv(entry->name, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(entry->name, sizeof log, NULL, log);
-    return linked || TW_FAIL(error, TW_ERROR_SYSTEM, "a program does not link: %s", log);
-}
-
-bool glsl_program(GlslCache *cache, const GlslVariant *variant, GlslProgram *program,
-                  tw_error *error) {
-    char definitions[2048];
-    FILE *text = fmemopen(definitions, sizeof definitions, "w");
+bool glsl_program_init(GlslProgram *program, const GlslVariant *variant, tw_error *error) {
+    *program = (GlslProgram){
+        .shader = effective_shader(variant),
+        .attributes = 1U << ATTRIBUTE_POSITION,
+        .needs_fragments = variant->pass != GLSL_DEPTH || tests_alpha(variant),
+    };
+    size_t size;
+    FILE *text = open_memstream(&program->definitions, &size);
     if (!text) return TW_OUT_OF_MEMORY(error);
-    *program =
-        (GlslProgram){.shader = effective_shader(variant), .maps = define_variant(text, variant)};
-    if (fclose(text) != 0) return TW_OUT_OF_MEMORY(error);
-    GlslEntry *entry = cache->entries;
-    while (entry && strcmp(entry->definitions, definitions) != 0) entry = entry->next;
-    if (!entry) {
-        entry = malloc(sizeof *entry);
-        if (!entry) return TW_OUT_OF_MEMORY(error);
-        *entry = (GlslEntry){.next = cache->entries, .definitions = strdup(definitions)};
-        cache->entries = entry;
-        if (!entry->definitions) return TW_OUT_OF_MEMORY(error);
-        if (!link_entry(entry, error)) return false;
-    }
-    program->name = entry->name;
-    return true;
+    define_variant(text, variant, program);
+    return (fclose(text) == 0 && program->definitions) || TW_OUT_OF_MEMORY(error);
 }
 
-void glsl_cache_free(GlslCache *cache) {
-    while (cache->entries) {
-        GlslEntry *entry = cache->entries;
-        cache->entries = entry->next;
-        free(entry->definitions);
-        free(entry);
-    }
+void glsl_program_free(GlslProgram *program) {
+    free(program->definitions);
+    program->definitions = NULL;
+}
+
+char *glsl_source(const GlslProgram *program, GlslStage stage) {
+    const bool vertex = stage == GLSL_VERTEX;
+    char *source;
+    const int length =
+        asprintf(&source, "%s#define VARYING CENTROID %s\n%s%s", program->definitions,
+                 vertex ? "out" : "in", varyings_text, vertex ? vertex_text : fragment_text);
+    return length < 0 ? NULL : source;
 }

@@ -1,18 +1,37 @@
-/* The sun rig in GLSL, specialized for one material with its factors as constants. */
+/* The sun rig in GLSL, specialized for one material with its factors as constants. The same text
+   serves OpenGL and Vulkan. */
 #ifndef BENCH_GLSL_H
 #define BENCH_GLSL_H
 
-#include "bench/gl.h"
+#include "app/run/request.h"
 
-/* Locations that the programs and their callers agree on. A map's unit is its SceneMapKind. */
-enum {
+/* Locations that the programs and their callers agree on. A map's binding is its SceneMapKind. */
+typedef enum GlslAttribute {
     ATTRIBUTE_POSITION,
     ATTRIBUTE_NORMAL,
     ATTRIBUTE_TANGENT,
     ATTRIBUTE_COLOR,
-    ATTRIBUTE_UV, /* one for each set */
-};
-enum { UNIFORM_TO_CLIP, UNIFORM_TO_WORLD, UNIFORM_FOR_NORMALS, UNIFORM_HANDEDNESS };
+    ATTRIBUTE_UV0,
+    ATTRIBUTE_UV1,
+    ATTRIBUTE_COUNT
+} GlslAttribute;
+enum { UNIFORM_TO_CLIP, UNIFORM_TO_WORLD, UNIFORM_FOR_NORMALS, UNIFORM_HANDEDNESS }; /* OpenGL's */
+enum { SET_MAPS, SET_TRANSFORMS, SET_COUNT };                                        /* Vulkan's */
+
+/* In floats. */
+static inline uint32_t glsl_attribute_width(GlslAttribute attribute) {
+    return attribute >= ATTRIBUTE_UV0 ? 2 : attribute >= ATTRIBUTE_TANGENT ? 4 : 3;
+}
+
+/* A draw's uniforms, laid out as their block is. Matrices are stored by columns. */
+typedef struct GlslTransforms {
+    float to_clip[16];
+    float to_world[16]; /* with the eye at the origin */
+    float for_normals[16];
+    float handedness;
+} GlslTransforms;
+
+typedef enum GlslStage { GLSL_VERTEX, GLSL_FRAGMENT, GLSL_STAGE_COUNT } GlslStage;
 
 typedef enum GlslPass {
     GLSL_FORWARD,
@@ -29,18 +48,19 @@ typedef struct GlslVariant {
 } GlslVariant;
 
 typedef struct GlslProgram {
-    GLuint name;
-    ShaderKind shader; /* what it really computes, and so which uniforms it has */
-    uint32_t maps;     /* a bit for each SceneMapKind that it samples */
+    char *definitions;    /* programs with the same ones are the same */
+    ShaderKind shader;    /* what it really computes, and so which uniforms it has */
+    uint32_t maps;        /* a bit for each SceneMapKind that it samples */
+    uint32_t attributes;  /* a bit for each GlslAttribute that it reads */
+    bool needs_fragments; /* whether its fragment shader does anything */
 } GlslProgram;
 
-/* Variants with the same text share a program. All zero is empty. */
-typedef struct GlslCache {
-    struct GlslEntry *entries;
-} GlslCache;
+/* Free the program even on failure. */
+TW_MUST_CHECK bool glsl_program_init(GlslProgram *program, const GlslVariant *variant,
+                                     tw_error *error);
+void glsl_program_free(GlslProgram *program);
 
-TW_MUST_CHECK bool glsl_program(GlslCache *cache, const GlslVariant *variant, GlslProgram *program,
-                                tw_error *error);
-void glsl_cache_free(GlslCache *cache);
+/* The caller frees the text. It is NULL if memory runs out. */
+char *glsl_source(const GlslProgram *program, GlslStage stage);
 
 #endif

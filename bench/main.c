@@ -1,4 +1,5 @@
 #include "app/options/program.h"
+#include "app/report/json.h"
 #include "app/run/benchmark.h"
 #include "bench/peer.h"
 
@@ -15,10 +16,7 @@ static bool try_prepass(Benchmark *benchmark, Player *player, Peer *peer, FrameT
 }
 
 static json_t *describe_peer(const Peer *peer) {
-    return json_pack("{ss ss ss si sb}", "backend", "llvmpipe", "renderer",
-                     (const char *)glGetString(GL_RENDERER), "version",
-                     (const char *)glGetString(GL_VERSION), "threads", (int)peer->target.threads,
-                     "prepass", peer->prepass);
+    return json_put(api_describe(peer->api), "prepass", json_boolean(peer->prepass));
 }
 
 static ExitStatus run(bool timed, const Options *options, tw_error *error) {
@@ -59,11 +57,10 @@ static ExitStatus bench(const Options *options, tw_error *error) {
 int main(int argc, char **argv) {
     enum { GROUPS = OPTIONS_FRAMES | OPTIONS_PEER };
     static const Command commands[] = {
-        {"render", "[SCENE] -o FILE [OPTIONS]", "Render with llvmpipe", {GROUPS, 1}, 0, render},
-        {"bench", "[SCENE] [OPTIONS]", "Time llvmpipe's frames", {GROUPS, 1}, 0, bench},
+        {"render", "[SCENE] -o FILE [OPTIONS]", "Render to PNG", {GROUPS, 1}, 0, render},
+        {"bench", "[SCENE] [OPTIONS]", "Time frames", {GROUPS, 1}, 0, bench},
     };
-    static const Program program = {
-        "tilewright-peer", "Tilewright's scenes and shading, drawn through OpenGL on llvmpipe",
-        commands, sizeof commands / sizeof *commands};
+    static const Program program = {api_program_name, api_program_summary, commands,
+                                    sizeof commands / sizeof *commands};
     return program_main(&program, argc, argv);
 }

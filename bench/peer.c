@@ -5,10 +5,8 @@ typedef struct PeerView {
     tw_dmat4 world_to_eye; /* a translation alone */
 } PeerView;
 
-static void set_matrix(GLint location, tw_dmat4 matrix) {
-    GLfloat rows[16];
-    for (int i = 0; i < 16; i++) rows[i] = (GLfloat)matrix.m[i / 4][i % 4];
-    glUniformMatrix4fv(location, 1, GL_TRUE, rows);
+static void set_columns(float columns[16], tw_dmat4 matrix) {
+    for (int i = 0; i < 16; i++) columns[i] = (float)matrix.m[i % 4][i / 4];
 }
 
 /* Whether the whole box lies beyond one side of the view. */
@@ -23,74 +21,61 @@ static bool is_out_of_view(const SceneBox *box, const tw_dmat4 *to_clip) {
     return beyond;
 }
 
-static void draw_item(const Peer *peer, const PeerView *view, DrawItem item, GlslPass pass) {
+static bool draw_item(const Peer *peer, const PeerView *view, DrawItem item, GlslPass pass,
+                      tw_error *error) {
     const tw_dmat4 *world = &peer->scene->nodes[item.node].world;
     const ScenePrimitive *mesh = &peer->scene->primitives[item.primitive];
     tw_dmat4 to_clip = tw_dmat4_multiply(view->world_to_clip, *world);
-    if (is_out_of_view(&mesh->bounds, &to_clip)) return;
+    if (!mesh->triangle_count || is_out_of_view(&mesh->bounds, &to_clip)) return true;
 
-    const GlPrimitive *primitive = &peer->uploaded.primitives[item.primitive];
-    const GlslProgram *program = &primitive->programs[pass];
-    bool mirrored = tw_dmat4_determinant(world) < 0;
-    glUseProgram(program->name);
-    set_matrix(UNIFORM_TO_CLIP, to_clip);
-    if (program->shader != SHADER_UNLIT)
-        set_matrix(UNIFORM_FOR_NORMALS, tw_dmat4_for_normals(world));
-    if (program->shader == SHADER_PBR) {
-        set_matrix(UNIFORM_TO_WORLD, tw_dmat4_multiply(view->world_to_eye, *world));
-    }
-    if (program->maps >> SCENE_MAP_NORMAL & 1) glUniform1f(UNIFORM_HANDEDNESS, mirrored ? -1 : 1);
-    if (program->maps) {
-        const GlMaterial *material = &peer->uploaded.materials[mesh->material];
-        glBindTextures(0, SCENE_MAP_COUNT, material->textures);
-        glBindSamplers(0, SCENE_MAP_COUNT, material->samplers);
-    }
-    (peer->scene->materials[mesh->material].double_sided ? glDisable : glEnable)(GL_CULL_FACE);
-    /* The picture is upside down to GL, which reverses the winding. */
-    glFrontFace(mirrored ? GL_CCW : GL_CW);
-    glBindVertexArray(primitive->vertex_array);
-    glDrawElements(GL_TRIANGLES, (GLsizei)(mesh->triangle_count * 3), GL_UNSIGNED_INT, NULL);
+    const uint32_t program = peer->uploaded.primitive_programs[item.primitive][pass];
+    ApiDraw draw = {
+        .mesh = item.primitive,
+        .material = mesh->material,
+        .program = program,
+        .glsl = &peer->uploaded.programs[program],
+        .index_count = mesh->triangle_count * 3,
+        .double_sided = peer->scene->materials[mesh->material].double_sided,
+        .mirrored = tw_dmat4_determinant(world) < 0,
+    };
+    set_columns(draw.transforms.to_clip, to_clip);
+    set_columns(draw.transforms.to_world, tw_dmat4_multiply(view->world_to_eye, *world));
+    set_columns(draw.transforms.for_normals, tw_dmat4_for_normals(world));
+    draw.transforms.handedness = draw.mirrored ? -1 : 1;
+    return api_draw(peer->api, &draw, error);
 }
 
-static void draw_items(const Peer *peer, const PeerView *view, uint32_t first, uint32_t end,
-                       GlslPass pass) {
-    for (uint32_t i = first; i < end; i++) draw_item(peer, view, peer->order.items[i], pass);
-}
-
-static void draw_solid_items(const Peer *peer, const PeerView *view) {
-    uint32_t count = peer->order.solid_count;
-    glDepthFunc(GL_GREATER);
-    if (!peer->prepass) {
-        draw_items(peer, view, 0, count, GLSL_FORWARD);
-        return;
+static bool draw_phase(const Peer *peer, const PeerView *view, ApiPhase phase, tw_error *error) {
+    static const GlslPass passes[API_PHASE_COUNT] = {
+        [API_SOLID] = GLSL_FORWARD,
+        [API_DEPTH] = GLSL_DEPTH,
+        [API_AFTER_DEPTH] = GLSL_AFTER_DEPTH,
+        [API_BLENDED] = GLSL_FORWARD,
+    };
+    const DrawOrder *order = &peer->order;
+    const uint32_t first = phase == API_BLENDED ? order->solid_count : 0,
+                   end = phase == API_BLENDED ? order->count : order->solid_count;
+    api_set_phase(peer->api, phase);
+    for (uint32_t i = first; i < end; i++) {
+        if (!draw_item(peer, view, order->items[i], passes[phase], error)) return false;
     }
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    draw_items(peer, view, 0, count, GLSL_DEPTH);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glDepthMask(GL_FALSE);
-    glDepthFunc(GL_EQUAL);
-    draw_items(peer, view, 0, count, GLSL_AFTER_DEPTH);
+    return true;
 }
 
-static void draw_blended_items(const Peer *peer, const PeerView *view) {
-    glDepthMask(GL_FALSE);
-    glDepthFunc(GL_GREATER);
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    draw_items(peer, view, peer->order.solid_count, peer->order.count, GLSL_FORWARD);
-    glDisable(GL_BLEND);
+static bool draw_solid_items(const Peer *peer, const PeerView *view, tw_error *error) {
+    if (!peer->prepass) return draw_phase(peer, view, API_SOLID, error);
+    return draw_phase(peer, view, API_DEPTH, error) &&
+           draw_phase(peer, view, API_AFTER_DEPTH, error);
 }
 
 static bool draw(void *self, const Camera *camera, tw_error *error) {
     Peer *peer = self;
-    double aspect = (double)peer->target.width / peer->target.height;
-    PeerView view = {tw_dmat4_multiply(camera_projection(camera, aspect), camera_view(camera)),
-                     tw_dmat4_translation(tw_dvec3_scale(camera->eye, -1))};
+    PeerView view = {
+        tw_dmat4_multiply(camera_projection(camera, peer->aspect), camera_view(camera)),
+        tw_dmat4_translation(tw_dvec3_scale(camera->eye, -1))};
     draw_order_sort(&peer->order, peer->scene, camera);
-    gl_target_begin_frame(&peer->target);
-    draw_solid_items(peer, &view);
-    draw_blended_items(peer, &view);
-    return gl_target_end_frame(&peer->target, error);
+    return api_begin_frame(peer->api, error) && draw_solid_items(peer, &view, error) &&
+           draw_phase(peer, &view, API_BLENDED, error) && api_end_frame(peer->api, error);
 }
 
 static bool take(void *self, FrameResult *frame, tw_error *error) {
@@ -102,19 +87,28 @@ static bool take(void *self, FrameResult *frame, tw_error *error) {
 
 static bool read_back(void *self, FrameResult *frame, tw_error *error) {
     Peer *peer = self;
-    return gl_target_read(&peer->target, &frame->whole.pixels, error);
+    return api_read(peer->api, &frame->whole.pixels, error);
 }
 
 bool peer_open(Peer *peer, const Player *player, bool for_prepass, tw_error *error) {
+    const RenderOptions *render = &player->request->render;
     *peer = (Peer){.scene = &player->scene,
+                   .aspect = (double)render->width / render->height,
                    .drawer = {.self = peer, .submit = draw, .take = take, .read_back = read_back}};
-    return gl_target_open(&peer->target, player->request, error) &&
-           gl_scene_upload(&peer->uploaded, peer->scene, player->request, for_prepass, error) &&
-           draw_order_init(&peer->order, peer->scene, error);
+    if (render->background[3] != 255)
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "the peer needs an opaque --background");
+    if (!draw_order_init(&peer->order, peer->scene, error)) return false;
+    ApiDesc desc = upload_count_objects(peer->scene);
+    desc.request = player->request;
+    desc.draws = (size_t)peer->order.count + peer->order.solid_count;
+    for (int i = 0; i < 3; i++)
+        desc.background[i] = (float)tw_srgb_to_linear(render->background[i] / 255.0);
+    return api_open(&peer->api, &desc, error) &&
+           upload_scene(&peer->uploaded, peer->api, peer->scene, render, for_prepass, error);
 }
 
 void peer_close(Peer *peer) {
     draw_order_free(&peer->order);
-    gl_scene_free(&peer->uploaded);
-    gl_target_close(&peer->target);
+    upload_free(&peer->uploaded);
+    api_close(peer->api);
 }

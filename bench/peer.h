@@ -1,4 +1,4 @@
-/* Draws a scene with llvmpipe as Tilewright draws it, to compare pictures and times. */
+/* Draws a scene through a graphics API as Tilewright draws it, to compare pictures and times. */
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
@@ -8,8 +8,9 @@
 
 typedef struct Peer {
     const Scene *scene;
-    GlTarget target;
-    GlScene uploaded;
+    double aspect;
+    Api *api;
+    Upload uploaded;
     DrawOrder order;
     bool prepass; /* may change between frames if the peer was opened for a prepass */
     Drawer drawer;

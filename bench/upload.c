@@ -1,137 +1,126 @@
 #include "bench/upload.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "images/image.h"
 
-static GLuint upload_buffer(const void *data, size_t size) {
-    GLuint buffer;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferData(buffer, (GLsizeiptr)size, data, GL_STATIC_DRAW);
-    return buffer;
-}
+/* An image may be sampled both as linear values and as sRGB. */
+enum { TEXTURES_PER_IMAGE = 2 };
 
-static void upload_attribute(GLuint array, GLuint location, const float *values, GLint width,
-                             uint32_t count) {
-    if (!values) return;
-    GLsizei stride = width * (GLsizei)sizeof *values;
-    GLuint buffer = upload_buffer(values, (size_t)stride * count);
-    glVertexArrayVertexBuffer(array, location, buffer, 0, stride);
-    glVertexArrayAttribFormat(array, location, width, GL_FLOAT, GL_FALSE, 0);
-    glEnableVertexArrayAttrib(array, location);
-}
-
-static GLuint upload_mesh(const ScenePrimitive *mesh) {
-    GLuint array;
-    glCreateVertexArrays(1, &array);
-    size_t index_bytes = (size_t)mesh->triangle_count * 3 * sizeof *mesh->indices;
-    glVertexArrayElementBuffer(array, upload_buffer(mesh->indices, index_bytes));
-    upload_attribute(array, ATTRIBUTE_POSITION, mesh->positions, 3, mesh->vertex_count);
-    upload_attribute(array, ATTRIBUTE_NORMAL, mesh->normals, 3, mesh->vertex_count);
-    upload_attribute(array, ATTRIBUTE_TANGENT, mesh->tangents, 4, mesh->vertex_count);
-    upload_attribute(array, ATTRIBUTE_COLOR, mesh->colors, 4, mesh->vertex_count);
-    for (GLuint set = 0; set < SCENE_UV_SETS; set++) {
-        upload_attribute(array, ATTRIBUTE_UV + set, mesh->uvs[set], 2, mesh->vertex_count);
+static bool upload_mesh(Api *api, const Scene *scene, uint32_t index, tw_error *error) {
+    const ScenePrimitive *primitive = &scene->primitives[index];
+    if (primitive->topology != TW_TRIANGLES)
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "the peer draws no lines or points");
+    const float *const arrays[ATTRIBUTE_COUNT] = {
+        [ATTRIBUTE_POSITION] = primitive->positions, [ATTRIBUTE_NORMAL] = primitive->normals,
+        [ATTRIBUTE_TANGENT] = primitive->tangents,   [ATTRIBUTE_COLOR] = primitive->colors,
+        [ATTRIBUTE_UV0] = primitive->uvs[0],         [ATTRIBUTE_UV1] = primitive->uvs[1],
+    };
+    ApiMesh mesh = {
+        .indices = {primitive->indices, sizeof(uint32_t[3]) * primitive->triangle_count}};
+    for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
+        const size_t stride = sizeof(float) * glsl_attribute_width((GlslAttribute)i);
+        if (arrays[i]) mesh.attributes[i] = (ApiBytes){arrays[i], stride * primitive->vertex_count};
     }
-    return array;
+    return api_add_mesh(api, index, &mesh, error);
 }
 
-static void upload_levels(GLuint texture, const tw_texture_desc *desc, bool srgb) {
-    GLsizei width = (GLsizei)desc->width, height = (GLsizei)desc->height;
-    GLsizei levels = (GLsizei)desc->level_count;
-    if (levels == 1) levels = 32 - __builtin_clz(desc->width | desc->height);
-    glTextureStorage2D(texture, levels, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, width, height);
-    for (GLint level = 0; level < (GLint)desc->level_count; level++) {
-        glTextureSubImage2D(texture, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
-                            desc->levels[level]);
-        width = width > 1 ? width / 2 : 1;
-        height = height > 1 ? height / 2 : 1;
-    }
-    if (desc->level_count == 1) glGenerateTextureMipmap(texture);
-}
-
-static bool upload_image(const StoredImage *image, bool srgb, GLuint *texture, tw_error *error) {
+static bool upload_image(Api *api, uint32_t index, const StoredImage *image, bool srgb,
+                         tw_error *error) {
     DecodedImage decoded;
     if (!image_decode(image, &decoded, error)) return false;
-    bool plain = decoded.desc.compression.codec == TW_CODEC_NONE;
-    if (plain) {
-        glCreateTextures(GL_TEXTURE_2D, 1, texture);
-        upload_levels(*texture, &decoded.desc, srgb);
-    }
+    const tw_texture_desc *desc = &decoded.desc;
+    ApiTexture texture = {desc, desc->level_count, srgb};
+    if (desc->level_count == 1)
+        texture.level_count = 32 - (uint32_t)__builtin_clz(desc->width | desc->height);
+    const bool done = desc->compression.codec == TW_CODEC_NONE
+                          ? api_add_texture(api, index, &texture, error)
+                          : TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                                    "%s: the peer takes no compressed textures", image->name);
     decoded_image_free(&decoded);
-    return plain || TW_FAIL(error, TW_ERROR_UNSUPPORTED,
-                            "%s: the peer takes no compressed textures", image->name);
+    return done;
 }
 
-static GLuint create_sampler(tw_sampler sampler) {
-    static const GLint wraps[] = {
-        [TW_WRAP_REPEAT] = GL_REPEAT,
-        [TW_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
-        [TW_WRAP_MIRROR] = GL_MIRRORED_REPEAT,
-    };
-    /* Each row is indexed by tw_filter. */
-    static const GLint filters[][2] = {
-        [TW_MIP_LINEAR] = {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
-        [TW_MIP_NEAREST] = {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
-        [TW_MIP_NONE] = {GL_LINEAR, GL_NEAREST},
-    };
-    GLuint name;
-    glCreateSamplers(1, &name);
-    glSamplerParameteri(name, GL_TEXTURE_WRAP_S, wraps[sampler.wrap_u]);
-    glSamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[sampler.wrap_v]);
-    glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, filters[TW_MIP_NONE][sampler.magnify]);
-    glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER, filters[sampler.mip][sampler.minify]);
-    return name;
-}
-
-static bool upload_maps(GlScene *uploaded, const Scene *scene, uint32_t material, uint32_t maps,
-                        tw_error *error) {
-    GlMaterial *bound = &uploaded->materials[material];
+/* `sampled` has a bit for each SceneMapKind. */
+static bool upload_material(Upload *upload, Api *api, const Scene *scene, uint32_t index,
+                            uint32_t sampled, tw_error *error) {
+    if (!sampled || upload->has_material[index]) return true;
+    upload->has_material[index] = true;
+    ApiMap maps[SCENE_MAP_COUNT] = {0};
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
-        if (!(maps >> kind & 1) || bound->textures[kind]) continue;
-        const SceneMap *map = &scene->materials[material].maps[kind];
-        bool srgb = kind == SCENE_MAP_BASE_COLOR || kind == SCENE_MAP_EMISSIVE;
-        GLuint *texture = &uploaded->images[map->image][srgb];
-        if (!*texture && !upload_image(&scene->images[map->image], srgb, texture, error))
+        if (!(sampled >> kind & 1)) continue;
+        const SceneMap *map = &scene->materials[index].maps[kind];
+        const bool srgb = kind == SCENE_MAP_BASE_COLOR || kind == SCENE_MAP_EMISSIVE;
+        const uint32_t texture = (uint32_t)map->image * TEXTURES_PER_IMAGE + srgb;
+        if (!upload->has_texture[texture] &&
+            !upload_image(api, texture, &scene->images[map->image], srgb, error))
             return false;
-        bound->textures[kind] = *texture;
-        bound->samplers[kind] = create_sampler(map->sampler);
+        upload->has_texture[texture] = true;
+        maps[kind] = (ApiMap){texture, &map->sampler};
+    }
+    return api_add_material(api, index, maps, error);
+}
+
+/* Finds the variant's program, and compiles it if it is new. */
+static bool upload_program(Upload *upload, Api *api, const GlslVariant *variant, uint32_t *index,
+                           tw_error *error) {
+    const uint32_t last = upload->program_count++;
+    GlslProgram *program = &upload->programs[last];
+    if (!glsl_program_init(program, variant, error)) return false;
+    for (*index = 0; *index < last; ++*index) {
+        if (strcmp(upload->programs[*index].definitions, program->definitions) == 0) {
+            glsl_program_free(program);
+            upload->program_count--;
+            return true;
+        }
+    }
+    return api_add_program(api, last, program, error);
+}
+
+ApiDesc upload_count_objects(const Scene *scene) {
+    return (ApiDesc){
+        .meshes = scene->primitive_count,
+        .textures = (size_t)scene->image_count * TEXTURES_PER_IMAGE,
+        .materials = scene->material_count,
+        .programs = (size_t)scene->primitive_count * GLSL_PASS_COUNT,
+    };
+}
+
+bool upload_scene(Upload *upload, Api *api, const Scene *scene, const RenderOptions *render,
+                  bool for_prepass, tw_error *error) {
+    const ApiDesc counts = upload_count_objects(scene);
+    *upload = (Upload){
+        .programs = calloc(counts.programs + 1, sizeof *upload->programs),
+        .primitive_programs = calloc(counts.meshes + 1, sizeof *upload->primitive_programs),
+        .has_texture = calloc(counts.textures + 1, sizeof *upload->has_texture),
+        .has_material = calloc(counts.materials + 1, sizeof *upload->has_material),
+    };
+    if (!upload->programs || !upload->primitive_programs || !upload->has_texture ||
+        !upload->has_material)
+        return TW_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < scene->primitive_count; i++) {
+        const ScenePrimitive *mesh = &scene->primitives[i];
+        if (!mesh->triangle_count) continue;
+        uint32_t *programs = upload->primitive_programs[i];
+        for (int pass = 0; pass < (for_prepass ? GLSL_PASS_COUNT : 1); pass++) {
+            const GlslVariant variant = {&scene->materials[mesh->material], render->shader,
+                                         (GlslPass)pass, mesh->colors != NULL, render->samples > 1};
+            if (!upload_program(upload, api, &variant, &programs[pass], error)) return false;
+        }
+        const uint32_t sampled = upload->programs[programs[GLSL_FORWARD]].maps;
+        if (!upload_mesh(api, scene, i, error) ||
+            !upload_material(upload, api, scene, mesh->material, sampled, error))
+            return false;
     }
     return true;
 }
 
-bool gl_scene_upload(GlScene *uploaded, const Scene *scene, const RunRequest *request,
-                     bool for_prepass, tw_error *error) {
-    *uploaded = (GlScene){
-        .primitives = calloc((size_t)scene->primitive_count + 1, sizeof *uploaded->primitives),
-        .materials = calloc((size_t)scene->material_count + 1, sizeof *uploaded->materials),
-        .images = calloc((size_t)scene->image_count + 1, sizeof *uploaded->images),
-    };
-    if (!uploaded->primitives || !uploaded->materials || !uploaded->images) {
-        return TW_OUT_OF_MEMORY(error);
-    }
-    GlslCache cache = {0};
-    bool done = true;
-    for (uint32_t i = 0; done && i < scene->primitive_count; i++) {
-        const ScenePrimitive *mesh = &scene->primitives[i];
-        GlPrimitive *primitive = &uploaded->primitives[i];
-        primitive->vertex_array = upload_mesh(mesh);
-        for (int pass = 0; done && pass < (for_prepass ? GLSL_PASS_COUNT : 1); pass++) {
-            GlslVariant variant = {&scene->materials[mesh->material], request->render.shader,
-                                   (GlslPass)pass, mesh->colors != NULL,
-                                   request->render.samples > 1};
-            done = glsl_program(&cache, &variant, &primitive->programs[pass], error);
-        }
-        done = done && upload_maps(uploaded, scene, mesh->material,
-                                   primitive->programs[GLSL_FORWARD].maps, error);
-    }
-    glsl_cache_free(&cache);
-    return done && gl_check(error);
-}
-
-void gl_scene_free(GlScene *uploaded) {
-    free(uploaded->primitives);
-    free(uploaded->materials);
-    free(uploaded->images);
-    *uploaded = (GlScene){0};
+void upload_free(Upload *upload) {
+    for (uint32_t i = 0; i < upload->program_count; i++) glsl_program_free(&upload->programs[i]);
+    free(upload->programs);
+    free(upload->primitive_programs);
+    free(upload->has_texture);
+    free(upload->has_material);
+    *upload = (Upload){0};
 }

@@ -1,6 +1,6 @@
 /* Desktop OpenGL on llvmpipe, with no window, and the target that frames are drawn to. */
-#ifndef BENCH_GL_H
-#define BENCH_GL_H
+#ifndef BENCH_OPENGL_TARGET_H
+#define BENCH_OPENGL_TARGET_H
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
@@ -18,7 +18,8 @@ typedef struct GlTarget {
 } GlTarget;
 
 /* Makes a current context. Closing it, which is due even on failure, frees every GL object. */
-TW_MUST_CHECK bool gl_target_open(GlTarget *target, const RunRequest *request, tw_error *error);
+TW_MUST_CHECK bool gl_target_open(GlTarget *target, const RunRequest *request,
+                                  const float background[3], tw_error *error);
 void gl_target_close(GlTarget *target);
 
 void gl_target_begin_frame(const GlTarget *target);

@@ -1,4 +1,4 @@
-#include "bench/gl.h"
+#include "bench/opengl/target.h"
 
 #include <EGL/eglext.h>
 #include <stdio.h>
@@ -68,21 +68,16 @@ static bool create_framebuffers(GlTarget *target, uint32_t sample_count, tw_erro
     return gl_check(error);
 }
 
-bool gl_target_open(GlTarget *target, const RunRequest *request, tw_error *error) {
+bool gl_target_open(GlTarget *target, const RunRequest *request, const float background[3],
+                    tw_error *error) {
     const RenderOptions *render = &request->render;
     *target = (GlTarget){
         .threads = threads_to_use(request->host.threads),
         .width = (GLsizei)render->width,
         .height = (GLsizei)render->height,
     };
-    if (render->background[3] != 255) {
-        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "the peer needs an opaque --background");
-    }
     if (!create_context(target, error)) return false;
-    GLfloat linear[3];
-    for (int i = 0; i < 3; i++)
-        linear[i] = (GLfloat)tw_srgb_to_linear(render->background[i] / 255.0);
-    glClearColor(linear[0], linear[1], linear[2], 1);
+    glClearColor(background[0], background[1], background[2], 1);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_DITHER);
     /* With the camera's Y-down projection, row 0 is the top and samples lie where Vulkan's do. */
