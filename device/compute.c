@@ -18,6 +18,8 @@ static bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
     }
     REQUIRE(desc->shared_bytes <= TW_MAX_SHARED_BYTES, "a workgroup shares at most %d bytes",
             TW_MAX_SHARED_BYTES);
+    REQUIRE(desc->scratch_bytes <= TW_MAX_SCRATCH_BYTES, "a batch has at most %d bytes of scratch",
+            TW_MAX_SCRATCH_BYTES);
     return validate_bindings(desc->textures, desc->texture_count, error);
 }
 

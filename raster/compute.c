@@ -2,7 +2,11 @@
 
 #include "raster/kernels.h"
 
-enum { MOST_JOBS = 1024, SHARED_ALIGNMENT = 16 };
+enum {
+    MOST_JOBS = 1024,
+    SHARED_ALIGNMENT = 16,
+    MOST_UNITS = TW_MAX_GROUP_INVOCATIONS / TW_BATCH_LANES
+};
 
 typedef struct Dispatch {
     const Pass *host;
@@ -13,9 +17,9 @@ typedef struct Dispatch {
 } Dispatch;
 
 typedef struct Invocations {
-    _Alignas(CACHE_LINE) int32_t group[3][TW_BATCH_LANES], local[3][TW_BATCH_LANES],
-        global[3][TW_BATCH_LANES];
-    void *shared[TW_BATCH_LANES];
+    _Alignas(CACHE_LINE) int32_t group[3][TW_MAX_GROUP_INVOCATIONS],
+        local[3][TW_MAX_GROUP_INVOCATIONS], global[3][TW_MAX_GROUP_INVOCATIONS];
+    void *shared[TW_MAX_GROUP_INVOCATIONS];
 } Invocations;
 
 /* Fills in what every batch with this many lanes has in common. */
@@ -70,19 +74,26 @@ static void run_batches(void *data, uint32_t index, uint32_t thread) {
         numbered = count;
         number_groups(dispatch, &lanes, first, count);
         memset(worker->backend_space.data, 0, groups * dispatch->shared_stride);
-        TextureUnit textures =
-            texture_unit(dispatch->host->kernels, worker, dispatch->host->sampler_space.data,
-                         desc->texture_count, count);
-        textures.may_store = true;
+        TextureUnit units[MOST_UNITS];
+        const tw_texture_unit *calls[MOST_UNITS] = {0};
+        for (uint32_t i = 0, lane = 0; lane < count; i++, lane += TW_BATCH_LANES) {
+            units[i] =
+                texture_unit(dispatch->host->kernels, worker, dispatch->host->sampler_space.data,
+                             desc->texture_count, min_uint(count - lane, TW_BATCH_LANES));
+            units[i].may_store = true;
+            calls[i] = &units[i].calls;
+        }
         desc->shader(&(tw_compute_batch){
             .count = count,
             .lanes = padded_lanes(count),
             .uniforms = desc->uniforms,
-            .textures = &textures.calls,
+            .textures = calls[0],
             .group = {lanes.group[0], lanes.group[1], lanes.group[2]},
             .local = {lanes.local[0], lanes.local[1], lanes.local[2]},
             .global = {lanes.global[0], lanes.global[1], lanes.global[2]},
             .shared = lanes.shared,
+            .texture_units = calls,
+            .scratch = worker->canvas_space.data,
         });
     }
 }
@@ -96,12 +107,13 @@ void compute_run(Pass *host, const tw_dispatch_desc *desc) {
         .groups = (uint64_t)desc->group_count[0] * desc->group_count[1] * desc->group_count[2],
     };
     dispatch.groups_per_batch =
-        min_uint(TW_BATCH_LANES / dispatch.group_lanes,
+        min_uint(max_uint(TW_BATCH_LANES / dispatch.group_lanes, 1),
                  TW_MAX_SHARED_BYTES / max_uint((uint32_t)dispatch.shared_stride, 1));
     const uint64_t batches = (dispatch.groups - 1) / dispatch.groups_per_batch + 1;
     dispatch.batches_per_job = (batches - 1) / MOST_JOBS + 1;
     if (!pass_reserve(host, &host->sampler_space, desc->texture_count * sizeof(Sampler), 0) ||
-        !workers_reserve(host, 0, dispatch.groups_per_batch * dispatch.shared_stride))
+        !workers_reserve(host, desc->scratch_bytes,
+                         dispatch.groups_per_batch * dispatch.shared_stride))
         return;
     for (uint32_t i = 0; i < desc->texture_count; i++)
         ((Sampler *)host->sampler_space.data)[i] = sampler_prepare(&desc->textures[i]);

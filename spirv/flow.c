@@ -13,6 +13,7 @@ typedef struct Frame {
     uint32_t *phi_cells; /* for each block, the first of them */
     uint32_t result_cell, result_scalars;
     uint32_t loop; /* the innermost header, or the number of blocks */
+    Value region;  /* the lanes in that loop's turn, or else in the call */
 } Frame;
 
 static void nest(Translator *t) {
@@ -37,7 +38,7 @@ static void add_function_cells(Translator *t, const Frame *frame) {
             if (!type) continue;
             const Type *held = type_of(t, type);
             if (op_of(words) == SpvOpVariable && held->element) {
-                id->cell = add_cells(t, held->element->scalars);
+                id->cell = add_cells(t, t->in_local_words[words[2]] ? 0 : held->element->scalars);
             } else if (block->loop_end && id->last_block >= block->loop_end) {
                 id->cell = add_cells(t, held->scalars);
                 id->loop_end = block->loop_end;
@@ -142,10 +143,31 @@ typedef struct Carried {
     uint32_t index;
     bool is_cell;
     Value before, carry;
+    Value turning_carry; /* for the lanes that stay in the loop, or 0 */
+    Value at_header;
 } Carried;
 
 static Value *carried_value(const Translator *t, const Frame *frame, const Carried *carried) {
     return carried->is_cell ? &t->cells[carried->index] : &frame->arriving[carried->index];
+}
+
+/* The current mask holds the lanes that enter the loop. */
+static void open_carry(Translator *t, const Frame *frame, Carried *carried) {
+    carried->before = *carried_value(t, frame, carried);
+    carried->carry = graph_carry(&t->graph, CARRY_EVERY_LANE, carried->before);
+    if (!carried->is_cell || carried->index == CELL_DISCARDED) return;
+    const Value seen = read_cell(t, carried->index);
+    if (t->graph.nodes[seen].scalar)
+        carried->turning_carry = graph_carry(&t->graph, CARRY_TURNING_LANES, seen);
+}
+
+/* The current mask holds the lanes that take another turn. */
+static void close_carry(Translator *t, const Frame *frame, const Carried *carried) {
+    const Value next = *carried_value(t, frame, carried);
+    if (next == carried->at_header) return;
+    graph_carry_on(&t->graph, carried->carry, next);
+    if (carried->turning_carry)
+        graph_carry_on(&t->graph, carried->turning_carry, read_cell(t, carried->index));
 }
 
 static bool has_atomic_after(const Graph *graph, Value first) {
@@ -170,29 +192,33 @@ static void translate_loop(Translator *t, Frame *frame, uint32_t header, Value m
      * stay in all other loops, where derivatives need them. */
     const Value live = live_lanes(t);
     if (t->model != SpvExecutionModelFragment) mask = OP(TAKEN, mask, live);
+    t->mask = mask;
     graph_open_loop(graph);
     for (uint32_t i = 0; i < count; i++) {
         carried[i] = (Carried){i < cells ? i : end + i - cells, .is_cell = i < cells};
-        Value *value = carried_value(t, frame, &carried[i]);
-        carried[i].before = *value;
-        *value = carried[i].carry = graph_carry(graph, *value);
+        open_carry(t, frame, &carried[i]);
     }
-    const Value turning = graph_carry(graph, mask);
+    const Value turning = graph_carry(graph, CARRY_EVERY_LANE, mask), outer_region = frame->region;
     graph_test_loop(graph, turning);
+    for (Carried *each = carried; each < carried + count; each++)
+        *carried_value(t, frame, each) = each->at_header =
+            each->turning_carry ? OP(SELECT, turning, each->turning_carry, each->carry)
+                                : each->carry;
     frame->loop = header;
+    frame->region = turning;
     translate_block(t, frame, header, turning);
     translate_range(t, frame, header + 1, end);
     frame->loop = outer;
-    Value staying = OP(NOT_TAKEN, frame->arriving[header], t->cells[CELL_DISCARDED]);
-    if (has_atomic_after(graph, turning)) staying = OP(TAKEN, staying, live);
-    graph_carry_on(graph, turning, staying);
+    frame->region = outer_region;
+    t->mask = OP(NOT_TAKEN, frame->arriving[header], t->cells[CELL_DISCARDED]);
+    if (has_atomic_after(graph, turning)) t->mask = OP(TAKEN, t->mask, live);
+    graph_carry_on(graph, turning, t->mask);
     frame->arriving[header] = VALUE_FALSE;
-    for (uint32_t i = 0; i < count; i++)
-        graph_carry_on(graph, carried[i].carry, *carried_value(t, frame, &carried[i]));
+    for (uint32_t i = 0; i < count; i++) close_carry(t, frame, &carried[i]);
     graph_close_loop(graph);
-    for (uint32_t i = 0; i < count; i++) {
-        Value *value = carried_value(t, frame, &carried[i]);
-        *value = *value == carried[i].carry ? carried[i].before : OP(AFTER_LOOP, carried[i].carry);
+    for (const Carried *each = carried; each < carried + count; each++) {
+        Value *value = carried_value(t, frame, each);
+        *value = *value == each->at_header ? each->before : OP(AFTER_LOOP, each->carry);
     }
     t->depth--;
 }
@@ -201,8 +227,12 @@ static void translate_range(Translator *t, Frame *frame, uint32_t first, uint32_
     for (uint32_t number = first; number < end;) {
         const Block *block = &frame->function->blocks[number];
         const bool reached = frame->arriving[number] != VALUE_FALSE;
-        const Value mask =
+        Value mask =
             frame->reconverged[number] ? frame->reconverged[number] : frame->arriving[number];
+        /* Where paths join, the graph must still know what their lanes are a part of. */
+        if (mask != frame->region && !frame->reconverged[number] &&
+            !node_is_branch_mask(&t->graph.nodes[mask]))
+            mask = OP(TAKEN, frame->region, mask);
         frame->arriving[number] = VALUE_FALSE;
         if (reached && block->reconverges && !frame->reconverged[block->merge])
             frame->reconverged[block->merge] = mask;
@@ -233,7 +263,8 @@ void translate_call(Translator *t, uint32_t id, uint32_t first_argument, Object 
                    JOB_NEW(t->job, uint32_t, count),
                    add_cells(t, scalars),
                    scalars,
-                   count};
+                   count,
+                   mask};
     add_function_cells(t, &frame);
     frame.arriving[0] = mask;
     translate_range(t, &frame, 0, count);

@@ -25,6 +25,19 @@ static Value logarithm(Translator *t, Value x) {
     return OP(FMUL, OP(LOG2, x), REAL(0.693147181F));
 }
 
+/* Squaring is faster than a logarithm, and no less exact, for a small whole exponent. */
+static Value power(Translator *t, Value x, Value y) {
+    uint32_t bits;
+    const float exponent = graph_constant_of(&t->graph, y, &bits) ? tw_float_from_bits(bits) : 0;
+    if (!(exponent >= 1 && exponent <= 256) || exponent != (float)(uint32_t)exponent)
+        return OP(EXP2, OP(FMUL, OP(LOG2, x), y));
+    Value product = REAL(1);
+    for (uint32_t left = (uint32_t)exponent; left; left /= 2, x = OP(FMUL, x, x)) {
+        if (left % 2) product = OP(FMUL, x, product);
+    }
+    return product;
+}
+
 /* sqrt(1 - x * x), in the form that keeps its precision near 1. */
 static Value other_leg(Translator *t, Value x) {
     return OP(SQRT, OP(FMUL, OP(FSUB, REAL(1), x), OP(FADD, REAL(1), x)));
@@ -113,7 +126,7 @@ static Value apply(Translator *t, enum GLSLstd450 function, Value x, Value y, Va
         return OP(FMUL, logarithm(t, OP(FDIV, OP(FADD, REAL(1), x), OP(FSUB, REAL(1), x))),
                   REAL(0.5F));
     case GLSLstd450Pow:
-        return OP(EXP2, OP(FMUL, OP(LOG2, x), y));
+        return power(t, x, y);
     case GLSLstd450Exp:
         return exponential(t, x);
     case GLSLstd450Log:
@@ -309,8 +322,6 @@ static Value component_of(Translator *t, enum GLSLstd450 function, uint32_t i) {
     if (function == GLSLstd450Determinant) return determinant(t, operand(t, FIRST_OPERAND));
     if (function >= GLSLstd450Length && function <= GLSLstd450Refract)
         return apply_to_vectors(t, function, i);
-    if (function >= GLSLstd450InterpolateAtCentroid && function <= GLSLstd450InterpolateAtOffset)
-        refuse(t);
     return apply(t, function, argument(t, 0, i), argument(t, 1, i), argument(t, 2, i));
 }
 
@@ -318,6 +329,9 @@ void translate_glsl(Translator *t, Object *result) {
     const enum GLSLstd450 function = word_at(t, 4);
     if (function == GLSLstd450MatrixInverse) {
         invert_matrix(t, operand(t, FIRST_OPERAND), result);
+    } else if (function >= GLSLstd450InterpolateAtCentroid &&
+               function <= GLSLstd450InterpolateAtOffset) {
+        translate_interpolation(t, function, result);
     } else if (function == GLSLstd450Modf || function == GLSLstd450ModfStruct ||
                function == GLSLstd450Frexp || function == GLSLstd450FrexpStruct) {
         split(t, function, result);

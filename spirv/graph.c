@@ -47,11 +47,40 @@ static void grow(Graph *graph) {
 /* Arithmetic and interpolation make such NaNs. What a loop will carry is not known yet. */
 static bool nan_may_vary(const Graph *graph, const Node *node) {
     const Op op = node->op;
-    bool varies = op < OP_COPY || op == OP_INPUT || op == OP_DERIVATIVE || op == OP_CARRY;
-    const bool passes_on = op == OP_COPY || op == OP_SELECT || op == OP_AFTER_LOOP;
+    bool varies = op < OP_COPY || op == OP_INPUT || op == OP_DERIVATIVE || op == OP_CARRY ||
+                  op == OP_LOAD_LOCAL;
+    const bool passes_on = op == OP_COPY || op == OP_SELECT || op == OP_PICK || op == OP_AFTER_LOOP;
     for (uint32_t i = 0; passes_on && i < node->operand_count; i++)
         varies |= graph->nodes[node->operands[i]].nan_varies;
     return varies;
+}
+
+bool graph_finds_scalar(const Graph *graph, const Node *node) {
+    const Op op = node->op;
+    const bool loads = op == OP_LOAD_UNIFORM || op == OP_LOAD;
+    uint32_t slot;
+    if (op == OP_INPUT || op == OP_ATOMIC || op == OP_LOAD_LOCAL ||
+        (op == OP_TEXTURE && !call_measures(node->detail)) ||
+        (loads && graph_constant_of(graph, node->operands[1], &slot) && slot == SLOT_SHARED))
+        return false;
+    /* A load from one address needs no mask. */
+    for (uint32_t i = loads || op == OP_TEXTURE; i < node->operand_count; i++) {
+        if (node->operands[i] < graph->count && !graph->nodes[node->operands[i]].scalar)
+            return false;
+    }
+    return true;
+}
+
+bool graph_samples_together(const Graph *graph, const Node *a, const Node *b) {
+    bool same = a->op == OP_TEXTURE && b->op == OP_TEXTURE && a->detail == CALL_SAMPLE &&
+                b->detail == CALL_SAMPLE && a->loop == b->loop;
+    for (uint32_t i = 0; same && i < TEXTURE_OPERANDS; i++) {
+        const bool chooses = i >= TEXTURE_BINDING && i < TEXTURE_PLACE;
+        same = i == TEXTURE_BINDING ? graph->nodes[b->operands[i]].op == OP_CONSTANT
+                                    : a->operands[i] == b->operands[i];
+        same &= !chooses || graph->nodes[a->operands[i]].scalar;
+    }
+    return same;
 }
 
 static Value append(Graph *graph, Node node) {
@@ -61,15 +90,16 @@ static Value append(Graph *graph, Node node) {
     const Loop *loop = entry ? graph->nodes[*entry].loop : NULL;
     if (entry && *entry && !(loop && loop->repeat)) return *entry;
     if (graph->operand_room < node.operand_count || !graph->operands) {
-        graph->operands = JOB_NEW(graph->job, Value, OPERAND_BLOCK);
-        graph->operand_room = OPERAND_BLOCK;
+        graph->operand_room = OPERAND_BLOCK + node.operand_count;
+        graph->operands = JOB_NEW(graph->job, Value, graph->operand_room);
     }
-    node.uniform = node.op < OP_KERNEL_COUNT || node.op == OP_CONSTANT ||
+    node.uniform = node.op < OP_FORMULA_COUNT || node.op == OP_CONSTANT || node.op == OP_PICK ||
                    node.op == OP_BUFFER_BYTES || node.op == OP_LOAD_UNIFORM;
     for (uint32_t i = 0; i < node.operand_count; i++) {
         graph->operands[i] = node.operands[i];
         node.uniform &= graph->nodes[node.operands[i]].uniform;
     }
+    node.scalar = graph_finds_scalar(graph, &node);
     node.nan_varies = nan_may_vary(graph, &node);
     node.operands = graph->operands;
     node.loop = node.uniform ? NULL : graph->loop;
@@ -91,16 +121,12 @@ static Value constant(Graph *graph, uint32_t bits) {
 }
 
 static bool fold(Graph *graph, Op op, const Value *operands, uint32_t count, Value *result) {
-    uint32_t groups[4][GROUP_LANES] = {0};
+    uint32_t given[MOST_FORMULA_OPERANDS];
     for (uint32_t i = 0; i < count; i++) {
-        if (!graph_constant_of(graph, operands[i], groups[i])) return false;
+        if (!graph_constant_of(graph, operands[i], &given[i])) return false;
     }
-    spirv_kernels_portable[op](groups[3], (Operand){groups[0], 0}, &(Operand){groups[1], 0},
-                               &(Operand){groups[2], 0}, GROUP_LANES);
-    if (op < OP_COPY)
-        spirv_kernels_portable[OP_ONE_NAN](groups[3], (Operand){groups[3], 0}, NULL, NULL,
-                                           GROUP_LANES);
-    *result = constant(graph, groups[3][0]);
+    const uint32_t bits = op_apply(op, given, count);
+    *result = constant(graph, op < OP_COPY ? op_apply(OP_ONE_NAN, &bits, 1) : bits);
     return true;
 }
 
@@ -128,6 +154,7 @@ static bool is_identity(const Graph *graph, Op op, const Value *operands, Value 
     case OP_MUL:
         return b_is_constant && bits == 1;
     case OP_FMUL:
+    case OP_FDIV:
         return b_is_constant && bits == tw_bits_of(1);
     case OP_ONE_NAN:
         return !graph->nodes[a].nan_varies;
@@ -136,16 +163,71 @@ static bool is_identity(const Graph *graph, Op op, const Value *operands, Value 
     }
 }
 
+/* If the value is a sum with a constant, it adds that to `sum` and returns the other term. */
+static Value without_constant(const Graph *graph, Value value, uint32_t *sum) {
+    const Node *node = &graph->nodes[value];
+    uint32_t bits;
+    if (node->op != OP_ADD || !graph_constant_of(graph, node->operands[1], &bits)) return value;
+    *sum += bits;
+    return node->operands[0];
+}
+
+/* Constants come last, and uniforms before them. */
+static int rank_of(const Graph *graph, Value value) {
+    return graph->nodes[value].uniform + (graph->nodes[value].op == OP_CONSTANT);
+}
+
+/* Rewrites a formula as a cheaper or more usual one with the same bits. */
+static void normalize(Graph *graph, Op *op, Value *operands, uint32_t *count) {
+    if (op_commutes(*op) && rank_of(graph, operands[0]) > rank_of(graph, operands[1])) {
+        const Value first = operands[0];
+        operands[0] = operands[1];
+        operands[1] = first;
+    }
+    uint32_t bits;
+    if (*count < 2 || !graph_constant_of(graph, operands[1], &bits)) return;
+    const uint32_t exponent = bits >> 23 & 255;
+    if (*op == OP_ADD) {
+        operands[0] = without_constant(graph, operands[0], &bits);
+        operands[1] = constant(graph, bits);
+    } else if (*op == OP_FMA && bits == tw_bits_of(1)) {
+        *op = OP_FADD;
+        operands[1] = operands[--*count];
+    } else if (*op == OP_FDIV && !(bits << 9) && exponent > 0 && exponent < 254) {
+        *op = OP_FMUL;
+        operands[1] = constant(graph, tw_bits_of(1 / tw_float_from_bits(bits)));
+    } else if (*op == OP_UDIV && bits && !(bits & (bits - 1))) {
+        *op = OP_SHIFT_RIGHT;
+        operands[1] = constant(graph, (uint32_t)__builtin_ctz(bits));
+    }
+}
+
+static Value add_pick(Graph *graph, const Value *given, uint32_t count) {
+    uint32_t index;
+    if (graph_constant_of(graph, given[0], &index))
+        return index < count - 1 ? given[1 + index] : VALUE_FALSE;
+    return append(graph, (Node){OP_PICK, count - 1, count, .operands = (Value *)given});
+}
+
 Value graph_add(Graph *graph, Op op, uint32_t detail, const Value *given, uint32_t count) {
+    if (op == OP_CONSTANT) return constant(graph, detail);
+    if (op == OP_PICK) return add_pick(graph, given, count);
     Value operands[TEXTURE_OPERANDS] = {0}, result;
     for (uint32_t i = 0; i < count; i++) operands[i] = given[i];
+    if (op < OP_FORMULA_COUNT) {
+        normalize(graph, &op, operands, &count);
+        if (is_identity(graph, op, operands, &result) || fold(graph, op, operands, count, &result))
+            return result;
+    }
     const Node *nodes = graph->nodes;
-    if (op == OP_CONSTANT) return constant(graph, detail);
-    if (op < OP_KERNEL_COUNT &&
-        (is_identity(graph, op, operands, &result) || fold(graph, op, operands, count, &result)))
-        return result;
     if (op == OP_DERIVATIVE && nodes[operands[0]].uniform) return VALUE_FALSE;
-    if (op == OP_BROADCAST && !nodes[operands[0]].uniform) return operands[0];
+    if (op >= OP_LOAD_UNIFORM && op <= OP_STORE) {
+        operands[2] = without_constant(graph, operands[2], &detail);
+        if (nodes[operands[2]].op == OP_CONSTANT) {
+            detail += nodes[operands[2]].detail;
+            operands[2] = VALUE_FALSE;
+        }
+    }
     if (op == OP_LOAD_UNIFORM && nodes[operands[1]].uniform && nodes[operands[2]].uniform)
         operands[0] = VALUE_TRUE;
     /* Under one mask, a second write makes the first unseen. */
@@ -161,8 +243,8 @@ void graph_open_loop(Graph *graph) {
     graph->loop = loop;
 }
 
-Value graph_carry(Graph *graph, Value before) {
-    return graph_add(graph, OP_CARRY, 0, (Value[]){before, graph->count}, 2);
+Value graph_carry(Graph *graph, CarryKind kind, Value before) {
+    return graph_add(graph, OP_CARRY, kind, (Value[]){before, graph->count}, 2);
 }
 
 void graph_test_loop(Graph *graph, Value mask) {
@@ -183,8 +265,14 @@ void graph_close_loop(Graph *graph) {
     graph->loop = loop->outer;
 }
 
+Value graph_first_carry(const Graph *graph, const Loop *loop) {
+    Value value = loop->test;
+    while (graph->nodes[value - 1].op == OP_CARRY && graph->nodes[value - 1].loop == loop) value--;
+    return value;
+}
+
 typedef struct Search {
-    bool *needed;
+    bool *needed, *read_variables;
     Value *stack;
     uint32_t depth;
 } Search;
@@ -194,8 +282,20 @@ static void need(Search *search, Value value) {
     search->needed[value] = true;
 }
 
+/* A variable's stores are needed once a load from it is. */
+static void need_local_stores(const Graph *graph, Search *search, Value variable) {
+    if (search->read_variables[variable]) return;
+    search->read_variables[variable] = true;
+    for (Value value = variable; value < graph->count; value++) {
+        const Node *node = &graph->nodes[value];
+        if (node->op == OP_STORE_LOCAL && node->operands[LOCAL_VARIABLE] == variable)
+            need(search, value);
+    }
+}
+
 bool *graph_find_needed(const Graph *graph, const Value *roots, uint32_t count, bool effects) {
     Search search = {JOB_NEW(graph->job, bool, graph->count),
+                     JOB_NEW(graph->job, bool, graph->count),
                      JOB_NEW(graph->job, Value, graph->count), 0};
     for (uint32_t i = 0; i < count; i++) need(&search, roots[i]);
     for (Value value = 0; effects && value < graph->count; value++) {
@@ -204,68 +304,9 @@ bool *graph_find_needed(const Graph *graph, const Value *roots, uint32_t count, 
     while (search.depth) {
         const Node *node = &graph->nodes[search.stack[--search.depth]];
         for (uint32_t i = 0; i < node->operand_count; i++) need(&search, node->operands[i]);
+        if (node->op == OP_LOAD_LOCAL)
+            need_local_stores(graph, &search, node->operands[LOCAL_VARIABLE]);
         for (const Loop *loop = node->loop; loop; loop = loop->outer) need(&search, loop->repeat);
     }
     return search.needed;
-}
-
-/* A carry that only ever gets its own value, or its first, is that first value. */
-static bool is_invariant(const Graph *graph, Value carry) {
-    const Value *operands = graph->nodes[carry].operands;
-    return operands[1] == carry || operands[1] == operands[0];
-}
-
-static Value first_carry(const Graph *graph, const Loop *loop) {
-    Value value = loop->test;
-    while (graph->nodes[value - 1].op == OP_CARRY && graph->nodes[value - 1].loop == loop) value--;
-    return value;
-}
-
-/* Returns whether it dropped a carry. */
-static bool rebuild(Graph *graph) {
-    const Graph old = *graph;
-    const bool *needed = graph_find_needed(&old, old.outputs, OUTPUT_COUNT, true);
-    Value *renamed = JOB_NEW(old.job, Value, old.count);
-    const Loop *opened = NULL;
-    bool dropped = false;
-    graph_init(graph, old.job);
-    for (Value value = 0; value < old.count; value++) {
-        const Node *node = &old.nodes[value];
-        if (!needed[value]) continue;
-        Value operands[TEXTURE_OPERANDS] = {0};
-        for (uint32_t i = 0; i < node->operand_count; i++) operands[i] = renamed[node->operands[i]];
-        for (uint32_t i = TEXTURE_PLACE; node->op == OP_TEXTURE && i < TEXTURE_OPERANDS; i++) {
-            /* What the core needs as an array may have become a uniform. */
-            if (node->operands[i]) operands[i] = graph_add(graph, OP_BROADCAST, 0, &operands[i], 1);
-        }
-        if ((node->op == OP_CARRY || node->op == OP_LOOP) && node->loop != opened) {
-            opened = node->loop;
-            graph_open_loop(graph);
-        }
-        if (node->op == OP_CARRY) {
-            dropped |= is_invariant(&old, value);
-            renamed[value] =
-                is_invariant(&old, value) ? operands[0] : graph_carry(graph, operands[0]);
-        } else if (node->op == OP_LOOP) {
-            graph_test_loop(graph, operands[0]);
-        } else if (node->op == OP_REPEAT) {
-            for (Value carry = first_carry(&old, node->loop); carry < node->loop->test; carry++) {
-                if (needed[carry] && !is_invariant(&old, carry))
-                    graph_carry_on(graph, renamed[carry], renamed[old.nodes[carry].operands[1]]);
-            }
-            graph_close_loop(graph);
-        } else if (node->op == OP_AFTER_LOOP && is_invariant(&old, node->operands[0])) {
-            renamed[value] = operands[0];
-        } else {
-            renamed[value] =
-                graph_add(graph, node->op, node->detail, operands, node->operand_count);
-        }
-    }
-    for (int i = 0; i < OUTPUT_COUNT; i++) graph->outputs[i] = renamed[old.outputs[i]];
-    return dropped;
-}
-
-void graph_simplify(Graph *graph) {
-    /* Each round can show that a loop one level further out leaves a carry alone. */
-    for (int round = 0; round < 8 && rebuild(graph); round++) continue;
 }

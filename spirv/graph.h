@@ -1,8 +1,9 @@
-/* A shader as a list of nodes, each of which gives one scalar for each lane.
+/* A shader as a list of nodes, each of which gives 32 bits for each lane.
 
    There are no branches: a mask says which lanes are on a path, and selects join the paths. A loop
    is its carries, OP_LOOP, its body, OP_REPEAT, and then what is taken out of it. Nodes are folded
-   and shared as they are added. One that is uniform is computed once a draw. */
+   and shared as they are added. One that is uniform is computed once a draw, and any other that is
+   scalar once a batch. */
 #ifndef SPIRV_GRAPH_H
 #define SPIRV_GRAPH_H
 
@@ -51,7 +52,7 @@ enum { SLOT_PUSH_CONSTANTS = INT32_MAX - 2, SLOT_DRAW_VALUES, SLOT_SHARED };
 typedef enum Derivative { DERIVATIVE_DOWN = 1, DERIVATIVE_FINE = 2 } Derivative;
 
 /* Any other atomic is the Op that joins the old value with the given one. */
-enum { ATOMIC_EXCHANGE = OP_KERNEL_COUNT, ATOMIC_COMPARE_EXCHANGE };
+enum { ATOMIC_EXCHANGE = OP_FORMULA_COUNT, ATOMIC_COMPARE_EXCHANGE };
 
 typedef enum TextureCall {
     CALL_SAMPLE,
@@ -64,10 +65,14 @@ typedef enum TextureCall {
     CALL_ATOMIC /* + the atomic */
 } TextureCall;
 
-/* Those up to the offsets are scalars, and the others arrays of lanes or absent. A store's color,
-   or an atomic's value and comparator, lie in place of the gradients. */
+static inline bool call_measures(uint32_t call) {
+    return call == CALL_SIZE || call == CALL_LEVELS;
+}
+
+/* A store's color, or an atomic's value and comparator, lie in place of the gradients. */
 typedef enum TextureOperand {
     TEXTURE_MASK,
+    TEXTURE_GIVEN, /* a constant with a bit for each from the place on that is present */
     TEXTURE_BINDING,
     TEXTURE_CHANNEL,
     TEXTURE_OFFSET,
@@ -82,12 +87,26 @@ typedef enum TextureOperand {
     TEXTURE_OPERANDS = TEXTURE_DOWN + 3
 } TextureOperand;
 
+/* Each lane has local words of its own, for the variables that it stores to by a variable index. */
+typedef enum LocalOperand {
+    LOCAL_MASK,
+    LOCAL_VARIABLE, /* a constant that only this variable has */
+    LOCAL_FIRST,    /* a constant: the word that the offset counts from */
+    LOCAL_OFFSET,
+    LOCAL_VALUE /* of a store */
+} LocalOperand;
+
+/* The second kind follows a carry of the first, and is equal to it in the lanes that are still in
+   the loop. It stays only if it turns out to be scalar, as most loops' counters are. */
+typedef enum CarryKind { CARRY_EVERY_LANE, CARRY_TURNING_LANES } CarryKind;
+
 typedef struct Node {
     Op op;
     uint32_t detail, operand_count;
     Value *operands;
     struct Loop *loop; /* the innermost that it lies in, or NULL */
     bool uniform;
+    bool scalar; /* a batch's lanes agree. In a loop it is a guess until the graph is simplified */
     bool nan_varies; /* it may hold a NaN whose bits depend on the CPU */
 } Node;
 
@@ -104,6 +123,7 @@ typedef struct Graph {
     Value *operands; /* room for the next nodes' */
     uint32_t operand_room;
     Loop *loop;
+    uint32_t local_words;
     Value outputs[OUTPUT_COUNT];
 } Graph;
 
@@ -123,10 +143,20 @@ static inline bool node_has_effect(const Node *node) {
            (node->op == OP_TEXTURE && node->detail >= CALL_STORE);
 }
 
+static inline bool node_is_branch_mask(const Node *node) {
+    return node->op == OP_TAKEN || node->op == OP_NOT_TAKEN;
+}
+
+/* Whether it is scalar, given which of its operands are. */
+bool graph_finds_scalar(const Graph *graph, const Node *node);
+
+/* Whether two lookups can be one call of the core: they differ only in their textures. */
+bool graph_samples_together(const Graph *graph, const Node *a, const Node *b);
+
 /* The mask that a branch's mask was split from; all lanes if it is no branch's. */
 static inline Value graph_wider_mask(const Graph *graph, Value mask) {
     const Node *node = &graph->nodes[mask];
-    return node->op == OP_TAKEN || node->op == OP_NOT_TAKEN ? node->operands[0] : VALUE_TRUE;
+    return node_is_branch_mask(node) ? node->operands[0] : VALUE_TRUE;
 }
 
 /* Whether every lane of `narrow` is known to be in `wide`. */
@@ -135,10 +165,13 @@ bool graph_mask_within(const Graph *graph, Value narrow, Value wide);
 /* A loop is opened, gets its carries and its test, then its body, and is closed. Each carry is told
    its next value before that. */
 void graph_open_loop(Graph *graph);
-Value graph_carry(Graph *graph, Value before);
+Value graph_carry(Graph *graph, CarryKind kind, Value before);
 void graph_test_loop(Graph *graph, Value mask);
 void graph_carry_on(Graph *graph, Value carry, Value next);
 void graph_close_loop(Graph *graph);
+
+/* A loop's carries run from this up to its test. */
+Value graph_first_carry(const Graph *graph, const Loop *loop);
 
 /* A flag for each node that the roots need. With `effects`, so are those that have any. */
 bool *graph_find_needed(const Graph *graph, const Value *roots, uint32_t count, bool effects);
@@ -146,5 +179,9 @@ bool *graph_find_needed(const Graph *graph, const Value *roots, uint32_t count, 
 /* Builds it again without what is unused, and without the carries that their loops leave alone,
    which lets more fold. */
 void graph_simplify(Graph *graph);
+
+/* Joins each formula that has one reader with it, where a fused operation does both. It is the last
+   change to a graph. */
+void graph_fuse(Graph *graph);
 
 #endif

@@ -7,6 +7,8 @@ typedef struct Request {
     uint32_t axes; /* coordinates, not counting an array's layer */
     bool arrayed, multisampled;
     Value operands[TEXTURE_OPERANDS];
+    uint32_t given;
+    const Object *texel_offsets; /* of a gather, if each texel has its own */
 } Request;
 
 static Request request_for(Translator *t, const Object *image) {
@@ -25,9 +27,9 @@ static Request request_for(Translator *t, const Object *image) {
                      .operands = {t->mask}};
 }
 
-/* Even a zero becomes an array, as the value 0 would mean that the operand is absent. */
-static void give(Translator *t, Request *request, uint32_t which, Value value) {
-    request->operands[which] = OP(BROADCAST, value);
+static void give(Request *request, uint32_t which, Value value) {
+    request->operands[which] = value;
+    request->given |= 1U << which;
 }
 
 /* Narrows the descriptors to one if the index is known. */
@@ -68,6 +70,7 @@ static Value binding_of(Translator *t, const Object *image, bool filters) {
 
 static void call(Translator *t, Request *request, uint32_t kind, Value results[4]) {
     request->operands[TEXTURE_BINDING] = binding_of(t, request->image, kind < CALL_FETCH);
+    request->operands[TEXTURE_GIVEN] = BITS(request->given);
     if (kind >= CALL_STORE) request->operands[TEXTURE_MASK] = storing_lanes(t);
     const Value node = graph_add(&t->graph, OP_TEXTURE, kind, request->operands, TEXTURE_OPERANDS);
     for (uint32_t k = 0; k < 4; k++) results[k] = graph_add(&t->graph, OP_RESULT, k, &node, 1);
@@ -77,14 +80,13 @@ static void call(Translator *t, Request *request, uint32_t kind, Value results[4
  * two. */
 static void read_options(Translator *t, Request *request, uint32_t at, Value offsets[3]) {
     const uint32_t mask = at < length_of(t->words) ? t->words[at++] : 0;
-    if (mask & ~(2U * SpvImageOperandsSampleMask - 1) || mask & SpvImageOperandsConstOffsetsMask)
-        REFUSE("one of its image operands is");
-    if (mask & SpvImageOperandsBiasMask) give(t, request, TEXTURE_BIAS, part(t, at++, 0));
-    if (mask & SpvImageOperandsLodMask) give(t, request, TEXTURE_LEVEL, part(t, at++, 0));
+    if (mask & ~(2U * SpvImageOperandsSampleMask - 1)) REFUSE("one of its image operands is");
+    if (mask & SpvImageOperandsBiasMask) give(request, TEXTURE_BIAS, part(t, at++, 0));
+    if (mask & SpvImageOperandsLodMask) give(request, TEXTURE_LEVEL, part(t, at++, 0));
     if (mask & SpvImageOperandsGradMask) {
         for (uint32_t k = 0; k < request->axes; k++) {
-            give(t, request, TEXTURE_ACROSS + k, part(t, at, k));
-            give(t, request, TEXTURE_DOWN + k, part(t, at + 1, k));
+            give(request, TEXTURE_ACROSS + k, part(t, at, k));
+            give(request, TEXTURE_DOWN + k, part(t, at + 1, k));
         }
         at += 2;
     }
@@ -92,7 +94,20 @@ static void read_options(Translator *t, Request *request, uint32_t at, Value off
         for (uint32_t k = 0; k < request->axes; k++) offsets[k] = part(t, at, k);
         at++;
     }
-    if (mask & SpvImageOperandsSampleMask) give(t, request, TEXTURE_SAMPLE, part(t, at, 0));
+    if (mask & SpvImageOperandsConstOffsetsMask) request->texel_offsets = operand(t, at++);
+    if (mask & SpvImageOperandsSampleMask) give(request, TEXTURE_SAMPLE, part(t, at, 0));
+}
+
+/* Each texel is the top left one of a gather with its offset. */
+static void gather_apart(Translator *t, Request *request, Value results[4]) {
+    for (uint32_t texel = 0; texel < 4; texel++) {
+        Value four[4];
+        for (uint32_t k = 0; k < 2; k++)
+            request->operands[TEXTURE_OFFSET + k] =
+                scalar_of(t, request->texel_offsets, 2 * texel + k);
+        call(t, request, CALL_GATHER, four);
+        results[texel] = four[3];
+    }
 }
 
 static void sample(Translator *t, SpvOp op, Request *request, Value results[4]) {
@@ -106,16 +121,16 @@ static void sample(Translator *t, SpvOp op, Request *request, Value results[4]) 
                           op == SpvOpImageSampleProjDrefExplicitLod || op == SpvOpImageDrefGather;
     const Value scale = projects ? OP(FDIV, REAL(1), part(t, 4, request->axes)) : REAL(1);
     for (uint32_t k = 0; k < request->axes; k++)
-        give(t, request, TEXTURE_PLACE + k, OP(FMUL, part(t, 4, k), scale));
-    if (request->arrayed && !finds_level)
-        give(t, request, TEXTURE_LAYER, part(t, 4, request->axes));
-    if (compares) give(t, request, TEXTURE_REFERENCE, OP(FMUL, part(t, 5, 0), scale));
+        give(request, TEXTURE_PLACE + k, OP(FMUL, part(t, 4, k), scale));
+    if (request->arrayed && !finds_level) give(request, TEXTURE_LAYER, part(t, 4, request->axes));
+    if (compares) give(request, TEXTURE_REFERENCE, OP(FMUL, part(t, 5, 0), scale));
     if (op == SpvOpImageGather)
         request->operands[TEXTURE_CHANNEL] = BITS(constant_of(t, part(t, 5, 0)));
     Value *offsets = request->operands + TEXTURE_OFFSET;
     read_options(t, request, compares || gathers ? 6 : 5, offsets);
-    for (int k = 0; k < 3; k++) {
-        if (!t->graph.nodes[offsets[k]].uniform) REFUSE("an offset that varies within a draw is");
+    if (gathers && request->texel_offsets) {
+        gather_apart(t, request, results);
+        return;
     }
     call(t, request, gathers ? CALL_GATHER : finds_level ? CALL_FIND_LEVEL : CALL_SAMPLE, results);
 }
@@ -126,10 +141,10 @@ static void address(Translator *t, Request *request, const Object *coordinate,
     Value offsets[3] = {0};
     read_options(t, request, options_at, offsets);
     for (uint32_t k = 0; k < request->axes; k++)
-        give(t, request, k < 2 ? TEXTURE_PLACE + k : TEXTURE_LAYER,
+        give(request, k < 2 ? TEXTURE_PLACE + k : TEXTURE_LAYER,
              OP(ADD, scalar_of(t, coordinate, k), offsets[k]));
     if (request->arrayed && request->axes < 3)
-        give(t, request, TEXTURE_LAYER, scalar_of(t, coordinate, request->axes));
+        give(request, TEXTURE_LAYER, scalar_of(t, coordinate, request->axes));
 }
 
 Value texel_atomic(Translator *t, const Place *texel, uint32_t atomic, Value value,
@@ -137,8 +152,8 @@ Value texel_atomic(Translator *t, const Place *texel, uint32_t atomic, Value val
     Request request = request_for(t, texel->image);
     Value results[4];
     address(t, &request, texel->coordinate, UINT32_MAX);
-    give(t, &request, TEXTURE_ACROSS, value);
-    give(t, &request, TEXTURE_ACROSS + 1, comparator);
+    give(&request, TEXTURE_ACROSS, value);
+    give(&request, TEXTURE_ACROSS + 1, comparator);
     call(t, &request, CALL_ATOMIC + atomic, results);
     return results[0];
 }
@@ -149,7 +164,7 @@ static void write_texel(Translator *t) {
     Value results[4];
     address(t, &request, operand(t, 2), 4);
     for (uint32_t k = 0; k < 4 && k < color->type->scalars; k++)
-        give(t, &request, TEXTURE_ACROSS + k, color->values[k]);
+        give(&request, TEXTURE_ACROSS + k, color->values[k]);
     call(t, &request, CALL_STORE, results);
 }
 
@@ -182,13 +197,13 @@ static void read_attachment(Translator *t, Request *request, Value results[4]) {
         return;
     }
     for (uint32_t k = 0; k < 2; k++)
-        give(t, request, TEXTURE_PLACE + k, OP(TO_SIGNED, input_of(t, INPUT_X + k)));
-    give(t, request, TEXTURE_LAYER, draw_value(t, offsetof(SpirvDrawValues, view_index)));
+        give(request, TEXTURE_PLACE + k, OP(TO_SIGNED, input_of(t, INPUT_X + k)));
+    give(request, TEXTURE_LAYER, draw_value(t, offsetof(SpirvDrawValues, view_index)));
     call(t, request, CALL_FETCH, results);
 }
 
 static void find_size(Translator *t, SpvOp op, Request *request, Value results[4]) {
-    if (op == SpvOpImageQuerySizeLod) give(t, request, TEXTURE_LEVEL, part(t, 4, 0));
+    if (op == SpvOpImageQuerySizeLod) give(request, TEXTURE_LEVEL, part(t, 4, 0));
     call(t, request, op == SpvOpImageQueryLevels ? CALL_LEVELS : CALL_SIZE, results);
     if (op == SpvOpImageQuerySamples) results[0] = results[3];
     if (request->axes == 1) results[1] = results[2];

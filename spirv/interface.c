@@ -184,13 +184,17 @@ static void read_input(Translator *t, const Cursor *at) {
                 t->model == SpvExecutionModelFragment ||
                     (t->model == SpvExecutionModelVertex && input < TW_MAX_ATTRIBUTES),
                 "this stage has no input at location %u", at->location);
-    t->cells[at->cell] = input_of(t, input);
     t->facts.flat |= tw_varyings(input, at->flat);
     t->facts.linear |= tw_varyings(input, at->linear && !at->flat);
-    t->facts.centroid |= tw_varyings(input, at->centroid && !at->flat);
+    t->cell_inputs[at->cell] = input + 1;
+    t->cells[at->cell] = at->centroid && t->model == SpvExecutionModelFragment
+                             ? input_at_centroid(t, input)
+                             : input_of(t, input);
 }
 
 void interface_read(Translator *t) {
+    t->global_cells = t->cell_count;
+    t->cell_inputs = JOB_NEW(t->job, Input, t->global_cells);
     walk_variables(t, SpvStorageClassInput, read_input);
 }
 

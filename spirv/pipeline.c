@@ -4,6 +4,10 @@
 #include "base/float_mode.h"
 #include "spirv/translator.h"
 
+/* The registers and local words of one lane. A draw keeps them on the stack of the thread that
+   shades, at about a kilobyte each. */
+enum { MOST_DRAW_WORDS = 4096, MOST_DISPATCH_WORDS = 32768 };
+
 typedef struct Linker {
     Job job;
     const SpirvPipelineDesc *desc;
@@ -11,15 +15,15 @@ typedef struct Linker {
     TextureList textures;
 } Linker;
 
-static const Kernel *kernels_for(tw_isa isa) {
+static KernelFinder kernels_for(tw_isa isa) {
 #if defined(__x86_64__)
-    if (isa == TW_ISA_AVX512) return spirv_kernels_avx512;
-    if (isa == TW_ISA_AVX2) return spirv_kernels_avx2;
+    if (isa == TW_ISA_AVX512) return find_kernel_avx512;
+    if (isa == TW_ISA_AVX2) return find_kernel_avx2;
 #elif defined(__aarch64__)
-    if (isa == TW_ISA_NEON) return spirv_kernels_neon;
+    if (isa == TW_ISA_NEON) return find_kernel_neon;
 #endif
     (void)isa;
-    return spirv_kernels_portable;
+    return find_kernel_portable;
 }
 
 static Translator *translate_stage(Linker *linker, const SpirvSource *source,
@@ -27,6 +31,8 @@ static Translator *translate_stage(Linker *linker, const SpirvSource *source,
     Translator *stage = JOB_NEW(&linker->job, Translator, 1);
     *stage = (Translator){&linker->job, linker->desc, source, model, .textures = &linker->textures};
     translate(stage);
+    graph_simplify(&stage->graph);
+    graph_fuse(&stage->graph);
     return stage;
 }
 
@@ -60,6 +66,9 @@ static const Program *add_slice(Linker *linker, SliceKind kind, const Graph *gra
         kind == SLICE_VARYINGS ? reads_changing_memory(graph, outputs) : kind != SLICE_COVERAGE;
     const Program *program = program_schedule(graph, outputs->values, outputs->count, effects,
                                               kernels_for(linker->desc->isa));
+    const uint32_t most = linker->desc->compute.words ? MOST_DISPATCH_WORDS : MOST_DRAW_WORDS;
+    if (program->register_count + program->local_words > most)
+        JOB_REFUSE(&linker->job, "an invocation keeps over %u words at once", most);
     uint32_t *places = JOB_KEEP(&linker->job, uint32_t, outputs->count),
              *words = &linker->pipeline->interface.uniform_words;
     memcpy(places, outputs->places, outputs->count * sizeof *places);
@@ -149,7 +158,6 @@ static void link_varyings(Linker *linker, const Graph *vertex, const StageFacts 
         pipeline->varyings[input] = (uint8_t)varying;
         state->flat_varyings |= (facts->flat >> input & 1) << varying;
         state->linear_varyings |= (facts->linear >> input & 1) << varying;
-        state->centroid |= (bool)(facts->centroid >> input & 1);
         state->alpha_varyings |=
             tw_varyings(varying, reads(pipeline->slices[SLICE_COVERAGE].program, input, input + 1));
         add_output(&outputs, varying, vertex->outputs[input]);
@@ -214,7 +222,14 @@ static void link_compute(Linker *linker) {
     const Translator *stage =
         translate_stage(linker, &linker->desc->compute, SpvExecutionModelGLCompute);
     tw_dispatch_desc *dispatch = &linker->pipeline->interface.dispatch;
-    add_slice(linker, SLICE_MAIN, &stage->graph, &(Outputs){0});
+    const Program *program = add_slice(linker, SLICE_MAIN, &stage->graph, &(Outputs){0});
+    const uint32_t *size = stage->facts.group_size;
+    /* Without a barrier, a large workgroup runs in parts whose registers fit the cache. */
+    linker->pipeline->lanes_in_step =
+        stage->facts.has_barrier && size[0] * size[1] * size[2] > TW_BATCH_LANES
+            ? TW_MAX_GROUP_INVOCATIONS
+            : TW_BATCH_LANES;
+    dispatch->scratch_bytes = program_scratch_bytes(program, linker->pipeline->lanes_in_step);
     dispatch->shader = shade_workgroups;
     dispatch->shared_bytes = stage->facts.shared_bytes;
     memcpy(dispatch->group_size, stage->facts.group_size, sizeof dispatch->group_size);

@@ -5,7 +5,7 @@
 typedef struct Pointer {
     const Type *type; /* what it points to */
     Place place;
-    Value offset; /* in cells or in bytes */
+    Value offset; /* in cells, local words or bytes */
     Value index;  /* of its descriptor */
 } Pointer;
 
@@ -87,7 +87,7 @@ static Pointer step_into(Translator *t, Pointer pointer, Value index) {
         pointer.place.awaits_index = false;
         pointer.type = pointer.type->element;
         pointer.index = OP(UMIN, index, BITS(pointer.place.resource.count - 1));
-    } else if (pointer.place.space == SPACE_CELLS) {
+    } else if (pointer.place.space <= SPACE_LOCAL) {
         step_in_cells(t, &pointer, index);
     } else if (pointer.type->members) {
         step_to_member(t, &pointer, constant_of(t, index));
@@ -103,8 +103,42 @@ static Value slot_of(Translator *t, const Pointer *pointer) {
 
 typedef enum Direction { LOADING, STORING } Direction;
 
+/* Up to these numbers of choices and of cells, selects cost less than indexing does. */
+enum { MOST_SELECTED_CHOICES = 4, MOST_SELECTED_CELLS = 8 };
+
+static void pick_cells(Translator *t, const Pointer *pointer, Value *values) {
+    const Place *place = &pointer->place;
+    spend(t, (uint64_t)place->reach * pointer->type->scalars);
+    Value *operands = JOB_NEW(t->job, Value, place->reach + 2);
+    operands[0] = pointer->offset;
+    for (uint32_t i = 0; i < pointer->type->scalars; i++) {
+        for (uint32_t at = 0; at <= place->reach; at += place->step)
+            operands[1 + at] = read_cell(t, place->first_cell + at + i);
+        values[i] = graph_add(&t->graph, OP_PICK, 0, operands, place->reach + 2);
+    }
+}
+
+static void move_local_words(Translator *t, const Pointer *pointer, Value *values,
+                             Direction direction) {
+    const Place *place = &pointer->place;
+    REQUIRE_THAT(place->first_cell + place->reach + pointer->type->scalars <= t->graph.local_words,
+                 "it reaches past its variable");
+    spend(t, pointer->type->scalars);
+    for (uint32_t i = 0; i < pointer->type->scalars; i++) {
+        const Value operands[] = {direction == STORING ? t->mask : VALUE_TRUE,
+                                  BITS(place->variable), BITS(place->first_cell + i),
+                                  pointer->offset, values[i]};
+        if (direction == STORING) {
+            graph_add(&t->graph, OP_STORE_LOCAL, place->reach, operands, LOCAL_VALUE + 1);
+        } else {
+            values[i] = graph_add(&t->graph, OP_LOAD_LOCAL, place->reach, operands, LOCAL_VALUE);
+        }
+    }
+}
+
 /* A variable index becomes a select for each place that it could choose. */
-static void move_cells(Translator *t, const Pointer *pointer, Value *values, Direction direction) {
+static void select_cells(Translator *t, const Pointer *pointer, Value *values,
+                         Direction direction) {
     const Place *place = &pointer->place;
     for (uint32_t at = 0; at <= place->reach; at += place->step ? place->step : 1) {
         const Value chosen = OP(EQUAL, pointer->offset, BITS(at));
@@ -117,6 +151,19 @@ static void move_cells(Translator *t, const Pointer *pointer, Value *values, Dir
                 values[i] = OP(SELECT, chosen, read_cell(t, cell), values[i]);
             }
         }
+    }
+}
+
+static void move_cells(Translator *t, const Pointer *pointer, Value *values, Direction direction) {
+    const Place *place = &pointer->place;
+    const uint64_t choices = place->step ? place->reach / place->step + 1 : 1;
+    if (direction == LOADING && choices > MOST_SELECTED_CHOICES) {
+        pick_cells(t, pointer, values);
+    } else if (direction == STORING && place->variable && choices > 1 &&
+               choices * pointer->type->scalars > MOST_SELECTED_CELLS) {
+        t->in_local_words[place->variable] = t->starts_again = true;
+    } else {
+        select_cells(t, pointer, values, direction);
     }
 }
 
@@ -146,6 +193,8 @@ static void move(Translator *t, const Pointer *pointer, const Object *object, Di
     REQUIRE_THAT(object->type->scalars == pointer->type->scalars, "its sizes do not match");
     if (pointer->place.space == SPACE_CELLS) {
         move_cells(t, pointer, object->values, direction);
+    } else if (pointer->place.space == SPACE_LOCAL) {
+        move_local_words(t, pointer, object->values, direction);
     } else {
         move_memory(t, pointer, object->values, direction);
     }
@@ -156,7 +205,7 @@ void store_through(Translator *t, const Object *pointer, const Object *value) {
     move(t, &to, value, STORING);
 }
 
-static void load_through(Translator *t, const Object *pointer, Object *result) {
+void load_through(Translator *t, const Object *pointer, Object *result) {
     const Pointer from = pointer_from(t, pointer);
     if (from.place.space != SPACE_HANDLE) {
         move(t, &from, result, LOADING);

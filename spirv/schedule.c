@@ -6,6 +6,8 @@
 /* Testing a mask costs about as much as an operation, so shorter runs are not worth a jump. */
 enum { SHORTEST_SKIPPED = 4 };
 
+enum { MOST_REGISTERS = 4096, MOST_SCALARS = 1 << 16 };
+
 typedef struct Scheduler {
     const Graph *graph;
     bool is_prologue;
@@ -14,8 +16,10 @@ typedef struct Scheduler {
     Value *last_uses; /* the node after which its register is free */
     uint32_t *numbers; /* its operand number */
     Value *holders;    /* for each register, the node that has it */
-    uint32_t first_register;
+    Value *homes;      /* the carry whose register it is written to, if any */
+    KernelFinder find_kernel;
     Instruction *instructions;
+    uint32_t instruction_count;
     uint32_t *operand_space;
     Program *program;
 } Scheduler;
@@ -27,15 +31,12 @@ static bool is_computed(const Scheduler *scheduler, Value value) {
            node->uniform == scheduler->is_prologue;
 }
 
-static bool is_branch_mask(const Graph *graph, Value value) {
-    return graph->nodes[value].op == OP_TAKEN || graph->nodes[value].op == OP_NOT_TAKEN;
-}
-
 /* Widens a node's guard to include a mask. A guard must be computed before what it guards. */
 static void need_under(Scheduler *scheduler, Value value, Value mask) {
     const Graph *graph = scheduler->graph;
     Value guard = scheduler->guards[value] ? scheduler->guards[value] : mask;
-    while (mask != VALUE_TRUE && (mask != guard || mask >= value || !is_branch_mask(graph, mask))) {
+    while (mask != VALUE_TRUE &&
+           (mask != guard || mask >= value || !node_is_branch_mask(&graph->nodes[mask]))) {
         Value *narrower = mask >= guard ? &mask : &guard;
         *narrower = graph_wider_mask(graph, *narrower);
     }
@@ -53,14 +54,16 @@ static void find_guards(Scheduler *scheduler, const Value *outputs, uint32_t cou
         const Node *node = &graph->nodes[value];
         if (!scheduler->needed[value]) continue;
         /* Masks are always computed, so that no jump ever tests a stale one. */
-        if (is_branch_mask(graph, value) || node->op >= OP_CARRY || node_has_effect(node))
+        if (node_is_branch_mask(node) || node->op >= OP_CARRY)
             scheduler->guards[value] = VALUE_TRUE;
+        const bool writes = node_has_effect(node) || node->op == OP_STORE_LOCAL;
+        if (writes)
+            need_under(scheduler, value, node->operands[0] ? node->operands[0] : VALUE_TRUE);
         const Value guard = scheduler->guards[value],
                     first = node->operand_count ? node->operands[0] : 0;
-        const bool under_first =
-            first &&
-            (is_branch_mask(graph, value) || node_has_effect(node) || node->op == OP_SELECT) &&
-            graph_mask_within(graph, first, guard);
+        const bool under_first = first &&
+                                 (node_is_branch_mask(node) || writes || node->op == OP_SELECT) &&
+                                 graph_mask_within(graph, first, guard);
         for (uint32_t i = 0; i < node->operand_count; i++) {
             const bool masked = under_first && i > 0 && !(node->op == OP_SELECT && i == 2);
             need_under(scheduler, node->operands[i], masked ? first : guard);
@@ -76,6 +79,17 @@ static void use_at(Scheduler *scheduler, Value value, Value user) {
     if (user > scheduler->last_uses[value]) scheduler->last_uses[value] = user;
 }
 
+/* A carry's next value is written straight to its register, if nothing reads the old one later in
+   the turn. */
+static void find_home(Scheduler *scheduler, Value carry) {
+    const Node *nodes = scheduler->graph->nodes;
+    const Value next = nodes[carry].operands[1];
+    if (nodes[next].op < OP_FORMULA_COUNT && nodes[next].loop == nodes[carry].loop &&
+        nodes[next].scalar == nodes[carry].scalar && scheduler->last_uses[carry] <= next &&
+        !scheduler->homes[next])
+        scheduler->homes[next] = carry;
+}
+
 static void find_last_uses(Scheduler *scheduler, const Value *outputs, uint32_t count) {
     const Graph *graph = scheduler->graph;
     for (Value value = 0; value < graph->count; value++) {
@@ -85,16 +99,29 @@ static void find_last_uses(Scheduler *scheduler, const Value *outputs, uint32_t 
         for (uint32_t i = 0; i < node->operand_count; i++)
             use_at(scheduler, node->operands[i],
                    node->op == OP_CARRY && i ? node->loop->repeat : value);
-        if (node->op == OP_CARRY) use_at(scheduler, value, node->loop->repeat);
+        if (node->op != OP_REPEAT) continue;
+        for (Value carry = graph_first_carry(graph, node->loop); carry < node->loop->test;
+             carry++) {
+            if (!scheduler->needed[carry]) continue;
+            find_home(scheduler, carry);
+            use_at(scheduler, carry, value);
+        }
     }
     for (uint32_t i = 0; i < count; i++) scheduler->last_uses[outputs[i]] = UINT32_MAX;
 }
 
-/* The lowest that is free keeps the registers in use few, and so in the cache. A kernel may write
+static uint32_t take_scalar(Scheduler *scheduler) {
+    if (scheduler->program->scalar_count == MOST_SCALARS)
+        JOB_REFUSE(scheduler->graph->job, "the shader has over %d constants and uniforms",
+                   MOST_SCALARS);
+    return scheduler->program->scalar_count++;
+}
+
+/* The lowest that is free keeps the registers in use few, and so in the cache. A formula may write
    over an operand that it is the last to read, but the other instructions may not. */
 static uint32_t take_register(Scheduler *scheduler, Value value, Value at) {
     Program *program = scheduler->program;
-    const Value first_busy = scheduler->graph->nodes[at].op < OP_KERNEL_COUNT ? at + 1 : at;
+    const Value first_busy = scheduler->graph->nodes[at].op < OP_FORMULA_COUNT ? at + 1 : at;
     uint32_t number = 0;
     while (number < program->register_count &&
            scheduler->last_uses[scheduler->holders[number]] >= first_busy)
@@ -104,60 +131,125 @@ static uint32_t take_register(Scheduler *scheduler, Value value, Value at) {
                    MOST_REGISTERS);
     program->register_count += number == program->register_count;
     scheduler->holders[number] = value;
-    return scheduler->numbers[value] = scheduler->first_register + number;
+    return IN_LANES | (program->input_count + number);
+}
+
+/* Gives a value its number, as a result of the instruction for the node `at`. */
+static uint32_t place_result(Scheduler *scheduler, Value value, Value at) {
+    const Value home = scheduler->homes[value];
+    return scheduler->numbers[value] = home ? scheduler->numbers[home]
+                                       : scheduler->graph->nodes[value].scalar
+                                           ? take_scalar(scheduler)
+                                           : take_register(scheduler, value, at);
 }
 
 static Instruction *emit(Scheduler *scheduler, Op op, uint32_t detail, const Value *operands,
                          uint32_t count) {
-    Instruction *instruction = &scheduler->instructions[scheduler->program->instruction_count++];
-    *instruction = (Instruction){op, detail, 0, scheduler->operand_space};
-    for (uint32_t i = 0; i < count; i++)
+    Instruction *instruction = &scheduler->instructions[scheduler->instruction_count++];
+    *instruction = (Instruction){.operands = scheduler->operand_space, .detail = detail};
+    uint32_t shape = 0;
+    for (uint32_t i = 0; i < count; i++) {
         *scheduler->operand_space++ = scheduler->numbers[operands[i]];
+        if (i < MOST_FORMULA_OPERANDS && !(instruction->operands[i] & IN_LANES)) shape |= 1U << i;
+    }
+    instruction->run = scheduler->find_kernel(op, shape);
     return instruction;
 }
 
+static void emit_copy(Scheduler *scheduler, Value from, uint32_t to) {
+    const uint32_t number = scheduler->numbers[from];
+    if (number != to)
+        emit(scheduler, to & ~number & IN_LANES ? OP_BROADCAST : OP_COPY, 0, &from, 1)->result = to;
+}
+
+/* Makes the jump go to the next instruction that is emitted. */
+static void land_here(Scheduler *scheduler, Instruction *jump) {
+    jump->detail = scheduler->instruction_count - (uint32_t)(jump - scheduler->instructions);
+}
+
 static void emit_repeat(Scheduler *scheduler, const Loop *loop) {
-    const Node *nodes = scheduler->graph->nodes;
-    for (Value carry = loop->test - 1; nodes[carry].op == OP_CARRY && nodes[carry].loop == loop;
-         carry--) {
+    const Graph *graph = scheduler->graph;
+    for (Value carry = graph_first_carry(graph, loop); carry < loop->test; carry++) {
         if (scheduler->needed[carry])
-            emit(scheduler, OP_COPY, 0, &nodes[carry].operands[1], 1)->result =
-                scheduler->numbers[carry];
+            emit_copy(scheduler, graph->nodes[carry].operands[1], scheduler->numbers[carry]);
     }
     const uint32_t test = scheduler->numbers[loop->test];
-    emit(scheduler, OP_REPEAT, test, NULL, 0);
-    scheduler->instructions[test].detail = scheduler->program->instruction_count;
+    emit(scheduler, OP_REPEAT, test - scheduler->instruction_count, NULL, 0);
+    land_here(scheduler, &scheduler->instructions[test]);
 }
 
-static void emit_texture_call(Scheduler *scheduler, Value call) {
+static bool is_load(const Node *node) {
+    return node->op == OP_LOAD_UNIFORM || node->op == OP_LOAD;
+}
+
+static void add_part(Scheduler *scheduler, Value value, Value at) {
     const Graph *graph = scheduler->graph;
-    emit(scheduler, OP_TEXTURE, graph->nodes[call].detail, graph->nodes[call].operands,
-         TEXTURE_OPERANDS);
-    for (Value value = call + 1; value < graph->count && graph->nodes[value].op == OP_RESULT;
-         value++) {
-        if (scheduler->needed[value])
-            scheduler->operand_space[graph->nodes[value].detail] =
-                take_register(scheduler, value, call);
+    const Node *node = &graph->nodes[value];
+    if (is_load(node)) {
+        *(LoadPart *)scheduler->operand_space =
+            (LoadPart){place_result(scheduler, value, at), node->detail};
+        scheduler->operand_space += sizeof(LoadPart) / sizeof(uint32_t);
+        return;
     }
-    scheduler->operand_space += 4;
+    TexturePart *part = (TexturePart *)scheduler->operand_space;
+    part->binding = scheduler->numbers[node->operands[TEXTURE_BINDING]];
+    for (value++; value < graph->count && graph->nodes[value].op == OP_RESULT; value++) {
+        if (scheduler->needed[value])
+            part->results[graph->nodes[value].detail] = place_result(scheduler, value, at);
+    }
+    scheduler->operand_space += sizeof(TexturePart) / sizeof(uint32_t);
 }
 
-static void emit_node(Scheduler *scheduler, Value value) {
+static bool can_join(const Graph *graph, const Node *first, const Node *next, uint32_t parts) {
+    if (!is_load(first))
+        return parts < MOST_TEXTURE_PARTS && graph_samples_together(graph, first, next);
+    return parts < MOST_LOAD_PARTS && next->op == first->op &&
+           !memcmp(next->operands, first->operands, first->operand_count * sizeof(Value));
+}
+
+/* The first node from `value` on that needs an instruction, or `end`. */
+static Value next_computed(const Scheduler *scheduler, Value value, Value end) {
+    while (value < end &&
+           (!is_computed(scheduler, value) || scheduler->graph->nodes[value].op == OP_RESULT))
+        value++;
+    return value;
+}
+
+/* Emits a load or a texture call with those that can join it, and returns the node after them. */
+static Value emit_parts(Scheduler *scheduler, Value first, Value end) {
+    const Graph *graph = scheduler->graph;
+    const Node *node = &graph->nodes[first];
+    Instruction *instruction =
+        emit(scheduler, node->op, node->detail, node->operands, node->operand_count);
+    Value value = first;
+    do {
+        add_part(scheduler, value, first);
+        instruction->part_count++;
+        value = next_computed(scheduler, value + 1, end);
+    } while (value < end && can_join(graph, node, &graph->nodes[value], instruction->part_count));
+    return value;
+}
+
+/* Returns the node after those that it emitted. */
+static Value emit_node(Scheduler *scheduler, Value value, Value end) {
     const Node *node = &scheduler->graph->nodes[value];
-    const bool copies =
-        node->op == OP_CARRY || node->op == OP_AFTER_LOOP || node->op == OP_BROADCAST;
+    if (is_load(node) || node->op == OP_TEXTURE) return emit_parts(scheduler, value, end);
     if (node->op == OP_REPEAT) {
         emit_repeat(scheduler, node->loop);
-    } else if (node->op == OP_TEXTURE) {
-        emit_texture_call(scheduler, value);
     } else if (node->op == OP_LOOP) {
-        scheduler->numbers[value] = scheduler->program->instruction_count;
+        scheduler->numbers[value] = scheduler->instruction_count;
         emit(scheduler, OP_SKIP, 0, node->operands, 1);
-    } else if (node->op != OP_RESULT) {
-        Instruction *instruction = emit(scheduler, copies ? OP_COPY : node->op, node->detail,
-                                        node->operands, copies ? 1 : node->operand_count);
-        if (node->op != OP_STORE) instruction->result = take_register(scheduler, value, value);
+    } else if (node->op == OP_CARRY || node->op == OP_AFTER_LOOP) {
+        emit_copy(scheduler, node->operands[0], place_result(scheduler, value, value));
+    } else {
+        Instruction *instruction =
+            emit(scheduler, node->op, node->detail, node->operands, node->operand_count);
+        if (node->op == OP_LOAD_LOCAL)
+            scheduler->program->local_words = scheduler->graph->local_words;
+        if (node->op != OP_STORE && node->op != OP_STORE_LOCAL)
+            instruction->result = place_result(scheduler, value, value);
     }
+    return next_computed(scheduler, value + 1, end);
 }
 
 /* Returns the node after those that share the first one's guard. */
@@ -166,18 +258,15 @@ static Value emit_run(Scheduler *scheduler, Value first) {
     const Value guard = scheduler->guards[first];
     Value end = first;
     uint32_t cost = 0;
-    for (; end < graph->count; end++) {
-        if (!is_computed(scheduler, end) || graph->nodes[end].op == OP_RESULT) continue;
-        if (scheduler->guards[end] != guard) break;
-        cost += graph->nodes[end].op == OP_TEXTURE ? SHORTEST_SKIPPED : 1;
-    }
-    Instruction *skip = !scheduler->is_prologue && guard != VALUE_TRUE && cost >= SHORTEST_SKIPPED
+    for (; end < graph->count && scheduler->guards[end] == guard;
+         end = next_computed(scheduler, end + 1, graph->count))
+        cost += graph->nodes[end].op >= OP_FORMULA_COUNT ? SHORTEST_SKIPPED : 1;
+    const bool is_worthwhile = cost >= SHORTEST_SKIPPED || graph->nodes[guard].scalar;
+    Instruction *skip = !scheduler->is_prologue && guard != VALUE_TRUE && is_worthwhile
                             ? emit(scheduler, OP_SKIP, 0, &guard, 1)
                             : NULL;
-    for (Value value = first; value < end; value++) {
-        if (is_computed(scheduler, value)) emit_node(scheduler, value);
-    }
-    if (skip) skip->detail = scheduler->program->instruction_count;
+    for (Value value = first; value < end;) value = emit_node(scheduler, value, end);
+    if (skip) land_here(scheduler, skip);
     return end;
 }
 
@@ -185,7 +274,7 @@ static Value emit_run(Scheduler *scheduler, Value first) {
 static Value *number_sources(Scheduler *scheduler) {
     const Graph *graph = scheduler->graph;
     Program *program = scheduler->program;
-    uint32_t *constants = JOB_NEW(graph->job, uint32_t, graph->count), next = 0;
+    uint32_t *constants = JOB_NEW(graph->job, uint32_t, graph->count);
     Value *uniforms = JOB_NEW(graph->job, Value, graph->count);
     Input inputs[INPUT_COUNT] = {0};
     uint32_t input_numbers[INPUT_COUNT] = {0};
@@ -201,16 +290,13 @@ static Value *number_sources(Scheduler *scheduler) {
             if (kind == 0) constants[program->constant_count++] = node->detail;
             if (kind == 1) uniforms[program->uniform_count++] = value;
             if (kind == 2 && !input_numbers[node->detail]) {
+                input_numbers[node->detail] = IN_LANES | program->input_count;
                 inputs[program->input_count++] = node->detail;
-                input_numbers[node->detail] = next++;
             }
-            scheduler->numbers[value] = kind == 2 ? input_numbers[node->detail] : next++;
+            scheduler->numbers[value] =
+                kind == 2 ? input_numbers[node->detail] : take_scalar(scheduler);
         }
     }
-    if (next > MOST_OPERAND_NUMBERS - MOST_REGISTERS)
-        JOB_REFUSE(graph->job, "the shader has over %d constants and uniforms",
-                   MOST_OPERAND_NUMBERS - MOST_REGISTERS);
-    scheduler->first_register = next;
     program->constants = memcpy(JOB_KEEP(graph->job, uint32_t, program->constant_count), constants,
                                 program->constant_count * sizeof *constants);
     program->inputs = memcpy(JOB_KEEP(graph->job, Input, program->input_count), inputs,
@@ -218,34 +304,36 @@ static Value *number_sources(Scheduler *scheduler) {
     return uniforms;
 }
 
-static Program *schedule(const Graph *graph, const Value *outputs, uint32_t count, bool effects,
-                         bool is_prologue, Value **uniforms) {
+static Program *schedule(Scheduler scheduler, const Value *outputs, uint32_t count, bool effects,
+                         Value **uniforms) {
+    const Graph *graph = scheduler.graph;
     Job *job = graph->job;
-    Scheduler scheduler = {graph,
-                           is_prologue,
-                           graph_find_needed(graph, outputs, count, effects),
-                           JOB_NEW(job, Value, graph->count),
-                           JOB_NEW(job, Value, graph->count),
-                           JOB_NEW(job, uint32_t, graph->count),
-                           JOB_NEW(job, Value, MOST_REGISTERS),
-                           .program = JOB_KEEP(job, Program, 1)};
+    Program *program = scheduler.program = JOB_KEEP(job, Program, 1);
+    scheduler.needed = graph_find_needed(graph, outputs, count, effects);
+    scheduler.guards = JOB_NEW(job, Value, graph->count);
+    scheduler.last_uses = JOB_NEW(job, Value, graph->count);
+    scheduler.numbers = JOB_NEW(job, uint32_t, graph->count);
+    scheduler.homes = JOB_NEW(job, Value, graph->count);
+    scheduler.holders = JOB_NEW(job, Value, MOST_REGISTERS);
     find_guards(&scheduler, outputs, count);
     find_last_uses(&scheduler, outputs, count);
     *uniforms = number_sources(&scheduler);
     /* A node takes at most two instructions, as a carry does, or itself and a jump. */
-    size_t instructions = 0, operands = count;
+    size_t instructions = 1, operands = count;
     for (Value value = 0; value < graph->count; value++) {
+        const Node *node = &graph->nodes[value];
         if (!is_computed(&scheduler, value)) continue;
         instructions += 2;
-        operands +=
-            graph->nodes[value].operand_count + (graph->nodes[value].op == OP_TEXTURE ? 5 : 1);
+        operands += 1 + node->operand_count +
+                    (is_load(node)            ? sizeof(LoadPart)
+                     : node->op == OP_TEXTURE ? sizeof(TexturePart)
+                                              : 0) /
+                        sizeof(uint32_t);
     }
-    Program *program = scheduler.program;
     program->instructions = scheduler.instructions = JOB_KEEP(job, Instruction, instructions);
-    /* A kernel is handed three operands, whatever number it has. */
-    scheduler.operand_space = JOB_KEEP(job, uint32_t, operands + 2);
-    for (Value value = 0; value < graph->count;)
-        value = is_computed(&scheduler, value) ? emit_run(&scheduler, value) : value + 1;
+    scheduler.operand_space = JOB_KEEP(job, uint32_t, operands);
+    for (Value value = next_computed(&scheduler, 0, graph->count); value < graph->count;)
+        value = emit_run(&scheduler, value);
     program->outputs = scheduler.operand_space;
     program->output_count = count;
     for (uint32_t i = 0; i < count; i++) scheduler.operand_space[i] = scheduler.numbers[outputs[i]];
@@ -253,13 +341,14 @@ static Program *schedule(const Graph *graph, const Value *outputs, uint32_t coun
 }
 
 const Program *program_schedule(const Graph *graph, const Value *outputs, uint32_t count,
-                                bool effects, const Kernel *kernels) {
+                                bool effects, KernelFinder find_kernel) {
+    Scheduler scheduler = {graph, .find_kernel = find_kernel};
     Value *uniforms;
-    Program *program = schedule(graph, outputs, count, effects, false, &uniforms);
-    program->kernels = kernels;
-    if (!program->uniform_count) return program;
-    Program *prologue = schedule(graph, uniforms, program->uniform_count, false, true, &uniforms);
-    prologue->kernels = kernels;
-    program->prologue = prologue;
+    Program *program = schedule(scheduler, outputs, count, effects, &uniforms);
+    program->copy = find_kernel(OP_COPY, 0);
+    program->broadcast = find_kernel(OP_BROADCAST, 1);
+    scheduler.is_prologue = true;
+    if (program->uniform_count)
+        program->prologue = schedule(scheduler, uniforms, program->uniform_count, false, &uniforms);
     return program;
 }

@@ -12,16 +12,17 @@ void spirv_draw_prepare(const SpirvDraw *draw) {
 typedef struct Arrays {
     const void *inputs[INPUT_COUNT];
     void *outputs[OUTPUT_COUNT];
-    uint32_t live[TW_BATCH_LANES];
+    Lanes live;
 } Arrays;
 
 static const void *first_lanes(Arrays *arrays, uint32_t count, uint32_t lanes) {
-    for (uint32_t i = 0; i < lanes; i++) arrays->live[i] = i < count ? UINT32_MAX : 0;
+    memset(arrays->live, 255, count * sizeof(uint32_t));
+    memset(arrays->live + count, 0, (lanes - count) * sizeof(uint32_t));
     return arrays->live;
 }
 
 static Invocation invocation_for(const SpirvDraw *draw, const Slice *slice, Arrays *arrays,
-                                 uint32_t lanes, const tw_texture_unit *textures) {
+                                 uint32_t lanes, const tw_texture_unit *const *textures) {
     return (Invocation){draw,           draw->uniforms + slice->first_uniform,
                         arrays->inputs, arrays->outputs,
                         lanes,          .textures = textures};
@@ -46,7 +47,7 @@ static void shade_vertices(const tw_vertex_batch *batch, SliceKind kind) {
     for (uint32_t i = 0; i < program->output_count; i++)
         arrays.outputs[i] = batch->out[slice->outputs[i]];
     const Invocation invocation =
-        invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
+        invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures);
     program_run(program, &invocation);
 }
 
@@ -145,7 +146,7 @@ static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
     for (uint32_t i = 0; i < program->output_count; i++)
         arrays.outputs[i] = fragment_output(batch, slice->outputs[i], dropped);
     const Invocation invocation =
-        invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
+        invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures);
     program_run(program, &invocation);
 }
 
@@ -157,19 +158,39 @@ void shade_fragments(const tw_fragment_batch *batch) {
     shade_quads(batch, SLICE_MAIN);
 }
 
-void shade_workgroups(const tw_compute_batch *batch) {
+static void shade_invocations(const tw_compute_batch *batch, uint32_t first, uint32_t lanes) {
     const SpirvDraw *draw = batch->uniforms;
     const Slice *slice = &draw->pipeline->slices[SLICE_MAIN];
+    const uint32_t count = batch->count - first < lanes ? batch->count - first : lanes;
     Arrays arrays;
     for (uint32_t i = 0; i < slice->program->input_count; i++) {
         const Input input = slice->program->inputs[i];
-        arrays.inputs[i] = input == INPUT_LIVE    ? first_lanes(&arrays, batch->count, batch->lanes)
-                           : input < INPUT_LOCAL  ? batch->group[input - INPUT_GROUP]
-                           : input < INPUT_GLOBAL ? batch->local[input - INPUT_LOCAL]
-                                                  : batch->global[input - INPUT_GLOBAL];
+        if (input == INPUT_LIVE) {
+            arrays.inputs[i] = first_lanes(&arrays, count, lanes);
+        } else {
+            arrays.inputs[i] =
+                first + (input < INPUT_LOCAL    ? batch->group[input - INPUT_GROUP]
+                         : input < INPUT_GLOBAL ? batch->local[input - INPUT_LOCAL]
+                                                : batch->global[input - INPUT_GLOBAL]);
+        }
     }
-    Invocation invocation = invocation_for(draw, slice, &arrays, batch->lanes, batch->textures);
-    invocation.shared = batch->shared;
-    invocation.shared_bytes = draw->pipeline->interface.dispatch.shared_bytes;
+    Invocation invocation =
+        invocation_for(draw, slice, &arrays, lanes, batch->texture_units + first / TW_BATCH_LANES);
+    invocation.scratch = batch->scratch;
+    invocation.shared =
+        (SpirvBuffer){batch->shared[0], draw->pipeline->interface.dispatch.shared_bytes};
+    /* Only a batch of up to TW_BATCH_LANES has several workgroups. */
+    uint32_t starts[TW_BATCH_LANES];
+    if (batch->shared[batch->lanes - 1] != batch->shared[0]) {
+        TW_EACH_LANE (i, batch)
+            starts[i] = (uint32_t)((uint8_t *)batch->shared[i] - (uint8_t *)batch->shared[0]);
+        invocation.shared_starts = starts;
+    }
     program_run(slice->program, &invocation);
+}
+
+void shade_workgroups(const tw_compute_batch *batch) {
+    const uint32_t most = ((const SpirvDraw *)batch->uniforms)->pipeline->lanes_in_step;
+    for (uint32_t first = 0; first < batch->lanes; first += most)
+        shade_invocations(batch, first, batch->lanes - first < most ? batch->lanes - first : most);
 }

@@ -73,6 +73,7 @@ static void translate_with_result(Translator *t, const Type *type, Id *id) {
 
 // NOLINTNEXTLINE(misc-no-recursion): calls have a greatest depth
 void translate_instruction(Translator *t) {
+    t->facts.has_barrier |= op_of(t->words) == SpvOpControlBarrier;
     if (needs_no_code(op_of(t->words)) || translate_type(t)) return;
     uint32_t type;
     const uint32_t id = module_result(&t->module, t->words, &type);
@@ -98,8 +99,7 @@ static void find_group_size(Translator *t) {
         JOB_REFUSE(t->job, "a workgroup has at most %d invocations", TW_MAX_GROUP_INVOCATIONS);
 }
 
-void translate(Translator *t) {
-    t->module = module_read(t->job, t->source, t->model);
+static void translate_entry_point(Translator *t) {
     t->ids = JOB_NEW(t->job, Id, t->module.bound);
     t->mask = VALUE_TRUE;
     graph_init(&t->graph, t->job);
@@ -115,5 +115,16 @@ void translate(Translator *t) {
     interface_read(t);
     translate_call(t, t->module.entry[2], UINT16_MAX, NULL);
     interface_write(t);
-    graph_simplify(&t->graph);
+}
+
+void translate(Translator *t) {
+    t->module = module_read(t->job, t->source, t->model);
+    t->in_local_words = JOB_NEW(t->job, bool, t->module.bound);
+    Translator fresh = *t;
+    do {
+        fresh.work = t->work;
+        *t = fresh;
+        spend(t, t->module.bound / 8);
+        translate_entry_point(t);
+    } while (t->starts_again);
 }

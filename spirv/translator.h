@@ -26,6 +26,7 @@ static inline bool holds_floats(const Type *type) {
 
 typedef enum Space {
     SPACE_CELLS,
+    SPACE_LOCAL,
     SPACE_SHARED,
     SPACE_UNIFORM,
     SPACE_STORAGE,
@@ -40,8 +41,9 @@ typedef struct Descriptors {
 /* What is known of a pointer, an image or a sampler before the shader runs. */
 typedef struct Place {
     Space space;
-    /* In cells, the pointer's offset from the first is a multiple of `step`, up to `reach`. */
+    /* In cells or local words, the offset from the first is a multiple of `step`, up to `reach`. */
     uint32_t first_cell, step, reach;
+    uint32_t variable; /* its id, if it is one that may lie in local words */
     uint32_t matrix_stride, component_stride;
     bool row_major;
     bool awaits_index;                       /* it points to a whole array of descriptors */
@@ -67,6 +69,7 @@ typedef struct Id {
     uint32_t cell, loop_end;
     uint32_t last_block; /* the latest that may use it */
     uint32_t block;      /* a label's place in its function's order, plus 1 */
+    uint32_t local_end;  /* the local word after a variable's own, or 0 */
     const struct Function *function;
 } Id;
 
@@ -75,8 +78,8 @@ typedef struct StageFacts {
     uint32_t group_size[3], shared_bytes;
     uint32_t written_locations, float_locations, clip_distance_count;
     uint32_t multisampled_inputs, input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];
-    tw_varying_set flat, linear, centroid; /* of a fragment shader's input components */
-    bool writes_point_size, writes_depth, early_tests, sample_shading;
+    tw_varying_set flat, linear; /* of a fragment shader's input components */
+    bool writes_point_size, writes_depth, early_tests, sample_shading, has_barrier;
 } StageFacts;
 
 enum { MOST_TEXTURES = 256 };
@@ -106,6 +109,11 @@ typedef struct Translator {
     uint32_t block;        /* the place of its block in its function's order */
     uint32_t depth;        /* of the calls and loops around it */
     uint64_t work;
+    Input *cell_inputs; /* for each global cell, 1 plus the input that it was filled from, or 0 */
+    uint32_t global_cells;
+    /* A variable that is stored to by a variable index lies in local words. Once one is found, the
+       translation starts again. */
+    bool *in_local_words, starts_again;
 } Translator;
 
 /* Fills in the graph and the facts, given the first four members and `textures`. */
@@ -195,7 +203,12 @@ void interface_write(Translator *t);
 Value draw_value(Translator *t, size_t offset); /* of a member of SpirvDrawValues */
 Value live_lanes(Translator *t);                /* those that are neither helpers nor padding */
 
+/* interpolation.c */
+Value input_at_centroid(Translator *t, Input input);
+void translate_interpolation(Translator *t, uint32_t function, Object *result);
+
 /* pointers.c */
+void load_through(Translator *t, const Object *pointer, Object *result);
 void store_through(Translator *t, const Object *pointer, const Object *value);
 
 /* images.c */

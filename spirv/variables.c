@@ -1,4 +1,4 @@
-/* Gives each variable its place: cells, shared memory or descriptors. */
+/* Gives each variable its place: cells, local words, shared memory or descriptors. */
 #include "spirv/translator.h"
 
 static uint32_t decorated(const Translator *t, SpvDecoration kind) {
@@ -31,6 +31,21 @@ static Place place_of_resource(const Translator *t, const Type *type, SpvStorage
                    .attachment = decorated(t, SpvDecorationInputAttachmentIndex)};
 }
 
+static Place place_of_own(Translator *t, const Type *type, SpvStorageClass storage) {
+    const uint32_t variable = t->words[2];
+    Id *id = id_at(t, variable);
+    if (t->in_local_words[variable]) {
+        spend(t, type->scalars);
+        /* No function calls itself, so all calls of one can use the same words. */
+        if (!id->local_end) id->local_end = t->graph.local_words += type->scalars;
+        return (Place){SPACE_LOCAL, id->local_end - type->scalars, .variable = variable};
+    }
+    const bool may_move = storage == SpvStorageClassPrivate || storage == SpvStorageClassFunction;
+    /* A function's cells are all added when it is entered, as its loops must carry them. */
+    return (Place){SPACE_CELLS, t->depth ? id->cell : add_cells(t, type->scalars),
+                   .variable = may_move ? variable : 0};
+}
+
 bool translate_variable(Translator *t, Object *result) {
     REQUIRE_THAT(result->type->kind == SpvOpTypePointer, "its type is no pointer");
     const Type *type = result->type->element;
@@ -39,13 +54,10 @@ bool translate_variable(Translator *t, Object *result) {
     case SpvStorageClassInput:
     case SpvStorageClassOutput:
     case SpvStorageClassPrivate:
-    case SpvStorageClassFunction: {
-        const Id *id = id_at(t, t->words[2]);
-        /* A function's cells are all added when it is entered, as its loops must carry them. */
-        result->place.first_cell = t->depth ? id->cell : add_cells(t, type->scalars);
+    case SpvStorageClassFunction:
+        result->place = place_of_own(t, type, storage);
         if (length_of(t->words) > 4) store_through(t, result, operand(t, 4));
         return true;
-    }
     case SpvStorageClassWorkgroup:
         if (t->model != SpvExecutionModelGLCompute) return false;
         result->place = (Place){SPACE_SHARED, .resource = {SLOT_SHARED, 1}};

@@ -62,6 +62,33 @@ START_TEST(each_invocation_runs_once_with_its_group) {
 }
 END_TEST
 
+/* Each invocation adds the number of the one opposite it, by way of the scratch memory. */
+static void reverse_sums(const tw_compute_batch *batch) {
+    sum_in_groups(batch);
+    Grid *grid = (Grid *)batch->uniforms;
+    uint32_t *numbers = batch->scratch;
+    for (uint32_t i = 0; i < batch->count; i++) numbers[i] = number_of(grid, batch, i);
+    for (uint32_t i = 0; i < batch->count; i++)
+        grid->sums[numbers[i]] += numbers[batch->count - 1 - i];
+}
+
+START_TEST(a_large_workgroup_is_one_batch_with_its_own_scratch) {
+    enum { SIZE = 30 * 33, GROUPS = 40 };
+    static Grid grid;
+    grid.desc = (tw_dispatch_desc){reverse_sums,      {30, 33, 1},
+                                   {GROUPS, 1, 1},    .shared_bytes = 4,
+                                   .uniforms = &grid, .scratch_bytes = SIZE * sizeof(uint32_t)};
+    Rig *rig = rig_create((RigDesc){.threads = 3});
+    ck_assert(tw_dispatch(rig->context, &grid.desc, NULL));
+    for (uint32_t i = 0; i < SIZE * GROUPS; i++) {
+        const uint32_t first = i / SIZE * SIZE, opposite = first + SIZE - 1 - i % SIZE;
+        EXPECT(grid.runs[i] == 1 && grid.sums[i] == first * SIZE + SIZE * (SIZE - 1) / 2 + opposite,
+               "invocation %u", i);
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 static void take_tickets(const tw_compute_batch *batch) {
     uint32_t *tickets = (uint32_t *)batch->uniforms;
     for (uint32_t i = 0; i < batch->count; i++)
@@ -87,9 +114,10 @@ START_TEST(dispatches_name_their_rules) {
     Rig *rig = rig_create((RigDesc){0});
     tw_error error;
     DISPATCH_BREAKS("needs a shader", 0);
-    DISPATCH_BREAKS("at most 256 invocations", take_tickets, .group_size = {16, 16, 2});
+    DISPATCH_BREAKS("at most 1024 invocations", take_tickets, .group_size = {16, 16, 5});
     DISPATCH_BREAKS("at most 65535 workgroups", take_tickets, .first_group = {0, 65535});
     DISPATCH_BREAKS("shares at most", take_tickets, .shared_bytes = TW_MAX_SHARED_BYTES + 1);
+    DISPATCH_BREAKS("bytes of scratch", take_tickets, .scratch_bytes = TW_MAX_SCRATCH_BYTES + 1);
     DISPATCH_BREAKS("binding 0 has no texture", take_tickets, .texture_count = 1);
     rig_destroy(rig);
 }
@@ -97,6 +125,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, each_invocation_runs_once_with_its_group);
+    tcase_add_test(tests, a_large_workgroup_is_one_batch_with_its_own_scratch);
     tcase_add_test(tests, in_order_fixes_the_order_of_atomics);
     tcase_add_test(tests, dispatches_name_their_rules);
 }

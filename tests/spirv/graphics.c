@@ -24,6 +24,7 @@ static const char VERTEX[] =
 typedef struct Drawing {
     Shading shading;
     SpirvPipelineDesc desc; /* all but the shaders */
+    const char *vertex;     /* default VERTEX */
     bool depth_read_only;
     tw_pipeline state;
     float pixels[SIDE][SIDE][4];
@@ -39,7 +40,7 @@ static void draw(Drawing *drawing, Rig *rig, const char *fragment) {
     const Form form = (Form)(rig->pass.backend % FORM_COUNT);
     Shading *shading = &drawing->shading;
     shading->draw.push_constants = (SpirvBuffer){turn, sizeof turn};
-    drawing->desc.vertex = compile_glsl("vert", form, VERTEX);
+    drawing->desc.vertex = compile_glsl("vert", form, drawing->vertex ? drawing->vertex : VERTEX);
     drawing->desc.fragment = fragment ? compile_glsl("frag", form, fragment) : (SpirvSource){0};
     shading_begin(shading, rig, drawing->desc);
     const SpirvInterface *interface = shading->interface;
@@ -205,7 +206,46 @@ START_TEST(the_pipeline_masks_samples_and_turns_alpha_into_coverage) {
 }
 END_TEST
 
+/* The triangle's long edge crosses the pixels where x + y is 63, and its w varies. `place` counts
+   pixels, as `weighted` does once it is divided by its z. */
+static const char SLANTED[] =
+    "layout(location = 3) in vec2 corner; layout(location = 0) out vec2 place;\n"
+    "layout(location = 1) out vec3 weighted; layout(location = 2) out vec2 inside;\n"
+    "void main() { float w = 1 + corner.x + corner.y / 2; gl_Position = vec4(corner - 1, 0, 1) * "
+    "w;\n"
+    "inside = place = corner * 32; weighted = vec3(place, 1) * w; }";
+
+START_TEST(each_input_is_interpolated_where_it_asks) {
+    static Drawing drawing = {.vertex = SLANTED, .desc.samples = 4};
+    Rig *rig = float_rig(TESTED_BACKEND);
+    rig->pass.samples = 4;
+    rig->pass.colors[0].resolve = TW_RESOLVE_FIRST_SAMPLE;
+    draw(
+        &drawing, rig,
+        "layout(location = 0) noperspective in vec2 place; layout(location = 1) in vec3 weighted;\n"
+        "layout(location = 2) centroid noperspective in vec2 inside; layout(location = 0) out vec4 "
+        "color;\n"
+        "void main() { vec3 moved = interpolateAtOffset(weighted, vec2(0.25, -0.5));\n"
+        "color = vec4(inside.x + place.x - gl_FragCoord.x, interpolateAtCentroid(place).y,\n"
+        "(moved.x + 2 * moved.y) / moved.z, interpolateAtSample(place, int(gl_FragCoord.x) % "
+        "4).y); }");
+    float first[2], chosen[2];
+    ck_assert(tw_sample_position(4, 0, first));
+    EACH_PIXEL {
+        if (x + y >= SIDE) continue;
+        const bool on_edge = x + y == SIDE - 1;
+        ck_assert(tw_sample_position(4, (uint32_t)x % 4, chosen));
+        expect_pixel(&drawing, x, y,
+                     (Color){(float)x + (on_edge ? first[0] : 0.5F),
+                             (float)y + (on_edge ? first[1] : 0.5F), (float)(x + 2 * y) + 0.75F,
+                             (float)y + chosen[1]});
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    add_backend_test(tests, each_input_is_interpolated_where_it_asks);
     add_backend_test(tests, an_input_attachment_comes_from_depth_or_from_its_texture);
     add_backend_test(tests, the_pipeline_masks_samples_and_turns_alpha_into_coverage);
     add_backend_test(tests, only_the_varyings_that_are_read_pass_between_the_stages);

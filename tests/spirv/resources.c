@@ -1,4 +1,6 @@
 /* Buffers, shared memory, images and specialization, and the modules that are refused. */
+#include <stdio.h>
+
 #include "tests/spirv/compiled.h"
 
 #define RESULTS "layout(binding = 0) buffer R { float results[]; };\n"
@@ -117,6 +119,115 @@ START_TEST(images_are_sampled_fetched_measured_and_written) {
 }
 END_TEST
 
+START_TEST(a_large_workgroup_meets_at_its_barriers_and_reads_textures) {
+    enum { SIDE = 32, LANES = SIDE * SIDE, GROUPS = 3 };
+    static float texels[LANES], results[GROUPS * LANES];
+    for (int i = 0; i < LANES; i++) texels[i] = (float)i;
+    static const char *const bodies[] = {
+        "kept[i] = texelFetch(s, at, 0).x; barrier(); results[n] = kept[1023 - i] + "
+        "gl_NumSubgroups - 1024 + gl_SubgroupID - i; }",
+        "results[n] = subgroupElect() ? texelFetch(s, 31 - at, 0).x * gl_SubgroupSize : -1; }"};
+    char text[1024];
+    (void)snprintf(text, sizeof text,
+                   "#extension GL_KHR_shader_subgroup_basic : require\n" RESULTS
+                   "layout(local_size_x = 32, local_size_y = 32) in; shared float kept[1024];\n"
+                   "layout(binding = 1) uniform sampler2D s; void main() { ivec2 at = "
+                   "ivec2(gl_LocalInvocationID); uint i = gl_LocalInvocationIndex, n = i + 1024 * "
+                   "gl_WorkGroupID.x;\n%s",
+                   bodies[_i]);
+    Rig *rig = rig_create((RigDesc){.threads = 2});
+    const tw_texture *counting =
+        rig_texture(rig, (tw_texture_desc){SIDE, SIDE, TW_FORMAT_R32F, .levels = {texels}, 1});
+    run_compute(&(Shading){.buffers = {{results, sizeof results}}, .images = {[2] = counting}}, rig,
+                compile_glsl("comp", FORM_PLAIN, text), GROUPS);
+    for (int i = 0; i < GROUPS * LANES; i++)
+        EXPECT(results[i] == texels[LANES - 1 - i % LANES], "result %d is %g", i, results[i]);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(each_invocation_indexes_its_own_large_array) {
+    float wanted[32];
+    for (int i = 0; i < 32; i++)
+        wanted[i] = (float)(3 * (4000 + i) + i + (i % 2 ? 7 : 0) + (i % 6 + 1) * 10);
+    Rig *rig = rig_create((RigDesc){0});
+    expect_results(
+        &(Shading){0}, rig,
+        compile_glsl(
+            "comp", (Form)_i,
+            RESULTS "layout(local_size_x = 32) in; const float TENS[] = {10, 20, 30, 40, 50, 60};\n"
+                    "void add(inout vec2 pair) { pair.y += 7; }\n"
+                    "void main() { uint i = gl_LocalInvocationIndex; vec2 own[5000];\n"
+                    "for (int k = 0; k < 5000; k++) own[k] = vec2(3 * k, i);\n"
+                    "if (i % 2 == 1) add(own[4000 + i]);\n"
+                    "results[i] = own[4000 + i].x + own[4000 + i].y + TENS[i % 6]; }"),
+        wanted, 32);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(vectors_are_loaded_by_each_lane_up_to_their_buffers_end) {
+    float counting[64], wanted[32];
+    for (int i = 0; i < 64; i++) counting[i] = (float)i;
+    const SpirvSource source = compile_glsl(
+        "comp", FORM_PLAIN,
+        RESULTS "layout(local_size_x = 32) in; layout(binding = 1) buffer B { vec4 rows[]; };\n"
+                "void main() { uint i = gl_LocalInvocationIndex; if (i % 3 > 0)\n"
+                "results[i] = dot(rows[i * 7 % 16], vec4(1, 2, 3, 4)); }");
+    const int words = _i ? 62 : 64;
+    for (int i = 0; i < 32; i++) {
+        wanted[i] = 0;
+        for (int k = 0, word = i * 7 % 16 * 4; i % 3 && k < 4 && word < words; k++, word++)
+            wanted[i] += (float)(word * (k + 1));
+    }
+    Rig *rig = rig_create((RigDesc){0});
+    expect_results(&(Shading){.buffers = {[2] = {counting, 4 * (uint32_t)words}}}, rig, source,
+                   wanted, 32);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(gathers_take_an_offset_for_each_lane_or_each_texel) {
+    float texels[16];
+    for (int i = 0; i < 16; i++) texels[i] = (float)i;
+    Rig *rig = rig_create((RigDesc){0});
+    const tw_texture *counting =
+        rig_texture(rig, (tw_texture_desc){4, 4, TW_FORMAT_R32F, .levels = {texels}, 1});
+    expect_results(
+        &(Shading){.images = {[2] = counting}}, rig,
+        compile_glsl("comp", (Form)_i,
+                     RESULTS
+                     "layout(local_size_x = 4) in; layout(binding = 1) uniform sampler2D s;\n"
+                     "const ivec2 APART[] = {{0, 0}, {1, 0}, {-1, 1}, {-8, 7}};\n"
+                     "void main() { int i = int(gl_LocalInvocationIndex);\n"
+                     "results[i] = textureGatherOffset(s, vec2(0.5), ivec2(i - 1, -1)).w;\n"
+                     "results[4 + i] = textureGatherOffsets(s, vec2(0.5), APART)[i]; }"),
+        (float[]){0, 1, 2, 3, 5, 6, 8, 1}, 8);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(lookups_at_one_place_keep_their_own_textures) {
+    static const float texels[3][2] = {{1, 3}, {10, 30}, {100, 300}};
+    Rig *rig = rig_create((RigDesc){0});
+    Shading shading = {0};
+    for (int i = 0; i < 3; i++)
+        shading.images[2 + i] =
+            rig_texture(rig, (tw_texture_desc){2, 1, TW_FORMAT_R32F, .levels = {texels[i]}, 1});
+    expect_results(
+        &shading, rig,
+        compile_glsl("comp", (Form)_i,
+                     RESULTS
+                     "layout(local_size_x = 3) in; layout(binding = 1) uniform sampler2D s[2];\n"
+                     "layout(binding = 2) uniform sampler2D t;\n"
+                     "void main() { uint i = gl_LocalInvocationIndex; vec2 at = vec2(i + 1) / 4;\n"
+                     "float sum = texture(s[0], at).x * 2; sum += texture(t, at).x;\n"
+                     "results[i] = sum - texture(s[1], at).x; }"),
+        (float[]){92, 184, 276}, 3);
+    rig_destroy(rig);
+}
+END_TEST
+
 static void expect_refusal(SpirvSource source, tw_status status, const char *words) {
     tw_error error;
     const SpirvPipelineDesc desc = with_layout((SpirvPipelineDesc){.compute = source});
@@ -133,9 +244,9 @@ START_TEST(a_refusal_names_its_cause) {
             "comp", FORM_PLAIN,
             "#extension GL_KHR_shader_subgroup_vote : require\nvoid main() { subgroupAll(true); }"),
         TW_ERROR_UNSUPPORTED, "OpGroupNonUniformAll");
-    expect_refusal(
-        compile_glsl("comp", FORM_PLAIN, "layout(local_size_x = 512) in; void main() {}"),
-        TW_ERROR_UNSUPPORTED, "at most 256");
+    expect_refusal(compile_glsl("comp", FORM_PLAIN,
+                                "layout(local_size_x = 512, local_size_y = 3) in; void main() {}"),
+                   TW_ERROR_UNSUPPORTED, "at most 1024");
     expect_refusal(compile_glsl("comp", FORM_PLAIN,
                                 "layout(binding = 9) buffer B { int n; }; void main() { n = 1; }"),
                    TW_ERROR_INVALID, "binding 9");
@@ -183,6 +294,11 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, workgroups_share_memory_and_count_atomically, 0, FORM_COUNT);
     tcase_add_loop_test(tests, padding_lanes_do_not_wait_for_an_atomic, 0, FORM_COUNT);
     tcase_add_loop_test(tests, images_are_sampled_fetched_measured_and_written, 0, FORM_COUNT);
+    tcase_add_loop_test(tests, a_large_workgroup_meets_at_its_barriers_and_reads_textures, 0, 2);
+    tcase_add_loop_test(tests, each_invocation_indexes_its_own_large_array, 0, FORM_COUNT);
+    tcase_add_loop_test(tests, vectors_are_loaded_by_each_lane_up_to_their_buffers_end, 0, 2);
+    tcase_add_loop_test(tests, gathers_take_an_offset_for_each_lane_or_each_texel, 0, FORM_COUNT);
+    tcase_add_loop_test(tests, lookups_at_one_place_keep_their_own_textures, 0, FORM_COUNT);
     tcase_add_test(tests, a_refusal_names_its_cause);
     tcase_add_loop_test(tests, a_damaged_module_is_translated_or_refused, 0, FORM_COUNT);
 }
