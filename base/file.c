@@ -1,9 +1,11 @@
 #include "base/file.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -242,4 +244,14 @@ bool file_paths_collide(const char *a, const char *b) {
     FileIdentity first, second;
     return file_identify(a, &first) && file_identify(b, &second) &&
            strcmp(first.text, second.text) == 0;
+}
+
+bool file_own_folder(char folder[PATH_MAX]) {
+    static const char anchor = 0;
+    Dl_info info;
+    struct link_map *module = NULL;
+    bool in_library = dladdr1(&anchor, &info, (void **)&module, RTLD_DL_LINKMAP) && *module->l_name;
+    if (!realpath(in_library ? module->l_name : "/proc/self/exe", folder)) return false;
+    strrchr(folder, '/')[1] = 0;
+    return true;
 }

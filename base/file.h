@@ -61,6 +61,9 @@ bool file_identify(const char *path, FileIdentity *identity);
 /* Whether writing to one path would spoil the other. Neither has to exist. */
 bool file_paths_collide(const char *a, const char *b);
 
+/* The folder of the program or shared library that holds this code, with a final slash. */
+bool file_own_folder(char folder[PATH_MAX]);
+
 /* Makes the folders that lead to a file. A failure shows when the file is written. */
 void file_make_folders(const char *file, unsigned mode);
 

@@ -10,13 +10,12 @@ void view_execute(char **argv) {
     /* The manual is made from this help, perhaps before the viewer is linked. */
     if (argv[2] && strcmp(argv[2], "--help") == 0) return;
     char folder[PATH_MAX];
-    if (!realpath("/proc/self/exe", folder)) return;
-    *strrchr(folder, '/') = 0;
+    if (!file_own_folder(folder)) return;
     /* Beside this program once installed, and in its own folder of the build tree. */
-    static const char *const places[] = {"", "/../viewer"};
+    static const char *const places[] = {"", "../viewer/"};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         char path[PATH_MAX + 32];
-        snprintf(path, sizeof path, "%s%s/tilewright-view", folder, places[i]);
+        snprintf(path, sizeof path, "%s%stilewright-view", folder, places[i]);
         execv(path, argv);
     }
 }

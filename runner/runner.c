@@ -56,15 +56,19 @@ void runner_destroy(PassRunner *runner) {
     free(runner);
 }
 
+tw_settings gpu_pass_settings(const GpuOptions *gpu) {
+    tw_settings settings = tw_settings_default();
+    for (tw_setting i = 0; i < TW_SETTING_COUNT; i++) {
+        if (tw_setting_scope_of(i) != TW_FOR_SCENES) settings.value[i] = gpu->settings.value[i];
+    }
+    return settings;
+}
+
 bool runner_configure(PassRunner *runner, const GpuOptions *gpu, tw_error *error) {
     tw_context_finish(runner->context);
     runner->played = runner->taken = 0;
     runner->backend = gpu->backend;
-    runner->settings = tw_settings_default();
-    for (tw_setting i = 0; i < TW_SETTING_COUNT; i++) {
-        if (tw_setting_scope_of(i) != TW_FOR_SCENES)
-            runner->settings.value[i] = gpu->settings.value[i];
-    }
+    runner->settings = gpu_pass_settings(gpu);
     tw_memory_destroy(runner->memory);
     runner->memory = gpu->name ? tw_memory_create(&gpu->preset, error) : NULL;
     return (runner->memory || !gpu->name) && tw_settings_check(&gpu->settings, error);

@@ -24,6 +24,9 @@ typedef struct GpuOptions {
     tw_gpu preset;    /* its own backend and settings are not used; those above are */
 } GpuOptions;
 
+/* Its settings, without those that only act on scenes, which a pass refuses. */
+tw_settings gpu_pass_settings(const GpuOptions *gpu);
+
 /* What became of one pass, or of a whole frame. */
 typedef struct PassResult {
     char label[32];

@@ -139,7 +139,7 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
     *options = options_default(syntax.groups);
     bool only_operands = false;
     for (char *const *next = arguments, *const *end = arguments + count;
-         next < end && !options->help;) {
+         next < end && !options->help && !options->program;) {
         OptionUse use;
         if (only_operands || **next != '-' || !(*next)[1]) {
             if (options->operand_count == syntax.most_operands) {
@@ -147,6 +147,7 @@ bool options_parse(Options *options, OptionSyntax syntax, int count, char *const
             }
             options->operands[options->operand_count++] = *next++;
             options->run.scene = options->operands[0];
+            if (syntax.groups & OPTIONS_RUN) options->program = next - 1;
         } else if (strcmp(*next, "--") == 0) {
             only_operands = true;
             next++;

@@ -27,6 +27,7 @@ typedef enum OptionGroup {
     OPTIONS_LESSON = 1 << 12,
     OPTIONS_LESSON_SCENE = 1 << 13,
     OPTIONS_VIEW_LESSON = 1 << 14,
+    OPTIONS_RUN = 1 << 15, /* its operand is a program, which takes all that follows */
     OPTIONS_DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE,
 } OptionGroup;
 
@@ -53,8 +54,8 @@ typedef struct OptionValue OptionValue;
 typedef struct Option {
     const char *name;
     const char *placeholder; /* NULL if it takes no value; FILE or DIR in it marks a path */
-    OptionGroup group;
-    uint32_t flags; /* OptionFlag bits */
+    uint32_t group;          /* OptionGroup bits */
+    uint32_t flags;          /* OptionFlag bits */
     const char *help;
     bool (*read)(Options *options, const OptionValue *value);
     const NameTable *choices; /* or NULL */
@@ -114,6 +115,7 @@ typedef struct ProfileOptions {
 /* What a command is asked. Its strings point into the values that it was given. */
 struct Options {
     const char *operands[OPTIONS_MAX_OPERANDS]; /* the first is also run.scene */
+    char *const *program;                       /* of `run`, with its arguments and a NULL */
     uint32_t operand_count;
     uint32_t groups; /* OptionGroup bits */
     OptionList given;

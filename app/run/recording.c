@@ -5,27 +5,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/files/frame_path.h"
 #include "app/report/console.h"
 #include "images/png_write.h"
 
-static const char frame_mark[] = "{frame}";
 static const double rest_seconds = 1.5;
-
-static bool path_of_frame(const char *pattern, uint32_t index, char path[PATH_MAX],
-                          tw_error *error) {
-    for (size_t used = 0; used < PATH_MAX;) {
-        const char *mark = strstr(pattern, frame_mark);
-        if (!mark) {
-            if ((size_t)snprintf(path + used, PATH_MAX - used, "%s", pattern) >= PATH_MAX - used)
-                break;
-            return true;
-        }
-        used += (size_t)snprintf(path + used, PATH_MAX - used, "%.*s%u", (int)(mark - pattern),
-                                 pattern, index);
-        pattern = mark + strlen(frame_mark);
-    }
-    return TW_FAIL(error, TW_ERROR_INVALID, "the output's file name is too long");
-}
 
 static bool ends_in(const char *path, const char *ending) {
     const char *extension = strrchr(path, '.');
@@ -46,7 +30,7 @@ static void warn_of_other_format(const char *path) {
 }
 
 static bool is_due(const Recording *recording, const char *pattern, uint32_t index) {
-    return pattern && (index + 1 == recording->frame_count || strstr(pattern, frame_mark));
+    return pattern && (index + 1 == recording->frame_count || frame_path_varies(pattern));
 }
 
 static bool claim_frame(Recording *recording, uint32_t index, tw_error *error) {
@@ -64,7 +48,7 @@ static bool claim_frame(Recording *recording, uint32_t index, tw_error *error) {
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
         char path[PATH_MAX];
         if (is_due(recording, named[i].pattern, index) &&
-            !(path_of_frame(named[i].pattern, index, path, error) &&
+            !(frame_path(named[i].pattern, index, path, error) &&
               outputs_claim(&recording->outputs, path, named[i].option, error))) {
             return false;
         }
@@ -76,15 +60,12 @@ bool recording_open(Recording *recording, const FileRequest *files, RunRequest *
                     uint32_t frame_count, tw_error *error) {
     *recording = (Recording){files, request, frame_count, .first_picture = frame_count};
     if (files->output) {
-        bool every_frame = strstr(files->output, frame_mark) || is_gif(files->output);
+        bool every_frame = frame_path_varies(files->output) || is_gif(files->output);
         recording->first_picture = every_frame ? 0 : frame_count - 1;
     }
-    const char *const tables[] = {files->stats, files->tile_stats};
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
-        if (tables[i] && strstr(tables[i], frame_mark))
-            return TW_FAIL(error, TW_ERROR_INVALID, "%s holds every frame, so it takes no %s",
-                           tables[i], frame_mark);
-    }
+    if (!frame_path_check_fixed(files->stats, error) ||
+        !frame_path_check_fixed(files->tile_stats, error))
+        return false;
     run_request_report_inputs(request, outputs_sparing(&recording->outputs));
     for (uint32_t index = 0; index < frame_count; index++) {
         if (!claim_frame(recording, index, error)) return false;
@@ -126,7 +107,7 @@ bool recording_add_data(Recording *recording, uint32_t index, const FrameResult 
         uint8_t *bytes = NULL;
         size_t size;
         bool staged =
-            path_of_frame(auxiliary->paths[kind], index, path, error) &&
+            frame_path(auxiliary->paths[kind], index, path, error) &&
             auxiliary_encode(kind, auxiliary, recording->scene, frame, &bytes, &size, error) &&
             stage_file(recording, path, bytes, size, error);
         free(bytes);
@@ -144,7 +125,7 @@ static bool add_to_gif(Recording *recording, uint32_t index, const char *path,
         last && recording->rests ? rest_seconds : 1 / recording->request->frames_per_second;
     if (!recording->gif) recording->gif = gif_create(picture->width, picture->height, error);
     if (!recording->gif || !gif_add(recording->gif, picture, seconds, error)) return false;
-    if (!last && !strstr(files->output, frame_mark)) return true;
+    if (!last && !frame_path_varies(files->output)) return true;
     const uint8_t *bytes;
     size_t size;
     bool staged = gif_finish(recording->gif, &bytes, &size, error) &&
@@ -158,7 +139,7 @@ bool recording_add_picture(Recording *recording, uint32_t index, const tw_pixels
                            tw_error *error) {
     if (index < recording->first_picture) return true;
     char path[PATH_MAX];
-    if (!path_of_frame(recording->files->output, index, path, error)) return false;
+    if (!frame_path(recording->files->output, index, path, error)) return false;
     if (is_gif(path)) return add_to_gif(recording, index, path, picture, error);
     uint8_t *png = NULL;
     size_t size;

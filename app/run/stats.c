@@ -68,17 +68,20 @@ bool stats_add(FILE *lines, const char *run, const PassResult *frame, const tw_g
     return json_write(lines, line, 0, error);
 }
 
+bool stats_compose(Document *lines, uint32_t latency, Document *whole, tw_error *error) {
+    if (!document_open(whole, error) || !document_flush(lines, error)) return false;
+    fputs("{\"format\": 1, ", whole->stream);
+    if (latency) fprintf(whole->stream, "\"latency_frames\": %u, ", latency);
+    /* The first line needs no comma before it. */
+    fprintf(whole->stream, "\"frames\": [%s\n]}\n", lines->size ? lines->text + 1 : "");
+    return document_flush(whole, error);
+}
+
 bool stats_stage(Document *lines, uint32_t latency, Outputs *outputs, const char *path,
                  tw_error *error) {
     Document whole;
-    bool staged = document_open(&whole, error) && document_flush(lines, error);
-    if (staged) {
-        fputs("{\"format\": 1, ", whole.stream);
-        if (latency) fprintf(whole.stream, "\"latency_frames\": %u, ", latency);
-        /* The first line needs no comma before it. */
-        fprintf(whole.stream, "\"frames\": [%s\n]}\n", lines->size ? lines->text + 1 : "");
-        staged = document_stage(&whole, outputs, path, error);
-    }
+    const bool staged = stats_compose(lines, latency, &whole, error) &&
+                        document_stage(&whole, outputs, path, error);
     document_close(&whole);
     return staged;
 }

@@ -1,9 +1,7 @@
 #include "scenes/import/process.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -50,17 +48,6 @@ void import_confine(ImportLimits limits) {
     lower_limit(RLIMIT_AS, mapped * (uint64_t)getpagesize() + limits.bytes);
 }
 
-/* The folder of the program or shared library that holds this code, with a final slash. */
-static bool find_own_folder(char folder[PATH_MAX]) {
-    static const char anchor = 0;
-    Dl_info info;
-    struct link_map *module = NULL;
-    bool in_library = dladdr1(&anchor, &info, (void **)&module, RTLD_DL_LINKMAP) && *module->l_name;
-    if (!realpath(in_library ? module->l_name : "/proc/self/exe", folder)) return false;
-    strrchr(folder, '/')[1] = 0;
-    return true;
-}
-
 /* An installed tree may have been moved as a whole. */
 static bool find_in_same_prefix(const char *folder, const char *suffix, char path[PATH_MAX]) {
     int length = (int)strlen(folder) - (int)strlen(suffix);
@@ -77,7 +64,7 @@ bool import_find_helper(char path[PATH_MAX], tw_error *error) {
     }
     char folder[PATH_MAX], build[PATH_MAX];
     const char *found = IMPORT_INSTALLED;
-    if (find_own_folder(folder)) {
+    if (file_own_folder(folder)) {
         /* Only a program in the build tree trusts that tree, which may since be anybody's. */
         if (realpath(IMPORT_BUILD_ROOT, build) && strncmp(folder, build, strlen(build)) == 0 &&
             folder[strlen(build)] == '/') {
