@@ -10,12 +10,6 @@ typedef struct Fusion {
 #define FUSION(name, outer, position, inner, shapes) {OP_##name, OP_##outer, position, OP_##inner},
 static const Fusion FUSIONS[] = {FUSED_OPERATIONS(FUSION)};
 
-static void swap_first_two(Node *node) {
-    const Value first = node->operands[0];
-    node->operands[0] = node->operands[1];
-    node->operands[1] = first;
-}
-
 static bool try_fusion(Graph *graph, const uint32_t *readers, Node *node, const Fusion *fusion) {
     if (node->op != fusion->outer) return false;
     const Value value = node->operands[fusion->position];
@@ -57,11 +51,11 @@ void graph_fuse(Graph *graph) {
         Node *node = &graph->nodes[value];
         if (!needed[value] || node->scalar || node->op >= OP_FORMULA_COUNT) continue;
         const bool commutes = op_commutes(node->op);
-        if (commutes && graph->nodes[node->operands[0]].scalar) swap_first_two(node);
+        if (commutes && graph->nodes[node->operands[0]].scalar) swap_operands(node->operands);
         if (try_fusions(graph, readers, node) || !commutes ||
             graph->nodes[node->operands[1]].scalar)
             continue;
-        swap_first_two(node);
+        swap_operands(node->operands);
         try_fusions(graph, readers, node);
     }
 }

@@ -12,6 +12,30 @@ bool graph_mask_within(const Graph *graph, Value narrow, Value wide) {
     return narrow == wide || narrow == VALUE_FALSE;
 }
 
+bool graph_masks_are_sides(const Graph *graph, Value one, Value other) {
+    const Node *a = &graph->nodes[one], *b = &graph->nodes[other];
+    return node_is_branch_mask(a) && node_is_branch_mask(b) && a->op != b->op &&
+           !memcmp(a->operands, b->operands, 2 * sizeof(Value));
+}
+
+bool graph_masks_apart(const Graph *graph, Value one, Value other) {
+    while (one != other && !graph_masks_are_sides(graph, one, other)) {
+        Value *later = one > other ? &one : &other;
+        if (*later == VALUE_TRUE) return true; /* the other has no lanes */
+        *later = graph_wider_mask(graph, *later);
+    }
+    return one != other;
+}
+
+Value graph_holder_of(const Graph *graph, Value value) {
+    for (;;) {
+        const Node *node = &graph->nodes[value];
+        const bool is_condition = node->op == OP_TAKEN && node->operands[0] == VALUE_TRUE;
+        if (node->uniform || (node->op != OP_AFTER_LOOP && !is_condition)) return value;
+        value = node->operands[is_condition];
+    }
+}
+
 static bool may_be_shared(const Node *node) {
     return node->op <= OP_LOAD_UNIFORM;
 }
@@ -25,6 +49,7 @@ static Value *table_entry(const Graph *graph, const Node *node) {
         Value *entry = &graph->table[hash & (2 * graph->capacity - 1)];
         const Node *other = &graph->nodes[*entry];
         if (!*entry || (other->op == node->op && other->detail == node->detail &&
+
                         (!node->operand_count || !memcmp(other->operands, node->operands,
                                                          node->operand_count * sizeof(Value)))))
             return entry;
@@ -49,7 +74,8 @@ static bool nan_may_vary(const Graph *graph, const Node *node) {
     const Op op = node->op;
     bool varies = op < OP_COPY || op == OP_INPUT || op == OP_DERIVATIVE || op == OP_CARRY ||
                   op == OP_LOAD_LOCAL;
-    const bool passes_on = op == OP_COPY || op == OP_SELECT || op == OP_PICK || op == OP_AFTER_LOOP;
+    const bool passes_on =
+        op == OP_COPY || op == OP_SELECT || op == OP_JOIN || op == OP_PICK || op == OP_AFTER_LOOP;
     for (uint32_t i = 0; passes_on && i < node->operand_count; i++)
         varies |= graph->nodes[node->operands[i]].nan_varies;
     return varies;
@@ -83,7 +109,7 @@ bool graph_samples_together(const Graph *graph, const Node *a, const Node *b) {
     return same;
 }
 
-static Value append(Graph *graph, Node node) {
+Value graph_append(Graph *graph, Node node) {
     if (graph->count == graph->capacity) grow(graph);
     Value *entry = may_be_shared(&node) ? table_entry(graph, &node) : NULL;
     /* What a finished loop computed is stale, or was never computed at all. */
@@ -112,129 +138,8 @@ static Value append(Graph *graph, Node node) {
 
 void graph_init(Graph *graph, Job *job) {
     *graph = (Graph){.job = job};
-    append(graph, (Node){OP_CONSTANT, .detail = 0});
-    append(graph, (Node){OP_CONSTANT, .detail = UINT32_MAX});
-}
-
-static Value constant(Graph *graph, uint32_t bits) {
-    return bits ? append(graph, (Node){OP_CONSTANT, .detail = bits}) : VALUE_FALSE;
-}
-
-static bool fold(Graph *graph, Op op, const Value *operands, uint32_t count, Value *result) {
-    uint32_t given[MOST_FORMULA_OPERANDS];
-    for (uint32_t i = 0; i < count; i++) {
-        if (!graph_constant_of(graph, operands[i], &given[i])) return false;
-    }
-    const uint32_t bits = op_apply(op, given, count);
-    *result = constant(graph, op < OP_COPY ? op_apply(OP_ONE_NAN, &bits, 1) : bits);
-    return true;
-}
-
-/* Identities that hold bit for bit. Returns whether one applies. */
-static bool is_identity(const Graph *graph, Op op, const Value *operands, Value *result) {
-    const Value a = operands[0], b = operands[1];
-    uint32_t bits;
-    const bool b_is_constant = graph_constant_of(graph, b, &bits);
-    *result = a;
-    switch (op) {
-    case OP_SELECT:
-        *result = a == VALUE_FALSE ? operands[2] : b;
-        return a <= VALUE_TRUE || b == operands[2];
-    case OP_TAKEN:
-    case OP_AND:
-        if (b == VALUE_FALSE || (a == VALUE_TRUE && op == OP_AND)) *result = b;
-        return a == VALUE_FALSE || b <= VALUE_TRUE || *result == b;
-    case OP_NOT_TAKEN:
-        if (b == VALUE_TRUE) *result = VALUE_FALSE;
-        return a == VALUE_FALSE || b <= VALUE_TRUE;
-    case OP_OR:
-    case OP_ADD:
-        if (a == VALUE_FALSE) *result = b;
-        return a == VALUE_FALSE || b == VALUE_FALSE;
-    case OP_MUL:
-        return b_is_constant && bits == 1;
-    case OP_FMUL:
-    case OP_FDIV:
-        return b_is_constant && bits == tw_bits_of(1);
-    case OP_ONE_NAN:
-        return !graph->nodes[a].nan_varies;
-    default:
-        return false;
-    }
-}
-
-/* If the value is a sum with a constant, it adds that to `sum` and returns the other term. */
-static Value without_constant(const Graph *graph, Value value, uint32_t *sum) {
-    const Node *node = &graph->nodes[value];
-    uint32_t bits;
-    if (node->op != OP_ADD || !graph_constant_of(graph, node->operands[1], &bits)) return value;
-    *sum += bits;
-    return node->operands[0];
-}
-
-/* Constants come last, and uniforms before them. */
-static int rank_of(const Graph *graph, Value value) {
-    return graph->nodes[value].uniform + (graph->nodes[value].op == OP_CONSTANT);
-}
-
-/* Rewrites a formula as a cheaper or more usual one with the same bits. */
-static void normalize(Graph *graph, Op *op, Value *operands, uint32_t *count) {
-    if (op_commutes(*op) && rank_of(graph, operands[0]) > rank_of(graph, operands[1])) {
-        const Value first = operands[0];
-        operands[0] = operands[1];
-        operands[1] = first;
-    }
-    uint32_t bits;
-    if (*count < 2 || !graph_constant_of(graph, operands[1], &bits)) return;
-    const uint32_t exponent = bits >> 23 & 255;
-    if (*op == OP_ADD) {
-        operands[0] = without_constant(graph, operands[0], &bits);
-        operands[1] = constant(graph, bits);
-    } else if (*op == OP_FMA && bits == tw_bits_of(1)) {
-        *op = OP_FADD;
-        operands[1] = operands[--*count];
-    } else if (*op == OP_FDIV && !(bits << 9) && exponent > 0 && exponent < 254) {
-        *op = OP_FMUL;
-        operands[1] = constant(graph, tw_bits_of(1 / tw_float_from_bits(bits)));
-    } else if (*op == OP_UDIV && bits && !(bits & (bits - 1))) {
-        *op = OP_SHIFT_RIGHT;
-        operands[1] = constant(graph, (uint32_t)__builtin_ctz(bits));
-    }
-}
-
-static Value add_pick(Graph *graph, const Value *given, uint32_t count) {
-    uint32_t index;
-    if (graph_constant_of(graph, given[0], &index))
-        return index < count - 1 ? given[1 + index] : VALUE_FALSE;
-    return append(graph, (Node){OP_PICK, count - 1, count, .operands = (Value *)given});
-}
-
-Value graph_add(Graph *graph, Op op, uint32_t detail, const Value *given, uint32_t count) {
-    if (op == OP_CONSTANT) return constant(graph, detail);
-    if (op == OP_PICK) return add_pick(graph, given, count);
-    Value operands[TEXTURE_OPERANDS] = {0}, result;
-    for (uint32_t i = 0; i < count; i++) operands[i] = given[i];
-    if (op < OP_FORMULA_COUNT) {
-        normalize(graph, &op, operands, &count);
-        if (is_identity(graph, op, operands, &result) || fold(graph, op, operands, count, &result))
-            return result;
-    }
-    const Node *nodes = graph->nodes;
-    if (op == OP_DERIVATIVE && nodes[operands[0]].uniform) return VALUE_FALSE;
-    if (op >= OP_LOAD_UNIFORM && op <= OP_STORE) {
-        operands[2] = without_constant(graph, operands[2], &detail);
-        if (nodes[operands[2]].op == OP_CONSTANT) {
-            detail += nodes[operands[2]].detail;
-            operands[2] = VALUE_FALSE;
-        }
-    }
-    if (op == OP_LOAD_UNIFORM && nodes[operands[1]].uniform && nodes[operands[2]].uniform)
-        operands[0] = VALUE_TRUE;
-    /* Under one mask, a second write makes the first unseen. */
-    while (op == OP_SELECT && nodes[operands[2]].op == OP_SELECT &&
-           graph_mask_within(graph, nodes[operands[2]].operands[0], operands[0]))
-        operands[2] = nodes[operands[2]].operands[2];
-    return append(graph, (Node){op, detail, count, .operands = operands});
+    graph_append(graph, (Node){OP_CONSTANT, .detail = 0});
+    graph_append(graph, (Node){OP_CONSTANT, .detail = UINT32_MAX});
 }
 
 void graph_open_loop(Graph *graph) {
@@ -253,8 +158,8 @@ void graph_test_loop(Graph *graph, Value mask) {
 
 void graph_carry_on(Graph *graph, Value carry, Value next) {
     /* The carries are written one after another, so none may be read for that. */
-    if (next != carry && graph->nodes[next].op == OP_CARRY &&
-        graph->nodes[next].loop == graph->loop)
+    const Node *holder = &graph->nodes[graph_holder_of(graph, next)];
+    if (next != carry && holder->op == OP_CARRY && holder->loop == graph->loop)
         next = graph_add(graph, OP_COPY, 0, &next, 1);
     graph->nodes[carry].operands[1] = next;
 }

@@ -129,6 +129,8 @@ typedef struct Graph {
 
 void graph_init(Graph *graph, Job *job);
 
+/* The first adds a node as it is, unless an equal one exists. The second rewrites it first. */
+Value graph_append(Graph *graph, Node node);
 Value graph_add(Graph *graph, Op op, uint32_t detail, const Value *given, uint32_t count);
 
 /* Returns whether it is a constant, and if so its bits. */
@@ -141,6 +143,12 @@ static inline Value graph_bits(Graph *graph, uint32_t bits) {
 static inline bool node_has_effect(const Node *node) {
     return node->op == OP_STORE || node->op == OP_ATOMIC ||
            (node->op == OP_TEXTURE && node->detail >= CALL_STORE);
+}
+
+static inline void swap_operands(Value *two) {
+    const Value first = two[0];
+    two[0] = two[1];
+    two[1] = first;
 }
 
 static inline bool node_is_branch_mask(const Node *node) {
@@ -161,6 +169,14 @@ static inline Value graph_wider_mask(const Graph *graph, Value mask) {
 
 /* Whether every lane of `narrow` is known to be in `wide`. */
 bool graph_mask_within(const Graph *graph, Value narrow, Value wide);
+
+/* Whether they are the two sides of one branch, and whether they are known to share no lane. */
+bool graph_masks_are_sides(const Graph *graph, Value one, Value other);
+bool graph_masks_apart(const Graph *graph, Value one, Value other);
+
+/* The node in whose register a value lies. What is taken out of a loop stays where it was carried,
+   and a branch that all lanes reach has its condition for a mask. */
+Value graph_holder_of(const Graph *graph, Value value);
 
 /* A loop is opened, gets its carries and its test, then its body, and is closed. Each carry is told
    its next value before that. */

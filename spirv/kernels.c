@@ -1,62 +1,16 @@
 /* The formulas' kernels: a loop for each operation and shape, which the compiler vectorizes. */
+#include "spirv/functions.h"
 #include "spirv/kernel.h"
-
-/* The angle of (x, y), within 3e-7. The ratio is brought below tan(pi / 8), where the series
-   converges quickly. */
-TW_INLINE float arc_tangent(float y, float x) {
-    const float across = tw_abs(x), up = tw_abs(y), least = tw_min(across, up),
-                most = tw_max(tw_max(across, up), 0x1p-126F), ratio = least / most;
-    const bool turned = ratio > 0.41421356F;
-    const float t = (ratio - (turned ? 1.0F : 0.0F)) / (turned ? ratio + 1 : 1), t2 = t * t;
-    float series = tw_fma(tw_fma(t2, -1.0F / 15, 1.0F / 13), t2, -1.0F / 11);
-    series = tw_fma(tw_fma(tw_fma(tw_fma(series, t2, 1.0F / 9), t2, -1.0F / 7), t2, 0.2F), t2,
-                    -1.0F / 3);
-    float angle = tw_fma(series * t2, t, t) + (turned ? 0.785398163F : 0);
-    angle = up > across ? 1.57079633F - angle : angle;
-    angle = x < 0 ? 3.14159265F - angle : angle;
-    return x != x || y != y ? x + y : __builtin_copysignf(angle, y);
-}
-
-/* tw_exp2 and tw_log2 clamp, where a shader expects zeros and infinities. */
-TW_INLINE float power_of_two(float x) {
-    const float excess = x > 127 ? 1.0F : 0.0F, power = tw_exp2(x - excess) * (1 + excess);
-    return x < -126 ? 0 : x < 128 ? power : x * __builtin_inff();
-}
-
-TW_INLINE float binary_logarithm(float x) {
-    const float excess = x > 0x1p127F ? 1.0F : 0.0F, power = tw_log2(x * (1 - excess / 2)) + excess;
-    return x < 0                  ? __builtin_nanf("")
-           : x == 0               ? -__builtin_inff()
-           : x < __builtin_inff() ? power
-                                  : x;
-}
-
-TW_INLINE uint32_t reversed_bits(uint32_t bits) {
-    bits = (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
-    bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;
-    return __builtin_bswap32((bits >> 4 & 0x0F0F0F0F) | (bits & 0x0F0F0F0F) << 4);
-}
-
-/* A half's bits are those of a float with 112 less in its exponent, subnormal or not. */
-TW_INLINE uint32_t half_from_float(float x) {
-    const uint32_t finite = tw_bits_of(tw_round_to_half(tw_abs(x)) * 0x1p-112F) >> 13;
-    return x != x ? 0x7E00 : (tw_abs(x) < 65520 ? finite : 0x7C00) | (tw_bits_of(x) >> 16 & 0x8000);
-}
-
-TW_INLINE uint32_t float_from_half(uint32_t half) {
-    const uint32_t size = (half & 0x7FFF) << 13,
-                   finite = tw_bits_of(tw_float_from_bits(size) * 0x1p112F);
-    return (size < 0x0F800000 ? finite : size | 0x7F800000) | (half & 0x8000) << 16;
-}
 
 #define DEFINE_FORMULA(name, operands, weight, expression) \
     enum { OPERANDS_##name = (operands) }; \
     TW_INLINE uint32_t apply_##name(const uint32_t *given) { \
-        const uint32_t a = given[0], b = given[(operands) > 1], c = given[(operands)-1]; \
+        const uint32_t a = given[0], b = given[(operands) > 1], c = given[(operands) > 2 ? 2 : 0], \
+                       d = given[(operands)-1]; \
         const float x = tw_float_from_bits(a), y = tw_float_from_bits(b), \
                     z = tw_float_from_bits(c); \
         const int32_t i = (int32_t)a, j = (int32_t)b; \
-        (void)x, (void)y, (void)z, (void)i, (void)j; \
+        (void)d, (void)x, (void)y, (void)z, (void)i, (void)j; \
         return (expression); \
     }
 #define DEFINE_FLOAT_FORMULA(name, operands, weight, expression) \
@@ -83,6 +37,9 @@ FUSED_OPERATIONS(DEFINE_FUSED_FORMULA)
 #define SHAPES_2(X, ...) X(0, __VA_ARGS__) X(1, __VA_ARGS__) X(2, __VA_ARGS__)
 #define SHAPES_3(X, ...) \
     SHAPES_2(X, __VA_ARGS__) X(3, __VA_ARGS__) X(4, __VA_ARGS__) X(5, __VA_ARGS__) X(6, __VA_ARGS__)
+#define SHAPES_4(X, ...) \
+    SHAPES_3(X, __VA_ARGS__) X(7, __VA_ARGS__) X(8, __VA_ARGS__) X(9, __VA_ARGS__) \
+    X(10, __VA_ARGS__) X(11, __VA_ARGS__) X(12, __VA_ARGS__) X(13, __VA_ARGS__) X(14, __VA_ARGS__)
 #define SHAPES_CHAIN(X, ...) X(0, __VA_ARGS__) X(2, __VA_ARGS__) X(4, __VA_ARGS__) X(6, __VA_ARGS__)
 #define SHAPES_BOUNDED(X, ...) X(6, __VA_ARGS__)
 #define SHAPES_CHOICE(X, ...) \

@@ -44,6 +44,7 @@ spirv = declare_dependency(
       'objects.c',
       'pipeline.c',
       'pointers.c',
+      'rewrite.c',
       'run.c',
       'schedule.c',
       'simplify.c',

@@ -84,13 +84,17 @@ uint32_t add_cells(Translator *t, uint32_t count) {
 }
 
 /* A write whose mask covers all the current lanes is seen as it was written. This is what lets
-   constants and uniforms fold inside a branch. */
+   constants and uniforms fold inside a branch. One on the branch's other side is not seen at all.
+ */
 Value read_cell(const Translator *t, uint32_t cell) {
     REQUIRE_THAT(cell < t->cell_count, "a variable is used outside its function");
-    const Node *node = &t->graph.nodes[t->cells[cell]];
-    return node->op == OP_SELECT && graph_mask_within(&t->graph, t->mask, node->operands[0])
-               ? node->operands[1]
-               : t->cells[cell];
+    for (Value value = t->cells[cell];;) {
+        const Node *node = &t->graph.nodes[value];
+        if (node->op != OP_SELECT) return value;
+        if (graph_mask_within(&t->graph, t->mask, node->operands[0])) return node->operands[1];
+        if (!graph_masks_apart(&t->graph, t->mask, node->operands[0])) return value;
+        value = node->operands[2];
+    }
 }
 
 void write_cell(Translator *t, uint32_t cell, Value mask, Value value) {

@@ -1,6 +1,6 @@
 /* The operations on lanes. Each is defined here once, for the kernels and for folding constants.
 
-   A value is 32 bits. An expression sees its operands as `a`, `b` and `c`, as the floats `x`, `y`
+   A value is 32 bits. An expression sees its operands as `a` to `d`, as the floats `x`, `y`
    and `z`, and as the signed `i` and `j`. A truth value is all ones or all zeros. Each is defined
    for every input, so that no result depends on the CPU. */
 #ifndef SPIRV_OPERATIONS_H
@@ -25,8 +25,8 @@
     X(SQRT, 1, HEAVY, tw_sqrt(x)) \
     X(FLOOR, 1, LIGHT, __builtin_floorf(x)) \
     X(ROUND, 1, LIGHT, __builtin_rintf(x)) \
-    X(SIN, 1, HEAVY, tw_sin(x)) \
-    X(COS, 1, HEAVY, tw_cos(x)) \
+    X(SIN, 1, HEAVY, shifted_sine(x, 0)) \
+    X(COS, 1, HEAVY, shifted_sine(x, 0.5F)) \
     X(ATAN2, 2, HEAVY, arc_tangent(x, y)) \
     X(EXP2, 1, HEAVY, power_of_two(x)) \
     X(LOG2, 1, HEAVY, binary_logarithm(x)) \
@@ -35,6 +35,8 @@
 #define BIT_OPERATIONS(X) \
     X(COPY, 1, LIGHT, a) \
     X(SELECT, 3, LIGHT, (a & b) | (~a & c)) \
+    /* `b` in the lanes of the mask `a`, and `d` in those of `c`, which has none of them. */ \
+    X(JOIN, 4, LIGHT, (a & b) | (c & d)) \
     X(ONE_NAN, 1, LIGHT, x != x ? 0x7FC00000U : a) \
     X(ADD, 2, LIGHT, a + b) \
     X(SUB, 2, LIGHT, a - b) \

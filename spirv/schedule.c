@@ -43,6 +43,17 @@ static void need_under(Scheduler *scheduler, Value value, Value mask) {
     scheduler->guards[value] = mask;
 }
 
+static bool writes_memory(const Node *node) {
+    return node_has_effect(node) || node->op == OP_STORE_LOCAL;
+}
+
+/* The mask outside which a node ignores one of its operands, or 0. */
+static Value mask_for_operand(const Node *node, uint32_t index) {
+    if (node->op == OP_SELECT || node->op == OP_JOIN)
+        return index % 2 ? node->operands[index - 1] : 0;
+    return index && (node_is_branch_mask(node) || writes_memory(node)) ? node->operands[0] : 0;
+}
+
 static void find_guards(Scheduler *scheduler, const Value *outputs, uint32_t count) {
     const Graph *graph = scheduler->graph;
     for (uint32_t i = 0; i < count; i++) need_under(scheduler, outputs[i], VALUE_TRUE);
@@ -56,25 +67,23 @@ static void find_guards(Scheduler *scheduler, const Value *outputs, uint32_t cou
         /* Masks are always computed, so that no jump ever tests a stale one. */
         if (node_is_branch_mask(node) || node->op >= OP_CARRY)
             scheduler->guards[value] = VALUE_TRUE;
-        const bool writes = node_has_effect(node) || node->op == OP_STORE_LOCAL;
-        if (writes)
+        if (writes_memory(node))
             need_under(scheduler, value, node->operands[0] ? node->operands[0] : VALUE_TRUE);
-        const Value guard = scheduler->guards[value],
-                    first = node->operand_count ? node->operands[0] : 0;
-        const bool under_first = first &&
-                                 (node_is_branch_mask(node) || writes || node->op == OP_SELECT) &&
-                                 graph_mask_within(graph, first, guard);
+        const Value guard = scheduler->guards[value];
         for (uint32_t i = 0; i < node->operand_count; i++) {
-            const bool masked = under_first && i > 0 && !(node->op == OP_SELECT && i == 2);
-            need_under(scheduler, node->operands[i], masked ? first : guard);
+            const Value mask = mask_for_operand(node, i);
+            need_under(scheduler, node->operands[i],
+                       mask && graph_mask_within(graph, mask, guard) ? mask : guard);
         }
     }
 }
 
 /* A value from outside a loop is read again in every turn, and so lasts to the loop's end. */
 static void use_at(Scheduler *scheduler, Value value, Value user) {
-    for (const Loop *loop = scheduler->graph->nodes[user].loop; loop; loop = loop->outer) {
-        if (value < loop->test) user = loop->repeat;
+    const Graph *graph = scheduler->graph;
+    value = graph_holder_of(graph, value);
+    for (const Loop *loop = graph->nodes[user].loop; loop; loop = loop->outer) {
+        if (value < loop->test && graph->nodes[value].loop != loop) user = loop->repeat;
     }
     if (user > scheduler->last_uses[value]) scheduler->last_uses[value] = user;
 }
@@ -83,7 +92,7 @@ static void use_at(Scheduler *scheduler, Value value, Value user) {
    the turn. */
 static void find_home(Scheduler *scheduler, Value carry) {
     const Node *nodes = scheduler->graph->nodes;
-    const Value next = nodes[carry].operands[1];
+    const Value next = graph_holder_of(scheduler->graph, nodes[carry].operands[1]);
     if (nodes[next].op < OP_FORMULA_COUNT && nodes[next].loop == nodes[carry].loop &&
         nodes[next].scalar == nodes[carry].scalar && scheduler->last_uses[carry] <= next &&
         !scheduler->homes[next])
@@ -107,7 +116,8 @@ static void find_last_uses(Scheduler *scheduler, const Value *outputs, uint32_t 
             use_at(scheduler, carry, value);
         }
     }
-    for (uint32_t i = 0; i < count; i++) scheduler->last_uses[outputs[i]] = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        scheduler->last_uses[graph_holder_of(graph, outputs[i])] = UINT32_MAX;
 }
 
 static uint32_t take_scalar(Scheduler *scheduler) {
@@ -239,7 +249,9 @@ static Value emit_node(Scheduler *scheduler, Value value, Value end) {
     } else if (node->op == OP_LOOP) {
         scheduler->numbers[value] = scheduler->instruction_count;
         emit(scheduler, OP_SKIP, 0, node->operands, 1);
-    } else if (node->op == OP_CARRY || node->op == OP_AFTER_LOOP) {
+    } else if (graph_holder_of(scheduler->graph, value) != value) {
+        scheduler->numbers[value] = scheduler->numbers[graph_holder_of(scheduler->graph, value)];
+    } else if (node->op == OP_CARRY) {
         emit_copy(scheduler, node->operands[0], place_result(scheduler, value, value));
     } else {
         Instruction *instruction =

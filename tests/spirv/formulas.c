@@ -121,7 +121,7 @@ static uint32_t check_formula(int formula) {
 START_TEST(formulas_agree_with_c_and_keep_their_bits) {
     uint32_t sum = 0;
     for (int formula = 0; formula < FORMULAS; formula++) sum = sum * 31 + check_formula(formula);
-    ck_assert_uint_eq(sum, 1889103980);
+    ck_assert_uint_eq(sum, 3280903504);
 }
 END_TEST
 
