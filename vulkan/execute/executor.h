@@ -173,6 +173,9 @@ uint32_t pass_changed_places(const Executor *executor);
 /* A bit for each place at which the open pass attaches some of a view's texels. */
 uint32_t pass_places_in(const Executor *executor, VkImageView view);
 
+/* Whether the current subpass ends by resolving into some of a view's texels. */
+bool pass_resolves_into(const Executor *executor, VkImageView view);
+
 void pass_add_draw(Executor *executor, const tw_draw *draw, uint32_t layer);
 
 /* resources.c */

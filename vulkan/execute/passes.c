@@ -25,6 +25,16 @@ uint32_t pass_places_in(const Executor *executor, VkImageView view) {
     return places_overlapping(executor, &executor->pass, view, view->sampled);
 }
 
+bool pass_resolves_into(const Executor *executor, VkImageView view) {
+    const uint32_t *resolved = current_subpass(executor)->resolved;
+    bool found = false;
+    for (uint32_t place = 0; place < TW_MAX_COLORS; place++) {
+        found |= resolved[place] != NO_ATTACHMENT &&
+                 views_overlap(executor->rendering.attachments[resolved[place]].view, view);
+    }
+    return found;
+}
+
 static bool is_cleared(const Attachment *attachment, uint32_t views) {
     return views & ~attachment->begun_views && attachment->load != VK_ATTACHMENT_LOAD_OP_LOAD;
 }

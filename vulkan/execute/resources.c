@@ -77,7 +77,8 @@ static const tw_texture *texture_for(Executor *executor, VkImageView view) {
     image_renew(executor, view->image);
     if (!executor->rendering.attachments) return view->planes[view->sampled];
     const uint32_t places = pass_places_in(executor, view);
-    if (places && places & places_written(executor)) return take_snapshot(executor, view);
+    if ((places && places & places_written(executor)) || pass_resolves_into(executor, view))
+        return take_snapshot(executor, view);
     executor->pass.sampled |= places;
     view->image->read_in_pass = executor->passes;
     return view->planes[view->sampled];
