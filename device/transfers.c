@@ -13,7 +13,7 @@ static bool has_whole_blocks(uint32_t first, uint32_t count, uint32_t size, uint
 }
 
 /* Copies the region, with its size filled in. */
-static bool validate_region(const tw_region *given, tw_region *region, tw_error *error) {
+static bool validate_texels(const tw_region *given, tw_region *region, tw_error *error) {
     REQUIRE(given && given->texture && given->texture->shape != TW_SHAPE_BUFFER,
             "a region needs a texture that is no buffer");
     *region = *given;
@@ -22,6 +22,13 @@ static bool validate_region(const tw_region *given, tw_region *region, tw_error 
                 lies_within(region->y, &region->height, extent.height) &&
                 lies_within(region->layer, &region->layers, extent.layers),
             "a region must lie inside a level of its texture");
+    return true;
+}
+
+/* Likewise, for a transfer that moves blocks without decoding them. */
+static bool validate_region(const tw_region *given, tw_region *region, tw_error *error) {
+    if (!validate_texels(given, region, error)) return false;
+    const tw_extent extent = tw_texture_extent(region->texture, region->level);
     REQUIRE(
         has_whole_blocks(region->x, region->width, extent.width, element_width(region->texture)) &&
             has_whole_blocks(region->y, region->height, extent.height,
@@ -121,7 +128,7 @@ bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
     REQUIRE(desc && UP_TO(desc->filter, TW_FILTER_NEAREST), "a blit needs regions and a filter");
     tw_blit_desc complete = *desc;
     const tw_region *from = &complete.from, *to = &complete.to;
-    if (!validate_region(&desc->from, &complete.from, error) ||
+    if (!validate_texels(&desc->from, &complete.from, error) ||
         !validate_region(&desc->to, &complete.to, error))
         return false;
     REQUIRE(from->texture->samples * to->texture->samples == 1 && !to->texture->compression.codec,

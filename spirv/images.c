@@ -168,8 +168,9 @@ static void write_texel(Translator *t) {
     call(t, &request, CALL_STORE, results);
 }
 
-/* A variable index selects among all the attachments that it could name. */
-static void read_own_sample(Translator *t, const Request *request, Value results[4]) {
+/* A variable index selects among all the attachments that it could name. It returns false if
+   another descriptor has taken one of their indices, as a depth and a stencil may share one. */
+static bool read_own_sample(Translator *t, const Request *request, Value results[4]) {
     Object *image = copy_object(t, request->image);
     const Value chosen = image->values[PLACE_RESOURCE];
     for (uint32_t i = 0; i < image->place.resource.count; i++) {
@@ -178,12 +179,17 @@ static void read_own_sample(Translator *t, const Request *request, Value results
         if (matches == VALUE_FALSE) continue;
         REQUIRE_THAT(index < SPIRV_MAX_INPUT_ATTACHMENTS, "there is no such input attachment");
         image->values[PLACE_RESOURCE] = BITS(i);
-        t->facts.input_textures[index] = constant_of(t, binding_of(t, image, false));
+        const uint32_t texture = constant_of(t, binding_of(t, image, false));
+        if (t->facts.taken_inputs >> index & 1 && t->facts.input_textures[index] != texture)
+            return false;
+        t->facts.taken_inputs |= 1U << index;
+        t->facts.input_textures[index] = texture;
         t->facts.multisampled_inputs |= (uint32_t)request->multisampled << index;
         for (uint32_t k = 0; k < 4; k++)
             results[k] =
                 OP(SELECT, matches, input_of(t, INPUT_ATTACHMENT + 4 * index + k), results[k]);
     }
+    return true;
 }
 
 static void read_attachment(Translator *t, Request *request, Value results[4]) {
@@ -191,11 +197,9 @@ static void read_attachment(Translator *t, Request *request, Value results[4]) {
     Value offsets[3];
     read_options(t, request, 5, offsets);
     const Node *sample = &t->graph.nodes[request->operands[TEXTURE_SAMPLE]];
-    if (!request->multisampled ||
-        (sample->op == OP_INPUT && sample->detail == INPUT_SAMPLE_INDEX)) {
-        read_own_sample(t, request, results);
-        return;
-    }
+    const bool is_own =
+        !request->multisampled || (sample->op == OP_INPUT && sample->detail == INPUT_SAMPLE_INDEX);
+    if (is_own && read_own_sample(t, request, results)) return;
     for (uint32_t k = 0; k < 2; k++)
         give(request, TEXTURE_PLACE + k, OP(TO_SIGNED, input_of(t, INPUT_X + k)));
     give(request, TEXTURE_LAYER, draw_value(t, offsetof(SpirvDrawValues, view_index)));
