@@ -18,6 +18,15 @@ static inline uint32_t count_fragments(const Fragments *entry, uint32_t pixels, 
     return count;
 }
 
+/* `pixels` are those that are left of it. */
+static inline void count_if_not_deferred(const Worker *worker, Fragments *entry, uint32_t pixels,
+                                         uint32_t samples) {
+    if (__builtin_expect((entry->role & (ROLE_READS | ROLE_COUNTED)) != ROLE_READS, 1)) return;
+    entry->role |= ROLE_COUNTED;
+    worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position,
+                    count_fragments(entry, pixels, samples));
+}
+
 static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, uint32_t samples,
                                                               bool observed) {
     const FragmentQueue queue = worker->queue;
@@ -59,11 +68,7 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
                                    : count_block_pixels(before ^ pixels);
         dropped += lost;
         worker_count_tile(worker, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, entry->position, lost);
-        if (__builtin_expect((entry->role & (ROLE_READS | ROLE_COUNTED)) == ROLE_READS, 0)) {
-            entry->role |= ROLE_COUNTED;
-            worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position,
-                            count_fragments(entry, pixels, samples));
-        }
+        count_if_not_deferred(worker, entry, pixels, samples);
         queue_keep(&queue, &first, entry, pixels, samples);
     }
     worker->queue.first = first;
@@ -72,7 +77,13 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
 
 void dsbr_drop_hidden(Worker *worker) {
     uint32_t samples = worker->pass->pattern->count;
-    if (worker->observed || samples > 4) {
+    const FragmentQueue queue = worker->queue;
+    if (!queue.may_hide) {
+        for (uint32_t i = 0; queue.may_read && i < queue.count; i++) {
+            Fragments *entry = queue_entry(&queue, i);
+            count_if_not_deferred(worker, entry, entry->pixels, samples);
+        }
+    } else if (worker->observed || samples > 4) {
         drop_hidden(worker, samples, worker->observed);
     } else if (samples == 4) {
         drop_hidden(worker, 4, false);

@@ -79,6 +79,17 @@ static uint32_t attach_color(Pass *pass, uint32_t index) {
     return attachment->texel_bytes;
 }
 
+/* A tiler moves every tile, and a model must hear of each. Loading changes a float depth that is
+ * NaN. */
+static bool stays_in_place(const Pass *pass, uint32_t slot) {
+    const Attachment *attachment = &pass->attachments[slot];
+    const tw_texture *source = attachment->source.texture;
+    return source && pass->desc.backend != TW_BACKEND_BIFROST && !pass->listener &&
+           (!attachment->destination.texture ||
+            attachment->destination.first == attachment->source.first) &&
+           (slot != TW_SLOT_DEPTH || source->format != TW_FORMAT_R32F);
+}
+
 void pass_lay_out_pixels(Pass *pass) {
     memset(pass->attachments, 0, sizeof pass->attachments);
     memset(pass->clear_words, 0, sizeof pass->clear_words);
@@ -100,7 +111,8 @@ void pass_lay_out_pixels(Pass *pass) {
     pass->plane_count = max_uint(pass->plane_count, end_of_colors);
     pass->color_planes = pass->plane_count - first_color_plane;
     for (uint32_t slot = 0; slot < ATTACHMENT_COUNT; slot++) {
-        const Attachment *attachment = &pass->attachments[slot];
+        Attachment *attachment = &pass->attachments[slot];
+        attachment->stays_in_place = stays_in_place(pass, slot);
         if (attachment->destination.texture || attachment->sample_destination.texture)
             pass->stored_slots |= 1U << slot;
     }

@@ -66,6 +66,9 @@ void canvas_count_coverage(Worker *worker, Box box) {
 
 static void store_sample(Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
     const Pass *pass = worker->pass;
+    const Canvas *canvas = &worker->target.canvas;
+    if (attachment->stays_in_place && !canvas->opened[canvas_tile(canvas, box.left, box.top)])
+        return;
     pass->kernels->resolve_tile(worker, attachment, sample, box);
     pass->kernels->write_tile(worker, attachment, sample, box);
     ANNOUNCE(pass, tile_stored, attachment, sample, box, (const uint32_t *)worker->resolved);

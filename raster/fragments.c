@@ -51,6 +51,7 @@ void fragments_shade(Worker *worker) {
 static void shade_queue(Worker *worker) {
     fragments_shade(worker);
     worker->queue.first = worker->queue.count = 0;
+    worker->queue.may_hide = worker->queue.may_read = false;
 }
 
 void fragments_flush(Worker *worker) {

@@ -26,6 +26,8 @@ typedef struct Fragments {
     _Alignas(8) uint16_t samples[];
 } Fragments;
 
+enum { WHOLE_BLOCK = 0xFFFF };
+
 /* Room for twice what the largest bin can keep alive at one sample a pixel. */
 enum { QUEUE_CAPACITY = 5 << 14, QUEUE_LARGEST_ENTRY = 88 };
 
@@ -33,6 +35,9 @@ typedef struct FragmentQueue {
     uint8_t *entries;
     uint32_t first, count, entry_bytes; /* the entries before `first` are gone */
     uint32_t epoch;
+    /* Unless this is set, no entry that hides others lies on a pixel that was covered before it. */
+    bool may_hide;
+    bool may_read; /* likewise, no entry has ROLE_READS */
 } FragmentQueue;
 
 typedef enum HierarchicalZ { HIZ_OFF, HIZ_ZCULL, HIZ_HTILE } HierarchicalZ;

@@ -30,6 +30,7 @@ typedef struct Attachment {
        and a sample_destination every sample. */
     Subresource source, destination, sample_destination;
     tw_resolve resolve;
+    bool stays_in_place; /* a tile that nothing has touched need be neither loaded nor stored */
 } Attachment;
 
 enum { MAX_STROKE_WIDTH = 256 };

@@ -15,7 +15,21 @@ static Addressing addressing_for(const tw_texture *texture, const tw_sampler *st
         addressing.magnify = addressing.minify = TW_FILTER_NEAREST;
         if (addressing.mip == TW_MIP_LINEAR) addressing.mip = TW_MIP_NEAREST;
     }
+    /* Vulkan has no other way than a low greatest level to say that there are no mipmaps. */
+    if (state->has_greatest_level &&
+        state->greatest_level <= (addressing.mip == TW_MIP_NEAREST ? 0.5F : 0)) {
+        addressing.mip = TW_MIP_NONE;
+        if (state->greatest_level <= 0) addressing.minify = addressing.magnify;
+    }
     return addressing;
+}
+
+/* Whether its bias or its range of levels can change a lookup. */
+static bool moves_levels(const Sampler *sampler) {
+    const tw_sampler *state = sampler->state;
+    return state->bias != 0 || state->least_level > 0 ||
+           (state->has_greatest_level &&
+            state->greatest_level < (float)last_level_read(sampler->texture, sampler->addressing));
 }
 
 static Locator locator_for(const Sampler *sampler, bool bordered) {
@@ -23,9 +37,10 @@ static Locator locator_for(const Sampler *sampler, bool bordered) {
     const tw_sampler *state = sampler->state;
     const Addressing *addressing = &sampler->addressing;
     if (texture->samples > 1 || texture->shape == TW_SHAPE_BUFFER) return LOCATE_NOTHING;
-    if (texture->shape != TW_SHAPE_2D || texture->layers > 1 || bordered || state->unnormalized ||
-        state->bias != 0 || state->least_level != 0 || state->has_greatest_level)
-        return LOCATE_GENERAL;
+    if (texture->shape != TW_SHAPE_2D || texture->layers > 1 || bordered) return LOCATE_GENERAL;
+    if (!last_level_read(texture, *addressing) && addressing->magnify == addressing->minify)
+        return LOCATE_ONE_LEVEL;
+    if (state->unnormalized || moves_levels(sampler)) return LOCATE_GENERAL;
     if (addressing->magnify || addressing->minify || addressing->mip || sampler->by_texel ||
         addressing->wrap[0] != addressing->wrap[1] || addressing->wrap[0] == TW_WRAP_MIRROR)
         return LOCATE_PLAIN;
@@ -39,9 +54,14 @@ static uint64_t footprint_key(const Sampler *sampler) {
     if (sampler->locator > LOCATE_PLAIN || sampler->anisotropic || sampler->swizzles ||
         texture->base->layers > 1 || texture->first_level)
         return 0;
-    const uint32_t facts[] = {texture->level_count, addressing->wrap[0], addressing->wrap[1],
-                              addressing->magnify,  addressing->minify,  addressing->mip,
-                              sampler->by_texel};
+    const uint32_t facts[] = {texture->level_count,
+                              addressing->wrap[0],
+                              addressing->wrap[1],
+                              addressing->magnify,
+                              addressing->minify,
+                              addressing->mip,
+                              (uint32_t)sampler->by_texel | (uint32_t)addressing->unnormalized
+                                                                << 1};
     uint64_t key = texture->width << 16 | texture->height;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) key = key << 4 | facts[i];
     return key;

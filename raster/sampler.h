@@ -15,10 +15,11 @@ typedef struct Addressing {
     bool unnormalized;
 } Addressing;
 
-/* How footprints are found. The first three are for one layer of a 2D texture, and a sampler with
-   nothing but filters and wrap modes; the first two are trilinear. */
+/* How footprints are found. Those up to LOCATE_PLAIN are for one layer of a 2D texture, and a
+   sampler with nothing but filters and wrap modes. */
 typedef enum Locator {
-    LOCATE_REPEATING,
+    LOCATE_ONE_LEVEL, /* with one filter, so that no lookup needs a level of detail */
+    LOCATE_REPEATING, /* these two are trilinear */
     LOCATE_CLAMPED,
     LOCATE_PLAIN,
     LOCATE_GENERAL,
@@ -38,6 +39,10 @@ typedef struct Sampler {
     /* Two samplers with the same key, if it is not 0, have the same footprints. */
     uint64_t footprint_key;
 } Sampler;
+
+static inline int32_t last_level_read(const tw_texture *texture, Addressing addressing) {
+    return addressing.mip == TW_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
+}
 
 Sampler sampler_prepare(const tw_binding *binding);
 

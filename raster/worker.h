@@ -160,6 +160,7 @@ typedef struct Footprints {
     int32_t far_weight[TW_BATCH_LANES]; /* the second level's share */
     uint32_t weights[2][2][TW_BATCH_LANES]; /* [level][row]: left | right << 16; all add to 2^14 */
     uint64_t second_level;                  /* a bit for each vector that needs it */
+    bool one_texel; /* each has all its weight in the first level's top left texel */
 } Footprints;
 
 enum { BLOCK_CACHE_ENTRIES = 2048 };
@@ -179,6 +180,7 @@ typedef struct ShadingScratch {
     const Draw *draw;
     TextureUnit textures;
     uint32_t source_count, quad_count;
+    bool solid; /* the batch is full of whole blocks of one triangle */
     QuadSource sources[BATCH_QUADS];
     uint32_t quads[BATCH_QUADS + 8]; /* see pack_quad */
     uint32_t live[BATCH_QUADS + 8];

@@ -47,6 +47,7 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
 
 void tile_kill_hidden(Worker *worker) {
     const uint32_t samples = worker->pass->pattern->count;
+    if (!worker->queue.may_hide) return;
     if (worker->observed ||
         worker->queue.count * 4 > pass_setting(worker->pass, TW_SETTING_KILL_QUEUE)) {
         kill_hidden(worker, samples, false);

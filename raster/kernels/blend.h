@@ -83,23 +83,39 @@ WIDE vu apply_logic(tw_logic_op op, vu source, vu stored) {
     return result;
 }
 
-WIDE void merge_lanes(const Draw *draw, uint64_t slot, Format format, const vf source[4],
-                      const vu old[MAX_TEXEL_WORDS], vu words[MAX_TEXEL_WORDS]) {
+/* How a draw writes one slot. It is passed by value, so that constants in it specialize the code.
+ */
+typedef struct Merging {
+    tw_target target;
+    const float *constant;
+    bool blended;
+    tw_blend mode;
+    tw_logic_op logic_op;
+} Merging;
+
+WIDE Merging merging_of(const Draw *draw, uint64_t slot) {
     const tw_pipeline *pipeline = draw->pipeline;
-    const tw_target *target = &pipeline->targets[slot - TW_SLOT_COLOR];
+    return (Merging){pipeline->targets[slot - TW_SLOT_COLOR], pipeline->blend_constant,
+                     draw->blended >> slot & 1, pipeline->blend,
+                     draw->combined >> slot & 1 ? pipeline->logic_op : TW_LOGIC_NONE};
+}
+
+WIDE void merge_lanes(Merging merging, Format format, const vf source[4],
+                      const vu old[MAX_TEXEL_WORDS], vu words[MAX_TEXEL_WORDS]) {
+    const tw_target *target = &merging.target;
     vf color[4] = {source[0], source[1], source[2], source[3]};
-    if (draw->blended >> slot & 1) {
+    if (merging.blended) {
         decode(format, old, color);
         if (target->blends) {
-            blend_by_equations(target, pipeline->blend_constant, format, source, color);
+            blend_by_equations(target, merging.constant, format, source, color);
         } else {
-            blend_by_mode(pipeline->blend, source, color);
+            blend_by_mode(merging.mode, source, color);
         }
     }
     encode(format, color, words);
     /* The rest of a narrow texel's word must stay 0, as samples and tiles are compared by words. */
-    for (uint32_t w = 0; draw->combined >> slot & 1 && w < words_of(format); w++) {
-        words[w] = apply_logic(pipeline->logic_op, words[w], old[w]) &
+    for (uint32_t w = 0; merging.logic_op && w < words_of(format); w++) {
+        words[w] = apply_logic(merging.logic_op, words[w], old[w]) &
                    channel_bits(format, TW_CHANNEL_ALL, w);
     }
     for (uint32_t w = 0; target->protected_channels && w < words_of(format); w++)

@@ -99,6 +99,23 @@ WIDE void filter_bytes(const TextureUnit *unit, const Sampler *sampler, uint32_t
     }
 }
 
+/* It gives what filter_bytes would. */
+WIDE void read_nearest(const TextureUnit *unit, const Sampler *sampler, Format format,
+                       const tw_lookup *lookup) {
+    const Footprints *found = &unit->worker->footprints;
+    const uint8_t *storage = sampler->texture->storage;
+    const uint32_t channels = lookup->channels;
+    tw_lanes *out = lookup->out;
+    for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
+        const vu words[MAX_TEXEL_WORDS] = {gather_narrow(storage, found->upper[0] + i, 4, 4)};
+        vf color[4];
+        decode(format, words, color);
+        UNROLLED for (uint32_t c = 0; c < 4; c++) {
+            if (channels >> c & 1) vf_store(out[c] + i, color[c]);
+        }
+    }
+}
+
 /* The usual lookups get loops of their own. */
 static void filter_in_integers(const TextureUnit *unit, const Sampler *sampler,
                                const tw_lookup *lookup) {
@@ -113,6 +130,8 @@ static void filter_in_integers(const TextureUnit *unit, const Sampler *sampler,
     } else if (!format_is_8_bit(format)) {
         filter_bytes(unit, sampler, channels, false,
                      format == TW_FORMAT_R8 ? PAIRS_OF_R8 : PAIRS_OF_RG8, out);
+    } else if (unit->worker->footprints.one_texel && !srgb) {
+        read_nearest(unit, sampler, with_order_of(TW_FORMAT_RGBA8, format), lookup);
     } else if (channels == TW_ALPHA) {
         filter_bytes(unit, sampler, TW_ALPHA, false, PAIRS_IN_PLACE, out);
     } else if (srgb && channels == TW_RGB) {

@@ -52,6 +52,7 @@ WIDE void queue_passing(Worker *worker, BlockTests tests, bool final) {
     const uint8_t role = draw->role;
     const size_t entry_bytes = fragments_bytes(tests.samples);
     uint8_t *next = (uint8_t *)queue_entry(&worker->queue, worker->queue.count);
+    uint32_t overdrawn = !final;
     for (size_t i = 0, count = lists->candidate_count; i < count; i++) {
         const Candidate candidate = candidate_at(lists, i);
         Fragments *entry = (Fragments *)next;
@@ -66,10 +67,15 @@ WIDE void queue_passing(Worker *worker, BlockTests tests, bool final) {
         entry->role = role;
         entry->pixels = outcome.passed;
         next += outcome.passed ? entry_bytes : 0;
-        if (final) canvas.covered[candidate.block] |= outcome.passed;
+        if (final) {
+            overdrawn |= canvas.covered[candidate.block] & outcome.passed;
+            canvas.covered[candidate.block] |= outcome.passed;
+        }
         lists->outcomes[i] = outcome.covered | (uint32_t)outcome.passed << 16;
     }
     worker->queue.count = (uint32_t)((size_t)(next - worker->queue.entries) / entry_bytes);
+    worker->queue.may_hide |= overdrawn && role & ROLE_HIDES;
+    worker->queue.may_read |= (role & ROLE_READS) != 0;
 }
 
 static void count_outcomes(Worker *worker) {

@@ -71,6 +71,12 @@ WIDE vi find_slice(const tw_texture *texture, Addressing addressing, const tw_co
     return addressing.wrap[2] == TW_WRAP_BORDER ? slice : wrap_around(slice, depth);
 }
 
+WIDE void store_weights(Footprints *found, int k, uint32_t i, vi weight, Axis across, Axis down) {
+    const vi lower_weight = vi_round(vf_from_int(weight) * down.share);
+    vu_store(found->weights[k][0] + i, split_weight(weight - lower_weight, across.share));
+    vu_store(found->weights[k][1] + i, split_weight(lower_weight, across.share));
+}
+
 WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressing addressing,
                           const tw_coordinates *at, uint32_t lanes, bool general, bool farther,
                           bool as_texels) {
@@ -118,9 +124,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
                slice = general && at->layer ? vi_load(at->layer + i) : vi_splat(0);
             if (general && texture->shape == TW_SHAPE_3D)
                 slice = find_slice(texture, addressing, at, i, level, nearest, farther, &weight);
-            vi lower_weight = vi_round(vf_from_int(weight) * down.share);
-            vu_store(found->weights[k][0] + i, split_weight(weight - lower_weight, across.share));
-            vu_store(found->weights[k][1] + i, split_weight(lower_weight, across.share));
+            store_weights(found, k, i, weight, across, down);
             if (as_texels) {
                 vi_store(found->x[k] + i, across.texel);
                 vi_store(found->y[k] + i, down.texel);
@@ -136,7 +140,42 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
         }
     }
     found->second_level = second_level;
+    found->one_texel = false;
     if (as_texels) memcpy(found->far_weight, far_weights, lanes * sizeof(int32_t));
+}
+
+/* As offsets, for LOCATE_ONE_LEVEL. */
+WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addressing addressing,
+                            const tw_coordinates *at, uint32_t lanes, bool nearest) {
+    const vi columns = vi_splat((int32_t)texture->width), rows = vi_splat((int32_t)texture->height);
+    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
+    const Nearest all = {nearest, mask_from_bits(ALL_LANES)};
+    const float *u = at->u, *v = at->v;
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        const Axis across = find_offset_axis(addressing, 0, u + i, 0, columns, all),
+                   down = find_offset_axis(addressing, 1, v + i, 0, rows, all);
+        const vi upper = start + down.texel * stride + across.texel;
+        store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
+        vi_store(found->upper[0] + i, upper);
+        vi_store(found->lower[0] + i, upper + stride);
+    }
+    found->second_level = 0;
+    found->one_texel = nearest;
+}
+
+static __attribute__((noinline)) void locate_in_one_level(Footprints *found, const Sampler *sampler,
+                                                          const tw_coordinates *at,
+                                                          uint32_t lanes) {
+    const Addressing addressing = sampler->addressing,
+                     clamped = {.wrap = {TW_WRAP_CLAMP, TW_WRAP_CLAMP}};
+    if (addressing.magnify == TW_FILTER_NEAREST) {
+        find_in_one_level(found, sampler->texture, addressing, at, lanes, true);
+    } else if (addressing.wrap[0] == TW_WRAP_CLAMP && addressing.wrap[1] == TW_WRAP_CLAMP &&
+               !addressing.unnormalized) {
+        find_in_one_level(found, sampler->texture, clamped, at, lanes, false);
+    } else {
+        find_in_one_level(found, sampler->texture, addressing, at, lanes, false);
+    }
 }
 
 static __attribute__((noinline)) void locate_general(Footprints *found, const Sampler *sampler,
@@ -158,6 +197,12 @@ void KERNEL(locate)(Footprints *found, const Sampler *sampler, const tw_coordina
     const Addressing repeating = {0}, clamped = {.wrap = {TW_WRAP_CLAMP, TW_WRAP_CLAMP}};
     if (kind != FOOTPRINT_PLAIN) {
         locate_general(found, sampler, at, lanes, kind == FOOTPRINT_FARTHER_SLICE, as_texels);
+    } else if (sampler->locator == LOCATE_ONE_LEVEL && !as_texels) {
+        locate_in_one_level(found, sampler, at, lanes);
+    } else if (sampler->addressing.unnormalized) {
+        /* These coordinates are not flattened, and only their place matters. */
+        locate_general(found, sampler, &(tw_coordinates){at->u, at->v, .level = ZERO_LANES}, lanes,
+                       false, as_texels);
     } else if (as_texels || sampler->locator == LOCATE_PLAIN) {
         locate_plain(found, sampler, at, lanes, as_texels);
     } else if (sampler->locator == LOCATE_REPEATING) {

@@ -26,14 +26,17 @@ static void adjust_depths(ShadingScratch *scratch, uint32_t quads) {
 
 /* At the scratch's x and y. The screen's values are those without perspective: z, 1 / w and the
  * linear shares. */
-WIDE void find_shares(ShadingScratch *scratch, uint32_t quads, bool with_screen_values) {
+WIDE void find_shares(ShadingScratch *scratch, uint32_t quads, bool with_screen_values,
+                      bool solid) {
     tw_lanes sums;
+    vf first[3];
+    for (int k = 0; solid && k < 3; k++) first[k] = vf_load_fours(scratch->quad_vertices[k], 0);
     for (size_t quad = 0, lane = 0; quad < quads; quad += FOURS, lane += LANES) {
         /* Offsets from the point are exact, and keep each area accurate however far the corners
            are. */
         vf corners[3], dx[3], dy[3], areas[3], scaled[3];
         for (int k = 0; k < 3; k++) {
-            corners[k] = vf_load_fours(scratch->quad_vertices[k] + quad, 0);
+            corners[k] = solid ? first[k] : vf_load_fours(scratch->quad_vertices[k] + quad, 0);
             dx[k] = VF_LANE_OF_FOUR(corners[k], VERTEX_X) - vf_load(scratch->x + lane);
             dy[k] = VF_LANE_OF_FOUR(corners[k], VERTEX_Y) - vf_load(scratch->y + lane);
         }
@@ -64,23 +67,43 @@ WIDE void find_shares(ShadingScratch *scratch, uint32_t quads, bool with_screen_
 }
 
 #define MIX_VARYING(k) \
-    vf_fma(VF_LANE_OF_FOUR(to_third, k), third, \
-           vf_fma(VF_LANE_OF_FOUR(to_second, k), second, VF_LANE_OF_FOUR(base, k)))
+    vf_fma(VF_LANE_OF_FOUR(four.to_third, k), third, \
+           vf_fma(VF_LANE_OF_FOUR(four.to_second, k), second, VF_LANE_OF_FOUR(four.base, k)))
 
-static void mix_varyings(const ShadingScratch *scratch, tw_lanes *shares, tw_varying_set set,
-                         tw_lanes *out, uint32_t quads) {
+/* Four varyings at the first corner of each quad's triangle, and their change to the other two. */
+typedef struct FourVaryings {
+    vf base, to_second, to_third;
+} FourVaryings;
+
+WIDE FourVaryings load_varyings(const ShadingScratch *scratch, size_t quad, size_t first) {
+    const vf base = vf_load_fours(scratch->quad_vertices[0] + quad, first);
+    return (FourVaryings){base, vf_load_fours(scratch->quad_vertices[1] + quad, first) - base,
+                          vf_load_fours(scratch->quad_vertices[2] + quad, first) - base};
+}
+
+WIDE void mix_fours(const ShadingScratch *scratch, tw_lanes *shares, tw_varying_set set,
+                    tw_lanes *out, uint32_t quads, bool solid) {
     for (size_t first = VERTEX_VARYINGS; set; set >>= 4, first += 4, out += 4) {
         const uint32_t wanted = (uint32_t)set;
-        for (size_t quad = 0, lane = 0; wanted & 15 && quad < quads; quad += FOURS, lane += LANES) {
+        if (!(wanted & 15)) continue;
+        FourVaryings four = load_varyings(scratch, 0, first);
+        for (size_t quad = 0, lane = 0; quad < quads; quad += FOURS, lane += LANES) {
             const vf second = vf_load(shares[0] + lane), third = vf_load(shares[1] + lane);
-            const vf base = vf_load_fours(scratch->quad_vertices[0] + quad, first);
-            const vf to_second = vf_load_fours(scratch->quad_vertices[1] + quad, first) - base;
-            const vf to_third = vf_load_fours(scratch->quad_vertices[2] + quad, first) - base;
+            if (!solid) four = load_varyings(scratch, quad, first);
             if (wanted & 1) vf_store(out[0] + lane, MIX_VARYING(0));
             if (wanted & 2) vf_store(out[1] + lane, MIX_VARYING(1));
             if (wanted & 4) vf_store(out[2] + lane, MIX_VARYING(2));
             if (wanted & 8) vf_store(out[3] + lane, MIX_VARYING(3));
         }
+    }
+}
+
+static void mix_varyings(const ShadingScratch *scratch, tw_lanes *shares, tw_varying_set set,
+                         tw_lanes *out, uint32_t quads) {
+    if (scratch->solid) {
+        mix_fours(scratch, shares, set, out, BATCH_QUADS, true);
+    } else {
+        mix_fours(scratch, shares, set, out, quads, false);
     }
 }
 
@@ -109,9 +132,11 @@ WIDE void find_varyings(ShadingScratch *scratch, tw_varying_set wanted, bool nee
     const tw_varying_set flat = wanted & pipeline->flat_varyings,
                          linear = wanted & pipeline->linear_varyings;
     if (needs_z || linear) {
-        find_shares(scratch, quads, true);
+        find_shares(scratch, quads, true, false);
+    } else if (wanted != flat && scratch->solid) {
+        find_shares(scratch, BATCH_QUADS, false, true);
     } else if (wanted != flat) {
-        find_shares(scratch, quads, false);
+        find_shares(scratch, quads, false, false);
     }
     mix_varyings(scratch, scratch->shares, wanted ^ flat ^ linear, out, quads);
     if (linear) mix_varyings(scratch, scratch->linear_shares, linear, out, quads);

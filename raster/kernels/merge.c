@@ -89,7 +89,32 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t sa
     }
 }
 
-WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samples) {
+/* Where each source has all four quads, a batch's lanes lie as the canvas's pixels do. */
+WIDE bool has_whole_blocks(const Worker *worker) {
+    return worker->pass->pattern->count == 1 &&
+           worker->shading.quad_count == 4 * worker->shading.source_count;
+}
+
+/* For such a batch, and a format of one word. */
+WIDE void merge_blocks(Worker *worker, uint64_t slot, Format format, Merging merging) {
+    const ShadingScratch *scratch = &worker->shading;
+    const size_t plane = worker->pass->attachments[slot].plane;
+    for (size_t i = 0, count = scratch->source_count; i < count; i++) {
+        uint32_t *pixels = scratch->sources[i].block + plane * BLOCK_PIXELS;
+        const uint32_t live = scratch->sources[i].fragments->pixels;
+        EACH_PART (first) {
+            vf source[4];
+            UNROLLED for (uint32_t k = 0; k < 4; k++) source[k] =
+                vf_load(scratch->out[slot][k] + i * BLOCK_PIXELS + first);
+            vu old[MAX_TEXEL_WORDS] = {vu_load(pixels + first)}, words[MAX_TEXEL_WORDS];
+            merge_lanes(merging, format, source, old, words);
+            vu_store(pixels + first, vu_select(mask_from_bits(live >> first), words[0], old[0]));
+        }
+    }
+}
+
+WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samples,
+                     Merging merging) {
     const ShadingScratch *scratch = &worker->shading;
     const Attachment *attachment = &worker->pass->attachments[slot];
     const bool per_sample = samples == 1 || scratch->draw->per_sample;
@@ -108,7 +133,7 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samp
             load_words(format, pixels, samples, s, words);
             if (s == 0 || mask_bits(same_words(format, words, below)) != ALL_LANES) {
                 memcpy(below, words, sizeof below);
-                merge_lanes(scratch->draw, slot, format, source, below, words);
+                merge_lanes(merging, format, source, below, words);
                 for (uint32_t w = 0; w < words_of(format); w++) vu_store(blended[w], words[w]);
             }
             /* Padding lies on the last quad's pixels, but has traced no rays. */
@@ -129,14 +154,55 @@ WIDE void blend_slot(Worker *worker, uint64_t slot, Format format, uint32_t samp
 static __attribute__((noinline)) void blend_in_any_format(Worker *worker, uint64_t slot) {
     const tw_format format = worker->pass->attachments[slot].format;
     const uint32_t samples = worker->pass->pattern->count;
+    const Merging merging = merging_of(worker->shading.draw, slot);
     if (format_is_srgb(format)) {
-        blend_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8_SRGB, format), samples);
+        blend_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8_SRGB, format), samples, merging);
     } else if (format_is_8_bit(format)) {
-        blend_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8, format), samples);
+        blend_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8, format), samples, merging);
     } else if (format == TW_FORMAT_RGBA16F) {
-        blend_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples);
+        blend_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], samples, merging);
     } else {
-        blend_slot(worker, slot, FORMATS[format], samples);
+        blend_slot(worker, slot, FORMATS[format], samples, merging);
+    }
+}
+
+WIDE bool is_sum(tw_equation equation, tw_factor source, tw_factor destination) {
+    return equation.op == TW_BLEND_OP_ADD && equation.source == source &&
+           equation.destination == destination;
+}
+
+/* For one sample of RGBA8 or BGRA8, whose color is blended with these factors. */
+WIDE void blend_by_sum(Worker *worker, uint64_t slot, Format format, Merging merging,
+                       tw_factor source, tw_factor destination) {
+    merging.blended = merging.target.blends = true;
+    merging.logic_op = TW_LOGIC_NONE;
+    merging.target.color = (tw_equation){source, destination, TW_BLEND_OP_ADD};
+    if (has_whole_blocks(worker)) {
+        merge_blocks(worker, slot, format, merging);
+    } else {
+        blend_slot(worker, slot, format, 1, merging);
+    }
+}
+
+/* Straight and premultiplied alpha get loops of their own. */
+static __attribute__((noinline)) void blend_by_any_rule(Worker *worker, uint64_t slot) {
+    const tw_format format = worker->pass->attachments[slot].format;
+    const Merging merging = merging_of(worker->shading.draw, slot);
+    const Format linear = with_order_of(TW_FORMAT_RGBA8, format);
+    const tw_factor rest = TW_FACTOR_ONE_MINUS_SOURCE_ALPHA;
+    const bool usual = format_as_rgba(format) == TW_FORMAT_RGBA8 &&
+                       worker->pass->pattern->count == 1 && merging.blended &&
+                       merging.target.blends;
+    if (usual && is_sum(merging.target.color, TW_FACTOR_SOURCE_ALPHA, rest)) {
+        blend_by_sum(worker, slot, linear, merging, TW_FACTOR_SOURCE_ALPHA, rest);
+    } else if (usual && is_sum(merging.target.color, TW_FACTOR_ONE, rest)) {
+        blend_by_sum(worker, slot, linear, merging, TW_FACTOR_ONE, rest);
+    } else if (format_as_rgba(format) == TW_FORMAT_RGBA8 && has_whole_blocks(worker)) {
+        merge_blocks(worker, slot, linear, merging);
+    } else if (format_is_srgb(format) && has_whole_blocks(worker)) {
+        merge_blocks(worker, slot, with_order_of(TW_FORMAT_RGBA8_SRGB, format), merging);
+    } else {
+        blend_in_any_format(worker, slot);
     }
 }
 
@@ -145,9 +211,12 @@ void KERNEL(merge)(Worker *worker) {
     const uint32_t samples = worker->pass->pattern->count;
     const bool per_sample = samples == 1 || draw->per_sample;
     EACH_BIT (slot, draw->writes) {
-        const tw_format format = format_as_rgba(worker->pass->attachments[slot].format);
+        const tw_format given = worker->pass->attachments[slot].format,
+                        format = format_as_rgba(given);
         if (draw->merged >> slot & 1) {
-            blend_in_any_format(worker, slot);
+            blend_by_any_rule(worker, slot);
+        } else if (format == TW_FORMAT_RGBA8 && has_whole_blocks(worker)) {
+            merge_blocks(worker, slot, with_order_of(TW_FORMAT_RGBA8, given), (Merging){0});
         } else if (format == TW_FORMAT_RGBA8_SRGB && samples == 1) {
             replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA8_SRGB], 1, true);
         } else if (format == TW_FORMAT_RGBA8 && samples == 1) {

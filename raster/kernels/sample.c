@@ -42,14 +42,15 @@ static void sample_together(const TextureUnit *unit, const Sampler *leader,
 }
 
 /* Whether the plain footprints can be found from these coordinates. */
-static bool are_plain(const tw_coordinates *at) {
-    return !at->bias && !at->across[0] && !(at->offset[0] | at->offset[1]);
+static bool are_plain(const Sampler *sampler, const tw_coordinates *at) {
+    return (sampler->locator == LOCATE_ONE_LEVEL || (!at->bias && !at->across[0])) &&
+           !(at->offset[0] | at->offset[1]);
 }
 
 /* One bilinear or trilinear lookup, at flattened coordinates. */
 static void sample_once(const TextureUnit *unit, const Sampler *sampler, const tw_coordinates *at,
                         const tw_lookup *lookup) {
-    if (sampler->locator != LOCATE_GENERAL && are_plain(at)) {
+    if (sampler->locator != LOCATE_GENERAL && are_plain(sampler, at)) {
         sample_together(unit, sampler, at, FOOTPRINT_PLAIN, lookup, 1);
         return;
     }
@@ -181,7 +182,7 @@ void KERNEL(sample)(const tw_texture_unit *textures, const tw_coordinates *given
         end = first + 1;
         if (!leader) {
             clear_lookup(&lookups[first]);
-        } else if (leader->footprint_key && are_plain(&at)) {
+        } else if (leader->footprint_key && are_plain(leader, &at)) {
             while (end < count && lookups[end].binding < unit->sampler_count &&
                    unit->samplers[lookups[end].binding].footprint_key == leader->footprint_key)
                 end++;

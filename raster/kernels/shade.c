@@ -157,12 +157,14 @@ static void run_batch(Worker *worker, ShaderStage stage) {
         worker->counters[TW_COUNTER_QUADS_SHADED] += count;
         if (worker->target.counts_rop_blocks)
             worker->counters[TW_COUNTER_ROP_BLOCKS] += scratch->source_count;
-        for (uint32_t i = 0; draw->reads_pixel && i < scratch->source_count; i++) {
+        for (uint32_t i = 0; draw->reads_pixel && !scratch->solid && i < scratch->source_count;
+             i++) {
             memset(pending_samples(scratch, scratch->sources[i].fragments), 0,
                    sizeof scratch->pending[0]);
         }
     }
     scratch->quad_count = scratch->source_count = 0;
+    scratch->solid = false;
 }
 
 /* A batch reads all its pixels before it writes any, so it must not hold a sample twice. */
@@ -189,20 +191,29 @@ WIDE Four quad_offsets(Four first_pixels) {
     return (first_pixels >> 2 & 1) | (first_pixels & 8) << (QUAD_ROW_SHIFT - 3);
 }
 
-/* Returns the number of quads added. */
-WIDE uint32_t add_source(Worker *worker, ShaderStage stage, Fragments *entry, uint32_t pixels,
-                         uint32_t sample) {
-    ShadingScratch *scratch = &worker->shading;
-    uint32_t touched = quads_touched(pixels), count = count_bits(touched);
-    if (scratch->quad_count + count > BATCH_QUADS) run_batch(worker, stage);
-    while (stage == STAGE_COLOR && scratch->draw->reads_pixel &&
-           !claim_samples(worker, entry, sample)) {
-        run_batch(worker, stage);
-    }
+/* What a quad needs of its triangle. */
+typedef struct QuadTriangle {
+    uint32_t facing; /* the bits of the float 1, or of -1 for a back face */
+    const float *vertices[3];
+} QuadTriangle;
+
+WIDE QuadTriangle triangle_of(const Fragments *entry) {
     const Packet *packet = entry->packet;
-    uint32_t two_corners = packet_field(packet, FIELD_CORNERS)[entry->lane];
-    uint32_t tag = packet_field(packet, FIELD_TAG)[entry->lane];
-    const uint32_t source = scratch->source_count++, quad = scratch->quad_count;
+    const uint32_t two_corners = packet_field(packet, FIELD_CORNERS)[entry->lane],
+                   tag = packet_field(packet, FIELD_TAG)[entry->lane];
+    return (QuadTriangle){0x3F800000U | (tag & TAG_BACK_FACING ? 0x80000000U : 0),
+                          {packet->vertices + corner_in(two_corners, 0) * 4,
+                           packet->vertices + corner_in(two_corners, 1) * 4,
+                           packet->vertices + corner_in(tag, 0) * 4}};
+}
+
+/* A block has one to four quads. To need no loop, each array gets four values, with the quads that
+   are present first. The next source overwrites whatever lies past them. */
+WIDE void put_source(Worker *worker, uint32_t source, uint32_t quad, Fragments *entry,
+                     uint32_t pixels, uint32_t sample, QuadTriangle triangle) {
+    ShadingScratch *scratch = &worker->shading;
+    const uint32_t corner =
+        pack_quad(position_x(entry->position) / 2, position_y(entry->position) / 2, source);
     scratch->sources[source] = (QuadSource){
         .fragments = entry,
         .block = canvas_block(&worker->target.canvas, entry->block),
@@ -210,27 +221,64 @@ WIDE uint32_t add_source(Worker *worker, ShaderStage stage, Fragments *entry, ui
         .sample = (uint8_t)sample,
         .first_quad = (uint8_t)quad,
     };
-    /* A block has one to four quads. To need no loop, each array gets four values, with the quads
-       that are present first. The next source overwrites whatever lies past them. */
-    const Four first_pixels = load_four(PRESENT_QUADS[quad_set(touched)]);
-    const uint32_t corner =
-        pack_quad(position_x(entry->position) / 2, position_y(entry->position) / 2, source);
-    const Four quads = corner + quad_offsets(first_pixels), live = pixels >> first_pixels & 15;
-    /* These are the bits of the float 1, or of -1 for a back face. */
-    const Four facing = (Four){0} + (0x3F800000U | (tag & TAG_BACK_FACING ? 0x80000000U : 0));
+    const Four first_pixels = load_four(PRESENT_QUADS[quad_set(quads_touched(pixels))]);
+    const Four quads = corner + quad_offsets(first_pixels), live = pixels >> first_pixels & 15,
+               facing = (Four){0} + triangle.facing;
     memcpy(scratch->quads + quad, &quads, sizeof quads);
     memcpy(scratch->live + quad, &live, sizeof live);
     memcpy(scratch->quad_facing + quad, &facing, sizeof facing);
-    const uint32_t corners[3] = {corner_in(two_corners, 0), corner_in(two_corners, 1),
-                                 corner_in(tag, 0)};
     for (int k = 0; k < 3; k++) {
         typedef uintptr_t FourAddresses __attribute__((vector_size(4 * sizeof(uintptr_t))));
-        const FourAddresses vertex =
-            (FourAddresses){0} + (uintptr_t)(packet->vertices + corners[k] * 4);
+        const FourAddresses vertex = (FourAddresses){0} + (uintptr_t)triangle.vertices[k];
         memcpy(scratch->quad_vertices[k] + quad, &vertex, sizeof vertex);
     }
+}
+
+/* Returns the number of quads added. */
+WIDE uint32_t add_source(Worker *worker, ShaderStage stage, Fragments *entry, uint32_t pixels,
+                         uint32_t sample) {
+    ShadingScratch *scratch = &worker->shading;
+    const uint32_t count = count_bits(quads_touched(pixels));
+    if (scratch->quad_count + count > BATCH_QUADS) run_batch(worker, stage);
+    while (stage == STAGE_COLOR && scratch->draw->reads_pixel &&
+           !claim_samples(worker, entry, sample)) {
+        run_batch(worker, stage);
+    }
+    const uint32_t source = scratch->source_count++, quad = scratch->quad_count;
+    put_source(worker, source, quad, entry, pixels, sample, triangle_of(entry));
     scratch->quad_count = quad + count;
     return count;
+}
+
+enum { BATCH_BLOCKS = BATCH_QUADS / 4 };
+
+/* The inside of a large triangle makes batches that later stages need not look at quad by quad.
+   This runs one if the queue has it next, and returns whether it did. */
+static __attribute__((noinline)) bool run_solid_batch(Worker *worker, ShaderStage stage,
+                                                      uint32_t index) {
+    ShadingScratch *scratch = &worker->shading;
+    const FragmentQueue queue = worker->queue;
+    const Fragments *first = queue_entry(&queue, index),
+                    *last = queue_entry(&queue, index + BATCH_BLOCKS - 1);
+    if (index + BATCH_BLOCKS > queue.count || last->packet != first->packet ||
+        last->lane != first->lane)
+        return false;
+    uint32_t pixels = WHOLE_BLOCK;
+    UNROLLED for (uint32_t i = 0; i < BATCH_BLOCKS; i++) {
+        const Fragments *entry = queue_entry(&queue, index + i);
+        pixels &= entry->pixels;
+        pixels &= entry->packet == first->packet && entry->lane == first->lane ? WHOLE_BLOCK : 0;
+    }
+    if (pixels != WHOLE_BLOCK) return false;
+    if (scratch->quad_count) run_batch(worker, stage);
+    const QuadTriangle triangle = triangle_of(first);
+    for (uint32_t i = 0; i < BATCH_BLOCKS; i++)
+        put_source(worker, i, 4 * i, queue_entry(&queue, index + i), WHOLE_BLOCK, 0, triangle);
+    scratch->source_count = BATCH_BLOCKS;
+    scratch->quad_count = BATCH_QUADS;
+    scratch->solid = true;
+    run_batch(worker, stage);
+    return true;
 }
 
 /* Shades a run of one draw's entries, and returns where the run ends. */
@@ -248,6 +296,15 @@ WIDE uint32_t shade_run(Worker *worker, ShaderStage stage, uint32_t index) {
         if (!entry->pixels) continue;
         if (entry->packet->draw != draw) break;
         if (!draw->per_sample) {
+            /* It is tried only where a whole block would begin a batch, so no batch ends elsewhere.
+             */
+            if (worker->shading.quad_count - 1 >= BATCH_QUADS - 4 &&
+                run_solid_batch(worker, stage, index)) {
+                fragments += TW_BATCH_LANES;
+                quads += BATCH_QUADS;
+                index += BATCH_BLOCKS - 1;
+                continue;
+            }
             fragments += count_bits(entry->pixels);
             quads += add_source(worker, stage, entry, entry->pixels, 0);
             continue;

@@ -55,10 +55,6 @@ WIDE vi level_sizes(uint32_t size, vi level) {
     return vi_max((int32_t)size >> level, vi_splat(1));
 }
 
-WIDE int32_t last_level_read(const tw_texture *texture, Addressing addressing) {
-    return addressing.mip == TW_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
-}
-
 /* From a level of detail to the levels that exist. */
 WIDE vf level_read(int32_t last_level, Addressing addressing, vf detail) {
     detail = vf_clamp(detail, 0, (float)last_level);

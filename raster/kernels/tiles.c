@@ -22,8 +22,14 @@ static void stage_tile(const Subresource *image, uint32_t sample, Box box,
     const uint32_t bytes = image->texture->element_bytes, width = box_width(box);
     for (int32_t y = box.top; y <= (box.bottom | (BLOCK_SIZE - 1)); y++) {
         uint32_t *row = staged[0] + y % TILE_SIZE * TILE_SIZE + box.left % TILE_SIZE;
-        unpack_texels(subresource_at(image, sample, box.left, min_int(y, box.bottom)), bytes, width,
-                      row, TILE_PIXELS);
+        const uint8_t *texels = subresource_at(image, sample, box.left, min_int(y, box.bottom));
+        if (bytes == 1 && width == TILE_SIZE) {
+            EACH_PART (first) vu_store(row + first, vu_load_bytes(texels + first));
+        } else if (bytes == 2 && width == TILE_SIZE) {
+            EACH_PART (first) vu_store(row + first, vu_load_halves(texels + 2 * first));
+        } else {
+            unpack_texels(texels, bytes, width, row, TILE_PIXELS);
+        }
         for (uint32_t x = width; x % BLOCK_SIZE; x++) {
             for (uint32_t w = 0; w < divide_up(bytes, 4); w++)
                 row[w * TILE_PIXELS + x] = row[w * TILE_PIXELS + x - 1];
@@ -36,6 +42,23 @@ static void stage_tile(const Subresource *image, uint32_t sample, Box box,
 WIDE float integer_scale(const Attachment *attachment, const Subresource *image) {
     const tw_format format = image->texture->format;
     return format == attachment->format ? 0.0F : format == TW_FORMAT_R16 ? UINT16_MAX : 1.0F;
+}
+
+/* A tile's rows lie far apart, so the CPU does not foresee which lines come next. Work moves down a
+   tall canvas, and across any other. */
+static void prefetch_later_tile(const Target *target, const Subresource *image, uint32_t sample,
+                                int32_t x, int32_t y) {
+    const int32_t bytes = (int32_t)image->texture->element_bytes;
+    if (x * bytes % CACHE_LINE) return;
+    if (box_height(target->canvas.bounds) > box_width(target->canvas.bounds)) {
+        y += 2 * TILE_SIZE;
+    } else {
+        x += max_int(TILE_SIZE, CACHE_LINE / bytes);
+    }
+    if (x >= (int32_t)image->width) return;
+    const ptrdiff_t row_bytes = image->row_bytes;
+    for (int32_t end = min_int(y + TILE_SIZE, (int32_t)image->height); y < end; y++)
+        __builtin_prefetch(subresource_at(image, sample, x, 0) + y * row_bytes);
 }
 
 /* `planes` is the sample's first plane in the tile's first block. The box lies within the tile. */
@@ -55,11 +78,7 @@ static void load_sample(const Worker *worker, const Attachment *attachment, uint
     } else {
         stage_tile(image, sample, box, staged);
     }
-    /* A tile's rows lie far apart, so the CPU does not foresee that the next tile's will be read.
-     */
-    for (int32_t row = box.top; x + 2 * TILE_SIZE < (int32_t)image->width && row <= box.bottom;
-         row++)
-        __builtin_prefetch(subresource_at(image, sample, x + TILE_SIZE, row));
+    prefetch_later_tile(&worker->target, image, sample, x, y);
     for (size_t w = 0; w < format_words(attachment->format); w++, rows += TILE_PIXELS) {
         EACH_BIT (block, blocks) {
             gather_block(planes + block * block_words + w * plane_words,
@@ -226,6 +245,9 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint
                          box.bottom + 1 == (int32_t)image->height;
     /* Whole cache lines, which nothing reads soon, go past the caches. */
     const bool streams = bytes >= 4 && width == TILE_SIZE && !on_edge;
+    if (bytes < 4)
+        prefetch_later_tile(&worker->target, image, sample == RESOLVED ? 0 : sample, box.left,
+                            box.top);
     for (int32_t y = box.top; y <= box.bottom; y++, row += row_bytes, from += TILE_SIZE) {
         if (streams && bytes == 4) {
             EACH_PART (first) vu_stream((uint32_t *)row + first, vu_load(from + first));
@@ -234,6 +256,10 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint
             pack_texels(packed, bytes, TILE_SIZE, from, TILE_PIXELS);
             for (uint32_t i = 0; i < bytes / 4 * TILE_SIZE; i += LANES)
                 vu_stream((uint32_t *)row + i, vu_load(packed + i));
+        } else if (bytes == 1 && width == TILE_SIZE) {
+            EACH_PART (first) vu_store_bytes(row + first, vu_load(from + first));
+        } else if (bytes == 2 && width == TILE_SIZE) {
+            EACH_PART (first) vu_store_halves(row + 2 * first, vu_load(from + first));
         } else {
             pack_texels(row, bytes, width, from, TILE_PIXELS);
         }

@@ -57,6 +57,33 @@ WIDE void vf_store(void *destination, vf value) {
     vu_store(destination, (vu)value);
 }
 
+/* Between lanes and packed integers of 8 or 16 bits, which are each lane's lowest. */
+typedef uint8_t PackedBytes __attribute__((vector_size(LANES)));
+typedef uint16_t PackedHalves __attribute__((vector_size(2 * LANES)));
+
+WIDE vu vu_load_bytes(const void *source) {
+    PackedBytes packed;
+    memcpy(&packed, source, sizeof packed);
+    return __builtin_convertvector(__builtin_convertvector(packed, PackedHalves), vu);
+}
+
+WIDE vu vu_load_halves(const void *source) {
+    PackedHalves packed;
+    memcpy(&packed, source, sizeof packed);
+    return __builtin_convertvector(packed, vu);
+}
+
+WIDE void vu_store_bytes(void *destination, vu value) {
+    const PackedBytes packed =
+        __builtin_convertvector(__builtin_convertvector(value, PackedHalves), PackedBytes);
+    memcpy(destination, &packed, sizeof packed);
+}
+
+WIDE void vu_store_halves(void *destination, vu value) {
+    const PackedHalves packed = __builtin_convertvector(value, PackedHalves);
+    memcpy(destination, &packed, sizeof packed);
+}
+
 /* 0, 1, 2, ... */
 WIDE vi vi_lane_numbers(void) {
     static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
