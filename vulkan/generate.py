@@ -12,8 +12,8 @@ from collections import namedtuple
 from pathlib import Path
 
 VERSIONS = ("1.0", "1.1")
-# The loader answers these itself, and makes the surfaces for a driver that does not.
-LOADERS_OWN = re.compile(r"vk(Create\w+|Destroy)Surface(KHR|EXT)|vkEnumerate\w+LayerProperties")
+# The loader answers these itself.
+LOADERS_OWN = re.compile(r"vkEnumerate\w+LayerProperties")
 
 Field = namedtuple("Field", "name type declaration length is_pointer is_array")
 

@@ -1,8 +1,47 @@
-/* What a program can ask about a surface. */
+/* Surfaces, and what a program can ask about one. */
 #include <stddef.h>
 
 #include "vulkan/modules.h"
 #include "vulkan/present/swapchain.h"
+
+/* Older loaders would make the surfaces themselves, but newer ones leave it to the driver. */
+static VkResult keep_surface(VkInstance instance, const VkAllocationCallbacks *allocator,
+                             const void *surface, size_t bytes, VkSurfaceKHR *out) {
+    void *kept = object_new(instance, allocator, bytes);
+    if (!kept) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    *out = memcpy(kept, surface, bytes);
+    return VK_SUCCESS;
+}
+
+VkResult vkCreateXcbSurfaceKHR(VkInstance instance, const VkXcbSurfaceCreateInfoKHR *info,
+                               const VkAllocationCallbacks *allocator, VkSurfaceKHR *out) {
+    const VkIcdSurfaceXcb surface = {{VK_ICD_WSI_PLATFORM_XCB}, info->connection, info->window};
+    return keep_surface(instance, allocator, &surface, sizeof surface, out);
+}
+
+VkResult vkCreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCreateInfoKHR *info,
+                                const VkAllocationCallbacks *allocator, VkSurfaceKHR *out) {
+    const VkIcdSurfaceXlib surface = {{VK_ICD_WSI_PLATFORM_XLIB}, info->dpy, info->window};
+    return keep_surface(instance, allocator, &surface, sizeof surface, out);
+}
+
+VkResult vkCreateWaylandSurfaceKHR(VkInstance instance, const VkWaylandSurfaceCreateInfoKHR *info,
+                                   const VkAllocationCallbacks *allocator, VkSurfaceKHR *out) {
+    const VkIcdSurfaceWayland surface = {
+        {VK_ICD_WSI_PLATFORM_WAYLAND}, info->display, info->surface};
+    return keep_surface(instance, allocator, &surface, sizeof surface, out);
+}
+
+VkResult vkCreateHeadlessSurfaceEXT(VkInstance instance, const VkHeadlessSurfaceCreateInfoEXT *info,
+                                    const VkAllocationCallbacks *allocator, VkSurfaceKHR *out) {
+    const VkIcdSurfaceBase surface = {VK_ICD_WSI_PLATFORM_HEADLESS};
+    return keep_surface(instance, allocator, &surface, sizeof surface, out);
+}
+
+void vkDestroySurfaceKHR(VkInstance instance, VkSurfaceKHR surface,
+                         const VkAllocationCallbacks *allocator) {
+    object_free(surface);
+}
 
 VkResult surface_system(const VkIcdSurfaceBase *surface, const WindowSystem **system) {
     *system = NULL;

@@ -1,4 +1,4 @@
-/* Surfaces and swapchains. The loader makes the surfaces, as VkIcdSurfaceBase. */
+/* Surfaces and swapchains. A surface is one of the loader's structs, such as VkIcdSurfaceXcb. */
 #ifndef VULKAN_PRESENT_SWAPCHAIN_H
 #define VULKAN_PRESENT_SWAPCHAIN_H
 
