@@ -85,12 +85,13 @@ static bool prepare_environment(const Options *options, tw_error *error) {
     Variables variables = {0};
     set(&variables, "VK_DRIVER_FILES", manifest);
     set(&variables, "VK_ICD_FILENAMES", manifest);
-    /* OpenGL goes through Mesa's Zink, which takes a CPU device only if it is asked for software.
-     */
+    /* OpenGL goes through Mesa's Zink, which takes a CPU device only if asked for software. */
     set(&variables, "__GLX_VENDOR_LIBRARY_NAME", "mesa");
     set(&variables, "LIBGL_ALWAYS_SOFTWARE", "1");
     set(&variables, "GALLIUM_DRIVER", "zink");
     set(&variables, "MESA_LOADER_DRIVER_OVERRIDE", "zink");
+    /* In an OpenGL ES 2 context, Mesa 22's own thread drops each draw from the program's memory. */
+    set(&variables, "mesa_glthread", "false");
     for (uint32_t i = 0; i < options->given.count; i++)
         pass_option(&variables, options, options->given.uses[i]);
     pass_settings(&variables, options);
