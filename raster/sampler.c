@@ -1,5 +1,7 @@
 #include "raster/sampler.h"
 
+#include "raster/codecs/codecs.h"
+
 static Addressing addressing_for(const tw_texture *texture, const tw_sampler *state) {
     Addressing addressing = {
         {(uint8_t)state->wrap_u, (uint8_t)state->wrap_v, (uint8_t)state->wrap_w},
@@ -74,6 +76,9 @@ Sampler sampler_prepare(const tw_binding *binding) {
     bool bordered = false;
     for (int axis = 0; axis < 3; axis++)
         bordered |= sampler.addressing.wrap[axis] == TW_WRAP_BORDER;
+    for (uint32_t k = 0; bordered && k < 4; k++)
+        sampler.border[k] =
+            k < codec_channels(texture->compression.codec) ? state->border[k] : (float)(k == 3);
     for (int k = 0; k < 4; k++) sampler.swizzles |= texture->swizzle[k] != TW_SWIZZLE_SAME;
     sampler.by_texel = bordered || texture->compression.codec || texture->shape == TW_SHAPE_CUBE;
     const bool narrow = texture->format == TW_FORMAT_R8 || texture->format == TW_FORMAT_RG8;

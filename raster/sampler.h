@@ -36,6 +36,7 @@ typedef struct Sampler {
     bool by_texel;
     bool in_integers; /* its channels have 8 bits, and are filtered as such */
     bool anisotropic, swizzles;
+    float border[4]; /* the channels that a codec lacks are those of its texels */
     /* Two samplers with the same key, if it is not 0, have the same footprints. */
     uint64_t footprint_key;
 } Sampler;

@@ -190,7 +190,7 @@ static void translate_loop(Translator *t, Frame *frame, uint32_t header, Value m
     mask = OP(NOT_TAKEN, mask, t->cells[CELL_DISCARDED]);
     /* Padding and helpers get no results from atomics, and might wait for one for ever. Helpers
      * stay in all other loops, where derivatives need them. */
-    const Value live = live_lanes(t);
+    const Value live = input_of(t, INPUT_LIVE);
     if (t->model != SpvExecutionModelFragment) mask = OP(TAKEN, mask, live);
     t->mask = mask;
     graph_open_loop(graph);

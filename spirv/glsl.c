@@ -63,13 +63,13 @@ static Value smooth_step(Translator *t, Value from, Value to, Value x) {
     return OP(FMUL, OP(FMUL, share, share), OP(FMA, share, REAL(-2), REAL(3)));
 }
 
-/* It takes two steps, as the exponent may be beyond those that one float can have. */
+/* It takes three steps, as the floats span more powers of two than two factors can cross. */
 static Value scaled_by_power(Translator *t, Value x, Value exponent) {
-    exponent = OP(SMIN, OP(SMAX, exponent, BITS((uint32_t)-252)), BITS(254));
-    const Value half = OP(SHIFT_SIGNED, exponent, BITS(1)),
-                steps[] = {half, OP(SUB, exponent, half)};
-    for (int i = 0; i < 2; i++)
-        x = OP(FMUL, x, OP(SHIFT_LEFT, OP(ADD, steps[i], BITS(127)), BITS(23)));
+    for (int i = 0; i < 3; i++) {
+        const Value step = OP(SMIN, OP(SMAX, exponent, BITS((uint32_t)-126)), BITS(127));
+        x = OP(FMUL, x, OP(SHIFT_LEFT, OP(ADD, step, BITS(127)), BITS(23)));
+        exponent = OP(SUB, exponent, step);
+    }
     return x;
 }
 

@@ -76,16 +76,6 @@ Value draw_value(Translator *t, size_t offset) {
     return OP(LOAD_UNIFORM, VALUE_TRUE, BITS(SLOT_DRAW_VALUES), BITS((uint32_t)offset));
 }
 
-static Value covered_samples(Translator *t) {
-    return OP(AND, input_of(t, INPUT_COVERAGE), BITS(kept_samples(t->desc)));
-}
-
-Value live_lanes(Translator *t) {
-    const Value live = input_of(t, INPUT_LIVE);
-    if (t->model != SpvExecutionModelFragment || kept_samples(t->desc) == UINT32_MAX) return live;
-    return OP(AND, live, OP(ULESS, BITS(0), covered_samples(t)));
-}
-
 static _Noreturn void refuse_built_in(const Translator *t, uint32_t built_in) {
     JOB_REFUSE(t->job, "the built-in %s is not supported in this stage",
                spirv_built_in_name(built_in));
@@ -119,6 +109,8 @@ static Value fragment_input(Translator *t, SpvBuiltIn built_in, uint32_t k) {
         return OP(FSUB, place, OP(FLOOR, place));
     case SpvBuiltInPointCoord:
         return input_of(t, INPUT_POINT_COORDINATE + k % 2);
+    case SpvBuiltInClipDistance:
+        return k < TW_MAX_CLIP_DISTANCES ? input_of(t, INPUT_CLIP_DISTANCE + k) : BITS(0);
     case SpvBuiltInFrontFacing:
         return OP(FLESS, REAL(0), input_of(t, INPUT_FACING));
     case SpvBuiltInPrimitiveId:
@@ -126,9 +118,9 @@ static Value fragment_input(Translator *t, SpvBuiltIn built_in, uint32_t k) {
     case SpvBuiltInSampleId:
         return input_of(t, INPUT_SAMPLE_INDEX);
     case SpvBuiltInSampleMask:
-        return k ? BITS(0) : covered_samples(t);
+        return k ? BITS(0) : input_of(t, INPUT_COVERAGE);
     case SpvBuiltInHelperInvocation:
-        return inverse_of(t, live_lanes(t));
+        return inverse_of(t, input_of(t, INPUT_LIVE));
     default:
         refuse_built_in(t, built_in);
     }
@@ -245,7 +237,6 @@ static void apply_fragment_state(Translator *t) {
     const SpirvPipelineDesc *desc = t->desc;
     Value *outputs = t->graph.outputs, *samples = &outputs[OUTPUT_SAMPLE_MASK];
     *samples = OP(AND, *samples, inverse_of(t, t->cells[CELL_DISCARDED]));
-    *samples = OP(AND, *samples, BITS(kept_samples(desc)));
     if (desc->alpha_to_coverage && t->facts.float_locations & 1)
         *samples = OP(AND, *samples, samples_for_alpha(t, outputs[3]));
     t->facts.written_locations &= ~desc->unused_locations;

@@ -105,22 +105,23 @@ Module module_read(Job *job, const SpirvSource *source, SpvExecutionModel model)
                      .first = header + HEADER_WORDS,
                      .end = header + source->word_count};
     const char *name = source->entry ? source->entry : "main";
-    SpvOp last = SpvOpNop;
+    bool ends_function = false;
     uint32_t decorations = 0, type;
     for (const uint32_t *words = module.first; words < module.end; words += length_of(words)) {
-        last = op_of(words);
+        const SpvOp op = op_of(words);
+        if (op != SpvOpLine && op != SpvOpNoLine) ends_function = op == SpvOpFunctionEnd;
         JOB_REQUIRE(job, length_of(words) && length_of(words) <= module.end - words,
-                    "%s has a wrong length", spirv_op_name(last));
+                    "%s has a wrong length", spirv_op_name(op));
         const uint32_t id = module_result(&module, words, &type);
         JOB_REQUIRE(job, !id || !module.definitions[id], "id %u is defined twice", id);
         if (id) module.definitions[id] = words;
         read_decoration(&module, words, &decorations);
-        if (last == SpvOpFunction && !module.functions) module.functions = words;
-        if (last == SpvOpEntryPoint && !strcmp(module_text(&module, words, 3), name) &&
+        if (op == SpvOpFunction && !module.functions) module.functions = words;
+        if (op == SpvOpEntryPoint && !strcmp(module_text(&module, words, 3), name) &&
             words[1] == model)
             module.entry = words;
     }
-    JOB_REQUIRE(job, module.functions && last == SpvOpFunctionEnd, "the module is cut short");
+    JOB_REQUIRE(job, module.functions && ends_function, "the module is cut short");
     JOB_REQUIRE(job, module.entry, "the module has no entry point \"%s\" for this stage", name);
     module.first_interface = 3 + (uint32_t)strlen(name) / 4 + 1;
     return module;

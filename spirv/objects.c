@@ -103,5 +103,6 @@ void write_cell(Translator *t, uint32_t cell, Value mask, Value value) {
 }
 
 Value storing_lanes(Translator *t) {
-    return OP(TAKEN, t->mask, OP(AND, live_lanes(t), inverse_of(t, t->cells[CELL_DISCARDED])));
+    return OP(TAKEN, t->mask,
+              OP(AND, input_of(t, INPUT_LIVE), inverse_of(t, t->cells[CELL_DISCARDED])));
 }

@@ -150,16 +150,22 @@ static void link_varyings(Linker *linker, const Graph *vertex, const StageFacts 
     for (uint32_t k = 0; state->point_coordinates && k < 2; k++)
         add_output(&outputs, k, VALUE_FALSE);
     state->alpha_varyings = tw_varyings(0, outputs.count);
-    for (uint32_t input = 0; input < LOCATION_COMPONENTS; input++) {
+    for (uint32_t input = 0; input < INPUT_VERTEX_INDEX; input++) {
         if (!fragments_read(pipeline, input, 1)) continue;
         const uint32_t varying = outputs.count;
         if (varying == TW_MAX_VARYINGS)
             JOB_REFUSE(&linker->job, "the stages pass over %d floats", TW_MAX_VARYINGS);
         pipeline->varyings[input] = (uint8_t)varying;
-        state->flat_varyings |= (facts->flat >> input & 1) << varying;
-        state->linear_varyings |= (facts->linear >> input & 1) << varying;
         state->alpha_varyings |=
             tw_varyings(varying, reads(pipeline->slices[SLICE_COVERAGE].program, input, input + 1));
+        if (input >= INPUT_CLIP_DISTANCE) {
+            add_output(&outputs, varying,
+                       vertex->outputs[OUTPUT_POSITION + TW_OUT_CLIP_DISTANCE + input -
+                                       INPUT_CLIP_DISTANCE]);
+            continue;
+        }
+        state->flat_varyings |= (facts->flat >> input & 1) << varying;
+        state->linear_varyings |= (facts->linear >> input & 1) << varying;
         add_output(&outputs, varying, vertex->outputs[input]);
     }
     state->varying_count = outputs.count;
@@ -209,11 +215,7 @@ static void link_graphics(Linker *linker) {
         request_fragment_inputs(linker, &fragment->facts);
         link_varyings(linker, &vertex->graph, &fragment->facts);
     } else {
-        Graph mask_alone;
-        graph_init(&mask_alone, &linker->job);
-        mask_alone.outputs[OUTPUT_SAMPLE_MASK] =
-            graph_bits(&mask_alone, kept_samples(linker->desc));
-        slice_fragment(linker, &mask_alone, &(StageFacts){0});
+        linker->pipeline->interface.pipeline.writes = TW_WRITES_NOTHING;
     }
     number_attributes(linker->pipeline);
 }

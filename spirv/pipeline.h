@@ -26,7 +26,7 @@ struct SpirvPipeline {
     SpirvInterface interface;
     Slice slices[SLICE_COUNT];
     uint8_t attributes[TW_MAX_ATTRIBUTES]; /* a vertex Input's place in the batch */
-    uint8_t varyings[LOCATION_COMPONENTS]; /* and a fragment Input's */
+    uint8_t varyings[INPUT_VERTEX_INDEX];  /* and a fragment Input's */
     uint32_t lanes_in_step;                /* the most that a compute shader runs at once */
     uint32_t multisampled_inputs;          /* a bit for each such input attachment */
 };

@@ -42,7 +42,6 @@ typedef struct SpirvPipelineDesc {
     tw_isa isa;                /* that of the context */
     uint32_t unused_locations; /* a bit for each color output that nothing stores */
     uint32_t samples;          /* default 1 */
-    uint32_t masked_samples;   /* the complement of Vulkan's sample mask */
     bool alpha_to_coverage, alpha_to_one, sample_shading;
 } SpirvPipelineDesc;
 

@@ -143,11 +143,6 @@ static inline Value input_of(Translator *t, uint32_t input) {
     return graph_add(&t->graph, OP_INPUT, input, NULL, 0);
 }
 
-/* The samples that the pipeline's mask keeps. It has every bit set if that is all of them. */
-static inline uint32_t kept_samples(const SpirvPipelineDesc *desc) {
-    return ~(desc->masked_samples & ((1U << (desc->samples ? desc->samples : 1)) - 1));
-}
-
 /* objects.c */
 
 /* Counts work, and refuses a module that would take too much of it. */
@@ -201,7 +196,6 @@ bool translate_variable(Translator *t, Object *result);
 void interface_read(Translator *t);
 void interface_write(Translator *t);
 Value draw_value(Translator *t, size_t offset); /* of a member of SpirvDrawValues */
-Value live_lanes(Translator *t);                /* those that are neither helpers nor padding */
 
 /* interpolation.c */
 Value input_at_centroid(Translator *t, Input input);

@@ -116,6 +116,7 @@ typedef struct tw_pipeline {
 
     tw_polygon_mode polygon_mode;
     tw_line_mode line_mode;
+    uint32_t masked_samples; /* a bit for each sample that counts as never covered */
 } tw_pipeline;
 
 typedef struct tw_rect {

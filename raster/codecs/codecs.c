@@ -50,6 +50,24 @@ size_t codec_level_bytes(tw_compression compression, uint32_t width, uint32_t he
     return columns * rows * codec_block_bytes(compression);
 }
 
+uint32_t codec_channels(tw_codec codec) {
+    switch (codec) {
+    case TW_CODEC_EAC_R11:
+    case TW_CODEC_BC4:
+        return 1;
+    case TW_CODEC_EAC_RG11:
+    case TW_CODEC_BC5:
+        return 2;
+    case TW_CODEC_ETC2_RGB:
+    case TW_CODEC_BC1_RGB:
+    case TW_CODEC_BC6H:
+    case TW_CODEC_BC6H_SIGNED:
+        return 3;
+    default:
+        return 4;
+    }
+}
+
 bool codec_decodes_to(tw_codec codec, tw_format format) {
     if (codec == TW_CODEC_BC6H || codec == TW_CODEC_BC6H_SIGNED) return format == TW_FORMAT_RGBA16F;
     if (is_rg16(format)) {

@@ -12,6 +12,9 @@ tw_compression codec_astc(uint32_t size_index);
 /* Bytes in a block, or 0 if the codec has no such block size. */
 uint32_t codec_block_bytes(tw_compression compression);
 
+/* The channels that a codec stores, from red on. A format that it decodes to may have more. */
+uint32_t codec_channels(tw_codec codec);
+
 /* Bytes in one level of a texture; partial blocks count whole. The block size must exist. */
 size_t codec_level_bytes(tw_compression compression, uint32_t width, uint32_t height);
 

@@ -21,7 +21,7 @@ WIDE void blend_by_mode(tw_blend mode, const vf source[4], vf color[4]) {
 
 /* Multiplies the channels from `first` up to `end` of one side by a factor. */
 WIDE void apply_factor(tw_factor factor, int first, int end, const vf source[4], const vf stored[4],
-                       const vf constant[4], bool is_snorm, vf side[4]) {
+                       const vf constant[4], vf side[4]) {
     if (factor == TW_FACTOR_ONE || (factor == TW_FACTOR_SOURCE_ALPHA_SATURATE && first == 3))
         return;
     /* The factors come in pairs: a value, and then 1 less that value. */
@@ -35,19 +35,20 @@ WIDE void apply_factor(tw_factor factor, int first, int end, const vf source[4],
                           : value == TW_FACTOR_CONSTANT_COLOR    ? constant[k]
                           : value == TW_FACTOR_CONSTANT_ALPHA    ? constant[3]
                                                                  : vf_min(source[3], 1 - stored[3]);
-        const vf scale = factor & 1 ? 1 - weight : weight;
-        side[k] *= is_snorm ? vf_min(scale, vf_splat(1)) : scale;
+        /* With SNORM this reaches 2. Khronos's tests want it so, though the specification clamps
+         * it. */
+        side[k] *= factor & 1 ? 1 - weight : weight;
     }
 }
 
 WIDE void apply_equation(const tw_equation *equation, int first, int end, const vf source[4],
-                         const vf stored[4], const vf constant[4], bool is_snorm, vf result[4]) {
+                         const vf stored[4], const vf constant[4], vf result[4]) {
     const tw_blend_op op = equation->op;
     vf above[4] = {source[0], source[1], source[2], source[3]},
        below[4] = {stored[0], stored[1], stored[2], stored[3]};
     if (op < TW_BLEND_OP_MIN) {
-        apply_factor(equation->source, first, end, source, stored, constant, is_snorm, above);
-        apply_factor(equation->destination, first, end, source, stored, constant, is_snorm, below);
+        apply_factor(equation->source, first, end, source, stored, constant, above);
+        apply_factor(equation->destination, first, end, source, stored, constant, below);
     }
     UNROLLED for (int k = first; k < end; k++) {
         result[k] = op == TW_BLEND_OP_ADD                ? above[k] + below[k]
@@ -70,8 +71,8 @@ WIDE void blend_by_equations(const tw_target *target, const float given_constant
             clamps ? vf_clamp(vf_splat(given_constant[k]), least, 1) : vf_splat(given_constant[k]);
         stored[k] = color[k];
     }
-    apply_equation(&target->color, 0, 3, source, stored, constant, is_snorm, color);
-    apply_equation(&target->alpha, 3, 4, source, stored, constant, is_snorm, color);
+    apply_equation(&target->color, 0, 3, source, stored, constant, color);
+    apply_equation(&target->alpha, 3, 4, source, stored, constant, color);
 }
 
 /* One less than an operation's number is its truth table, with a bit for each of these four cases.

@@ -9,7 +9,7 @@
 typedef struct BlockTests {
     const Setup *setup;
     const float *given_depths; /* a shader's for the block, in place of the plane's; or NULL */
-    uint32_t samples;
+    uint32_t samples, masked_samples;
     uint32_t stencil_offset; /* in words from a block's start */
     tw_compare compare;
     bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor, observed,
@@ -151,6 +151,7 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
             vmask inside = given ? mask_from_bits((uint32_t)covered[s] >> first)
                                  : cover_sample(setup, triangle, &edges, s);
             if (tests.may_leave_scissor) inside &= mask_from_bits(allowed >> first);
+            if (!given && tests.masked_samples >> s & 1) inside = mask_from_bits(0);
             uint32_t *plane = block + s * BLOCK_PIXELS + first;
             vf depth = tests.samples > 1 ? at_center + setup->depth_offset[s][triangle] : at_center;
             if (tests.given_depths) depth = vf_load(tests.given_depths + first);

@@ -159,7 +159,7 @@ WIDE void add_tap(const Sampler *sampler, Format format, const vu words[MAX_TEXE
     decode(format, words, color);
     UNROLLED for (int c = 0; c < 4; c++) {
         if (border && c < format.channels)
-            color[c] = vf_select(*border, (vf)vu_splat(tw_bits_of(state->border[c])), color[c]);
+            color[c] = vf_select(*border, (vf)vu_splat(tw_bits_of(sampler->border[c])), color[c]);
     }
     if (state->compare)
         color[0] =

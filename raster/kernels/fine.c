@@ -8,6 +8,7 @@ WIDE BlockTests tests_for(const Worker *worker) {
     return (BlockTests){
         .setup = &worker->setup,
         .samples = worker->pass->pattern->count,
+        .masked_samples = draw->pipeline->masked_samples,
         .stencil_offset = worker->pass->attachments[SLOT_STENCIL].plane *
                           worker->pass->pattern->count * BLOCK_PIXELS,
         .compare = draw->depth_test,
@@ -120,6 +121,7 @@ WIDE void queue_passing_with(Worker *worker, BlockTests tests, tw_compare compar
 WIDE void queue_passing_at(Worker *worker, BlockTests tests, uint32_t samples, bool final) {
     tests.samples = samples;
     tests.given_depths = NULL;
+    tests.masked_samples = 0;
     tests.uses_stencil = tests.observed = false;
     if (!tests.clamps && tests.compare == TW_COMPARE_LESS) {
         queue_passing_with(worker, tests, TW_COMPARE_LESS, final);
@@ -135,7 +137,7 @@ WIDE void queue_passing_at(Worker *worker, BlockTests tests, uint32_t samples, b
 }
 
 WIDE void queue_passing_in_any_state(Worker *worker, BlockTests tests, bool final) {
-    if (tests.uses_stencil || tests.observed || tests.samples > 4) {
+    if (tests.uses_stencil || tests.observed || tests.masked_samples || tests.samples > 4) {
         queue_passing(worker, tests, final);
     } else if (tests.samples == 4) {
         queue_passing_at(worker, tests, 4, final);

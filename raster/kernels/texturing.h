@@ -32,7 +32,7 @@ WIDE vf half_log2(vf value) {
 WIDE vf squared_texels(const tw_texture *texture, vf du, vf dv) {
     du *= (float)texture->width;
     dv *= (float)texture->height;
-    return vf_clamp(vf_fma(du, du, dv * dv), 0x1p-40F, 0x1p64F);
+    return vf_clamp(vf_fma(du, du, dv * dv), 0x1p-64F, 0x1p64F);
 }
 
 /* How one coordinate changes from pixel to pixel. */

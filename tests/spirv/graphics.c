@@ -26,6 +26,7 @@ typedef struct Drawing {
     SpirvPipelineDesc desc; /* all but the shaders */
     const char *vertex;     /* default VERTEX */
     bool depth_read_only;
+    uint32_t masked_samples;
     tw_pipeline state;
     float pixels[SIDE][SIDE][4];
 } Drawing;
@@ -58,6 +59,7 @@ static void draw(Drawing *drawing, Rig *rig, const char *fragment) {
         .attribute_count = (uint32_t)__builtin_popcount(interface->locations),
         .first_instance = 2};
     drawing->state = interface->pipeline;
+    drawing->state.masked_samples = drawing->masked_samples;
     drawing->state.depth_read_only = drawing->depth_read_only;
     if (interface->input_attachments && shading->draw.input_slots[0] != SPIRV_NO_SLOT)
         drawing->state.reads = 1U << shading->draw.input_slots[0];
@@ -188,17 +190,19 @@ START_TEST(the_pipeline_masks_samples_and_turns_alpha_into_coverage) {
     Rig *rig = float_rig(TESTED_BACKEND);
     rig->pass.samples = 4;
     rig->pass.colors[0].resolve = TW_RESOLVE_AVERAGE;
-    drawing.desc = (SpirvPipelineDesc){.samples = 4, .masked_samples = ~15U};
+    drawing.desc = (SpirvPipelineDesc){.samples = 4};
     draw(&drawing, rig, INPUTS "void main() { color = vec4(1); }");
     ck_assert(!drawing.state.discards && !drawing.state.alpha_mode && !drawing.state.needs_ids);
-    drawing.desc = (SpirvPipelineDesc){
-        .samples = 4, .masked_samples = 1, .alpha_to_coverage = true, .alpha_to_one = true};
+    drawing.masked_samples = 1;
+    drawing.desc =
+        (SpirvPipelineDesc){.samples = 4, .alpha_to_coverage = true, .alpha_to_one = true};
     draw(&drawing, rig, INPUTS "void main() { color = vec4(gl_SampleMaskIn[0], 0, 0, 0.75); }");
     expect_pixel(&drawing, 5, 7, (Color){7, .a = 0.5F});
     const tw_texture *depth = rig->pass.depth.texture =
         rig_texture(rig, (tw_texture_desc){SIDE, SIDE, .format = TW_FORMAT_R32F});
     for (uint32_t masked = 1; masked <= 2; masked++) {
-        drawing.desc = (SpirvPipelineDesc){.samples = 4, .masked_samples = masked};
+        drawing.desc = (SpirvPipelineDesc){.samples = 4};
+        drawing.masked_samples = masked;
         draw(&drawing, rig, NULL);
         ck_assert_float_eq(texture_float(depth, 9, 3), masked == 1 ? 1 : 0.25F);
     }

@@ -275,7 +275,12 @@ static Texel tap(Lane *lane, const int unwrapped[3], int level) {
     }
     if (is_cube) cross_edge(lane, at, size_of(trial, 0, level));
     Texel texel = read_texel(trial, at, level);
-    for (int k = 0; border && k < 4 && reference_has_channel(trial->desc.format, k); k++)
+    const tw_codec codec = trial->desc.compression.codec;
+    const int stored = codec == TW_CODEC_EAC_R11 || codec == TW_CODEC_BC4        ? 1
+                       : codec == TW_CODEC_EAC_RG11 || codec == TW_CODEC_BC5     ? 2
+                       : codec == TW_CODEC_ETC2_RGB || codec == TW_CODEC_BC1_RGB ? 3
+                                                                                 : 4;
+    for (int k = 0; border && k < stored && reference_has_channel(trial->desc.format, k); k++)
         texel.channels[k] = value_of(trial->desc.format, sampler->border[k]);
     const double red = texel.channels[0];
     const unsigned outcome = lane->reference < red   ? TW_COMPARE_LESS

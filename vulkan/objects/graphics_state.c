@@ -41,7 +41,6 @@ void graphics_describe_shaders(const VkGraphicsPipelineCreateInfo *info, SpirvPi
     const VkPipelineMultisampleStateCreateInfo *state = info->pMultisampleState;
     if (!state) return;
     desc->samples = state->rasterizationSamples;
-    desc->masked_samples = state->pSampleMask ? ~*state->pSampleMask : 0;
     desc->alpha_to_coverage = state->alphaToCoverageEnable;
     desc->alpha_to_one = state->alphaToOneEnable;
     desc->sample_shading =
@@ -139,7 +138,10 @@ static void add_rasterization(const VkGraphicsPipelineCreateInfo *info, VkPipeli
         given->depthBiasConstantFactor, given->depthBiasSlopeFactor, given->depthBiasClamp};
     pipeline->fixed.line_width = given->lineWidth;
     if (given->rasterizerDiscardEnable) return;
-    if (info->pMultisampleState) pipeline->samples = info->pMultisampleState->rasterizationSamples;
+    const VkPipelineMultisampleStateCreateInfo *multisample = info->pMultisampleState;
+    if (multisample) pipeline->samples = multisample->rasterizationSamples;
+    if (multisample && multisample->pSampleMask)
+        state->masked_samples = ~*multisample->pSampleMask & (uint32_t)low_bits(pipeline->samples);
     if (!(pipeline->dynamic >> VK_DYNAMIC_STATE_VIEWPORT & 1))
         pipeline->fixed.viewport = *info->pViewportState->pViewports;
     if (!(pipeline->dynamic >> VK_DYNAMIC_STATE_SCISSOR & 1))
