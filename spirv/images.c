@@ -1,4 +1,5 @@
 /* Image instructions become calls on the texture unit. */
+#include "base/integers.h"
 #include "spirv/translator.h"
 
 typedef struct Request {
@@ -168,8 +169,8 @@ static void write_texel(Translator *t) {
     call(t, &request, CALL_STORE, results);
 }
 
-/* A variable index selects among all the attachments that it could name. It returns false if
-   another descriptor has taken one of their indices, as a depth and a stencil may share one. */
+/* A variable index selects among all the attachments that it could name. It returns false if one
+   of their indices is too high for a slot, or is taken, as a depth and a stencil may share one. */
 static bool read_own_sample(Translator *t, const Request *request, Value results[4]) {
     Object *image = copy_object(t, request->image);
     const Value chosen = image->values[PLACE_RESOURCE];
@@ -177,7 +178,7 @@ static bool read_own_sample(Translator *t, const Request *request, Value results
         const Value matches = OP(EQUAL, chosen, BITS(i));
         const uint32_t index = image->place.attachment + i;
         if (matches == VALUE_FALSE) continue;
-        REQUIRE_THAT(index < SPIRV_MAX_INPUT_ATTACHMENTS, "there is no such input attachment");
+        if (index >= SPIRV_MAX_INPUT_ATTACHMENTS) return false;
         image->values[PLACE_RESOURCE] = BITS(i);
         const uint32_t texture = constant_of(t, binding_of(t, image, false));
         if (t->facts.taken_inputs >> index & 1 && t->facts.input_textures[index] != texture)
@@ -200,6 +201,8 @@ static void read_attachment(Translator *t, Request *request, Value results[4]) {
     const bool is_own =
         !request->multisampled || (sample->op == OP_INPUT && sample->detail == INPUT_SAMPLE_INDEX);
     if (is_own && read_own_sample(t, request, results)) return;
+    const uint32_t first = min_uint(request->image->place.attachment, SPIRV_MAX_INPUT_ATTACHMENTS);
+    t->facts.fetched_inputs |= (uint32_t)(low_bits(request->image->place.resource.count) << first);
     for (uint32_t k = 0; k < 2; k++)
         give(request, TEXTURE_PLACE + k, OP(TO_SIGNED, input_of(t, INPUT_X + k)));
     give(request, TEXTURE_LAYER, draw_value(t, offsetof(SpirvDrawValues, view_index)));

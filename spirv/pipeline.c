@@ -138,6 +138,7 @@ static void request_fragment_inputs(const Linker *linker, const StageFacts *fact
         pipeline->interface.input_attachments |= 1U << i;
         pipeline->interface.input_textures[i] = facts->input_textures[i];
     }
+    pipeline->interface.fetched_inputs = facts->fetched_inputs;
     pipeline->multisampled_inputs = facts->multisampled_inputs;
     state->needs_ids |= facts->multisampled_inputs != 0;
 }

@@ -63,6 +63,7 @@ typedef struct SpirvInterface {
     /* A bit for each input attachment that is read at the fragment's own pixel and sample, so that
        a slot can serve it, and the index of each in `textures`. */
     uint32_t input_attachments, input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];
+    uint32_t fetched_inputs; /* those that are read in another way too, and so need their texture */
     const SpirvTexture *textures;
     uint32_t texture_count;
     uint32_t uniform_words; /* the room that SpirvDraw.uniforms needs */

@@ -77,7 +77,8 @@ typedef struct Id {
 typedef struct StageFacts {
     uint32_t group_size[3], shared_bytes;
     uint32_t written_locations, float_locations, clip_distance_count;
-    uint32_t taken_inputs, multisampled_inputs, input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];
+    uint32_t taken_inputs, fetched_inputs, multisampled_inputs;
+    uint32_t input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];
     tw_varying_set flat, linear; /* of a fragment shader's input components */
     bool writes_point_size, writes_depth, early_tests, sample_shading, has_barrier;
 } StageFacts;

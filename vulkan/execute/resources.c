@@ -20,7 +20,9 @@ static VkImageView view_of(const BindPoint *bound, uint32_t texture) {
 static uint8_t input_slot(const Executor *executor, uint32_t input) {
     const BindPoint *bound = &executor->set.graphics;
     VkImageView view = view_of(bound, bound->pipeline->interface->input_textures[input]);
-    if (!view || view->sampled == PLANE_STENCIL) return SPIRV_NO_SLOT;
+    if (!view || view->sampled == PLANE_STENCIL ||
+        bound->pipeline->interface->fetched_inputs >> input & 1)
+        return SPIRV_NO_SLOT;
     EACH_BIT (place, executor->pass.places) {
         if (executor->pass.attached[place] != current_subpass(executor)->inputs[input]) continue;
         if (place < TW_MAX_COLORS) return (uint8_t)place;

@@ -58,7 +58,8 @@ static uint32_t use(VkRenderPass pass, uint32_t subpass, uint32_t image, VkForma
     for (Plane plane = 0; (given)->pDepthStencilAttachment && plane < PLANE_COUNT; plane++) \
         (subpass)->drawn[PLACE_DEPTH + plane] = USE(*(given)->pDepthStencilAttachment, plane); \
     for (uint32_t i = 0; i < (given)->inputAttachmentCount; i++) { \
-        (subpass)->inputs[i] = USE((given)->pInputAttachments[i], PLANE_MAIN); \
+        const uint32_t input = USE((given)->pInputAttachments[i], PLANE_MAIN); \
+        if (i < LENGTH_OF((subpass)->inputs)) (subpass)->inputs[i] = input; \
         USE((given)->pInputAttachments[i], PLANE_STENCIL); \
     }
 

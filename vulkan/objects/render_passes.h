@@ -29,7 +29,8 @@ typedef struct Subpass {
     uint32_t drawn[PLACE_COUNT], resolved[PLACE_COUNT];
     /* The planes of the depth and stencil resolve that have no mode. They may still be cleared. */
     uint32_t unresolved[PLANE_COUNT];
-    uint32_t inputs[SPIRV_MAX_INPUT_ATTACHMENTS]; /* the main plane of each */
+    uint32_t
+        inputs[SPIRV_MAX_INPUT_ATTACHMENTS]; /* the main planes of those that slots can serve */
     uint32_t view_mask;
 } Subpass;
 
