@@ -44,9 +44,11 @@ typedef struct SharedByDraws {
 typedef struct Rendering {
     Attachment *attachments; /* NULL outside one */
     const Subpass *subpasses;
+    uint32_t attachment_count;
     uint32_t subpass; /* the current one */
     tw_rect area;
     uint32_t layers;
+    bool may_alias;
 } Rendering;
 
 typedef struct LayerDraw {

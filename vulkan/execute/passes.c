@@ -312,7 +312,7 @@ void pass_begin_subpass(Executor *executor) {
 
 void pass_end_subpass(Executor *executor, bool is_last) {
     const Subpass *subpass = current_subpass(executor);
-    bool must_end = is_last || executor->pass.has_effects;
+    bool must_end = is_last || executor->pass.has_effects || executor->rendering.may_alias;
     for (uint32_t place = 0; place < PLACE_COUNT; place++)
         must_end |= subpass->resolved[place] != NO_ATTACHMENT;
     if (must_end) submit(executor, true);

@@ -4,20 +4,26 @@
 /* Bifrost overlaps one pass with the next, which recycling ends. So it waits for this much. */
 enum { RECYCLED_BYTES = 4 << 20 };
 
-static void begin(Executor *executor, Rendering rendering, uint32_t attachment_count, VkRect2D area,
-                  const void *chain) {
+/* Until an attachment's first subpass, its memory may still belong to another attachment. */
+static void begin_subpass(Executor *executor) {
+    const Rendering *rendering = &executor->rendering;
+    executor->barriers++;
+    for (uint32_t i = 0; i < rendering->attachment_count; i++) {
+        const Attachment *each = &rendering->attachments[i];
+        if (!each->view || each->first_subpass != rendering->subpass) continue;
+        image_renew(executor, each->view->image);
+        if (each->starts_undefined) image_discard(executor, each->view->image);
+    }
+    pass_begin_subpass(executor);
+}
+
+static void begin(Executor *executor, Rendering rendering, VkRect2D area, const void *chain) {
     const VkDeviceGroupRenderPassBeginInfo *group =
         CHAINED(chain, DEVICE_GROUP_RENDER_PASS_BEGIN_INFO);
     if (group && group->deviceRenderAreaCount) area = *group->pDeviceRenderAreas;
     rendering.area = rect_from(area);
-    executor->barriers++;
-    for (uint32_t i = 0; i < attachment_count; i++) {
-        const Attachment *each = &rendering.attachments[i];
-        if (each->view) image_renew(executor, each->view->image);
-        if (each->view && each->starts_undefined) image_discard(executor, each->view->image);
-    }
     executor->rendering = rendering;
-    pass_begin_subpass(executor);
+    begin_subpass(executor);
 }
 
 void run_end_render_pass(Executor *executor) {
@@ -43,15 +49,15 @@ void run_begin_render_pass(Executor *executor, const VkRenderPassBeginInfo *info
         if (views[image]->planes[i % PLANE_COUNT]) attachments[i].view = views[image];
         if (image < info->clearValueCount) attachments[i].clear = info->pClearValues[image];
     }
-    begin(executor, (Rendering){attachments, pass->subpasses, .layers = info->framebuffer->layers},
-          pass->attachment_count, info->renderArea, info);
+    const Rendering rendering = {attachments, pass->subpasses, pass->attachment_count,
+                                 .layers = info->framebuffer->layers, .may_alias = pass->may_alias};
+    begin(executor, rendering, info->renderArea, info);
 }
 
 void run_next_subpass(Executor *executor, VkSubpassContents contents) {
     pass_end_subpass(executor, false);
     executor->rendering.subpass++;
-    executor->barriers++;
-    pass_begin_subpass(executor);
+    begin_subpass(executor);
 }
 
 void run_begin_render_pass2(Executor *executor, const VkRenderPassBeginInfo *info,
@@ -92,9 +98,9 @@ void run_begin_rendering(Executor *executor, const VkRenderingInfo *info) {
         attachments[subpass.resolved[place]].view = given->resolveImageView;
     }
     const Rendering rendering = {scratch_copy(executor, attachments, sizeof attachments),
-                                 scratch_copy(executor, &subpass, sizeof subpass),
+                                 scratch_copy(executor, &subpass, sizeof subpass), COUNT,
                                  .layers = info->layerCount};
-    if (!executor->failed) begin(executor, rendering, COUNT, info->renderArea, info);
+    if (!executor->failed) begin(executor, rendering, info->renderArea, info);
 }
 
 void run_end_rendering(Executor *executor) {

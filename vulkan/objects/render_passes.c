@@ -17,7 +17,7 @@ static VkRenderPass new_render_pass(VkDevice device, const VkAllocationCallbacks
                    sizeof *pass + attachments * sizeof(Attachment) + subpasses * sizeof(Subpass));
     if (pass)
         *pass = (struct VkRenderPass_T){attachments, subpasses,
-                                        (Subpass *)(pass->attachments + attachments)};
+                                        .subpasses = (Subpass *)(pass->attachments + attachments)};
     return pass;
 }
 
@@ -25,7 +25,10 @@ static VkRenderPass new_render_pass(VkDevice device, const VkAllocationCallbacks
 static uint32_t use(VkRenderPass pass, uint32_t subpass, uint32_t image, VkFormat format,
                     Plane plane) {
     if (image == VK_ATTACHMENT_UNUSED || !format_from(format).planes[plane]) return NO_ATTACHMENT;
-    pass->attachments[PLANE_COUNT * image + plane].last_subpass = subpass;
+    Attachment *attachment = &pass->attachments[PLANE_COUNT * image + plane];
+    if (!attachment->is_used) attachment->first_subpass = subpass;
+    attachment->is_used = true;
+    attachment->last_subpass = subpass;
     return PLANE_COUNT * image + plane;
 }
 
@@ -47,6 +50,7 @@ static uint32_t use(VkRenderPass pass, uint32_t subpass, uint32_t image, VkForma
             (Attachment){stencil ? given->stencilLoadOp : given->loadOp, \
                          stencil ? given->stencilStoreOp : given->storeOp, \
                          .starts_undefined = given->initialLayout == VK_IMAGE_LAYOUT_UNDEFINED}; \
+        pass->may_alias |= given->flags & VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT; \
     }
 
 #define READ_SUBPASS(given, subpass) \

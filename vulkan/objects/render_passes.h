@@ -16,8 +16,8 @@ enum { PLACE_DEPTH = TW_MAX_COLORS, PLACE_STENCIL, PLACE_COUNT };
 typedef struct Attachment {
     VkAttachmentLoadOp load;
     VkAttachmentStoreOp store;
-    uint32_t last_subpass; /* that uses it */
-    bool starts_undefined;
+    uint32_t first_subpass, last_subpass; /* that use it, or 0 */
+    bool is_used, starts_undefined;
 
     /* These are filled in when rendering begins. */
     VkImageView view;
@@ -40,6 +40,7 @@ Subpass subpass_empty(uint32_t view_mask);
 struct VkRenderPass_T {
     uint32_t attachment_count, subpass_count;
     Subpass *subpasses;
+    bool may_alias; /* its attachments may share memory */
     Attachment attachments[];
 };
 
