@@ -132,6 +132,16 @@ static tw_texture_view_desc describe_view(const VkImageViewCreateInfo *info, Pla
         {(tw_swizzle)from->r, (tw_swizzle)from->g, (tw_swizzle)from->b, (tw_swizzle)from->a}};
 }
 
+/* A view of the core has its texture's codec, but BC6H's two formats differ in theirs. */
+static tw_texture *texture_to_view(VkImageView view, VkFormat format, Plane plane,
+                                   tw_error *error) {
+    tw_texture_desc desc = view->image->descs[plane];
+    const tw_codec codec = format_from(format).compression.codec;
+    if (codec == desc.compression.codec) return view->image->planes[plane];
+    desc.compression.codec = codec;
+    return view->recoded = tw_texture_create(&desc, error);
+}
+
 VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
                            const VkAllocationCallbacks *allocator, VkImageView *out) {
     VkImageView view = object_new(device, allocator, sizeof *view);
@@ -143,7 +153,8 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
         tw_error error;
         view->descs[plane] = describe_view(info, plane);
         if (!image->plane_bytes[plane]) continue;
-        view->planes[plane] = tw_texture_view(image->planes[plane], &view->descs[plane], &error);
+        tw_texture *whole = texture_to_view(view, info->format, plane, &error);
+        if (whole) view->planes[plane] = tw_texture_view(whole, &view->descs[plane], &error);
         if (view->planes[plane]) continue;
         vkDestroyImageView(device, view, allocator);
         return result_of(&error);
@@ -153,7 +164,9 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
 }
 
 void vkDestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *allocator) {
-    if (view) destroy_planes(view->planes);
+    if (!view) return;
+    destroy_planes(view->planes);
+    tw_texture_destroy(view->recoded);
     object_free(view);
 }
 

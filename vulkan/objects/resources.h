@@ -39,8 +39,7 @@ struct VkImage_T {
     size_t plane_bytes[PLANE_COUNT];
     tw_texture *planes[PLANE_COUNT];
     VkDeviceMemory memory;
-    /* The host, an alias or an atomic operation may change its texels without the core's knowledge.
-     */
+    /* The host, an alias or an atomic operation may change its texels unknown to the core. */
     bool written_unseen;
     /* The queue's own: the last barrier after which the core was told so, and the last pass that
        bound the image as a texture. */
@@ -59,6 +58,7 @@ struct VkImageView_T {
     VkImage image;
     tw_texture_view_desc descs[PLANE_COUNT];
     tw_texture *planes[PLANE_COUNT]; /* an attachment uses both, whatever the view's aspects */
+    tw_texture *recoded; /* the image's memory with the view's codec, if that is another */
     Plane sampled;
 };
 
