@@ -1,5 +1,5 @@
 /* Writing and copying descriptors. An update that runs past its binding goes on into the next,
-   which is where the table has that anyway. */
+   which needs no code, as the next binding follows it in the table. */
 #include "vulkan/objects/descriptors.h"
 
 /* Bindings without descriptors are skipped, and may have any type. */
@@ -7,6 +7,11 @@ static const SetBinding *find_binding(const SetContents *set, uint32_t number) {
     const SetBinding *binding = set->bindings;
     while (binding->number < number || !binding->count) binding++;
     return binding;
+}
+
+static bool is_texel_buffer(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
+           type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
 }
 
 static BufferDescriptor buffer_descriptor(const VkDescriptorBufferInfo *info) {
@@ -27,14 +32,12 @@ static void write_descriptors(const SetContents *set, const VkDescriptorUpdateTe
         const void *given = data + entry->offset + i * entry->stride;
         if (descriptor_is_buffer(type)) {
             set->buffers[slot] = buffer_descriptor(given);
-        } else if (type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
-                   type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER) {
+        } else if (is_texel_buffer(type)) {
             set->images[slot].texels = *(const VkBufferView *)given;
         } else {
             const VkDescriptorImageInfo *info = given;
             if (type != VK_DESCRIPTOR_TYPE_SAMPLER) set->images[slot].view = info->imageView;
-            if (type <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER &&
-                !binding->has_immutable_samplers)
+            if (descriptor_has_sampler(type) && !binding->has_immutable_samplers)
                 set->images[slot].sampler = info->sampler;
         }
     }
@@ -49,8 +52,7 @@ static void apply_write(const VkWriteDescriptorSet *write) {
     if (descriptor_is_buffer(type)) {
         data = write->pBufferInfo;
         entry.stride = sizeof *write->pBufferInfo;
-    } else if (type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
-               type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER) {
+    } else if (is_texel_buffer(type)) {
         data = write->pTexelBufferView;
         entry.stride = sizeof(VkBufferView);
     }

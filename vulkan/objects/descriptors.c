@@ -50,8 +50,7 @@ VkResult vkCreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayou
     for (uint32_t i = 0; i < contents.binding_count; i++) {
         const VkDescriptorSetLayoutBinding *given = &info->pBindings[contents.bindings[i].first];
         const VkDescriptorType type = given->descriptorType;
-        const bool immutable =
-            type <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER && given->pImmutableSamplers;
+        const bool immutable = descriptor_has_sampler(type) && given->pImmutableSamplers;
         uint32_t *next = descriptor_is_buffer(type) ? &buffers : &images;
         contents.bindings[i] =
             (SetBinding){given->binding, given->descriptorCount, *next, type, immutable};
