@@ -2,8 +2,7 @@
    error fails the test, and so does a call that fails. A test looks like this:
 
        start();
-       const Image target = make_image((ImageDesc){.width = 4, .height = 2});
-       begin_rendering((Rendering){.colors = {{&target}}});
+       const Image target = begin_picture(4, 2);
        use_pipeline((Pipeline){0});
        draw_rect((Rect){1, 0, 2, 1}, 0.5F, RED);
        end_rendering();
@@ -45,7 +44,7 @@ typedef struct Session {
     VkResult failure;
 } Session;
 
-extern Session vk;
+extern _Thread_local Session vk;
 
 #define OK(call) expect_success(call, #call, __FILE__, __LINE__)
 void expect_success(VkResult result, const char *call, const char *file, int line);
@@ -71,6 +70,7 @@ void barrier(void);
 
 /* Ends `vk.commands` and returns it, for the test to submit. A new one takes its place. */
 VkCommandBuffer take_commands(void);
+void submit(VkCommandBuffer recorded);
 
 /* Submits what was recorded, and waits for it. */
 void finish(void);
@@ -124,6 +124,7 @@ VkDeviceMemory make_memory(VkDeviceSize bytes);
 
 /* It can be used for anything. Without `data` it holds zeros. */
 Buffer make_buffer(const void *data, size_t bytes);
+#define BUFFER_OF(type, ...) make_buffer((type[]){__VA_ARGS__}, sizeof(type[]){__VA_ARGS__})
 
 typedef struct ImageDesc {
     uint32_t width, height;
@@ -140,8 +141,11 @@ typedef struct Image {
     VkImage handle;
     VkImageView view; /* of all of it, and an array if it has several layers */
     VkImageAspectFlags aspects;
+    VkImageUsageFlags usage;
 } Image;
 
+/* IMAGE(4, 2), or IMAGE(4, 2, .samples = 4) */
+#define IMAGE(across, ...) make_image((ImageDesc){.width = (across), .height = __VA_ARGS__})
 Image make_image(ImageDesc desc);
 Image make_filled_image(ImageDesc desc, const void *texels, size_t bytes); /* its first level */
 #define MAKE_PICTURE(...) make_picture((const char *[]){__VA_ARGS__, NULL})
@@ -176,7 +180,8 @@ typedef struct Attached {
     const Image *image;
     VkClearValue clear;
     bool loads, ignores_contents, discards;
-    const Image *resolved;
+    const Image *resolved;            /* only in dynamic rendering */
+    bool may_alias, starts_undefined; /* only in a Pass */
 } Attached;
 
 typedef struct Rendering {
@@ -187,6 +192,9 @@ typedef struct Rendering {
 } Rendering;
 
 void begin_rendering(Rendering rendering);
+
+/* Makes an image of the default format, and begins to draw on it alone. */
+Image begin_picture(uint32_t width, uint32_t height);
 
 /* Attachments by their numbers in Pass, each a digit: "01". A dash is one that is unused. */
 typedef struct Subpass {
@@ -216,7 +224,7 @@ typedef struct Destination {
     VkRenderPass pass; /* NULL in dynamic rendering */
 } Destination;
 
-extern Destination destination;
+extern _Thread_local Destination destination;
 
 /* harness/pipelines.c */
 
@@ -239,6 +247,12 @@ VkPipelineLayout make_layout(const VkDescriptorSetLayout *sets, uint32_t count);
 VkDescriptorSet make_set(VkDescriptorSetLayout layout);
 void write_descriptor(VkDescriptorSet set, uint32_t binding, uint32_t element, Binding value);
 
+#define NO_INPUT \
+    (VkPipelineVertexInputStateCreateInfo) { \
+        TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO) \
+    }
+#define DYNAMIC(name) (1U << VK_DYNAMIC_STATE_##name)
+
 typedef enum Topology { TRIANGLES, STRIP, FAN, LINES, LINE_STRIP, POINTS } Topology;
 
 /* The default shaders draw `Vertex`es in their colors, which pass through location 0. The structs
@@ -247,6 +261,7 @@ typedef enum Topology { TRIANGLES, STRIP, FAN, LINES, LINE_STRIP, POINTS } Topol
 typedef struct Pipeline {
     const char *vertex, *fragment, *compute;
     const VkSpecializationInfo *specialization;
+    VkPipelineCreateFlags flags;
     Binding bindings[8];                               /* of set 0, for every stage */
     VkPipelineLayout layout;                           /* in their place */
     const VkPipelineVertexInputStateCreateInfo *input; /* default Vertex, in binding 0 */

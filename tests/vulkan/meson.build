@@ -18,7 +18,20 @@ vulkan_harness = declare_dependency(
 )
 
 foreach name : [
+  'blending',
+  'commands',
+  'compute',
+  'depth-stencil',
+  'descriptors',
   'draws',
+  'memory',
+  'multisampling',
+  'passes',
+  'queries',
+  'rasterization',
+  'sampling',
+  'synchronization',
+  'transfers',
 ]
   test_programs += [['vulkan-' + name, files(name.underscorify() + '.c'), [vulkan_harness]]]
 endforeach

@@ -200,6 +200,7 @@ static VkResult create_graphics(Pipeline *pipeline, VkPipeline *out) {
                                                    .stencilAttachmentFormat = destination.stencil};
     const VkGraphicsPipelineCreateInfo info = {TYPE(GRAPHICS_PIPELINE_CREATE_INFO),
                                                .pNext = destination.pass ? NULL : &formats,
+                                               .flags = pipeline->flags,
                                                .stageCount = 2,
                                                .pStages = stages,
                                                .pVertexInputState = pipeline->input,
@@ -218,7 +219,7 @@ static VkResult create_graphics(Pipeline *pipeline, VkPipeline *out) {
 
 static VkResult create_compute(const Pipeline *pipeline, VkPipeline *out) {
     const VkComputePipelineCreateInfo info = {
-        TYPE(COMPUTE_PIPELINE_CREATE_INFO),
+        TYPE(COMPUTE_PIPELINE_CREATE_INFO), .flags = pipeline->flags,
         .stage = stage_of(pipeline, "comp", VK_SHADER_STAGE_COMPUTE_BIT, pipeline->compute),
         .layout = vk.layout};
     return vkCreateComputePipelines(vk.device, NULL, 1, &info, NULL, out);

@@ -10,8 +10,8 @@ enum {
                VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT,
 };
 
-Destination destination;
-static Pass begun;
+_Thread_local Destination destination;
+static _Thread_local Pass begun;
 
 static VkAttachmentLoadOp load_of(const Attached *attached) {
     return attached->loads              ? VK_ATTACHMENT_LOAD_OP_LOAD
@@ -70,6 +70,12 @@ void begin_rendering(Rendering rendering) {
                                   .pDepthAttachment = destination.depth ? &depth : NULL,
                                   .pStencilAttachment = destination.stencil ? &depth : NULL};
     EXT(vkCmdBeginRenderingKHR)(vk.commands, &info);
+}
+
+Image begin_picture(uint32_t width, uint32_t height) {
+    const Image target = IMAGE(width, height);
+    begin_rendering((Rendering){.colors = {{.image = &target}}});
+    return target;
 }
 
 static uint32_t length_of(const char *digits) {
@@ -143,15 +149,16 @@ void begin_pass(Pass pass) {
     uint32_t count = 0;
     for (; count < MOST_ATTACHMENTS && pass.attachments[count].image; count++) {
         const Attached *each = &pass.attachments[count];
-        attachments[count] = (VkAttachmentDescription){0,
-                                                       each->image->desc.format,
-                                                       each->image->desc.samples,
-                                                       load_of(each),
-                                                       store_of(each),
-                                                       load_of(each),
-                                                       store_of(each),
-                                                       GENERAL,
-                                                       GENERAL};
+        attachments[count] =
+            (VkAttachmentDescription){each->may_alias ? VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT : 0,
+                                      each->image->desc.format,
+                                      each->image->desc.samples,
+                                      load_of(each),
+                                      store_of(each),
+                                      load_of(each),
+                                      store_of(each),
+                                      each->starts_undefined ? VK_IMAGE_LAYOUT_UNDEFINED : GENERAL,
+                                      GENERAL};
         views[count] = each->image->view;
         clears[count] = each->clear;
     }

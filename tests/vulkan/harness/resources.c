@@ -91,12 +91,12 @@ Image make_image(ImageDesc desc) {
     desc.levels = max_uint(desc.levels, 1);
     desc.samples = max_uint(desc.samples, 1);
     desc.depth = max_uint(desc.depth, 1);
-    Image image = {desc, .aspects = aspects_of(desc.format)};
+    Image image = {desc, .aspects = aspects_of(desc.format), .usage = usage_of(&desc)};
     image.handle = CREATE(Image, .flags = desc.flags,
                           .imageType = desc.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                           .format = desc.format, .extent = {desc.width, desc.height, desc.depth},
                           .mipLevels = desc.levels, .arrayLayers = desc.layers,
-                          .samples = desc.samples, .tiling = desc.tiling, .usage = usage_of(&desc));
+                          .samples = desc.samples, .tiling = desc.tiling, .usage = image.usage);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(vk.device, image.handle, &needs);
     if (!desc.memory) image.desc.memory = make_memory(needs.size);

@@ -5,14 +5,14 @@
 
 enum { MOST_KEPT = 4096, MOST_EXTENSIONS = 256 };
 
-Session vk;
+_Thread_local Session vk;
 
 static VkDebugUtilsMessengerEXT messenger;
-static struct {
+static _Thread_local struct {
     VkObjectType type;
     void *handle;
 } kept[MOST_KEPT];
-static uint32_t kept_count;
+static _Thread_local uint32_t kept_count;
 
 void expect_success(VkResult result, const char *call, const char *file, int line) {
     if (result == VK_SUCCESS) return;
@@ -73,7 +73,7 @@ void open_instance(bool validated) {
     features.pNext = &(tag)
 
 static void create_device(void) {
-    static VkExtensionProperties listed[MOST_EXTENSIONS];
+    VkExtensionProperties listed[MOST_EXTENSIONS];
     const char *names[MOST_EXTENSIONS];
     uint32_t count = MOST_EXTENSIONS;
     OK(vkEnumerateDeviceExtensionProperties(vk.physical, NULL, &count, listed));
@@ -197,11 +197,14 @@ VkCommandBuffer take_commands(void) {
     return recorded;
 }
 
-void finish(void) {
-    barrier();
-    VkCommandBuffer recorded = take_commands();
+void submit(VkCommandBuffer recorded) {
     const VkSubmitInfo info = {TYPE(SUBMIT_INFO), .commandBufferCount = 1,
                                .pCommandBuffers = &recorded};
     OK(vkQueueSubmit(vk.queue, 1, &info, NULL));
+}
+
+void finish(void) {
+    barrier();
+    submit(take_commands());
     OK(vkQueueWaitIdle(vk.queue));
 }
