@@ -41,6 +41,19 @@ static Value narrow(Translator *t, Descriptors *descriptors, Value index) {
     return BITS(0);
 }
 
+static void make_room(Translator *t, uint64_t added) {
+    enum { MOST_TEXTURES = 1 << 16 };
+    TextureList *list = t->textures;
+    if (list->count + added <= list->room) return;
+    if (list->count + added > MOST_TEXTURES)
+        JOB_REFUSE(t->job, "the pipeline uses over %d pairs of an image and a sampler",
+                   MOST_TEXTURES);
+    list->room = 2 * (list->count + (uint32_t)added);
+    SpirvTexture *entries = JOB_NEW(t->job, SpirvTexture, list->room);
+    for (uint32_t i = 0; i < list->count; i++) entries[i] = list->entries[i];
+    list->entries = entries;
+}
+
 /* The core binds an image and a sampler together. So every pair that the shader could choose is
    listed, one after another. */
 static Value binding_of(Translator *t, const Object *image, bool filters) {
@@ -52,7 +65,8 @@ static Value binding_of(Translator *t, const Object *image, bool filters) {
     const bool combined = images.first_slot == samplers.first_slot;
     const uint64_t count = (uint64_t)images.count * (combined ? 1 : samplers.count);
     TextureList *list = t->textures;
-    for (uint32_t first = 0; first + count <= MOST_TEXTURES; first++) {
+    make_room(t, count);
+    for (uint32_t first = 0;; first++) {
         bool fits = true;
         for (uint32_t i = 0; fits && i < count; i++) {
             const SpirvTexture wanted = {images.first_slot + i % images.count,
@@ -66,7 +80,6 @@ static Value binding_of(Translator *t, const Object *image, bool filters) {
             return OP(ADD, OP(ADD, BITS(first), image_index),
                       combined ? BITS(0) : OP(MUL, sampler_index, BITS(images.count)));
     }
-    JOB_REFUSE(t->job, "the pipeline uses over %d pairs of an image and a sampler", MOST_TEXTURES);
 }
 
 static void call(Translator *t, Request *request, uint32_t kind, Value results[4]) {

@@ -245,8 +245,9 @@ static __attribute__((noinline)) bool link_stages(Linker *linker) {
     SpirvPipeline *pipeline = linker->pipeline = JOB_KEEP(&linker->job, SpirvPipeline, 1);
     (linker->desc->compute.words ? link_compute : link_graphics)(linker);
     const uint32_t count = pipeline->interface.texture_count = linker->textures.count;
-    pipeline->interface.textures = memcpy(JOB_KEEP(&linker->job, SpirvTexture, count),
-                                          linker->textures.entries, count * sizeof(SpirvTexture));
+    SpirvTexture *textures = JOB_KEEP(&linker->job, SpirvTexture, count);
+    for (uint32_t i = 0; i < count; i++) textures[i] = linker->textures.entries[i];
+    pipeline->interface.textures = textures;
     pipeline->pool = linker->job.kept;
     return true;
 }

@@ -83,12 +83,10 @@ typedef struct StageFacts {
     bool writes_point_size, writes_depth, early_tests, sample_shading, has_barrier;
 } StageFacts;
 
-enum { MOST_TEXTURES = 256 };
-
 /* The stages of a pipeline share one list. */
 typedef struct TextureList {
-    SpirvTexture entries[MOST_TEXTURES];
-    uint32_t count;
+    SpirvTexture *entries;
+    uint32_t count, room;
 } TextureList;
 
 enum { CELL_DISCARDED, FIRST_FREE_CELL }; /* the first is a mask */
