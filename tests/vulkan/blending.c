@@ -144,6 +144,24 @@ START_TEST(srgb_is_blended_in_linear_light) {
 }
 END_TEST
 
+/* One minus a source of -1 is 2. */
+START_TEST(a_signed_attachments_factors_are_not_clamped) {
+    const char *fragment =
+        GLSL(
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(-1); });
+    start();
+    const Image target = IMAGE(1, 1, .format = VK_FORMAT_R8_SNORM);
+    begin_rendering((Rendering){.colors = {{&target, .clear.color = {{20 / 127.0F}}}}});
+    use_pipeline((Pipeline){
+        .fragment = fragment,
+        .targets = {{true, .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR}}});
+    draw_everywhere(0, 0);
+    end_rendering();
+    EXPECT_WORDS(read_image(&target).words, 40);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     prepare_tests(tests);
     tcase_add_test(tests, factors_and_operations_follow_their_equations);
@@ -151,4 +169,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_float_attachment_ignores_a_logic_operation_and_does_not_blend);
     add_backend_test(tests, each_attachment_has_its_own_state_and_format);
     tcase_add_test(tests, srgb_is_blended_in_linear_light);
+    tcase_add_test(tests, a_signed_attachments_factors_are_not_clamped);
 }

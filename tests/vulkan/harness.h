@@ -17,6 +17,7 @@
 #include <setjmp.h>
 #include <vulkan/vulkan.h>
 
+#include "base/integers.h"
 #include "tests/core/harness.h"
 
 #define LENGTH_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
@@ -33,6 +34,7 @@
 typedef struct Session {
     VkInstance instance;
     VkPhysicalDevice physical;
+    VkSurfaceKHR surface; /* headless */
     VkDevice device;
     VkQueue queue;
     VkCommandPool pool;
@@ -64,6 +66,18 @@ void open_instance(bool validated);
 void open_device(void);
 void close_device(void);
 void stop(void);
+
+/* The driver reads its variables once in a process, and writes its files when that ends. This runs
+   `body` in a process of its own, with more variables ("NAME=VALUE NAME=VALUE"), and expects it to
+   end well. The test must not have started. */
+void run_apart(const char *variables, void (*body)(void));
+
+/* Zeroed memory that such a process shares with the test. */
+void *share_memory(size_t bytes);
+
+/* From now on, standard error goes to a file, whose text `errors_so_far` returns. */
+void capture_errors(void);
+const char *errors_so_far(void);
 
 /* Orders everything before it against everything after it, the host included. */
 void barrier(void);
@@ -113,6 +127,7 @@ void keep(VkObjectType type, void *handle);
 
 typedef struct Buffer {
     VkBuffer handle;
+    VkDeviceMemory memory;
     union { /* it stays mapped */
         uint8_t *bytes;
         uint32_t *words;
@@ -147,6 +162,7 @@ typedef struct Image {
 /* IMAGE(4, 2), or IMAGE(4, 2, .samples = 4) */
 #define IMAGE(across, ...) make_image((ImageDesc){.width = (across), .height = __VA_ARGS__})
 Image make_image(ImageDesc desc);
+VkImageAspectFlags aspects_of(VkFormat format);
 Image make_filled_image(ImageDesc desc, const void *texels, size_t bytes); /* its first level */
 #define MAKE_PICTURE(...) make_picture((const char *[]){__VA_ARGS__, NULL})
 Image make_picture(const char *const *rows);
@@ -170,6 +186,17 @@ void expect_picture(const Image *image, const char *const *rows, const char *fil
 #define EXPECT_ARRAY(type, found, ...) \
     expect_words(found, (type[]){__VA_ARGS__}, sizeof(type[]){__VA_ARGS__} / 4, __FILE__, __LINE__)
 void expect_words(const void *found, const void *wanted, size_t count, const char *file, int line);
+
+/* harness/swapchain.c */
+
+enum { SWAP_IMAGES = 3 };
+
+typedef struct Swapchain {
+    VkSwapchainKHR handle;
+    Image images[SWAP_IMAGES]; /* B8G8R8A8_UNORM, and not yet in any layout */
+} Swapchain;
+
+Swapchain make_swapchain(uint32_t width, uint32_t height);
 
 /* harness/rendering.c */
 
@@ -260,6 +287,7 @@ typedef enum Topology { TRIANGLES, STRIP, FAN, LINES, LINE_STRIP, POINTS } Topol
    one. */
 typedef struct Pipeline {
     const char *vertex, *fragment, *compute;
+    VkShaderModule module; /* in the place of `compute` */
     const VkSpecializationInfo *specialization;
     VkPipelineCreateFlags flags;
     Binding bindings[8];                               /* of set 0, for every stage */
@@ -278,7 +306,7 @@ typedef struct Pipeline {
 uint64_t hash_of(uint64_t hash, const void *bytes, size_t count);
 
 /* `stage` is vert, frag or comp. A program compiles each text once for all its tests. */
-VkShaderModule make_shader(const char *stage, const char *text);
+VkShaderModuleCreateInfo compile_shader(const char *stage, const char *text);
 
 /* Makes it for the rendering that has begun, and binds it with its descriptors. */
 VkPipeline use_pipeline(Pipeline pipeline);

@@ -11,27 +11,39 @@ vulkan_harness = declare_dependency(
     'harness/rendering.c',
     'harness/resources.c',
     'harness/session.c',
+    'harness/swapchain.c',
     '../spirv/compiled.c',
     dependencies: [check, harness, spirv, vulkan_loader],
   ),
-  dependencies: [harness, spirv, vulkan_loader],
+  dependencies: [harness, spirv, vulkan_loader, dependency('jansson', include_type: 'system')],
 )
 
 foreach name : [
   'blending',
+  'bounds',
   'commands',
   'compute',
+  'costs',
   'depth-stencil',
   'descriptors',
+  'device',
   'draws',
+  'formats',
+  'limits',
   'memory',
   'multisampling',
   'passes',
   'queries',
+  'random-frames',
   'rasterization',
   'sampling',
+  'shaders',
+  'swapchains',
   'synchronization',
   'transfers',
 ]
   test_programs += [['vulkan-' + name, files(name.underscorify() + '.c'), [vulkan_harness]]]
 endforeach
+test_programs += [
+  ['vulkan-out-of-memory', files('out_of_memory.c', '../faults/allocator.c'), [vulkan_harness]],
+]

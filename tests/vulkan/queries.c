@@ -60,6 +60,30 @@ START_TEST(discarded_fragments_and_clears_do_not_count) {
 }
 END_TEST
 
+START_TEST(the_sample_mask_comes_before_early_tests) {
+    const char *fragment = GLSL(
+        layout(early_fragment_tests) in;
+        void main() {});
+    start_on(TESTED_BACKEND);
+    const Image depth = IMAGE(3, 1, .format = VK_FORMAT_D32_SFLOAT, .samples = 4);
+    VkQueryPool pool = make_pool(VK_QUERY_TYPE_OCCLUSION, 2);
+    begin_rendering((Rendering){.depth = {&depth, .clear.depthStencil.depth = 1}});
+    for (uint32_t i = 0; i < 2; i++) {
+        use_pipeline((Pipeline){.fragment = fragment,
+                                .multisample.pSampleMask = &(VkSampleMask){i ? 0xB : 5},
+                                .depth = {.depthTestEnable = true,
+                                          .depthWriteEnable = true,
+                                          .depthCompareOp = VK_COMPARE_OP_LESS}});
+        count_rect(pool, i, (Rect){0, 0, 3, 1}, 0.5F);
+    }
+    end_rendering();
+    finish();
+    uint32_t results[2];
+    OK(vkGetQueryPoolResults(vk.device, pool, 0, 2, 8, results, 4, 0));
+    EXPECT_WORDS(results, 6, 6);
+}
+END_TEST
+
 START_TEST(a_query_is_unavailable_from_its_reset_until_it_ends) {
     start();
     VkQueryPool pool = make_pool(VK_QUERY_TYPE_OCCLUSION, 2);
@@ -118,6 +142,7 @@ void add_tests(TCase *tests) {
     prepare_tests(tests);
     add_backend_test(tests, a_query_counts_the_samples_that_pass_when_they_are_drawn);
     add_backend_test(tests, discarded_fragments_and_clears_do_not_count);
+    add_backend_test(tests, the_sample_mask_comes_before_early_tests);
     tcase_add_test(tests, a_query_is_unavailable_from_its_reset_until_it_ends);
     add_backend_test(tests, each_view_takes_a_query_and_their_sum_is_the_count);
     add_backend_test(tests, timestamps_follow_the_order_of_the_commands);

@@ -76,6 +76,22 @@ START_TEST(a_border_has_its_color_and_the_views_swizzle) {
 }
 END_TEST
 
+START_TEST(a_border_lacks_the_channels_that_a_compressed_format_lacks) {
+    static const VkFormat formats[] = {VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK,
+                                       VK_FORMAT_BC1_RGB_UNORM_BLOCK, VK_FORMAT_EAC_R11_UNORM_BLOCK,
+                                       VK_FORMAT_BC4_UNORM_BLOCK};
+    start();
+    VkSampler clear = with_border(VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK, NULL),
+              white = with_border(VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE, NULL);
+    for (uint32_t i = 0; i < LENGTH_OF(formats); i++) {
+        const Image image = IMAGE(4, 4, .format = formats[i]);
+        const float rest = i < 2 ? 1 : 0;
+        EXPECT_FLOATS(look_up(image.view, clear, 2, 0, 0), 0, 0, 0, 1);
+        EXPECT_FLOATS(look_up(image.view, white, 2, 0, 0), 1, rest, rest, 1);
+    }
+}
+END_TEST
+
 START_TEST(a_level_is_biased_and_clamped_within_the_view) {
     start();
     const Image image = make_numbered((ImageDesc){16, 16, .layers = 2, .levels = 5});
@@ -182,6 +198,7 @@ void add_tests(TCase *tests) {
     prepare_tests(tests);
     tcase_add_test(tests, each_address_mode_finds_its_texel);
     tcase_add_test(tests, a_border_has_its_color_and_the_views_swizzle);
+    tcase_add_test(tests, a_border_lacks_the_channels_that_a_compressed_format_lacks);
     tcase_add_test(tests, a_level_is_biased_and_clamped_within_the_view);
     tcase_add_test(tests, a_cube_array_counts_its_faces_from_the_views_first_layer);
     tcase_add_test(tests, a_shadow_sampler_compares_as_it_is_told);

@@ -1,6 +1,3 @@
-#include <sys/mman.h>
-
-#include "base/integers.h"
 #include "tests/spirv/compiled.h"
 #include "tests/vulkan/harness.h"
 
@@ -33,8 +30,7 @@ static struct {
 } * compiled;
 
 static __attribute__((constructor)) void share_compiled_shaders(void) {
-    compiled =
-        mmap(NULL, sizeof *compiled, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    compiled = share_memory(sizeof *compiled);
 }
 
 uint64_t hash_of(uint64_t hash, const void *bytes, size_t count) {
@@ -42,7 +38,7 @@ uint64_t hash_of(uint64_t hash, const void *bytes, size_t count) {
     return hash;
 }
 
-VkShaderModule make_shader(const char *stage, const char *text) {
+VkShaderModuleCreateInfo compile_shader(const char *stage, const char *text) {
     const uint64_t hash = hash_of((uint8_t)*stage, text, strlen(text));
     size_t index = 0;
     while (index < compiled->shader_count && compiled->shaders[index].hash != hash) index++;
@@ -56,8 +52,8 @@ VkShaderModule make_shader(const char *stage, const char *text) {
         compiled->word_count += source.word_count;
         compiled->shader_count++;
     }
-    return CREATE(ShaderModule, .codeSize = compiled->shaders[index].count * 4,
-                  .pCode = compiled->words + compiled->shaders[index].first);
+    return (VkShaderModuleCreateInfo){.codeSize = compiled->shaders[index].count * 4,
+                                      .pCode = compiled->words + compiled->shaders[index].first};
 }
 
 Binding uniform_buffer(Buffer buffer) {
@@ -92,7 +88,7 @@ VkPipelineLayout make_layout(const VkDescriptorSetLayout *sets, uint32_t count) 
 
 VkDescriptorSet make_set(VkDescriptorSetLayout layout) {
     VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1];
-    for (uint32_t i = 0; i < LENGTH_OF(sizes); i++) sizes[i] = (VkDescriptorPoolSize){i, 16};
+    for (uint32_t i = 0; i < LENGTH_OF(sizes); i++) sizes[i] = (VkDescriptorPoolSize){i, 64};
     const VkDescriptorSetAllocateInfo info = {
         TYPE(DESCRIPTOR_SET_ALLOCATE_INFO),
         .descriptorPool = CREATE(DescriptorPool, .maxSets = 1, .poolSizeCount = LENGTH_OF(sizes),
@@ -136,9 +132,11 @@ static void bind_descriptors(const Pipeline *pipeline, VkPipelineBindPoint point
 
 static VkPipelineShaderStageCreateInfo stage_of(const Pipeline *pipeline, const char *name,
                                                 VkShaderStageFlagBits stage, const char *text) {
-    return (VkPipelineShaderStageCreateInfo){
-        TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = stage, .module = make_shader(name, text),
-        .pName = "main", .pSpecializationInfo = pipeline->specialization};
+    VkShaderModule module =
+        pipeline->module ? pipeline->module : create_ShaderModule(compile_shader(name, text));
+    return (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
+                                             .stage = stage, .module = module, .pName = "main",
+                                             .pSpecializationInfo = pipeline->specialization};
 }
 
 static void fill_in_defaults(Pipeline *pipeline) {
@@ -226,12 +224,13 @@ static VkResult create_compute(const Pipeline *pipeline, VkPipeline *out) {
 }
 
 VkPipeline use_pipeline(Pipeline pipeline) {
+    const bool computes = pipeline.compute || pipeline.module;
     const VkPipelineBindPoint point =
-        pipeline.compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+        computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     vk.layout = pipeline.layout;
     if (!vk.layout) bind_descriptors(&pipeline, point);
     VkPipeline made;
-    OK(pipeline.compute ? create_compute(&pipeline, &made) : create_graphics(&pipeline, &made));
+    OK(computes ? create_compute(&pipeline, &made) : create_graphics(&pipeline, &made));
     keep(VK_OBJECT_TYPE_PIPELINE, made);
     vkCmdBindPipeline(vk.commands, point, made);
     return made;

@@ -1,6 +1,5 @@
 #include <stdio.h>
 
-#include "base/integers.h"
 #include "tests/vulkan/harness.h"
 
 enum { LARGEST_TEXEL = 16 };
@@ -18,15 +17,15 @@ Buffer make_buffer(const void *data, size_t bytes) {
     Buffer buffer = {.handle = CREATE(Buffer, .size = bytes, .usage = every_usage)};
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(vk.device, buffer.handle, &needs);
-    VkDeviceMemory memory = make_memory(needs.size);
-    OK(vkBindBufferMemory(vk.device, buffer.handle, memory, 0));
+    buffer.memory = make_memory(needs.size);
+    OK(vkBindBufferMemory(vk.device, buffer.handle, buffer.memory, 0));
     void *mapped;
-    OK(vkMapMemory(vk.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+    OK(vkMapMemory(vk.device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &mapped));
     buffer.bytes = data ? memcpy(mapped, data, bytes) : memset(mapped, 0, bytes);
     return buffer;
 }
 
-static VkImageAspectFlags aspects_of(VkFormat format) {
+VkImageAspectFlags aspects_of(VkFormat format) {
     if (format < VK_FORMAT_D16_UNORM || format > VK_FORMAT_D32_SFLOAT_S8_UINT)
         return VK_IMAGE_ASPECT_COLOR_BIT;
     return (format != VK_FORMAT_S8_UINT ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |

@@ -1,5 +1,9 @@
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "tests/vulkan/harness.h"
 
@@ -65,6 +69,10 @@ void open_instance(bool validated) {
         .pfnUserCallback = fail_test};
     OK(INSTANCE_EXT(vkCreateDebugUtilsMessengerEXT)(vk.instance, &listening, NULL, &messenger));
     OK(vkEnumeratePhysicalDevices(vk.instance, &(uint32_t){1}, &vk.physical));
+    if (info.enabledExtensionCount == LENGTH_OF(extensions))
+        OK(INSTANCE_EXT(vkCreateHeadlessSurfaceEXT)(
+            vk.instance, &(VkHeadlessSurfaceCreateInfoEXT){TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)},
+            NULL, &vk.surface));
 }
 
 /* Adds a struct to the chain that `features` starts. */
@@ -171,6 +179,7 @@ void stop(void) {
     if (!vk.instance) return;
     close_device();
     INSTANCE_EXT(vkDestroyDebugUtilsMessengerEXT)(vk.instance, messenger, NULL);
+    vkDestroySurfaceKHR(vk.instance, vk.surface, NULL);
     vkDestroyInstance(vk.instance, NULL);
     vk.instance = NULL;
 }
@@ -179,6 +188,43 @@ void prepare_tests(TCase *tests) {
     /* Loading the layer takes longer than most tests do, so their processes inherit it. */
     (void)dlopen("libVkLayer_khronos_validation.so", RTLD_LAZY | RTLD_LOCAL);
     tcase_add_checked_fixture(tests, NULL, stop);
+}
+
+void run_apart(const char *variables, void (*body)(void)) {
+    const pid_t child = fork();
+    if (!child) {
+        static char copy[4096];
+        snprintf(copy, sizeof copy, "%s", variables);
+        for (char *each = strtok(copy, " "); each; each = strtok(NULL, " ")) putenv(each);
+        body();
+        stop();
+        exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    /* Check keeps the child's own message, if it left one, as long as the test leaves none. */
+    if (waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 1)
+        _exit(1);
+    EXPECT(child > 0 && !status, "with %s, the process ends with status %#x", variables, status);
+}
+
+void *share_memory(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) abort();
+    return memory;
+}
+
+void capture_errors(void) {
+    ck_assert(freopen(scratch_path("errors").text, "w", stderr) &&
+              !setvbuf(stderr, NULL, _IONBF, 0));
+}
+
+const char *errors_so_far(void) {
+    static char text[4096];
+    FILE *file = fopen(scratch_path("errors").text, "r");
+    ck_assert_ptr_nonnull(file);
+    text[fread(text, 1, sizeof text - 1, file)] = 0;
+    fclose(file);
+    return text;
 }
 
 void barrier(void) {
