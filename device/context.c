@@ -77,10 +77,10 @@ void tw_context_destroy(tw_context *context) {
     for (uint32_t thread = 0; thread < context->threads && context->workers[thread]; thread++) {
         buffer_free(&context->workers[thread]->canvas_space);
         buffer_free(&context->workers[thread]->backend_space);
-        free(context->workers[thread]);
+        free_aligned(context->workers[thread]);
     }
     for (int i = 0; i < 2; i++) pass_free(&context->passes[i]);
-    free(context);
+    free_aligned(context);
 }
 
 tw_isa tw_context_isa(const tw_context *context) {

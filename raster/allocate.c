@@ -11,11 +11,20 @@ enum { HUGE_PAGE = 2 << 20 };
 void *allocate_aligned(size_t bytes) {
     if (bytes >= HUGE_PAGE / 2 && bytes < HUGE_PAGE) bytes = HUGE_PAGE;
     bool huge = bytes >= HUGE_PAGE;
-    void *space;
-    if (posix_memalign(&space, huge ? HUGE_PAGE : CACHE_LINE, bytes ? bytes : 1) != 0) return NULL;
+    /* A program may bring an allocator that aborts if it is asked to align to a huge page. */
+    const size_t alignment = huge ? HUGE_PAGE : CACHE_LINE;
+    void *block;
+    if (bytes > SIZE_MAX - alignment || posix_memalign(&block, CACHE_LINE, alignment + bytes) != 0)
+        return NULL;
+    void *space = (char *)block + (alignment - (uintptr_t)block % alignment);
+    ((void **)space)[-1] = block;
     /* Only advice: without it the memory works as well, with more TLB misses. */
     if (huge) (void)madvise(space, bytes, MADV_HUGEPAGE);
     return space;
+}
+
+void free_aligned(void *space) {
+    if (space) free(((void **)space)[-1]);
 }
 
 uint64_t new_identity(const void *object) {
@@ -29,12 +38,12 @@ bool buffer_reserve(Buffer *buffer, size_t bytes, size_t kept) {
     void *data = allocate_aligned(capacity);
     if (!data) return false;
     if (buffer->data) memcpy(data, buffer->data, kept);
-    free(buffer->data);
+    free_aligned(buffer->data);
     *buffer = (Buffer){data, capacity};
     return true;
 }
 
 void buffer_free(Buffer *buffer) {
-    free(buffer->data);
+    free_aligned(buffer->data);
     *buffer = (Buffer){0};
 }

@@ -7,8 +7,9 @@
 
 enum { CACHE_LINE = 64 };
 
-/* Uninitialized, aligned to a cache line, and in huge pages if it is large. Free it with free. */
+/* Uninitialized, aligned to a cache line, and in huge pages if it is large. */
 void *allocate_aligned(size_t bytes);
+void free_aligned(void *space);
 
 /* A number by which the memory model knows a texture or a mesh. The address alone would not do, as
    a new object may get that of a destroyed one, so the time is mixed in; a counter would have to be

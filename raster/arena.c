@@ -12,7 +12,7 @@ void arena_init(Arena *arena) {
 }
 
 void arena_free(Arena *arena) {
-    for (uint32_t i = 0; i < arena->slab_count; i++) free(arena->slabs[i]);
+    for (uint32_t i = 0; i < arena->slab_count; i++) free_aligned(arena->slabs[i]);
     pthread_mutex_destroy(&arena->lock);
 }
 

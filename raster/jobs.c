@@ -112,7 +112,7 @@ void job_pool_destroy(JobPool *pool) {
     pthread_cond_destroy(&pool->work_posted);
     pthread_cond_destroy(&pool->work_finished);
     pthread_mutex_destroy(&pool->lock);
-    free(pool);
+    free_aligned(pool);
 }
 
 void job_pool_run(JobPool *pool, Jobs jobs) {

@@ -62,7 +62,7 @@ bool mesh_reset(tw_mesh *mesh, uint32_t clusters, size_t words) {
     if (!mesh->clusters || bytes > mesh->capacity) {
         Cluster *space = allocate_aligned(bytes);
         if (!space) return false;
-        free(mesh->clusters);
+        free_aligned(mesh->clusters);
         mesh->clusters = space;
         mesh->capacity = bytes;
     }
@@ -131,6 +131,6 @@ tw_mesh *mesh_build(const tw_mesh_desc *desc) {
 }
 
 void mesh_free(tw_mesh *mesh) {
-    free(mesh->clusters);
+    free_aligned(mesh->clusters);
     free(mesh);
 }
