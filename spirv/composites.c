@@ -48,6 +48,7 @@ bool translate_composite(Translator *t, Object *result) {
         construct(t, result);
         return true;
     case SpvOpCopyObject:
+    case SpvOpCopyLogical:
     case SpvOpImage:
         put(t, result, 0, operand(t, 3));
         result->place = operand(t, 3)->place;

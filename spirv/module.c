@@ -6,12 +6,11 @@
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
 /* The specification lets a consumer refuse ids beyond this. */
-enum {
-    HEADER_WORDS = 5,
-    GREATEST_BOUND = 4194303,
-    NEWEST_VERSION = 0x10300,
-    MOST_DECORATIONS = 1 << 20
-};
+enum { HEADER_WORDS = 5, GREATEST_BOUND = 4194303, MOST_DECORATIONS = 1 << 20 };
+
+/* Vulkan 1.1 stops at 1.3, but some programs compile for a later version whatever the device has.
+   Those change the meaning of no instruction, and one that they add is refused by its name. */
+enum { NEWEST_VERSION = 0x10500 };
 
 uint32_t module_word(const Module *module, const uint32_t *instruction, uint32_t index) {
     JOB_REQUIRE(module->job, index < length_of(instruction), "%s is too short",
@@ -96,7 +95,7 @@ Module module_read(Job *job, const SpirvSource *source, SpvExecutionModel model)
     JOB_REQUIRE(job, header && source->word_count > HEADER_WORDS && header[0] == SpvMagicNumber,
                 "this is not a SPIR-V module");
     if (header[1] > NEWEST_VERSION)
-        JOB_REFUSE(job, "SPIR-V %u.%u is newer than 1.3", header[1] >> 16, header[1] >> 8 & 255);
+        JOB_REFUSE(job, "SPIR-V %u.%u is newer than 1.5", header[1] >> 16, header[1] >> 8 & 255);
     JOB_REQUIRE(job, header[3] <= GREATEST_BOUND, "the module's bound is too large");
     Module module = {job,
                      header[3],
