@@ -92,6 +92,7 @@ static bool prepare_environment(const Options *options, tw_error *error) {
     set(&variables, "MESA_LOADER_DRIVER_OVERRIDE", "zink");
     /* In an OpenGL ES 2 context, Mesa 22's own thread drops each draw from the program's memory. */
     set(&variables, "mesa_glthread", "false");
+    if (!getenv("MESA_DEBUG")) set(&variables, "MESA_DEBUG", "silent"); /* or it remarks on that */
     for (uint32_t i = 0; i < options->given.count; i++)
         pass_option(&variables, options, options->given.uses[i]);
     pass_settings(&variables, options);
