@@ -10,7 +10,8 @@
     PLAIN(name##_UNORM, format), PLAIN(name##_SNORM, format##_SNORM), WHOLE(name, format)
 #define FLOAT(name, format) PLAIN(name##_SFLOAT, format##F)
 #define BLOCKS(name, format, codec, width, height, bytes) \
-    [VK_FORMAT_##name##_BLOCK] = {{TW_FORMAT_##format}, {TW_CODEC_##codec, width, height}, bytes}
+    [VK_FORMAT_##name##_BLOCK] = { \
+        {TW_FORMAT_##format}, {TW_CODEC_##codec, width, height}, .block_bytes = (bytes)}
 #define COLOR_BLOCKS(name, ...) \
     BLOCKS(name##_UNORM, RGBA8, __VA_ARGS__), BLOCKS(name##_SRGB, RGBA8_SRGB, __VA_ARGS__)
 #define DATA_BLOCKS(name, ...) \

@@ -86,7 +86,7 @@ static VkResult attempt(uint64_t *hash) {
 
 /* The layers check the work once. They would not survive the failures themselves. */
 static uint64_t begin_attempts(void) {
-    uint64_t usual;
+    uint64_t usual = 0;
     ck_assert(!setenv("TILEWRIGHT_THREADS", "2", true));
     open_instance(true);
     OK(attempt(&usual));

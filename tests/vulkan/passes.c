@@ -130,7 +130,8 @@ START_TEST(a_depth_and_a_stencil_share_one_input_index) {
     Pipeline pipeline = {.fragment = reader};
     for (uint32_t i = 0; i < 2; i++)
         pipeline.bindings[i] = input_attachment(make_view(
-            &depth, (VkImageSubresourceRange){VK_IMAGE_ASPECT_DEPTH_BIT << i, 0, 1, 0, 1}));
+            &depth, (VkImageSubresourceRange){
+                        i ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1}));
     use_pipeline(pipeline);
     draw_everywhere(0, 0);
     end_rendering();

@@ -116,7 +116,7 @@ static void fill_subpass(const Image *texture, const Image *input) {
         draw_at_random(texture, input);
         if (below(6)) continue;
         const VkClearAttachment clear = {
-            VK_IMAGE_ASPECT_COLOR_BIT << below(3), 0, {.color = {{0.5F, 0, 1, 1}}}};
+            1U << below(3) /* any aspect */, 0, {.color = {{0.5F, 0, 1, 1}}}};
         vkCmdClearAttachments(vk.commands, 1, &clear, 1,
                               &(VkClearRect){{{(int32_t)below(30), 5}, {20, 20}}, 0, 1});
     }
@@ -173,7 +173,11 @@ static uint64_t draw_frame(uint32_t seed) {
     uint64_t hash = 1, counts[PASSES];
     for (int i = 0; i < COLORS; i++) hash = hash_of(hash, read_image(&colors[i]).bytes, bytes);
     for (uint32_t i = 0; samples == 1 && i < 2; i++)
-        hash = hash_of(hash, read_level(&depth, VK_IMAGE_ASPECT_DEPTH_BIT << i, 0).bytes, bytes);
+        hash = hash_of(
+            hash,
+            read_level(&depth, i ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_DEPTH_BIT, 0)
+                .bytes,
+            bytes);
     OK(vkGetQueryPoolResults(vk.device, pool, 0, PASSES, sizeof counts, counts, 8,
                              VK_QUERY_RESULT_64_BIT));
     for (int i = 0; i < PASSES; i++) results->samples += counts[i];

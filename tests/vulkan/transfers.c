@@ -141,7 +141,8 @@ START_TEST(depth_and_stencil_are_cleared_and_copied_apart) {
                                     &(VkImageSubresourceRange){images[i].aspects, 0, 1, 0, 1});
     barrier();
     for (int32_t x = 0; x < 2; x++) {
-        const VkImageSubresourceLayers aspect = {VK_IMAGE_ASPECT_DEPTH_BIT << x, .layerCount = 1};
+        const VkImageSubresourceLayers aspect = {
+            x ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_DEPTH_BIT, .layerCount = 1};
         vkCmdCopyImage(vk.commands, images[1].handle, GENERAL, images[0].handle, GENERAL, 1,
                        &(VkImageCopy){aspect, {0, 0, 0}, aspect, {x, 0, 0}, {1, 1, 1}});
     }

@@ -209,21 +209,19 @@ static void list_draws(Executor *executor, LayerPass *pass) {
     pass->desc.draws = draws;
 }
 
-/* The pass is as large as its attachments allow, as Bifrost only signs the tiles of whole images.
- */
+static void fit_inside(tw_pass_desc *desc, const tw_texture *texture) {
+    if (!texture) return;
+    desc->width = min_uint(desc->width, tw_texture_extent(texture, 0).width);
+    desc->height = min_uint(desc->height, tw_texture_extent(texture, 0).height);
+}
+
+/* The pass is as large as its attachments allow, as Bifrost only signs whole images' tiles. */
 static void find_size(const Executor *executor, tw_pass_desc *desc) {
     desc->width = executor->pass.places ? TW_MAX_SIZE : desc->area.x + desc->area.width;
     desc->height = executor->pass.places ? TW_MAX_SIZE : desc->area.y + desc->area.height;
-    for (uint32_t i = 0; i < 2 * PLACE_COUNT; i++) {
-        const uint32_t place = i / 2;
-        const tw_texture *texture =
-            i % 2 ? (place < TW_MAX_COLORS ? desc->colors[place].resolved.texture : NULL)
-            : attached_at(executor, place)
-                ? attachment_texture(&executor->rendering, executor->pass.attached[place])
-                : NULL;
-        if (!texture) continue;
-        desc->width = min_uint(desc->width, tw_texture_extent(texture, 0).width);
-        desc->height = min_uint(desc->height, tw_texture_extent(texture, 0).height);
+    EACH_BIT (place, executor->pass.places) {
+        fit_inside(desc, attachment_texture(&executor->rendering, executor->pass.attached[place]));
+        if (place < TW_MAX_COLORS) fit_inside(desc, desc->colors[place].resolved.texture);
     }
 }
 

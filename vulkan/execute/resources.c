@@ -53,9 +53,9 @@ bool resources_need_split(const Executor *executor) {
 
 static tw_texture *keep_snapshot(Executor *executor, tw_texture *texture) {
     if (!executor_check(executor, texture)) return NULL;
-    tw_texture **kept =
-        executor_need(executor, ARRAY_APPEND(executor->snapshots, executor->snapshot_count));
-    if (kept) return *kept = texture;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers
+    tw_texture **kept = ARRAY_APPEND(executor->snapshots, executor->snapshot_count);
+    if (executor_need(executor, kept)) return *kept = texture;
     tw_texture_destroy(texture);
     return NULL;
 }
@@ -104,8 +104,7 @@ static const tw_binding *gather_textures(Executor *executor, const BindPoint *bo
     return bindings;
 }
 
-/* A range or an offset that passes the buffer's end is not valid, but a shader still stays inside.
- */
+/* A range or an offset past the buffer's end is not valid, but a shader still stays inside. */
 static SpirvBuffer range_of(const BufferDescriptor *descriptor, uint32_t offset) {
     if (offset >= descriptor->rest) return (SpirvBuffer){0};
     VkDeviceSize bytes = descriptor->rest - offset;

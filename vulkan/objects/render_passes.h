@@ -20,9 +20,9 @@ typedef struct Attachment {
     bool is_used, starts_undefined;
 
     /* These are filled in when rendering begins. */
+    uint32_t begun_views; /* those of multiview's layers that a pass has loaded; without it, 1 */
     VkImageView view;
     VkClearValue clear;
-    uint32_t begun_views; /* those of multiview's layers that a pass has loaded; without it, 1 */
 } Attachment;
 
 typedef struct Subpass {

@@ -139,10 +139,10 @@ static char letter_of(uint32_t color) {
 
 Image make_picture(const char *const *rows) {
     uint32_t texels[1024], count = 0, height = 0;
-    for (; rows[height]; height++) {
+    do {
         for (const char *each = rows[height]; *each; each++)
             texels[count++] = colors[strchr(letters, *each) - letters];
-    }
+    } while (rows[++height]);
     return make_filled_image((ImageDesc){(uint32_t)strlen(rows[0]), .height = height}, texels,
                              count * sizeof *texels);
 }
