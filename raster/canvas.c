@@ -66,33 +66,57 @@ void canvas_count_coverage(Worker *worker, Box box) {
 
 static void store_sample(Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
     const Pass *pass = worker->pass;
-    const Canvas *canvas = &worker->target.canvas;
-    if (attachment->stays_in_place && !canvas->opened[canvas_tile(canvas, box.left, box.top)])
-        return;
     pass->kernels->resolve_tile(worker, attachment, sample, box);
     pass->kernels->write_tile(worker, attachment, sample, box);
     ANNOUNCE(pass, tile_stored, attachment, sample, box, (const uint32_t *)worker->resolved);
 }
 
-void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
+/* Returns whether the destination holds the tile already, and notes what it will hold. */
+static inline bool is_cleared_already(const Pass *pass, const Attachment *attachment, Box box,
+                                      bool opened) {
+    if (!attachment->cleared_tiles) return false;
+    bool *cleared = &attachment->cleared_tiles[(uint32_t)box.top / TILE_SIZE * pass->tiles.columns +
+                                               (uint32_t)box.left / TILE_SIZE];
+    const bool only_clear = !opened && !attachment->source.texture;
+    if (only_clear && *cleared) return true;
+    const Box tile = box_intersection(pass->screen, box_at((uint32_t)(box.left & -TILE_SIZE),
+                                                           (uint32_t)(box.top & -TILE_SIZE),
+                                                           TILE_SIZE, TILE_SIZE));
+    *cleared =
+        only_clear && box_width(box) == box_width(tile) && box_height(box) == box_height(tile);
+    return false;
+}
+
+static inline void store_tile(Worker *worker, Box box, uint32_t first_slot, bool opened) {
     const Pass *pass = worker->pass;
-    box = box_intersection(box, pass->area);
-    EACH_BIT (slot, box_is_empty(box) ? 0 : pass->stored_slots >> first_slot << first_slot) {
+    EACH_BIT (slot, pass->stored_slots >> first_slot << first_slot) {
         const Attachment *attachment = &pass->attachments[slot];
-        if (attachment->destination.texture) store_sample(worker, attachment, RESOLVED, box);
+        if (attachment->stays_in_place && !opened) continue;
+        if (attachment->destination.texture && !is_cleared_already(pass, attachment, box, opened))
+            store_sample(worker, attachment, RESOLVED, box);
         for (uint32_t s = 0; attachment->sample_destination.texture && s < pass->pattern->count;
              s++)
             store_sample(worker, attachment, s, box);
     }
 }
 
+void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
+    const Canvas *canvas = &worker->target.canvas;
+    box = box_intersection(box, worker->pass->area);
+    if (!box_is_empty(box))
+        store_tile(worker, box, first_slot, canvas->opened[canvas_tile(canvas, box.left, box.top)]);
+}
+
 void canvas_store(Worker *worker, Box box) {
-    for (int32_t y = box.top; y <= box.bottom; y += TILE_SIZE) {
-        for (int32_t x = box.left; x <= box.right; x += TILE_SIZE) {
-            Box tile =
+    const Canvas *canvas = &worker->target.canvas;
+    box = box_intersection(box, worker->pass->area);
+    for (int32_t y = box.top & -TILE_SIZE; !box_is_empty(box) && y <= box.bottom; y += TILE_SIZE) {
+        for (int32_t x = box.left & -TILE_SIZE; x <= box.right; x += TILE_SIZE) {
+            const Box tile =
                 box_intersection(box, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));
-            canvas_count_coverage(worker, tile);
-            canvas_store_tile(worker, tile, 0);
+            const bool opened = canvas->opened[canvas_tile(canvas, x, y)];
+            if (opened) canvas_count_coverage(worker, tile);
+            store_tile(worker, tile, 0, opened);
         }
     }
     worker->pass->kernels->finish_writes();

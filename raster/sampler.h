@@ -56,7 +56,8 @@ typedef struct TextureUnit {
     uint32_t count, lanes; /* the batch's */
     const uint32_t *live;  /* a fragment batch's; NULL in other stages, whose lanes are no quads */
     bool may_store;
-    bool announces; /* the pass has a listener that wants to hear of texels */
+    bool announces;    /* the pass has a listener that wants to hear of texels */
+    bool whole_blocks; /* each 16 lanes are the pixels of one block */
 } TextureUnit;
 
 /* A bit for each of four lanes whose results are kept. */

@@ -9,8 +9,8 @@ typedef struct Invocation {
     const SpirvDraw *draw;
     const uint32_t *uniforms;
     const void *const *inputs; /* arrays of lanes, in the order of the program's */
-    void *const *outputs;
-    uint32_t lanes;                         /* a multiple of 16 */
+    void *const *outputs;      /* NULL for one that is dropped. None is also an input */
+    uint32_t lanes;            /* a multiple of 16 */
     const tw_texture_unit *const *textures; /* one for each TW_BATCH_LANES lanes */
     SpirvBuffer shared;                     /* the first lane's workgroup's */
     const uint32_t *shared_starts;          /* each lane's, in bytes from that; NULL if all are 0 */
@@ -99,8 +99,13 @@ static inline void fill_lanes(uint32_t *out, uint32_t bits, size_t lanes) {
     TW_EACH_OF (i, lanes & ~15U) out[i] = bits;
 }
 
-static inline void copy_lanes(uint32_t *out, const uint32_t *from, size_t lanes) {
-    memmove(out, from, lanes * sizeof *out);
+/* A line at a time, since memcpy of a short length can become a slow string instruction. */
+static inline void copy_lanes(uint32_t *out, const void *from, size_t lanes) {
+    for (size_t i = 0; i < lanes; i += 16) {
+        uint32_t line[16];
+        memcpy(line, (const uint32_t *)from + i, sizeof line);
+        memcpy(out + i, line, sizeof line);
+    }
 }
 
 /* An operand as an array. A scalar is spread over `room` for that. */

@@ -2,14 +2,14 @@
    instruction before any starts the next, and a barrier needs no code. */
 #include <alloca.h>
 
+#include "base/integers.h"
 #include "spirv/program.h"
 
-enum { LINE_WORDS = 16, LINE_BYTES = 4 * LINE_WORDS };
+enum { LINE_BYTES = 64 };
 
-/* A small batch's registers lie close together. The extra line keeps those of a full one from
-   sharing cache sets. */
+/* Up to a whole batch, registers lie as an array of tw_lanes does, so a lookup can fill them. */
 static size_t register_stride(uint32_t lanes) {
-    return lanes + LINE_WORDS;
+    return (size_t)divide_up(lanes, TW_BATCH_LANES) * (sizeof(tw_lanes) / sizeof(uint32_t));
 }
 
 size_t program_scratch_bytes(const Program *program, uint32_t lanes) {
@@ -32,6 +32,11 @@ void program_run(const Program *program, const Invocation *invocation) {
     uint32_t **arrays = alloca((array_count + 1) * sizeof *arrays);
     memcpy(arrays, invocation->inputs, program->input_count * sizeof *arrays);
     for (size_t i = program->input_count; i < array_count; i++, space += stride) arrays[i] = space;
+    /* A register that ends with an output lies in that output's array all along. */
+    for (uint32_t i = 0; i < program->output_count; i++) {
+        if (program->outputs[i] >= (IN_LANES | program->input_count) && invocation->outputs[i])
+            arrays[program->outputs[i] - IN_LANES] = invocation->outputs[i];
+    }
     const Machine machine = {arrays,
                              alloca(program->scalar_count * sizeof(uint32_t)),
                              invocation->lanes,
@@ -44,6 +49,9 @@ void program_run(const Program *program, const Invocation *invocation) {
                program->uniform_count * sizeof(uint32_t));
     execute(program, &machine);
     for (uint32_t i = 0; i < program->output_count; i++) {
+        if (!invocation->outputs[i] ||
+            storage_of(&machine, program->outputs[i]) == invocation->outputs[i])
+            continue;
         const Instruction move = {.operands = &program->outputs[i],
                                   .result = IN_LANES | (uint32_t)array_count};
         arrays[array_count] = invocation->outputs[i];

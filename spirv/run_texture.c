@@ -12,8 +12,18 @@ typedef struct Call {
     const Machine *machine;
     const tw_texture_unit *unit;
     size_t first, lanes;
-    const void *arrays[TEXTURE_OPERANDS]; /* NULL where it is absent */
+    uint32_t given; /* a bit for each operand that is present */
+    tw_lanes *room; /* for each operand, in case it is a scalar */
 } Call;
+
+/* NULL if it is absent. */
+TW_INLINE const void *operand_array(const Call *call, uint32_t operand) {
+    if (!(call->given >> operand & 1)) return NULL;
+    const uint32_t number = call->instruction->operands[operand];
+    if (number & IN_LANES) return array_of(call->machine, number) + call->first;
+    fill_lanes((uint32_t *)call->room[operand], call->machine->scalars[number], call->lanes);
+    return call->room[operand];
+}
 
 static uint32_t operand_at(const Call *call, TextureOperand operand, size_t lane) {
     return lane_of(call->machine, call->instruction->operands[operand], call->first + lane);
@@ -37,46 +47,46 @@ static const tw_texture *texture_of(const Machine *machine, uint32_t binding) {
                : NULL;
 }
 
-static Choice choice_at(const Call *call, size_t lane) {
-    Choice choice = {.binding = operand_at(call, TEXTURE_BINDING, lane)};
-    for (uint32_t k = 0; k < 3; k++) choice.offset[k] = operand_at(call, TEXTURE_OFFSET + k, lane);
-    return choice;
+TW_INLINE Choice choice_at(const Call *call, size_t lane) {
+    return (Choice){operand_at(call, TEXTURE_BINDING, lane),
+                    {operand_at(call, TEXTURE_OFFSET, lane),
+                     operand_at(call, TEXTURE_OFFSET + 1, lane),
+                     operand_at(call, TEXTURE_OFFSET + 2, lane)}};
 }
 
-static tw_coordinates coordinates_of(const Call *call, Choice choice) {
-    const void *const *arrays = call->arrays;
-    tw_coordinates at = {.u = arrays[TEXTURE_PLACE],
-                         .v = arrays[TEXTURE_PLACE + 1],
-                         .w = arrays[TEXTURE_PLACE + 2],
-                         .level = arrays[TEXTURE_LEVEL],
-                         .layer = arrays[TEXTURE_LAYER],
-                         .reference = arrays[TEXTURE_REFERENCE],
-                         .bias = arrays[TEXTURE_BIAS]};
+TW_INLINE void find_coordinates(const Call *call, Choice choice, tw_coordinates *at) {
+    at->u = operand_array(call, TEXTURE_PLACE);
+    at->v = operand_array(call, TEXTURE_PLACE + 1);
+    at->w = operand_array(call, TEXTURE_PLACE + 2);
+    at->level_u = at->level_v = at->level_w = NULL;
+    at->level = operand_array(call, TEXTURE_LEVEL);
+    at->layer = operand_array(call, TEXTURE_LAYER);
+    at->reference = operand_array(call, TEXTURE_REFERENCE);
+    at->bias = operand_array(call, TEXTURE_BIAS);
     for (uint32_t k = 0; k < 3; k++) {
-        at.across[k] = arrays[TEXTURE_ACROSS + k];
-        at.down[k] = arrays[TEXTURE_DOWN + k];
-        at.offset[k] = (int32_t)choice.offset[k];
+        at->across[k] = operand_array(call, TEXTURE_ACROSS + k);
+        at->down[k] = operand_array(call, TEXTURE_DOWN + k);
+        at->offset[k] = (int32_t)choice.offset[k];
     }
-    return at;
 }
 
 static tw_texel_address address_of(const Call *call) {
-    const void *const *arrays = call->arrays;
-    return (tw_texel_address){arrays[TEXTURE_PLACE], arrays[TEXTURE_PLACE + 1],
-                              arrays[TEXTURE_LAYER], arrays[TEXTURE_LEVEL], arrays[TEXTURE_SAMPLE]};
+    return (tw_texel_address){
+        operand_array(call, TEXTURE_PLACE), operand_array(call, TEXTURE_PLACE + 1),
+        operand_array(call, TEXTURE_LAYER), operand_array(call, TEXTURE_LEVEL),
+        operand_array(call, TEXTURE_SAMPLE)};
 }
 
 static void store(const Call *call, uint32_t binding, const uint32_t *mask, tw_lanes *color) {
     /* A lane outside the mask is given a texel that does not exist. */
-    const uint32_t *given = call->arrays[TEXTURE_PLACE];
+    tw_texel_address address = address_of(call);
     int32_t x[TW_BATCH_LANES];
-    TW_EACH_LANE (i, call) x[i] = (int32_t)(given[i] | ~mask[i]);
+    TW_EACH_LANE (i, call) x[i] = address.x[i] | (int32_t)~mask[i];
     for (uint32_t k = 0; k < 4; k++) {
-        const void *channel = call->arrays[TEXTURE_ACROSS + k];
+        const void *channel = operand_array(call, TEXTURE_ACROSS + k);
         if (channel) memcpy(color[k], channel, call->lanes * sizeof(float));
         if (!channel) memset(color[k], 0, call->lanes * sizeof(float));
     }
-    tw_texel_address address = address_of(call);
     address.x = x;
     tw_store_texels(call->unit, &address, binding, color);
 }
@@ -99,37 +109,55 @@ static uint32_t change_texel(const Call *call, uint32_t binding, size_t lane) {
 static void run_call(const Call *call, Choice choice, const uint32_t *mask, tw_lanes *out) {
     const TextureCall kind = call->instruction->detail;
     const tw_lookup lookup = {choice.binding, channels_of(parts_of(call->instruction)), out};
-    const tw_coordinates at = coordinates_of(call, choice);
-    const tw_texel_address address = address_of(call);
+    tw_coordinates at;
+    if (kind < CALL_FETCH) find_coordinates(call, choice, &at);
     if (kind == CALL_SAMPLE) tw_sample(call->unit, &at, &lookup, 1);
     if (kind == CALL_GATHER)
         tw_gather(call->unit, &at, choice.binding, operand_at(call, TEXTURE_CHANNEL, 0), out);
     if (kind == CALL_FIND_LEVEL) tw_find_level(call->unit, &at, choice.binding, out);
-    if (kind == CALL_FETCH) tw_fetch(call->unit, &address, &lookup);
+    if (kind == CALL_FETCH) {
+        const tw_texel_address address = address_of(call);
+        tw_fetch(call->unit, &address, &lookup);
+    }
     if (kind == CALL_STORE) store(call, choice.binding, mask, out);
     for (size_t i = 0; kind >= CALL_ATOMIC && i < call->lanes; i++)
         out[0][i] = tw_float_from_bits(mask[i] ? change_texel(call, choice.binding, i) : 0);
 }
 
+/* Where a part's results go. It is its own registers if they lie as the core wants them to. */
+static tw_lanes *place_for(const Call *call, const TexturePart *part, tw_lanes *spare) {
+    if (!part->results[0] || call->machine->lanes > TW_BATCH_LANES) return spare;
+    uint32_t *first = array_of(call->machine, part->results[0]);
+    for (size_t k = 1; k < 4; k++) {
+        if (part->results[k] && (uintptr_t)array_of(call->machine, part->results[k]) !=
+                                    (uintptr_t)first + k * sizeof(tw_lanes))
+            return spare;
+    }
+    return (tw_lanes *)first;
+}
+
 static void keep_results(const Call *call, const TexturePart *part, tw_lanes *out) {
     for (int k = 0; k < 4; k++) {
-        if (part->results[k])
-            memcpy(array_of(call->machine, part->results[k]) + call->first, out[k],
-                   call->lanes * sizeof(float));
+        if (!part->results[k]) continue;
+        uint32_t *kept = array_of(call->machine, part->results[k]) + call->first;
+        if (kept != (void *)out[k]) copy_lanes(kept, out[k], call->lanes);
     }
 }
 
 static void sample_together(const Call *call) {
     const TexturePart *parts = parts_of(call->instruction);
     const uint32_t count = call->instruction->part_count;
-    tw_lanes out[MOST_TEXTURE_PARTS][4];
-    tw_lookup lookups[MOST_TEXTURE_PARTS] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        lookups[i] =
-            (tw_lookup){call->machine->scalars[parts[i].binding], channels_of(&parts[i]), out[i]};
-    const tw_coordinates at = coordinates_of(call, choice_at(call, 0));
+    tw_lanes spare[MOST_TEXTURE_PARTS][4];
+    tw_lookup lookups[MOST_TEXTURE_PARTS];
+    tw_coordinates at;
+    find_coordinates(call, choice_at(call, 0), &at);
+    uint32_t i = 0;
+    do {
+        lookups[i] = (tw_lookup){call->machine->scalars[parts[i].binding], channels_of(&parts[i]),
+                                 place_for(call, &parts[i], spare[i])};
+    } while (++i < count);
     tw_sample(call->unit, &at, lookups, count);
-    for (uint32_t i = 0; i < count; i++) keep_results(call, &parts[i], out[i]);
+    for (i = 0; i < count; i++) keep_results(call, &parts[i], lookups[i].out);
 }
 
 /* Lanes may choose different textures of an array, or different offsets. Each has its turn. */
@@ -156,21 +184,8 @@ static void run_each_choice(const Call *call) {
     }
 }
 
-static void run_unit(Call *call) {
-    const Machine *machine = call->machine;
+static void run_unit(const Call *call) {
     const uint32_t *numbers = call->instruction->operands;
-    uint32_t given = machine->scalars[numbers[TEXTURE_GIVEN]];
-    if (call->instruction->detail >= CALL_STORE) given |= 1U << TEXTURE_MASK;
-    _Alignas(64) uint32_t room[TEXTURE_OPERANDS][TW_BATCH_LANES];
-    for (uint32_t spread = 0; given; given &= given - 1) {
-        const int k = __builtin_ctz(given);
-        if (numbers[k] & IN_LANES) {
-            call->arrays[k] = array_of(machine, numbers[k]) + call->first;
-        } else {
-            fill_lanes(room[spread], machine->scalars[numbers[k]], call->lanes);
-            call->arrays[k] = room[spread++];
-        }
-    }
     if ((numbers[TEXTURE_BINDING] | numbers[TEXTURE_OFFSET] | numbers[TEXTURE_OFFSET + 1] |
          numbers[TEXTURE_OFFSET + 2]) &
         IN_LANES) {
@@ -178,8 +193,10 @@ static void run_unit(Call *call) {
     } else if (call->instruction->detail == CALL_SAMPLE) {
         sample_together(call);
     } else {
-        tw_lanes out[4];
-        run_call(call, choice_at(call, 0), call->arrays[TEXTURE_MASK], out);
+        tw_lanes spare[4], *out = call->instruction->detail == CALL_FETCH
+                                      ? place_for(call, parts_of(call->instruction), spare)
+                                      : spare;
+        run_call(call, choice_at(call, 0), operand_array(call, TEXTURE_MASK), out);
         keep_results(call, parts_of(call->instruction), out);
     }
 }
@@ -205,11 +222,14 @@ const Instruction *TARGETED(run_texture)(const Instruction *instruction, const M
         measure(instruction, machine);
         return instruction + 1;
     }
+    uint32_t given = machine->scalars[instruction->operands[TEXTURE_GIVEN]];
+    if (instruction->detail >= CALL_STORE) given |= 1U << TEXTURE_MASK;
+    tw_lanes room[TEXTURE_OPERANDS];
     for (size_t first = 0; first < machine->lanes; first += TW_BATCH_LANES) {
         const size_t left = machine->lanes - first;
         run_unit(&(Call){instruction, machine,
                          machine->invocation->textures[first / TW_BATCH_LANES], first,
-                         .lanes = left < TW_BATCH_LANES ? left : TW_BATCH_LANES});
+                         left < TW_BATCH_LANES ? left : TW_BATCH_LANES, given, room});
     }
     return instruction + 1;
 }

@@ -1,6 +1,7 @@
 /* From a graph to a program. Nodes keep their order. A run of them that only one branch needs is
    jumped over when no lane takes that branch, and a register is used again after its last reader.
  */
+#include "base/integers.h"
 #include "spirv/program.h"
 
 /* Testing a mask costs about as much as an operation, so shorter runs are not worth a jump. */
@@ -127,19 +128,27 @@ static uint32_t take_scalar(Scheduler *scheduler) {
     return scheduler->program->scalar_count++;
 }
 
-/* The lowest that is free keeps the registers in use few, and so in the cache. A formula may write
-   over an operand that it is the last to read, but the other instructions may not. */
-static uint32_t take_register(Scheduler *scheduler, Value value, Value at) {
-    Program *program = scheduler->program;
+/* The first of some free registers, which lie as the bits of `pattern` do. The lowest keeps the
+   registers in use few, and so in the cache. A formula may write over an operand that it is the
+   last to read, but the other instructions may not. */
+static uint32_t find_registers(const Scheduler *scheduler, uint32_t pattern, Value at) {
     const Value first_busy = scheduler->graph->nodes[at].op < OP_FORMULA_COUNT ? at + 1 : at;
-    uint32_t number = 0;
-    while (number < program->register_count &&
-           scheduler->last_uses[scheduler->holders[number]] >= first_busy)
-        number++;
-    if (number == MOST_REGISTERS)
+    for (uint32_t first = 0;; first++) {
+        bool are_free = true;
+        EACH_BIT (k, pattern)
+            are_free &= first + k >= scheduler->program->register_count ||
+                        scheduler->last_uses[scheduler->holders[first + k]] < first_busy ||
+                        !scheduler->holders[first + k];
+        if (are_free) return first;
+    }
+}
+
+static uint32_t take_register(Scheduler *scheduler, Value value, uint32_t number) {
+    Program *program = scheduler->program;
+    if (number >= MOST_REGISTERS)
         JOB_REFUSE(scheduler->graph->job, "the shader keeps over %d values at once",
                    MOST_REGISTERS);
-    program->register_count += number == program->register_count;
+    program->register_count = max_uint(program->register_count, number + 1);
     scheduler->holders[number] = value;
     return IN_LANES | (program->input_count + number);
 }
@@ -147,10 +156,11 @@ static uint32_t take_register(Scheduler *scheduler, Value value, Value at) {
 /* Gives a value its number, as a result of the instruction for the node `at`. */
 static uint32_t place_result(Scheduler *scheduler, Value value, Value at) {
     const Value home = scheduler->homes[value];
-    return scheduler->numbers[value] = home ? scheduler->numbers[home]
-                                       : scheduler->graph->nodes[value].scalar
-                                           ? take_scalar(scheduler)
-                                           : take_register(scheduler, value, at);
+    return scheduler->numbers[value] =
+               home ? scheduler->numbers[home]
+               : scheduler->graph->nodes[value].scalar
+                   ? take_scalar(scheduler)
+                   : take_register(scheduler, value, find_registers(scheduler, 1, at));
 }
 
 static Instruction *emit(Scheduler *scheduler, Op op, uint32_t detail, const Value *operands,
@@ -203,9 +213,19 @@ static void add_part(Scheduler *scheduler, Value value, Value at) {
     }
     TexturePart *part = (TexturePart *)scheduler->operand_space;
     part->binding = scheduler->numbers[node->operands[TEXTURE_BINDING]];
+    Value results[4] = {0};
+    uint32_t channels = 0;
     for (value++; value < graph->count && graph->nodes[value].op == OP_RESULT; value++) {
-        if (scheduler->needed[value])
-            part->results[graph->nodes[value].detail] = place_result(scheduler, value, at);
+        results[graph->nodes[value].detail] = value;
+        channels |= (uint32_t)scheduler->needed[value] << graph->nodes[value].detail;
+    }
+    /* Channels in registers side by side need not be copied there. */
+    const uint32_t first = find_registers(scheduler, channels, at);
+    EACH_BIT (k, channels) {
+        part->results[k] = scheduler->numbers[results[k]] =
+            graph->nodes[results[k]].scalar
+                ? take_scalar(scheduler)
+                : take_register(scheduler, results[k], first + (uint32_t)k);
     }
     scheduler->operand_space += sizeof(TexturePart) / sizeof(uint32_t);
 }

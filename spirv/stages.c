@@ -122,11 +122,11 @@ static const void *fragment_input(const SpirvPipeline *pipeline, const tw_fragme
     }
 }
 
-static void *fragment_output(const tw_fragment_batch *batch, Output output, tw_lanes dropped) {
+static void *fragment_output(const tw_fragment_batch *batch, Output output) {
     if (output == OUTPUT_SAMPLE_MASK) return batch->sample_mask;
     if (output == OUTPUT_DEPTH) return batch->out[TW_SLOT_DEPTH][0];
     const uint32_t slot = ((const SpirvDraw *)batch->uniforms)->color_slots[output / 4];
-    return slot == SPIRV_NO_SLOT ? dropped : batch->out[slot][output % 4];
+    return slot == SPIRV_NO_SLOT ? NULL : batch->out[slot][output % 4];
 }
 
 static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
@@ -135,7 +135,6 @@ static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
     const Program *program = slice->program;
     Arrays arrays;
     Attachments attachments;
-    tw_lanes dropped;
     attachments.fetched = 0;
     for (uint32_t i = 0; i < program->input_count; i++) {
         const uint32_t input = program->inputs[i], place = input - INPUT_ATTACHMENT;
@@ -144,7 +143,7 @@ static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
                                : fragment_input(draw->pipeline, batch, input, &arrays);
     }
     for (uint32_t i = 0; i < program->output_count; i++)
-        arrays.outputs[i] = fragment_output(batch, slice->outputs[i], dropped);
+        arrays.outputs[i] = fragment_output(batch, slice->outputs[i]);
     const Invocation invocation =
         invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures);
     program_run(program, &invocation);

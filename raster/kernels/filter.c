@@ -40,7 +40,28 @@ WIDE vmask read_tap(Worker *worker, const Sampler *sampler, uint32_t bytes, uint
 }
 
 /* How filter_bytes gets a row's pair of texels. */
-typedef enum PairSource { PAIRS_IN_PLACE, PAIRS_OF_R8, PAIRS_OF_RG8, PAIRS_BY_TEXEL } PairSource;
+typedef enum PairSource {
+    PAIRS_IN_PLACE,
+    PAIRS_IN_WINDOWS,
+    PAIRS_OF_R8,
+    PAIRS_OF_RG8,
+    PAIRS_BY_TEXEL
+} PairSource;
+
+/* The texel that lies `right` and `down` from each lane's top left one, in footprints that are
+ * `windowed`.
+ */
+WIDE vu read_window(const Footprints *found, const uint8_t *storage, ptrdiff_t stride, size_t i,
+                    int32_t right, uint32_t down) {
+    return vu_load_window((const uint32_t *)storage + found->window_starts[i / LANES] +
+                              down * stride,
+                          stride, vi_load(found->window_indices + i) + right);
+}
+
+WIDE void join_pair(vu left, vu right, vu halves[2]) {
+    halves[0] = (left & 0xFFFF) | right << 16;
+    halves[1] = left >> 16 | (right & 0xFFFF0000U);
+}
 
 /* Lays out the pairs as vu_load_pairs does. */
 WIDE void read_byte_pairs(Worker *worker, const Sampler *sampler, const uint8_t *storage,
@@ -48,7 +69,11 @@ WIDE void read_byte_pairs(Worker *worker, const Sampler *sampler, const uint8_t 
     const Footprints *found = &worker->footprints;
     const int32_t *offsets = (row ? found->lower[k] : found->upper[k]) + i;
     halves[1] = vu_splat(0xFF00FF00); /* blue is 0 and alpha 1 */
-    if (source == PAIRS_IN_PLACE) {
+    if (source == PAIRS_IN_WINDOWS) {
+        const ptrdiff_t stride = ROW_STRIDE(sampler->texture->width);
+        join_pair(read_window(found, storage, stride, i, 0, row),
+                  read_window(found, storage, stride, i, 1, row), halves);
+    } else if (source == PAIRS_IN_PLACE) {
         vu_load_pairs((const uint32_t *)storage, offsets, &halves[0], &halves[1]);
     } else if (source == PAIRS_OF_RG8) {
         halves[0] = gather_narrow(storage, offsets, 2, 4);
@@ -59,8 +84,7 @@ WIDE void read_byte_pairs(Worker *worker, const Sampler *sampler, const uint8_t 
         vu left[MAX_TEXEL_WORDS], right[MAX_TEXEL_WORDS];
         read_tap(worker, sampler, 4, i, k, row, 0, left);
         read_tap(worker, sampler, 4, i, k, row, 1, right);
-        halves[0] = (left[0] & 0xFFFF) | right[0] << 16;
-        halves[1] = left[0] >> 16 | (right[0] & 0xFFFF0000U);
+        join_pair(left[0], right[0], halves);
     }
 }
 
@@ -74,7 +98,8 @@ WIDE void filter_bytes(const TextureUnit *unit, const Sampler *sampler, uint32_t
     float *const outs[4] = {out[bgra ? 2 : 0], out[1], out[bgra ? 0 : 2], out[3]};
     for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
         vi sums[4] = {0};
-        for (uint32_t k = 0, levels = levels_needed(found, i); k < levels; k++) {
+        for (uint32_t k = 0, levels = source == PAIRS_IN_WINDOWS ? 1 : levels_needed(found, i);
+             k < levels; k++) {
             _Pragma("GCC unroll 2") for (uint32_t row = 0; row < 2; row++) {
                 vu halves[2];
                 read_byte_pairs(worker, sampler, storage, source, i, k, row, halves);
@@ -100,19 +125,46 @@ WIDE void filter_bytes(const TextureUnit *unit, const Sampler *sampler, uint32_t
 }
 
 /* It gives what filter_bytes would. */
-WIDE void read_nearest(const TextureUnit *unit, const Sampler *sampler, Format format,
-                       const tw_lookup *lookup) {
+WIDE void read_nearest(const TextureUnit *unit, const Sampler *sampler, tw_format rgba8,
+                       uint32_t channels, tw_lanes *out) {
     const Footprints *found = &unit->worker->footprints;
     const uint8_t *storage = sampler->texture->storage;
-    const uint32_t channels = lookup->channels;
-    tw_lanes *out = lookup->out;
-    for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
-        const vu words[MAX_TEXEL_WORDS] = {gather_narrow(storage, found->upper[0] + i, 4, 4)};
+    const ptrdiff_t stride = ROW_STRIDE(sampler->texture->width);
+    const bool bgra = format_is_bgra(sampler->texture->format);
+    float *const outs[4] = {out[bgra ? 2 : 0], out[1], out[bgra ? 0 : 2], out[3]};
+    const bool windowed = found->windowed;
+    for (size_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
+        const vu words[MAX_TEXEL_WORDS] = {windowed
+                                               ? read_window(found, storage, stride, i, 0, 0)
+                                               : gather_narrow(storage, found->upper[0] + i, 4, 4)};
         vf color[4];
-        decode(format, words, color);
+        decode(FORMATS[rgba8], words, color);
         UNROLLED for (uint32_t c = 0; c < 4; c++) {
-            if (channels >> c & 1) vf_store(out[c] + i, color[c]);
+            if (channels >> c & 1) vf_store(outs[c] + i, color[c]);
         }
+    }
+}
+
+static __attribute__((noinline)) void filter_one_level(const TextureUnit *unit,
+                                                       const Sampler *sampler, uint32_t channels,
+                                                       bool srgb, tw_lanes *out) {
+    const bool nearest = unit->worker->footprints.one_texel;
+    if (nearest && srgb) {
+        read_nearest(unit, sampler, TW_FORMAT_RGBA8_SRGB, channels, out);
+    } else if (nearest && channels == TW_RGBA) {
+        read_nearest(unit, sampler, TW_FORMAT_RGBA8, TW_RGBA, out);
+    } else if (nearest && channels == TW_RGB) {
+        read_nearest(unit, sampler, TW_FORMAT_RGBA8, TW_RGB, out);
+    } else if (nearest) {
+        read_nearest(unit, sampler, TW_FORMAT_RGBA8, channels, out);
+    } else if (srgb) {
+        filter_bytes(unit, sampler, channels, true, PAIRS_IN_WINDOWS, out);
+    } else if (channels == TW_RGBA) {
+        filter_bytes(unit, sampler, TW_RGBA, false, PAIRS_IN_WINDOWS, out);
+    } else if (channels == TW_RGB) {
+        filter_bytes(unit, sampler, TW_RGB, false, PAIRS_IN_WINDOWS, out);
+    } else {
+        filter_bytes(unit, sampler, channels, false, PAIRS_IN_WINDOWS, out);
     }
 }
 
@@ -130,8 +182,8 @@ static void filter_in_integers(const TextureUnit *unit, const Sampler *sampler,
     } else if (!format_is_8_bit(format)) {
         filter_bytes(unit, sampler, channels, false,
                      format == TW_FORMAT_R8 ? PAIRS_OF_R8 : PAIRS_OF_RG8, out);
-    } else if (unit->worker->footprints.one_texel && !srgb) {
-        read_nearest(unit, sampler, with_order_of(TW_FORMAT_RGBA8, format), lookup);
+    } else if (unit->worker->footprints.one_texel || unit->worker->footprints.windowed) {
+        filter_one_level(unit, sampler, channels, srgb, out);
     } else if (channels == TW_ALPHA) {
         filter_bytes(unit, sampler, TW_ALPHA, false, PAIRS_IN_PLACE, out);
     } else if (srgb && channels == TW_RGB) {
@@ -225,8 +277,19 @@ static __attribute__((noinline)) void filter_in_floats(const TextureUnit *unit,
     }
 }
 
+static void weigh_one_texel(Footprints *found, uint32_t lanes) {
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        vu_store(found->weights[0][0] + i, vu_splat(WEIGHT_ONE));
+        vu_store(found->weights[0][1] + i, vu_splat(0));
+        vu_store(found->lower[0] + i, vu_load(found->upper[0] + i));
+    }
+}
+
 void KERNEL(filter)(const TextureUnit *unit, const Sampler *sampler, const float *reference,
                     const tw_lookup *lookup) {
+    Footprints *found = &unit->worker->footprints;
+    if (found->one_texel && !(sampler->in_integers && format_is_8_bit(sampler->texture->format)))
+        weigh_one_texel(found, unit->lanes);
     if (sampler->in_integers) {
         filter_in_integers(unit, sampler, lookup);
     } else {

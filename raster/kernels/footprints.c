@@ -141,40 +141,92 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
     }
     found->second_level = second_level;
     found->one_texel = false;
+    found->windowed = false;
     if (as_texels) memcpy(found->far_weight, far_weights, lanes * sizeof(int32_t));
 }
+
+/* What find_axis gives if every lane takes the nearest texel, and there is no border. */
+WIDE Axis find_nearest(uint8_t mode, bool unnormalized, vf coordinate, vi texels) {
+    const vf size = vf_from_int(texels);
+    return (Axis){.texel =
+                      vi_truncate(unnormalized ? vf_max(vf_min(coordinate, size - 1), vf_splat(0))
+                                               : vf_min(wrap(mode, coordinate) * size, size - 1))};
+}
+
+WIDE vh halves_of(vi low, vi high) {
+    return (vh)(((vu)low & 0xFFFF) | (vu)high << 16);
+}
+
+_Static_assert(ROW_STRIDE(TW_MAX_SIZE) <= INT16_MAX, "a stride must fit half a lane");
 
 /* As offsets, for LOCATE_ONE_LEVEL. */
 WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addressing addressing,
                             const tw_coordinates *at, uint32_t lanes, bool nearest) {
     const vi columns = vi_splat((int32_t)texture->width), rows = vi_splat((int32_t)texture->height);
     const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
-    const Nearest all = {nearest, mask_from_bits(ALL_LANES)};
     const float *u = at->u, *v = at->v;
-    for (uint32_t i = 0; i < lanes; i += LANES) {
-        const Axis across = find_offset_axis(addressing, 0, u + i, 0, columns, all),
-                   down = find_offset_axis(addressing, 1, v + i, 0, rows, all);
-        const vi upper = start + down.texel * stride + across.texel;
-        store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
+    for (size_t i = 0; i < lanes; i += LANES) {
+        const Axis across = nearest
+                                ? find_nearest(addressing.wrap[0], addressing.unnormalized,
+                                               vf_load(u + i), columns)
+                                : find_offset_axis(addressing, 0, u + i, 0, columns, (Nearest){0}),
+                   down = nearest ? find_nearest(addressing.wrap[1], addressing.unnormalized,
+                                                 vf_load(v + i), rows)
+                                  : find_offset_axis(addressing, 1, v + i, 0, rows, (Nearest){0});
+        const vh texels = halves_of(across.texel, down.texel);
+        const vi upper = start + vh_dot(texels, halves_of(vi_splat(1), vi_splat(stride)));
+        vu_store(found->columns_and_rows + i, (vu)texels);
         vi_store(found->upper[0] + i, upper);
+        if (nearest) continue;
+        store_weights(found, 0, (uint32_t)i, vi_splat(WEIGHT_ONE), across, down);
         vi_store(found->lower[0] + i, upper + stride);
     }
+    found->windowed = false;
     found->second_level = 0;
     found->one_texel = nearest;
+}
+
+void KERNEL(find_windows)(Footprints *found, const tw_texture *texture, uint32_t lanes) {
+    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
+    /* A linear filter also reads the next column. It finds the next row in a second window. */
+    const vh room =
+        halves_of(vi_splat(WINDOW_COLUMNS - (found->one_texel ? 1 : 2)), vi_splat(WINDOW_ROWS - 1));
+    vh excess = vh_splat(0);
+    vi lowest = vi_splat(0);
+    for (size_t i = 0; i < lanes; i += LANES) {
+        const vh texels = (vh)vu_load(found->columns_and_rows + i), corner = vh_least(texels);
+        excess |= vh_excess(texels - corner, room);
+        lowest = vi_max(lowest, (vi)corner >> 16);
+        found->window_starts[i / LANES] =
+            (start + vh_dot(corner, halves_of(vi_splat(1), vi_splat(stride))))[0];
+        vi_store(found->window_indices + i,
+                 vh_dot(texels - corner, halves_of(vi_splat(1), vi_splat(WINDOW_COLUMNS))));
+    }
+    /* A window is read whole, so the second one must end above the border's last row. */
+    found->windowed = mask_bits(vu_equal((vu)excess, vu_splat(0))) == ALL_LANES &&
+                      lowest[0] + WINDOW_ROWS < (int32_t)texture->height;
+}
+
+WIDE void find_with_filter(Footprints *found, const Sampler *sampler, Addressing addressing,
+                           const tw_coordinates *at, uint32_t lanes) {
+    if (sampler->addressing.magnify == TW_FILTER_NEAREST) {
+        find_in_one_level(found, sampler->texture, addressing, at, lanes, true);
+    } else {
+        find_in_one_level(found, sampler->texture, addressing, at, lanes, false);
+    }
 }
 
 static __attribute__((noinline)) void locate_in_one_level(Footprints *found, const Sampler *sampler,
                                                           const tw_coordinates *at,
                                                           uint32_t lanes) {
-    const Addressing addressing = sampler->addressing,
-                     clamped = {.wrap = {TW_WRAP_CLAMP, TW_WRAP_CLAMP}};
-    if (addressing.magnify == TW_FILTER_NEAREST) {
-        find_in_one_level(found, sampler->texture, addressing, at, lanes, true);
-    } else if (addressing.wrap[0] == TW_WRAP_CLAMP && addressing.wrap[1] == TW_WRAP_CLAMP &&
-               !addressing.unnormalized) {
-        find_in_one_level(found, sampler->texture, clamped, at, lanes, false);
+    const uint8_t *wrap = sampler->addressing.wrap;
+    if (sampler->addressing.unnormalized || wrap[0] != wrap[1] || wrap[0] == TW_WRAP_MIRROR) {
+        find_with_filter(found, sampler, sampler->addressing, at, lanes);
+    } else if (wrap[0] == TW_WRAP_CLAMP) {
+        find_with_filter(found, sampler, (Addressing){.wrap = {TW_WRAP_CLAMP, TW_WRAP_CLAMP}}, at,
+                         lanes);
     } else {
-        find_in_one_level(found, sampler->texture, addressing, at, lanes, false);
+        find_with_filter(found, sampler, (Addressing){0}, at, lanes);
     }
 }
 

@@ -91,8 +91,7 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t sa
 
 /* Where each source has all four quads, a batch's lanes lie as the canvas's pixels do. */
 WIDE bool has_whole_blocks(const Worker *worker) {
-    return worker->pass->pattern->count == 1 &&
-           worker->shading.quad_count == 4 * worker->shading.source_count;
+    return worker->pass->pattern->count == 1 && worker->shading.textures.whole_blocks;
 }
 
 /* For such a batch, and a format of one word. */

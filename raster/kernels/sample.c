@@ -1,18 +1,33 @@
 /* The lookups that filter: each finds every footprint, prefetches them, and then filters. Lookups
    in textures of one shape share their footprints. */
+#include <stdlib.h>
+
 #include "raster/kernels/texturing.h"
 
 /* Starts the batch's cache misses together. A quad's texels lie mostly in these lines. */
 WIDE void prefetch(const Footprints *found, const uint8_t *texels, ptrdiff_t bytes,
                    uint32_t lanes) {
+    const int32_t(*lower)[TW_BATCH_LANES] = found->one_texel ? found->upper : found->lower;
     for (uint32_t i = 0; i < lanes; i += LANES) {
         for (uint32_t k = 0; k < levels_needed(found, i); k++) {
             for (uint32_t quad = i; quad < i + LANES; quad += 4) {
                 __builtin_prefetch(texels + found->upper[k][quad] * bytes);
-                __builtin_prefetch(texels + found->lower[k][quad + 3] * bytes);
+                __builtin_prefetch(texels + lower[k][quad + 3] * bytes);
             }
         }
     }
+}
+
+/* A batch in windows is mostly a tile, and the tile below it on the screen comes soon. This fetches
+   the rows that carry on from the batch's own, which the CPU does not foresee. */
+static void prefetch_beyond(const Footprints *found, const tw_texture *texture, uint32_t lanes) {
+    const ptrdiff_t last = found->upper[0][lanes - 1], span = last - found->upper[0][0],
+                    stride = ROW_STRIDE(texture->width), step = span < 0 ? -stride : stride,
+                    bytes = texture->element_bytes;
+    for (ptrdiff_t rows = 1; rows <= TILE_SIZE && (rows - 1) * stride <= labs(span); rows++)
+        __builtin_prefetch(
+            (const void *)((uintptr_t)texture->storage + (uintptr_t)((last + rows * step) * bytes)),
+            0, 2);
 }
 
 /* `leader` finds the footprints, and each lookup's own sampler filters them. */
@@ -25,13 +40,18 @@ static void sample_together(const TextureUnit *unit, const Sampler *leader,
         announce_texels(unit, lookups, count);
     }
     KERNEL(locate)(found, leader, at, unit->lanes, kind, leader->by_texel);
+    if (unit->whole_blocks && kind == FOOTPRINT_PLAIN && leader->locator == LOCATE_ONE_LEVEL &&
+        !leader->by_texel)
+        KERNEL(find_windows)(found, leader->texture, unit->lanes);
     /* A small texture stays in the cache by itself. */
     const bool misses =
         !leader->by_texel && leader->texture->width * leader->texture->height > 256 * 256;
     for (uint32_t i = 0; misses && i < count; i++) {
         const tw_texture *texture = unit->samplers[lookups[i].binding].texture;
-        /* The usual size, as a constant, saves a multiplication for each line. */
-        if (texture->element_bytes == 4) {
+        if (found->windowed) {
+            prefetch_beyond(found, texture, unit->lanes);
+        } else if (texture->element_bytes == 4) {
+            /* The usual size, as a constant, saves a multiplication for each line. */
             prefetch(found, texture->storage, 4, unit->lanes);
         } else {
             prefetch(found, texture->storage, texture->element_bytes, unit->lanes);
@@ -132,38 +152,67 @@ static void sample_along_axis(const TextureUnit *unit, const Sampler *sampler,
     }
 }
 
-static __attribute__((noinline)) void sample_alone(const TextureUnit *unit, const Sampler *sampler,
-                                                   tw_coordinates at, const tw_lookup *lookup) {
+static __attribute__((noinline)) void sample_any_shape(const TextureUnit *unit,
+                                                       const Sampler *sampler,
+                                                       const tw_coordinates *given,
+                                                       const tw_lookup *lookup) {
     Flattened room;
+    tw_coordinates at = *given;
+    KERNEL(flatten)(sampler->texture, &at, &room, unit->lanes);
+    if (sampler->anisotropic && !at.level) {
+        sample_along_axis(unit, sampler, &at, lookup);
+    } else {
+        sample_once(unit, sampler, &at, lookup);
+    }
+}
+
+static __attribute__((noinline)) void sample_alone(const TextureUnit *unit, const Sampler *sampler,
+                                                   const tw_coordinates *at,
+                                                   const tw_lookup *lookup) {
     tw_lanes stored[4];
     const tw_texture *texture = sampler->texture;
+    uint32_t moved = 0, constant = 0;
+    for (uint32_t c = 0; sampler->swizzles && c < 4; c++) {
+        const tw_swizzle from = texture->swizzle[c];
+        if (from == TW_SWIZZLE_ZERO || from == TW_SWIZZLE_ONE) {
+            constant |= 1U << c;
+        } else if (from != TW_SWIZZLE_SAME && from != TW_SWIZZLE_R + c) {
+            moved |= 1U << c;
+        }
+    }
     const tw_lookup unswizzled = {lookup->binding,
                                   channels_before_swizzle(texture, lookup->channels),
-                                  sampler->swizzles ? stored : lookup->out};
-    KERNEL(flatten)(texture, &at, &room, unit->lanes);
-    if (sampler->anisotropic && !at.level) {
-        sample_along_axis(unit, sampler, &at, &unswizzled);
+                                  moved ? stored : lookup->out};
+    if (sampler->locator != LOCATE_GENERAL && !sampler->anisotropic && are_plain(sampler, at)) {
+        sample_together(unit, sampler, at, FOOTPRINT_PLAIN, &unswizzled, 1);
     } else {
-        sample_once(unit, sampler, &at, &unswizzled);
+        sample_any_shape(unit, sampler, at, &unswizzled);
     }
-    EACH_BIT (c, sampler->swizzles ? lookup->channels & TW_RGBA : 0)
+    EACH_BIT (c, lookup->channels & (moved ? TW_RGBA : constant))
         swizzle_channel(texture, c, stored, lookup->out[c], unit->lanes);
 }
 
-static void fill_in_defaults(const TextureUnit *unit, tw_coordinates *at) {
-    if (!at->u) at->u = ZERO_LANES;
-    if (!at->v) at->v = ZERO_LANES;
-    if (!at->w) at->w = ZERO_LANES;
-    if (!at->level_u) at->level_u = at->u;
-    if (!at->level_v) at->level_v = at->v;
-    if (!at->level_w) at->level_w = at->w;
+/* It copies field by field, since a wide load would stall on the caller's narrow stores. */
+WIDE void fill_in_defaults(const TextureUnit *unit, const tw_coordinates *given,
+                           tw_coordinates *at) {
+    at->u = given->u ? given->u : ZERO_LANES;
+    at->v = given->v ? given->v : ZERO_LANES;
+    at->w = given->w ? given->w : ZERO_LANES;
+    at->level_u = given->level_u ? given->level_u : at->u;
+    at->level_v = given->level_v ? given->level_v : at->v;
+    at->level_w = given->level_w ? given->level_w : at->w;
+    at->layer = given->layer;
+    at->reference = given->reference;
+    at->bias = given->bias;
     bool has_gradients = false;
-    for (int k = 0; k < 3; k++) has_gradients |= at->across[k] || at->down[k];
-    for (int k = 0; has_gradients && k < 3; k++) {
-        if (!at->across[k]) at->across[k] = ZERO_LANES;
-        if (!at->down[k]) at->down[k] = ZERO_LANES;
+    UNROLLED for (int k = 0; k < 3; k++) has_gradients |= given->across[k] || given->down[k];
+    const float *no_gradient = has_gradients ? ZERO_LANES : NULL;
+    UNROLLED for (int k = 0; k < 3; k++) {
+        at->across[k] = given->across[k] ? given->across[k] : no_gradient;
+        at->down[k] = given->down[k] ? given->down[k] : no_gradient;
+        at->offset[k] = given->offset[k];
     }
-    if (!at->level && !has_gradients && !unit->live) at->level = ZERO_LANES;
+    at->level = given->level || has_gradients || unit->live ? given->level : ZERO_LANES;
 }
 
 /* NULL if the binding cannot be filtered. */
@@ -175,8 +224,8 @@ static const Sampler *filtering_sampler(const TextureUnit *unit, uint32_t bindin
 void KERNEL(sample)(const tw_texture_unit *textures, const tw_coordinates *given,
                     const tw_lookup *lookups, uint32_t count) {
     const TextureUnit *unit = unit_of(textures);
-    tw_coordinates at = *given;
-    fill_in_defaults(unit, &at);
+    tw_coordinates at;
+    fill_in_defaults(unit, given, &at);
     for (uint32_t first = 0, end; first < count; first = end) {
         const Sampler *leader = filtering_sampler(unit, lookups[first].binding);
         end = first + 1;
@@ -188,7 +237,7 @@ void KERNEL(sample)(const tw_texture_unit *textures, const tw_coordinates *given
                 end++;
             sample_together(unit, leader, &at, FOOTPRINT_PLAIN, lookups + first, end - first);
         } else {
-            sample_alone(unit, leader, at, &lookups[first]);
+            sample_alone(unit, leader, &at, &lookups[first]);
         }
     }
 }
@@ -221,9 +270,9 @@ void KERNEL(gather)(const tw_texture_unit *textures, const tw_coordinates *given
         nearest.addressing.wrap[0] = nearest.addressing.wrap[1] = TW_WRAP_BORDER;
     Flattened room;
     tw_lanes u, v, stored[4];
-    tw_coordinates at = *given;
+    tw_coordinates at;
+    fill_in_defaults(unit, given, &at);
     at.level = ZERO_LANES;
-    fill_in_defaults(unit, &at);
     KERNEL(flatten)(texture, &at, &room, unit->lanes);
     tw_coordinates tap = at;
     tap.u = u;
@@ -247,8 +296,8 @@ void KERNEL(find_level)(const tw_texture_unit *textures, const tw_coordinates *g
     }
     Flattened room;
     Taps taps;
-    tw_coordinates at = *given;
-    fill_in_defaults(unit, &at);
+    tw_coordinates at;
+    fill_in_defaults(unit, given, &at);
     KERNEL(flatten)(sampler->texture, &at, &room, unit->lanes);
     if (sampler->anisotropic && !at.level) {
         plan_taps(&taps, sampler, &at, unit->lanes);

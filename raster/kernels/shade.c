@@ -118,6 +118,7 @@ static void run_batch(Worker *worker, ShaderStage stage) {
     tw_varying_set wanted = tw_varyings(0, pipeline->varying_count);
     if (stage == STAGE_ALPHA) wanted &= pipeline->alpha_varyings;
     interpolate(worker, wanted, off_center);
+    scratch->textures.whole_blocks = count == 4 * scratch->source_count;
     scratch->textures.count = count * 4;
     scratch->textures.lanes = padded_lanes(count * 4);
     const tw_fragment_batch batch = {

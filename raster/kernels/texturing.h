@@ -94,6 +94,9 @@ typedef enum Footprint { FOOTPRINT_PLAIN, FOOTPRINT_GENERAL, FOOTPRINT_FARTHER_S
 void KERNEL(locate)(Footprints *found, const Sampler *sampler, const tw_coordinates *at,
                     uint32_t lanes, Footprint kind, bool as_texels);
 
+/* Makes the footprints that were just located in one level `windowed`, if they can be. */
+void KERNEL(find_windows)(Footprints *found, const tw_texture *texture, uint32_t lanes);
+
 WIDE uint32_t levels_needed(const Footprints *found, uint32_t lane) {
     return 1 + (uint32_t)(found->second_level >> lane / LANES & 1);
 }

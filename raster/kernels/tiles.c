@@ -1,6 +1,8 @@
 /* A tile's way in and out of a canvas: load or clear, resolve, write. */
 #include "raster/kernels/resolve.h"
 
+enum { WHOLE_TILE = (1 << TILE_BLOCKS) - 1 };
+
 typedef uint64_t Pairs __attribute__((vector_size(16)));
 
 /* From four rows of a texture to Morton order. */
@@ -13,6 +15,14 @@ WIDE void gather_block(uint32_t *block, const uint32_t *rows, size_t stride) {
         memcpy(block + half * 8, &left, sizeof left);
         memcpy(block + half * 8 + 4, &right, sizeof right);
     }
+}
+
+/* Turns the left and the right quads of some blocks into those blocks' two rows, and back. */
+WIDE void exchange_pairs(vf *first, vf *second) {
+    const vmask left_pairs = mask_from_bits(0x3333);
+    const vf was_first = *first;
+    *first = vf_select(left_pairs, was_first, VF_SWAP_IN_FOUR(*second, 2));
+    *second = vf_select(left_pairs, VF_SWAP_IN_FOUR(was_first, 2), *second);
 }
 
 /* Copies a box of one sample to its place in a tile's rows of words. Where the box ends within a
@@ -61,6 +71,29 @@ static void prefetch_later_tile(const Target *target, const Subresource *image, 
         __builtin_prefetch(subresource_at(image, sample, x, 0) + y * row_bytes);
 }
 
+/* What gather_block does, for a whole tile and a vector at a time. */
+static void gather_tile(uint32_t *first_block, size_t block_words, const uint32_t *rows,
+                        size_t stride) {
+    for (uint32_t y = 0; y < TILE_SIZE; y += BLOCK_SIZE) {
+        _Alignas(CACHE_LINE) float quads[4][TILE_SIZE];
+        EACH_PART (x) {
+            UNROLLED for (uint32_t half = 0; half < 2; half++) {
+                vf left = vf_load(rows + (y + 2 * half) * stride + x),
+                   right = vf_load(rows + (y + 2 * half + 1) * stride + x);
+                exchange_pairs(&left, &right);
+                vf_store(quads[2 * half] + x, left);
+                vf_store(quads[2 * half + 1] + x, right);
+            }
+        }
+        const float *const sources[] = {quads[0], quads[1], quads[2], quads[3]};
+        UNROLLED for (uint32_t column = 0; column < 4; column++) {
+            EACH_PART (first)
+                vf_store(first_block + morton_index(column, y / BLOCK_SIZE) * block_words + first,
+                         vf_load_fours(sources + first / 4, BLOCK_SIZE * column));
+        }
+    }
+}
+
 /* `planes` is the sample's first plane in the tile's first block. The box lies within the tile. */
 static void load_sample(const Worker *worker, const Attachment *attachment, uint32_t sample,
                         Box box, uint32_t *planes) {
@@ -80,7 +113,8 @@ static void load_sample(const Worker *worker, const Attachment *attachment, uint
     }
     prefetch_later_tile(&worker->target, image, sample, x, y);
     for (size_t w = 0; w < format_words(attachment->format); w++, rows += TILE_PIXELS) {
-        EACH_BIT (block, blocks) {
+        if (blocks == WHOLE_TILE) gather_tile(planes + w * plane_words, block_words, rows, stride);
+        EACH_BIT (block, blocks == WHOLE_TILE ? 0 : blocks) {
             gather_block(planes + block * block_words + w * plane_words,
                          rows + ((size_t)MORTON_Y[block] * stride + (size_t)MORTON_X[block]) *
                                     BLOCK_SIZE,
@@ -190,12 +224,43 @@ WIDE void resolve_blocks(Worker *worker, const Attachment *attachment, Box box, 
     }
 }
 
+/* What place_block does, for a whole tile and a vector at a time. */
+static void place_tile(uint32_t *rows, const uint32_t *first_block, size_t block_words,
+                       uint32_t sign_flip) {
+    for (uint32_t y = 0; y < TILE_SIZE; y += BLOCK_SIZE) {
+        EACH_PART (x) {
+            const float *blocks[FOURS];
+            UNROLLED for (uint32_t q = 0; q < FOURS; q++) blocks[q] =
+                (const float *)first_block +
+                morton_index(x / BLOCK_SIZE + q, y / BLOCK_SIZE) * block_words;
+            UNROLLED for (uint32_t half = 0; half < 2; half++) {
+                vf upper = vf_load_fours(blocks, 8 * half),
+                   lower = vf_load_fours(blocks, 8 * half + 4);
+                exchange_pairs(&upper, &lower);
+                vu_store(rows + (y + 2 * half) * TILE_SIZE + x, (vu)upper ^ sign_flip);
+                vu_store(rows + (y + 2 * half + 1) * TILE_SIZE + x, (vu)lower ^ sign_flip);
+            }
+        }
+    }
+}
+
 static void resolve_opened(Worker *worker, const Attachment *attachment, uint32_t sample, Box box) {
     const tw_format format = attachment->format;
     const bool mixes = sample == RESOLVED && worker->pass->pattern->count > 1 &&
                        attachment->resolve != TW_RESOLVE_FIRST_SAMPLE;
     if (sample == RESOLVED) sample = 0;
-    if (!mixes && format_words(format) == 1) {
+    if (!mixes && box_width(box) * box_height(box) == TILE_PIXELS) {
+        const Canvas *canvas = &worker->target.canvas;
+        const uint32_t *first_block =
+            canvas_block(canvas, canvas_tile(canvas, box.left, box.top) * TILE_BLOCKS);
+        for (uint32_t w = 0; w < format_words(format); w++) {
+            place_tile(worker->resolved[w],
+                       first_block +
+                           ((attachment->plane + w) * worker->pass->pattern->count + sample) *
+                               BLOCK_PIXELS,
+                       canvas->block_words, attachment->sign_flip);
+        }
+    } else if (!mixes && format_words(format) == 1) {
         resolve_blocks(worker, attachment, box, FORMATS[TW_FORMAT_R32F], false, sample);
     } else if (mixes && format_is_srgb(format)) {
         /* Red and blue are treated alike, so their order does not matter. */

@@ -103,6 +103,13 @@ WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
     _mm256_storeu_si256(destination, _mm256_permutevar8x32_epi32((__m256i)value, (__m256i)order));
 }
 
+WIDE vu vu_load_window(const uint32_t *corner, ptrdiff_t stride, vi index) {
+    const __m256i upper = _mm256_loadu_si256((const void *)corner),
+                  lower = _mm256_loadu_si256((const void *)(corner + stride));
+    return vu_select(index << 28, (vu)_mm256_permutevar8x32_epi32(lower, (__m256i)index),
+                     (vu)_mm256_permutevar8x32_epi32(upper, (__m256i)index));
+}
+
 WIDE vu vu_spread(const uint32_t *words) {
     const vi four = {0, 0, 0, 0, 1, 1, 1, 1};
     return (vu)_mm256_permutevar8x32_epi32(_mm256_castsi128_si256(_mm_loadu_si64(words)),
@@ -167,6 +174,13 @@ WIDE vh vh_multiply_q15(vh a, vh b) {
 
 WIDE vh vh_excess(vh a, vh b) {
     return (vh)_mm256_subs_epu16((__m256i)a, (__m256i)b);
+}
+
+WIDE vh vh_least(vh halves) {
+    __m256i least = (__m256i)halves;
+    least = _mm256_min_epi16(least, _mm256_permute2x128_si256(least, least, 1));
+    least = _mm256_min_epi16(least, (__m256i)VF_SWAP_IN_FOUR((vf)least, 2));
+    return (vh)_mm256_min_epi16(least, (__m256i)VF_SWAP_IN_FOUR((vf)least, 1));
 }
 
 WIDE vi vh_dot(vh a, vh b) {

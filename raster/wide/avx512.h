@@ -81,6 +81,16 @@ WIDE vi vi_lookup(const int32_t table[16], vi index) {
     return (vi)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
 }
 
+WIDE __m512i load_two_rows(const uint32_t *first, ptrdiff_t stride) {
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)first)),
+                              _mm256_loadu_si256((const void *)(first + stride)), 1);
+}
+
+WIDE vu vu_load_window(const uint32_t *corner, ptrdiff_t stride, vi index) {
+    return (vu)_mm512_permutex2var_epi32(load_two_rows(corner, stride), (__m512i)index,
+                                         load_two_rows(corner + 2 * stride, stride));
+}
+
 WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
     /* The form that compresses straight to memory is very slow on Zen 4. */
     _mm512_storeu_si512(
@@ -154,6 +164,14 @@ WIDE vh vh_multiply_q15(vh a, vh b) {
 
 WIDE vh vh_excess(vh a, vh b) {
     return (vh)_mm512_subs_epu16((__m512i)a, (__m512i)b);
+}
+
+WIDE vh vh_least(vh halves) {
+    __m512i least = (__m512i)halves;
+    least = _mm512_min_epi16(least, _mm512_shuffle_i32x4(least, least, 0x4E));
+    least = _mm512_min_epi16(least, _mm512_shuffle_i32x4(least, least, 0xB1));
+    least = _mm512_min_epi16(least, (__m512i)VF_SWAP_IN_FOUR((vf)least, 2));
+    return (vh)_mm512_min_epi16(least, (__m512i)VF_SWAP_IN_FOUR((vf)least, 1));
 }
 
 WIDE vi vh_dot(vh a, vh b) {

@@ -83,6 +83,13 @@ WIDE vi vi_lookup(const int32_t table[16], vi index) {
     return (vi)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)byte_indices);
 }
 
+WIDE vu vu_load_window(const uint32_t *corner, ptrdiff_t stride, vi index) {
+    const uint8_t *upper = (const uint8_t *)corner, *lower = (const uint8_t *)(corner + stride);
+    const uint8x16x4_t table = {
+        {vld1q_u8(upper), vld1q_u8(upper + 16), vld1q_u8(lower), vld1q_u8(lower + 16)}};
+    return (vu)vqtbl4q_u8(table, (uint8x16_t)((vu)index * 0x04040404U + 0x03020100U));
+}
+
 WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
     /* For each set of lanes, their numbers a nibble each. */
     static const uint16_t chosen[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
@@ -144,6 +151,11 @@ WIDE vh vh_multiply_q15(vh a, vh b) {
 
 WIDE vh vh_excess(vh a, vh b) {
     return (vh)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+WIDE vh vh_least(vh halves) {
+    const int16x8_t given = (int16x8_t)halves, least = vminq_s16(given, vextq_s16(given, given, 4));
+    return (vh)vminq_s16(least, vextq_s16(least, least, 2));
 }
 
 WIDE vi vh_dot(vh a, vh b) {

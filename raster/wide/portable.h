@@ -95,6 +95,23 @@ WIDE vi vi_lookup(const int32_t table[16], vi index) {
     return index;
 }
 
+/* An index is the row times WINDOW_COLUMNS, plus the column. It may read the whole window. */
+WIDE vu vu_load_window(const uint32_t *corner, ptrdiff_t stride, vi index) {
+    vu words;
+    EACH (i) words[i] = corner[index[i] / WINDOW_COLUMNS * stride + index[i] % WINDOW_COLUMNS];
+    return words;
+}
+
+/* Every lane gets the least of all low halves, and the least of all high ones. */
+WIDE vh vh_least(vh halves) {
+    int16_t least[2] = {INT16_MAX, INT16_MAX};
+    for (int i = 0; i < 2 * LANES; i++) {
+        if (halves[i] < least[i % 2]) least[i % 2] = halves[i];
+    }
+    for (int i = 0; i < 2 * LANES; i++) halves[i] = least[i % 2];
+    return halves;
+}
+
 /* Packs the chosen lanes together. It may write a whole vector. */
 WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
     uint32_t packed[LANES] = {0}, count = 0;
@@ -173,9 +190,9 @@ WIDE vh vh_excess(vh a, vh b) {
     return (a - b) & (a > b);
 }
 
-/* The sum of the two products in each lane, where no half is negative. */
+/* The sum of the two products in each lane, where no half is -32768. */
 WIDE vi vh_dot(vh a, vh b) {
-    return (vi)(((vu)a & 0xFFFF) * ((vu)b & 0xFFFF) + ((vu)a >> 16) * ((vu)b >> 16));
+    return ((vi)((vu)a << 16) >> 16) * ((vi)((vu)b << 16) >> 16) + ((vi)a >> 16) * ((vi)b >> 16);
 }
 
 /* A store to aligned memory that need not pass through the cache. Other threads may read it only

@@ -19,6 +19,9 @@
 
 enum { FOURS = LANES / 4 }; /* groups of four lanes in a vector; in shading each is a quad */
 
+/* A window is as many words of an image as a vector can pick from in a step or two. */
+enum { WINDOW_COLUMNS = 8, WINDOW_ROWS = LANES == 16 ? 4 : 2 };
+
 typedef float vf __attribute__((vector_size(LANES * 4)));
 typedef int32_t vi __attribute__((vector_size(LANES * 4)));
 typedef uint32_t vu __attribute__((vector_size(LANES * 4))); /* wraps on overflow */

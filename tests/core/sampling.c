@@ -37,7 +37,8 @@ static void run_probe(Rig *rig, const tw_texture *texture, tw_sampler sampler, c
     tw_pipeline pipeline = color_pipeline();
     pipeline.shader.fragment = probe_fragment;
     rig_clear(rig);
-    tw_draw *draw = rig_rectangle(rig, pipeline, (Area){0, 0, SIDE, SIDE}, 0.5, (Color){0});
+    const Corner corners[] = {{.z = 0.5}, {.y = 2 * SIDE, .z = 0.5}, {.x = 2 * SIDE, .z = 0.5}};
+    tw_draw *draw = rig_triangles(rig, pipeline, corners, 3);
     draw->uniforms = probe;
     rig_bind(rig, draw, texture, sampler);
     rig_run(rig);
@@ -155,6 +156,52 @@ START_TEST(every_sampler_matches_the_reference) {
             lookup.texture = noise_texture(
                 rig, (tw_texture_desc){size[0], size[1], .format = (tw_format)_i}, &random);
             check_sampler(rig, lookup, &random);
+        }
+        rig_destroy(rig);
+    }
+}
+END_TEST
+
+/* Blocks that are not minified are read through windows, and others are gathered. */
+START_TEST(a_stretched_texture_matches_the_reference) {
+    enum { TEXELS = 32 };
+    TestRandom random = {(uint64_t)_i};
+    uint32_t texels[TEXELS * TEXELS];
+    for (int i = 0; i < TEXELS * TEXELS; i++) texels[i] = random_bits(&random);
+    EACH_ISA(isa) {
+        Rig *rig = rig_create((RigDesc){.isa = isa, .width = SIDE, .height = SIDE});
+        const tw_texture *texture =
+            rig_texture(rig, (tw_texture_desc){TEXELS, TEXELS, (tw_format)_i, .levels = {texels},
+                                               .level_count = 1});
+        for (uint32_t round = 0; round < 300; round++) {
+            Lookup lookup = {texture, (tw_format)_i,
+                             .sampler = {.wrap_u = round % 3,
+                                         .wrap_v = round % 3,
+                                         .magnify = round % 2,
+                                         .minify = round % 2}};
+            float results[LANES][4];
+            Probe probe = {.results = results};
+            /* In 1024ths, an odd start and even steps keep every place off the texels' edges. */
+            int32_t rows[2][3];
+            for (int k = 0; k < 6; k++)
+                rows[k / 3][k % 3] =
+                    k % 3 == 2
+                        ? 2 * (int32_t)random_below(&random, 512) + 1
+                        : 2 * ((int32_t)random_below(&random, k % 4 ? 13 : 49) - (k % 4 ? 6 : 24));
+            for (int i = 0; i < LANES; i++) {
+                const int32_t x = i % SIDE, y = i / SIDE;
+                probe.u[i] = (float)(rows[0][0] * x + rows[0][1] * y + rows[0][2]) / 1024;
+                probe.v[i] = (float)(rows[1][0] * x + rows[1][1] * y + rows[1][2]) / 1024;
+            }
+            run_probe(rig, texture, lookup.sampler, &probe);
+            for (int i = 0; i < LANES * 4; i++) {
+                lookup.u = probe.u[i / 4];
+                lookup.v = probe.v[i / 4];
+                lookup.channel = i % 4;
+                EXPECT(fabs(results[i / 4][i % 4] - reference(&lookup, 0)) <=
+                           (_i == TW_FORMAT_RGBA8_SRGB ? 1.5e-3 : 3e-4),
+                       "round %u, pixel %d", round, i / 4);
+            }
         }
         rig_destroy(rig);
     }
@@ -287,6 +334,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_level_follows_from_the_coordinates_by_default, 0, 2);
     tcase_add_loop_test(tests, every_sampler_matches_the_reference, TW_FORMAT_RGBA8_SRGB,
+                        TW_FORMAT_RGB10_A2 + 1);
+    tcase_add_loop_test(tests, a_stretched_texture_matches_the_reference, TW_FORMAT_RGBA8_SRGB,
                         TW_FORMAT_RGB10_A2 + 1);
     tcase_add_test(tests, the_level_of_detail_is_within_a_twentieth);
     tcase_add_test(tests, wild_coordinates_stay_inside_the_texture);

@@ -207,6 +207,17 @@ START_TEST(loads) {
         EACH_LANE_HOLDS(vu_spread(words + indices[0])[i] == words[indices[0] + (uint32_t)i / 4]);
         EACH_LANE_HOLDS(vf_load_fours(sources, 3)[i] == sources[i / 4][3 + i % 4]);
         const uint32_t *middle = words + MIDDLE;
+        const vi in_window = (vi)(any_words(&random) % (WINDOW_ROWS * WINDOW_COLUMNS));
+        EACH_LANE_HOLDS(vu_load_window(middle, 21, in_window)[i] ==
+                        middle[in_window[i] / 8 * 21 + in_window[i] % 8]);
+        const vh halves = (vh)(any_words(&random) | 0x10001), least = vh_least(halves);
+        int16_t expected[2] = {INT16_MAX, INT16_MAX};
+        for (int i = 0; i < 2 * LANES; i++) {
+            if (halves[i] < expected[i % 2]) expected[i % 2] = halves[i];
+        }
+        EACH_LANE_HOLDS(least[2 * i] == expected[0] && least[2 * i + 1] == expected[1]);
+        EACH_LANE_HOLDS(vh_dot(halves, least)[i] ==
+                        halves[2 * i] * expected[0] + halves[2 * i + 1] * expected[1]);
         vu_load_pairs(middle, offsets, &low, &high);
         EACH_LANE_HOLDS(low[i] == ((middle[offsets[i]] & 0xFFFF) | middle[offsets[i] + 1] << 16));
         EACH_LANE_HOLDS(high[i] == (middle[offsets[i]] >> 16 | middle[offsets[i] + 1] >> 16 << 16));
