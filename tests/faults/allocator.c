@@ -68,6 +68,7 @@ void *own_realloc(void *old, size_t size) {
 }
 
 void *own_memalign(size_t alignment, size_t size) {
+    if (alignment > 1 << 20) abort(); /* as the allocator does that Chromium brings */
     return is_granted() ? counted(REAL(memalign)(alignment, size)) : NULL;
 }
 

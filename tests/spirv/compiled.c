@@ -9,11 +9,12 @@ SpirvSource compile_glsl(const char *stage, Form form, const char *text) {
     static uint32_t modules[2][MOST_WORDS];
     const TestPath output = scratch_path("shader.spv");
     ck_assert(!setenv("SOURCE", write_scratch("shader", text, strlen(text)).text, true) &&
-              !setenv("OUTPUT", output.text, true) && !setenv("STAGE", stage, true));
-    ck_assert_msg(!system("\"$GLSLANG\" --quiet --target-env vulkan1.1 --glsl-version 450 -S "
+              !setenv("OUTPUT", output.text, true) && !setenv("STAGE", stage, true) &&
+              !setenv("TARGET", form == FORM_NEWEST ? "vulkan1.2" : "vulkan1.1", true));
+    ck_assert_msg(!system("\"$GLSLANG\" --quiet --target-env $TARGET --glsl-version 450 -S "
                           "$STAGE -o \"$OUTPUT\" \"$SOURCE\" >&2"),
                   "the shader does not compile");
-    ck_assert(form == FORM_PLAIN || !system("\"$SPIRV_OPT\" -O \"$OUTPUT\" -o \"$OUTPUT\""));
+    ck_assert(form != FORM_OPTIMIZED || !system("\"$SPIRV_OPT\" -O \"$OUTPUT\" -o \"$OUTPUT\""));
     FILE *file = fopen(output.text, "rb");
     ck_assert_ptr_nonnull(file);
     uint32_t *words = modules[!strcmp(stage, "frag")];

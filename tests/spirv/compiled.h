@@ -5,8 +5,9 @@
 #include "spirv/spirv.h"
 #include "tests/core/harness.h"
 
-/* The compiler keeps every variable in memory, and the optimizer turns them into phis. */
-typedef enum Form { FORM_PLAIN, FORM_OPTIMIZED, FORM_COUNT } Form;
+/* The compiler keeps every variable in memory, and the optimizer turns them into phis. The last
+   form is plain, but in SPIR-V 1.5, and tests do not loop over it. */
+typedef enum Form { FORM_PLAIN, FORM_OPTIMIZED, FORM_COUNT, FORM_NEWEST } Form;
 
 /* `stage` is comp, vert or frag. The words last until the same stage is compiled again. */
 SpirvSource compile_glsl(const char *stage, Form form, const char *text);

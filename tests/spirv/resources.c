@@ -257,6 +257,25 @@ START_TEST(a_refusal_names_its_cause) {
 }
 END_TEST
 
+/* At this version the entry point lists every global, and structs are copied and selected whole. */
+START_TEST(a_module_may_be_of_version_1_5_and_no_later) {
+    Rig *rig = rig_create((RigDesc){0});
+    const SpirvSource source = compile_glsl(
+        "comp", FORM_NEWEST,
+        RESULTS "struct S { float a[2]; }; layout(binding = 1) uniform U { S spaced[2]; };\n"
+                "void main() { S first = spaced[0], second = spaced[1];\n"
+                "S chosen = first.a[0] > 5 ? first : second;\n"
+                "results[0] = chosen.a[0]; results[1] = chosen.a[1]; }");
+    ck_assert_uint_eq(source.words[1], 0x10500);
+    float spaced[16] = {[0] = 1, [4] = 2, [8] = 3, [12] = 4};
+    Shading shading = {.buffers[2] = {spaced, sizeof spaced}};
+    expect_results(&shading, rig, source, (float[]){3, 4}, 2);
+    ((uint32_t *)source.words)[1] = 0x10600;
+    expect_refusal(source, TW_ERROR_UNSUPPORTED, "1.6");
+    rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(a_damaged_module_is_translated_or_refused) {
     const SpirvSource whole =
         compile_glsl("comp", (Form)_i,
@@ -300,5 +319,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, gathers_take_an_offset_for_each_lane_or_each_texel, 0, FORM_COUNT);
     tcase_add_loop_test(tests, lookups_at_one_place_keep_their_own_textures, 0, FORM_COUNT);
     tcase_add_test(tests, a_refusal_names_its_cause);
+    tcase_add_test(tests, a_module_may_be_of_version_1_5_and_no_later);
     tcase_add_loop_test(tests, a_damaged_module_is_translated_or_refused, 0, FORM_COUNT);
 }
