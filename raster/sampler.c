@@ -80,7 +80,8 @@ Sampler sampler_prepare(const tw_binding *binding) {
         sampler.border[k] =
             k < codec_channels(texture->compression.codec) ? state->border[k] : (float)(k == 3);
     for (int k = 0; k < 4; k++) sampler.swizzles |= texture->swizzle[k] != TW_SWIZZLE_SAME;
-    sampler.by_texel = bordered || texture->compression.codec || texture->shape == TW_SHAPE_CUBE;
+    sampler.by_texel = bordered || texture->compression.codec || texture->shape == TW_SHAPE_CUBE ||
+                       texture->base->borderless;
     const bool narrow = texture->format == TW_FORMAT_R8 || texture->format == TW_FORMAT_RG8;
     sampler.in_integers = (format_is_8_bit(texture->format) || (narrow && !sampler.by_texel)) &&
                           !bordered && !state->compare;

@@ -7,13 +7,13 @@
 #include "raster/codecs/codecs.h"
 #include "tilewright/lanes.h"
 
-static bool has_border(const tw_texture *texture) {
+static bool has_margins(const tw_texture *texture) {
     return !texture->compression.codec && texture->shape != TW_SHAPE_BUFFER;
 }
 
 static uint32_t row_elements(const tw_texture *texture, uint32_t level) {
     const uint32_t columns = divide_up(level_size(texture->width, level), element_width(texture));
-    return has_border(texture) ? ROW_STRIDE(columns) : columns;
+    return has_margins(texture) ? ROW_STRIDE(columns) : columns;
 }
 
 tw_placement texture_placement(const tw_texture *texture, uint32_t level, uint32_t layer) {
@@ -57,14 +57,15 @@ size_t texture_lay_out(tw_texture *texture, const tw_texture_desc *desc) {
         .element_bytes = desc->compression.codec ? codec_block_bytes(desc->compression)
                                                  : format_bytes(desc->format),
         .base = texture,
+        .borderless = desc->borderless,
     };
-    const uint32_t border = has_border(texture);
+    const uint32_t margin = has_margins(texture), border = margin && !desc->borderless;
     uint64_t end = border * 16; /* the first row's left border needs room before it */
     for (uint32_t level = 0; level < texture->level_count; level++) {
         const tw_extent extent = texture_extent(texture, level);
         const uint64_t row = row_elements(texture, level), start = end + border * row,
                        stride =
-                           row * (divide_up(extent.height, element_height(texture)) + 2 * border);
+                           row * (divide_up(extent.height, element_height(texture)) + 2 * margin);
         end += stride * extent.layers * extent.samples;
         /* The kernels count in words, or in texels where those are smaller. */
         if (end * divide_up(texture->element_bytes, 4) > INT32_MAX) return 0;
@@ -168,7 +169,8 @@ static void wrap_row(const Subresource *image, Box changed, int32_t from, int32_
 
 void subresource_refresh_border(const Subresource *image, Box changed) {
     /* Several samples are never filtered, so nothing reads their borders. */
-    if (!has_border(image->texture) || image->texture->samples > 1) return;
+    const tw_texture *texture = image->texture;
+    if (!has_margins(texture) || texture->base->borderless || texture->samples > 1) return;
     const int32_t height = (int32_t)image->height;
     if (changed.left == 0 || changed.right + 1 == (int32_t)image->width) {
         for (int32_t y = changed.top; y <= changed.bottom; y++) wrap_row(image, changed, y, y);

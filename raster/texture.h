@@ -1,7 +1,8 @@
 /* How textures lie in memory: level after level, in each layer after layer, and in each of those
    sample after sample. An uncompressed sample is rows of texels inside a border one texel wide that
    repeats the opposite edge. So a bilinear footprint is always two pairs of neighbors, one row
-   apart, in every wrap mode. Rows of 4-byte texels start on a cache line.
+   apart, in every wrap mode. Rows of 4-byte texels start on a cache line. A borderless texture
+   has the same strides, but starts at its first texel and is read one texel at a time.
 
    An element is a texel, or a block if the texture is compressed. */
 #ifndef RASTER_TEXTURE_H
@@ -43,7 +44,7 @@ struct tw_texture {
     /* Only a base has the rest. */
     uint64_t identity; /* for the memory model */
     size_t bytes;      /* of its storage */
-    bool owns_storage;
+    bool owns_storage, borderless;
     TileSignature *signatures; /* allocated by the first Bifrost pass that stores to it */
     atomic_bool signatures_valid;
     /* For each tile, whether its texels are all `clear`. Such a tile is not written again by a pass

@@ -83,6 +83,9 @@ typedef struct tw_texture_desc {
     /* If set, the texture lies in this memory, which the caller keeps. It has tw_texture_bytes, and
        is aligned to TW_TEXTURE_ALIGNMENT, or for a buffer to 4 bytes or one texel. */
     void *memory;
+    /* Its memory starts with its first texel, and no border is kept around the rows. Lookups are
+       slower. */
+    bool borderless;
 } tw_texture_desc;
 
 /* One level and layer of an uncompressed texture, in place. */

@@ -1,5 +1,6 @@
 /* Images and their views. Both tilings have the core's own layout, whose rows a program can reach
-   through vkGetImageSubresourceLayout. */
+   through vkGetImageSubresourceLayout. Many programs, Khronos's own among them, take that layout's
+   offset to be 0, so a linear image has no border before its first texel. */
 #include "vulkan/objects/resources.h"
 #include "vulkan/present/swapchain.h"
 
@@ -17,14 +18,16 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info,
     struct VkImage_T image = {format_from(info->format), .written_unseen = is_written_unseen(info)};
     tw_error error;
     for (Plane plane = 0; plane < PLANE_COUNT; plane++) {
-        image.descs[plane] = (tw_texture_desc){info->extent.width,
-                                               info->extent.height,
-                                               image.format.planes[plane],
-                                               image.format.compression,
-                                               .level_count = info->mipLevels,
-                                               .shape = shapes[info->imageType],
-                                               .layers = info->extent.depth * info->arrayLayers,
-                                               .samples = info->samples};
+        image.descs[plane] =
+            (tw_texture_desc){info->extent.width,
+                              info->extent.height,
+                              image.format.planes[plane],
+                              image.format.compression,
+                              .level_count = info->mipLevels,
+                              .shape = shapes[info->imageType],
+                              .layers = info->extent.depth * info->arrayLayers,
+                              .samples = info->samples,
+                              .borderless = info->tiling == VK_IMAGE_TILING_LINEAR};
         if (!image.format.planes[plane]) continue;
         const size_t bytes = tw_texture_bytes(&image.descs[plane], &error);
         if (!bytes && error.status == TW_ERROR_UNSUPPORTED) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
