@@ -32,7 +32,7 @@ unpack_arm64() {
     rm -rf "$state"
 }
 
-# configure_aarch64 FOLDER
+# configure_aarch64 FOLDER: it has the SPIR-V translator, but no window system for the driver.
 configure_aarch64() {
     local arm64=$1/arm64 packages
     local libraries=$arm64/usr/lib/aarch64-linux-gnu

@@ -10,7 +10,8 @@ The files that a command names come from the first of these that has them:
 - a block on the page whose first line is a comment with only the file's name, as in `; suite.ini`;
 - an earlier command on the page;
 - the checkout, as in examples/toon.c;
-- stand_ins.py, which makes up a model, a panorama, a preset or a picture to compare.
+- stand_ins.py, which makes up a model, a panorama, a preset, a picture to compare, or a program to
+  run, such as ./game.
 
 Pictures are drawn small, and sequences short.
 """
@@ -113,6 +114,8 @@ def examples_of(text):
 def shrinking_options(arguments):
     """The last of a repeated option wins, so the page's own values are still checked."""
     command, given = arguments[0], {word.partition("=")[0] for word in arguments}
+    if command == "run":
+        return ["--frames", "2"]
     if command not in ("render", "view", "bench", "profile", "lesson"):
         return []
     options = [] if given & {"--pixel", "--tile"} else ["--size", "256x144"]
@@ -149,7 +152,9 @@ def problem_with(example, program, folder):
     if any(re.search(r"(^|[=,])/(?!dev/)", word) for word in (*example.arguments, example.output)):
         return "names an absolute path, which another machine may lack"
     provide_files(example.arguments, folder)
-    command = [program, *example.arguments, *shrinking_options(example.arguments)]
+    end = (*example.arguments, "--").index("--")  # the rest is another program's
+    own, rest = example.arguments[:end], example.arguments[end:]
+    command = [program, *own, *shrinking_options(own), *rest]
     try:
         result = subprocess.run(
             command,
@@ -166,7 +171,7 @@ def problem_with(example, program, folder):
     messages = result.stderr.decode(errors="replace").strip()
     if result.returncode != example.status:
         return f"exited with {result.returncode}, not {example.status}\n{messages}"
-    if (": warning: " in messages) != example.warns:
+    if bool(re.search("(?<!MESA): warning: ", messages)) != example.warns:
         return f"gave a warning\n{messages}" if messages else "gave no warning"
     return None
 

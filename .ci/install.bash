@@ -9,12 +9,28 @@ try_examples() {
     [[ -x $1/build/golden_test ]] || fail "the golden test was not built"
 }
 
+# try_driver ROOT PREFIX: the driver runs a program when it is asked for, and only then.
+try_driver() {
+    local driver
+    driver=$(find "$1" -name libvulkan_tilewright.so)
+    [[ $driver && -e $2/share/tilewright/vulkan_icd.json ]] || fail "the driver is not installed"
+    [[ ! $(find "$1" -path "$1/*icd.d*") ]] || fail "a manifest is where loaders look"
+    XDG_DATA_DIRS=$2/share:/usr/share XDG_CONFIG_DIRS=$2/etc vulkaninfo --summary >devices.txt
+    if grep Tilewright devices.txt; then fail "installing made it the desktop's driver"; fi
+    diff <(nm -D --defined-only --format=just-symbols "$driver") \
+        <(printf 'vk_icd%s\n' Get{Instance,PhysicalDevice}ProcAddr NegotiateLoaderICDInterfaceVersion) ||
+        fail "the driver must export only the loader's symbols"
+    xvfb-run -a tilewright run --frames 2 -o cube.png -- vkcube
+    xvfb-run -a "$build/cli/tilewright" run --frames 2 -o built.png -- vkcube
+    tilewright diff cube.png built.png
+}
+
 # It installs the gcc stage's build, so only the examples are compiled.
 stage_install() (
     outside=$(mktemp -d)
     trap 'rm -rf "$outside"' EXIT
     cp -r examples "$outside"
-    [[ -e $build/build.ninja ]] || configure "$build"
+    [[ -e $build/build.ninja ]] || configure "$build" -Dvulkan=enabled
     ninja -C "$build" -j "$jobs"
     meson install -C "$build" --no-rebuild --quiet --destdir "$outside/root"
     package=$(find "$outside/root" -name tilewright.pc)
@@ -32,6 +48,7 @@ stage_install() (
         printf '%s\n' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3' >corner.obj
         build/model_to_png corner.obj corner.png
     fi
+    try_driver "$outside/root" "$prefix"
 )
 
 # It fetches the last commit. Without optimization it compiles in a fraction of the time, and the

@@ -83,5 +83,8 @@ def write(path, option, arguments):
         save(path, gltf(arguments) if suffix == ".gltf" else glb(arguments))
     elif suffix == ".png" and arguments[0] == "diff":
         save(path, png(path.name))
+    elif option == "--" and "/" in arguments[arguments.index("--") + 1]:
+        save(path, b"#!/bin/sh\nexec vkcube --c 3\n")
+        path.chmod(0o755)
     elif suffix == ".ini" and option == "--gpu":
         save(path, b"format = 1\nlike = gtx1080\n")

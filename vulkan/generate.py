@@ -170,7 +170,7 @@ def write_recorder(name, parameters, copiers):
     fields = parameters[1:]
     members = [f.declaration if f.is_pointer else f.declaration.removeprefix("const ")
                for f in fields]
-    yield f"typedef struct {{ Command head; {' '.join(m + ';' for m in members)} }} Recorded_{name};"
+    yield f"typedef struct {{ {'; '.join(['Command head', *members])}; }} Recorded_{name};"
     yield f"static void replay_{name}(struct Executor *executor, const Command *head) {{"
     yield f"    const Recorded_{name} *given = (const void *)head;\n    (void)given;"
     yield f"    {run_name(name)}({', '.join(['executor'] + ['given->' + f.name for f in fields])});"
