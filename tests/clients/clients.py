@@ -21,6 +21,8 @@ HERE = Path(__file__).resolve().parent
 LEAST_DECIBELS = 35
 CUBE = ["--width", WIDTH, "--height", HEIGHT]
 CUBE_FRAMES = 9
+# On lavapipe vkcube can hang up before the server has read its last frame, which is then lost.
+CUBE_TRIES = 50
 
 # `prefix` goes before a command, and `device` is in the name of the device that it then finds.
 Driver = namedtuple("Driver", "name device prefix")
@@ -43,25 +45,27 @@ def lavapipe():
     return Driver("lavapipe", "llvmpipe", [PROGRAM, "run", "--", "env", *variables])
 
 
-def assert_close(picture, reference):
+def decibels_between(picture, reference):
     report = run(PROGRAM, "diff", picture, reference, status=None)
     assert report.returncode < 2, report
-    decibels = re.search(r"PSNR: (\S+)", report.stdout)
-    print(f"# {picture}: {decibels[1] + ' dB' if decibels else 'identical'}")
-    assert not report.returncode or float(decibels[1]) >= LEAST_DECIBELS, report.stdout
-    # A client that fails may leave the same flat color on both drivers.
-    assert Path(picture).stat().st_size > 2000, f"{picture} is nearly empty"
+    return float(re.search(r"PSNR: (\S+)", report.stdout)[1])
 
 
-def compare(draw):
-    """`draw` takes a driver, and the name of the PNG file to write."""
+def compare(draw, tries=1):
+    """`draw` takes a driver, and the name of the PNG file to write. Only lavapipe has the tries."""
     reference, pictures = lavapipe(), []
     for driver in our_drivers():
         pictures.append(f"{driver.name}.png")
         draw(driver, pictures[-1])
         assert same_picture(pictures[0], pictures[-1]), f"{pictures[-1]} is not {pictures[0]}"
-    draw(reference, "lavapipe.png")
-    assert_close(pictures[0], "lavapipe.png")
+    # A client that fails may leave the same flat color on both drivers.
+    assert Path(pictures[0]).stat().st_size > 2000, "the picture is nearly empty"
+    for _ in range(tries):
+        draw(reference, "lavapipe.png")
+        if (decibels := decibels_between(pictures[0], "lavapipe.png")) >= LEAST_DECIBELS:
+            break
+    print(f"# {decibels} dB from lavapipe")
+    assert decibels >= LEAST_DECIBELS
 
 
 def in_window(screen, *command, corner=0, **options):
@@ -81,21 +85,20 @@ def cube_in_window(screen, *more, **options):
 def vkcube_on_x11():
     need("vkcube")
     with screens.x11() as screen:
-        compare(cube_in_window(screen))
+        compare(cube_in_window(screen), CUBE_TRIES)
 
 
 def vkcube_on_x11_without_shared_memory():
     need("vkcube")
     with screens.x11("-extension", "MIT-SHM") as screen:
-        compare(cube_in_window(screen))
+        compare(cube_in_window(screen), CUBE_TRIES)
 
 
 def vkcube_on_wayland():
     """Weston paints over a window that has gone. So the last frame goes to a pipe, which holds the
-    program until the screen has been seen. Lavapipe's picture comes from X11."""
+    program until the screen has been seen. It must be the picture that X11 shows."""
     need("vkcube", "vkcube-wayland")
     with screens.x11() as screen:
-        cube_in_window(screen)(lavapipe(), "lavapipe.png")
         cube_in_window(screen)(next(our_drivers()), "x11.png")
     os.mkfifo("pipe")
     for driver in our_drivers("--frames", CUBE_FRAMES, "-o", "pipe"):
@@ -109,7 +112,6 @@ def vkcube_on_wayland():
             wait_until(is_shown, "Weston to show the last frame")
             Path("written.png").write_bytes(Path("pipe").read_bytes())
             assert cube.wait() == 0 and same_picture("written.png", "wayland.png")
-    assert_close("wayland.png", "lavapipe.png")
 
 
 def glmark2_validates_through_zink():
