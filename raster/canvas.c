@@ -107,10 +107,35 @@ void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
         store_tile(worker, box, first_slot, canvas->opened[canvas_tile(canvas, box.left, box.top)]);
 }
 
+/* Whether a row of tiles is untouched, and memory holds it already. Most of an empty background is.
+ */
+static bool row_is_stored(const Pass *pass, const Canvas *canvas, Box box, int32_t y) {
+    const uint32_t column = (uint32_t)box.left / TILE_SIZE,
+                   count = (uint32_t)box.right / TILE_SIZE + 1 - column;
+    const uint8_t *opened = canvas->opened + canvas_tile(canvas, box.left, y);
+    for (uint32_t i = 0; i < count; i++) {
+        if (opened[i]) return false;
+    }
+    EACH_BIT (slot, pass->stored_slots) {
+        const Attachment *attachment = &pass->attachments[slot];
+        if (attachment->stays_in_place) continue;
+        if (!attachment->cleared_tiles || attachment->source.texture ||
+            attachment->sample_destination.texture)
+            return false;
+        const bool *cleared =
+            attachment->cleared_tiles + (uint32_t)y / TILE_SIZE * pass->tiles.columns + column;
+        for (uint32_t i = 0; i < count; i++) {
+            if (!cleared[i]) return false;
+        }
+    }
+    return true;
+}
+
 void canvas_store(Worker *worker, Box box) {
     const Canvas *canvas = &worker->target.canvas;
     box = box_intersection(box, worker->pass->area);
     for (int32_t y = box.top & -TILE_SIZE; !box_is_empty(box) && y <= box.bottom; y += TILE_SIZE) {
+        if (row_is_stored(worker->pass, canvas, box, y)) continue;
         for (int32_t x = box.left & -TILE_SIZE; x <= box.right; x += TILE_SIZE) {
             const Box tile =
                 box_intersection(box, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));

@@ -12,6 +12,7 @@ typedef struct Elimination {
     tw_texture *texture; /* NULL if this pass cannot keep signatures */
     bool compares;       /* the signatures that the image has are valid */
     bool composes;       /* and so are those of every layer */
+    uint64_t clear_crc;  /* of every tile that is only cleared */
 } Elimination;
 
 /* Gives the image room for signatures if the pass can use them, with the tile size chosen. */

@@ -41,7 +41,7 @@ static void copy_between_steps(Worker *worker, const Canvas *from, const Canvas 
 
 typedef struct RegionRuns {
     const ListRun *runs;
-    uint32_t count;
+    uint32_t count, tiles; /* the second has a bit for each tile that any run reaches */
 } RegionRuns;
 
 /* Triangles from a bin that is larger than the tile may only be `near` it. */
@@ -98,18 +98,14 @@ static void render_tile(const Tiler *tiler, Worker *worker, RegionRuns region, u
             worker_count_at(worker, TW_COUNTER_TILES_NOT_COMPOSED, box_corner(tile), 1);
         return;
     }
-    worker->target = (Target){
-        .canvas = canvas_begin(pass, worker->canvas_space.data, tile),
-        .region = tile,
-        .warp_quads = 1,
-        .drop_hidden = pass_setting(pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
-        .drops_once = true,
-    };
+    /* Every tile has the same canvas, in tile memory. */
+    worker->target.canvas.bounds = worker->target.region = tile;
+    *worker->target.canvas.opened = false;
     ANNOUNCE(pass, tile_begins, tile, !tiler->reloads);
     const Canvas *on_chip = &worker->target.canvas;
     if (tiler->reloads || tiler->spills) pass->kernels->open_tile(worker, tile.left, tile.top);
     if (tiler->reloads) copy_between_steps(worker, &tiler->screen_canvas, on_chip, tile);
-    draw_lists(worker, region, place, tile);
+    if (region.tiles & place) draw_lists(worker, region, place, tile);
     if (tiler->spills) {
         copy_between_steps(worker, on_chip, &tiler->screen_canvas, tile);
     } else {
@@ -121,8 +117,17 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
     const Tiler *tiler = data;
     Worker *worker = pass_worker(tiler->pass, thread);
     const Box box = grid_cell(&tiler->regions, index);
-    RegionRuns region;
+    worker->target = (Target){
+        .canvas = canvas_begin(tiler->pass, worker->canvas_space.data,
+                               box_at(0, 0, TILE_SIZE, TILE_SIZE)),
+        .warp_quads = 1,
+        .drop_hidden =
+            pass_setting(tiler->pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
+        .drops_once = true,
+    };
+    RegionRuns region = {0};
     region.runs = lists_gather(&tiler->lists, box, worker->backend_space.data, &region.count);
+    for (uint32_t i = 0; i < region.count; i++) region.tiles |= region.runs[i].tiles;
     for (const ListRun *run = region.runs;
          run < region.runs + min_uint(region.count, PREFETCHED_RUNS); run++) {
         if (run == region.runs || run->packet != run[-1].packet)

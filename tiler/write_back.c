@@ -17,6 +17,16 @@ static TileSignature *signature_of(const tw_texture *texture, int32_t x, int32_t
                              (uint32_t)x / TILE_SIZE];
 }
 
+static uint64_t crc_of_clear(const Pass *pass, const Attachment *color) {
+    uint64_t crc = 0;
+    for (uint32_t w = 0; w < format_words(color->format); w++) {
+        uint32_t plane[TILE_PIXELS];
+        for (uint32_t i = 0; i < TILE_PIXELS; i++) plane[i] = pass->clear_words[color->plane + w];
+        crc = extend_crc(crc, plane, sizeof plane);
+    }
+    return crc;
+}
+
 /* As on the G71: one color attachment with one level and one sample, and a whole 16x16 tile.
    Arrays, and passes that cover only part of the image, are assumed to have none. */
 bool elimination_prepare(Elimination *elimination, Pass *pass, uint32_t tile_pixels) {
@@ -35,6 +45,7 @@ bool elimination_prepare(Elimination *elimination, Pass *pass, uint32_t tile_pix
         texture->signatures = calloc(grid_count(&pass->tiles), sizeof(TileSignature));
     if (!texture->signatures) pass->out_of_memory = true;
     elimination->texture = texture;
+    elimination->clear_crc = crc_of_clear(pass, color);
     return texture->signatures != NULL;
 }
 
@@ -97,15 +108,19 @@ void tile_write_back(const Elimination *elimination, Worker *worker, Box tile, u
     if (!pass->stored_slots) return;
     if (elimination->texture) {
         const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
-        pass->kernels->resolve_tile(worker, color, RESOLVED, tile);
-        uint64_t crc = extend_crc(0, worker->resolved,
-                                  format_words(color->format) * sizeof worker->resolved[0]);
+        const bool only_clear = !*worker->target.canvas.opened && !color->source.texture;
+        if (!only_clear) pass->kernels->resolve_tile(worker, color, RESOLVED, tile);
+        const uint64_t crc =
+            only_clear ? elimination->clear_crc
+                       : extend_crc(0, worker->resolved,
+                                    format_words(color->format) * sizeof worker->resolved[0]);
         TileSignature *signature = signature_of(elimination->texture, tile.left, tile.top);
         eliminated = elimination->compares && signature->crc == crc;
         *signature = (TileSignature){crc, inputs};
         if (elimination->compares)
             ANNOUNCE(pass, signature_used, elimination->texture, tile.left, tile.top, false);
         if (!eliminated) {
+            if (only_clear) pass->kernels->resolve_tile(worker, color, RESOLVED, tile);
             pass->kernels->write_tile(worker, color, RESOLVED, tile);
             ANNOUNCE(pass, signature_used, elimination->texture, tile.left, tile.top, true);
             ANNOUNCE(pass, tile_stored, color, RESOLVED, tile, (const uint32_t *)worker->resolved);

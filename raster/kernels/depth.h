@@ -12,8 +12,7 @@ typedef struct BlockTests {
     uint32_t samples, masked_samples;
     uint32_t stencil_offset; /* in words from a block's start */
     tw_compare compare;
-    bool writes_depth, uses_stencil, keeps_farthest, may_overflow, may_leave_scissor, observed,
-        clamps;
+    bool writes_depth, uses_stencil, may_overflow, may_leave_scissor, observed, clamps;
 } BlockTests;
 
 /* Whether the block lies so far inside the edge that its exact function may overflow. Only a
@@ -131,7 +130,6 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
                                (int32_t)position_y(candidate.position), 0);
     }
     BlockOutcome outcome = {0};
-    vf farthest = vf_splat(0);
     const vu pixels = candidate.position + pack_positions(vu_load(MORTON_X), vu_load(MORTON_Y)),
              x = (vu)positions_x(pixels), y = (vu)positions_y(pixels);
     const Edges first_edges = edges_at(tests, candidate, x, y);
@@ -162,11 +160,7 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
                 visible &= compare_lanes(tests.compare, depth, vf_load(plane));
             if (tests.uses_stencil)
                 visible = apply_stencil(tests, triangle, plane, inside, visible);
-            if (tests.writes_depth) {
-                const vf stored = vf_select(visible, depth, vf_load(plane));
-                vf_store(plane, stored);
-                farthest = s == 0 && first == 0 ? stored : vf_max(stored, farthest);
-            }
+            if (tests.writes_depth) vf_store(plane, vf_select(visible, depth, vf_load(plane)));
             if (!given) put_part(&covered[s], first, inside);
             put_part(&passed[s], first, visible);
             any_covered |= inside;
@@ -174,9 +168,6 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
         }
         put_part(&outcome.covered, first, any_covered);
         put_part(&outcome.passed, first, any_passed);
-    }
-    if (tests.writes_depth && tests.keeps_farthest) {
-        canvas->farthest[candidate.block] = vf_max_within_fours(vf_max_of_fours(farthest))[0];
     }
     return outcome;
 }

@@ -14,7 +14,6 @@ WIDE BlockTests tests_for(const Worker *worker) {
         .compare = draw->depth_test,
         .writes_depth = !draw->pipeline->depth_read_only,
         .uses_stencil = draw->uses_stencil,
-        .keeps_farthest = worker->target.hierarchical_z != HIZ_OFF,
         .observed = worker->observed,
         .clamps = draw->clamps_depth,
         .may_overflow = worker->setup.may_overflow,
@@ -244,6 +243,21 @@ static void answer_query(const Worker *worker, uint32_t first) {
     __atomic_fetch_add(worker->setup.draw->desc->samples_passed, passed, __ATOMIC_RELAXED);
 }
 
+/* Brings hierarchical Z up to date with the queue from `first` on. In a loop of its own, each
+   block's long chain of steps overlaps with the next ones'. */
+WIDE void bound_blocks(const Worker *worker, uint32_t first, uint32_t samples) {
+    const Canvas canvas = worker->target.canvas;
+    const FragmentQueue queue = worker->queue;
+    for (uint32_t i = first; i < queue.count; i++) {
+        const uint32_t block = queue_entry(&queue, i)->block,
+                       *depths = canvas_block(&canvas, block);
+        vf farthest = vf_load(depths);
+        for (uint32_t k = LANES; k < samples * BLOCK_PIXELS; k += LANES)
+            farthest = vf_max(vf_load(depths + k), farthest);
+        canvas.farthest[block] = vf_max_within_fours(vf_max_of_fours(farthest))[0];
+    }
+}
+
 void KERNEL(test_candidates)(Worker *worker) {
     const Draw *draw = worker->setup.draw;
     /* Such a draw's tests need the Setup, so it is shaded at once, and all that waits goes before
@@ -258,6 +272,13 @@ void KERNEL(test_candidates)(Worker *worker) {
         test_with_alpha(worker, tests_for(worker));
     } else {
         queue_passing_in_any_state(worker, tests_for(worker), true);
+    }
+    if (worker->target.hierarchical_z != HIZ_OFF && !draw->pipeline->depth_read_only) {
+        if (worker->pass->pattern->count == 1) {
+            bound_blocks(worker, first, 1);
+        } else {
+            bound_blocks(worker, first, worker->pass->pattern->count);
+        }
     }
     if (LISTENS(worker->pass, block_tested)) announce_tests(worker, first);
     count_outcomes(worker);

@@ -282,6 +282,29 @@ static __attribute__((noinline)) bool run_solid_batch(Worker *worker, ShaderStag
     return true;
 }
 
+/* What add_source does for a draw that neither reads pixels nor shades samples, for as many entries
+   as fit the batch. Its counts stay in registers. Returns the first entry that it leaves. */
+static __attribute__((noinline)) uint32_t fill_batch(Worker *worker, uint32_t index,
+                                                     uint32_t *fragments) {
+    ShadingScratch *scratch = &worker->shading;
+    const FragmentQueue queue = worker->queue;
+    const Draw *draw = scratch->draw;
+    uint32_t sources = scratch->source_count, quads = scratch->quad_count, pixel_count = 0;
+    for (; index < queue.count; index++) {
+        Fragments *entry = queue_entry(&queue, index);
+        const uint32_t pixels = entry->pixels, count = count_bits(quads_touched(pixels));
+        if (!pixels) continue;
+        if (entry->packet->draw != draw || quads + count > BATCH_QUADS) break;
+        put_source(worker, sources++, quads, entry, pixels, 0, triangle_of(entry));
+        quads += count;
+        pixel_count += count_bits(pixels);
+    }
+    scratch->source_count = sources;
+    scratch->quad_count = quads;
+    *fragments += pixel_count;
+    return index;
+}
+
 /* Shades a run of one draw's entries, and returns where the run ends. */
 WIDE uint32_t shade_run(Worker *worker, ShaderStage stage, uint32_t index) {
     const FragmentQueue queue = worker->queue;
@@ -308,6 +331,10 @@ WIDE uint32_t shade_run(Worker *worker, ShaderStage stage, uint32_t index) {
             }
             fragments += count_bits(entry->pixels);
             quads += add_source(worker, stage, entry, entry->pixels, 0);
+            if (stage == STAGE_COLOR && draw->reads_pixel) continue;
+            quads -= worker->shading.quad_count;
+            index = fill_batch(worker, index + 1, &fragments) - 1;
+            quads += worker->shading.quad_count;
             continue;
         }
         for (uint32_t s = 0; s < samples; s++) {

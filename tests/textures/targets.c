@@ -339,8 +339,8 @@ START_TEST(a_clear_shows_whatever_was_written_since_the_last) {
     for (int i = 0; i < 2; i++)
         rigs[i] = rig_create((RigDesc){.threads = 2, .width = WIDTH, .height = HEIGHT});
     for (uint32_t round = 0; round < 400; round++) {
-        const uint32_t x = random_below(&random, WIDTH - 1), y = random_below(&random, HEIGHT - 1),
-                       step = random_below(&random, 12), seed = random_bits(&random);
+        uint32_t x = random_below(&random, WIDTH - 1), y = random_below(&random, HEIGHT - 1),
+                 step = random_below(&random, 12), seed = random_bits(&random);
         for (int i = 0; i < 2; i++) {
             Rig *rig = rigs[i];
             if (step == 0)
