@@ -95,6 +95,42 @@ START_TEST(the_host_reads_and_writes_a_linear_image) {
 }
 END_TEST
 
+/* Many programs write from the start of the memory, whatever the layout's offset is. */
+START_TEST(a_linear_image_starts_at_its_first_texel_and_filters_as_any_other) {
+    const char *differ = GLSL(
+        layout(local_size_x = 16, local_size_y = 16) in;
+        layout(binding = 0) uniform sampler2D linear;
+        layout(binding = 1) uniform sampler2D optimal;
+        layout(binding = 2) buffer B { uint agreeing; };
+        void main() {
+            const vec2 at = vec2(gl_LocalInvocationID) / 5.3 - 1;
+            if (distance(texture(linear, at), texture(optimal, at)) < 0.01) atomicAdd(agreeing, 1);
+        });
+    uint32_t texels[3][5];
+    TestRandom random = {1};
+    for (int i = 0; i < 15; i++) texels[i / 5][i % 5] = random_bits(&random);
+    start();
+    const Image optimal = make_filled_image((ImageDesc){5, .height = 3}, texels, sizeof texels),
+                linear = IMAGE(5, 3, .tiling = VK_IMAGE_TILING_LINEAR);
+    finish();
+    void *mapped;
+    OK(vkMapMemory(vk.device, linear.desc.memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+    ck_assert_ptr_eq(row_of(&linear, mapped, 0), mapped);
+    for (uint32_t y = 0; y < 3; y++) memcpy(row_of(&linear, mapped, y), texels[y], sizeof *texels);
+    for (VkSamplerAddressMode mode = 0; mode < 4; mode++) {
+        VkSampler sampler = CREATE(Sampler, .magFilter = VK_FILTER_LINEAR, .addressModeU = mode,
+                                   .addressModeV = mode);
+        const Buffer agreeing = make_buffer(NULL, 4);
+        compute((Pipeline){.compute = differ,
+                           .bindings = {sampled_image(linear.view, sampler),
+                                        sampled_image(optimal.view, sampler),
+                                        storage_buffer(agreeing)}},
+                1);
+        EXPECT_WORDS(agreeing.words, 256);
+    }
+}
+END_TEST
+
 START_TEST(buffers_are_bound_and_mapped_at_offsets) {
     start();
     VkDeviceMemory memory = make_memory(1024);
@@ -121,5 +157,6 @@ void add_tests(TCase *tests) {
     add_backend_test(tests, aliases_see_what_each_other_draws);
     add_backend_test(tests, attachments_of_one_render_pass_may_share_memory);
     add_backend_test(tests, the_host_reads_and_writes_a_linear_image);
+    tcase_add_test(tests, a_linear_image_starts_at_its_first_texel_and_filters_as_any_other);
     tcase_add_test(tests, buffers_are_bound_and_mapped_at_offsets);
 }
