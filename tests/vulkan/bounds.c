@@ -60,7 +60,8 @@ START_TEST(image_and_texel_accesses_stay_in_the_view) {
             for (int axis = 0; axis < 3; axis++) {
                 ivec3 at = ivec3(0);
                 at[axis] = i;
-                seen |= imageLoad(image, at).r | texelFetch(sampled, at, 0).r | imageAtomicOr(image, at, 1);
+                seen |= imageLoad(image, at).r | texelFetch(sampled, at, 0).r;
+                seen |= imageAtomicOr(image, at, 1);
                 imageStore(image, at, uvec4(1));
             }
             indices[lane] = int(seen);

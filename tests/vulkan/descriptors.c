@@ -126,7 +126,8 @@ START_TEST(images_pair_with_separate_and_immutable_samplers) {
         void main() {
             const vec2 outside = vec2(1.25, 0);
             for (int i = 0; i < found.length() / 4; i++)
-                found[i] = packUnorm4x8(texture(sampler2D(images[i / 2], samplers[i % 2]), outside));
+                found[i] =
+                    packUnorm4x8(texture(sampler2D(images[i / 2], samplers[i % 2]), outside));
             found[4] = packUnorm4x8(texture(fixed_pair, outside));
         });
     start();

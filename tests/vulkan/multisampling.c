@@ -64,7 +64,8 @@ START_TEST(samples_are_shaded_at_the_standard_locations_and_can_be_fetched) {
         layout(binding = 0) uniform sampler2DMS image;
         layout(binding = 1) buffer B { vec4 samples[]; };
         void main() {
-            for (int i = 0; i < textureSamples(image); i++) samples[i] = texelFetch(image, ivec2(0), i);
+            for (int i = 0; i < textureSamples(image); i++)
+                samples[i] = texelFetch(image, ivec2(0), i);
         });
     start_on(TESTED_BACKEND);
     many = IMAGE(1, 1, .format = VK_FORMAT_R32G32B32A32_SFLOAT, .samples = 4);
@@ -182,7 +183,9 @@ START_TEST(an_input_is_read_at_the_fragments_own_sample_and_at_another) {
     const char *reader = GLSL(
         layout(input_attachment_index = 0, binding = 0) uniform subpassInputMS below;
         layout(location = 0) out vec4 color;
-        void main() { color = vec4(subpassLoad(below, gl_SampleID).r, subpassLoad(below, 2).r, 0, 0); });
+        void main() {
+            color = vec4(subpassLoad(below, gl_SampleID).r, subpassLoad(below, 2).r, 0, 0);
+        });
     start_on(TESTED_BACKEND);
     make_targets(1, 4);
     const Image first = IMAGE(1, 1, .samples = 4);

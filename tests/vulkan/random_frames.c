@@ -10,7 +10,8 @@ static const char vertex[] = GLSL(
     layout(location = 1) in vec4 color;
     layout(location = 0) out vec4 passed;
     void main() {
-        gl_Position = vec4(position + 0.1 * sin(gl_InstanceIndex * position.zxy), 1) * (0.5 + color.a);
+        const vec3 moved = position + 0.1 * sin(gl_InstanceIndex * position.zxy);
+        gl_Position = vec4(moved, 1) * (0.5 + color.a);
         gl_PointSize = 1 + 9 * color.r;
         passed = color;
     });

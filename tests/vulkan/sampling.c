@@ -132,7 +132,9 @@ START_TEST(a_shadow_sampler_compares_as_it_is_told) {
     const char *shader = GLSL(
         layout(binding = 0) uniform sampler2DShadow depth;
         layout(binding = 1) buffer B { float found[3]; };
-        void main() { for (int i = 0; i < 3; i++) found[i] = texture(depth, vec3(0, 0, (i + 1) / 4.0)); });
+        void main() {
+            for (int i = 0; i < 3; i++) found[i] = texture(depth, vec3(0, 0, (i + 1) / 4.0));
+        });
     start();
     const Image depth =
         make_filled_image((ImageDesc){1, 1, .format = VK_FORMAT_D32_SFLOAT}, &(float){0.5F}, 4);
@@ -176,7 +178,9 @@ START_TEST(a_slice_of_a_3d_image_is_drawn_on_and_sampled) {
     const char *shader = GLSL(
         layout(binding = 0) uniform sampler3D box;
         layout(binding = 1) buffer B { uint found[3]; };
-        void main() { for (int z = 0; z < 3; z++) found[z] = packUnorm4x8(texture(box, vec3(z + 0.5) / 3)); });
+        void main() {
+            for (int z = 0; z < 3; z++) found[z] = packUnorm4x8(texture(box, vec3(z + 0.5) / 3));
+        });
     start_on(TESTED_BACKEND);
     const Image box = make_filled_image(
         (ImageDesc){1, 1, .depth = 3, .flags = VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT},
