@@ -56,14 +56,15 @@ static uint64_t footprint_key(const Sampler *sampler) {
     if (sampler->locator > LOCATE_PLAIN || sampler->anisotropic || sampler->swizzles ||
         texture->base->layers > 1 || texture->first_level)
         return 0;
+    const uint32_t flags =
+        (uint32_t)(sampler->by_texel | addressing->unnormalized << 1 | sampler->reads_windows << 2);
     const uint32_t facts[] = {texture->level_count,
                               addressing->wrap[0],
                               addressing->wrap[1],
                               addressing->magnify,
                               addressing->minify,
                               addressing->mip,
-                              (uint32_t)sampler->by_texel | (uint32_t)addressing->unnormalized
-                                                                << 1};
+                              flags};
     uint64_t key = texture->width << 16 | texture->height;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) key = key << 4 | facts[i];
     return key;
@@ -88,6 +89,8 @@ Sampler sampler_prepare(const tw_binding *binding) {
     sampler.anisotropic = state->anisotropy >= 2 && texture->shape != TW_SHAPE_3D &&
                           !state->unnormalized && !format_is_integer(texture->format);
     sampler.locator = locator_for(&sampler, bordered);
+    sampler.reads_windows = sampler.locator == LOCATE_ONE_LEVEL && sampler.in_integers &&
+                            format_is_8_bit(texture->format);
     sampler.footprint_key = footprint_key(&sampler);
     return sampler;
 }

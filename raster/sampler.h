@@ -34,7 +34,8 @@ typedef struct Sampler {
     /* Footprints are columns and rows, from which each texel is found by itself. Otherwise they are
        offsets of pairs of texels, which is faster, but can cross no block, seam or border. */
     bool by_texel;
-    bool in_integers; /* its channels have 8 bits, and are filtered as such */
+    bool in_integers;   /* its channels have 8 bits, and are filtered as such */
+    bool reads_windows; /* see Footprints */
     bool anisotropic, swizzles;
     float border[4]; /* the channels that a codec lacks are those of its texels */
     /* Two samplers with the same key, if it is not 0, have the same footprints. */

@@ -166,7 +166,7 @@ typedef struct Footprints {
     /* Unless a texture is minified, a block's texels lie in one small window, from which they are
        picked much faster than they are gathered. */
     int32_t window_indices[TW_BATCH_LANES], window_starts[TW_BATCH_LANES / 4];
-    bool windowed; /* every vector has its window */
+    bool windowed; /* every vector has its window, in place of `upper` and `lower` */
 } Footprints;
 
 enum { BLOCK_CACHE_ENTRIES = 2048 };

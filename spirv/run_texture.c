@@ -55,10 +55,13 @@ TW_INLINE Choice choice_at(const Call *call, size_t lane) {
 }
 
 TW_INLINE void find_coordinates(const Call *call, Choice choice, tw_coordinates *at) {
+    static const tw_coordinates absent;
+    *at = absent;
+    for (uint32_t k = 0; k < 3; k++) at->offset[k] = (int32_t)choice.offset[k];
     at->u = operand_array(call, TEXTURE_PLACE);
     at->v = operand_array(call, TEXTURE_PLACE + 1);
+    if (call->given < 1U << (TEXTURE_PLACE + 2)) return;
     at->w = operand_array(call, TEXTURE_PLACE + 2);
-    at->level_u = at->level_v = at->level_w = NULL;
     at->level = operand_array(call, TEXTURE_LEVEL);
     at->layer = operand_array(call, TEXTURE_LAYER);
     at->reference = operand_array(call, TEXTURE_REFERENCE);
@@ -66,7 +69,6 @@ TW_INLINE void find_coordinates(const Call *call, Choice choice, tw_coordinates 
     for (uint32_t k = 0; k < 3; k++) {
         at->across[k] = operand_array(call, TEXTURE_ACROSS + k);
         at->down[k] = operand_array(call, TEXTURE_DOWN + k);
-        at->offset[k] = (int32_t)choice.offset[k];
     }
 }
 

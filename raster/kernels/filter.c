@@ -281,15 +281,13 @@ static void weigh_one_texel(Footprints *found, uint32_t lanes) {
     for (uint32_t i = 0; i < lanes; i += LANES) {
         vu_store(found->weights[0][0] + i, vu_splat(WEIGHT_ONE));
         vu_store(found->weights[0][1] + i, vu_splat(0));
-        vu_store(found->lower[0] + i, vu_load(found->upper[0] + i));
     }
 }
 
 void KERNEL(filter)(const TextureUnit *unit, const Sampler *sampler, const float *reference,
                     const tw_lookup *lookup) {
     Footprints *found = &unit->worker->footprints;
-    if (found->one_texel && !(sampler->in_integers && format_is_8_bit(sampler->texture->format)))
-        weigh_one_texel(found, unit->lanes);
+    if (found->one_texel && !sampler->reads_windows) weigh_one_texel(found, unit->lanes);
     if (sampler->in_integers) {
         filter_in_integers(unit, sampler, lookup);
     } else {

@@ -147,10 +147,11 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
 
 /* What find_axis gives if every lane takes the nearest texel, and there is no border. */
 WIDE Axis find_nearest(uint8_t mode, bool unnormalized, vf coordinate, vi texels) {
-    const vf size = vf_from_int(texels);
-    return (Axis){.texel =
-                      vi_truncate(unnormalized ? vf_max(vf_min(coordinate, size - 1), vf_splat(0))
-                                               : vf_min(wrap(mode, coordinate) * size, size - 1))};
+    const vf size = vf_from_int(texels),
+             place = unnormalized            ? vf_max(vf_min(coordinate, size), vf_splat(0))
+                     : mode == TW_WRAP_CLAMP ? vf_max(coordinate, vf_splat(0)) * size
+                                             : wrap(mode, coordinate) * size;
+    return (Axis){.texel = vi_truncate(vf_min(place, size - 1))};
 }
 
 WIDE vh halves_of(vi low, vi high) {
@@ -159,11 +160,10 @@ WIDE vh halves_of(vi low, vi high) {
 
 _Static_assert(ROW_STRIDE(TW_MAX_SIZE) <= INT16_MAX, "a stride must fit half a lane");
 
-/* As offsets, for LOCATE_ONE_LEVEL. */
+/* Fills `columns_and_rows`, and for a linear filter the weights. */
 WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addressing addressing,
                             const tw_coordinates *at, uint32_t lanes, bool nearest) {
     const vi columns = vi_splat((int32_t)texture->width), rows = vi_splat((int32_t)texture->height);
-    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
     const float *u = at->u, *v = at->v;
     for (size_t i = 0; i < lanes; i += LANES) {
         const Axis across = nearest
@@ -173,38 +173,56 @@ WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addres
                    down = nearest ? find_nearest(addressing.wrap[1], addressing.unnormalized,
                                                  vf_load(v + i), rows)
                                   : find_offset_axis(addressing, 1, v + i, 0, rows, (Nearest){0});
-        const vh texels = halves_of(across.texel, down.texel);
-        const vi upper = start + vh_dot(texels, halves_of(vi_splat(1), vi_splat(stride)));
-        vu_store(found->columns_and_rows + i, (vu)texels);
-        vi_store(found->upper[0] + i, upper);
-        if (nearest) continue;
-        store_weights(found, 0, (uint32_t)i, vi_splat(WEIGHT_ONE), across, down);
-        vi_store(found->lower[0] + i, upper + stride);
+        vu_store(found->columns_and_rows + i, (vu)halves_of(across.texel, down.texel));
+        if (!nearest) store_weights(found, 0, (uint32_t)i, vi_splat(WEIGHT_ONE), across, down);
     }
-    found->windowed = false;
     found->second_level = 0;
     found->one_texel = nearest;
 }
 
-void KERNEL(find_windows)(Footprints *found, const tw_texture *texture, uint32_t lanes) {
-    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
+WIDE vi offsets_of(vh columns_and_rows, int32_t start, int32_t stride) {
+    return start + vh_dot(columns_and_rows, halves_of(vi_splat(1), vi_splat(stride)));
+}
+
+/* The corner of the batch's first vector at which a coordinate is least. */
+WIDE size_t least_corner(const float *coordinates) {
+    const size_t right = LANES > 4 ? 5 : 1, below = LANES > 8 ? 10 : 2;
+    return (coordinates[right] < coordinates[0] ? right : 0) +
+           (coordinates[below] < coordinates[0] ? below : 0);
+}
+
+/* Takes every vector to lie as the first does, and returns whether each then fits its window. */
+static bool find_windows(Footprints *found, const tw_texture *texture, const tw_coordinates *at,
+                         uint32_t lanes) {
+    const uint32_t *left = found->columns_and_rows + least_corner(at->u),
+                   *top = found->columns_and_rows + least_corner(at->v);
     /* A linear filter also reads the next column. It finds the next row in a second window. */
-    const vh room =
-        halves_of(vi_splat(WINDOW_COLUMNS - (found->one_texel ? 1 : 2)), vi_splat(WINDOW_ROWS - 1));
+    const vh room = halves_of(vi_splat(WINDOW_COLUMNS - (found->one_texel ? 1 : 2)),
+                              vi_splat(WINDOW_ROWS - 1)),
+             to_index = halves_of(vi_splat(1), vi_splat(WINDOW_COLUMNS));
+    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
     vh excess = vh_splat(0);
     vi lowest = vi_splat(0);
     for (size_t i = 0; i < lanes; i += LANES) {
-        const vh texels = (vh)vu_load(found->columns_and_rows + i), corner = vh_least(texels);
-        excess |= vh_excess(texels - corner, room);
-        lowest = vi_max(lowest, (vi)corner >> 16);
-        found->window_starts[i / LANES] =
-            (start + vh_dot(corner, halves_of(vi_splat(1), vi_splat(stride))))[0];
-        vi_store(found->window_indices + i,
-                 vh_dot(texels - corner, halves_of(vi_splat(1), vi_splat(WINDOW_COLUMNS))));
+        const vu corner = (vu_splat(left[i]) & 0xFFFF) | (vu_splat(top[i]) & 0xFFFF0000U);
+        const vh within = (vh)vu_load(found->columns_and_rows + i) - (vh)corner;
+        excess |= vh_excess(within, room);
+        lowest = vi_max(lowest, (vi)corner);
+        found->window_starts[i / LANES] = offsets_of((vh)corner, start, stride)[0];
+        vi_store(found->window_indices + i, vh_dot(within, to_index));
     }
     /* A window is read whole, so the second one must end above the border's last row. */
-    found->windowed = mask_bits(vu_equal((vu)excess, vu_splat(0))) == ALL_LANES &&
-                      lowest[0] + WINDOW_ROWS < (int32_t)texture->height;
+    return mask_bits(vu_equal((vu)excess, vu_splat(0))) == ALL_LANES &&
+           (lowest[0] >> 16) + WINDOW_ROWS < (int32_t)texture->height;
+}
+
+static void find_offsets(Footprints *found, const tw_texture *texture, uint32_t lanes) {
+    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
+    for (size_t i = 0; i < lanes; i += LANES) {
+        const vi upper = offsets_of((vh)vu_load(found->columns_and_rows + i), start, stride);
+        vi_store(found->upper[0] + i, upper);
+        vi_store(found->lower[0] + i, upper + stride);
+    }
 }
 
 WIDE void find_with_filter(Footprints *found, const Sampler *sampler, Addressing addressing,
@@ -217,8 +235,8 @@ WIDE void find_with_filter(Footprints *found, const Sampler *sampler, Addressing
 }
 
 static __attribute__((noinline)) void locate_in_one_level(Footprints *found, const Sampler *sampler,
-                                                          const tw_coordinates *at,
-                                                          uint32_t lanes) {
+                                                          const tw_coordinates *at, uint32_t lanes,
+                                                          bool whole_blocks) {
     const uint8_t *wrap = sampler->addressing.wrap;
     if (sampler->addressing.unnormalized || wrap[0] != wrap[1] || wrap[0] == TW_WRAP_MIRROR) {
         find_with_filter(found, sampler, sampler->addressing, at, lanes);
@@ -228,6 +246,9 @@ static __attribute__((noinline)) void locate_in_one_level(Footprints *found, con
     } else {
         find_with_filter(found, sampler, (Addressing){0}, at, lanes);
     }
+    found->windowed =
+        whole_blocks && sampler->reads_windows && find_windows(found, sampler->texture, at, lanes);
+    if (!found->windowed) find_offsets(found, sampler->texture, lanes);
 }
 
 static __attribute__((noinline)) void locate_general(Footprints *found, const Sampler *sampler,
@@ -244,13 +265,15 @@ static __attribute__((noinline)) void locate_plain(Footprints *found, const Samp
                     as_texels);
 }
 
-void KERNEL(locate)(Footprints *found, const Sampler *sampler, const tw_coordinates *at,
-                    uint32_t lanes, Footprint kind, bool as_texels) {
+void KERNEL(locate)(const TextureUnit *unit, const Sampler *sampler, const tw_coordinates *at,
+                    Footprint kind, bool as_texels) {
+    Footprints *found = &unit->worker->footprints;
+    const uint32_t lanes = unit->lanes;
     const Addressing repeating = {0}, clamped = {.wrap = {TW_WRAP_CLAMP, TW_WRAP_CLAMP}};
     if (kind != FOOTPRINT_PLAIN) {
         locate_general(found, sampler, at, lanes, kind == FOOTPRINT_FARTHER_SLICE, as_texels);
     } else if (sampler->locator == LOCATE_ONE_LEVEL && !as_texels) {
-        locate_in_one_level(found, sampler, at, lanes);
+        locate_in_one_level(found, sampler, at, lanes, unit->whole_blocks);
     } else if (sampler->addressing.unnormalized) {
         /* These coordinates are not flattened, and only their place matters. */
         locate_general(found, sampler, &(tw_coordinates){at->u, at->v, .level = ZERO_LANES}, lanes,

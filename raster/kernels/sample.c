@@ -1,18 +1,15 @@
 /* The lookups that filter: each finds every footprint, prefetches them, and then filters. Lookups
    in textures of one shape share their footprints. */
-#include <stdlib.h>
-
 #include "raster/kernels/texturing.h"
 
 /* Starts the batch's cache misses together. A quad's texels lie mostly in these lines. */
 WIDE void prefetch(const Footprints *found, const uint8_t *texels, ptrdiff_t bytes,
                    uint32_t lanes) {
-    const int32_t(*lower)[TW_BATCH_LANES] = found->one_texel ? found->upper : found->lower;
     for (uint32_t i = 0; i < lanes; i += LANES) {
         for (uint32_t k = 0; k < levels_needed(found, i); k++) {
             for (uint32_t quad = i; quad < i + LANES; quad += 4) {
                 __builtin_prefetch(texels + found->upper[k][quad] * bytes);
-                __builtin_prefetch(texels + lower[k][quad + 3] * bytes);
+                __builtin_prefetch(texels + found->lower[k][quad + 3] * bytes);
             }
         }
     }
@@ -21,13 +18,13 @@ WIDE void prefetch(const Footprints *found, const uint8_t *texels, ptrdiff_t byt
 /* A batch in windows is mostly a tile, and the tile below it on the screen comes soon. This fetches
    the rows that carry on from the batch's own, which the CPU does not foresee. */
 static void prefetch_beyond(const Footprints *found, const tw_texture *texture, uint32_t lanes) {
-    const ptrdiff_t last = found->upper[0][lanes - 1], span = last - found->upper[0][0],
-                    stride = ROW_STRIDE(texture->width), step = span < 0 ? -stride : stride,
-                    bytes = texture->element_bytes;
-    for (ptrdiff_t rows = 1; rows <= TILE_SIZE && (rows - 1) * stride <= labs(span); rows++)
-        __builtin_prefetch(
-            (const void *)((uintptr_t)texture->storage + (uintptr_t)((last + rows * step) * bytes)),
-            0, 2);
+    const ptrdiff_t last = found->window_starts[lanes / LANES - 1],
+                    row_bytes = 4 * (ptrdiff_t)ROW_STRIDE(texture->width),
+                    step = last < found->window_starts[0] ? -row_bytes : row_bytes;
+    const uint8_t *row =
+        texture->storage + 4 * (last + WINDOW_COLUMNS / 2) + (step < 0 ? step : WINDOW_ROWS * step);
+    _Pragma("GCC unroll 16") for (ptrdiff_t i = 0; i < TILE_SIZE; i++)
+        __builtin_prefetch(row + i * step, 0, 2);
 }
 
 /* `leader` finds the footprints, and each lookup's own sampler filters them. */
@@ -36,13 +33,10 @@ static void sample_together(const TextureUnit *unit, const Sampler *leader,
                             uint32_t count) {
     Footprints *found = &unit->worker->footprints;
     if (unit->announces) {
-        KERNEL(locate)(found, leader, at, unit->lanes, kind, true);
+        KERNEL(locate)(unit, leader, at, kind, true);
         announce_texels(unit, lookups, count);
     }
-    KERNEL(locate)(found, leader, at, unit->lanes, kind, leader->by_texel);
-    if (unit->whole_blocks && kind == FOOTPRINT_PLAIN && leader->locator == LOCATE_ONE_LEVEL &&
-        !leader->by_texel)
-        KERNEL(find_windows)(found, leader->texture, unit->lanes);
+    KERNEL(locate)(unit, leader, at, kind, leader->by_texel);
     /* A small texture stays in the cache by itself. */
     const bool misses =
         !leader->by_texel && leader->texture->width * leader->texture->height > 256 * 256;

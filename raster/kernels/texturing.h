@@ -91,11 +91,9 @@ void KERNEL(cross_seams)(uint32_t outside, const int32_t *sizes, int32_t *x, int
    texture a lookup is the sum of two, in the nearer and in the farther slice. */
 typedef enum Footprint { FOOTPRINT_PLAIN, FOOTPRINT_GENERAL, FOOTPRINT_FARTHER_SLICE } Footprint;
 
-void KERNEL(locate)(Footprints *found, const Sampler *sampler, const tw_coordinates *at,
-                    uint32_t lanes, Footprint kind, bool as_texels);
-
-/* Makes the footprints that were just located in one level `windowed`, if they can be. */
-void KERNEL(find_windows)(Footprints *found, const tw_texture *texture, uint32_t lanes);
+/* Fills the worker's footprints. */
+void KERNEL(locate)(const TextureUnit *unit, const Sampler *sampler, const tw_coordinates *at,
+                    Footprint kind, bool as_texels);
 
 WIDE uint32_t levels_needed(const Footprints *found, uint32_t lane) {
     return 1 + (uint32_t)(found->second_level >> lane / LANES & 1);

@@ -176,13 +176,6 @@ WIDE vh vh_excess(vh a, vh b) {
     return (vh)_mm256_subs_epu16((__m256i)a, (__m256i)b);
 }
 
-WIDE vh vh_least(vh halves) {
-    __m256i least = (__m256i)halves;
-    least = _mm256_min_epi16(least, _mm256_permute2x128_si256(least, least, 1));
-    least = _mm256_min_epi16(least, (__m256i)VF_SWAP_IN_FOUR((vf)least, 2));
-    return (vh)_mm256_min_epi16(least, (__m256i)VF_SWAP_IN_FOUR((vf)least, 1));
-}
-
 WIDE vi vh_dot(vh a, vh b) {
     return (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }

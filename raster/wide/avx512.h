@@ -166,14 +166,6 @@ WIDE vh vh_excess(vh a, vh b) {
     return (vh)_mm512_subs_epu16((__m512i)a, (__m512i)b);
 }
 
-WIDE vh vh_least(vh halves) {
-    __m512i least = (__m512i)halves;
-    least = _mm512_min_epi16(least, _mm512_shuffle_i32x4(least, least, 0x4E));
-    least = _mm512_min_epi16(least, _mm512_shuffle_i32x4(least, least, 0xB1));
-    least = _mm512_min_epi16(least, (__m512i)VF_SWAP_IN_FOUR((vf)least, 2));
-    return (vh)_mm512_min_epi16(least, (__m512i)VF_SWAP_IN_FOUR((vf)least, 1));
-}
-
 WIDE vi vh_dot(vh a, vh b) {
     return (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 }

@@ -153,11 +153,6 @@ WIDE vh vh_excess(vh a, vh b) {
     return (vh)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
 
-WIDE vh vh_least(vh halves) {
-    const int16x8_t given = (int16x8_t)halves, least = vminq_s16(given, vextq_s16(given, given, 4));
-    return (vh)vminq_s16(least, vextq_s16(least, least, 2));
-}
-
 WIDE vi vh_dot(vh a, vh b) {
     return (vi)vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b)),
                           vmull_high_s16((int16x8_t)a, (int16x8_t)b));

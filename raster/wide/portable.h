@@ -102,16 +102,6 @@ WIDE vu vu_load_window(const uint32_t *corner, ptrdiff_t stride, vi index) {
     return words;
 }
 
-/* Every lane gets the least of all low halves, and the least of all high ones. */
-WIDE vh vh_least(vh halves) {
-    int16_t least[2] = {INT16_MAX, INT16_MAX};
-    for (int i = 0; i < 2 * LANES; i++) {
-        if (halves[i] < least[i % 2]) least[i % 2] = halves[i];
-    }
-    for (int i = 0; i < 2 * LANES; i++) halves[i] = least[i % 2];
-    return halves;
-}
-
 /* Packs the chosen lanes together. It may write a whole vector. */
 WIDE void vu_store_packed(void *destination, vu value, uint32_t bits) {
     uint32_t packed[LANES] = {0}, count = 0;
@@ -185,9 +175,10 @@ WIDE vh vh_multiply_q15(vh a, vh b) {
     return a;
 }
 
-/* max(a - b, 0), where neither is negative. */
+/* max(a - b, 0), with both taken as unsigned. */
 WIDE vh vh_excess(vh a, vh b) {
-    return (a - b) & (a > b);
+    typedef uint16_t Unsigned __attribute__((vector_size(LANES * 4)));
+    return (vh)((Unsigned)a - (Unsigned)b) & ((Unsigned)a > (Unsigned)b);
 }
 
 /* The sum of the two products in each lane, where no half is -32768. */

@@ -138,7 +138,8 @@ START_TEST(half_lane_arithmetic) {
         for (int half = 0; half < 2 * LANES; half += LANES) {
             EACH_LANE_HOLDS(vh_multiply_q15(a, any)[half + i] ==
                             floor(a[half + i] * any[half + i] / 32768.0 + 0.5));
-            EACH_LANE_HOLDS(vh_excess(a, b)[half + i] == max_int(a[half + i] - b[half + i], 0));
+            EACH_LANE_HOLDS((uint16_t)vh_excess(any, b)[half + i] ==
+                            max_int((uint16_t)any[half + i] - b[half + i], 0));
             EACH_LANE_HOLDS(vh_splat(any[0])[half + i] == any[0]);
         }
         EACH_LANE_HOLDS(vh_dot(a, b)[i] == a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]);
@@ -210,14 +211,8 @@ START_TEST(loads) {
         const vi in_window = (vi)(any_words(&random) % (WINDOW_ROWS * WINDOW_COLUMNS));
         EACH_LANE_HOLDS(vu_load_window(middle, 21, in_window)[i] ==
                         middle[in_window[i] / 8 * 21 + in_window[i] % 8]);
-        const vh halves = (vh)(any_words(&random) | 0x10001), least = vh_least(halves);
-        int16_t expected[2] = {INT16_MAX, INT16_MAX};
-        for (int i = 0; i < 2 * LANES; i++) {
-            if (halves[i] < expected[i % 2]) expected[i % 2] = halves[i];
-        }
-        EACH_LANE_HOLDS(least[2 * i] == expected[0] && least[2 * i + 1] == expected[1]);
-        EACH_LANE_HOLDS(vh_dot(halves, least)[i] ==
-                        halves[2 * i] * expected[0] + halves[2 * i + 1] * expected[1]);
+        const vh a = (vh)(any_words(&random) | 0x10001), b = (vh)(any_words(&random) | 0x10001);
+        EACH_LANE_HOLDS(vh_dot(a, b)[i] == a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1]);
         vu_load_pairs(middle, offsets, &low, &high);
         EACH_LANE_HOLDS(low[i] == ((middle[offsets[i]] & 0xFFFF) | middle[offsets[i] + 1] << 16));
         EACH_LANE_HOLDS(high[i] == (middle[offsets[i]] >> 16 | middle[offsets[i] + 1] >> 16 << 16));
