@@ -74,6 +74,16 @@ void run_end_render_pass2(Executor *executor, const VkSubpassEndInfo *last) {
     run_end_render_pass(executor);
 }
 
+/* A program may fill its unused places with one image. The stores to it race, which leaves its
+   texels undefined, so only the first place needs it. */
+static bool repeats_earlier_color(const VkRenderingInfo *info, uint32_t place) {
+    const VkRenderingAttachmentInfo *colors = info->pColorAttachments;
+    for (uint32_t i = 0; place < TW_MAX_COLORS && i < place; i++) {
+        if (colors[i].imageView == colors[place].imageView) return true;
+    }
+    return false;
+}
+
 /* A suspended render pass stores everything, and the one that resumes it loads that again. */
 void run_begin_rendering(Executor *executor, const VkRenderingInfo *info) {
     enum { COUNT = 2 * PLANE_COUNT * PLACE_COUNT };
@@ -87,7 +97,9 @@ void run_begin_rendering(Executor *executor, const VkRenderingInfo *info) {
                                                      ? &info->pColorAttachments[place]
                                                      : NULL;
         const Plane plane = place == PLACE_STENCIL ? PLANE_STENCIL : PLANE_MAIN;
-        if (!given || !given->imageView || !given->imageView->planes[plane]) continue;
+        if (!given || !given->imageView || !given->imageView->planes[plane] ||
+            repeats_earlier_color(info, place))
+            continue;
         subpass.drawn[place] = PLANE_COUNT * place + plane;
         attachments[subpass.drawn[place]] = (Attachment){
             info->flags & VK_RENDERING_RESUMING_BIT ? VK_ATTACHMENT_LOAD_OP_LOAD : given->loadOp,
