@@ -80,9 +80,7 @@ void dsbr_run(Pass *pass) {
                          dsbr_hidden_table_bytes(pass, width, height)))
         return;
     bool ready = binner_next(&dsbr.binner);
-    /* A model codes pixels as they leave its L2, which may be long after their bin. */
-    if (ready && !pass_is_modeled(pass) && dsbr.binner.batch_count == 1 &&
-        binner_is_finished(&dsbr.binner)) {
+    if (ready && binner_has_whole_pass(&dsbr.binner)) {
         pass_run_jobs(pass, (Jobs){render_bin_on_chip, &dsbr, grid_count(&dsbr.bins)});
         return;
     }

@@ -99,7 +99,7 @@ static void bound_groups(Binner *binner) {
     binner->group_extents = extents;
 }
 
-bool binner_is_finished(const Binner *binner) {
+static bool binner_is_finished(const Binner *binner) {
     const Geometry *geometry = &binner->geometry;
     return pass_is_stopped(geometry->pass) ||
            (geometry_is_done(geometry) && binner->step == geometry->pass->step_count);
@@ -122,6 +122,12 @@ bool binner_next(Binner *binner) {
     }
     bound_groups(binner);
     return binner->batch_count > 0 && !pass_is_stopped(geometry->pass);
+}
+
+bool binner_has_whole_pass(const Binner *binner) {
+    /* A model codes pixels as they leave its L2, which may be long after their bin. */
+    return !pass_is_modeled(binner->geometry.pass) && binner->batch_count == 1 &&
+           binner_is_finished(binner);
 }
 
 bool binner_next_packet(const Binner *binner, const BinBatch *batch, Box box, uint32_t *cursor,

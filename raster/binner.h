@@ -50,8 +50,9 @@ typedef struct Binner {
    end. */
 bool binner_next(Binner *binner);
 
-/* Whether the ready batches are the pass's last. */
-bool binner_is_finished(const Binner *binner);
+/* Whether the first batch that is ready is the pass's only one, so that each cell can be stored as
+   soon as it is drawn. */
+bool binner_has_whole_pass(const Binner *binner);
 
 /* Finds the batch's next packet with triangles in `box`. Start with `*cursor` at `batch->first`. */
 bool binner_next_packet(const Binner *binner, const BinBatch *batch, Box box, uint32_t *cursor,

@@ -80,7 +80,15 @@ Sampler sampler_prepare(const tw_binding *binding) {
     for (uint32_t k = 0; bordered && k < 4; k++)
         sampler.border[k] =
             k < codec_channels(texture->compression.codec) ? state->border[k] : (float)(k == 3);
-    for (int k = 0; k < 4; k++) sampler.swizzles |= texture->swizzle[k] != TW_SWIZZLE_SAME;
+    for (uint32_t k = 0; k < 4; k++) {
+        const tw_swizzle from = texture->swizzle[k];
+        if (from == TW_SWIZZLE_ZERO || from == TW_SWIZZLE_ONE) {
+            sampler.constant_channels |= 1U << k;
+        } else if (from != TW_SWIZZLE_SAME && from != TW_SWIZZLE_R + k) {
+            sampler.moved_channels |= 1U << k;
+        }
+    }
+    sampler.swizzles = sampler.moved_channels | sampler.constant_channels;
     sampler.by_texel = bordered || texture->compression.codec || texture->shape == TW_SHAPE_CUBE ||
                        texture->base->borderless;
     const bool narrow = texture->format == TW_FORMAT_R8 || texture->format == TW_FORMAT_RG8;

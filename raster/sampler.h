@@ -37,6 +37,7 @@ typedef struct Sampler {
     bool in_integers;   /* its channels have 8 bits, and are filtered as such */
     bool reads_windows; /* see Footprints */
     bool anisotropic, swizzles;
+    uint8_t moved_channels, constant_channels; /* by the swizzle, a bit for each */
     float border[4]; /* the channels that a codec lacks are those of its texels */
     /* Two samplers with the same key, if it is not 0, have the same footprints. */
     uint64_t footprint_key;

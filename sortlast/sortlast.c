@@ -3,6 +3,7 @@
 #include "raster/binner.h"
 
 enum { ROUND_UNITS = 256, WARP_QUADS = 8, HOST_BAND_ROWS = 256, PHASE_PACKETS = 16 };
+enum { CELLS_PER_THREAD = 4 };
 
 typedef struct SortLast {
     Binner binner;
@@ -58,9 +59,9 @@ static void run_phase(const SortLast *sort, Worker *worker, Phase *phase, Box bo
 }
 
 static void run_bin_batch(const SortLast *sort, Worker *worker, const BinBatch *batch, Box box,
-                          uint32_t bin, uint32_t part) {
+                          uint32_t bin, uint32_t part, Canvas canvas) {
     worker->target = (Target){
-        .canvas = sort->screen_canvas,
+        .canvas = canvas,
         .owners = sort->crossbar.owners,
         .hierarchical_z = pass_setting(worker->pass, TW_SETTING_ZCULL) ? HIZ_ZCULL : HIZ_OFF,
         .warp_quads = WARP_QUADS,
@@ -97,7 +98,18 @@ static void run_cell(void *backend, Worker *worker, const BinBatch *batch, uint3
                      uint32_t part) {
     const SortLast *sort = backend;
     run_bin_batch(sort, worker, batch, grid_cell(&sort->cells, cell),
-                  sort->binner.unbinned ? 0 : cell + 1, part);
+                  sort->binner.unbinned ? 0 : cell + 1, part, sort->screen_canvas);
+}
+
+/* When the whole pass is one batch, no cache tile is visited twice, so each is stored while it is
+   still in the cache. */
+static void run_cell_in_cache(void *backend, uint32_t cell, uint32_t thread) {
+    const SortLast *sort = backend;
+    Worker *worker = pass_worker(sort->binner.geometry.pass, thread);
+    const Box box = grid_cell(&sort->cells, cell);
+    run_bin_batch(sort, worker, sort->binner.batches, box, cell + 1, ALL_PARTS,
+                  canvas_begin(worker->pass, worker->canvas_space.data, box));
+    canvas_store(worker, box);
 }
 
 void sortlast_run(Pass *pass, bool tiled_caching) {
@@ -114,12 +126,22 @@ void sortlast_run(Pass *pass, bool tiled_caching) {
         sort.binner.limits.amount[LOAD_BYTES] =
             (uint64_t)pass_setting(pass, TW_SETTING_BIN_BUFFER_KIB) * 1024;
     }
-    if (!crossbar_init(&sort.crossbar, pass) || !canvas_begin_screen(pass, &sort.screen_canvas))
+    if (!crossbar_init(&sort.crossbar, pass)) return;
+    bool ready = binner_next(&sort.binner);
+    /* With few cache tiles, the threads are kept busier by each taking one engine's share of one.
+     */
+    if (ready && tiled_caching && binner_has_whole_pass(&sort.binner) &&
+        grid_count(&sort.cells) >= CELLS_PER_THREAD * pass->threads) {
+        if (workers_reserve(pass, canvas_bytes(pass, sort.cells.cell_width, sort.cells.cell_height),
+                            0))
+            pass_run_jobs(pass, (Jobs){run_cell_in_cache, &sort, grid_count(&sort.cells)});
         return;
-    while (binner_next(&sort.binner)) {
+    }
+    if (!canvas_begin_screen(pass, &sort.screen_canvas)) return;
+    for (; ready; ready = binner_next(&sort.binner)) {
         if (!tiled_caching && pass_is_serial(pass)) {
             run_bin_batch(&sort, pass_worker(pass, 0), sort.binner.batches, pass->screen, 0,
-                          ALL_PARTS);
+                          ALL_PARTS, sort.screen_canvas);
         } else {
             binner_visit_cells(&sort.binner, &sort.cells, sort.crossbar.engines, run_cell, &sort);
         }

@@ -22,6 +22,9 @@ TW_MUST_CHECK bool elimination_prepare(Elimination *elimination, Pass *pass, uin
    geometry runs, the pass before it may still be writing the same images and their signatures. */
 void elimination_start(Elimination *elimination, Pass *pass);
 
+/* Starts to fetch the signatures of a few tiles into the host's cache. */
+void elimination_prefetch(const Elimination *elimination, Box region);
+
 /* A signature of what a composed tile depends on; 0 if there is none. */
 uint64_t composition_signature(const Elimination *elimination, const Pass *pass, Box tile);
 

@@ -125,6 +125,7 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
             pass_setting(tiler->pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
         .drops_once = true,
     };
+    elimination_prefetch(&tiler->elimination, box);
     RegionRuns region = {0};
     region.runs = lists_gather(&tiler->lists, box, worker->backend_space.data, &region.count);
     for (uint32_t i = 0; i < region.count; i++) region.tiles |= region.runs[i].tiles;

@@ -63,6 +63,13 @@ void elimination_start(Elimination *elimination, Pass *pass) {
     }
 }
 
+void elimination_prefetch(const Elimination *elimination, Box region) {
+    for (int32_t y = region.top; elimination->texture && y <= region.bottom; y += TILE_SIZE) {
+        __builtin_prefetch(signature_of(elimination->texture, region.left, y), 1);
+        __builtin_prefetch(signature_of(elimination->texture, region.right, y), 1);
+    }
+}
+
 uint64_t composition_signature(const Elimination *elimination, const Pass *pass, Box tile) {
     if (!elimination->composes) return 0;
     const tw_composition *composition = &pass->desc.composition;

@@ -165,24 +165,17 @@ static __attribute__((noinline)) void sample_alone(const TextureUnit *unit, cons
                                                    const tw_lookup *lookup) {
     tw_lanes stored[4];
     const tw_texture *texture = sampler->texture;
-    uint32_t moved = 0, constant = 0;
-    for (uint32_t c = 0; sampler->swizzles && c < 4; c++) {
-        const tw_swizzle from = texture->swizzle[c];
-        if (from == TW_SWIZZLE_ZERO || from == TW_SWIZZLE_ONE) {
-            constant |= 1U << c;
-        } else if (from != TW_SWIZZLE_SAME && from != TW_SWIZZLE_R + c) {
-            moved |= 1U << c;
-        }
-    }
+    const bool moves = sampler->moved_channels;
     const tw_lookup unswizzled = {lookup->binding,
-                                  channels_before_swizzle(texture, lookup->channels),
-                                  moved ? stored : lookup->out};
+                                  moves ? channels_before_swizzle(texture, lookup->channels)
+                                        : lookup->channels & ~(uint32_t)sampler->constant_channels,
+                                  moves ? stored : lookup->out};
     if (sampler->locator != LOCATE_GENERAL && !sampler->anisotropic && are_plain(sampler, at)) {
         sample_together(unit, sampler, at, FOOTPRINT_PLAIN, &unswizzled, 1);
     } else {
         sample_any_shape(unit, sampler, at, &unswizzled);
     }
-    EACH_BIT (c, lookup->channels & (moved ? TW_RGBA : constant))
+    EACH_BIT (c, lookup->channels & (moves ? TW_RGBA : sampler->constant_channels))
         swizzle_channel(texture, c, stored, lookup->out[c], unit->lanes);
 }
 
