@@ -66,7 +66,6 @@ static bool share_a_layer(const tw_region *a, const tw_region *b, uint32_t reach
 static bool validate_host_side(const tw_region *region, const void *data, tw_pitch *pitch,
                                tw_error *error) {
     REQUIRE(data, "the caller's texels are missing");
-    REQUIRE(region->texture->samples == 1, "a texture with several samples must be resolved first");
     const Box box = region_box(region);
     const size_t packed = (size_t)box_width(box) * region->texture->element_bytes;
     if (!pitch->row_bytes) pitch->row_bytes = packed;
@@ -83,9 +82,10 @@ bool tw_upload(tw_context *context, const tw_region *to, const void *data, const
     tw_pitch complete = pitch ? *pitch : (tw_pitch){0};
     HostWork work;
     if (!validate_region(to, &region, error) ||
-        !validate_host_side(&region, data, &complete, error) ||
-        !host_work_begin(&work, context, error))
+        !validate_host_side(&region, data, &complete, error))
         return false;
+    REQUIRE(region.texture->samples == 1, "only a pass can fill a texture with several samples");
+    if (!host_work_begin(&work, context, error)) return false;
     transfer_upload(&region, data, complete);
     return host_work_end(&work, error);
 }

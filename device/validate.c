@@ -120,6 +120,7 @@ static bool validate_fragment_state(const tw_pipeline *pipeline, uint32_t slots,
                 stencil_is_valid(&pipeline->stencil_front) &&
                 stencil_is_valid(&pipeline->stencil_back),
             "there is no such cull, compare, blend, alpha or stencil mode");
+    REQUIRE(UP_TO(pipeline->depth_clip, TW_CLIP_NEVER), "there is no such way to clip depth");
     REQUIRE(UP_TO(pipeline->polygon_mode, TW_POLYGON_POINT) &&
                 UP_TO(pipeline->line_mode, TW_LINE_BRESENHAM),
             "there is no such polygon or line mode");

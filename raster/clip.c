@@ -23,7 +23,7 @@ static int plane_count(const Draw *draw) {
 static double distance_to(const Draw *draw, const ClipVertex *vertex, int plane) {
     const double *position = vertex->position;
     if (plane >= VIEW_PLANES) return vertex->distances[plane - VIEW_PLANES];
-    if (plane < 2 && draw->pipeline->depth_clamp) return 1;
+    if (plane < 2 && !draw->clips_depth) return 1;
     if (plane < 2) return plane == 0 ? position[2] : position[3] - position[2];
     double pixels = plane < 4 ? position[0] * draw->viewport.half_width
                               : position[1] * draw->viewport.half_height;
@@ -88,8 +88,8 @@ ScreenPoint project_vertex(const Draw *draw, const ClipVertex *vertex) {
     const double *position = vertex->position;
     double across = position[0] / position[3] * draw->viewport.half_width;
     double down = position[1] / position[3] * draw->viewport.half_height;
-    /* Under depth clamp each sample is clamped, and doing so here would bend the plane. */
-    const double ratio = position[2] / position[3], depth = draw->pipeline->depth_clamp
+    /* Without clipping each sample is clamped, and doing so here would bend the plane. */
+    const double ratio = position[2] / position[3], depth = !draw->clips_depth
                                                                 ? fmax(-0x1p60, fmin(ratio, 0x1p60))
                                                                 : fmax(0, fmin(ratio, 1));
     return (ScreenPoint){

@@ -80,8 +80,11 @@ static void set_depth_state(const Pass *pass, Draw *draw) {
     draw->depth_sign = pass->negates_depth ? -1 : 1;
     draw->depth_step = pass->depth_step;
     draw->biased = biased && draw->drawn_as == TW_TRIANGLES;
-    draw->clamps_depth = biased || draws_whole_pixels(draw) || draw->pipeline->depth_clamp ||
-                         draw->pipeline->writes_depth || draw->depth_step > 0;
+    draw->clips_depth = draw->pipeline->depth_clip ? draw->pipeline->depth_clip == TW_CLIP_ALWAYS
+                                                   : !draw->pipeline->depth_clamp;
+    draw->clamps_depth = biased || !draw->clips_depth || draws_whole_pixels(draw) ||
+                         draw->pipeline->depth_clamp || draw->pipeline->writes_depth ||
+                         draw->depth_step > 0;
 }
 
 /* The stages act on these, so what a program is told is what happens. */

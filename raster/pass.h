@@ -82,7 +82,8 @@ typedef struct Draw {
     float depth_step; /* from one stored depth to the next, or 0 if they are floats */
     bool biased;      /* by triangle setup. Strokes have their bias in their vertices */
     bool clamps_depth;
-    bool shades;       /* its fragment shader runs */
+    bool shades; /* its fragment shader runs */
+    bool clips_depth;
     bool shades_first; /* before the tests */
     bool scissor_cuts_blocks;
     bool uses_stencil;

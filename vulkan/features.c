@@ -71,6 +71,7 @@ static const FeatureStruct feature_structs[] = {
     ONE_FEATURE(TimelineSemaphoreFeatures, TIMELINE_SEMAPHORE_FEATURES, timelineSemaphore),
     ONE_FEATURE(UniformBufferStandardLayoutFeatures, UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES,
                 uniformBufferStandardLayout),
+    ONE_FEATURE(DepthClipEnableFeaturesEXT, DEPTH_CLIP_ENABLE_FEATURES_EXT, depthClipEnable),
     ONE_FEATURE(HostQueryResetFeatures, HOST_QUERY_RESET_FEATURES, hostQueryReset),
     ONE_FEATURE(ScalarBlockLayoutFeatures, SCALAR_BLOCK_LAYOUT_FEATURES, scalarBlockLayout),
     FEATURES(BorderColorSwizzleFeaturesEXT, BORDER_COLOR_SWIZZLE_FEATURES_EXT,

@@ -73,6 +73,8 @@ bool frames_begin(Gpu *gpu, tw_error *error) {
 bool frames_note_batch(Gpu *gpu, const tw_region *drawn, tw_error *error) {
     frames.worked = true;
     return !frames.files || frames.presented || !drawn->texture ||
+           !picture_may_follow(drawn->width * drawn->height,
+                               frames.picture.width * frames.picture.height) ||
            keep_picture(gpu, drawn, false, error);
 }
 

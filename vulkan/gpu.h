@@ -43,4 +43,10 @@ TW_MUST_CHECK bool frames_note_batch(Gpu *gpu, const tw_region *drawn, tw_error 
 /* Ends a frame, and after the last one that was asked for, the process. */
 TW_MUST_CHECK bool frames_present(Gpu *gpu, const tw_region *image, bool opaque, tw_error *error);
 
+/* Whether an image of so many pixels replaces an earlier one as the picture of a program that never
+   presents. A tiny one is rather a pixel on its way to being read back, or an average. */
+static inline bool picture_may_follow(uint32_t pixels, uint32_t earlier_pixels) {
+    return pixels > 16 || pixels >= earlier_pixels;
+}
+
 #endif

@@ -63,6 +63,9 @@ typedef struct tw_depth_bias {
 } tw_depth_bias;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): programs rely on the order
+/* Whether primitives are cut at the near and far planes. Depth always stays within 0 to 1. */
+typedef enum tw_depth_clip { TW_CLIP_UNLESS_CLAMPED, TW_CLIP_ALWAYS, TW_CLIP_NEVER } tw_depth_clip;
+
 typedef struct tw_pipeline {
     tw_shader shader;
     uint32_t varying_count;
@@ -90,7 +93,7 @@ typedef struct tw_pipeline {
     float blend_constant[4];
     tw_logic_op logic_op;
     tw_depth_bias depth_bias;
-    /* Nothing is clipped at the near and far planes. Depth stops at the viewport's range. */
+    /* Depth stops at the viewport's range, and by default nothing is clipped at near and far. */
     bool depth_clamp;
 
     bool writes_point_size; /* the position shader does, in place of stroke_width */
@@ -116,6 +119,7 @@ typedef struct tw_pipeline {
 
     tw_polygon_mode polygon_mode;
     tw_line_mode line_mode;
+    tw_depth_clip depth_clip;
     uint32_t masked_samples; /* a bit for each sample that counts as never covered */
 } tw_pipeline;
 

@@ -20,7 +20,8 @@ typedef struct tw_pitch {
     size_t row_bytes, layer_bytes;
 } tw_pitch;
 
-/* These two move bits as they are, for a texture with one sample. `pitch` may be NULL. */
+/* These two move bits as they are. Of several samples, a download gives the first, and an upload is
+   refused. `pitch` may be NULL. */
 TW_API TW_MUST_CHECK bool tw_upload(tw_context *context, const tw_region *to, const void *data,
                                     const tw_pitch *pitch, tw_error *error);
 TW_API TW_MUST_CHECK bool tw_download(tw_context *context, const tw_region *from, void *data,

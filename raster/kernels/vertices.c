@@ -25,7 +25,7 @@ void KERNEL(transform)(GeometryScratch *scratch, const tw_view *view, uint32_t c
 
 Outcodes KERNEL(project)(GeometryScratch *scratch, const Draw *draw, uint32_t count) {
     const Viewport port = draw->viewport;
-    const bool clamps = draw->pipeline->depth_clamp;
+    const bool clamps = !draw->clips_depth;
     vu any = vu_splat(0), all = vu_splat(UINT32_MAX);
     for (uint32_t i = 0; i < count; i += LANES) {
         vf x = vf_load(scratch->clip[0] + i), y = vf_load(scratch->clip[1] + i);

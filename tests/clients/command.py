@@ -6,6 +6,7 @@ Usage: command.py PROGRAM MANIFEST [CHECK...]
 import json
 import os
 import signal
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -145,7 +146,9 @@ def a_program_that_never_presents_has_one_frame():
         program = ["glmark2-es2", "--validate", "-b", "build", "-b", "texture"]
         run_on_driver("-o", "out.png", "--stats", "stats.json", "--", *program)
     (frame,) = frames_in("stats.json")
-    assert frame["counters"]["fragments_shaded"] > 10000 and Path("out.png").exists()
+    assert frame["counters"]["fragments_shaded"] > 10000
+    # Zink's last pass draws the one pixel that glmark2 reads back.
+    assert struct.unpack(">2I", Path("out.png").read_bytes()[16:24]) == (800, 600)
 
 
 def the_backend_the_gpu_and_settings_take_effect():

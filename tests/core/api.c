@@ -111,6 +111,7 @@ START_TEST(passes_name_their_rules) {
     PASS_BREAKS("load or store", pass.colors[0].store = 2);
     PASS_BREAKS("neither test nor write", pass.depth.absent = true);
     PASS_BREAKS("absent has no texture", pass.depth.absent = true, pass.depth.texture = floats);
+    PASS_BREAKS("way to clip depth", pipeline.depth_clip = 3);
     PASS_BREAKS("polygon or line mode", pipeline.polygon_mode = 3);
     PASS_BREAKS("polygon or line mode", pipeline.line_mode = 3);
     PASS_BREAKS("resolve mode", pass.colors[0].resolve = 3);

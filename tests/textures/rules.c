@@ -96,7 +96,7 @@ START_TEST(their_uses_name_their_rules) {
     BREAKS("texels are missing", tw_upload, context, REGION(plain), NULL, NULL);
     BREAKS("at least 256 bytes apart", tw_download, context, REGION(plain), memory,
            &(tw_pitch){.row_bytes = 8});
-    BREAKS("resolved first", tw_download, context, REGION(samples), memory, NULL);
+    BREAKS("several samples", tw_upload, context, REGION(samples), memory, NULL);
     BREAKS("of one size", tw_copy, context, REGION(plain), REGION(integers));
     BREAKS("inside a level", tw_copy, context, REGION(plain), REGION(plain, .y = 1));
     BREAKS("must not overlap", tw_copy, context, REGION(plain, .width = 9), REGION(plain, .x = 8));

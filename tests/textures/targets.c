@@ -362,12 +362,28 @@ START_TEST(a_clear_shows_whatever_was_written_since_the_last) {
 }
 END_TEST
 
+START_TEST(a_download_of_several_samples_gives_the_first) {
+    Rig *rig = scattered(TW_BACKEND_VEGA, 4);
+    rig->pass.colors[0].resolve = TW_RESOLVE_FIRST_SAMPLE;
+    rig_run(rig);
+    tw_texture *samples = rig->pass.colors[0].texture =
+        rig_texture(rig, (tw_texture_desc){WIDTH, HEIGHT, TW_FORMAT_RGBA8_SRGB, .samples = 4});
+    rig_run(rig);
+    static uint32_t found[HEIGHT][WIDTH];
+    ck_assert(tw_download(rig->context, &(tw_region){.texture = samples}, found, NULL, NULL));
+    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
+        EXPECT(found[i / WIDTH][i % WIDTH] == rig_pixel(rig, i % WIDTH, i / WIDTH), "pixel %u", i);
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, placements_say_where_each_level_and_layer_lies);
     add_backend_test(tests, a_pass_draws_into_one_level_and_layer_and_no_other);
     add_backend_test(tests, stored_samples_carry_a_picture_from_pass_to_pass);
     add_backend_test(tests, a_shader_fetches_each_stored_sample);
     add_backend_test(tests, a_clear_shows_whatever_was_written_since_the_last);
+    tcase_add_test(tests, a_download_of_several_samples_gives_the_first);
     add_backend_test(tests, nothing_changes_outside_the_render_area);
     add_backend_test(tests, sixteen_bit_depth_is_rounded_before_it_is_tested);
     add_backend_test(tests, a_pass_may_sample_what_it_does_not_store);

@@ -111,6 +111,25 @@ START_TEST(depth_is_clipped_or_clamped_to_the_viewports_range) {
 }
 END_TEST
 
+START_TEST(clipping_can_be_chosen_apart_from_clamping) {
+    start();
+    begin(3, 2, VK_FORMAT_D32_SFLOAT, 0.875F, 0);
+    for (uint32_t clamps = 0; clamps < 2; clamps++) {
+        const VkPipelineRasterizationDepthClipStateCreateInfoEXT clip = {
+            TYPE(PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT),
+            .depthClipEnable = clamps};
+        use_pipeline((Pipeline){.raster = {.pNext = &clip, .depthClampEnable = clamps},
+                                .depth = writes_depth,
+                                .dynamic = DYNAMIC(VIEWPORT)});
+        vkCmdSetViewport(vk.commands, 0, 1, &(VkViewport){0, 0, 3, 2, 0.5F, 0.625F});
+        for (int x = 0; x < 3; x++)
+            draw_rect((Rect){(float)x, (float)clamps, 1, 1}, (float)x - 0.5F, RED);
+    }
+    end_rendering();
+    EXPECT_FLOATS(read_image(&depth).floats, 0.4375F, 0.5625F, 0.6875F, 0.875F, 0.5625F, 0.875F);
+}
+END_TEST
+
 /* Depth rises by 1/8 a pixel, and D16's unit is 1/65535. */
 START_TEST(bias_adds_units_and_slope_up_to_its_clamp) {
     static const float biases[3][3] = {{1000, 0, 0}, {0, 0, 2}, {0, 0.0625F, 2}};
@@ -201,6 +220,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_stencil_operation_writes_what_it_names, 0, 2);
     add_backend_test(tests, each_face_and_each_way_to_fail_has_its_own_operation);
     tcase_add_test(tests, depth_is_clipped_or_clamped_to_the_viewports_range);
+    tcase_add_test(tests, clipping_can_be_chosen_apart_from_clamping);
     tcase_add_test(tests, bias_adds_units_and_slope_up_to_its_clamp);
     add_backend_test(tests, a_shader_can_set_the_depth_or_discard);
     add_backend_test(tests, only_early_tests_keep_a_hidden_fragment_from_storing);

@@ -57,6 +57,7 @@ START_TEST(a_device_has_only_what_is_listed_and_asked_for) {
     ck_assert_int_eq(try_device(&features, NULL), VK_ERROR_FEATURE_NOT_PRESENT);
     ck_assert_int_eq(try_device(&views, NULL), VK_ERROR_FEATURE_NOT_PRESENT);
     ck_assert_int_eq(try_device(NULL, "VK_KHR_ray_query"), VK_ERROR_EXTENSION_NOT_PRESENT);
+    OK(try_device(NULL, "VK_KHR_external_semaphore")); /* GTK enables it without asking. */
     OK(try_device(NULL, "VK_KHR_timeline_semaphore"));
     ck_assert(EXT(vkWaitSemaphoresKHR) && EXT(vkTrimCommandPool));
     ck_assert(!EXT(vkCmdBeginRenderingKHR) && !EXT(vkWaitSemaphores));

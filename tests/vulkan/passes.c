@@ -31,6 +31,16 @@ START_TEST(a_clear_and_a_store_touch_only_the_render_area) {
 }
 END_TEST
 
+START_TEST(one_image_may_fill_the_places_that_are_not_drawn) {
+    start();
+    const Image target = IMAGE(3, 1), unused = IMAGE(3, 1);
+    begin_rendering((Rendering){.colors = {{&target}, {&unused}, {&unused}}});
+    draw_pixel(1, RED);
+    end_rendering();
+    EXPECT_PICTURE(&target, ".r.");
+}
+END_TEST
+
 START_TEST(a_suspended_rendering_resumes_in_another_command_buffer) {
     start_on(TESTED_BACKEND);
     const Image many = IMAGE(3, 1, .samples = 4), one = IMAGE(3, 1);
@@ -283,6 +293,7 @@ END_TEST
 void add_tests(TCase *tests) {
     prepare_tests(tests);
     add_backend_test(tests, a_clear_and_a_store_touch_only_the_render_area);
+    tcase_add_test(tests, one_image_may_fill_the_places_that_are_not_drawn);
     add_backend_test(tests, a_suspended_rendering_resumes_in_another_command_buffer);
     add_backend_test(tests, subpasses_pass_their_colors_on_without_storing_them);
     add_backend_test(tests, a_subpass_reads_its_own_color_after_a_barrier);

@@ -232,7 +232,9 @@ static void note_picture(Executor *executor, const tw_pass_desc *desc) {
                               : color->store == TW_STORE_KEEP ? color->texture
                                                               : NULL;
         const tw_extent extent = tw_texture_extent(texture, 0);
-        if (extent.samples == 1 && !tw_format_describe(tw_texture_format(texture)).holds_integers)
+        if (extent.samples == 1 && !tw_format_describe(tw_texture_format(texture)).holds_integers &&
+            picture_may_follow(extent.width * extent.height,
+                               executor->drawn.width * executor->drawn.height))
             executor->drawn = (tw_region){texture, .layer = color->layer, .width = extent.width,
                                           .height = extent.height, .layers = 1};
     }

@@ -123,6 +123,9 @@ static void add_rasterization(const VkGraphicsPipelineCreateInfo *info, VkPipeli
                                                               : TW_CULL_NONE;
     state->clockwise_front = given->frontFace == VK_FRONT_FACE_CLOCKWISE;
     state->depth_clamp = given->depthClampEnable;
+    const VkPipelineRasterizationDepthClipStateCreateInfoEXT *clip =
+        CHAINED(given, PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT);
+    if (clip) state->depth_clip = clip->depthClipEnable ? TW_CLIP_ALWAYS : TW_CLIP_NEVER;
     state->polygon_mode = (tw_polygon_mode)given->polygonMode;
     state->line_mode =
         lines && lines->lineRasterizationMode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT

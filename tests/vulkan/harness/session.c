@@ -95,6 +95,7 @@ static void create_device(void) {
     ASK_FOR(TimelineSemaphoreFeatures, TIMELINE_SEMAPHORE_FEATURES);
     ASK_FOR(HostQueryResetFeatures, HOST_QUERY_RESET_FEATURES);
     ASK_FOR(ScalarBlockLayoutFeatures, SCALAR_BLOCK_LAYOUT_FEATURES);
+    ASK_FOR(DepthClipEnableFeaturesEXT, DEPTH_CLIP_ENABLE_FEATURES_EXT);
     ASK_FOR(BorderColorSwizzleFeaturesEXT, BORDER_COLOR_SWIZZLE_FEATURES_EXT);
     ASK_FOR(CustomBorderColorFeaturesEXT, CUSTOM_BORDER_COLOR_FEATURES_EXT);
     ASK_FOR(LineRasterizationFeaturesEXT, LINE_RASTERIZATION_FEATURES_EXT);
