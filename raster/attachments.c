@@ -1,6 +1,4 @@
 /* Which planes of a canvas each attachment gets, where they come from and where they go. */
-#include <stdlib.h>
-
 #include "raster/kernels.h"
 
 static Attachment *attach(Pass *pass, uint32_t slot, tw_format format, tw_subresource given,
@@ -81,48 +79,15 @@ static uint32_t attach_color(Pass *pass, uint32_t index) {
     return attachment->texel_bytes;
 }
 
-/* A tiler moves every tile, and a model must hear of each. */
-static bool may_skip_tiles(const Pass *pass) {
-    return pass->desc.backend != TW_BACKEND_BIFROST && !pass->listener;
-}
-
-/* Loading changes a float depth that is NaN. */
+/* A tiler moves every tile, and a model must hear of each. Loading changes a float depth that is
+   NaN. */
 static bool stays_in_place(const Pass *pass, uint32_t slot) {
     const Attachment *attachment = &pass->attachments[slot];
     const tw_texture *source = attachment->source.texture;
-    return source && may_skip_tiles(pass) &&
+    return source && pass->desc.backend != TW_BACKEND_BIFROST && !pass->listener &&
            (!attachment->destination.texture ||
             attachment->destination.first == attachment->source.first) &&
            (slot != TW_SLOT_DEPTH || source->format != TW_FORMAT_R32F);
-}
-
-/* Like a GPU's fast clear, this spares a pass the tiles that it leaves empty from frame to frame.
- */
-static bool *track_cleared_tiles(Pass *pass, const Attachment *attachment) {
-    const tw_texture *stored = attachment->destination.texture;
-    if (!stored) return NULL;
-    tw_texture *base = stored->base;
-    const Grid tiles = grid_over(box_at(0, 0, base->width, base->height), TILE_SIZE, TILE_SIZE);
-    if (!may_skip_tiles(pass) || base->level_count > 1 || base->layers > 1 ||
-        base->compression.codec || box_width(pass->screen) != base->width ||
-        box_height(pass->screen) != base->height) {
-        base->cleared_tiles_valid = false;
-        return NULL;
-    }
-    if (!base->cleared_tiles) base->cleared_tiles = malloc(grid_count(&tiles) * sizeof(bool));
-    if (!base->cleared_tiles) {
-        pass->out_of_memory = true;
-        return NULL;
-    }
-    ClearValue clear = {.canvas_format = attachment->format, .stored_format = stored->format};
-    for (uint32_t w = 0; w < format_words(attachment->format); w++)
-        clear.words[w] = pass->clear_words[attachment->plane + w] ^ attachment->sign_flip;
-    if (attachment->source.texture) clear = base->clear;
-    if (!base->cleared_tiles_valid || memcmp(&clear, &base->clear, sizeof clear) != 0)
-        memset(base->cleared_tiles, 0, grid_count(&tiles) * sizeof(bool));
-    base->clear = clear;
-    base->cleared_tiles_valid = true;
-    return base->cleared_tiles;
 }
 
 void pass_lay_out_pixels(Pass *pass) {
@@ -148,7 +113,6 @@ void pass_lay_out_pixels(Pass *pass) {
     for (uint32_t slot = 0; slot < ATTACHMENT_COUNT; slot++) {
         Attachment *attachment = &pass->attachments[slot];
         attachment->stays_in_place = stays_in_place(pass, slot);
-        attachment->cleared_tiles = track_cleared_tiles(pass, attachment);
         if (attachment->destination.texture || attachment->sample_destination.texture)
             pass->stored_slots |= 1U << slot;
     }

@@ -71,77 +71,65 @@ static void store_sample(Worker *worker, const Attachment *attachment, uint32_t 
     ANNOUNCE(pass, tile_stored, attachment, sample, box, (const uint32_t *)worker->resolved);
 }
 
-/* Returns whether the destination holds the tile already, and notes what it will hold. */
-static inline bool is_cleared_already(const Pass *pass, const Attachment *attachment, Box box,
-                                      bool opened) {
-    if (!attachment->cleared_tiles) return false;
-    bool *cleared = &attachment->cleared_tiles[(uint32_t)box.top / TILE_SIZE * pass->tiles.columns +
-                                               (uint32_t)box.left / TILE_SIZE];
-    const bool only_clear = !opened && !attachment->source.texture;
-    if (only_clear && *cleared) return true;
-    const Box tile = box_intersection(pass->screen, box_at((uint32_t)(box.left & -TILE_SIZE),
-                                                           (uint32_t)(box.top & -TILE_SIZE),
-                                                           TILE_SIZE, TILE_SIZE));
-    *cleared =
-        only_clear && box_width(box) == box_width(tile) && box_height(box) == box_height(tile);
-    return false;
-}
-
-static inline void store_tile(Worker *worker, Box box, uint32_t first_slot, bool opened) {
-    const Pass *pass = worker->pass;
-    EACH_BIT (slot, pass->stored_slots >> first_slot << first_slot) {
-        const Attachment *attachment = &pass->attachments[slot];
-        if (attachment->stays_in_place && !opened) continue;
-        if (attachment->destination.texture && !is_cleared_already(pass, attachment, box, opened))
-            store_sample(worker, attachment, RESOLVED, box);
-        for (uint32_t s = 0; attachment->sample_destination.texture && s < pass->pattern->count;
-             s++)
-            store_sample(worker, attachment, s, box);
-    }
+static void store_attachment(Worker *worker, const Attachment *attachment, Box box) {
+    const Canvas *canvas = &worker->target.canvas;
+    if (attachment->stays_in_place && !canvas->opened[canvas_tile(canvas, box.left, box.top)])
+        return;
+    if (attachment->destination.texture) store_sample(worker, attachment, RESOLVED, box);
+    for (uint32_t s = 0; attachment->sample_destination.texture && s < worker->pass->pattern->count;
+         s++)
+        store_sample(worker, attachment, s, box);
 }
 
 void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot) {
-    const Canvas *canvas = &worker->target.canvas;
-    box = box_intersection(box, worker->pass->area);
-    if (!box_is_empty(box))
-        store_tile(worker, box, first_slot, canvas->opened[canvas_tile(canvas, box.left, box.top)]);
+    const Pass *pass = worker->pass;
+    box = box_intersection(box, pass->area);
+    EACH_BIT (slot, box_is_empty(box) ? 0 : pass->stored_slots >> first_slot << first_slot)
+        store_attachment(worker, &pass->attachments[slot], box);
 }
 
-/* Whether a row of tiles is untouched, and memory holds it already. Most of an empty background is.
- */
-static bool row_is_stored(const Pass *pass, const Canvas *canvas, Box box, int32_t y) {
-    const uint32_t column = (uint32_t)box.left / TILE_SIZE,
-                   count = (uint32_t)box.right / TILE_SIZE + 1 - column;
-    const uint8_t *opened = canvas->opened + canvas_tile(canvas, box.left, y);
-    for (uint32_t i = 0; i < count; i++) {
-        if (opened[i]) return false;
-    }
+static Box tile_in(Box box, int32_t x, int32_t y) {
+    return box_intersection(box, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));
+}
+
+/* Tiles side by side that nothing has touched. They share one resolve of the clear. */
+static void store_untouched(Worker *worker, Box row) {
+    const Pass *pass = worker->pass;
+    const int32_t left = row.left & -TILE_SIZE, top = row.top & -TILE_SIZE;
     EACH_BIT (slot, pass->stored_slots) {
         const Attachment *attachment = &pass->attachments[slot];
-        if (attachment->stays_in_place) continue;
-        if (!attachment->cleared_tiles || attachment->source.texture ||
-            attachment->sample_destination.texture)
-            return false;
-        const bool *cleared =
-            attachment->cleared_tiles + (uint32_t)y / TILE_SIZE * pass->tiles.columns + column;
-        for (uint32_t i = 0; i < count; i++) {
-            if (!cleared[i]) return false;
+        const bool only_clear =
+            !attachment->source.texture && !attachment->sample_destination.texture;
+        if (only_clear)
+            pass->kernels->resolve_tile(worker, attachment, RESOLVED, tile_in(row, left, top));
+        for (int32_t x = left; !attachment->stays_in_place && x <= row.right; x += TILE_SIZE) {
+            if (only_clear) {
+                pass->kernels->write_tile(worker, attachment, RESOLVED, tile_in(row, x, top));
+            } else {
+                store_attachment(worker, attachment, tile_in(row, x, top));
+            }
         }
     }
-    return true;
 }
 
 void canvas_store(Worker *worker, Box box) {
     const Canvas *canvas = &worker->target.canvas;
     box = box_intersection(box, worker->pass->area);
     for (int32_t y = box.top & -TILE_SIZE; !box_is_empty(box) && y <= box.bottom; y += TILE_SIZE) {
-        if (row_is_stored(worker->pass, canvas, box, y)) continue;
-        for (int32_t x = box.left & -TILE_SIZE; x <= box.right; x += TILE_SIZE) {
-            const Box tile =
-                box_intersection(box, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));
-            const bool opened = canvas->opened[canvas_tile(canvas, x, y)];
-            if (opened) canvas_count_coverage(worker, tile);
-            store_tile(worker, tile, 0, opened);
+        for (int32_t x = box.left & -TILE_SIZE, end; x <= box.right; x = end) {
+            /* A model hears of each tile by itself, with all its attachments. */
+            end = x;
+            while (!worker->pass->listener && end <= box.right &&
+                   !canvas->opened[canvas_tile(canvas, end, y)])
+                end += TILE_SIZE;
+            if (end > x) {
+                store_untouched(
+                    worker, box_intersection(box, box_from_ends(x, y, end - 1, y + TILE_SIZE - 1)));
+                continue;
+            }
+            canvas_count_coverage(worker, tile_in(box, x, y));
+            canvas_store_tile(worker, tile_in(box, x, y), 0);
+            end += TILE_SIZE;
         }
     }
     worker->pass->kernels->finish_writes();

@@ -31,7 +31,6 @@ typedef struct Attachment {
     Subresource source, destination, sample_destination;
     tw_resolve resolve;
     bool stays_in_place; /* a tile that nothing has touched need be neither loaded nor stored */
-    bool *cleared_tiles; /* the destination's, if the pass keeps them current */
 } Attachment;
 
 enum { MAX_STROKE_WIDTH = 256 };

@@ -138,7 +138,6 @@ tw_texture texture_view(const tw_texture *parent, const tw_texture_view_desc *de
 void texture_free(tw_texture *texture) {
     if (texture->owns_storage) free_aligned(texture->storage);
     free(texture->signatures);
-    free(texture->cleared_tiles);
     free(texture);
 }
 

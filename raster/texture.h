@@ -20,12 +20,6 @@ typedef struct TileSignature {
     uint64_t inputs; /* of the layers that it was composed from; 0 if it was not */
 } TileSignature;
 
-/* What a clear leaves in an image's texels. */
-typedef struct ClearValue {
-    uint32_t words[MAX_TEXEL_WORDS];
-    tw_format canvas_format, stored_format;
-} ClearValue;
-
 enum { CUBE_FACES = 6 };
 
 struct tw_texture {
@@ -47,11 +41,6 @@ struct tw_texture {
     bool owns_storage, borderless;
     TileSignature *signatures; /* allocated by the first Bifrost pass that stores to it */
     atomic_bool signatures_valid;
-    /* For each tile, whether its texels are all `clear`. Such a tile is not written again by a pass
-       that only clears it to that value. */
-    bool *cleared_tiles;
-    ClearValue clear;
-    atomic_bool cleared_tiles_valid;
     /* It grows when texels are written other than as an attachment, but only once for each time
      * that it is observed, so that threads which store texels do not contend for it. */
     atomic_uint version;
@@ -115,7 +104,6 @@ void subresource_refresh_border(const Subresource *image, Box changed);
 static inline void texture_note_write(const tw_texture *texture) {
     tw_texture *base = texture->base;
     if (base->signatures_valid) base->signatures_valid = false;
-    if (base->cleared_tiles_valid) base->cleared_tiles_valid = false;
     if (!base->version_observed) return;
     base->version_observed = false;
     base->version++;

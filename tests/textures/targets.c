@@ -331,37 +331,6 @@ START_TEST(placements_say_where_each_level_and_layer_lies) {
 }
 END_TEST
 
-/* The first rig skips tiles that it has cleared before. The second forgets them before each pass.
- */
-START_TEST(a_clear_shows_whatever_was_written_since_the_last) {
-    TestRandom random = {(uint64_t)_i};
-    Rig *rigs[2];
-    for (int i = 0; i < 2; i++)
-        rigs[i] = rig_create((RigDesc){.threads = 2, .width = WIDTH, .height = HEIGHT});
-    for (uint32_t round = 0; round < 400; round++) {
-        uint32_t x = random_below(&random, WIDTH - 1), y = random_below(&random, HEIGHT - 1),
-                 step = random_below(&random, 12), seed = random_bits(&random);
-        for (int i = 0; i < 2; i++) {
-            Rig *rig = rigs[i];
-            if (step == 0)
-                ck_assert(tw_texture_write(
-                    rig->target, x, y, &(tw_pixels){&seed, 4, 1, 1, TW_FORMAT_RGBA8_SRGB}, NULL));
-            if (step == 1) rig->pass.colors[0].clear[1] = (float)(seed % 2);
-            if (i == 1) tw_texture_written(rig->target);
-            rig->pass.backend = step == 2 ? TW_BACKEND_BIFROST : (tw_backend)_i;
-            rig->pass.colors[0].load = step == 3 ? TW_LOAD_KEEP : TW_LOAD_CLEAR;
-            rig->pass.area =
-                step == 1 || step == 4 ? (tw_rect){x, y, WIDTH - x - 1, HEIGHT - y} : (tw_rect){0};
-            rig_clear(rig);
-            rig_random_triangles(rig, color_pipeline(), 2, 12, &(TestRandom){seed});
-            rig_run(rig);
-        }
-        EXPECT(rig_hash(rigs[0]) == rig_hash(rigs[1]), "round %u", round);
-    }
-    for (int i = 0; i < 2; i++) rig_destroy(rigs[i]);
-}
-END_TEST
-
 START_TEST(a_download_of_several_samples_gives_the_first) {
     Rig *rig = scattered(TW_BACKEND_VEGA, 4);
     rig->pass.colors[0].resolve = TW_RESOLVE_FIRST_SAMPLE;
@@ -382,7 +351,6 @@ void add_tests(TCase *tests) {
     add_backend_test(tests, a_pass_draws_into_one_level_and_layer_and_no_other);
     add_backend_test(tests, stored_samples_carry_a_picture_from_pass_to_pass);
     add_backend_test(tests, a_shader_fetches_each_stored_sample);
-    add_backend_test(tests, a_clear_shows_whatever_was_written_since_the_last);
     tcase_add_test(tests, a_download_of_several_samples_gives_the_first);
     add_backend_test(tests, nothing_changes_outside_the_render_area);
     add_backend_test(tests, sixteen_bit_depth_is_rounded_before_it_is_tested);

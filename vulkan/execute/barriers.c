@@ -13,10 +13,12 @@ void image_renew(Executor *executor, VkImage image) {
         note_written(executor, image);
 }
 
-/* Something else in the same memory may have written over the image. The core would then take a
-   tile for unchanged, by its old signature or clear, and leave the other's bytes in it. */
+/* Something else in the same memory may have written over the image. Bifrost would then take a tile
+   for unchanged by its old signature, and leave the other's bytes in it. */
 void image_discard(Executor *executor, VkImage image) {
-    if (image->memory && image->memory->users > 1) note_written(executor, image);
+    if (executor->gpu->environment.gpu.backend == TW_BACKEND_BIFROST && image->memory &&
+        image->memory->users > 1)
+        note_written(executor, image);
 }
 
 static void order_memory(Executor *executor) {
