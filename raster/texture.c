@@ -152,31 +152,45 @@ void subresource_copy_in(const Subresource *image, uint32_t sample, Box box, con
     texture_note_write(image->texture);
 }
 
-/* Copies the changed part of row `from` to row `to`, and its ends to the opposite borders. */
-static void wrap_row(const Subresource *image, Box changed, int32_t from, int32_t to) {
+/* Writes the border's copies of one changed row as row `to`. `texels` starts at the change's left.
+ */
+TW_INLINE void wrap_row(const Subresource *image, Box changed, const uint8_t *texels, size_t bytes,
+                        int32_t to) {
     const int32_t width = (int32_t)image->width;
-    const size_t bytes = image->texture->element_bytes;
-    if (from != to) {
-        memcpy(subresource_at(image, 0, changed.left, to),
-               subresource_at(image, 0, changed.left, from), box_width(changed) * bytes);
+    if (to < changed.top || to > changed.bottom)
+        memcpy(subresource_at(image, 0, changed.left, to), texels, box_width(changed) * bytes);
+    if (changed.left == 0) memcpy(subresource_at(image, 0, width, to), texels, bytes);
+    if (changed.right == width - 1)
+        memcpy(subresource_at(image, 0, -1, to), texels + (box_width(changed) - 1) * bytes, bytes);
+}
+
+TW_INLINE void wrap_rows(const uint8_t *texels, size_t bytes, const Subresource *image, Box changed,
+                         ptrdiff_t row_bytes) {
+    const int32_t height = (int32_t)image->height;
+    if (changed.left == 0 || changed.right + 1 == (int32_t)image->width) {
+        for (int32_t y = changed.top; y <= changed.bottom; y++)
+            wrap_row(image, changed, texels + (y - changed.top) * row_bytes, bytes, y);
     }
-    if (changed.left == 0)
-        memcpy(subresource_at(image, 0, width, to), subresource_at(image, 0, 0, from), bytes);
-    if (changed.right == width - 1) {
-        memcpy(subresource_at(image, 0, -1, to), subresource_at(image, 0, width - 1, from), bytes);
+    if (changed.top == 0) wrap_row(image, changed, texels, bytes, height);
+    if (changed.bottom == height - 1)
+        wrap_row(image, changed, texels + (changed.bottom - changed.top) * row_bytes, bytes, -1);
+}
+
+void subresource_write_border(const Subresource *image, Box changed, const void *texels,
+                              ptrdiff_t row_bytes) {
+    /* Several samples are never filtered, so nothing reads their borders. */
+    const tw_texture *texture = image->texture;
+    if (!has_margins(texture) || texture->base->borderless || texture->samples > 1) return;
+    if (texture->element_bytes == 4) {
+        wrap_rows(texels, 4, image, changed, row_bytes);
+    } else {
+        wrap_rows(texels, texture->element_bytes, image, changed, row_bytes);
     }
 }
 
 void subresource_refresh_border(const Subresource *image, Box changed) {
-    /* Several samples are never filtered, so nothing reads their borders. */
-    const tw_texture *texture = image->texture;
-    if (!has_margins(texture) || texture->base->borderless || texture->samples > 1) return;
-    const int32_t height = (int32_t)image->height;
-    if (changed.left == 0 || changed.right + 1 == (int32_t)image->width) {
-        for (int32_t y = changed.top; y <= changed.bottom; y++) wrap_row(image, changed, y, y);
-    }
-    if (changed.top == 0) wrap_row(image, changed, 0, height);
-    if (changed.bottom == height - 1) wrap_row(image, changed, height - 1, -1);
+    subresource_write_border(image, changed, subresource_at(image, 0, changed.left, changed.top),
+                             image->row_bytes);
 }
 
 void texture_written(const tw_texture *texture) {

@@ -100,6 +100,10 @@ bool texture_includes(const tw_texture *texture, const Subresource *image);
 /* Whoever changes texels calls this afterwards. Separate boxes touch separate memory. */
 void subresource_refresh_border(const Subresource *image, Box changed);
 
+/* The same from another copy of the changed texels, which may be quicker to read. */
+void subresource_write_border(const Subresource *image, Box changed, const void *texels,
+                              ptrdiff_t row_bytes);
+
 /* And this, unless the texture is a pass's attachment. Any thread may. */
 static inline void texture_note_write(const tw_texture *texture) {
     tw_texture *base = texture->base;

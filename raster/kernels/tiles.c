@@ -309,7 +309,8 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint
     const bool on_edge = box.left == 0 || box.top == 0 || box.right + 1 == (int32_t)image->width ||
                          box.bottom + 1 == (int32_t)image->height;
     /* Whole cache lines, which nothing reads soon, go past the caches. */
-    const bool streams = bytes >= 4 && width == TILE_SIZE && !on_edge;
+    const bool streams = width == TILE_SIZE && (bytes == 4 || (bytes > 4 && !on_edge));
+    if (on_edge && bytes == 4) subresource_write_border(image, box, from, TILE_SIZE * sizeof *from);
     if (bytes < 4)
         prefetch_later_tile(&worker->target, image, sample == RESOLVED ? 0 : sample, box.left,
                             box.top);
@@ -329,7 +330,7 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint
             pack_texels(row, bytes, width, from, TILE_PIXELS);
         }
     }
-    if (on_edge) subresource_refresh_border(image, box);
+    if (on_edge && bytes != 4) subresource_refresh_border(image, box);
 }
 
 void KERNEL(finish_writes)(void) {
