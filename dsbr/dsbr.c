@@ -44,13 +44,9 @@ static void render_bin_on_screen(void *backend, Worker *worker, const BinBatch *
 
 /* When the whole pass is one batch, no bin is visited twice, so none has to leave the chip before
    it is stored. */
-static void render_bin_on_chip(void *backend, uint32_t bin, uint32_t thread) {
+static void render_bin_on_chip(void *backend, Worker *worker, uint32_t bin, Canvas canvas) {
     const Dsbr *dsbr = backend;
-    Worker *worker = pass_worker(dsbr->binner.geometry.pass, thread);
-    Box box = grid_cell(&dsbr->bins, bin);
-    render_bin(dsbr, worker, dsbr->binner.batches, bin,
-               canvas_begin(worker->pass, worker->canvas_space.data, box));
-    canvas_store(worker, box);
+    render_bin(dsbr, worker, dsbr->binner.batches, bin, canvas);
 }
 
 static BinBatchLoad batch_limits(const Pass *pass) {
@@ -81,7 +77,7 @@ void dsbr_run(Pass *pass) {
         return;
     bool ready = binner_next(&dsbr.binner);
     if (ready && binner_has_whole_pass(&dsbr.binner)) {
-        pass_run_jobs(pass, (Jobs){render_bin_on_chip, &dsbr, grid_count(&dsbr.bins)});
+        canvas_run_cells(pass, &dsbr.bins, render_bin_on_chip, &dsbr);
         return;
     }
     if (!canvas_begin_screen(pass, &dsbr.screen_canvas)) return;

@@ -2,6 +2,7 @@
 
 #include "raster/events.h"
 #include "raster/kernels.h"
+#include "tilewright/context.h"
 
 static size_t block_words(const Pass *pass) {
     return (size_t)pass->plane_count * pass->pattern->count * BLOCK_PIXELS;
@@ -92,63 +93,102 @@ static Box tile_in(Box box, int32_t x, int32_t y) {
     return box_intersection(box, box_at((uint32_t)x, (uint32_t)y, TILE_SIZE, TILE_SIZE));
 }
 
-/* Tiles side by side that nothing has touched. They share one resolve of the clear. */
-static void store_untouched(Worker *worker, Box row) {
-    const Pass *pass = worker->pass;
-    const int32_t left = row.left & -TILE_SIZE, top = row.top & -TILE_SIZE;
-    EACH_BIT (slot, pass->stored_slots) {
+/* The attachments that hold only their clear in a tile that nothing has touched. Such tiles are
+   written last, in whole rows, which is several times faster than one by one. A model must hear of
+   each tile by itself. */
+static uint32_t slots_filled_by_rows(const Pass *pass) {
+    uint32_t slots = 0;
+    EACH_BIT (slot, pass->listener ? 0 : pass->stored_slots) {
         const Attachment *attachment = &pass->attachments[slot];
-        const bool only_clear =
-            !attachment->source.texture && !attachment->sample_destination.texture;
-        if (only_clear)
-            pass->kernels->resolve_tile(worker, attachment, RESOLVED, tile_in(row, left, top));
-        for (int32_t x = left; !attachment->stays_in_place && x <= row.right; x += TILE_SIZE) {
-            if (only_clear) {
-                pass->kernels->write_tile(worker, attachment, RESOLVED, tile_in(row, x, top));
-            } else {
-                store_attachment(worker, attachment, tile_in(row, x, top));
-            }
-        }
+        if (!attachment->source.texture && !attachment->sample_destination.texture)
+            slots |= 1U << slot;
     }
-}
-
-void canvas_store(Worker *worker, Box box) {
-    const Canvas *canvas = &worker->target.canvas;
-    box = box_intersection(box, worker->pass->area);
-    for (int32_t y = box.top & -TILE_SIZE; !box_is_empty(box) && y <= box.bottom; y += TILE_SIZE) {
-        for (int32_t x = box.left & -TILE_SIZE, end; x <= box.right; x = end) {
-            /* A model hears of each tile by itself, with all its attachments. */
-            end = x;
-            while (!worker->pass->listener && end <= box.right &&
-                   !canvas->opened[canvas_tile(canvas, end, y)])
-                end += TILE_SIZE;
-            if (end > x) {
-                store_untouched(
-                    worker, box_intersection(box, box_from_ends(x, y, end - 1, y + TILE_SIZE - 1)));
-                continue;
-            }
-            canvas_count_coverage(worker, tile_in(box, x, y));
-            canvas_store_tile(worker, tile_in(box, x, y), 0);
-            end += TILE_SIZE;
-        }
-    }
-    worker->pass->kernels->finish_writes();
+    return slots;
 }
 
 typedef struct StoreJobs {
     Pass *pass;
-    const Canvas *canvas;
-    Grid strips;
+    const Canvas *screen; /* NULL if each cell has its own */
+    Grid cells;
+    CellDrawer draw;
+    void *backend;
+    uint32_t filled_slots;
+    bool *untouched;     /* for each tile of the screen */
+    atomic_bool *filled; /* for each thread's share of the rows */
 } StoreJobs;
 
-static void store_strip(void *data, uint32_t index, uint32_t thread) {
+static void store_cell(void *data, uint32_t cell, uint32_t thread) {
     const StoreJobs *jobs = data;
-    Worker *worker = pass_worker(jobs->pass, thread);
-    worker->target.canvas = *jobs->canvas;
-    canvas_store(worker, grid_cell(&jobs->strips, index));
+    Pass *pass = jobs->pass;
+    Worker *worker = pass_worker(pass, thread);
+    const Box whole = grid_cell(&jobs->cells, cell), box = box_intersection(whole, pass->area);
+    const Canvas canvas =
+        jobs->screen ? *jobs->screen : canvas_begin(pass, worker->canvas_space.data, whole);
+    if (jobs->draw) jobs->draw(jobs->backend, worker, cell, canvas);
+    worker->target.canvas = canvas;
+    for (int32_t y = box.top & -TILE_SIZE; !box_is_empty(box) && y <= box.bottom; y += TILE_SIZE) {
+        bool *untouched = jobs->untouched + (uint32_t)y / TILE_SIZE * pass->tiles.columns;
+        for (int32_t x = box.left & -TILE_SIZE; x <= box.right; x += TILE_SIZE) {
+            const bool opened = canvas.opened[canvas_tile(&canvas, x, y)];
+            untouched[x / TILE_SIZE] = !opened;
+            if (opened) canvas_count_coverage(worker, tile_in(box, x, y));
+            EACH_BIT (slot, pass->stored_slots & ~(opened ? 0 : jobs->filled_slots))
+                store_attachment(worker, &pass->attachments[slot], tile_in(box, x, y));
+        }
+    }
+    pass->kernels->finish_writes();
+}
+
+static void fill_row(const StoreJobs *jobs, uint32_t row) {
+    const Pass *pass = jobs->pass;
+    const Box strip = box_intersection(
+        pass->area, box_at(0, row * TILE_SIZE, box_width(pass->screen), TILE_SIZE));
+    const bool *untouched = jobs->untouched + row * pass->tiles.columns;
+    EACH_BIT (slot, box_is_empty(strip) ? 0 : jobs->filled_slots) {
+        for (int32_t first = strip.left / TILE_SIZE, end; first <= strip.right / TILE_SIZE;
+             first = end + 1) {
+            end = first;
+            while (end <= strip.right / TILE_SIZE && untouched[end]) end++;
+            if (end > first)
+                pass->kernels->write_clear(
+                    pass, &pass->attachments[slot],
+                    box_intersection(strip, box_from_ends(first * TILE_SIZE, strip.top,
+                                                          end * TILE_SIZE - 1, strip.bottom)));
+        }
+    }
+}
+
+/* A thread takes the same rows in every pass if it can, since their lines are still in its cache.
+ */
+static void fill_share(void *data, uint32_t index, uint32_t thread) {
+    enum { BAND_ROWS = 4 };
+    const StoreJobs *jobs = data;
+    const Pass *pass = jobs->pass;
+    uint32_t share = thread;
+    (void)index;
+    while (atomic_exchange(&jobs->filled[share], true)) share = (share + 1) % pass->threads;
+    for (uint32_t row = 0; row < pass->tiles.rows; row++) {
+        if (row / BAND_ROWS % pass->threads == share) fill_row(jobs, row);
+    }
+}
+
+static void run_store_jobs(StoreJobs jobs) {
+    Pass *pass = jobs.pass;
+    if (!pass_reserve(pass, &pass->untouched_space, grid_count(&pass->tiles) * sizeof(bool), 0))
+        return;
+    atomic_bool filled[TW_MAX_THREADS] = {0};
+    jobs.filled = filled;
+    jobs.untouched = pass->untouched_space.data;
+    jobs.filled_slots = slots_filled_by_rows(pass);
+    pass_run_jobs(pass, (Jobs){store_cell, &jobs, grid_count(&jobs.cells)});
+    if (jobs.filled_slots) pass_run_jobs(pass, (Jobs){fill_share, &jobs, pass->threads});
 }
 
 void canvas_store_all(Pass *pass, const Canvas *canvas) {
-    StoreJobs jobs = {pass, canvas, grid_over(pass->screen, box_width(pass->screen), TILE_SIZE)};
-    pass_run_jobs(pass, (Jobs){store_strip, &jobs, grid_count(&jobs.strips)});
+    run_store_jobs((StoreJobs){
+        pass, canvas, .cells = grid_over(pass->screen, box_width(pass->screen), TILE_SIZE)});
+}
+
+void canvas_run_cells(Pass *pass, const Grid *cells, CellDrawer draw, void *backend) {
+    run_store_jobs((StoreJobs){pass, .cells = *cells, .draw = draw, .backend = backend});
 }

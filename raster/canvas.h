@@ -84,10 +84,14 @@ static inline const Subresource *stored_image(const Attachment *attachment, uint
    `first_slot` on. */
 void canvas_store_tile(Worker *worker, Box box, uint32_t first_slot);
 
-/* Does both for every tile of a box. */
-void canvas_store(Worker *worker, Box box);
-
-/* Does so for a whole canvas, on all threads. */
+/* Does both for every tile of a whole canvas, on all threads. */
 void canvas_store_all(Pass *pass, const Canvas *canvas);
+
+/* Draws one cell of a grid over the screen, on a canvas that is the worker's own. */
+typedef void (*CellDrawer)(void *backend, Worker *worker, uint32_t cell, Canvas canvas);
+
+/* Draws and stores each cell once, on all threads. The workers must have room for a cell's canvas.
+ */
+void canvas_run_cells(Pass *pass, const Grid *cells, CellDrawer draw, void *backend);
 
 #endif

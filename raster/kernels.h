@@ -105,6 +105,8 @@ typedef struct Outcodes {
       (Worker * worker, const Attachment *attachment, uint32_t sample, Box box)) \
     X(void, write_tile, \
       (const Worker *worker, const Attachment *attachment, uint32_t sample, Box box)) \
+    /* Fills a box of the destination with the clear. */ \
+    X(void, write_clear, (const Pass *pass, const Attachment *attachment, Box box)) \
     /* A job that has written tiles calls this last. */ \
     X(void, finish_writes, (void)) \
     X(uint32_t, count_pixels, (const uint16_t *tile_masks)) \

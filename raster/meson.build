@@ -44,6 +44,7 @@ kernel_sources = ray_kernel_sources + files(
   'kernels/texels.c',
   'kernels/tiles.c',
   'kernels/vertices.c',
+  'kernels/windows.c',
 )
 foreach isa, args : isa_args
   core_kernels += static_library(

@@ -9,10 +9,10 @@ void pass_init(Pass *pass) {
 }
 
 void pass_free(Pass *pass) {
-    Buffer *buffers[] = {&pass->draw_space,    &pass->sampler_space,   &pass->restart_space,
-                         &pass->counter_space, &pass->round_space,     &pass->packet_space,
-                         &pass->extent_space,  &pass->bin_batch_space, &pass->canvas_space,
-                         &pass->backend_space};
+    Buffer *buffers[] = {&pass->draw_space,      &pass->sampler_space,   &pass->restart_space,
+                         &pass->counter_space,   &pass->round_space,     &pass->packet_space,
+                         &pass->extent_space,    &pass->bin_batch_space, &pass->canvas_space,
+                         &pass->untouched_space, &pass->backend_space};
     for (size_t i = 0; i < sizeof buffers / sizeof(Buffer *); i++) buffer_free(buffers[i]);
     arena_free(&pass->arena);
 }

@@ -127,7 +127,7 @@ typedef struct Pass {
 
     /* Kept from pass to pass. */
     Buffer draw_space, sampler_space, restart_space, counter_space, round_space, packet_space,
-        extent_space, bin_batch_space, canvas_space, backend_space;
+        extent_space, bin_batch_space, canvas_space, untouched_space, backend_space;
 } Pass;
 
 static inline uint32_t pass_setting(const Pass *pass, tw_setting setting) {

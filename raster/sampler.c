@@ -56,8 +56,7 @@ static uint64_t footprint_key(const Sampler *sampler) {
     if (sampler->locator > LOCATE_PLAIN || sampler->anisotropic || sampler->swizzles ||
         texture->base->layers > 1 || texture->first_level)
         return 0;
-    const uint32_t flags =
-        (uint32_t)(sampler->by_texel | addressing->unnormalized << 1 | sampler->reads_windows << 2);
+    const uint32_t flags = (uint32_t)(sampler->by_texel | addressing->unnormalized << 1);
     const uint32_t facts[] = {texture->level_count,
                               addressing->wrap[0],
                               addressing->wrap[1],
@@ -68,6 +67,16 @@ static uint64_t footprint_key(const Sampler *sampler) {
     uint64_t key = texture->width << 16 | texture->height;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) key = key << 4 | facts[i];
     return key;
+}
+
+static bool reads_windows(const Sampler *sampler) {
+    enum { LARGEST_WINDOW = 8 };
+    const tw_texture *texture = sampler->texture;
+    const uint8_t *wrap = sampler->addressing.wrap;
+    return sampler->locator == LOCATE_ONE_LEVEL && sampler->in_integers &&
+           format_is_8_bit(texture->format) && !sampler->by_texel && !sampler->anisotropic &&
+           !sampler->moved_channels && !sampler->addressing.unnormalized && wrap[0] == wrap[1] &&
+           wrap[0] != TW_WRAP_MIRROR && min_uint(texture->width, texture->height) >= LARGEST_WINDOW;
 }
 
 Sampler sampler_prepare(const tw_binding *binding) {
@@ -97,8 +106,7 @@ Sampler sampler_prepare(const tw_binding *binding) {
     sampler.anisotropic = state->anisotropy >= 2 && texture->shape != TW_SHAPE_3D &&
                           !state->unnormalized && !format_is_integer(texture->format);
     sampler.locator = locator_for(&sampler, bordered);
-    sampler.reads_windows = sampler.locator == LOCATE_ONE_LEVEL && sampler.in_integers &&
-                            format_is_8_bit(texture->format);
+    sampler.reads_windows = reads_windows(&sampler);
     sampler.footprint_key = footprint_key(&sampler);
     return sampler;
 }

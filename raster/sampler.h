@@ -35,7 +35,7 @@ typedef struct Sampler {
        offsets of pairs of texels, which is faster, but can cross no block, seam or border. */
     bool by_texel;
     bool in_integers;   /* its channels have 8 bits, and are filtered as such */
-    bool reads_windows; /* see Footprints */
+    bool reads_windows; /* see kernels/windows.c */
     bool anisotropic, swizzles;
     uint8_t moved_channels, constant_channels; /* by the swizzle, a bit for each */
     float border[4]; /* the channels that a codec lacks are those of its texels */

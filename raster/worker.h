@@ -161,12 +161,6 @@ typedef struct Footprints {
     uint32_t weights[2][2][TW_BATCH_LANES]; /* [level][row]: left | right << 16; all add to 2^14 */
     uint64_t second_level;                  /* a bit for each vector that needs it */
     bool one_texel; /* each is only the first level's top left texel, and has no weights yet */
-    /* For LOCATE_ONE_LEVEL, the top left texel's column and row, as a lane's two halves. */
-    _Alignas(CACHE_LINE) uint32_t columns_and_rows[TW_BATCH_LANES];
-    /* Unless a texture is minified, a block's texels lie in one small window, from which they are
-       picked much faster than they are gathered. */
-    int32_t window_indices[TW_BATCH_LANES], window_starts[TW_BATCH_LANES / 4];
-    bool windowed; /* every vector has its window, in place of `upper` and `lower` */
 } Footprints;
 
 enum { BLOCK_CACHE_ENTRIES = 2048 };
@@ -186,7 +180,8 @@ typedef struct ShadingScratch {
     const Draw *draw;
     TextureUnit textures;
     uint32_t source_count, quad_count;
-    bool solid; /* the batch is full of whole blocks of one triangle */
+    bool solid;                   /* the batch is full of whole blocks of one triangle */
+    const tw_texture *prefetched; /* the last that this batch read through windows */
     QuadSource sources[BATCH_QUADS];
     uint32_t quads[BATCH_QUADS + 8]; /* see pack_quad */
     uint32_t live[BATCH_QUADS + 8];

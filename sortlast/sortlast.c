@@ -103,13 +103,10 @@ static void run_cell(void *backend, Worker *worker, const BinBatch *batch, uint3
 
 /* When the whole pass is one batch, no cache tile is visited twice, so each is stored while it is
    still in the cache. */
-static void run_cell_in_cache(void *backend, uint32_t cell, uint32_t thread) {
+static void run_cell_in_cache(void *backend, Worker *worker, uint32_t cell, Canvas canvas) {
     const SortLast *sort = backend;
-    Worker *worker = pass_worker(sort->binner.geometry.pass, thread);
-    const Box box = grid_cell(&sort->cells, cell);
-    run_bin_batch(sort, worker, sort->binner.batches, box, cell + 1, ALL_PARTS,
-                  canvas_begin(worker->pass, worker->canvas_space.data, box));
-    canvas_store(worker, box);
+    run_bin_batch(sort, worker, sort->binner.batches, grid_cell(&sort->cells, cell), cell + 1,
+                  ALL_PARTS, canvas);
 }
 
 void sortlast_run(Pass *pass, bool tiled_caching) {
@@ -134,7 +131,7 @@ void sortlast_run(Pass *pass, bool tiled_caching) {
         grid_count(&sort.cells) >= CELLS_PER_THREAD * pass->threads) {
         if (workers_reserve(pass, canvas_bytes(pass, sort.cells.cell_width, sort.cells.cell_height),
                             0))
-            pass_run_jobs(pass, (Jobs){run_cell_in_cache, &sort, grid_count(&sort.cells)});
+            canvas_run_cells(pass, &sort.cells, run_cell_in_cache, &sort);
         return;
     }
     if (!canvas_begin_screen(pass, &sort.screen_canvas)) return;

@@ -1,5 +1,5 @@
 /* What a node becomes as it is added: a constant, a node that exists, or a cheaper one. No rule
-   changes the bits of any result but a NaN. */
+   changes the bits of any result but a NaN, except that a lookup times zero is zero. */
 #include "spirv/graph.h"
 
 static Value constant(Graph *graph, uint32_t bits) {
@@ -14,6 +14,11 @@ static bool fold(Graph *graph, Op op, const Value *operands, uint32_t count, Val
     const uint32_t bits = op_apply(op, given, count);
     *result = constant(graph, op < OP_COPY ? op_apply(OP_ONE_NAN, &bits, 1) : bits);
     return true;
+}
+
+static bool is_sampled(const Graph *graph, Value value) {
+    const Node *node = &graph->nodes[value];
+    return node->op == OP_RESULT && graph->nodes[node->operands[0]].detail == CALL_SAMPLE;
 }
 
 /* Returns whether the result is a node that exists. */
@@ -52,6 +57,9 @@ static bool is_identity(const Graph *graph, Op op, const Value *operands, Value 
     case OP_MUL:
         return b_is_constant && bits == 1;
     case OP_FMUL:
+        /* Vulkan allows it, and it spares a filter the taps that have no weight. */
+        if (b == VALUE_FALSE && is_sampled(graph, a)) *result = b;
+        return *result != a || (b_is_constant && bits == tw_bits_of(1));
     case OP_FDIV:
         return b_is_constant && bits == tw_bits_of(1);
     case OP_ONE_NAN:

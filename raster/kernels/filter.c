@@ -1,5 +1,6 @@
 /* From footprints to colors. Eight-bit texels are filtered in 16-bit integers, a left and a right
    texel to a lane, and all others in floats. */
+#include "raster/kernels/bytes.h"
 #include "raster/kernels/texel_reads.h"
 
 /* Reads one texel of footprints that are `by_texel`. Returns the lanes where it is the border. */
@@ -42,26 +43,11 @@ WIDE vmask read_tap(Worker *worker, const Sampler *sampler, uint32_t bytes, uint
 /* How filter_bytes gets a row's pair of texels. */
 typedef enum PairSource {
     PAIRS_IN_PLACE,
-    PAIRS_IN_WINDOWS,
+
     PAIRS_OF_R8,
     PAIRS_OF_RG8,
     PAIRS_BY_TEXEL
 } PairSource;
-
-/* The texel that lies `right` and `down` from each lane's top left one, in footprints that are
- * `windowed`.
- */
-WIDE vu read_window(const Footprints *found, const uint8_t *storage, ptrdiff_t stride, size_t i,
-                    int32_t right, uint32_t down) {
-    return vu_load_window((const uint32_t *)storage + found->window_starts[i / LANES] +
-                              down * stride,
-                          stride, vi_load(found->window_indices + i) + right);
-}
-
-WIDE void join_pair(vu left, vu right, vu halves[2]) {
-    halves[0] = (left & 0xFFFF) | right << 16;
-    halves[1] = left >> 16 | (right & 0xFFFF0000U);
-}
 
 /* Lays out the pairs as vu_load_pairs does. */
 WIDE void read_byte_pairs(Worker *worker, const Sampler *sampler, const uint8_t *storage,
@@ -69,11 +55,7 @@ WIDE void read_byte_pairs(Worker *worker, const Sampler *sampler, const uint8_t 
     const Footprints *found = &worker->footprints;
     const int32_t *offsets = (row ? found->lower[k] : found->upper[k]) + i;
     halves[1] = vu_splat(0xFF00FF00); /* blue is 0 and alpha 1 */
-    if (source == PAIRS_IN_WINDOWS) {
-        const ptrdiff_t stride = ROW_STRIDE(sampler->texture->width);
-        join_pair(read_window(found, storage, stride, i, 0, row),
-                  read_window(found, storage, stride, i, 1, row), halves);
-    } else if (source == PAIRS_IN_PLACE) {
+    if (source == PAIRS_IN_PLACE) {
         vu_load_pairs((const uint32_t *)storage, offsets, &halves[0], &halves[1]);
     } else if (source == PAIRS_OF_RG8) {
         halves[0] = gather_narrow(storage, offsets, 2, 4);
@@ -94,78 +76,28 @@ WIDE void filter_bytes(const TextureUnit *unit, const Sampler *sampler, uint32_t
     Worker *worker = unit->worker;
     const Footprints *found = &worker->footprints;
     const uint8_t *storage = sampler->texture->storage;
-    const bool bgra = format_is_bgra(sampler->texture->format);
-    float *const outs[4] = {out[bgra ? 2 : 0], out[1], out[bgra ? 0 : 2], out[3]};
+    const ByteOutputs outs = outputs_by_byte(sampler->texture->format, out);
     for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
         vi sums[4] = {0};
-        for (uint32_t k = 0, levels = source == PAIRS_IN_WINDOWS ? 1 : levels_needed(found, i);
-             k < levels; k++) {
+        for (uint32_t k = 0, levels = levels_needed(found, i); k < levels; k++) {
             _Pragma("GCC unroll 2") for (uint32_t row = 0; row < 2; row++) {
                 vu halves[2];
                 read_byte_pairs(worker, sampler, storage, source, i, k, row, halves);
-                vh weights = (vh)vu_load(found->weights[k][row] + i);
-                _Pragma("GCC unroll 4") for (uint32_t c = 0; c < 4; c++) {
-                    if (!(channels >> c & 1)) continue;
-                    /* This has two channels of the left texel in its low half, and of the right one
-                       in its high half. One channel of both is kept, as it is or, for sRGB, times
-                       128. */
-                    vu two = halves[c / 2];
-                    vh pair = srgb && c < 3
-                                  ? srgb_to_linear((vh)((c & 1 ? two >> 1 : two << 7) & 0x7F807F80))
-                                  : (vh)((c & 1 ? two >> 8 : two) & 0x00FF00FF);
-                    sums[c] += vh_dot(pair, weights);
-                }
+                add_pair(halves, vu_load(found->weights[k][row] + i), channels, srgb, sums);
             }
         }
-        UNROLLED for (uint32_t c = 0; c < 4; c++) {
-            float one = srgb && c < 3 ? (float)FIXED_ONE * WEIGHT_ONE : 255.0F * WEIGHT_ONE;
-            if (channels >> c & 1) vf_store(outs[c] + i, vf_from_int(sums[c]) * (1 / one));
-        }
+        store_sums(sums, channels, srgb, outs, i);
     }
 }
 
 /* It gives what filter_bytes would. */
-WIDE void read_nearest(const TextureUnit *unit, const Sampler *sampler, tw_format rgba8,
-                       uint32_t channels, tw_lanes *out) {
+WIDE void read_nearest(const TextureUnit *unit, const Sampler *sampler, uint32_t channels,
+                       bool srgb, tw_lanes *out) {
     const Footprints *found = &unit->worker->footprints;
     const uint8_t *storage = sampler->texture->storage;
-    const ptrdiff_t stride = ROW_STRIDE(sampler->texture->width);
-    const bool bgra = format_is_bgra(sampler->texture->format);
-    float *const outs[4] = {out[bgra ? 2 : 0], out[1], out[bgra ? 0 : 2], out[3]};
-    const bool windowed = found->windowed;
-    for (size_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
-        const vu words[MAX_TEXEL_WORDS] = {windowed
-                                               ? read_window(found, storage, stride, i, 0, 0)
-                                               : gather_narrow(storage, found->upper[0] + i, 4, 4)};
-        vf color[4];
-        decode(FORMATS[rgba8], words, color);
-        UNROLLED for (uint32_t c = 0; c < 4; c++) {
-            if (channels >> c & 1) vf_store(outs[c] + i, color[c]);
-        }
-    }
-}
-
-static __attribute__((noinline)) void filter_one_level(const TextureUnit *unit,
-                                                       const Sampler *sampler, uint32_t channels,
-                                                       bool srgb, tw_lanes *out) {
-    const bool nearest = unit->worker->footprints.one_texel;
-    if (nearest && srgb) {
-        read_nearest(unit, sampler, TW_FORMAT_RGBA8_SRGB, channels, out);
-    } else if (nearest && channels == TW_RGBA) {
-        read_nearest(unit, sampler, TW_FORMAT_RGBA8, TW_RGBA, out);
-    } else if (nearest && channels == TW_RGB) {
-        read_nearest(unit, sampler, TW_FORMAT_RGBA8, TW_RGB, out);
-    } else if (nearest) {
-        read_nearest(unit, sampler, TW_FORMAT_RGBA8, channels, out);
-    } else if (srgb) {
-        filter_bytes(unit, sampler, channels, true, PAIRS_IN_WINDOWS, out);
-    } else if (channels == TW_RGBA) {
-        filter_bytes(unit, sampler, TW_RGBA, false, PAIRS_IN_WINDOWS, out);
-    } else if (channels == TW_RGB) {
-        filter_bytes(unit, sampler, TW_RGB, false, PAIRS_IN_WINDOWS, out);
-    } else {
-        filter_bytes(unit, sampler, channels, false, PAIRS_IN_WINDOWS, out);
-    }
+    const ByteOutputs outs = outputs_by_byte(sampler->texture->format, out);
+    for (size_t i = 0, lanes = unit->lanes; i < lanes; i += LANES)
+        store_texels(gather_narrow(storage, found->upper[0] + i, 4, 4), channels, srgb, outs, i);
 }
 
 /* The usual lookups get loops of their own. */
@@ -174,16 +106,16 @@ static void filter_in_integers(const TextureUnit *unit, const Sampler *sampler,
     const tw_format format = sampler->texture->format;
     const bool srgb = format_is_srgb(format);
     tw_lanes *out = lookup->out;
-    uint32_t channels = lookup->channels;
-    if (format_is_bgra(format))
-        channels = (channels & (TW_GREEN | TW_ALPHA)) | (channels << 2 & 4) | (channels >> 2 & 1);
+    const uint32_t channels = channels_by_byte(format, lookup->channels);
     if (sampler->by_texel) {
         filter_bytes(unit, sampler, channels, srgb, PAIRS_BY_TEXEL, out);
     } else if (!format_is_8_bit(format)) {
         filter_bytes(unit, sampler, channels, false,
                      format == TW_FORMAT_R8 ? PAIRS_OF_R8 : PAIRS_OF_RG8, out);
-    } else if (unit->worker->footprints.one_texel || unit->worker->footprints.windowed) {
-        filter_one_level(unit, sampler, channels, srgb, out);
+    } else if (unit->worker->footprints.one_texel && srgb) {
+        read_nearest(unit, sampler, channels, true, out);
+    } else if (unit->worker->footprints.one_texel) {
+        read_nearest(unit, sampler, channels, false, out);
     } else if (channels == TW_ALPHA) {
         filter_bytes(unit, sampler, TW_ALPHA, false, PAIRS_IN_PLACE, out);
     } else if (srgb && channels == TW_RGB) {
@@ -287,7 +219,8 @@ static void weigh_one_texel(Footprints *found, uint32_t lanes) {
 void KERNEL(filter)(const TextureUnit *unit, const Sampler *sampler, const float *reference,
                     const tw_lookup *lookup) {
     Footprints *found = &unit->worker->footprints;
-    if (found->one_texel && !sampler->reads_windows) weigh_one_texel(found, unit->lanes);
+    if (found->one_texel && !(sampler->in_integers && format_is_8_bit(sampler->texture->format)))
+        weigh_one_texel(found, unit->lanes);
     if (sampler->in_integers) {
         filter_in_integers(unit, sampler, lookup);
     } else {

@@ -1,5 +1,5 @@
 /* The texels around each lane's place in its two levels, and their weights. */
-#include "raster/kernels/texturing.h"
+#include "raster/kernels/axes.h"
 
 /* Unless it is given, it follows from the longer of a quad's two steps. */
 WIDE vf level_of_detail(const tw_texture *texture, const tw_coordinates *at, uint32_t i) {
@@ -10,41 +10,6 @@ WIDE vf level_of_detail(const tw_texture *texture, const tw_coordinates *at, uin
     return half_log2(vf_max(VF_LANE_OF_FOUR(squares, 1), VF_LANE_OF_FOUR(squares, 2)));
 }
 
-/* Into 0..1, except with a border. A NaN or an infinity gives 0. */
-WIDE vf wrap(uint8_t mode, vf coordinate) {
-    if (mode == TW_WRAP_REPEAT) return vf_max(coordinate - vf_floor(coordinate), vf_splat(0));
-    if (mode == TW_WRAP_BORDER) return coordinate;
-    if (mode == TW_WRAP_MIRROR) {
-        vf half = coordinate * 0.5F;
-        coordinate = 1 - vf_abs((half - vf_floor(half)) * 2 - 1);
-    }
-    return vf_clamp(coordinate, 0, 1);
-}
-
-/* The first of two texels along one axis, from -1, and the second one's share. */
-typedef struct Axis {
-    vi texel;
-    vf share;
-} Axis;
-
-/* Which lanes take the nearest texel, if `any` may. */
-typedef struct Nearest {
-    bool any;
-    vmask lanes;
-} Nearest;
-
-WIDE Axis find_axis(uint8_t mode, bool unnormalized, vf wrapped, vi texels, Nearest nearest) {
-    const vf size = vf_from_int(texels), scale = unnormalized ? vf_splat(1) : size,
-             last = mode == TW_WRAP_BORDER ? size : size - 1;
-    vf position = vf_fma(wrapped, scale, vf_splat(-0.5F));
-    if (nearest.any)
-        position = vf_select(nearest.lanes, vf_min(vf_floor(wrapped * scale), last), position);
-    if (mode != TW_WRAP_REPEAT && mode != WRAP_SEAMLESS)
-        position = vf_min(vf_max(position, vf_splat(mode == TW_WRAP_BORDER ? -1 : 0)), last);
-    vf whole = vf_floor(position);
-    return (Axis){vi_truncate(whole), position - whole};
-}
-
 /* An offset counts texels of the level, so the coordinate is wrapped anew for each. */
 WIDE Axis find_offset_axis(Addressing addressing, int axis, const float *coordinates,
                            int32_t offset, vi texels, Nearest nearest) {
@@ -53,11 +18,6 @@ WIDE Axis find_offset_axis(Addressing addressing, int axis, const float *coordin
         coordinate += (float)offset / (addressing.unnormalized ? vf_splat(1) : vf_from_int(texels));
     if (!addressing.unnormalized) coordinate = wrap(addressing.wrap[axis], coordinate);
     return find_axis(addressing.wrap[axis], addressing.unnormalized, coordinate, texels, nearest);
-}
-
-WIDE vu split_weight(vi weight, vf right_share) {
-    vi right = vi_round(vf_from_int(weight) * right_share);
-    return (vu)(weight - right) | (vu)right << 16;
 }
 
 /* Gives the slice of a 3D texture, and leaves in `weight` that slice's part of it. */
@@ -72,9 +32,10 @@ WIDE vi find_slice(const tw_texture *texture, Addressing addressing, const tw_co
 }
 
 WIDE void store_weights(Footprints *found, int k, uint32_t i, vi weight, Axis across, Axis down) {
-    const vi lower_weight = vi_round(vf_from_int(weight) * down.share);
-    vu_store(found->weights[k][0] + i, split_weight(weight - lower_weight, across.share));
-    vu_store(found->weights[k][1] + i, split_weight(lower_weight, across.share));
+    vu rows[2];
+    weigh_rows(weight, across, down, rows);
+    vu_store(found->weights[k][0] + i, rows[0]);
+    vu_store(found->weights[k][1] + i, rows[1]);
 }
 
 WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressing addressing,
@@ -141,88 +102,27 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
     }
     found->second_level = second_level;
     found->one_texel = false;
-    found->windowed = false;
     if (as_texels) memcpy(found->far_weight, far_weights, lanes * sizeof(int32_t));
 }
 
-/* What find_axis gives if every lane takes the nearest texel, and there is no border. */
-WIDE Axis find_nearest(uint8_t mode, bool unnormalized, vf coordinate, vi texels) {
-    const vf size = vf_from_int(texels),
-             place = unnormalized            ? vf_max(vf_min(coordinate, size), vf_splat(0))
-                     : mode == TW_WRAP_CLAMP ? vf_max(coordinate, vf_splat(0)) * size
-                                             : wrap(mode, coordinate) * size;
-    return (Axis){.texel = vi_truncate(vf_min(place, size - 1))};
-}
-
-WIDE vh halves_of(vi low, vi high) {
-    return (vh)(((vu)low & 0xFFFF) | (vu)high << 16);
-}
-
-_Static_assert(ROW_STRIDE(TW_MAX_SIZE) <= INT16_MAX, "a stride must fit half a lane");
-
-/* Fills `columns_and_rows`, and for a linear filter the weights. */
+/* As offsets, for LOCATE_ONE_LEVEL. */
 WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addressing addressing,
                             const tw_coordinates *at, uint32_t lanes, bool nearest) {
     const vi columns = vi_splat((int32_t)texture->width), rows = vi_splat((int32_t)texture->height);
+    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
     const float *u = at->u, *v = at->v;
-    for (size_t i = 0; i < lanes; i += LANES) {
-        const Axis across = nearest
-                                ? find_nearest(addressing.wrap[0], addressing.unnormalized,
-                                               vf_load(u + i), columns)
-                                : find_offset_axis(addressing, 0, u + i, 0, columns, (Nearest){0}),
-                   down = nearest ? find_nearest(addressing.wrap[1], addressing.unnormalized,
-                                                 vf_load(v + i), rows)
-                                  : find_offset_axis(addressing, 1, v + i, 0, rows, (Nearest){0});
-        vu_store(found->columns_and_rows + i, (vu)halves_of(across.texel, down.texel));
-        if (!nearest) store_weights(found, 0, (uint32_t)i, vi_splat(WEIGHT_ONE), across, down);
+    for (uint32_t i = 0; i < lanes; i += LANES) {
+        const Axis across = find_in_level(addressing.wrap[0], addressing.unnormalized,
+                                          vf_load(u + i), columns, nearest),
+                   down = find_in_level(addressing.wrap[1], addressing.unnormalized, vf_load(v + i),
+                                        rows, nearest);
+        const vi upper = start + down.texel * stride + across.texel;
+        vi_store(found->upper[0] + i, upper);
+        vi_store(found->lower[0] + i, upper + stride);
+        if (!nearest) store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
     }
     found->second_level = 0;
     found->one_texel = nearest;
-}
-
-WIDE vi offsets_of(vh columns_and_rows, int32_t start, int32_t stride) {
-    return start + vh_dot(columns_and_rows, halves_of(vi_splat(1), vi_splat(stride)));
-}
-
-/* The corner of the batch's first vector at which a coordinate is least. */
-WIDE size_t least_corner(const float *coordinates) {
-    const size_t right = LANES > 4 ? 5 : 1, below = LANES > 8 ? 10 : 2;
-    return (coordinates[right] < coordinates[0] ? right : 0) +
-           (coordinates[below] < coordinates[0] ? below : 0);
-}
-
-/* Takes every vector to lie as the first does, and returns whether each then fits its window. */
-static bool find_windows(Footprints *found, const tw_texture *texture, const tw_coordinates *at,
-                         uint32_t lanes) {
-    const uint32_t *left = found->columns_and_rows + least_corner(at->u),
-                   *top = found->columns_and_rows + least_corner(at->v);
-    /* A linear filter also reads the next column. It finds the next row in a second window. */
-    const vh room = halves_of(vi_splat(WINDOW_COLUMNS - (found->one_texel ? 1 : 2)),
-                              vi_splat(WINDOW_ROWS - 1)),
-             to_index = halves_of(vi_splat(1), vi_splat(WINDOW_COLUMNS));
-    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
-    vh excess = vh_splat(0);
-    vi lowest = vi_splat(0);
-    for (size_t i = 0; i < lanes; i += LANES) {
-        const vu corner = (vu_splat(left[i]) & 0xFFFF) | (vu_splat(top[i]) & 0xFFFF0000U);
-        const vh within = (vh)vu_load(found->columns_and_rows + i) - (vh)corner;
-        excess |= vh_excess(within, room);
-        lowest = vi_max(lowest, (vi)corner);
-        found->window_starts[i / LANES] = offsets_of((vh)corner, start, stride)[0];
-        vi_store(found->window_indices + i, vh_dot(within, to_index));
-    }
-    /* A window is read whole, so the second one must end above the border's last row. */
-    return mask_bits(vu_equal((vu)excess, vu_splat(0))) == ALL_LANES &&
-           (lowest[0] >> 16) + WINDOW_ROWS < (int32_t)texture->height;
-}
-
-static void find_offsets(Footprints *found, const tw_texture *texture, uint32_t lanes) {
-    const int32_t start = texture->level_start[0], stride = ROW_STRIDE((int32_t)texture->width);
-    for (size_t i = 0; i < lanes; i += LANES) {
-        const vi upper = offsets_of((vh)vu_load(found->columns_and_rows + i), start, stride);
-        vi_store(found->upper[0] + i, upper);
-        vi_store(found->lower[0] + i, upper + stride);
-    }
 }
 
 WIDE void find_with_filter(Footprints *found, const Sampler *sampler, Addressing addressing,
@@ -235,8 +135,8 @@ WIDE void find_with_filter(Footprints *found, const Sampler *sampler, Addressing
 }
 
 static __attribute__((noinline)) void locate_in_one_level(Footprints *found, const Sampler *sampler,
-                                                          const tw_coordinates *at, uint32_t lanes,
-                                                          bool whole_blocks) {
+                                                          const tw_coordinates *at,
+                                                          uint32_t lanes) {
     const uint8_t *wrap = sampler->addressing.wrap;
     if (sampler->addressing.unnormalized || wrap[0] != wrap[1] || wrap[0] == TW_WRAP_MIRROR) {
         find_with_filter(found, sampler, sampler->addressing, at, lanes);
@@ -246,9 +146,6 @@ static __attribute__((noinline)) void locate_in_one_level(Footprints *found, con
     } else {
         find_with_filter(found, sampler, (Addressing){0}, at, lanes);
     }
-    found->windowed =
-        whole_blocks && sampler->reads_windows && find_windows(found, sampler->texture, at, lanes);
-    if (!found->windowed) find_offsets(found, sampler->texture, lanes);
 }
 
 static __attribute__((noinline)) void locate_general(Footprints *found, const Sampler *sampler,
@@ -273,7 +170,7 @@ void KERNEL(locate)(const TextureUnit *unit, const Sampler *sampler, const tw_co
     if (kind != FOOTPRINT_PLAIN) {
         locate_general(found, sampler, at, lanes, kind == FOOTPRINT_FARTHER_SLICE, as_texels);
     } else if (sampler->locator == LOCATE_ONE_LEVEL && !as_texels) {
-        locate_in_one_level(found, sampler, at, lanes, unit->whole_blocks);
+        locate_in_one_level(found, sampler, at, lanes);
     } else if (sampler->addressing.unnormalized) {
         /* These coordinates are not flattened, and only their place matters. */
         locate_general(found, sampler, &(tw_coordinates){at->u, at->v, .level = ZERO_LANES}, lanes,

@@ -15,18 +15,6 @@ WIDE void prefetch(const Footprints *found, const uint8_t *texels, ptrdiff_t byt
     }
 }
 
-/* A batch in windows is mostly a tile, and the tile below it on the screen comes soon. This fetches
-   the rows that carry on from the batch's own, which the CPU does not foresee. */
-static void prefetch_beyond(const Footprints *found, const tw_texture *texture, uint32_t lanes) {
-    const ptrdiff_t last = found->window_starts[lanes / LANES - 1],
-                    row_bytes = 4 * (ptrdiff_t)ROW_STRIDE(texture->width),
-                    step = last < found->window_starts[0] ? -row_bytes : row_bytes;
-    const uint8_t *row =
-        texture->storage + 4 * (last + WINDOW_COLUMNS / 2) + (step < 0 ? step : WINDOW_ROWS * step);
-    _Pragma("GCC unroll 16") for (ptrdiff_t i = 0; i < TILE_SIZE; i++)
-        __builtin_prefetch(row + i * step, 0, 2);
-}
-
 /* `leader` finds the footprints, and each lookup's own sampler filters them. */
 static void sample_together(const TextureUnit *unit, const Sampler *leader,
                             const tw_coordinates *at, Footprint kind, const tw_lookup *lookups,
@@ -37,15 +25,12 @@ static void sample_together(const TextureUnit *unit, const Sampler *leader,
         announce_texels(unit, lookups, count);
     }
     KERNEL(locate)(unit, leader, at, kind, leader->by_texel);
-    /* A small texture stays in the cache by itself. */
     const bool misses =
-        !leader->by_texel && leader->texture->width * leader->texture->height > 256 * 256;
+        !leader->by_texel && leader->texture->width * leader->texture->height > CACHED_TEXELS;
     for (uint32_t i = 0; misses && i < count; i++) {
         const tw_texture *texture = unit->samplers[lookups[i].binding].texture;
-        if (found->windowed) {
-            prefetch_beyond(found, texture, unit->lanes);
-        } else if (texture->element_bytes == 4) {
-            /* The usual size, as a constant, saves a multiplication for each line. */
+        /* The usual size, as a constant, saves a multiplication for each line. */
+        if (texture->element_bytes == 4) {
             prefetch(found, texture->storage, 4, unit->lanes);
         } else {
             prefetch(found, texture->storage, texture->element_bytes, unit->lanes);
@@ -208,12 +193,29 @@ static const Sampler *filtering_sampler(const TextureUnit *unit, uint32_t bindin
     return sampler && sampler->locator != LOCATE_NOTHING ? sampler : NULL;
 }
 
+/* Returns how many lookups it has done, from the first on. */
+WIDE uint32_t try_windows(const TextureUnit *unit, const tw_coordinates *at,
+                          const tw_lookup *lookups, uint32_t count) {
+    if (!unit->whole_blocks || unit->count < TW_BATCH_LANES || unit->announces || !at->u ||
+        !at->v || at->offset[0] | at->offset[1])
+        return 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Sampler *sampler = sampler_at(unit, lookups[i].binding);
+        if (!sampler || !sampler->reads_windows ||
+            !KERNEL(sample_windows)(&unit->worker->shading, sampler, at, &lookups[i]))
+            return i;
+    }
+    return count;
+}
+
 void KERNEL(sample)(const tw_texture_unit *textures, const tw_coordinates *given,
                     const tw_lookup *lookups, uint32_t count) {
     const TextureUnit *unit = unit_of(textures);
+    const uint32_t done = try_windows(unit, given, lookups, count);
+    if (done == count) return;
     tw_coordinates at;
     fill_in_defaults(unit, given, &at);
-    for (uint32_t first = 0, end; first < count; first = end) {
+    for (uint32_t first = done, end; first < count; first = end) {
         const Sampler *leader = filtering_sampler(unit, lookups[first].binding);
         end = first + 1;
         if (!leader) {

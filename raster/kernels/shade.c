@@ -119,6 +119,7 @@ static void run_batch(Worker *worker, ShaderStage stage) {
     if (stage == STAGE_ALPHA) wanted &= pipeline->alpha_varyings;
     interpolate(worker, wanted, off_center);
     scratch->textures.whole_blocks = count == 4 * scratch->source_count;
+    scratch->prefetched = NULL;
     scratch->textures.count = count * 4;
     scratch->textures.lanes = padded_lanes(count * 4);
     const tw_fragment_batch batch = {

@@ -5,7 +5,8 @@
      filter.c        footprints -> colors
 
    sample.c puts the stages together for each kind of lookup. The usual one, in a plain 2D texture,
-   starts at the second. texels.c reads and writes single texels. */
+   starts at the second, and windows.c does all three in one where it can. texels.c reads and writes
+   single texels. */
 #ifndef RASTER_KERNELS_TEXTURING_H
 #define RASTER_KERNELS_TEXTURING_H
 
@@ -13,6 +14,9 @@
 #include "raster/kernels/kernel.h"
 
 static const tw_lanes ZERO_LANES;
+
+/* A texture of up to this many stays in the cache by itself. */
+enum { CACHED_TEXELS = 256 * 256 };
 
 WIDE const TextureUnit *unit_of(const tw_texture_unit *textures) {
     return (const TextureUnit *)textures;
@@ -98,6 +102,11 @@ void KERNEL(locate)(const TextureUnit *unit, const Sampler *sampler, const tw_co
 WIDE uint32_t levels_needed(const Footprints *found, uint32_t lane) {
     return 1 + (uint32_t)(found->second_level >> lane / LANES & 1);
 }
+
+/* For a sampler that `reads_windows`, and a full batch of whole blocks. If it returns false, it has
+   spoiled the lookup's results, and they must be found the usual way. */
+bool KERNEL(sample_windows)(ShadingScratch *scratch, const Sampler *sampler,
+                            const tw_coordinates *at, const tw_lookup *lookup);
 
 /* Filters the worker's footprints. */
 void KERNEL(filter)(const TextureUnit *unit, const Sampler *sampler, const float *reference,

@@ -333,6 +333,35 @@ void KERNEL(write_tile)(const Worker *worker, const Attachment *attachment, uint
     if (on_edge && bytes != 4) subresource_refresh_border(image, box);
 }
 
+WIDE vu repeated_words(const uint32_t *words, uint32_t count) {
+    vu lanes;
+    for (uint32_t i = 0; i < LANES; i++) lanes[i] = words[i & (count - 1)];
+    return lanes;
+}
+
+void KERNEL(write_clear)(const Pass *pass, const Attachment *attachment, Box box) {
+    const Subresource *image = &attachment->destination;
+    const uint32_t bytes = image->texture->element_bytes;
+    const size_t row_bytes = (size_t)box_width(box) * bytes,
+                 whole = row_bytes / sizeof(vu) * sizeof(vu);
+    uint32_t words[MAX_TEXEL_WORDS] = {0};
+    for (uint32_t w = 0; w < format_words(attachment->format); w++)
+        words[w] = pass->clear_words[attachment->plane + w] ^ attachment->sign_flip;
+    const float scale = integer_scale(attachment, image);
+    if (scale > 0) words[0] = (uint32_t)vi_round(vf_splat(tw_float_from_bits(words[0]) * scale))[0];
+    /* A texel's size is a power of two, so a vector holds a whole number of them. */
+    if (bytes < 4)
+        words[0] =
+            (words[0] & (uint32_t)low_bits(8 * bytes)) * (bytes == 1 ? 0x01010101U : 0x00010001U);
+    const vu texels = bytes <= 4 ? vu_splat(words[0]) : repeated_words(words, bytes / 4);
+    for (int32_t y = box.top; y <= box.bottom; y++) {
+        uint8_t *row = subresource_at(image, 0, box.left, y);
+        for (size_t i = 0; i < whole; i += sizeof(vu)) vu_store(row + i, texels);
+        if (whole < row_bytes) memcpy(row + whole, &texels, row_bytes - whole);
+    }
+    subresource_refresh_border(image, box);
+}
+
 void KERNEL(finish_writes)(void) {
     stream_fence();
 }

@@ -95,9 +95,11 @@ WIDE vi vi_lookup(const int32_t table[16], vi index) {
     return index;
 }
 
-/* An index is the row times WINDOW_COLUMNS, plus the column. It may read the whole window. */
+/* An index is the row times WINDOW_COLUMNS, plus the column. One outside the window gives any
+   word. It may read the whole window. */
 WIDE vu vu_load_window(const uint32_t *corner, ptrdiff_t stride, vi index) {
     vu words;
+    index &= WINDOW_ROWS * WINDOW_COLUMNS - 1;
     EACH (i) words[i] = corner[index[i] / WINDOW_COLUMNS * stride + index[i] % WINDOW_COLUMNS];
     return words;
 }
