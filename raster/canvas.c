@@ -170,6 +170,7 @@ static void fill_share(void *data, uint32_t index, uint32_t thread) {
     for (uint32_t row = 0; row < pass->tiles.rows; row++) {
         if (row / BAND_ROWS % pass->threads == share) fill_row(jobs, row);
     }
+    pass->kernels->finish_writes();
 }
 
 static void run_store_jobs(StoreJobs jobs) {

@@ -349,6 +349,8 @@ void KERNEL(write_clear)(const Pass *pass, const Attachment *attachment, Box box
         words[w] = pass->clear_words[attachment->plane + w] ^ attachment->sign_flip;
     const float scale = integer_scale(attachment, image);
     if (scale > 0) words[0] = (uint32_t)vi_round(vf_splat(tw_float_from_bits(words[0]) * scale))[0];
+    /* An image that the last cache can hold is written there, and a larger one goes past it. */
+    const bool streams = image->sample_bytes > 12 << 20 && bytes >= 4 && box.left % TILE_SIZE == 0;
     /* A texel's size is a power of two, so a vector holds a whole number of them. */
     if (bytes < 4)
         words[0] =
@@ -356,7 +358,9 @@ void KERNEL(write_clear)(const Pass *pass, const Attachment *attachment, Box box
     const vu texels = bytes <= 4 ? vu_splat(words[0]) : repeated_words(words, bytes / 4);
     for (int32_t y = box.top; y <= box.bottom; y++) {
         uint8_t *row = subresource_at(image, 0, box.left, y);
-        for (size_t i = 0; i < whole; i += sizeof(vu)) vu_store(row + i, texels);
+        for (size_t i = 0; streams && i < whole; i += sizeof(vu))
+            vu_stream((uint32_t *)(row + i), texels);
+        for (size_t i = 0; !streams && i < whole; i += sizeof(vu)) vu_store(row + i, texels);
         if (whole < row_bytes) memcpy(row + whole, &texels, row_bytes - whole);
     }
     subresource_refresh_border(image, box);
