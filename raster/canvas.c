@@ -94,7 +94,7 @@ static Box tile_in(Box box, int32_t x, int32_t y) {
 }
 
 /* The attachments that hold only their clear in a tile that nothing has touched. Such tiles are
-   written last, in whole rows, which is several times faster than one by one. A model must hear of
+   written last, in whole rows, which is faster than one by one. A model must hear of
    each tile by itself. */
 static uint32_t slots_filled_by_rows(const Pass *pass) {
     uint32_t slots = 0;

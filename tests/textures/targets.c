@@ -331,6 +331,26 @@ START_TEST(placements_say_where_each_level_and_layer_lies) {
 }
 END_TEST
 
+/* Bifrost writes each tile by itself. The others fill rows, past the cache if the image is large.
+ */
+START_TEST(untouched_tiles_get_the_clear_at_any_size) {
+    uint64_t hashes[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        Rig *rig = rig_create((RigDesc){i ? TW_BACKEND_BIFROST : TW_BACKEND_VEGA, .threads = 3,
+                                        .width = _i ? 2003 : 203, .height = _i ? 1701 : 171});
+        rig->pass.colors[0].clear[1] = rig->pass.colors[0].clear[3] = 0.5F;
+        rig_random_triangles(rig, color_pipeline(), 12, 30, &(TestRandom){3});
+        rig_run(rig);
+        rig->pass.area = (tw_rect){21, 5, 150, 140};
+        rig->pass.colors[0].clear[0] = 1;
+        rig_run(rig);
+        hashes[i] = rig_hash(rig);
+        rig_destroy(rig);
+    }
+    ck_assert_uint_eq(hashes[0], hashes[1]);
+}
+END_TEST
+
 START_TEST(a_download_of_several_samples_gives_the_first) {
     Rig *rig = scattered(TW_BACKEND_VEGA, 4);
     rig->pass.colors[0].resolve = TW_RESOLVE_FIRST_SAMPLE;
@@ -351,6 +371,7 @@ void add_tests(TCase *tests) {
     add_backend_test(tests, a_pass_draws_into_one_level_and_layer_and_no_other);
     add_backend_test(tests, stored_samples_carry_a_picture_from_pass_to_pass);
     add_backend_test(tests, a_shader_fetches_each_stored_sample);
+    tcase_add_loop_test(tests, untouched_tiles_get_the_clear_at_any_size, 0, 2);
     tcase_add_test(tests, a_download_of_several_samples_gives_the_first);
     add_backend_test(tests, nothing_changes_outside_the_render_area);
     add_backend_test(tests, sixteen_bit_depth_is_rounded_before_it_is_tested);

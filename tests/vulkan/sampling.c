@@ -49,6 +49,27 @@ START_TEST(each_address_mode_finds_its_texel) {
 }
 END_TEST
 
+START_TEST(only_a_constant_zero_cancels_an_infinite_texel) {
+    const char *shader = GLSL(
+        layout(binding = 0) uniform sampler2D image;
+        layout(binding = 1) buffer B { float zero, by_constant, by_variable; };
+        void main() {
+            float texel = textureLod(image, vec2(0), 0).r;
+            by_constant = texel * 0.0;
+            by_variable = float(isnan(texel * zero));
+        });
+    const float texel = __builtin_inff();
+    start();
+    const Image image =
+        make_filled_image((ImageDesc){1, 1, .format = VK_FORMAT_R32_SFLOAT}, &texel, sizeof texel);
+    const Buffer data = BUFFER_OF(float, 0, 5, 5);
+    compute((Pipeline){.compute = shader,
+                       .bindings = {sampled_image(image.view, NULL), storage_buffer(data)}},
+            1);
+    EXPECT_FLOATS(data.floats, 0, 0, 1);
+}
+END_TEST
+
 static VkSampler with_border(VkBorderColor color, const void *next) {
     return CREATE(Sampler, .pNext = next, .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
                   .borderColor = color);
@@ -201,6 +222,7 @@ END_TEST
 void add_tests(TCase *tests) {
     prepare_tests(tests);
     tcase_add_test(tests, each_address_mode_finds_its_texel);
+    tcase_add_test(tests, only_a_constant_zero_cancels_an_infinite_texel);
     tcase_add_test(tests, a_border_has_its_color_and_the_views_swizzle);
     tcase_add_test(tests, a_border_lacks_the_channels_that_a_compressed_format_lacks);
     tcase_add_test(tests, a_level_is_biased_and_clamped_within_the_view);
