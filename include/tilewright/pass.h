@@ -101,6 +101,9 @@ typedef struct tw_pipeline {
                                point */
     bool last_provokes;     /* flat varyings come from a primitive's last corner, not its first */
     uint32_t clip_distance_count;
+    tw_polygon_mode polygon_mode;
+    tw_line_mode line_mode;
+    tw_depth_clip depth_clip;
     tw_varying_set flat_varyings;   /* copied bit for bit, so they may hold integers */
     tw_varying_set linear_varyings; /* mixed evenly on the screen, without perspective */
 
@@ -117,9 +120,6 @@ typedef struct tw_pipeline {
     /* The position shader stores to memory. It may run more than once for a vertex. */
     bool position_has_side_effects;
 
-    tw_polygon_mode polygon_mode;
-    tw_line_mode line_mode;
-    tw_depth_clip depth_clip;
     uint32_t masked_samples; /* a bit for each sample that counts as never covered */
 } tw_pipeline;
 
