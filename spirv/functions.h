@@ -68,6 +68,13 @@ TW_INLINE float binary_logarithm(float value) {
     return tw_bits_of(value) - 0x00800000U < 0x7F000000U ? finite : beyond;
 }
 
+/* `other` if it is preferred or `number` is a NaN. It picks by bits, since gcc makes branches of
+   two such choices in a row, and then leaves the loop unvectorized. */
+TW_INLINE float number_or_other(float number, float other, bool prefers_other) {
+    const uint32_t mask = -(uint32_t)prefers_other | -(uint32_t)(number != number);
+    return tw_float_from_bits((tw_bits_of(other) & mask) | (tw_bits_of(number) & ~mask));
+}
+
 TW_INLINE uint32_t reversed_bits(uint32_t bits) {
     bits = (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
     bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;

@@ -20,8 +20,8 @@
     X(FMA, 3, LIGHT, tw_fma(x, y, z)) \
     X(FNEG, 1, LIGHT, -x) \
     X(FABS, 1, LIGHT, tw_abs(x)) \
-    X(FMIN, 2, LIGHT, y < x || x != x ? y : x) \
-    X(FMAX, 2, LIGHT, y > x || x != x ? y : x) \
+    X(FMIN, 2, LIGHT, number_or_other(x, y, y < x)) \
+    X(FMAX, 2, LIGHT, number_or_other(x, y, y > x)) \
     X(SQRT, 1, HEAVY, tw_sqrt(x)) \
     X(FLOOR, 1, LIGHT, __builtin_floorf(x)) \
     X(ROUND, 1, LIGHT, __builtin_rintf(x)) \

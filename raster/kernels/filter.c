@@ -159,12 +159,33 @@ WIDE bool has_weight(vu weights) {
     return mask_bits(vu_equal(weights, vu_splat(0))) != ALL_LANES;
 }
 
+WIDE void store_floats(Format format, const vf sums[4], const tw_lookup *lookup, uint32_t i) {
+    UNROLLED for (uint32_t c = 0; c < 4; c++) {
+        if (lookup->channels >> c & 1)
+            vf_store(lookup->out[c] + i,
+                     holds_integers(format) ? sums[c] : with_fixed_nan(sums[c]));
+    }
+}
+
+WIDE vf reference_for(Format format, const float *references) {
+    return format.numeric == NUMERIC_UNORM ? vf_clamp(vf_load(references), 0, 1)
+                                           : vf_load(references);
+}
+
 WIDE void filter_floats(const TextureUnit *unit, const Sampler *sampler, Format format,
                         const float *references, const tw_lookup *lookup) {
     const Footprints *found = &unit->worker->footprints;
-    for (uint32_t i = 0; i < unit->lanes; i += LANES) {
-        vf sums[4] = {0}, reference = vf_load(references + i);
-        if (format.numeric == NUMERIC_UNORM) reference = vf_clamp(reference, 0, 1);
+    for (uint32_t i = 0; found->one_texel && i < unit->lanes; i += LANES) {
+        vf sums[4] = {0};
+        vu words[MAX_TEXEL_WORDS] = {0};
+        gather_texels(sampler->texture->storage, format.bytes, vi_load(found->upper[0] + i), words);
+        add_tap(sampler, format, words, NULL, reference_for(format, references + i),
+                vu_splat(WEIGHT_ONE), sums);
+        store_floats(format, sums, lookup, i);
+    }
+    for (uint32_t i = 0; !found->one_texel && i < unit->lanes; i += LANES) {
+        vf sums[4] = {0};
+        const vf reference = reference_for(format, references + i);
         for (uint32_t line = 0; line < 2 * levels_needed(found, i); line++) {
             const uint32_t k = line / 2, row = line % 2;
             const vu weights = vu_load(found->weights[k][row] + i);
@@ -185,11 +206,7 @@ WIDE void filter_floats(const TextureUnit *unit, const Sampler *sampler, Format 
                 add_tap(sampler, format, pair[0], &border, reference, weight, sums);
             }
         }
-        UNROLLED for (uint32_t c = 0; c < 4; c++) {
-            if (lookup->channels >> c & 1)
-                vf_store(lookup->out[c] + i,
-                         holds_integers(format) ? sums[c] : with_fixed_nan(sums[c]));
-        }
+        store_floats(format, sums, lookup, i);
     }
 }
 
@@ -204,6 +221,10 @@ static __attribute__((noinline)) void filter_in_floats(const TextureUnit *unit,
         filter_floats(unit, sampler, FORMATS[TW_FORMAT_R16], reference, lookup);
     } else if (format == TW_FORMAT_RGBA16F) {
         filter_floats(unit, sampler, FORMATS[TW_FORMAT_RGBA16F], reference, lookup);
+    } else if (format == TW_FORMAT_RGBA32F) {
+        filter_floats(unit, sampler, FORMATS[TW_FORMAT_RGBA32F], reference, lookup);
+    } else if (format_as_rgba(format) == TW_FORMAT_RGBA8) {
+        filter_floats(unit, sampler, with_order_of(TW_FORMAT_RGBA8, format), reference, lookup);
     } else {
         filter_floats(unit, sampler, FORMATS[format], reference, lookup);
     }
@@ -219,7 +240,7 @@ static void weigh_one_texel(Footprints *found, uint32_t lanes) {
 void KERNEL(filter)(const TextureUnit *unit, const Sampler *sampler, const float *reference,
                     const tw_lookup *lookup) {
     Footprints *found = &unit->worker->footprints;
-    if (found->one_texel && !(sampler->in_integers && format_is_8_bit(sampler->texture->format)))
+    if (found->one_texel && sampler->in_integers && !format_is_8_bit(sampler->texture->format))
         weigh_one_texel(found, unit->lanes);
     if (sampler->in_integers) {
         filter_in_integers(unit, sampler, lookup);

@@ -104,6 +104,21 @@ WIDE void read_compressed(BlockCache *cache, const tw_texture *texture, Texels a
     if (texel_words == 2) words[1] = vu_load(read[1]);
 }
 
+WIDE void gather_texels(const uint8_t *storage, uint32_t bytes, vi offset,
+                        vu words[MAX_TEXEL_WORDS]) {
+    int32_t offsets[LANES];
+    vi_store(offsets, bytes == 8 ? offset * 2 : offset);
+    if (bytes == 16) {
+        gather_four_words(storage, offsets, 16, words);
+    } else if (bytes == 8) {
+        gather_two_words(storage, offsets, &words[0], &words[1]);
+    } else {
+        words[0] = bytes == 4   ? gather_narrow(storage, offsets, 4, 4)
+                   : bytes == 2 ? gather_narrow(storage, offsets, 2, 2)
+                                : gather_narrow(storage, offsets, 1, 1);
+    }
+}
+
 /* `bytes` are those of the texture's format. */
 WIDE void read_texels(Worker *worker, const tw_texture *texture, uint32_t bytes, Texels at,
                       vu words[MAX_TEXEL_WORDS]) {
@@ -111,18 +126,7 @@ WIDE void read_texels(Worker *worker, const tw_texture *texture, uint32_t bytes,
         read_compressed(&worker->block_cache, texture, at, bytes == 8 ? 2 : 1, words);
         return;
     }
-    const vi offset = texel_offsets(texture, at);
-    int32_t offsets[LANES];
-    vi_store(offsets, bytes == 8 ? offset * 2 : offset);
-    if (bytes == 16) {
-        gather_four_words(texture->storage, offsets, 16, words);
-    } else if (bytes == 8) {
-        gather_two_words(texture->storage, offsets, &words[0], &words[1]);
-    } else {
-        words[0] = bytes == 4   ? gather_narrow(texture->storage, offsets, 4, 4)
-                   : bytes == 2 ? gather_narrow(texture->storage, offsets, 2, 2)
-                                : gather_narrow(texture->storage, offsets, 1, 1);
-    }
+    gather_texels(texture->storage, bytes, texel_offsets(texture, at), words);
 }
 
 WIDE vmask lies_within(vi value, vi size) {
