@@ -223,7 +223,7 @@ START_TEST(samples_and_locals_exist_only_in_tile_memory) {
     ck_assert_uint_lt(extra_bytes(TW_BACKEND_BIFROST, 16, NULL), pixels / 4);
     ck_assert_uint_lt(extra_bytes(TW_BACKEND_BIFROST, 1, "on"), pixels / 4);
     ck_assert_uint_ge(extra_bytes(TW_BACKEND_BIFROST, 1, "off"), pixels * 16);
-    ck_assert_uint_ge(extra_bytes(TW_BACKEND_PASCAL, 4, NULL), pixels * 16);
+    ck_assert_uint_ge(extra_bytes(TW_BACKEND_IMMEDIATE, 4, NULL), pixels * 16);
 }
 END_TEST
 

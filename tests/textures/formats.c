@@ -209,7 +209,7 @@ START_TEST(each_format_blends_combines_and_masks_as_defined) {
 }
 END_TEST
 
-START_TEST(signed_blending_clamps_its_factors_and_takes_nan_for_zero) {
+START_TEST(signed_blending_has_factors_up_to_two_and_takes_nan_for_zero) {
     Colors colors = {0};
     for (uint32_t i = 0; i < COUNT; i++) {
         colors.lanes[0][i] = NAN;
@@ -223,7 +223,7 @@ START_TEST(signed_blending_clamps_its_factors_and_takes_nan_for_zero) {
     rig_rectangle(rig, paint, (Area){0, 0, 64, 64}, 0.5, (Color){0})->uniforms = &colors;
     rig->pass.colors[0].clear[0] = rig->pass.colors[0].clear[1] = 0.25F;
     rig_run(rig);
-    ck_assert_uint_eq(rig_pixel(rig, 5, 5) & 0xFFFF, 32 << 8 | 32);
+    ck_assert_uint_eq(rig_pixel(rig, 5, 5) & 0xFFFF, 64 << 8 | 64);
     rig_destroy(rig);
 }
 END_TEST
@@ -281,7 +281,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(
         tests, floats_keep_infinities_and_nan_through_stores_blits_and_passes_that_ask, 0, 4);
-    tcase_add_test(tests, signed_blending_clamps_its_factors_and_takes_nan_for_zero);
+    tcase_add_test(tests, signed_blending_has_factors_up_to_two_and_takes_nan_for_zero);
     tcase_add_loop_test(tests, fetches_and_attributes_decode_as_defined, 1, TW_FORMAT_COUNT);
     tcase_add_loop_test(tests, stores_attachments_and_clears_round_to_the_nearest, 1,
                         TW_FORMAT_COUNT);
