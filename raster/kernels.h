@@ -130,7 +130,7 @@ static inline TextureUnit texture_unit(const Kernels *kernels, Worker *worker,
                           kernels->store_texels},
                          worker,
                          samplers,
-                         sampler_count,
+                         .sampler_count = sampler_count,
                          .count = count,
                          .lanes = padded_lanes(count)};
 }

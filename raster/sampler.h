@@ -54,9 +54,9 @@ typedef struct TextureUnit {
     tw_texture_unit calls; /* first, so that a pointer to it is one to the whole */
     struct Worker *worker;
     const Sampler *samplers;
+    const uint32_t *live; /* a fragment batch's; NULL in other stages, whose lanes are no quads */
     uint32_t sampler_count;
     uint32_t count, lanes; /* the batch's */
-    const uint32_t *live;  /* a fragment batch's; NULL in other stages, whose lanes are no quads */
     bool may_store;
     bool announces;    /* the pass has a listener that wants to hear of texels */
     bool whole_blocks; /* each 16 lanes are the pixels of one block */

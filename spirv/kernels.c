@@ -83,7 +83,7 @@ TW_INLINE Source source_of(const Instruction *instruction, const Machine *machin
 #define SOURCE(index, count, shape) source_of(instruction, machine, index, count, shape)
 #define SCALAR(index, count) SOURCE(index, count, UINT32_MAX).scalar
 #define LANE(index, count, shape) \
-    (index) >= (count) || (shape) >> (index)&1 ? from[index].scalar : from[index].lanes[i]
+    ((index) >= (count) || (shape) >> (index)&1 ? from[index].scalar : from[index].lanes[i])
 
 #define DEFINE_LOOP(shape, name, weight) \
     static const Instruction *run_##name##_##shape(const Instruction *instruction, \

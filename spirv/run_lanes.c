@@ -108,7 +108,7 @@ static const Instruction *store_local(const Instruction *instruction, const Mach
                    *mask = lanes_of(machine, numbers[LOCAL_MASK], room[0]),
                    *values = lanes_of(machine, numbers[LOCAL_VALUE], room[1]);
     if (numbers[LOCAL_OFFSET] & IN_LANES) {
-        for (size_t i = 0; i < machine->lanes; i++) {
+        for (size_t i = 0, lanes = machine->lanes & ~15U; i < lanes; i++) {
             uint32_t *word = local_word(instruction, machine, offsets[i]) + i;
             *word = (values[i] & mask[i]) | (*word & ~mask[i]);
         }

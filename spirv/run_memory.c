@@ -160,7 +160,7 @@ static const Instruction *run_load(const Instruction *instruction, const Machine
 static const Instruction *run_store(const Instruction *instruction, const Machine *machine) {
     Lanes room;
     const uint32_t *values = lanes_of(machine, instruction->operands[VALUE], room);
-    const size_t lanes = machine->lanes;
+    const size_t lanes = machine->lanes & ~15U;
     Reach reach;
     if (!find_reach(instruction, machine, instruction->detail, &reach)) {
         for (size_t i = 0; i < lanes; i++) {

@@ -16,13 +16,16 @@ typedef struct Call {
     tw_lanes *room; /* for each operand, in case it is a scalar */
 } Call;
 
-/* NULL if it is absent. */
-TW_INLINE const void *operand_array(const Call *call, uint32_t operand) {
-    if (!(call->given >> operand & 1)) return NULL;
+TW_INLINE const void *given_array(const Call *call, uint32_t operand) {
     const uint32_t number = call->instruction->operands[operand];
     if (number & IN_LANES) return array_of(call->machine, number) + call->first;
     fill_lanes((uint32_t *)call->room[operand], call->machine->scalars[number], call->lanes);
     return call->room[operand];
+}
+
+/* NULL if it is absent. */
+TW_INLINE const void *operand_array(const Call *call, uint32_t operand) {
+    return call->given >> operand & 1 ? given_array(call, operand) : NULL;
 }
 
 static uint32_t operand_at(const Call *call, TextureOperand operand, size_t lane) {
@@ -82,8 +85,9 @@ static tw_texel_address address_of(const Call *call) {
 static void store(const Call *call, uint32_t binding, const uint32_t *mask, tw_lanes *color) {
     /* A lane outside the mask is given a texel that does not exist. */
     tw_texel_address address = address_of(call);
+    const uint32_t *given = given_array(call, TEXTURE_PLACE);
     int32_t x[TW_BATCH_LANES];
-    TW_EACH_LANE (i, call) x[i] = address.x[i] | (int32_t)~mask[i];
+    TW_EACH_LANE (i, call) x[i] = (int32_t)(given[i] | ~mask[i]);
     for (uint32_t k = 0; k < 4; k++) {
         const void *channel = operand_array(call, TEXTURE_ACROSS + k);
         if (channel) memcpy(color[k], channel, call->lanes * sizeof(float));

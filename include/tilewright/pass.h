@@ -66,6 +66,7 @@ typedef struct tw_depth_bias {
 /* Whether primitives are cut at the near and far planes. Depth always stays within 0 to 1. */
 typedef enum tw_depth_clip { TW_CLIP_UNLESS_CLAMPED, TW_CLIP_ALWAYS, TW_CLIP_NEVER } tw_depth_clip;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): 0.1.0 fixed the first fields' order
 typedef struct tw_pipeline {
     tw_shader shader;
     uint32_t varying_count;

@@ -77,15 +77,15 @@ typedef struct tw_texture_desc {
     uint32_t level_count;
     bool
         generate_mipmaps; /* from the first, in linear light; uncompressed RGBA8 or BGRA8, not 3D */
+    /* Its memory starts with its first texel, and no border is kept around the rows. Lookups are
+       slower. */
+    bool borderless;
     tw_shape shape;
     uint32_t layers;  /* default 1, or 6 for a cube; at most TW_MAX_LAYERS */
     uint32_t samples; /* 1, 4, 8 or 16. With several it is 2D, has one level and is not filtered */
     /* If set, the texture lies in this memory, which the caller keeps. It has tw_texture_bytes, and
        is aligned to TW_TEXTURE_ALIGNMENT, or for a buffer to 4 bytes or one texel. */
     void *memory;
-    /* Its memory starts with its first texel, and no border is kept around the rows. Lookups are
-       slower. */
-    bool borderless;
 } tw_texture_desc;
 
 /* One level and layer of an uncompressed texture, in place. */

@@ -173,7 +173,8 @@ void KERNEL(locate)(const TextureUnit *unit, const Sampler *sampler, const tw_co
         locate_in_one_level(found, sampler, at, lanes);
     } else if (sampler->addressing.unnormalized) {
         /* These coordinates are not flattened, and only their place matters. */
-        locate_general(found, sampler, &(tw_coordinates){at->u, at->v, .level = ZERO_LANES}, lanes,
+        locate_general(found, sampler,
+                       &(tw_coordinates){at->u, at->v, .level = ZERO_LANES, .w = ZERO_LANES}, lanes,
                        false, as_texels);
     } else if (as_texels || sampler->locator == LOCATE_PLAIN) {
         locate_plain(found, sampler, at, lanes, as_texels);

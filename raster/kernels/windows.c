@@ -168,7 +168,7 @@ bool KERNEL(sample_windows)(ShadingScratch *scratch, const Sampler *sampler,
     scratch->prefetched = texture;
     const bool clamps = sampler->addressing.wrap[0] == TW_WRAP_CLAMP;
     EACH_BIT (c, lookup->channels & sampler->constant_channels)
-        swizzle_channel(texture, c, NULL, lookup->out[c], TW_BATCH_LANES);
+        swizzle_channel(texture, c, lookup->out, lookup->out[c], TW_BATCH_LANES);
     if (nearest)
         return clamps ? read_channels(&windows, sampler, at, TW_WRAP_CLAMP, true, channels, outs)
                       : read_channels(&windows, sampler, at, TW_WRAP_REPEAT, true, channels, outs);

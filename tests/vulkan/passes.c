@@ -34,7 +34,8 @@ END_TEST
 START_TEST(one_image_may_fill_the_places_that_are_not_drawn) {
     start();
     const Image target = IMAGE(3, 1), unused = IMAGE(3, 1);
-    begin_rendering((Rendering){.colors = {{&target}, {&unused}, {&unused}}});
+    begin_rendering(
+        (Rendering){.colors = {{.image = &target}, {.image = &unused}, {.image = &unused}}});
     draw_pixel(1, RED);
     end_rendering();
     EXPECT_PICTURE(&target, ".r.");
