@@ -8,6 +8,7 @@ core_sources += files(
   'pool.c',
   'sections.c',
   'settings.c',
+  'table.c',
   'text.c',
   'values.c',
   'warnings.c',

@@ -21,7 +21,7 @@ static const tw_setting_scope setting_scopes[] = {TW_SETTINGS(SETTING_SCOPE)};
 static const struct {
     tw_description description;
     tw_counter_kind kind;
-    uint32_t model; /* 0, TW_MODELED or TW_MEMORY_MODELED */
+    uint32_t model; /* the bits TW_MODELED and TW_WITH_GPU */
 } counter_rows[] = {TW_COUNTERS(COUNTER_ROW)};
 
 tw_description tw_backend_describe(tw_backend backend) {
@@ -71,11 +71,11 @@ tw_counter_kind tw_counter_kind_of(tw_counter counter) {
 }
 
 bool tw_counter_is_modeled(tw_counter counter) {
-    return is_counter(counter) && counter_rows[counter].model;
+    return is_counter(counter) && counter_rows[counter].model & TW_MODELED;
 }
 
 bool tw_counter_needs_memory_model(tw_counter counter) {
-    return is_counter(counter) && counter_rows[counter].model == TW_MEMORY_MODELED;
+    return is_counter(counter) && counter_rows[counter].model & TW_WITH_GPU;
 }
 
 static uint64_t percent(uint64_t part, uint64_t whole) {

@@ -2,6 +2,7 @@
 
 #include "device/context.h"
 #include "device/validate.h"
+#include "hardware/memory/listener.h"
 
 /* Also fills in the defaults. */
 static bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
@@ -28,6 +29,9 @@ bool tw_dispatch(tw_context *context, const tw_dispatch_desc *desc, tw_error *er
     HostWork work;
     if (!validate_dispatch(&complete, error) || !host_work_begin(&work, context, error))
         return false;
-    compute_run(work.host, &complete);
+    tw_counters unwanted = {0};
+    if (complete.memory)
+        memory_begin_dispatch(complete.memory, complete.counters ? complete.counters : &unwanted);
+    compute_run(work.host, &complete, memory_listener(complete.memory));
     return host_work_end(&work, error);
 }

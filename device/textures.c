@@ -1,4 +1,5 @@
 /* The API's side of textures and views: their rules. raster/ lays them out. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/float_mode.h"
@@ -168,6 +169,14 @@ tw_texture *tw_texture_view(tw_texture *texture, const tw_texture_view_desc *des
 
 void tw_texture_destroy(tw_texture *texture) {
     if (texture) texture_free(texture);
+}
+
+void tw_texture_set_label(tw_texture *texture, const char *label) {
+    if (texture) snprintf(texture->base->label, sizeof texture->label, "%s", label ? label : "");
+}
+
+const char *tw_texture_label(const tw_texture *texture) {
+    return texture ? texture->base->label : "";
 }
 
 uint32_t tw_texture_level_count(const tw_texture *texture) {

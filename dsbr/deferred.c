@@ -23,8 +23,10 @@ static inline void count_if_not_deferred(const Worker *worker, Fragments *entry,
                                          uint32_t samples) {
     if (__builtin_expect((entry->role & (ROLE_READS | ROLE_COUNTED)) != ROLE_READS, 1)) return;
     entry->role |= ROLE_COUNTED;
-    worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position,
-                    count_fragments(entry, pixels, samples));
+    const uint32_t count = count_fragments(entry, pixels, samples);
+    worker_count_at(worker, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, entry->position, count);
+    if (worker->observed)
+        draw_count_own(entry->packet->draw, TW_COUNTER_FRAGMENTS_NOT_DEFERRED, count);
 }
 
 static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, uint32_t samples,
@@ -67,6 +69,7 @@ static inline __attribute__((always_inline)) void drop_hidden(Worker *worker, ui
         uint32_t lost = per_sample ? had - count_fragments(entry, pixels, samples)
                                    : count_block_pixels(before ^ pixels);
         dropped += lost;
+        if (observed) draw_count_own(entry->packet->draw, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, lost);
         worker_count_tile(worker, TW_COUNTER_FRAGMENTS_DEFERRED_AWAY, entry->position, lost);
         count_if_not_deferred(worker, entry, pixels, samples);
         queue_keep(&queue, &first, entry, pixels, samples);

@@ -2,6 +2,7 @@
    consumed, and then go down the front end like any other. */
 #include <math.h>
 
+#include "raster/events.h"
 #include "raster/geometry.h"
 
 typedef void (*Consumer)(Unit *unit, const Cluster *cluster);
@@ -40,12 +41,17 @@ static void amplify_range(Unit *unit, const Cluster *cluster, uint32_t first, ui
     ClusterBuilder *builder = &scratch->amplified;
     const tw_draw *draw = unit->draw->desc;
     float corners[3][TW_MAX_ATTRIBUTES] = {0};
-    const tw_amplification input = {
-        draw->uniforms, unit->instance, {corners[0], corners[1], corners[2]}, scratch->emitted};
+    const Pass *pass = unit->worker->pass;
+    tw_amplification input = {draw->uniforms,
+                              unit->instance,
+                              {corners[0], corners[1], corners[2]},
+                              .out = scratch->emitted};
     for (uint32_t triangle = first; triangle < end; triangle++) {
         read_corners(unit, cluster, triangle, corners);
+        if (pass_is_modeled(pass)) input.meter = announce_vertex_shader(pass, unit->draw, 1);
         uint32_t count =
             min_uint(draw->pipeline->shader.amplify(&input), draw->pipeline->amplification_limit);
+        ANNOUNCE_PLAIN(pass, shader_ends);
         if (builder->vertex_count + 3 * count > CLUSTER_VERTICES)
             flush(unit, builder, cluster->first_triangle, unit->consume);
         for (uint32_t t = 0; t < count; t++, builder->vertex_count += 3) {
@@ -162,7 +168,7 @@ static uint32_t level_at(const Unit *unit, uint32_t vertex) {
 void unit_amplify(Unit *unit, const Cluster *cluster, uint32_t first, uint32_t end) {
     const tw_pipeline *pipeline = unit->draw->pipeline;
     GeometryScratch *scratch = &unit->worker->geometry;
-    unit->worker->counters[TW_COUNTER_PATCHES_IN] += end - first;
+    worker_count_for(unit->worker, unit->draw, TW_COUNTER_PATCHES_IN, end - first);
     if (!pipeline->tessellation_level) {
         amplify_range(unit, cluster, first, end);
         return;
@@ -172,7 +178,7 @@ void unit_amplify(Unit *unit, const Cluster *cluster, uint32_t first, uint32_t e
         unit_vertex_batch(unit, cluster, &batch);
         batch.out = &scratch->levels;
         scratch->textures.may_store = false;
-        pipeline->shader.tessellation(&batch);
+        run_vertex_shader(unit->worker->pass, unit->draw, pipeline->shader.tessellation, &batch);
     }
     Consumer consume = pipeline->shader.amplify ? amplify_all : unit->consume;
     for (uint32_t triangle = first; triangle < end; triangle++) {

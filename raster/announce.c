@@ -22,6 +22,18 @@ void announce_triangles(const Pass *pass, const Packet *packet, uint64_t lanes) 
     }
 }
 
+tw_meter *announce_vertex_shader(const Pass *pass, const Draw *draw, uint32_t count) {
+    return pass->listener->shader_begins(pass->listener, &(ShaderEvent){draw, .count = count});
+}
+
+tw_meter *announce_fragment_shader(const Worker *worker) {
+    const ShadingScratch *scratch = &worker->shading;
+    ShaderEvent event = {scratch->draw, scratch->quad_count * 4, .live = scratch->live};
+    for (uint32_t quad = 0; quad < scratch->quad_count; quad++)
+        event.blocks[quad] = quad_source(scratch, quad)->fragments->position;
+    return worker->pass->listener->shader_begins(worker->pass->listener, &event);
+}
+
 void announce_tests(const Worker *worker, uint32_t first) {
     const Pass *pass = worker->pass;
     const RasterLists *lists = &worker->lists;

@@ -1,5 +1,6 @@
 #include "raster/compute.h"
 
+#include "raster/events.h"
 #include "raster/kernels.h"
 
 enum {
@@ -11,6 +12,7 @@ enum {
 typedef struct Dispatch {
     const Pass *host;
     const tw_dispatch_desc *desc;
+    Listener *listener;
     uint32_t group_lanes, groups_per_batch;
     size_t shared_stride;
     uint64_t groups, batches_per_job;
@@ -61,6 +63,7 @@ static void run_batches(void *data, uint32_t index, uint32_t thread) {
     const Dispatch *dispatch = data;
     const tw_dispatch_desc *desc = dispatch->desc;
     Worker *worker = dispatch->host->workers[thread];
+    Listener *listener = dispatch->listener;
     Invocations lanes;
     const uint64_t span = dispatch->batches_per_job * dispatch->groups_per_batch;
     uint32_t numbered = 0;
@@ -94,14 +97,18 @@ static void run_batches(void *data, uint32_t index, uint32_t thread) {
             .shared = lanes.shared,
             .texture_units = calls,
             .scratch = worker->canvas_space.data,
+            .meter =
+                listener ? listener->shader_begins(listener, &(ShaderEvent){.count = count}) : NULL,
         });
+        if (listener) listener->shader_ends(listener);
     }
 }
 
-void compute_run(Pass *host, const tw_dispatch_desc *desc) {
+void compute_run(Pass *host, const tw_dispatch_desc *desc, Listener *listener) {
     Dispatch dispatch = {
         .host = host,
         .desc = desc,
+        .listener = listener,
         .group_lanes = desc->group_size[0] * desc->group_size[1] * desc->group_size[2],
         .shared_stride = round_up(desc->shared_bytes, SHARED_ALIGNMENT),
         .groups = (uint64_t)desc->group_count[0] * desc->group_count[1] * desc->group_count[2],
@@ -118,7 +125,7 @@ void compute_run(Pass *host, const tw_dispatch_desc *desc) {
     for (uint32_t i = 0; i < desc->texture_count; i++)
         ((Sampler *)host->sampler_space.data)[i] = sampler_prepare(&desc->textures[i]);
     workers_forget_blocks(host);
-    host->in_order = desc->in_order;
+    host->in_order = desc->in_order || listener;
     pass_run_jobs(host, (Jobs){run_batches, &dispatch,
                                (uint32_t)((batches - 1) / dispatch.batches_per_job + 1)});
 }

@@ -6,6 +6,6 @@
 #include "tilewright/compute.h"
 
 /* The description is valid, with its defaults filled in. It may set host->out_of_memory. */
-void compute_run(Pass *host, const tw_dispatch_desc *desc);
+void compute_run(Pass *host, const tw_dispatch_desc *desc, Listener *listener);
 
 #endif

@@ -216,13 +216,17 @@ bool pass_prepare_draws(Pass *pass) {
     Sampler *samplers = pass->sampler_space.data;
     StripState *strips = pass->restart_space.data;
     Draw *next = pass->draw_space.data;
+    pass->itemized = false;
     pass->draws = next;
     pass->draw_count = (uint32_t)count;
     uint32_t units = 0;
     uint64_t planes_written = 0;
     for (uint32_t i = 0; i < desc->draw_count; i++) {
-        Draw draw = {
-            .desc = &desc->draws[i], .pipeline = desc->draws[i].pipeline, .first_unit = units};
+        Draw draw = {.desc = &desc->draws[i],
+                     .pipeline = desc->draws[i].pipeline,
+                     .cost = desc->draws[i].cost,
+                     .first_unit = units};
+        pass->itemized |= draw.cost != NULL;
         set_state(pass, &draw, &planes_written);
         if (i > 0) follow(&draw, next - 1);
         for (uint32_t k = 0; draw_has_own_bindings(desc, i) && k < draw.desc->texture_count; k++)

@@ -47,12 +47,25 @@ typedef struct TextureEvent {
     bool on_screen; /* the lanes are fragments, and not vertices */
 } TextureEvent;
 
+/* A shader's run over one batch. */
+typedef struct ShaderEvent {
+    const Draw *draw; /* NULL in a dispatch */
+    uint32_t count;   /* of lanes */
+    /* Only fragments have these. For each quad: its live lanes, and its block's position. */
+    const uint32_t *live;
+    uint32_t blocks[TW_BATCH_LANES / 4];
+} ShaderEvent;
+
 /* An event that is NULL is not announced. */
 struct Listener {
     void (*pass_begins)(Listener *self, Pass *pass);
     void (*pass_ends)(Listener *self);
     /* Until the pass ends, canvas_read_block gives any pixel's current value from this canvas. */
     void (*screen_canvas_begins)(Listener *self, const Canvas *canvas);
+
+    /* The shader reports its operations to the meter that the first of these returns. */
+    tw_meter *(*shader_begins)(Listener *self, const ShaderEvent *event);
+    void (*shader_ends)(Listener *self);
 
     /* A unit reads these triangles of one of its mesh's clusters, and their positions. */
     void (*cluster_read)(Listener *self, const Draw *draw, const Cluster *cluster, uint32_t first,
@@ -105,5 +118,16 @@ static inline bool pass_is_modeled(const Pass *pass) {
     (LISTENS(pass, event) ? (pass)->listener->event((pass)->listener, __VA_ARGS__) : (void)0)
 #define ANNOUNCE_PLAIN(pass, event) \
     (LISTENS(pass, event) ? (pass)->listener->event((pass)->listener) : (void)0)
+
+tw_meter *announce_vertex_shader(const Pass *pass, const Draw *draw, uint32_t count);
+
+/* Every vertex shader is called through this. */
+static inline void run_vertex_shader(const Pass *pass, const Draw *draw,
+                                     void (*shader)(const tw_vertex_batch *batch),
+                                     tw_vertex_batch *batch) {
+    batch->meter = pass_is_modeled(pass) ? announce_vertex_shader(pass, draw, batch->count) : NULL;
+    shader(batch);
+    ANNOUNCE_PLAIN(pass, shader_ends);
+}
 
 #endif

@@ -110,10 +110,10 @@ static const float *store_vertices(Unit *unit, const Geometry *geometry, const D
     }
     if (geometry->keeps_packets) {
         size_t bytes = at * 4 * sizeof(float);
-        worker->counters[TW_COUNTER_GEOMETRY_BYTES_STORED] += bytes;
+        worker_count_for(worker, unit->draw, TW_COUNTER_GEOMETRY_BYTES_STORED, bytes);
         ANNOUNCE(worker->pass, vertices_stored, draw, vertices, (uint32_t)at / vec4s);
         if (pipeline_amplifies(draw->pipeline))
-            worker->counters[TW_COUNTER_AMPLIFIED_BYTES_STORED] += bytes;
+            worker_count_for(worker, unit->draw, TW_COUNTER_AMPLIFIED_BYTES_STORED, bytes);
     }
     return vertices;
 }
@@ -182,9 +182,9 @@ static void shade_varyings(Unit *unit, tw_vertex_batch *batch, const uint8_t *ke
     unit_prepare_varyings(unit, batch, kept != NULL);
     if (!unit->draw->pipeline->shader.varyings) return;
     batch->out = unit->worker->geometry.varyings;
-    unit->draw->pipeline->shader.varyings(batch);
+    run_vertex_shader(unit->worker->pass, unit->draw, unit->draw->pipeline->shader.varyings, batch);
     ANNOUNCE(unit->worker->pass, varyings_shaded, unit->draw, kept);
-    unit->worker->counters[TW_COUNTER_VARYINGS_SHADED] += batch->count;
+    worker_count_for(unit->worker, unit->draw, TW_COUNTER_VARYINGS_SHADED, batch->count);
 }
 
 static void find_survivors_again(Worker *worker, const Draw *draw, const Cluster *cluster) {
@@ -219,17 +219,18 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     tw_vertex_batch batch;
     unit_vertex_batch(unit, cluster, &batch);
     batch.out = desc->view_count ? scratch->position : scratch->clip;
-    desc->pipeline->shader.position(&batch);
-    worker->counters[TW_COUNTER_TRIANGLES_IN + unit->draw->topology] += cluster->triangle_count;
-    worker->counters[TW_COUNTER_POSITIONS_SHADED] += batch.count;
+    run_vertex_shader(worker->pass, unit->draw, desc->pipeline->shader.position, &batch);
+    worker_count_for(worker, unit->draw, TW_COUNTER_TRIANGLES_IN + unit->draw->topology,
+                     cluster->triangle_count);
+    worker_count_for(worker, unit->draw, TW_COUNTER_POSITIONS_SHADED, batch.count);
     if (!geometry->culls_before_varyings) shade_varyings(unit, &batch, NULL);
 
     /* Varyings are shaded once, for the vertices that any view needs. */
     uint32_t survivors = 0;
     memset(scratch->used, 0, CLUSTER_VERTICES);
     for (uint32_t view = 0; view < views; view++) {
-        worker->counters[TW_COUNTER_TRIANGLES_CLIPPED] +=
-            find_survivors(worker, unit->draw + view, cluster);
+        worker_count_for(worker, unit->draw, TW_COUNTER_TRIANGLES_CLIPPED,
+                         find_survivors(worker, unit->draw + view, cluster));
         mark_used(scratch);
         survivors += scratch->survivors.count;
     }
@@ -242,7 +243,8 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     for (const Draw *draw = unit->draw; draw < unit->draw + views; draw++) {
         if (views > 1) find_survivors_again(worker, draw, cluster); /* the scratch holds one view */
         if (unit->draw->topology == TW_TRIANGLES)
-            worker->counters[TW_COUNTER_TRIANGLES_VISIBLE] += count_visible(scratch);
+            worker_count_for(worker, unit->draw, TW_COUNTER_TRIANGLES_VISIBLE,
+                             count_visible(scratch));
         if ((CLUSTER_VERTICES + scratch->derived_count + SPARE_VERTICES) * draw->vertex_vec4s <=
             MOST_STORED_VEC4S) {
             emit_survivors(unit, draw, cluster, &shaded);

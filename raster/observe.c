@@ -2,6 +2,7 @@
 
 void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks, tw_fate fate) {
     const tw_observer *observer = &worker->pass->desc.observer;
+    if (!observer->fragments) return;
     const Packet *packet = entry->packet;
     const Target *target = &worker->target;
     tw_fragment_event event = {

@@ -61,7 +61,7 @@ Worker *pass_worker(Pass *pass, uint32_t thread) {
     worker->pass = pass;
     worker->counters = pass_counters(pass, thread);
     worker->tiles = pass->desc.tile_counters;
-    worker->observed = pass->desc.observer.fragments != NULL;
+    worker->observed = pass->desc.observer.fragments || pass->itemized;
     worker->queue = (FragmentQueue){.entries = worker->queue_space,
                                     .entry_bytes = (uint32_t)fragments_bytes(pass->pattern->count)};
     return worker;

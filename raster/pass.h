@@ -10,6 +10,7 @@
 #include "raster/jobs.h"
 #include "raster/sample_pattern.h"
 #include "raster/sampler.h"
+#include "tilewright/gpu.h"
 #include "tilewright/pass.h"
 
 typedef struct Kernels Kernels;
@@ -55,6 +56,7 @@ typedef struct Viewport {
 typedef struct Draw {
     const tw_draw *desc;
     const tw_pipeline *pipeline;
+    tw_cost *cost;
     /* Geometry is done in units: one cluster of one instance, or a slice of one if the draw
        amplifies. A draw with several views is that many Draws, and the first has all the units. */
     uint32_t first_unit, slices, slice_triangles;
@@ -121,6 +123,7 @@ typedef struct Pass {
     const tw_texture *signature_texture; /* whose signatures the pass leaves valid, if any */
 
     Listener *listener;        /* or NULL; see events.h */
+    bool itemized;             /* some draw has a cost of its own */
     bool in_order;             /* one thread follows the modeled order */
     uint64_t fragments_so_far; /* only counted in order */
     atomic_bool out_of_memory;

@@ -45,6 +45,7 @@ struct tw_texture {
      * that it is observed, so that threads which store texels do not contend for it. */
     atomic_uint version;
     atomic_bool version_observed;
+    char label[96];
 };
 
 static inline uint32_t level_size(uint32_t size, uint32_t level) {

@@ -30,6 +30,7 @@ void unit_vertex_batch(const Unit *unit, const Cluster *cluster, tw_vertex_batch
     batch->lanes = padded_lanes(cluster->vertex_count);
     batch->uniforms = draw->desc->uniforms;
     batch->instance = unit->instance;
+    batch->meter = NULL;
     batch->textures = &scratch->textures.calls;
     batch->vertex_index = fetches ? scratch->fetch.ids[0] : (const uint32_t *)zeros;
     batch->instance_index = fetches ? scratch->fetch.ids[1] : (const uint32_t *)zeros;

@@ -219,7 +219,7 @@ struct Worker {
     uint32_t thread;
     uint64_t *counters;
     tw_tile_counters *tiles; /* NULL unless they are asked for */
-    bool observed;
+    bool observed; /* the observer, or a draw's cost, needs to hear of each fragment's fate */
     Target target;
     FragmentQueue queue;
     Buffer canvas_space, backend_space;
@@ -247,6 +247,9 @@ void announce_tests(const Worker *worker, uint32_t first);
 void announce_shading(const Worker *worker);
 void announce_texels(const TextureUnit *unit, const tw_lookup *lookups, uint32_t count);
 
+/* Likewise for the shading batch, whose shader is about to run. */
+tw_meter *announce_fragment_shader(const Worker *worker);
+
 static inline uint32_t *worker_tile(const Worker *worker, uint32_t position) {
     return worker->tiles[pass_tile_index(worker->pass, position_x(position), position_y(position))]
         .value;
@@ -257,6 +260,18 @@ static inline void worker_count_tile(const Worker *worker, tw_counter counter, u
                                      uint32_t amount) {
     if (__builtin_expect(worker->tiles != NULL, 0))
         worker_tile(worker, position)[counter] += amount;
+}
+
+/* Likewise. Several threads may be at work on one draw. */
+static inline void draw_count_own(const Draw *draw, tw_counter counter, uint64_t amount) {
+    if (__builtin_expect(draw->cost != NULL, 0))
+        __atomic_fetch_add(&draw->cost->counters.value[counter], amount, __ATOMIC_RELAXED);
+}
+
+static inline void worker_count_for(const Worker *worker, const Draw *draw, tw_counter counter,
+                                    uint64_t amount) {
+    worker->counters[counter] += amount;
+    draw_count_own(draw, counter, amount);
 }
 
 static inline void worker_count_at(const Worker *worker, tw_counter counter, uint32_t position,

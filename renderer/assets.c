@@ -184,6 +184,8 @@ static bool make_textures(Upload *upload, int32_t image, tw_error *error) {
         ((!needs->linear ||
           make_texture(upload, needs->decoded.desc, false, &textures->linear, error)) &&
          (!needs->srgb || make_texture(upload, needs->decoded.desc, true, &textures->srgb, error)));
+    tw_texture_set_label(textures->linear, upload->assets->scene->images[image].name);
+    tw_texture_set_label(textures->srgb, upload->assets->scene->images[image].name);
     decoded_image_free(&needs->decoded);
     return done;
 }
@@ -257,6 +259,7 @@ static bool use_environment(Assets *assets, const Environment *environment, tw_e
     }
     memcpy(assets->irradiance, environment->irradiance, sizeof assets->irradiance);
     assets->environment = tw_texture_create(&desc, error);
+    tw_texture_set_label(assets->environment, "environment");
     return assets->environment != NULL;
 }
 

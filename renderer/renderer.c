@@ -186,6 +186,7 @@ static bool create_backdrop(Renderer *renderer, tw_error *error) {
                    height = (options->height >> BACKDROP_SHRINK) + 1;
     current->backdrop = tw_texture_create(
         &(tw_texture_desc){.width = width, .height = height, .generate_mipmaps = true}, error);
+    tw_texture_set_label(current->backdrop, "backdrop of glass");
     if (current->backdrop)
         current->uniforms.backdrop_levels =
             tw_max((float)tw_texture_level_count(current->backdrop) - 3, 0);
@@ -253,6 +254,7 @@ static bool create_layers(Renderer *renderer, tw_error *error) {
             &(tw_texture_desc){.width = rect->width, .height = rect->height, .format = format},
             error);
         if (!layer->texture) return false;
+        tw_texture_set_label(layer->texture, layered ? "layer" : "scene");
         layer->place =
             (CopyUniforms){(float)rect->x, (float)rect->y, (float)rect->width, (float)rect->height};
         layer->binding = (tw_binding){layer->texture,
@@ -315,6 +317,7 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, const 
     for (uint32_t i = 0; i < current->image_count; i++) {
         current->images[i] = create_image(options, TW_FORMAT_RGBA8_SRGB, error);
         if (!current->images[i]) return false;
+        tw_texture_set_label(current->images[i], "picture");
     }
     return create_layers(renderer, error);
 }
@@ -345,15 +348,39 @@ DrawName renderer_name(const Renderer *renderer, uint32_t object) {
     const Scene *scene = renderer->scene;
     const DrawItem item = renderer->objects[object];
     const uint32_t material = scene->primitives[item.primitive].material;
-    return (DrawName){scene->nodes[item.node].name, scene->materials[material].name, item.node,
-                      material, false};
+    const SceneNode *node = &scene->nodes[item.node];
+    return (DrawName){node->name, scene->materials[material].name, item.node, material,
+                      .part = node->primitive_count > 1 ? item.primitive - node->first_primitive + 1
+                                                        : 0};
 }
 
-static DrawName name_draw(const void *self, const tw_fragment_event *event) {
+static const char *name_shader(const Renderer *renderer, const tw_draw *draw) {
+    const ShaderSet *shaders = shader_set(tw_context_isa(renderer->context));
+    const struct {
+        void (*fragment)(const tw_fragment_batch *batch);
+        const char *name;
+    } named[] = {{shaders->glass, "glass"},
+                 {shaders->xray, "xray"},
+                 {shaders->deferred_surface, "G-buffer"},
+                 {shaders->deferred_light, "deferred lights"},
+                 {shaders->deferred_color, "final color"},
+                 {shaders->copy_texture, "composition"}};
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+        if (draw->pipeline->shader.fragment == named[i].fragment) return named[i].name;
+    }
+    const DrawUniforms *uniforms = draw->uniforms;
+    return uniforms->frame->user_shader ? "your shader"
+                                        : shader_describe(uniforms->surface->model).name;
+}
+
+static DrawName name_draw(const void *self, const tw_draw *draw, uint32_t instance) {
     const Renderer *renderer = self;
-    if (event->draw->mesh == renderer->full_screen) return (DrawName){.full_screen = true};
-    return renderer_name(
-        renderer, ((const DrawUniforms *)event->draw->uniforms)->instances[event->instance].object);
+    DrawName name = {.full_screen = true};
+    if (draw->mesh != renderer->full_screen)
+        name = renderer_name(renderer,
+                             ((const DrawUniforms *)draw->uniforms)->instances[instance].object);
+    name.shader = name_shader(renderer, draw);
+    return name;
 }
 
 PassRunner *renderer_aim(Renderer *renderer, const Camera *camera) {

@@ -1,5 +1,7 @@
 #include "runner/display.h"
 
+#include <math.h>
+
 bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
                      tw_error *error) {
     const tw_format format = tw_texture_format(attachment->texture);
@@ -22,4 +24,38 @@ bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *
     tw_texture_destroy(blit.from.texture);
     tw_texture_destroy(blit.to.texture);
     return done;
+}
+
+static float value_at(const tw_pixels *pixels, size_t x, size_t y) {
+    const void *row = (const uint8_t *)pixels->data + y * pixels->row_bytes;
+    if (pixels->format == TW_FORMAT_R32F) return ((const float *)row)[x];
+    if (pixels->format == TW_FORMAT_R16) return (float)((const uint16_t *)row)[x] / UINT16_MAX;
+    return ((const uint8_t *)row)[x];
+}
+
+bool display_stretched(tw_context *context, const tw_region *attachment, uint8_t *rgba,
+                       tw_error *error) {
+    (void)error;
+    tw_context_finish(context);
+    const tw_pixels pixels =
+        tw_texture_layer_pixels(attachment->texture, attachment->level, attachment->layer);
+    const size_t width = attachment->width, count = width * attachment->height;
+    const bool is_stencil = pixels.format == TW_FORMAT_R8_UINT;
+    float least = INFINITY, greatest = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const float value = value_at(&pixels, i % width, i / width);
+        if (!is_stencil && (value == 0 || value == 1)) continue;
+        least = tw_min(value, least);
+        greatest = tw_max(value, greatest);
+    }
+    if (!(least < greatest)) {
+        least = 0;
+        greatest = 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const float share = (value_at(&pixels, i % width, i / width) - least) / (greatest - least);
+        memset(rgba + 4 * i, (int)(tw_saturate(share) * 255 + 0.5F), 3);
+        rgba[4 * i + 3] = 255;
+    }
+    return true;
 }

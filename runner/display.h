@@ -10,4 +10,9 @@
 TW_MUST_CHECK bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
                                    tw_error *error);
 
+/* Likewise for depth or stencil, as gray from the least value, in black, to the greatest. Depths of
+   exactly 0 and 1 are left out of that range, since they are usually the background. */
+TW_MUST_CHECK bool display_stretched(tw_context *context, const tw_region *attachment,
+                                     uint8_t *rgba, tw_error *error);
+
 #endif

@@ -6,13 +6,17 @@
 
 #include "base/array.h"
 #include "base/require.h"
+#include "device/describe.h"
+#include "runner/attachment_view.h"
 #include "runner/display.h"
+#include "runner/itemization.h"
 
 /* What turns a pass's events into the frame observer's. */
 typedef struct PassObserver {
     const FrameObserver *observer;
     const tw_draw *draws;
     uint32_t pass;
+    Itemization *items;
 } PassObserver;
 
 typedef struct Frame {
@@ -21,6 +25,7 @@ typedef struct Frame {
     uint32_t pass_room; /* the most that it has held */
     tw_tile_counters *tiles;
     uint8_t *watched_pixels;
+    Itemization items;
 } Frame;
 
 struct PassRunner {
@@ -51,6 +56,7 @@ void runner_destroy(PassRunner *runner) {
         free(frame->passes);
         free(frame->tiles);
         free(frame->watched_pixels);
+        itemization_free(&frame->items);
     }
     tw_memory_destroy(runner->memory);
     free(runner);
@@ -109,13 +115,26 @@ tw_counters *runner_begin_frame(PassRunner *runner, const tw_texture *picture, u
     *result = (FrameResult){new_result(runner, "frame", pixels, samples),
                             .watched = runner->watch.pass, .auxiliary = auxiliary};
     result->whole.pixels = pixels;
+    Itemization *items = &current_frame(runner)->items;
+    itemization_free(items);
+    items->list = (CommandList){.picture = picture, .samples = samples};
     return result->watched || begin_watching(runner, &result->whole, error)
                ? &result->whole.counters
                : NULL;
 }
 
-/* The first texture attached, and the size of the pass. Without one there is only the size. */
-static tw_region first_attachment(const tw_pass_desc *pass) {
+/* The first texture that it writes, and its size. A pass without one has only the size, and a
+   dispatch is shown as one blank tile. */
+static tw_region first_target(const GpuCommand *command) {
+    if (command->kind == COMMAND_DISPATCH)
+        return (tw_region){.width = COUNTED_TILE, .height = COUNTED_TILE};
+    const tw_pass_desc *pass = &command->pass;
+    if (command->kind != COMMAND_PASS) {
+        const tw_region *to = &command->transfer.to;
+        const tw_extent extent = tw_texture_extent(to->texture, to->level);
+        return (tw_region){to->texture,  to->level,     .layer = to->layer,
+                           extent.width, extent.height, 1};
+    }
     tw_subresource first = {pass->stencil.texture, pass->stencil.level, pass->stencil.layer};
     if (pass->depth.texture)
         first = (tw_subresource){pass->depth.texture, pass->depth.level, pass->depth.layer};
@@ -151,19 +170,28 @@ static void forward_event(void *user, const tw_fragment_event *event) {
                               (DrawPlace){pass->pass, (uint32_t)(event->draw - pass->draws)});
 }
 
+static void forward_texture_traffic(void *user, const tw_texture *texture, uint32_t bytes) {
+    itemization_charge_texture(((PassObserver *)user)->items, texture, bytes);
+}
+
 /* A later pass may draw over the attachment, so the picture is a copy. */
-static bool keep_pixels(PassRunner *runner, PassResult *result, const tw_region *attachment,
-                        tw_error *error) {
+static bool make_watched_picture(PassRunner *runner, PassResult *result, tw_error *error) {
     Frame *frame = current_frame(runner);
     free(frame->watched_pixels);
     frame->watched_pixels = calloc((size_t)result->width * result->height, 4);
-    if (!frame->watched_pixels) return TW_OUT_OF_MEMORY(error);
-    if (attachment->texture &&
-        !display_convert(runner->context, attachment, frame->watched_pixels, error))
-        return false;
     result->pixels = (tw_pixels){frame->watched_pixels, (size_t)result->width * 4, result->width,
                                  result->height, TW_FORMAT_RGBA8_SRGB};
-    return true;
+    return frame->watched_pixels || TW_OUT_OF_MEMORY(error);
+}
+
+/* Makes the pass stop where the watch wants the frame to. */
+static void limit_fragments(const PassRunner *runner, tw_pass_desc *pass, tw_settings *settings) {
+    const uint32_t limit = runner->watch.stop_after;
+    if (limit > runner->fragments_shaded) {
+        settings->value[TW_SETTING_FRAGMENT_BUDGET] = limit - (uint32_t)runner->fragments_shaded;
+    } else if (limit) {
+        pass->draw_count = 0;
+    }
 }
 
 /* `area` is the result whose tiles the pass counts into, from (x, y) on. */
@@ -177,59 +205,129 @@ static bool submit_watched(PassRunner *runner, PassInfo info, tw_pass_desc *pass
                               info.x / COUNTED_TILE;
     if (info.role == PASS_COMPOSITION || (!watch->observer.fragments && !watch->stop_after))
         return tw_pass_submit(runner->context, pass, error);
-    runner->observer = (PassObserver){&watch->observer, pass->draws, frame->result.pass_count - 1};
-    if (watch->observer.fragments)
-        pass->observer = (tw_observer){forward_event, &runner->observer, info.x, info.y};
-    if (watch->stop_after > runner->fragments_shaded) {
-        settings->value[TW_SETTING_FRAGMENT_BUDGET] =
-            watch->stop_after - (uint32_t)runner->fragments_shaded;
-    } else if (watch->stop_after) {
-        pass->draw_count = 0;
-    }
+    if (watch->observer.fragments) pass->observer.fragments = forward_event;
+    pass->observer.x = info.x;
+    pass->observer.y = info.y;
+    limit_fragments(runner, pass, settings);
     if (!tw_pass_run(runner->context, pass, error)) return false;
     runner->fragments_shaded += pass->counters->value[TW_COUNTER_FRAGMENTS_SHADED];
     return true;
 }
 
-bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass, tw_error *error) {
+/* Submits the one pass that is watched, and keeps a picture of it. */
+static bool submit_alone(PassRunner *runner, tw_pass_desc *pass, tw_settings *settings,
+                         PassResult *result, tw_error *error) {
+    const uint32_t asked = runner->watch.attachment,
+                   shown = asked ? asked : attachment_shown_first(pass);
+    REQUIRE(!asked || (asked <= PASS_ATTACHMENT_COUNT && result->attachments >> (asked - 1) & 1),
+            "pass %u has no such attachment", runner->watch.pass);
+    const bool in_memory = shown && attachment_is_in_memory(pass, shown);
+    limit_fragments(runner, pass, settings);
+    const bool done =
+        (!shown || in_memory ||
+         attachment_draw_apart(runner->context, pass, shown, &result->pixels, error)) &&
+        submit_watched(runner, (PassInfo){0}, pass, settings, result, error);
+    tw_context_finish(runner->context);
+    return done &&
+           (!in_memory || attachment_read(runner->context, pass, shown, &result->pixels, error));
+}
+
+static bool submit_pass(PassRunner *runner, PassInfo info, tw_pass_desc *pass, PassResult *result,
+                        tw_error *error) {
     Frame *frame = current_frame(runner);
     tw_settings settings = runner->settings;
     /* These only prepare or copy an image, which a budget would leave half made. */
     if (info.role == PASS_UNCOUNTED || info.role == PASS_COMPOSITION)
         settings.value[TW_SETTING_FRAGMENT_BUDGET] = 0;
-    pass.backend = runner->backend;
-    pass.settings = &settings;
-    pass.in_order = runner->watch.in_order;
-    if (info.role == PASS_UNCOUNTED) return tw_pass_submit(runner->context, &pass, error);
+    pass->backend = runner->backend;
+    pass->settings = &settings;
+    pass->in_order = runner->watch.in_order;
+    if (!result) return tw_pass_submit(runner->context, pass, error);
 
-    const tw_region attachment = first_attachment(&pass);
-    const PassResult *whole = &frame->result.whole;
-    const bool placed = info.role != PASS_OFF_PICTURE;
-    REQUIRE(attachment.width && attachment.height, "the pass '%s' has no size", info.label);
-    REQUIRE(!placed || ((info.x | info.y) % COUNTED_TILE == 0 &&
-                        (uint64_t)info.x + attachment.width <= whole->width &&
-                        (uint64_t)info.y + attachment.height <= whole->height),
+    for (uint32_t i = 0; i < PASS_ATTACHMENT_COUNT; i++)
+        result->attachments |= (uint32_t)pass_attachment(pass, i).present << i;
+    pass->counters = &result->counters;
+    pass->memory = result->modeled ? runner->memory : NULL;
+    runner->observer = (PassObserver){&runner->watch.observer, pass->draws,
+                                      frame->result.pass_count - 1, &frame->items};
+    pass->observer = (tw_observer){.user = &runner->observer};
+    if (runner->watch.itemizes) pass->observer.texture_traffic = forward_texture_traffic;
+    if (frame->result.watched == frame->result.pass_count)
+        return submit_alone(runner, pass, &settings, result, error);
+    if (!frame->result.watched && info.role != PASS_OFF_PICTURE)
+        return submit_watched(runner, info, pass, &settings, &frame->result.whole, error);
+    return tw_pass_submit(runner->context, pass, error);
+}
+
+static bool submit_other(PassRunner *runner, const GpuCommand *command, PassResult *result,
+                         tw_error *error) {
+    if (!command_submit(runner->context, command, result ? &result->counters : NULL,
+                        result && result->modeled ? runner->memory : NULL, error))
+        return false;
+    if (!result || !result->pixels.data) return true;
+    const tw_region target = first_target(command);
+    return !target.texture || display_convert(runner->context, &target, result->pixels.data, error);
+}
+
+static bool begin_result(PassRunner *runner, const ListedCommand *listed, PassResult **result,
+                         tw_error *error) {
+    const FrameResult *frame = &current_frame(runner)->result;
+    const PassInfo info = listed->info;
+    const CommandKind kind = listed->command.kind;
+    const tw_region target = first_target(&listed->command);
+    REQUIRE(target.width && target.height, "the pass '%s' has no size", info.label);
+    REQUIRE(info.role == PASS_OFF_PICTURE ||
+                ((info.x | info.y) % COUNTED_TILE == 0 &&
+                 (uint64_t)info.x + target.width <= frame->whole.width &&
+                 (uint64_t)info.y + target.height <= frame->whole.height),
             "the pass '%s' does not lie on whole tiles of the picture", info.label);
-    PassResult *result = add_result(runner);
-    if (!result) return TW_OUT_OF_MEMORY(error);
-    *result = new_result(runner, info.label,
-                         (tw_pixels){.width = attachment.width, .height = attachment.height},
-                         pass.samples);
-    pass.counters = &result->counters;
-    pass.memory = result->modeled ? runner->memory : NULL;
-    bool done;
-    if (frame->result.watched == frame->result.pass_count) {
-        done = begin_watching(runner, result, error) &&
-               submit_watched(runner, (PassInfo){0}, &pass, &settings, result, error);
-        tw_context_finish(runner->context);
-        done = done && keep_pixels(runner, result, &attachment, error);
-    } else if (!frame->result.watched && placed) {
-        done = submit_watched(runner, info, &pass, &settings, whole, error);
-    } else {
-        done = tw_pass_submit(runner->context, &pass, error);
-    }
+    if (!(*result = add_result(runner))) return TW_OUT_OF_MEMORY(error);
+    **result =
+        new_result(runner, info.label, (tw_pixels){.width = target.width, .height = target.height},
+                   kind == COMMAND_PASS ? listed->command.pass.samples : 1);
+    (*result)->kind = kind;
+    return frame->watched != frame->pass_count ||
+           (begin_watching(runner, *result, error) && make_watched_picture(runner, *result, error));
+}
+
+/* A transfer's traffic is all in one stream, where what is read and what is written tell its two
+   textures apart. */
+static void charge_transfer(Itemization *items, const Transfer *transfer,
+                            const tw_traffic *traffic) {
+    const tw_stream_traffic *color = &traffic->streams[TW_STREAM_COLOR];
+    if (color->read)
+        itemization_charge_texture(items, texture_base(transfer->from.texture), color->read);
+    if (color->written)
+        itemization_charge_texture(items, texture_base(transfer->to.texture), color->written);
+}
+
+bool runner_execute(PassRunner *runner, ListedCommand listed, tw_error *error) {
+    Itemization *items = runner->watch.itemizes ? &current_frame(runner)->items : NULL;
+    GpuCommand *command = &listed.command;
+    PassResult *result = NULL;
+    if ((command_is_counted(&listed) && !begin_result(runner, &listed, &result, error)) ||
+        (items && !itemization_add(items, &listed, result, error)))
+        return false;
+    const bool done = command->kind == COMMAND_PASS
+                          ? submit_pass(runner, listed.info, &command->pass, result, error)
+                          : submit_other(runner, command, result, error);
+    if (!result || !result->modeled) return done;
     /* A modeled pass is complete once it is submitted. */
-    if (pass.memory) result->traffic = tw_memory_take_traffic(pass.memory);
+    result->traffic = tw_memory_take_traffic(runner->memory);
+    if (items && command->kind > COMMAND_DISPATCH)
+        charge_transfer(items, &command->transfer, &result->traffic);
+    return done && (!items || !items->out_of_memory || TW_OUT_OF_MEMORY(error));
+}
+
+bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass, tw_error *error) {
+    return runner_execute(runner, (ListedCommand){{COMMAND_PASS, .pass = pass}, info}, error);
+}
+
+bool runner_execute_list(PassRunner *runner, const CommandList *list, tw_error *error) {
+    bool done =
+        runner_begin_frame(runner, list->picture, list->samples, (AuxiliaryImages){0}, error);
+    for (uint32_t i = 0; done && i < list->count; i++)
+        done = runner_execute(runner, list->commands[i], error);
     return done;
 }
 
@@ -256,7 +354,11 @@ static void add_traffic(tw_traffic *total, const tw_traffic *part) {
 void runner_take(PassRunner *runner, FrameResult *frame) {
     /* Submitting the next frame's first pass has completed this one's last. */
     if (++runner->taken == runner->played) tw_context_finish(runner->context);
-    *frame = runner->frames[(runner->taken - 1) % 2].result;
+    const Frame *oldest = &runner->frames[(runner->taken - 1) % 2];
+    *frame = oldest->result;
+    frame->list = oldest->items.list;
+    frame->textures = oldest->items.textures;
+    frame->texture_count = oldest->items.texture_count;
     for (const PassResult *pass = frame->passes; pass < frame->passes + frame->pass_count; pass++) {
         tw_counters_add(&frame->whole.counters, &pass->counters, runner->backend,
                         &runner->settings);
@@ -264,6 +366,6 @@ void runner_take(PassRunner *runner, FrameResult *frame) {
     }
 }
 
-DrawName runner_name(const PassRunner *runner, const tw_fragment_event *event) {
-    return runner->source.name(runner->source.self, event);
+DrawName runner_name(const PassRunner *runner, const tw_draw *draw, uint32_t instance) {
+    return runner->source.name(runner->source.self, draw, instance);
 }

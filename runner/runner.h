@@ -7,8 +7,7 @@
 #ifndef RUNNER_RUNNER_H
 #define RUNNER_RUNNER_H
 
-#include "tilewright/gpu.h"
-#include "tilewright/pass.h"
+#include "runner/command_list.h"
 
 enum { COUNTED_TILE = 16 }; /* pixels a side */
 
@@ -27,9 +26,15 @@ typedef struct GpuOptions {
 /* Its settings, without those that only act on scenes, which a pass refuses. */
 tw_settings gpu_pass_settings(const GpuOptions *gpu);
 
-/* What became of one pass, or of a whole frame. */
+typedef struct DrawResult {
+    tw_cost cost;
+    tw_losses losses;
+} DrawResult;
+
+/* What became of one pass, dispatch or transfer, or of a whole frame. */
 typedef struct PassResult {
-    char label[32];
+    char label[PASS_LABEL_SIZE];
+    CommandKind kind;
     tw_backend backend;
     uint32_t width, height, samples;
     tw_counters counters;
@@ -37,7 +42,15 @@ typedef struct PassResult {
     tw_traffic traffic;            /* zeros unless it is modeled */
     tw_pixels pixels;              /* sRGB RGBA8; only of the whole frame and the watched pass */
     const tw_tile_counters *tiles; /* row by row; only of what is watched, and if asked for */
+    uint32_t attachments;          /* a bit for each that it has, numbered as in pass_attachment */
+    const DrawResult *draws;       /* of a pass, if the frame is itemized */
 } PassResult;
+
+/* The DRAM traffic of a texture and all its views. */
+typedef struct TextureBytes {
+    const tw_texture *texture;
+    uint64_t bytes;
+} TextureBytes;
 
 /* The images that a source may draw beside its picture. Each pixel shows the nearest surface at its
    center, blended ones included. */
@@ -54,6 +67,10 @@ typedef struct FrameResult {
     uint32_t pass_count;
     uint32_t watched; /* as in Watch */
     AuxiliaryImages auxiliary;
+    /* The rest is empty unless the frame is itemized. */
+    CommandList list;
+    const TextureBytes *textures;
+    uint32_t texture_count;
 } FrameResult;
 
 static inline const PassResult *frame_watched(const FrameResult *frame) {
@@ -75,18 +92,23 @@ typedef struct FrameObserver {
 /* What a tool wants to know beyond the counters. All zero is nothing, which is fastest. */
 typedef struct Watch {
     uint32_t pass; /* from 1; 0 watches all that lies on the finished picture, in its place there */
+    uint32_t attachment; /* of that pass, from 1 in the order of pass_attachment; 0 is its first */
     bool count_tiles;
+    bool itemizes;          /* lists the frame's commands, and keeps each draw's cost */
     bool in_order;          /* see tw_pass_desc */
     bool unmodeled;         /* leaves the frame out of the memory model */
     uint32_t stop_after;    /* if not 0, what is watched shades only this many fragments */
     FrameObserver observer; /* frames that have one must be taken before the next is played */
 } Watch;
 
-/* Whose fragments an event holds. The strings belong to the source, and may be NULL. */
+/* What a draw shows. The strings belong to the source, and may be NULL. */
 typedef struct DrawName {
     const char *object, *material;
     uint32_t object_number, material_number; /* for where there is no name */
     bool full_screen;                        /* a step that covers the screen, and has no object */
+    uint32_t part;                           /* from 1, if the object has several */
+    const char *shader;                      /* no two of a frame's shaders have the same name */
+    const char *shader_details;              /* a sentence or two about it */
 } DrawName;
 
 typedef struct PassRunner PassRunner;
@@ -94,7 +116,8 @@ typedef struct PassRunner PassRunner;
 typedef struct FrameSource {
     void *self;
     bool (*play)(void *self, PassRunner *runner, tw_error *error);
-    DrawName (*name)(const void *self, const tw_fragment_event *event); /* during the event */
+    DrawName (*name)(const void *self, const tw_draw *draw,
+                     uint32_t instance); /* of its last frame */
 } FrameSource;
 
 /* The context and the source must outlive the runner, which must be configured before it plays. */
@@ -110,28 +133,22 @@ TW_MUST_CHECK bool runner_play(PassRunner *runner, const Watch *watch, tw_error 
 /* Completes and returns the oldest frame. */
 void runner_take(PassRunner *runner, FrameResult *frame);
 
-DrawName runner_name(const PassRunner *runner, const tw_fragment_event *event);
+DrawName runner_name(const PassRunner *runner, const tw_draw *draw, uint32_t instance);
 
 /* The rest is for a source, as it plays. First it says where the frame will end up. The result is
    the frame's counters, for any that belong to no pass; or NULL with the error set. */
 tw_counters *runner_begin_frame(PassRunner *runner, const tw_texture *picture, uint32_t samples,
                                 AuxiliaryImages auxiliary, tw_error *error);
 
-typedef enum PassRole {
-    PASS_ON_PICTURE,  /* its pixels come to lie on the finished picture, from (x, y) on */
-    PASS_COMPOSITION, /* likewise, but it only copies them, so its fragments are no object's */
-    PASS_OFF_PICTURE, /* such as a shadow map */
-    PASS_UNCOUNTED,   /* it is no part of the frame's cost, and gets no result */
-} PassRole;
-
-typedef struct PassInfo {
-    const char *label;
-    PassRole role;
-    uint32_t x, y; /* multiples of COUNTED_TILE */
-} PassInfo;
-
 /* As tw_pass_submit, with the backend, settings, counters, observer and model filled in. */
 TW_MUST_CHECK bool runner_submit(PassRunner *runner, PassInfo info, tw_pass_desc pass,
                                  tw_error *error);
+
+/* Likewise for any command. */
+TW_MUST_CHECK bool runner_execute(PassRunner *runner, ListedCommand listed, tw_error *error);
+
+/* All of a source's `play`, for a frame that is a list. */
+TW_MUST_CHECK bool runner_execute_list(PassRunner *runner, const CommandList *list,
+                                       tw_error *error);
 
 #endif

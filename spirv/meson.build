@@ -1,7 +1,4 @@
-spirv_headers = dependency('SPIRV-Headers', required: get_option('vulkan'), native: true)
-if not spirv_headers.found()
-  subdir_done()
-endif
+spirv_headers = dependency('SPIRV-Headers', native: true)
 
 spirv_names = custom_target(
   'spirv-names',

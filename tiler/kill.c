@@ -35,8 +35,11 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
         killed += count_quads(victims);
         /* Multiplying by 15 spreads each quad's bit over its four pixels. */
         const uint32_t lost = victims * 15;
-        if (!all_fit && worker->observed)
+        if (!all_fit && worker->observed) {
             observe_entry(worker, entry, lost, TW_FATE_FORWARD_KILLED);
+            draw_count_own(entry->packet->draw, TW_COUNTER_QUADS_FORWARD_KILLED,
+                           count_quads(victims));
+        }
         Fragments *kept = queue_keep(&queue, &first, entry, entry->pixels & ~lost, samples);
         if (samples > 1) fragments_remove(kept, samples, lost);
     }

@@ -84,8 +84,9 @@ static void push(Binning *binning, int32_t column, int32_t row, uint64_t lanes) 
                    (uint8_t)binning->packet->count};
     binning->nodes++;
     binning->entries += count_bits(lanes);
-    binning->worker->counters[TW_COUNTER_TILE_LIST_READS] +=
-        (uint64_t)count_bits(lanes) * tiles_in_bin(binning, (uint32_t)column, (uint32_t)row);
+    worker_count_for(binning->worker, binning->packet->draw, TW_COUNTER_TILE_LIST_READS,
+                     (uint64_t)count_bits(lanes) *
+                         tiles_in_bin(binning, (uint32_t)column, (uint32_t)row));
     ANNOUNCE(binning->worker->pass, list_grew, binning->level,
              (uint32_t)(head - lists->heads[binning->level]), count_bits(lanes) * ENTRY_BYTES);
 }
@@ -145,10 +146,11 @@ void lists_add(void *data, Worker *worker, Packet *packet) {
         if (!left) break;
     }
     atomic_fetch_add_explicit(&binning.lists->node_count, binning.nodes, memory_order_relaxed);
-    worker->counters[TW_COUNTER_TILE_LIST_ENTRIES] += binning.entries;
-    worker->counters[TW_COUNTER_TILE_LIST_BYTES] += (uint64_t)binning.entries * ENTRY_BYTES;
-    worker->counters[TW_COUNTER_TILE_LIST_BYTES_FLAT] +=
-        (uint64_t)kernels->tiles_under_boxes(packet) * ENTRY_BYTES;
+    worker_count_for(worker, packet->draw, TW_COUNTER_TILE_LIST_ENTRIES, binning.entries);
+    worker_count_for(worker, packet->draw, TW_COUNTER_TILE_LIST_BYTES,
+                     (uint64_t)binning.entries * ENTRY_BYTES);
+    worker_count_for(worker, packet->draw, TW_COUNTER_TILE_LIST_BYTES_FLAT,
+                     (uint64_t)kernels->tiles_under_boxes(packet) * ENTRY_BYTES);
 }
 
 /* A bottom-up merge sort, which allocates nothing. Returns whichever array holds the result. */

@@ -23,7 +23,7 @@ x11_deps = [
   dependency('x11-xcb', required: vulkan_option, include_type: 'system'),
 ]
 wayland = dependency('wayland-client', required: vulkan_option, include_type: 'system')
-has_driver = spirv_headers.found()
+has_driver = true
 vulkan_headers = []
 foreach each : [vulkan_loader, wayland] + x11_deps
   has_driver = has_driver and each.found()

@@ -10,7 +10,9 @@ static void keep_event(Observation *observation, const tw_fragment_event *event,
     Probe *probe = &observation->probe;
     ProbeEvent *kept = ARRAY_APPEND(probe->events, probe->count);
     if (kept)
-        *kept = (ProbeEvent){*event, place, runner_name(observation->runner, event), probe->count};
+        *kept = (ProbeEvent){*event, place,
+                             runner_name(observation->runner, event->draw, event->instance),
+                             probe->count};
     observation->out_of_memory |= !kept;
 }
 
@@ -66,7 +68,8 @@ static void observe_fragments(void *user, const tw_fragment_event *event, DrawPl
     if (!fate_is_shaded(event->fate)) return;
     if (request->shading && event->draw->pipeline->shader.fragment)
         count_shading(observation, event);
-    if (request->edges && !runner_name(observation->runner, event).full_screen)
+    if (request->edges &&
+        !runner_name(observation->runner, event->draw, event->instance).full_screen)
         trace_edges(observation, event);
 }
 

@@ -46,6 +46,7 @@ static void attributes_read(Listener *self, const Draw *draw, const tw_vertex_ba
                             bool varyings_only) {
     tw_memory *memory = model_of(self);
     const tw_vertices *vertices = draw->desc->vertices;
+    model_charge(memory, draw);
     uint64_t recent[RECENT_LINES] = {0}; /* lines, plus 1 */
     for (uint32_t a = 0; a < vertices->attribute_count; a++) {
         const tw_vertex_attribute *attribute = &vertices->attributes[a];

@@ -16,6 +16,7 @@ typedef struct Line {
     uint32_t words : 5;  /* of its sixteen, those that memory has to move */
     uint32_t dirty : 1;
     uint32_t favored : 1; /* it escapes its next eviction */
+    uint32_t payer;       /* as in tw_memory */
 } Line;
 
 /* What a temporal hint means to one cache. */

@@ -66,14 +66,19 @@ static void append_to_heap(tw_memory *memory, uint32_t first_line, uint32_t *use
 /* A position is written before culling, so even one that no survivor uses goes to memory. */
 static void store_culled_positions(tw_memory *memory) {
     Heaps *heaps = &memory->heaps;
+    const uint32_t requester = memory->payer;
+    memory->payer = heaps->unstored_payer;
     append_to_heap(memory, POSITION_HEAP_LINE, &heaps->positions, heaps->unstored_positions);
+    memory->payer = requester;
     heaps->unstored_positions = 0;
 }
 
 void geometry_positions_shaded(tw_memory *memory, const Draw *draw, uint32_t vertex_count) {
+    model_charge(memory, draw);
     if (memory->heaps.binning && !pipeline_amplifies(draw->pipeline)) {
         store_culled_positions(memory);
         memory->heaps.unstored_positions = vertex_count;
+        memory->heaps.unstored_payer = memory->payer;
     }
 }
 
@@ -83,6 +88,7 @@ static void cluster_read(Listener *self, const Draw *draw, const Cluster *cluste
     tw_memory *memory = model_of(self);
     MeshCursor *cursor = &memory->mesh;
     const tw_mesh *mesh = draw->desc->mesh;
+    model_charge(memory, draw);
     if (cluster == mesh->clusters) {
         open_mesh(memory, mesh);
     } else if (cluster != cursor->cluster) {
@@ -119,7 +125,12 @@ static void vertices_stored(Listener *self, const Draw *draw, const float *verti
     append_to_heap(memory, VARYING_HEAP_LINE, &heaps->varyings, count * (draw->vertex_vec4s - 1));
 }
 
-/* A chain of chunks. Heaps.chunks holds the number of the one after each. */
+/* Reading a chunk is charged to the last draw that added to it. */
+typedef struct ListChunk {
+    uint32_t next, payer;
+} ListChunk;
+
+/* A chain of chunks. */
 typedef struct BinList {
     uint32_t first_chunk, last_chunk, bytes;
 } BinList;
@@ -164,13 +175,14 @@ static void list_grew(Listener *self, uint32_t level, uint32_t bin, uint32_t byt
     for (uint32_t part; bytes; bytes -= part, list->bytes += part) {
         const uint32_t used = list->bytes % CHUNK_BYTES, next = heaps->chunk_count;
         if (!used) {
-            const size_t kept = next * sizeof(uint32_t);
-            if (!pass_reserve(memory->pass, &heaps->chunks, kept + sizeof(uint32_t), kept)) return;
-            uint32_t *links = heaps->chunks.data;
-            *(list->bytes ? &links[list->last_chunk] : &list->first_chunk) = next;
+            const size_t kept = next * sizeof(ListChunk);
+            if (!pass_reserve(memory->pass, &heaps->chunks, kept + sizeof(ListChunk), kept)) return;
+            ListChunk *chunks = heaps->chunks.data;
+            *(list->bytes ? &chunks[list->last_chunk].next : &list->first_chunk) = next;
             list->last_chunk = heaps->chunk_count++;
-            links[next] = 0;
+            chunks[next].next = 0;
         }
+        ((ListChunk *)heaps->chunks.data)[list->last_chunk].payer = memory->payer;
         part = min_uint(bytes, CHUNK_BYTES - used);
         hierarchy_request_bytes(memory, (Client){.stream = TW_STREAM_TILE_LISTS},
                                 chunk_address(list->last_chunk) + used, part, ACCESS_WRITE);
@@ -189,9 +201,11 @@ void geometry_read_lists(tw_memory *memory, Box tile) {
                               (uint32_t)tile.left / size;
         for (uint32_t done = 0, chunk = list->first_chunk; done < list->bytes;
              done += CHUNK_BYTES) {
+            const ListChunk *read = (const ListChunk *)heaps->chunks.data + chunk;
+            memory->payer = read->payer;
             hierarchy_request_bytes(memory, client, chunk_address(chunk),
                                     min_uint(list->bytes - done, CHUNK_BYTES), ACCESS_READ);
-            chunk = ((const uint32_t *)heaps->chunks.data)[chunk];
+            chunk = read->next;
         }
     }
 }
@@ -200,6 +214,7 @@ void geometry_read_lists(tw_memory *memory, Box tile) {
 static void read_corners(tw_memory *memory, const TriangleEvent *triangle, uint32_t heap,
                          uint64_t start, uint32_t vec4s) {
     Heaps *heaps = &memory->heaps;
+    model_charge(memory, triangle->draw);
     for (int k = 0; vec4s && k < 3; k++) {
         const uint64_t address =
             heap_address(heap, (start + triangle->corners[k] * vec4s) * VEC4_BYTES);

@@ -62,13 +62,24 @@ static bool tally(tw_memory *memory, tw_stream stream, tw_cache cache, bool hit)
     return hit;
 }
 
-static Line line_for(Client client, uint32_t number, uint32_t words, bool dirty) {
-    return (Line){number, client.tile & 0x1FFFFF, client.stream & 7, words & 31, dirty, false};
+static Line line_for(const tw_memory *memory, Client client, uint32_t number, uint32_t words,
+                     bool dirty) {
+    return (Line){number, client.tile & 0x1FFFFF, client.stream & 7, words & 31, dirty,
+                  false,  memory->payer};
 }
 
 /* Partitions take turns at 256 bytes. */
 static uint32_t partition_of(const tw_memory *memory, uint32_t line) {
     return scatter(line / SMALLEST_UNIT_LINES, memory->gpu.value[TW_GPU_PARTITIONS]);
+}
+
+static void charge_texture(const tw_memory *memory, Line line) {
+    const tw_observer *observer = &memory->pass->desc.observer;
+    if (!observer->texture_traffic || line.stream < TW_STREAM_TEXTURE ||
+        line.stream > TW_STREAM_DEPTH)
+        return;
+    const tw_texture *texture = images_texture_at(memory, line.number);
+    if (texture) observer->texture_traffic(observer->user, texture, line.words * 4U);
 }
 
 /* A dirty line is written and a clean one read. */
@@ -82,12 +93,18 @@ static void use_dram(tw_memory *memory, Line line) {
     *(line.dirty ? &traffic->streams[line.stream].written : &traffic->streams[line.stream].read) +=
         bytes;
     traffic->partition_bytes[partition_of(memory, line.number)] += bytes;
+    const uint32_t requester = memory->payer;
+    memory->payer = line.payer;
     model_count(memory, TW_COUNTER_DRAM_BYTES, line.tile, bytes);
     if (parts[line.stream]) model_count(memory, parts[line.stream], line.tile, bytes);
     if (!line.tile) {
         traffic->unplaced_bytes += bytes;
-        memory->counters[TW_COUNTER_DRAM_BYTES_UNPLACED] += bytes;
+        model_count(memory, TW_COUNTER_DRAM_BYTES_UNPLACED, 0, bytes);
     }
+    memory->payer = requester;
+    tw_cost *cost = model_cost(memory, line.payer);
+    if (cost) cost->dram_bytes[line.stream] += bytes;
+    charge_texture(memory, line);
     if (memory->gpu.value[TW_GPU_HBCC] &&
         !pages_touch(&memory->hbcc, line.number / (memory->hbcc.page_bytes / LINE_BYTES),
                      line.dirty, traffic)) {
@@ -112,12 +129,13 @@ void hierarchy_transfer(tw_memory *memory, Client client, uint32_t line, uint32_
                         bool writes) {
     for (uint32_t words = divide_up(bytes, 4), part; words; words -= part) {
         part = min_uint(words, LINE_WORDS);
-        go_beyond_l2(memory, line_for(client, line++, part, writes));
+        go_beyond_l2(memory, line_for(memory, client, line++, part, writes));
     }
 }
 
 void hierarchy_metadata(tw_memory *memory, uint32_t line, bool writes) {
-    const Line wanted = line_for((Client){.stream = TW_STREAM_METADATA}, line, LINE_WORDS, writes);
+    const Line wanted =
+        line_for(memory, (Client){.stream = TW_STREAM_METADATA}, line, LINE_WORDS, writes);
     CacheOutcome outcome = cache_use(&memory->metadata, wanted, memory->l2_reuse[wanted.stream]);
     if (outcome.evicted.dirty) go_beyond_l2(memory, outcome.evicted);
     if (!outcome.hit && !writes) go_beyond_l2(memory, wanted);
@@ -140,7 +158,10 @@ static void write_back(tw_memory *memory, const Cache *l2, Line line, bool evict
     }
     const CodedUnit unit = image_unit(home->image, line.number);
     targets_code_unit(memory, home, unit);
+    const uint32_t requester = memory->payer;
+    memory->payer = line.payer;
     image_transfer_unit(memory, (Client){0, line.tile, line.stream}, home->image, unit, true);
+    memory->payer = requester;
     for (uint32_t i = 0; i < home->image->unit_lines; i++) {
         Line *sibling = cache_find(l2, unit.first_line + i);
         if (sibling) sibling->dirty = false;
@@ -178,7 +199,8 @@ static bool fill_unit(tw_memory *memory, const Cache *l2, Client client, const I
     }
     for (uint32_t i = first; i < first + count; i++) {
         if (i != line)
-            use_l2(memory, l2, line_for(client, i, box_words(image_line_box(image, i)), raw));
+            use_l2(memory, l2,
+                   line_for(memory, client, i, box_words(image_line_box(image, i)), raw));
     }
     return true;
 }
@@ -190,7 +212,7 @@ void hierarchy_request(tw_memory *memory, Client client, Image *image, uint32_t 
     hierarchy_translate(memory, client.stream, line);
     if (client.stream == TW_STREAM_COLOR || client.stream == TW_STREAM_DEPTH)
         memory->traffic.partition_rop_bytes[partition_of(memory, line)] += LINE_BYTES;
-    Line wanted = line_for(client, line, LINE_WORDS, writes);
+    Line wanted = line_for(memory, client, line, LINE_WORDS, writes);
     bool filled = false;
     if (image) {
         const Line *held = cache_find(l2, line);

@@ -34,6 +34,7 @@ static Image *find_image(tw_memory *memory, uint64_t key, const Image *shape) {
     if (!added || !(*added = model_require(memory, malloc(sizeof(Image))))) return NULL;
     *number = memory->image_count;
     **added = *shape;
+    (*added)->placed_at = memory->free_line;
     if (!shape->is_level) lay_out(memory, *added);
     return *added;
 }
@@ -67,6 +68,7 @@ static Image *find_texture_image(tw_memory *memory, tw_texture *base, uint64_t k
         if (image->units) make_raw(image);
         hierarchy_forget(memory, image, true);
     }
+    image->texture = base;
     image->version = version;
     image->last_pass = memory->pass_number;
     return image;
@@ -154,6 +156,21 @@ bool image_attach(tw_memory *memory, Image *image, tw_stream stream) {
     if (recoded) make_raw(image);
     image->key_bits = key_bits_for(memory, coder, stream);
     return true;
+}
+
+const tw_texture *images_texture_at(const tw_memory *memory, uint32_t line) {
+    const Image *found = NULL;
+    for (uint32_t low = 0, high = memory->image_count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        const Image *image = memory->images[middle];
+        if (image && image->placed_at <= line) {
+            found = image;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return found ? found->texture : NULL;
 }
 
 void images_free(tw_memory *memory) {

@@ -5,8 +5,9 @@ core_sources += files(
   'hierarchy.c',
   'images.c',
   'model.c',
+  'operations.c',
+  'outside.c',
   'pages.c',
-  'table.c',
   'targets.c',
   'texels.c',
 )

@@ -37,10 +37,12 @@ uint32_t *model_tile_counters(const tw_memory *memory, uint32_t tile) {
     return pass->desc.tile_counters[pass_tile_index(pass, x, y)].value;
 }
 
-void model_count(tw_memory *memory, tw_counter counter, uint32_t tile, uint32_t amount) {
+void model_count(tw_memory *memory, tw_counter counter, uint32_t tile, uint64_t amount) {
     memory->counters[counter] += amount;
     uint32_t *in_tile = model_tile_counters(memory, tile);
-    if (in_tile) in_tile[counter] += amount;
+    if (in_tile) in_tile[counter] += (uint32_t)amount;
+    tw_cost *cost = model_cost(memory, memory->payer);
+    if (cost) cost->counters.value[counter] += amount;
 }
 
 /* The first odd number from the square root on that does not divide the count. */
@@ -68,6 +70,7 @@ static void pass_begins(Listener *self, Pass *pass) {
 static void pass_ends(Listener *self) {
     tw_memory *memory = model_of(self);
     if (!memory->pass) return;
+    memory->payer = 0;
     targets_end(memory);
     memory->pass = NULL;
 }
@@ -84,6 +87,7 @@ tw_memory *tw_memory_create(const tw_gpu *gpu, tw_error *error) {
     memory->free_line = FIRST_FREE_LINE;
     memory->core_stride = stride_for(gpu->value[TW_GPU_CORES]);
     memory->listener = (Listener){.pass_begins = pass_begins, .pass_ends = pass_ends};
+    operations_listen(&memory->listener);
     return memory;
 }
 

@@ -50,9 +50,12 @@ typedef struct Image {
     bool is_level; /* it is one later level of another image, and lies among that one's lines */
     uint32_t first_line, plane_lines;
     uint32_t level_starts[17], level_columns[16]; /* in lines and in tiles */
-    bool sampled;                                 /* or promised to be */
-    uint64_t last_pass;                           /* that used it, or 0 */
-    uint32_t version;                             /* its texture's, in that pass */
+    const tw_texture
+        *texture;       /* the one that last used it, or NULL; it may be gone after that pass */
+    uint32_t placed_at; /* the first free line when it was made, by which the list is sorted */
+    bool sampled;       /* or promised to be */
+    uint64_t last_pass; /* that used it, or 0 */
+    uint32_t version;   /* its texture's, in that pass */
     /* The rest is set once it is an attachment. A unit is the lines that are coded together. */
     Coder coder;
     uint32_t unit_lines, key_bits, first_key_line, first_signature_line;
@@ -93,10 +96,11 @@ enum { RECENT_VERTEX_LINES = 64 };
 /* What Bifrost's geometry pass leaves in memory. */
 typedef struct Heaps {
     bool binning;
-    uint32_t unstored_positions;  /* shaded, and so written, but not yet given a place */
+    uint32_t unstored_positions; /* shaded, and so written, but not yet given a place */
+    uint32_t unstored_payer;
     uint32_t positions, varyings; /* used, in sixteens of bytes */
     Table vertices;               /* by the host's pointer: positions | varyings << 32 */
-    Buffer bins, chunks;          /* of BinList, and of the number of each chunk's successor */
+    Buffer bins, chunks;          /* of BinList and of ListChunk */
     uint32_t chunk_count;
     uint32_t first_bins[TILER_LEVELS];
     Client reader;                        /* the tile being rendered */
@@ -107,6 +111,14 @@ typedef struct Heaps {
 typedef struct TexelRequest {
     uint32_t offset, quad, slice;
 } TexelRequest;
+
+/* What counts the operations of the shader that is running. */
+typedef struct Meter {
+    tw_meter calls; /* first, so that a pointer to it is one to the whole */
+    tw_memory *memory;
+    ShaderEvent event;
+    tw_operations unmasked; /* what every lane has done, and is not counted yet */
+} Meter;
 
 enum { MAX_CORES = 128, MAX_SHADER_ENGINES = 16, MAX_L1S = 4 * MAX_SHADER_ENGINES };
 
@@ -130,6 +142,8 @@ struct tw_memory {
     uint64_t pass_number; /* counted from 1 */
     Pass *pass;
     uint64_t *counters;
+    uint32_t payer; /* the draw whose work this is, from 1; 0 is the pass itself */
+    Meter meter;
     bool on_tile; /* color and depth are in tile memory */
     Canvas canvas;
     PlaneHome homes[MAX_PLANES];
@@ -156,7 +170,18 @@ uint32_t model_place(tw_memory *memory, uint64_t lines);
 Client model_client_at(const tw_memory *memory, uint32_t x, uint32_t y, tw_stream stream);
 /* The counters of a tile, by its name; NULL if it is none, or the pass counts no tiles. */
 uint32_t *model_tile_counters(const tw_memory *memory, uint32_t tile);
-void model_count(tw_memory *memory, tw_counter counter, uint32_t tile, uint32_t amount);
+/* Counts for the frame, the tile and the current payer. */
+void model_count(tw_memory *memory, tw_counter counter, uint32_t tile, uint64_t amount);
+
+/* What follows is this draw's work, or with NULL the pass's own. */
+static inline void model_charge(tw_memory *memory, const Draw *draw) {
+    memory->payer = draw ? (uint32_t)(draw - memory->pass->draws) + 1 : 0;
+}
+
+/* NULL if the payer keeps no cost of its own. */
+static inline tw_cost *model_cost(const tw_memory *memory, uint32_t payer) {
+    return payer ? memory->pass->draws[payer - 1].cost : NULL;
+}
 
 /* hierarchy.c */
 TW_MUST_CHECK bool hierarchy_init(tw_memory *memory);
@@ -183,6 +208,8 @@ Image *image_of_layer(tw_memory *memory, const tw_texture *base, uint32_t layer)
 Image *image_of_subresource(tw_memory *memory, const Subresource *subresource);
 Image *image_of_scratch(tw_memory *memory, uint32_t plane, uint32_t texel_bytes);
 TW_MUST_CHECK bool image_attach(tw_memory *memory, Image *image, tw_stream stream);
+/* The texture that a line of texels, color or depth belongs to; NULL if there is none. */
+const tw_texture *images_texture_at(const tw_memory *memory, uint32_t line);
 void images_free(tw_memory *memory);
 
 /* The lines that are coded together with one line. */
@@ -226,6 +253,7 @@ static inline uint32_t image_offset(const Image *image, uint32_t level, uint32_t
 /* Each file fills in the events that it handles, for a pass on a tiler or on another GPU. */
 void geometry_listen(Listener *listener, bool on_tile);
 void buffers_listen(Listener *listener);
+void operations_listen(Listener *listener);
 void texels_listen(Listener *listener);
 void targets_listen(Listener *listener, bool on_tile);
 

@@ -3,7 +3,7 @@
 #ifndef HARDWARE_MEMORY_PAGES_H
 #define HARDWARE_MEMORY_PAGES_H
 
-#include "hardware/memory/table.h"
+#include "base/table.h"
 #include "tilewright/gpu.h"
 
 typedef struct Page {

@@ -239,6 +239,7 @@ static uint32_t block_position(const BlockEvent *block) {
 
 static void use_depth(tw_memory *memory, const BlockEvent *block, uint32_t slot, Access access) {
     if (!access || memory->pass->out_of_memory) return;
+    model_charge(memory, block->draw);
     use_block(memory, model_client_at(memory, block->x, block->y, TW_STREAM_DEPTH),
               memory->pass->attachments[slot].plane, block_position(block), block->samples, access);
 }
@@ -261,6 +262,7 @@ static void block_shaded(Listener *self, const BlockEvent *block) {
     tw_memory *memory = model_of(self);
     if (memory->pass->out_of_memory) return;
     const Client client = model_client_at(memory, block->x, block->y, TW_STREAM_COLOR);
+    model_charge(memory, block->draw);
     const uint64_t read = block->draw->planes_read, written = block->draw->planes_written;
     EACH_BIT (plane, read | written) {
         use_block(memory, client, plane, block_position(block), block->samples,
@@ -273,6 +275,7 @@ static void tile_begins(Listener *self, Box tile, bool loads) {
     tw_memory *memory = model_of(self);
     if (memory->pass->out_of_memory) return;
     geometry_read_lists(memory, tile);
+    model_charge(memory, NULL);
     EACH_BIT (slot, loads ? memory->pass->loaded_slots : 0) {
         const Attachment *attachment = &memory->pass->attachments[slot];
         for (uint32_t s = 0; s < attachment->source.texture->samples; s++)
@@ -282,6 +285,7 @@ static void tile_begins(Listener *self, Box tile, bool loads) {
 
 static void tile_spilled(Listener *self, Box tile, bool writes) {
     tw_memory *memory = model_of(self);
+    model_charge(memory, NULL);
     for (uint32_t plane = 0; plane < memory->pass->plane_count; plane++)
         move_samples(memory, plane, tile, writes, NULL);
 }
@@ -289,6 +293,7 @@ static void tile_spilled(Listener *self, Box tile, bool writes) {
 static void signature_used(Listener *self, const tw_texture *texture, int32_t x, int32_t y,
                            bool writes) {
     tw_memory *memory = model_of(self);
+    model_charge(memory, NULL);
     const Image *image = image_of_layer(memory, texture->base, 0);
     if (!image || !image->units) return;
     const uint32_t tile =
@@ -324,6 +329,7 @@ static void tile_stored(Listener *self, const Attachment *attachment, uint32_t s
                         const uint32_t *words) {
     tw_memory *memory = model_of(self);
     if (memory->pass->out_of_memory) return;
+    model_charge(memory, NULL);
     const Subresource *stored = stored_image(attachment, sample);
     const bool in_place =
         !memory->on_tile && stored->texture->samples == memory->pass->pattern->count;

@@ -177,6 +177,8 @@ static void texels_read(Listener *self, const TextureEvent *event) {
         }
         fetch(memory, view->base, image, clients, demand.requests, hits);
         memory->traffic.bilinear_lookups += demand.lookups;
+        tw_cost *cost = model_cost(memory, memory->payer);
+        if (cost) cost->bilinear_lookups += demand.lookups;
     }
     count_hits(memory, clients, hits, event->quad_count);
 }

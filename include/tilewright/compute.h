@@ -1,4 +1,4 @@
-/* Compute shaders. They need no backend, and the memory model does not follow them. */
+/* Compute shaders. They need no backend, and the modeled caches do not follow them. */
 #ifndef TILEWRIGHT_COMPUTE_H
 #define TILEWRIGHT_COMPUTE_H
 
@@ -27,6 +27,7 @@ typedef struct tw_compute_batch {
        `textures`. */
     const tw_texture_unit *const *texture_units;
     void *scratch; /* the batch's own, with undefined contents, and aligned to 16 */
+    tw_meter *meter;
 } tw_compute_batch;
 
 /* A size or a count that is left zero is 1. */
@@ -42,6 +43,10 @@ typedef struct tw_dispatch_desc {
        its atomic operations. */
     bool in_order;
     size_t scratch_bytes; /* for each batch; at most TW_MAX_SCRATCH_BYTES */
+    const char *label;    /* for people, in a capture */
+    /* With a model (gpu.h) it runs in order, and its operations are added to any counters. */
+    struct tw_memory *memory;
+    tw_counters *counters;
 } tw_dispatch_desc;
 
 /* Completes any pass that waits, and then runs every workgroup on the context's threads. */

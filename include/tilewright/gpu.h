@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 
+#include "tilewright/operations.h"
 #include "tilewright/settings.h"
 
 /* X(ID, name, help) */
@@ -202,8 +203,19 @@ typedef struct tw_traffic {
     uint64_t blocks[TW_MAX_BLOCK_MODES];             /* of the color images stored */
     uint64_t raw_bytes, coded_bytes;                 /* the size of those blocks */
     uint64_t page_faults, page_evictions, pcie_read, pcie_written; /* HBCC */
-    uint64_t spare[16]; /* 0; a new sum takes the first of these */
+    uint64_t issued[TW_MAX_OPERATION_KINDS]; /* by tw_operation, with helper and diverged lanes */
+    uint64_t spare[8];                       /* 0; a new sum takes the first of these */
 } tw_traffic;
+
+/* A draw's share of a pass. A line of memory is charged to the draw that reads it from DRAM, or
+   that wrote it last. What no draw has is the pass's own clearing, loading and storing. The
+   counters of tiles, batches, engines and pixels covered also belong to no draw. */
+typedef struct tw_cost {
+    tw_counters counters;
+    /* These need the memory model, and are as in tw_traffic. */
+    uint64_t dram_bytes[TW_MAX_STREAMS];
+    uint64_t bilinear_lookups, issued[TW_MAX_OPERATION_KINDS];
+} tw_cost;
 
 /* The caches of one GPU, for tw_pass_desc.memory. They start empty and persist from pass to pass.
    A pass flushes the attachments that it stores. One thread uses it at a time. */

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+struct tw_texture;
+
 /* Each sample that a triangle covers meets exactly one of these. */
 typedef enum tw_fate {
     TW_FATE_HIERARCHICAL_Z, /* rejected with its whole block by HTILE or ZCULL */
@@ -39,6 +41,9 @@ typedef struct tw_observer {
     void (*fragments)(void *user, const tw_fragment_event *event);
     void *user;
     uint32_t x, y; /* added to every position, for a pass that is part of a larger picture */
+    /* Called by the memory model for DRAM traffic to or from a texture. For a view, it names the
+       texture that the view was made of. */
+    void (*texture_traffic)(void *user, const struct tw_texture *texture, uint32_t bytes);
 } tw_observer;
 
 #endif

@@ -62,7 +62,6 @@ typedef struct tw_depth_bias {
     float clamp; /* if positive, the most that is added; if negative, the least */
 } tw_depth_bias;
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): programs rely on the order
 /* Whether primitives are cut at the near and far planes. Depth always stays within 0 to 1. */
 typedef enum tw_depth_clip { TW_CLIP_UNLESS_CLAMPED, TW_CLIP_ALWAYS, TW_CLIP_NEVER } tw_depth_clip;
 
@@ -184,6 +183,9 @@ typedef struct tw_draw {
     uint64_t *samples_passed;
     tw_losses *losses; /* if set, it is filled in when the pass is submitted */
     const tw_vertices *vertices;
+    const char *label; /* for people, in a capture */
+    struct tw_cost
+        *cost; /* if set, the draw's own share of the pass's work is added to it (gpu.h) */
 } tw_draw;
 
 typedef enum tw_load { TW_LOAD_CLEAR, TW_LOAD_KEEP } tw_load;
@@ -290,6 +292,7 @@ typedef struct tw_pass_desc {
     /* Float attachments take infinities and NaN, as in Vulkan. Otherwise a NaN is stored as 0, and
        in 16 bits or fewer an infinity as the largest finite value. */
     bool keeps_non_finite;
+    const char *label; /* for people, in a capture */
 } tw_pass_desc;
 
 /* Where a sample lies within its pixel, x and y from 0 to 1. False if there is no such sample. */

@@ -139,7 +139,7 @@ typedef enum tw_setting_scope {
 typedef enum tw_counter_kind {
     TW_PER_FRAME, /* it has no place on the screen */
     /* It is counted for each 16x16 tile too. The tiles add up to the frame, except that the memory
-       model's counters also include traffic that belongs to no tile. */
+       model's counters and the shaders' operations also include what belongs to no tile. */
     TW_PER_TILE,
     TW_RATIO,    /* a percentage computed from the frame's other counters */
     TW_TILE_MAP, /* a label on each tile, from 1; a frame's value is always 0 */
@@ -147,8 +147,9 @@ typedef enum tw_counter_kind {
 
 /* Added to the kind of a counter that a model or an assumed size derives from the work. */
 #define TW_MODELED 0x100
-/* Likewise, if that model is the memory model, which runs only in a pass that has a tw_memory. */
-#define TW_MEMORY_MODELED (TW_MODELED | 0x200)
+/* Likewise for one that is kept only in a pass that has a tw_memory. */
+#define TW_WITH_GPU 0x200
+#define TW_MEMORY_MODELED (TW_MODELED | TW_WITH_GPU)
 
 /* X(ID, name, backends, kind, help). A counter that a backend lacks reads 0. */
 /* clang-format off */
@@ -285,7 +286,25 @@ typedef enum tw_counter_kind {
     X(BATCH, "batch", TW_ON_VEGA | TW_ON_PASCAL, TW_TILE_MAP, "The last batch that shades it") \
     X(BIN, "bin", TW_ON_VEGA | TW_ON_PASCAL, TW_TILE_MAP, "The bin or cache tile that holds it") \
     X(TILER_LEVEL, "tiler_level", TW_ON_BIFROST, TW_TILE_MAP, \
-      "The tiler level that gives the tile the most triangles; 1 is 16x16")
+      "The tiler level that gives the tile the most triangles; 1 is 16x16") \
+    X(SHADER_ARITHMETIC, "shader_arithmetic", TW_ON_ALL, TW_PER_TILE | TW_WITH_GPU, \
+      "With --gpu: 32-bit arithmetic that shaders execute, for each live lane") \
+    X(SHADER_HALF, "shader_half", TW_ON_ALL, TW_PER_TILE | TW_WITH_GPU, \
+      "With --gpu: likewise arithmetic for which 16 bits are enough") \
+    X(SHADER_SPECIAL, "shader_special", TW_ON_ALL, TW_PER_TILE | TW_WITH_GPU, \
+      "With --gpu: likewise reciprocals, roots, sines, powers and logarithms") \
+    X(SHADER_TEXTURE, "shader_texture", TW_ON_ALL, TW_PER_TILE | TW_WITH_GPU, \
+      "With --gpu: likewise texture lookups") \
+    X(SHADER_LOAD_STORE, "shader_load_store", TW_ON_ALL, TW_PER_TILE | TW_WITH_GPU, \
+      "With --gpu: likewise loads and stores, of up to four words each") \
+    X(SHADER_HELPER, "shader_helper", TW_ON_ALL, TW_PER_TILE | TW_WITH_GPU, \
+      "With --gpu: operations of any kind in helper lanes, whose results are dropped") \
+    X(SHADER_DIVERGED, "shader_diverged", TW_ON_ALL, TW_PER_TILE | TW_MEMORY_MODELED, \
+      "Modeled with --gpu: operations that lanes sit out while others of their warp take a branch") \
+    X(VERTEX_OPERATIONS, "vertex_operations", TW_ON_ALL, TW_PER_FRAME | TW_WITH_GPU, \
+      "With --gpu: the live lanes' operations that are in vertex shaders, and so in no tile") \
+    X(SHADER_UNKNOWN, "shader_unknown", TW_ON_ALL, TW_PER_FRAME | TW_WITH_GPU, \
+      "With --gpu: lanes shaded by C code that does not report its operations")
 /* clang-format on */
 
 #define TW_SETTING_ID(id, ...) TW_SETTING_##id,

@@ -7,6 +7,7 @@
 #ifndef TILEWRIGHT_SHADER_H
 #define TILEWRIGHT_SHADER_H
 
+#include "tilewright/operations.h"
 #include "tilewright/sampling.h"
 
 enum {
@@ -53,6 +54,7 @@ typedef struct tw_vertex_batch {
     const tw_texture_unit *textures;
     /* For vertices from buffers, with first_vertex and first_instance added; zeros for a mesh. */
     const uint32_t *vertex_index, *instance_index;
+    tw_meter *meter; /* for tw_count_operations, as in every kind of batch */
 } tw_vertex_batch;
 
 /* One triangle on its way through the amplification step. Vertices are the mesh's attributes. */
@@ -61,6 +63,7 @@ typedef struct tw_amplification {
     uint32_t instance;
     const float *corners[3];
     float (*out)[3][TW_MAX_ATTRIBUTES]; /* [triangle][corner], room for the pipeline's limit */
+    tw_meter *meter;
 } tw_amplification;
 
 #define TW_NO_HIT UINT32_MAX
@@ -111,6 +114,7 @@ typedef struct tw_fragment_batch {
     /* A result, for a shader that discards: a bit for each sample to keep, so 0 drops the lane. */
     uint32_t *sample_mask;
     const tw_texture_unit *textures;
+    tw_meter *meter;
 } tw_fragment_batch;
 
 /* The stages, in the order they run. Only `position` is required. */

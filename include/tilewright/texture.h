@@ -138,6 +138,11 @@ typedef struct tw_texture_view_desc {
 TW_API tw_texture *tw_texture_view(tw_texture *texture, const tw_texture_view_desc *desc,
                                    tw_error *error);
 
+/* Names a texture and all its views for people, in a profile or a capture. The label is copied, and
+   cut off after 95 bytes. A texture that has none gives an empty one. */
+TW_API void tw_texture_set_label(tw_texture *texture, const char *label);
+TW_API const char *tw_texture_label(const tw_texture *texture);
+
 TW_API uint32_t tw_texture_level_count(const tw_texture *texture);
 TW_API tw_format tw_texture_format(const tw_texture *texture);
 

@@ -94,8 +94,9 @@ static void count_outcomes(Worker *worker) {
         sums += quads;
     }
     uint32_t total = vu_sum(sums);
-    worker->counters[TW_COUNTER_QUADS_RASTERIZED] += total & 0xFFFF;
-    worker->counters[TW_COUNTER_QUADS_EARLY_Z_KILLED] += (total & 0xFFFF) - (total >> 16);
+    worker_count_for(worker, worker->setup.draw, TW_COUNTER_QUADS_RASTERIZED, total & 0xFFFF);
+    worker_count_for(worker, worker->setup.draw, TW_COUNTER_QUADS_EARLY_Z_KILLED,
+                     (total & 0xFFFF) - (total >> 16));
     for (uint32_t i = 0; worker->tiles && i < lists->candidate_count; i++) {
         uint32_t *tile = worker_tile(worker, lists->positions[i]), quads = counts[i];
         tile[TW_COUNTER_QUADS_RASTERIZED] += quads & 0xFFFF;

@@ -128,8 +128,8 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
         lists->candidate_count = (uint32_t)count;
         if (count >= CANDIDATES_PER_RUN) KERNEL(test_candidates)(worker);
     }
-    worker->counters[TW_COUNTER_TILE_TRIANGLES] += tiles_reached;
-    worker->counters[TW_COUNTER_BLOCKS_REJECTED] += rejected;
+    worker_count_for(worker, worker->setup.draw, TW_COUNTER_TILE_TRIANGLES, tiles_reached);
+    worker_count_for(worker, worker->setup.draw, TW_COUNTER_BLOCKS_REJECTED, rejected);
 }
 
 static void keep_own_tiles(Worker *worker) {

@@ -1,5 +1,6 @@
 /* Packs queued fragments into batches of quads from any triangles of one draw, interpolates their
    varyings, and calls the shader. A value depends only on its triangle and its pixel. */
+#include "raster/events.h"
 #include "raster/kernels/interpolate.h"
 
 typedef enum ShaderStage { STAGE_ALPHA, STAGE_COLOR } ShaderStage;
@@ -145,20 +146,23 @@ static void run_batch(Worker *worker, ShaderStage stage) {
         .coverage = scratch->coverage,
         .sample_mask = scratch->sample_mask,
         .textures = &scratch->textures.calls,
+        .meter = pass_is_modeled(worker->pass) ? announce_fragment_shader(worker) : NULL,
     };
     if (worker->tiles) count_tiles(worker, stage);
     if (stage == STAGE_ALPHA) {
         pipeline->shader.alpha(&batch);
+        ANNOUNCE_PLAIN(worker->pass, shader_ends);
         discard(worker);
-        worker->counters[TW_COUNTER_QUADS_ALPHA_TESTED] += count;
+        worker_count_for(worker, draw, TW_COUNTER_QUADS_ALPHA_TESTED, count);
     } else {
         if (pipeline->reads) KERNEL(read_stored)(worker);
         pipeline->shader.fragment(&batch);
+        ANNOUNCE_PLAIN(worker->pass, shader_ends);
         if (pipeline_does_more_than_color(pipeline)) settle_samples(worker);
         KERNEL(merge)(worker);
-        worker->counters[TW_COUNTER_QUADS_SHADED] += count;
+        worker_count_for(worker, draw, TW_COUNTER_QUADS_SHADED, count);
         if (worker->target.counts_rop_blocks)
-            worker->counters[TW_COUNTER_ROP_BLOCKS] += scratch->source_count;
+            worker_count_for(worker, draw, TW_COUNTER_ROP_BLOCKS, scratch->source_count);
         for (uint32_t i = 0; draw->reads_pixel && !scratch->solid && i < scratch->source_count;
              i++) {
             memset(pending_samples(scratch, scratch->sources[i].fragments), 0,
@@ -347,9 +351,10 @@ WIDE uint32_t shade_run(Worker *worker, ShaderStage stage, uint32_t index) {
     if (stage == STAGE_COLOR) {
         /* A warp holds quads of one draw, so each run leaves its last one partly empty. */
         uint32_t warps = divide_up(quads, worker->target.warp_quads);
-        worker->counters[TW_COUNTER_FRAGMENTS_SHADED] += fragments;
-        worker->counters[TW_COUNTER_WARPS] += warps;
-        worker->counters[TW_COUNTER_WARP_LANES] += warps * worker->target.warp_quads * 4;
+        worker_count_for(worker, draw, TW_COUNTER_FRAGMENTS_SHADED, fragments);
+        worker_count_for(worker, draw, TW_COUNTER_WARPS, warps);
+        worker_count_for(worker, draw, TW_COUNTER_WARP_LANES,
+                         warps * worker->target.warp_quads * 4);
     }
     return index;
 }

@@ -369,11 +369,13 @@ static void trace_lanes(const tw_accelerator *accelerator, const tw_rays *query,
     }
 }
 
-static void add_counts(const PackedRays *packed, uint64_t *counters) {
+/* `draw` may be NULL. */
+static void add_counts(const PackedRays *packed, uint64_t *counters, const Draw *draw) {
     for (int c = 0; c < RAY_COUNTERS; c++) {
         uint64_t sum = 0;
         for (uint32_t i = 0; i < packed->count; i++) sum += packed->counts[c][i];
         counters[TW_COUNTER_RAYS + c] += sum;
+        if (draw) draw_count_own(draw, (tw_counter)(TW_COUNTER_RAYS + c), sum);
     }
 }
 
@@ -381,7 +383,7 @@ void KERNEL(trace_alone)(const tw_accelerator *accelerator, const tw_rays *rays,
                          tw_counters *counters) {
     PackedRays packed;
     trace_lanes(accelerator, rays, count, NULL, &packed);
-    if (counters) add_counts(&packed, counters->value);
+    if (counters) add_counts(&packed, counters->value, NULL);
 }
 
 void KERNEL(trace)(const tw_fragment_batch *batch, const tw_rays *rays) {
@@ -389,7 +391,7 @@ void KERNEL(trace)(const tw_fragment_batch *batch, const tw_rays *rays) {
     const ShadingScratch *scratch = &worker->shading;
     PackedRays packed;
     trace_lanes(scratch->draw->desc->accelerator, rays, batch->lanes, batch->live, &packed);
-    add_counts(&packed, worker->counters);
+    add_counts(&packed, worker->counters, scratch->draw);
     for (uint32_t i = 0; worker->tiles && i < packed.count; i++) {
         uint32_t *tile =
             worker_tile(worker, quad_source(scratch, packed.lanes[i] / 4)->fragments->position);

@@ -43,7 +43,8 @@ START_TEST(counters_keep_their_numbers) {
         "engine6_triangles engine6_quads engine7_triangles engine7_quads dram_bytes "
         "dram_bytes_texture dram_bytes_color dram_bytes_depth dram_bytes_unplaced "
         "texture_cache_hits texture_cache_misses l2_hits l2_misses compression_mode shaded_at "
-        "engine batch bin tiler_level ";
+        "engine batch bin tiler_level shader_arithmetic shader_half shader_special shader_texture "
+        "shader_load_store shader_helper shader_diverged vertex_operations shader_unknown ";
     ck_assert_str_eq(TW_COUNTERS(NAME), pinned);
 }
 END_TEST

@@ -34,9 +34,10 @@ static bool play(void *self, PassRunner *runner, tw_error *error) {
     return done;
 }
 
-static DrawName name(const void *self, const tw_fragment_event *event) {
+static DrawName name(const void *self, const tw_draw *draw, uint32_t instance) {
     (void)self;
-    (void)event;
+    (void)draw;
+    (void)instance;
     return (DrawName){.object = "cover", .material_number = 7};
 }
 

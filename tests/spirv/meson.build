@@ -1,6 +1,3 @@
-if not spirv_headers.found()
-  subdir_done()
-endif
 glslang = find_program('glslangValidator', required: get_option('vulkan'))
 spirv_opt = find_program('spirv-opt', required: get_option('vulkan'))
 if not glslang.found() or not spirv_opt.found()

@@ -1,5 +1,5 @@
-#ifndef HARDWARE_MEMORY_TABLE_H
-#define HARDWARE_MEMORY_TABLE_H
+#ifndef BASE_TABLE_H
+#define BASE_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>

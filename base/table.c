@@ -1,4 +1,4 @@
-#include "hardware/memory/table.h"
+#include "base/table.h"
 
 #include <stdlib.h>
 #include <string.h>
