@@ -101,6 +101,7 @@ core = declare_dependency(
 subdir('spirv')
 subdir('runner')
 subdir('images')
+subdir('advice')
 subdir('scenes')
 subdir('shaders')
 subdir('renderer')
