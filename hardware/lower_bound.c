@@ -1,13 +1,52 @@
 #include "hardware/lower_bound.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { QUAD_PIXELS = 4 };
 
+static const char *const stage_names[GPU_STAGE_COUNT][2] = {
+    {"geometry", "geometry"}, {"raster", "raster"}, {"texture", "texture"},
+    {"rop", "ROP"},           {"dram", "DRAM"},     {"shader", "shader"},
+};
+
 const char *gpu_stage_name(GpuStage stage) {
-    static const char *const names[GPU_STAGE_COUNT] = {"geometry", "raster", "texture", "ROP",
-                                                       "DRAM"};
-    return names[stage];
+    return stage_names[stage][0];
+}
+
+const char *gpu_stage_title(GpuStage stage) {
+    return stage_names[stage][1];
+}
+
+GpuStage gpu_unit_stage(GpuUnit unit) {
+    static const GpuStage stages[GPU_UNIT_COUNT] = {
+        [GPU_UNIT_CULL] = GPU_STAGE_GEOMETRY,     [GPU_UNIT_SETUP] = GPU_STAGE_GEOMETRY,
+        [GPU_UNIT_RASTER] = GPU_STAGE_RASTER,     [GPU_UNIT_TEXTURE] = GPU_STAGE_TEXTURE,
+        [GPU_UNIT_ROP] = GPU_STAGE_ROP,           [GPU_UNIT_DRAM] = GPU_STAGE_DRAM,
+        [GPU_UNIT_VECTOR] = GPU_STAGE_SHADER,     [GPU_UNIT_SPECIAL] = GPU_STAGE_SHADER,
+        [GPU_UNIT_LOAD_STORE] = GPU_STAGE_SHADER,
+    };
+    return stages[unit];
+}
+
+uint64_t cost_bytes(const tw_cost *cost) {
+    uint64_t bytes = 0;
+    for (int i = 0; i < TW_STREAM_COUNT; i++) bytes += cost->dram_bytes[i];
+    return bytes;
+}
+
+uint64_t cost_operations(const tw_cost *cost) {
+    uint64_t operations = 0;
+    for (int i = 0; i < TW_OPERATION_COUNT; i++) operations += cost->issued[i];
+    return operations;
+}
+
+tw_cost cost_of_pass(const tw_counters *counters, const tw_traffic *traffic) {
+    tw_cost cost = {*counters, .bilinear_lookups = traffic->bilinear_lookups};
+    for (int i = 0; i < TW_STREAM_COUNT; i++)
+        cost.dram_bytes[i] = traffic->streams[i].read + traffic->streams[i].written;
+    memcpy(cost.issued, traffic->issued, sizeof cost.issued);
+    return cost;
 }
 
 static uint32_t count_rasterizers(const tw_gpu *gpu) {
@@ -16,44 +55,66 @@ static uint32_t count_rasterizers(const tw_gpu *gpu) {
     return gpu->settings.value[TW_SETTING_RASTER_ENGINES];
 }
 
-/* Every primitive passes culling, and the survivors pass setup. */
-static double geometry_clocks(const tw_gpu *gpu, const uint64_t *counted) {
-    uint32_t setup_rate = gpu->value[TW_GPU_SETUP_PER_CLOCK];
-    uint32_t cull_rate = gpu->value[TW_GPU_CULL_PER_CLOCK];
-    if (!setup_rate) setup_rate = count_rasterizers(gpu);
-    if (!cull_rate ||
-        (gpu->backend == TW_BACKEND_VEGA && !gpu->settings.value[TW_SETTING_PRIMITIVE_SHADER])) {
-        cull_rate = setup_rate;
-    }
-    const uint64_t primitives = counted[TW_COUNTER_TRIANGLES_IN] + counted[TW_COUNTER_LINES_IN] +
-                                counted[TW_COUNTER_POINTS_IN];
-    return fmax((double)primitives / cull_rate,
-                (double)counted[TW_COUNTER_TRIANGLES_VISIBLE] / setup_rate);
+static uint32_t setup_rate(const tw_gpu *gpu) {
+    const uint32_t rate = gpu->value[TW_GPU_SETUP_PER_CLOCK];
+    return rate ? rate : count_rasterizers(gpu);
 }
 
-LowerBound lower_bound_of(const tw_gpu *gpu, const tw_counters *counters,
-                          const tw_traffic *traffic) {
-    const uint64_t *counted = counters->value;
-    const tw_gpu_peaks peaks = tw_gpu_peaks_of(gpu);
-    const double hertz = gpu->value[TW_GPU_CLOCK_MHZ] * 1e6;
-    const double raster_rate = hertz * count_rasterizers(gpu) * gpu->value[TW_GPU_RASTER_PIXELS];
-    LowerBound bound = {0};
-    double *seconds = bound.stage_seconds;
-    seconds[GPU_STAGE_GEOMETRY] = geometry_clocks(gpu, counted) / hertz;
-    seconds[GPU_STAGE_RASTER] =
-        (double)counted[TW_COUNTER_QUADS_RASTERIZED] * QUAD_PIXELS / raster_rate;
-    seconds[GPU_STAGE_ROP] = (double)counted[TW_COUNTER_FRAGMENTS_SHADED] / peaks.pixels;
-    if (traffic) {
+static uint32_t cull_rate(const tw_gpu *gpu) {
+    const bool culls_early =
+        gpu->backend != TW_BACKEND_VEGA || gpu->settings.value[TW_SETTING_PRIMITIVE_SHADER];
+    const uint32_t rate = gpu->value[TW_GPU_CULL_PER_CLOCK];
+    return rate && culls_early ? rate : setup_rate(gpu);
+}
 
-        uint64_t bytes = 0;
-        for (int i = 0; i < TW_STREAM_COUNT; i++) {
-            bytes += traffic->streams[i].read + traffic->streams[i].written;
-        }
-        seconds[GPU_STAGE_TEXTURE] = (double)traffic->bilinear_lookups / peaks.texels;
-        seconds[GPU_STAGE_DRAM] = (double)bytes / peaks.bytes;
+/* The clocks of one core that did all the work. */
+static double core_clocks(const tw_gpu *gpu, GpuUnit unit, const uint64_t *issued) {
+    const uint32_t *key = gpu->value;
+    if (unit == GPU_UNIT_LOAD_STORE)
+        return (double)issued[TW_OPERATION_LOAD_STORE] / key[TW_GPU_LOAD_LANES];
+    const bool shares_pipe = key[TW_GPU_SPECIAL_PIPE];
+    const double special =
+        (double)issued[TW_OPERATION_SPECIAL] / (key[TW_GPU_SCHEDULERS] * key[TW_GPU_SPECIAL_LANES]);
+    if (unit == GPU_UNIT_SPECIAL) return shares_pipe ? 0 : special;
+    const double arithmetic = (double)issued[TW_OPERATION_ARITHMETIC] +
+                              (double)issued[TW_OPERATION_HALF] / (key[TW_GPU_PACKED_FP16] ? 2 : 1);
+    return arithmetic / (key[TW_GPU_LANES_PER_CORE] * key[TW_GPU_FMA_PER_LANE]) +
+           (shares_pipe ? special : 0);
+}
+
+double gpu_unit_seconds(const tw_gpu *gpu, GpuUnit unit, const tw_cost *work) {
+    const uint64_t *counted = work->counters.value;
+    const double hertz = gpu->value[TW_GPU_CLOCK_MHZ] * 1e6;
+    switch (unit) {
+    case GPU_UNIT_CULL:
+        return (double)(counted[TW_COUNTER_TRIANGLES_IN] + counted[TW_COUNTER_LINES_IN] +
+                        counted[TW_COUNTER_POINTS_IN]) /
+               cull_rate(gpu) / hertz;
+    case GPU_UNIT_SETUP:
+        return (double)counted[TW_COUNTER_TRIANGLES_VISIBLE] / setup_rate(gpu) / hertz;
+    case GPU_UNIT_RASTER:
+        return (double)counted[TW_COUNTER_QUADS_RASTERIZED] * QUAD_PIXELS /
+               (hertz * count_rasterizers(gpu) * gpu->value[TW_GPU_RASTER_PIXELS]);
+    case GPU_UNIT_TEXTURE:
+        return (double)work->bilinear_lookups / tw_gpu_peaks_of(gpu).texels;
+    case GPU_UNIT_ROP:
+        return (double)counted[TW_COUNTER_FRAGMENTS_SHADED] / tw_gpu_peaks_of(gpu).pixels;
+    case GPU_UNIT_DRAM:
+        return (double)cost_bytes(work) / tw_gpu_peaks_of(gpu).bytes;
+    default:
+        return core_clocks(gpu, unit, work->issued) / gpu->value[TW_GPU_CORES] / hertz;
     }
-    for (GpuStage stage = 0; stage < GPU_STAGE_COUNT; stage++) {
-        bound.seconds = fmax(bound.seconds, seconds[stage]);
+}
+
+LowerBound lower_bound_of(const tw_gpu *gpu, const tw_cost *work) {
+    LowerBound bound = {0};
+    for (GpuUnit unit = 0; unit < GPU_UNIT_COUNT; unit++) {
+        const double seconds = gpu_unit_seconds(gpu, unit, work);
+        double *stage = &bound.stage_seconds[gpu_unit_stage(unit)];
+        *stage = fmax(*stage, seconds);
+        if (seconds <= bound.seconds) continue;
+        bound.seconds = seconds;
+        bound.busiest = unit;
     }
     return bound;
 }

@@ -10,6 +10,7 @@ FigureGroupInfo figure_group_describe(FigureGroup group) {
     static const FigureGroupInfo groups[FIGURE_GROUP_COUNT] = {
         [FIGURES_WORK] = {"Work", "counted"},
         [FIGURES_DERIVED] = {"Derived from the work", "modeled"},
+        [FIGURES_SHADERS] = {"Shader operations", "modeled"},
         [FIGURES_TRAFFIC] = {"DRAM traffic", "modeled"},
         [FIGURES_CACHES] = {"Caches", "modeled"},
         [FIGURES_COMPRESSION] = {"Color compression", "modeled"},
@@ -94,6 +95,26 @@ static void add_counters(FrameFigures *measured, tw_backend backend, const tw_co
             labels[counter], kind == TW_RATIO ? UNIT_PERCENT : UNIT_COUNT,
             about.backends >> backend & 1 ? (double)counters->value[counter] : NAN);
     }
+}
+
+static void add_operations(FrameFigures *measured, const tw_counters *counters) {
+    static const struct {
+        tw_counter counter;
+        const char *label;
+    } rows[] = {
+        {TW_COUNTER_SHADER_ARITHMETIC, "Arithmetic"},
+        {TW_COUNTER_SHADER_HALF, "Half-precision arithmetic"},
+        {TW_COUNTER_SHADER_SPECIAL, "Special functions"},
+        {TW_COUNTER_SHADER_TEXTURE, "Texture lookups"},
+        {TW_COUNTER_SHADER_LOAD_STORE, "Loads and stores"},
+        {TW_COUNTER_VERTEX_OPERATIONS, "Of those, for vertices"},
+        {TW_COUNTER_SHADER_HELPER, "Lost to helper lanes"},
+        {TW_COUNTER_SHADER_DIVERGED, "Lost to divergence"},
+        {TW_COUNTER_SHADER_UNKNOWN, "Invocations of unknown cost"},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        add(measured, FIGURES_SHADERS, tw_counter_describe(rows[i].counter).name, rows[i].label,
+            UNIT_COUNT, (double)counters->value[rows[i].counter]);
 }
 
 enum {
@@ -211,11 +232,10 @@ static void add_cost(FrameFigures *measured, const tw_gpu *gpu) {
 
 PassBound pass_bound_of(const GpuOptions *gpu, const FrameResult *frame, uint32_t pass) {
     const PassResult *result = &frame->passes[pass];
-    tw_gpu chip = gpu->preset;
-    chip.settings = gpu->settings; /* some of them are rates */
-    PassBound made = {.bound = lower_bound_of(&chip, &result->counters, &result->traffic)};
+    const tw_gpu chip = gpu_as_run(gpu);
+    PassBound made = {.time = pass_time_of(&chip, result)};
     made.figure = (Figure){
-        .group = FIGURES_TIME, .unit = UNIT_MILLISECONDS, .value = made.bound.seconds * 1e3};
+        .group = FIGURES_TIME, .unit = UNIT_MILLISECONDS, .value = made.time.bound.seconds * 1e3};
     snprintf(made.figure.name, sizeof made.figure.name, "pass%u_least_ms", pass + 1);
     memcpy(made.label, result->label, sizeof made.label);
     return made;
@@ -232,26 +252,22 @@ bool pass_bounds_fill(PassBounds *bounds, const GpuOptions *gpu, const FrameResu
     return true;
 }
 
-/* Passes run one after another, and within each the units work side by side. */
-static void add_time(FrameFigures *measured, const GpuOptions *gpu, const FrameResult *frame) {
+static void add_time(FrameFigures *measured, const tw_gpu *gpu, const FrameResult *frame) {
     static const char *const names[GPU_STAGE_COUNT][2] = {
         [GPU_STAGE_GEOMETRY] = {"least_ms_geometry", "Geometry alone"},
         [GPU_STAGE_RASTER] = {"least_ms_raster", "Raster alone"},
         [GPU_STAGE_TEXTURE] = {"least_ms_texture", "Texture alone"},
         [GPU_STAGE_ROP] = {"least_ms_rop", "ROP alone"},
         [GPU_STAGE_DRAM] = {"least_ms_dram", "DRAM alone"},
+        [GPU_STAGE_SHADER] = {"least_ms_shader", "Shaders alone"},
     };
-    double busy[GPU_STAGE_COUNT] = {0}, total = 0;
-    for (uint32_t i = 0; frame->whole.modeled && i < frame->pass_count; i++) {
-        const LowerBound bound = pass_bound_of(gpu, frame, i).bound;
-        for (GpuStage unit = 0; unit < GPU_STAGE_COUNT; unit++)
-            busy[unit] += bound.stage_seconds[unit];
-        total += bound.seconds;
-    }
-    for (GpuStage unit = 0; unit < GPU_STAGE_COUNT; unit++)
-        add(measured, FIGURES_TIME, names[unit][0], names[unit][1], UNIT_MILLISECONDS,
-            busy[unit] * 1e3);
-    add(measured, FIGURES_TIME, "least_ms", "Least frame time", UNIT_MILLISECONDS, total * 1e3);
+    const FrameTime time = frame_time_of(gpu, frame);
+    for (GpuStage stage = 0; stage < GPU_STAGE_COUNT; stage++)
+        add(measured, FIGURES_TIME, names[stage][0], names[stage][1], UNIT_MILLISECONDS,
+            time.stage_seconds[stage] * 1e3);
+    add(measured, FIGURES_TIME, "least_ms", "Least frame time", UNIT_MILLISECONDS,
+        time.seconds * 1e3);
+    measured->bottleneck = time.bottleneck;
 }
 
 static void add_peaks(FrameFigures *measured, const tw_gpu *gpu) {
@@ -265,16 +281,16 @@ static void add_peaks(FrameFigures *measured, const tw_gpu *gpu) {
 
 void figures_of_frame(FrameFigures *measured, const GpuOptions *gpu, const FrameResult *frame) {
     const tw_traffic *traffic = &frame->whole.traffic;
-    tw_gpu chip = gpu->preset;
-    chip.settings = gpu->settings;
+    const tw_gpu chip = gpu_as_run(gpu);
     measured->count = 0;
     add_counters(measured, gpu->backend, &frame->whole.counters);
     const uint32_t counted = measured->count;
+    add_operations(measured, &frame->whole.counters);
     add_traffic(measured, traffic);
     add_caches(measured, &chip, traffic);
     add_compression(measured, traffic);
     add_cost(measured, &chip);
-    add_time(measured, gpu, frame);
+    add_time(measured, &chip, frame);
     add_peaks(measured, &chip);
     for (uint32_t i = counted; !frame->whole.modeled && i < measured->count; i++)
         measured->figures[i].value = NAN;

@@ -13,12 +13,12 @@
 #define APP_PROFILE_FRAME_FIGURES_H
 
 #include "app/report/numbers.h"
-#include "hardware/lower_bound.h"
-#include "runner/runner.h"
+#include "runner/frame_time.h"
 
 typedef enum FigureGroup {
     FIGURES_WORK,
     FIGURES_DERIVED, /* the counters that tw_counter_is_modeled marks */
+    FIGURES_SHADERS,
     FIGURES_TRAFFIC,
     FIGURES_CACHES,
     FIGURES_COMPRESSION,
@@ -69,12 +69,13 @@ static inline bool figure_is_modeled(const Figure *figure) {
 double figure_shown(const Figure *figure); /* in the unit shown */
 Numeral figure_format(const Figure *figure);
 
-enum { FRAME_MOST_FIGURES = TW_COUNTER_COUNT + 3 * TW_STREAM_COUNT + 56, FIGURES_HERTZ = 60 };
+enum { FRAME_MOST_FIGURES = TW_COUNTER_COUNT + 3 * TW_STREAM_COUNT + 60, FIGURES_HERTZ = 60 };
 enum { BYTES_PER_MIB = 1 << 20 };
 
 typedef struct FrameFigures {
     Figure figures[FRAME_MOST_FIGURES];
     uint32_t count;
+    Bottleneck bottleneck; /* if the frame was modeled */
 } FrameFigures;
 
 /* `gpu` is what the frame was drawn with. */
@@ -83,7 +84,7 @@ void figures_of_frame(FrameFigures *measured, const GpuOptions *gpu, const Frame
 typedef struct PassBound {
     Figure figure; /* named as in "pass2_least_ms" */
     char label[sizeof(PassResult){0}.label];
-    LowerBound bound;
+    PassTime time;
 } PassBound;
 
 /* Of a modeled frame's pass, from 0. The bounds of all add up to least_ms. */

@@ -10,8 +10,8 @@ const char *const profile_notes[PROFILE_NOTE_COUNT][2] = {
     {"Counted", "exact for Tilewright's pipeline under the preset's limits; no chip was measured."},
     {"Modeled", "from simulated caches and coders, some of whose sizes are assumed."},
     {"Lower bound",
-     "in each pass, the busiest unit's work at its peak rate. Shader arithmetic is not counted, so "
-     "a real frame takes longer, and may be held up by something else."},
+     "in each pass, the busiest unit's work at its peak rate. Latency is left out, so a real "
+     "frame takes longer."},
 };
 
 FrameCaption profile_caption(const Profile *profile) {
@@ -92,25 +92,24 @@ static json_t *describe_run(const Profile *profile, uint32_t index) {
     const ProfileCell *cell = &profile->cells[index];
     const RunRequest *run = &cell->options.run;
     json_t *passes = json_array(), *figures = json_object();
-    /* No bottleneck can be named while shader arithmetic goes uncounted. */
     for (const PassBound *pass = cell->bounds.passes;
          pass < cell->bounds.passes + cell->bounds.count; pass++) {
-        passes = json_push(passes,
-                           json_pack("{so sn ss so}", "name", json_text(pass->label), "bottleneck",
-                                     "basis", figure_group_describe(FIGURES_TIME).basis, "least_ms",
-                                     json_figure(pass->figure.value)));
+        passes = json_push(passes, json_pack("{so ss? ss so}", "name", json_text(pass->label),
+                                             "bottleneck", bottleneck_name(pass->time.bottleneck),
+                                             "basis", figure_group_describe(FIGURES_TIME).basis,
+                                             "least_ms", json_figure(pass->figure.value)));
     }
     for (uint32_t i = 0; i < cell->measured.count; i++)
         figures = json_put(figures, cell->measured.figures[i].name,
                            json_figure(cell->measured.figures[i].value));
     const char *value =
         profile->sweep ? profile->values.words[index % profile->values.count] : NULL;
-    return json_pack("{so so ss so si si si sn so so}", "gpu", json_text(cell_gpu(cell)->name),
-                     "title", json_text(cell_gpu(cell)->title), "backend",
-                     tw_backend_describe(run->gpu.backend).name, "value", json_text(value), "width",
-                     (int)run->render.width, "height", (int)run->render.height, "frames",
-                     (int)run_request_frames(run), "bottleneck", "passes", passes, "figures",
-                     figures);
+    return json_pack(
+        "{so so ss so si si si ss? so so}", "gpu", json_text(cell_gpu(cell)->name), "title",
+        json_text(cell_gpu(cell)->title), "backend", tw_backend_describe(run->gpu.backend).name,
+        "value", json_text(value), "width", (int)run->render.width, "height",
+        (int)run->render.height, "frames", (int)run_request_frames(run), "bottleneck",
+        bottleneck_name(cell->measured.bottleneck), "passes", passes, "figures", figures);
 }
 
 bool profile_write_json(FILE *stream, const Profile *profile, tw_error *error) {

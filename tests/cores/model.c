@@ -239,7 +239,7 @@ END_TEST
 START_TEST(the_lower_bound_is_that_of_the_slowest_stage) {
     tw_gpu gpu;
     ck_assert(tw_gpu_load(&gpu, "gtx1080", NULL) && tw_gpu_set(&gpu, "clock-mhz", "1000", NULL));
-    uint64_t millions[GPU_STAGE_COUNT] = {1000000, 1000000, 1000000, 1000000, 1000000};
+    uint64_t millions[GPU_STAGE_COUNT] = {1000000, 1000000, 1000000, 1000000, 1000000, 1000000};
     millions[_i] *= 3;
     tw_counters counters = {0};
     tw_traffic traffic = {0};
@@ -250,12 +250,37 @@ START_TEST(the_lower_bound_is_that_of_the_slowest_stage) {
     traffic.bilinear_lookups = 160 * millions[GPU_STAGE_TEXTURE];
     traffic.streams[TW_STREAM_COLOR].written = 200 * millions[GPU_STAGE_DRAM];
     traffic.streams[TW_STREAM_DEPTH].read = 120 * millions[GPU_STAGE_DRAM];
-    const LowerBound bound = lower_bound_of(&gpu, &counters, &traffic);
+    traffic.issued[TW_OPERATION_ARITHMETIC] = 2560 * millions[GPU_STAGE_SHADER];
+    const tw_cost work = cost_of_pass(&counters, &traffic);
+    const LowerBound bound = lower_bound_of(&gpu, &work);
 
     ck_assert_double_eq_tol(bound.seconds, 3e-3, 1e-12);
+    ck_assert_int_eq(gpu_unit_stage(bound.busiest), _i);
     for (int stage = 0; stage < GPU_STAGE_COUNT; stage++) {
         ck_assert_double_eq_tol(bound.stage_seconds[stage], stage == _i ? 3e-3 : 1e-3, 1e-12);
     }
+}
+END_TEST
+
+/* The clocks that one core needs for 1,536 operations of a kind. */
+static const struct {
+    const char *gpu;
+    tw_operation kind;
+    double clocks;
+} operation_rates[] = {
+    {"mali-g71", TW_OPERATION_ARITHMETIC, 128}, {"mali-g71", TW_OPERATION_HALF, 64},
+    {"mali-g71", TW_OPERATION_SPECIAL, 256},    {"mali-g71", TW_OPERATION_LOAD_STORE, 384},
+    {"gtx1080", TW_OPERATION_HALF, 12},         {"gtx1080", TW_OPERATION_SPECIAL, 48},
+    {"vega64", TW_OPERATION_HALF, 12},          {"rx9070xt", TW_OPERATION_ARITHMETIC, 12},
+};
+
+START_TEST(operations_take_time_at_the_presets_rates) {
+    tw_gpu gpu;
+    ck_assert(tw_gpu_load(&gpu, operation_rates[_i].gpu, NULL));
+    tw_cost work = {0};
+    work.issued[operation_rates[_i].kind] = 1536ULL * gpu.value[TW_GPU_CORES];
+    ck_assert_double_eq_tol(lower_bound_of(&gpu, &work).seconds * gpu.value[TW_GPU_CLOCK_MHZ] * 1e6,
+                            operation_rates[_i].clocks, 1e-6);
 }
 END_TEST
 
@@ -270,5 +295,6 @@ void add_model_tests(TCase *tests) {
     tcase_add_loop_test(tests, random_allocations_always_finish, 0, 12);
     tcase_add_test(tests, the_way_a_file_is_saved_does_not_matter);
     tcase_add_loop_test(tests, bad_programs_are_explained, 0, ROWS(refusals));
+    tcase_add_loop_test(tests, operations_take_time_at_the_presets_rates, 0, ROWS(operation_rates));
     tcase_add_loop_test(tests, the_lower_bound_is_that_of_the_slowest_stage, 0, GPU_STAGE_COUNT);
 }

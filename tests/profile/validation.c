@@ -88,8 +88,8 @@ START_TEST(passes_add_up_to_the_frame) {
         for (int k = 0; k < TW_STREAM_COUNT; k++) {
             bytes += pass->traffic.streams[k].read + pass->traffic.streams[k].written;
         }
-        ck_assert_double_gt(pass_bound_of(&session.request.gpu, frame, i).bound.seconds, 0);
-        milliseconds += pass_bound_of(&session.request.gpu, frame, i).bound.seconds * 1e3;
+        ck_assert_double_gt(pass_bound_of(&session.request.gpu, frame, i).time.bound.seconds, 0);
+        milliseconds += pass_bound_of(&session.request.gpu, frame, i).time.bound.seconds * 1e3;
     }
     const uint64_t *counted = frame->whole.counters.value;
     ck_assert_uint_eq(quads, counted[TW_COUNTER_QUADS_SHADED]);

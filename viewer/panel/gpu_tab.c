@@ -59,12 +59,11 @@ static void traffic_section(Ui *ui, const FrameFigures *measured, bool warm) {
 /* Each unit's time at its peak rate, against the longest. */
 static void pass_bars(Ui *ui, const LowerBound *bound) {
     for (GpuStage unit = 0; unit < GPU_STAGE_COUNT; unit++) {
-
         const double seconds = bound->stage_seconds[unit];
         TextStyle style = ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT);
         Rect row = ui_row(ui, 16);
         cut_left(&row, ui_pixels(ui, 14));
-        ui_text(ui, cut_left(&row, ui_pixels(ui, 68)), style, gpu_stage_name(unit));
+        ui_text(ui, cut_left(&row, ui_pixels(ui, 68)), style, gpu_stage_title(unit));
         style.align = TEXT_RIGHT;
         ui_text(ui, cut_right(&row, ui_pixels(ui, 80)), style,
                 ui_name("%s ms", numeral_fixed(seconds * 1e3, 3).text).text);
@@ -77,13 +76,16 @@ static void pass_bars(Ui *ui, const LowerBound *bound) {
 
 static void time_section(Ui *ui, const FrameFigures *measured, const PassBounds *bounds) {
     static const char help[] = "A lower bound: each pass's counted work at the preset's peak "
-                               "rates. Shader arithmetic and latency are left out, so a real "
-                               "frame takes longer.";
+                               "rates. Latency is left out, so a real frame takes longer.";
     group_heading(ui, FIGURES_TIME);
     figure_line(ui, figures_find(measured, "least_ms"), (Rgba){0}, help);
-    ui_line(ui, (ListLine){.label = "Shader arithmetic", .value = "not counted", .help = help});
+    const char *doubt = bottleneck_doubt(measured->bottleneck);
+    ui_line(ui,
+            (ListLine){.label = "Bottleneck",
+                       .value = bottleneck_title(measured->bottleneck),
+                       .help = doubt ? doubt : "The stage that is busiest for most of that time."});
     if (bounds->count == 1) {
-        pass_bars(ui, &bounds->passes->bound);
+        pass_bars(ui, &bounds->passes->time.bound);
         return;
     }
     for (uint32_t i = 0; i < bounds->count; i++) {
@@ -152,6 +154,7 @@ void gpu_tab(Viewer *viewer) {
     map_row(viewer);
     traffic_section(ui, measured, pane->warm);
     time_section(ui, measured, &pane->bounds);
+    list_group(ui, measured, FIGURES_SHADERS);
     list_group(ui, measured, FIGURES_COST);
     list_group(ui, measured, FIGURES_CACHES);
     list_group(ui, measured, FIGURES_COMPRESSION);
