@@ -23,6 +23,7 @@ static ExitStatus run(bool timed, const Options *options, tw_error *error) {
     const bool always = options->prepass == PREPASS_ON,
                both_ways = options->prepass == PREPASS_BEST && timed;
     RunRequest request = options->run;
+    request.needs_model = true;
     if (timed && !request.frames) request.frames = BENCHMARK_DEFAULT_FRAMES;
     Benchmark benchmark;
     Player player = {0};

@@ -208,7 +208,9 @@ static void race(Contest *contest, uint32_t rounds, const double build_seconds[2
 static ExitStatus bench(const Options *options, tw_error *error) {
     Contest contest = {0};
     Player player;
-    bool done = player_open(&player, &options->run, &console_warnings, error);
+    RunRequest request = options->run;
+    request.needs_model = true;
+    bool done = player_open(&player, &request, &console_warnings, error);
     if (done) {
         const Camera camera = camera_for_frame(&player.fitted, 0, &player.bounds);
         double build_seconds[2];

@@ -22,6 +22,7 @@ static bool load(tw_model *model, const tw_model_desc *desc, tw_error *error) {
     if (!model) return TW_OUT_OF_MEMORY(error);
     RunRequest *request = &model->request;
     *request = run_request_default();
+    request->needs_model = true;
     request->scene = model->path = strdup(desc->path);
     if (desc->allowed_folder) model->allowed_folder = strdup(desc->allowed_folder);
     if (!model->path || (desc->allowed_folder && !model->allowed_folder))

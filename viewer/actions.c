@@ -77,14 +77,22 @@ void action_pin(Viewer *viewer, Pin pin) {
     viewer_change(viewer, CHANGE_PAINT);
 }
 
+/* Says so if the scene lacks it. */
+static bool scene_has(Viewer *viewer, const char *what) {
+    if (!snapshot_shows_capture(viewer->snapshot)) return true;
+    viewer_notify(viewer, false, "A capture is one finished frame, with no %s", what);
+    return false;
+}
+
 static void reset_camera(Viewer *viewer) {
+    if (!scene_has(viewer, "camera to move")) return;
     viewer->request.camera = viewer->home;
     viewer_change(viewer, CHANGE_VIEW);
 }
 
 static void play(Viewer *viewer) {
     if (!viewer->request.replaying) {
-        viewer->playing = !viewer->playing;
+        viewer->playing = !viewer->playing && scene_has(viewer, "animation");
         return;
     }
     viewer->replay_playing = !viewer->replay_playing;
@@ -92,11 +100,11 @@ static void play(Viewer *viewer) {
 }
 
 static void step_back(Viewer *viewer) {
-    motion_step(viewer, -1);
+    if (viewer->request.replaying || scene_has(viewer, "animation")) motion_step(viewer, -1);
 }
 
 static void step_forward(Viewer *viewer) {
-    motion_step(viewer, 1);
+    if (viewer->request.replaying || scene_has(viewer, "animation")) motion_step(viewer, 1);
 }
 
 static void toggle_replay(Viewer *viewer) {
@@ -119,6 +127,7 @@ static void toggle_compare(Viewer *viewer) {
 }
 
 static void next_msaa(Viewer *viewer) {
+    if (!scene_has(viewer, "choice of samples")) return;
     RenderOptions options = viewer->request.render;
     options.samples = options.samples == 16 ? 1 : SDL_max(options.samples * 2, 4);
     viewer_configure(viewer, &options, &viewer->request.gpu);

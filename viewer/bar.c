@@ -65,6 +65,17 @@ static void draw_time_slider(Viewer *viewer, Rect row) {
     if (time != seconds) motion_set_time(viewer, time);
 }
 
+static void draw_camera_tools(Viewer *viewer, Rect *row, bool roomy) {
+    Ui *ui = &viewer->ui;
+    action_button(viewer, next_right(ui, row, 56, UI_GAP), ACTION_RESET);
+    const NameTable tool_names = {"tool", TOOL_COUNT, ui_describe_row, tools};
+    uint32_t clicked;
+    if (ui_segments(ui, next_right(ui, row, roomy ? 184 : 132, roomy ? 2 * UI_MARGIN : UI_GAP),
+                    "tool", &tool_names, 1U << viewer->tool, &clicked)) {
+        viewer->tool = (Tool)clicked;
+    }
+}
+
 void bar_draw(Viewer *viewer, Rect area) {
     Ui *ui = &viewer->ui;
     draw_rect(&ui->target, area, COLOR_PANEL);
@@ -73,21 +84,21 @@ void bar_draw(Viewer *viewer, Rect area) {
         rect_centered(area, area.width - 2 * ui_pixels(ui, UI_MARGIN), ui_pixels(ui, UI_CONTROL));
 
     action_icon_button(viewer, next_right(ui, &row, 32, UI_GAP), ICON_PANEL, ACTION_PANEL);
-    action_button(viewer, next_right(ui, &row, 56, UI_GAP), ACTION_RESET);
-    const NameTable tool_names = {"tool", TOOL_COUNT, ui_describe_row, tools};
-    uint32_t clicked;
-    const bool roomy = area.width > ui_pixels(ui, 900);
-    if (ui_segments(ui, next_right(ui, &row, roomy ? 184 : 132, roomy ? 2 * UI_MARGIN : UI_GAP),
-                    "tool", &tool_names, 1U << viewer->tool, &clicked)) {
-        viewer->tool = (Tool)clicked;
-    }
+    const bool is_capture = snapshot_shows_capture(viewer->snapshot);
+    if (!is_capture) draw_camera_tools(viewer, &row, area.width > ui_pixels(ui, 900));
 
     const bool replaying = viewer->request.replaying;
     const NameTable mode_names = {"mode", 2, ui_describe_row, modes};
+    uint32_t clicked;
     if (ui_segments(ui, next_left(ui, &row, 116, UI_GAP), "mode", &mode_names, 1U << replaying,
                     &clicked) &&
         clicked != replaying) {
         actions[ACTION_REPLAY].run(viewer);
+    }
+    if (is_capture && !replaying) {
+        ui_text(ui, row, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT),
+                "A captured frame, with no camera or animation");
+        return;
     }
     const bool playing = replaying ? viewer->replay_playing : viewer->playing;
     action_icon_button(viewer, next_left(ui, &row, 28, 2), ICON_BACK, ACTION_BACK);

@@ -28,9 +28,8 @@ static void put_choice(FILE *stream, const char *option, const NameTable *table,
     fprintf(stream, " %s %s", option, table->describe(table->rows, choice).name);
 }
 
-static void put_pipeline(FILE *stream, const RenderOptions *render, const GpuOptions *gpu) {
+static void put_picture(FILE *stream, const RenderOptions *render) {
     fprintf(stream, " --size %ux%u", render->width, render->height);
-    put_choice(stream, "--backend", &backend_names, gpu->backend, UINT32_MAX);
     put_choice(stream, "--shader", &shader_names, render->shader, SHADER_PBR);
     put_choice(stream, "--lighting", &lighting_names, render->lighting, LIGHTING_AUTO);
     put_choice(stream, "--shading", &shading_names, render->deferred, false);
@@ -38,11 +37,16 @@ static void put_pipeline(FILE *stream, const RenderOptions *render, const GpuOpt
                SAMPLE_SHADING_OFF);
     if (render->samples > 1) fprintf(stream, " --msaa %u", render->samples);
     if (render->light_count) fprintf(stream, " --lights %u", render->light_count);
+}
+
+static void put_pipeline(FILE *stream, const GpuOptions *gpu, bool for_model) {
+    put_choice(stream, "--backend", &backend_names, gpu->backend, UINT32_MAX);
     const tw_settings implied = gpu->name ? gpu->preset.settings : tw_settings_default();
     for (tw_setting setting = 0; setting < TW_SETTING_COUNT; setting++) {
         const tw_description description = tw_setting_describe(setting);
         if (gpu->settings.value[setting] != implied.value[setting] &&
-            description.backends >> gpu->backend & 1) {
+            description.backends >> gpu->backend & 1 &&
+            (for_model || tw_setting_scope_of(setting) != TW_FOR_SCENES)) {
             fprintf(stream, " --set %s=%s", description.name,
                     tw_settings_format(&gpu->settings, setting).value);
         }
@@ -111,11 +115,17 @@ void command_write(FILE *stream, const Snapshot *snapshot) {
     const Options *given = request->given ? request->given : snapshot->scene->given;
     fputs("tilewright render ", stream);
     text_write_shell_operand(stream, snapshot->scene->name);
-    options_write(stream, &given->given, (OptionFilter){OPTIONS_DRAWING, OPTION_VIEWER_STATE});
+    const bool for_model = !snapshot_shows_capture(snapshot);
+    if (for_model)
+        options_write(stream, &given->given, (OptionFilter){OPTIONS_DRAWING, OPTION_VIEWER_STATE});
     put_gpu(stream, &request->gpu, given);
-    put_pipeline(stream, &request->render, &request->gpu);
-    if (request->render.shader == SHADER_PBR) put_word(stream, "--shader", given->run.shader_file);
-    put_view(stream, snapshot);
+    put_pipeline(stream, &request->gpu, for_model);
+    if (for_model) {
+        put_picture(stream, &request->render);
+        if (request->render.shader == SHADER_PBR)
+            put_word(stream, "--shader", given->run.shader_file);
+        put_view(stream, snapshot);
+    }
     if (request->pass) fprintf(stream, " --pass %u", request->pass);
     if (!request->replaying) put_overlays(stream, snapshot);
     fputs(" -o view.png", stream);

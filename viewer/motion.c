@@ -39,7 +39,8 @@ bool motion_take_key(Viewer *viewer, SDL_Scancode key, bool down) {
 bool motion_is_under_way(const Viewer *viewer) {
     bool running =
         viewer->request.replaying ? viewer->replay_playing : viewer->playing || viewer->turning;
-    return viewer_has_picture(viewer) && !viewer->clock_stopped && (running || viewer->flying);
+    const bool flying = viewer->flying && !snapshot_shows_capture(viewer->snapshot);
+    return viewer_has_picture(viewer) && !viewer->clock_stopped && (running || flying);
 }
 
 double motion_stride(const Viewer *viewer) {
@@ -98,7 +99,7 @@ void motion_advance(Viewer *viewer) {
     if (elapsed < frame - 1) return;
     viewer->moved_at = now;
     const double seconds = fmin(elapsed / 1e3, longest_tick_seconds);
-    if (viewer->flying) fly(viewer, seconds);
+    if (viewer->flying && !snapshot_shows_capture(viewer->snapshot)) fly(viewer, seconds);
     if (!request->replaying) {
         if (viewer->playing) motion_set_time(viewer, request->seconds + seconds);
         if (viewer->turning) turn(viewer, seconds);

@@ -31,11 +31,15 @@ static CompareLayout lay_out(const Theme *theme, const Request *request, Rect ar
     return (CompareLayout){.count = 1, .panes = {pane}, .legend = legend_place(theme, area)};
 }
 
-/* A pass has a size of its own, whatever was requested. */
+/* A pass and a capture each have a size of their own, whatever was requested. */
+static bool has_own_size(const Snapshot *snapshot) {
+    return snapshot->request.pass || snapshot_shows_capture(snapshot);
+}
+
 static CompareLayout lay_out_shown(const Theme *theme, const Snapshot *snapshot, Rect area) {
     CompareLayout layout = lay_out(theme, &snapshot->request, area);
     const Bitmap *painted = &snapshot->panes[0].painted;
-    for (uint32_t i = 0; snapshot->request.pass && i < layout.count; i++)
+    for (uint32_t i = 0; has_own_size(snapshot) && i < layout.count; i++)
         layout.panes[i] = fitted(painted->width, painted->height, layout.panes[i]);
     return layout;
 }
@@ -54,7 +58,9 @@ void picture_fit_request(Viewer *viewer, Rect area) {
     request->render.width = width;
     request->render.height = height;
     request->scale = viewer->ui.theme.scale;
-    if (request->pin.x >= width || request->pin.y >= height) request->pin = (Pin){0};
+    const bool follows_window = viewer_has_picture(viewer) && !has_own_size(viewer->snapshot);
+    if (follows_window && (request->pin.x >= width || request->pin.y >= height))
+        request->pin = (Pin){0};
     viewer_change(viewer, CHANGE_OPTIONS);
 }
 
@@ -88,7 +94,8 @@ void picture_draw(Viewer *viewer, const Bitmap *target, Rect area) {
 static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
     const Pointer *pointer = &viewer->ui.pointer;
     Camera *camera = &viewer->request.camera;
-    if (touch.hovered && pointer->wheel != 0) {
+    const bool has_camera = !snapshot_shows_capture(viewer->snapshot);
+    if (has_camera && touch.hovered && pointer->wheel != 0) {
         if (viewer->tool == TOOL_FLY) {
             navigation_fly(camera, (tw_dvec3){0, 0, pointer->wheel * motion_stride(viewer) / 4});
         } else {
@@ -99,7 +106,7 @@ static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
     if (pointer->pressed) viewer->dragged = 0;
     if (!touch.held || !(pointer->moved_x || pointer->moved_y)) return;
     viewer->dragged += SDL_abs(pointer->moved_x) + SDL_abs(pointer->moved_y);
-    if (viewer->dragged <= ui_pixels(&viewer->ui, CLICK_SLACK)) return;
+    if (!has_camera || viewer->dragged <= ui_pixels(&viewer->ui, CLICK_SLACK)) return;
     const double across = (double)pointer->moved_x / height,
                  down = (double)pointer->moved_y / height;
     const bool left = pointer->button == SDL_BUTTON_LEFT;
@@ -116,7 +123,7 @@ static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
 
 /* The window's pixels for each of the picture's. */
 static double magnification(const Snapshot *shown, Rect pane) {
-    return has_fixed_size(&shown->request) || shown->request.pass
+    return has_fixed_size(&shown->request) || has_own_size(shown)
                ? (double)pane.width / shown->panes[0].painted.width
                : 1;
 }

@@ -78,6 +78,11 @@ typedef struct Snapshot {
     double own_milliseconds; /* on the render thread but outside the renderer */
 } Snapshot;
 
+/* A capture has no camera and no time, and nothing about its picture can be chosen. */
+static inline bool snapshot_shows_capture(const Snapshot *snapshot) {
+    return snapshot->scene && !player_has_model(&snapshot->scene->player);
+}
+
 /* Copies what the window needs of a frame. */
 TW_MUST_CHECK bool pane_snapshot_keep(PaneSnapshot *pane, const InspectedPass *frame,
                                       bool with_picture, tw_error *error);

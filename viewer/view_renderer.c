@@ -61,7 +61,9 @@ bool view_renderer_load(ViewRenderer *view, const Request *request, const Warnin
     RunRequest *run = &scene->request;
     run->scene = memcpy(scene->name, request->scene, sizeof scene->name);
     run->render = request->render;
+    model_options_remove(&run->model_options, "--size"); /* it is the window's */
     if (view->scene && !request->given) {
+        run->model_options.count = 0;
         run->camera = (CameraRequest){0};
         run->load.camera = run->load.animation = NULL;
         run->load.has_scene_index = run->load.animated = false;
@@ -72,6 +74,7 @@ bool view_renderer_load(ViewRenderer *view, const Request *request, const Warnin
     Pane first = {0};
     if (!player_open(&scene->player, run, warnings, error) ||
         !pane_configure(&first, &view->host, &scene->player, &drawn, error)) {
+        pane_free(&first);
         loaded_scene_release(scene);
         return false;
     }
@@ -89,7 +92,7 @@ static bool prepare_pane(ViewRenderer *view, ViewPane *own, const RunRequest *ru
         before->height == run->render.height)
         return true;
     own->options_serial = 0;
-    if (!own->pane.renderer) view->progress(view->progress_user, 0, 0);
+    if (!own->pane.source.runner) view->progress(view->progress_user, 0, 0);
     if (!pane_configure(&own->pane, &view->host, &view->scene->player, run, error)) return false;
     own->options_serial = serial;
     return true;

@@ -135,6 +135,10 @@ static void adopt_scene(Viewer *viewer) {
     request->animated = snapshot->request.animated;
     request->seconds = snapshot->request.seconds;
     if (!request->given) request->pin = snapshot->request.pin;
+    const Bitmap *painted = &snapshot->panes[0].painted;
+    if (request->pin.x >= (uint32_t)painted->width || request->pin.y >= (uint32_t)painted->height)
+        request->pin = (Pin){0};
+    if (snapshot_shows_capture(snapshot)) viewer->playing = viewer->turning = false;
     viewer->history.count = 0;
     char title[PATH_MAX + 16];
     snprintf(title, sizeof title, "%s - Tilewright", screen_scene_title(snapshot->scene->name));

@@ -3,7 +3,8 @@
 #include "app/report/json.h"
 
 FittedCamera fitted_camera_of(const Player *player, const RunRequest *run) {
-    if (player->scene.view.present || player->scene.camera.present) return (FittedCamera){0};
+    if (!player_has_model(player) || player->scene.view.present || player->scene.camera.present)
+        return (FittedCamera){0};
     return (FittedCamera){!run->camera.has_eye, !run->camera.has_target, player->fitted.eye,
                           player->fitted.target};
 }

@@ -57,7 +57,7 @@ static bool keep_name(const Check *check, Blob *blob, const char *name) {
 static bool name_changed_object(const Check *check, ChangedObject *changed, uint32_t object) {
     changed->object = object;
     if (!object) return true;
-    const DrawName name = renderer_name(check->session->renderer, object);
+    const DrawName name = renderer_name(check->session->source.renderer, object);
     return keep_name(check, &changed->node_name, name.object) &&
            keep_name(check, &changed->material_name, name.material);
 }
@@ -80,6 +80,7 @@ static bool rank_changed_objects(const Check *check, uint64_t *pixels, size_t co
 
 /* `changes` is a picture from picture_mark_changes. */
 static bool find_changed_objects(const Check *check, const tw_pixels *changes) {
+    if (!player_has_model(&check->session->player)) return true;
     if (!session_add_auxiliary(check->session, check->error)) return false;
     const tw_pixels *image = &check->session->frame.auxiliary.objects;
     size_t count = auxiliary_object_count(&check->session->player.scene) + 1;

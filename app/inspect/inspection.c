@@ -76,16 +76,22 @@ static bool check_request(const Inspection *inspection, tw_error *error) {
                           error);
 }
 
+static CompareLayout divide_picture(Inspection *inspection, Rect whole) {
+    const InspectOptions *asked = inspection->asked;
+    Theme *theme = &inspection->theme;
+    theme->scale = fmaxf(fminf((float)whole.width / 1280, (float)whole.height / 720), 1);
+    return asked->compared_count
+               ? compare_layout(theme, whole, asked->compared_count, overlays_any(&asked->overlays))
+               : (CompareLayout){1, .panes = {whole}, .legend = legend_place(theme, whole)};
+}
+
 /* Plans a picture of this size. */
 static bool lay_out(Inspection *inspection, uint32_t width, uint32_t height, tw_error *error) {
     const InspectOptions *asked = inspection->asked;
     Theme *theme = &inspection->theme;
     const Rect whole = {0, 0, (int32_t)width, (int32_t)height};
-    theme->scale = fmaxf(fminf((float)width / 1280, (float)height / 720), 1);
-    inspection->layout = (CompareLayout){1, .panes = {whole}, .legend = legend_place(theme, whole)};
+    inspection->layout = divide_picture(inspection, whole);
     if (asked->compared_count) {
-        inspection->layout =
-            compare_layout(theme, whole, asked->compared_count, overlays_any(&asked->overlays));
         const Rect pane = inspection->layout.panes[asked->compared_count - 1];
         if (pane.x + pane.width > whole.width || pane.y + pane.height > whole.height)
             return TW_FAIL(error, TW_ERROR_INVALID,
@@ -119,6 +125,24 @@ static bool fit_pass(Inspection *inspection, uint32_t width, uint32_t height, tw
     const InspectOptions *asked = inspection->asked;
     return !asked->pass || (check_probe(asked, width, height, error) &&
                             (asked->compared_count || lay_out(inspection, width, height, error)));
+}
+
+/* A model is drawn to fit its pane. A capture cannot be, so the picture grows around its panes. */
+static bool fit_scene(Inspection *inspection, tw_error *error) {
+    const InspectOptions *asked = inspection->asked;
+    const RenderOptions *drawn = &inspection->request.render;
+    const int32_t width = (int32_t)drawn->width, height = (int32_t)drawn->height;
+    const bool grows = !player_has_model(&inspection->player);
+    Rect whole = {0, 0, width, height};
+    while (grows) {
+        const Rect pane = divide_picture(inspection, whole).panes[0];
+        if (pane.width >= width && pane.height >= height) break;
+        whole.width += pane.width < width ? width - pane.width : 0;
+        whole.height += pane.height < height ? height - pane.height : 0;
+    }
+    return lay_out(inspection, (uint32_t)whole.width, (uint32_t)whole.height, error) &&
+           (!asked->compared_count || player_fit(&inspection->player, error)) &&
+           (asked->pass || check_probe(asked, drawn->width, drawn->height, error));
 }
 
 static bool open_panes(Inspection *inspection, tw_error *error) {
@@ -303,16 +327,14 @@ bool inspection_run(const RunRequest *request, const FileRequest *files,
     Inspection inspection = {*request, files, asked,
                              .frame_count = asked->replay_frames ? asked->replay_frames
                                                                  : run_request_frames(request)};
-    const RenderOptions *pane = &inspection.request.render;
     const bool done =
         check_request(&inspection, error) &&
         recording_open(&inspection.recording, files, &inspection.request, inspection.frame_count,
                        error) &&
-        lay_out(&inspection, pane->width, pane->height, error) &&
-        (asked->pass || check_probe(asked, pane->width, pane->height, error)) &&
         player_open(&inspection.player, &inspection.request, &console_warnings, error) &&
-        outputs_check(&inspection.recording.outputs, error) && open_panes(&inspection, error) &&
-        play(&inspection, error) && recording_commit(&inspection.recording, error);
+        fit_scene(&inspection, error) && outputs_check(&inspection.recording.outputs, error) &&
+        open_panes(&inspection, error) && play(&inspection, error) &&
+        recording_commit(&inspection.recording, error);
     close_inspection(&inspection);
     return done;
 }

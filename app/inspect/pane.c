@@ -6,11 +6,11 @@ bool pane_configure(Pane *pane, Host *host, const Player *player, const RunReque
     pane->player = player;
     pane->request = *request;
     pane->frame_count = 0;
-    return host_prepare_renderer(host, player, request, &pane->renderer, error);
+    return scene_source_prepare(&pane->source, host, player, request, error);
 }
 
 void pane_free(Pane *pane) {
-    renderer_destroy(pane->renderer);
+    scene_source_free(&pane->source);
     observation_free(&pane->observation);
     replay_free(&pane->replay);
     *pane = (Pane){0};
@@ -28,7 +28,7 @@ static bool aim(Pane *pane, const Camera *camera, Watch watch, tw_error *error) 
     if (pane->frame_count && !same &&
         !pane_configure(pane, pane->host, pane->player, &request, error))
         return false;
-    pane->runner = renderer_aim(pane->renderer, camera);
+    scene_source_aim(&pane->source, camera);
     pane->watch = watch;
     pane->frame_count++;
     return true;
@@ -38,17 +38,16 @@ bool pane_play(Pane *pane, const Camera *camera, PaneWatch asked, tw_error *erro
     Watch watch = {asked.pass, .count_tiles = asked.count_tiles};
     overlays_require(asked.overlays, &watch, &asked.observed);
     if (observation_is_needed(asked.observed)) {
-        watch.observer = observation_start(&pane->observation, asked.observed,
-                                           renderer_aim(pane->renderer, camera));
+        watch.observer = observation_start(&pane->observation, asked.observed, pane->source.runner);
     } else {
         observation_free(&pane->observation);
     }
     replay_free(&pane->replay);
-    return aim(pane, camera, watch, error) && runner_play(pane->runner, &watch, error);
+    return aim(pane, camera, watch, error) && runner_play(pane->source.runner, &watch, error);
 }
 
 bool pane_take(Pane *pane, FrameResult *frame, InspectedPass *inspected, tw_error *error) {
-    runner_take(pane->runner, frame);
+    runner_take(pane->source.runner, frame);
     *inspected = (InspectedPass){*frame_watched(frame),
                                  pane->watch.observer.fragments ? &pane->observation : NULL};
     return observation_end(&pane->observation, error);
@@ -56,11 +55,11 @@ bool pane_take(Pane *pane, FrameResult *frame, InspectedPass *inspected, tw_erro
 
 bool pane_record_replay(Pane *pane, const Camera *camera, uint32_t pass, tw_error *error) {
     return aim(pane, camera, (Watch){.unmodeled = true}, error) &&
-           replay_record(&pane->replay, pane->runner, pass, error);
+           replay_record(&pane->replay, pane->source.runner, pass, error);
 }
 
 bool pane_stop_at(Pane *pane, const Camera *camera, uint32_t pass, uint32_t position,
                   PassResult *stopped, tw_error *error) {
     return aim(pane, camera, (Watch){.unmodeled = true}, error) &&
-           replay_stop_at(pane->runner, pass, position, stopped, error);
+           replay_stop_at(pane->source.runner, pass, position, stopped, error);
 }

@@ -1,4 +1,4 @@
-/* One backend's view of a scene, as `render` and the viewer both draw it. Each pane has a renderer
+/* One backend's view of a scene, as `render` and the viewer both draw it. Each pane has a source
    of its own, so that what a backend carries from frame to frame, such as Bifrost's signatures,
    survives. */
 #ifndef APP_INSPECT_PANE_H
@@ -6,15 +6,14 @@
 
 #include "app/inspect/paint.h"
 #include "app/inspect/replay.h"
-#include "app/run/host.h"
+#include "app/run/scene_source.h"
 
 /* All zero is empty. It must not move while a frame waits to be taken. */
 typedef struct Pane {
     Host *host;
     const Player *player;
     RunRequest request;
-    Renderer *renderer;
-    PassRunner *runner;
+    SceneSource source;
     uint64_t frame_count; /* since it was configured */
     Watch watch;          /* of the last of them */
     Observation observation;

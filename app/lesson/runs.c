@@ -56,6 +56,7 @@ static bool keep_picture(LessonRun *run, const tw_pixels *picture, tw_error *err
 }
 
 static bool measure_render(LessonRun *run, Session *session, tw_error *error) {
+    run->options.run.needs_model = true; /* a lesson chooses its own sizes and shading */
     if (!session_run(session, run->name, &run->options.run, error)) return false;
     FrameFigures measured;
     figures_of_frame(&measured, &run->options.run.gpu, &session->frame);

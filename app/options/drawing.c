@@ -39,6 +39,8 @@ bool options_set(Options *options, uint32_t row, const char *value, tw_error *er
         return set_gpu_value(options, row - TW_SETTING_COUNT, error);
     }
     options->setting_given[row] = true;
+    if (tw_setting_scope_of((tw_setting)row) == TW_FOR_SCENES)
+        model_options_add(&options->run.model_options, tw_setting_describe((tw_setting)row).name);
     return tw_settings_parse(&options->run.gpu.settings, (tw_setting)row, value, error);
 }
 
@@ -102,18 +104,19 @@ static const NameTable shadow_names = {"choice", 2, names_describe_word, shadow_
 
 static const Option rows[] = {
     {"--output", "FILE", OPTIONS_FRAMES,
-     OPTION_SHORT | OPTION_WRITES | OPTION_NOT_IN_PROFILE | OPTION_VIEWER_STATE,
+     OPTION_SHORT | OPTION_WRITES | OPTION_NOT_IN_PROFILE | OPTION_VIEWER_STATE | OPTION_ANY_SCENE,
      "PNG of the last frame, or of each if FILE holds {frame}; a .gif of all", PATH(files.output)},
-    {"--stats", "FILE", OPTIONS_PIPELINE | OPTIONS_RUN, OPTION_WRITES,
+    {"--stats", "FILE", OPTIONS_PIPELINE | OPTIONS_RUN, OPTION_WRITES | OPTION_ANY_SCENE,
      "Each frame's hash and counters as JSON; - is standard output", PATH(files.stats)},
     {"--backend", "NAME", OPTIONS_PIPELINE | OPTIONS_RUN,
-     OPTION_NOT_IN_PROFILE | OPTION_VIEWER_STATE, "The GPU architecture",
+     OPTION_NOT_IN_PROFILE | OPTION_VIEWER_STATE | OPTION_ANY_SCENE, "The GPU architecture",
      CHOICE(run.gpu.backend, backend_names)},
     {"--gpu", "NAME|FILE", OPTIONS_PIPELINE | OPTIONS_RUN,
-     OPTION_READS | OPTION_BRINGS_BACKEND | OPTION_NOT_IN_PROFILE | OPTION_VIEWER_STATE,
+     OPTION_READS | OPTION_BRINGS_BACKEND | OPTION_NOT_IN_PROFILE | OPTION_VIEWER_STATE |
+         OPTION_ANY_SCENE,
      "Model the memory of one of 'list gpus', on its backend and limits", .read = read_gpu},
     {"--set", "NAME=VALUE", OPTIONS_PIPELINE | OPTIONS_RUN,
-     OPTION_REPEATS | OPTION_NOT_SWEPT | OPTION_VIEWER_STATE,
+     OPTION_REPEATS | OPTION_NOT_SWEPT | OPTION_VIEWER_STATE | OPTION_ANY_SCENE,
      "One of 'list settings', or a key of the GPU; repeatable", .read = read_setting},
     {"--size", "WxH", OPTIONS_FRAMES, OPTION_VIEWER_STATE, "In pixels (default 1280x720)",
      .read = read_size},
@@ -147,10 +150,10 @@ static const Option rows[] = {
      "Texture taps on slanted surfaces, 1 (default) to 16", COUNT(run.render.anisotropy, 1, 16)},
     {"--background", "RRGGBB[AA]", OPTIONS_FRAMES, 0,
      "In sRGB (default black, or gray in the studio)", .read = read_background},
-    {"--threads", "N", OPTIONS_FRAMES | OPTIONS_RUN, OPTION_NO_RESULT,
+    {"--threads", "N", OPTIONS_FRAMES | OPTIONS_RUN, OPTION_NO_RESULT | OPTION_ANY_SCENE,
      "Host threads (default every core)", COUNT(run.host.threads, 1, TW_MAX_THREADS)},
-    {"--isa", "NAME", OPTIONS_PIPELINE | OPTIONS_RUN, OPTION_NO_RESULT, "Host vectors",
-     CHOICE(run.host.isa, isa_names)},
+    {"--isa", "NAME", OPTIONS_PIPELINE | OPTIONS_RUN, OPTION_NO_RESULT | OPTION_ANY_SCENE,
+     "Host vectors", CHOICE(run.host.isa, isa_names)},
     {"--prepass", "WHEN", OPTIONS_PEER, 0, "Draw depth first", CHOICE(prepass, prepass_names)},
 };
 

@@ -96,6 +96,8 @@ bool options_apply(Options *options, OptionUse use, const Warnings *warnings, tw
         tw_error_prefix(error, "%s", option->name);
         return false;
     }
+    if (option_passes(option, (OptionFilter){OPTIONS_DRAWING, OPTION_ANY_SCENE}))
+        model_options_add(&options->run.model_options, option->name);
     return option->read(options, &value) && list_use(&options->given, use, error);
 }
 

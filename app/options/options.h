@@ -45,6 +45,7 @@ typedef enum OptionFlag {
     OPTION_VIEWER_STATE = 1 << 9, /* the viewer can change it, or one picture has no use for it */
     OPTION_POSES = 1 << 10,       /* it affects how the scene is loaded, posed or looked at */
     OPTION_NO_RESULT = 1 << 11,   /* no pixel or figure depends on it */
+    OPTION_ANY_SCENE = 1 << 12,   /* a capture can follow it, unlike the other drawing options */
 } OptionFlag;
 
 typedef struct Options Options;

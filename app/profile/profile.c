@@ -185,6 +185,7 @@ bool profile_run(Profile *profile, bool with_pictures, FILE *stats, const Warnin
         const RunRequest *request = &cell->options.run;
         done = (session_run(&session, name, request, error) || blame(profile, gpu, value, error)) &&
                pass_bounds_fill(&cell->bounds, &request->gpu, &session.frame, error);
+        cell->options.run.render = session.request.render; /* a capture has its own size */
         if (done) figures_of_frame(&cell->measured, &request->gpu, &session.frame);
         if (!done || !with_pictures) continue;
         done = keep_maps(cell, &session.frame.whole, error) &&

@@ -38,6 +38,7 @@ static bool take_frame(void *self, PlayedFrame *frame, tw_error *error) {
 bool benchmark_run(Benchmark *benchmark, Player *player, const Drawer *drawer,
                    int32_t warm_up_frames, FrameTimes *times, tw_error *error) {
     const uint32_t count = benchmark->recording.frame_count;
+    benchmark->player = player;
     benchmark->drawer = drawer;
     if (!outputs_check(&benchmark->recording.outputs, error) ||
         !player_play(player, drawer, -warm_up_frames, (int32_t)count,
@@ -52,7 +53,10 @@ bool benchmark_run(Benchmark *benchmark, Player *player, const Drawer *drawer,
 
 bool benchmark_print(const Benchmark *benchmark, const FrameTimes *times, json_t *drawer_facts,
                      tw_error *error) {
-    const RunRequest *request = benchmark->recording.request;
+    const RunRequest *request = benchmark->player->request;
+    const char *shader = !player_has_model(benchmark->player) ? "captured"
+                         : request->shader_file               ? "file"
+                                                : shader_describe(request->render.shader).name;
     const uint32_t count = benchmark->recording.frame_count;
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
@@ -60,8 +64,7 @@ bool benchmark_print(const Benchmark *benchmark, const FrameTimes *times, json_t
         json_pack("{sf sf sf si so ss sf}", "median_ms", times->median, "min_ms", times->least,
                   "max_ms", times->most, "frames", (int)count, "size",
                   json_sprintf("%ux%u", request->render.width, request->render.height), "shader",
-                  request->shader_file ? "file" : shader_describe(request->render.shader).name,
-                  "peak_memory_mb", (double)usage.ru_maxrss * 1024e-6);
+                  shader, "peak_memory_mb", (double)usage.ru_maxrss * 1024e-6);
     if (json_object_update_new(result, drawer_facts) != 0) {
         json_decref(result);
         return TW_OUT_OF_MEMORY(error);

@@ -12,6 +12,7 @@ enum { BENCHMARK_DEFAULT_FRAMES = 20, BENCHMARK_WARM_UP_FRAMES = 2 };
 typedef struct Benchmark {
     Recording recording;
     bool recorded;
+    const Player *player;
     const Drawer *drawer;
     double *milliseconds, *serial_fractions; /* for each frame */
 } Benchmark;

@@ -5,6 +5,7 @@ app_sources += files(
   'player.c',
   'recording.c',
   'request.c',
+  'scene_source.c',
   'session.c',
   'stats.c',
   'word_list.c',

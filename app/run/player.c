@@ -16,8 +16,7 @@ static void pose_frame(Player *player, int32_t index) {
         player_pose(player, request->start_seconds + index / request->frames_per_second);
 }
 
-bool player_open(Player *player, const RunRequest *request, const Warnings *warnings,
-                 tw_error *error) {
+bool player_open(Player *player, RunRequest *request, const Warnings *warnings, tw_error *error) {
     *player = (Player){.request = request};
     if (!scene_load(&player->scene, request->scene, &request->load, warnings, error)) return false;
     player->bounds = scene_bounds(&player->scene);

@@ -28,20 +28,28 @@ typedef struct FrameSink {
     bool (*take)(void *self, PlayedFrame *frame, tw_error *error);
 } FrameSink;
 
+/* A scene is a model or a capture. A capture has no camera and no time, and its `scene` is empty.
+ */
 typedef struct Player {
-    const RunRequest *request;
+    RunRequest *request;
     Scene scene;
+    struct Capture *capture; /* NULL for a model */
     Camera fitted;
     SceneBox bounds; /* in the current pose */
 } Player;
 
-/* Loads the scene and fits the camera to frame 0. The request must outlive the player, which must
-   be closed even if this fails. */
-TW_MUST_CHECK bool player_open(Player *player, const RunRequest *request, const Warnings *warnings,
+static inline bool player_has_model(const Player *player) {
+    return !player->capture;
+}
+
+/* Loads the scene, and then does as player_fit. The request must outlive the player, which must be
+   closed even if this fails. */
+TW_MUST_CHECK bool player_open(Player *player, RunRequest *request, const Warnings *warnings,
                                tw_error *error);
 void player_close(Player *player);
 
-/* Poses frame 0 and fits the camera again, after the request has changed. */
+/* Poses frame 0 and fits the camera again, after the request has changed. A capture instead changes
+   the request to say how it is drawn: at its own size and samples, and one frame at a time. */
 TW_MUST_CHECK bool player_fit(Player *player, tw_error *error);
 
 /* Moves the scene, its bounds and a camera that follows a node to a time. */

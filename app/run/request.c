@@ -1,7 +1,26 @@
 #include "app/run/request.h"
 
+#include <string.h>
+
 #include "hardware/preset_file.h"
 #include "scenes/builtin/builtin.h"
+
+void model_options_add(ModelOptions *options, const char *name) {
+    model_options_remove(options, name);
+    if (options->count < MOST_MODEL_OPTIONS) options->names[options->count++] = name;
+}
+
+void model_options_remove(ModelOptions *options, const char *name) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < options->count; i++) {
+        if (strcmp(options->names[i], name) != 0) options->names[kept++] = options->names[i];
+    }
+    options->count = kept;
+}
+
+bool model_options_equal(const ModelOptions *a, const ModelOptions *b) {
+    return a->count == b->count && memcmp(a->names, b->names, a->count * sizeof *a->names) == 0;
+}
 
 RunRequest run_request_default(void) {
     return (RunRequest){

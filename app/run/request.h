@@ -6,8 +6,22 @@
 #include "renderer/renderer.h"
 #include "scenes/load_options.h"
 
+enum { MOST_MODEL_OPTIONS = 64 };
+
+/* The names of the options and settings that were given, and that only a model can follow. */
+typedef struct ModelOptions {
+    const char *names[MOST_MODEL_OPTIONS]; /* strings of the tables, in the order given */
+    uint32_t count;
+} ModelOptions;
+
+void model_options_add(ModelOptions *options, const char *name);
+void model_options_remove(ModelOptions *options, const char *name);
+bool model_options_equal(const ModelOptions *a, const ModelOptions *b);
+
 typedef struct RunRequest {
     const char *scene;
+    bool needs_model; /* so a capture is refused */
+    ModelOptions model_options;
     LoadOptions load;
     CameraRequest camera;
     RenderOptions render;

@@ -6,7 +6,7 @@
 #include "app/run/stats.h"
 
 void session_close(Session *session) {
-    renderer_destroy(session->renderer);
+    scene_source_free(&session->source);
     host_close(&session->host);
     player_close(&session->player);
     free(session->loaded);
@@ -27,13 +27,16 @@ static char *describe_loading(const RunRequest *request) {
     return length < 0 ? NULL : key;
 }
 
-static bool has_loaded(const Session *session, const char *key) {
-    return session->loaded && strcmp(key, session->loaded) == 0;
+/* Loading a capture warns of the options that it cannot follow, so those count too. */
+static bool has_loaded(const Session *session, const RunRequest *request, const char *key) {
+    return session->loaded && strcmp(key, session->loaded) == 0 &&
+           (player_has_model(&session->player) ||
+            model_options_equal(&request->model_options, &session->request.model_options));
 }
 
 bool session_can_reuse(const Session *session, const RunRequest *next) {
     char *key = describe_loading(next);
-    const bool same = key && has_loaded(session, key);
+    const bool same = key && has_loaded(session, next, key);
     free(key);
     return same;
 }
@@ -43,7 +46,7 @@ bool session_load(Session *session, const RunRequest *request, tw_error *error) 
     /* A lack of memory must not pass for another scene, since callers may point into this one. */
     char *key = describe_loading(&next);
     if (!key) return TW_OUT_OF_MEMORY(error);
-    const bool reuse = has_loaded(session, key);
+    const bool reuse = has_loaded(session, &next, key);
     if (!reuse) session_close(session);
     session->request = next;
     if (!reuse && player_open(&session->player, &session->request, session->warnings, error)) {
@@ -56,13 +59,12 @@ bool session_load(Session *session, const RunRequest *request, tw_error *error) 
 
 static bool submit(void *self, const Camera *camera, tw_error *error) {
     Session *session = self;
-    session->runner = renderer_aim(session->renderer, camera);
-    return runner_play(session->runner, &session->watch, error);
+    return runner_play(scene_source_aim(&session->source, camera), &session->watch, error);
 }
 
 static bool take(void *session, FrameResult *frame, tw_error *error) {
     (void)error;
-    runner_take(((Session *)session)->runner, frame);
+    runner_take(((Session *)session)->source.runner, frame);
     return true;
 }
 
@@ -71,9 +73,10 @@ bool session_prepare(Session *session, const RunRequest *request, tw_error *erro
     if (!session_load(session, request, error) ||
         (!host->context && !host_open(host, request, error)))
         return false;
+    request = &session->request;
     session->drawer =
         (Drawer){session, submit, take, renderer_latency(&request->gpu), .context = host->context};
-    return host_prepare_renderer(host, &session->player, request, &session->renderer, error);
+    return scene_source_prepare(&session->source, host, &session->player, request, error);
 }
 
 static bool keep_frame(void *self, PlayedFrame *played, tw_error *error) {
@@ -97,7 +100,7 @@ bool session_run(Session *session, const char *name, const RunRequest *request, 
 
 bool session_add_auxiliary(Session *session, tw_error *error) {
     session->request.render.auxiliary = true;
-    return host_prepare_renderer(&session->host, &session->player, &session->request,
-                                 &session->renderer, error) &&
+    return scene_source_prepare(&session->source, &session->host, &session->player,
+                                &session->request, error) &&
            play(session, true, error);
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "app/run/host.h"
+#include "app/run/scene_source.h"
 
 /* It starts as all zero but for the first three members, and must not move. */
 typedef struct Session {
@@ -14,14 +14,13 @@ typedef struct Session {
     Watch watch;
 
     const char *name;   /* of the last run, for the statistics */
-    RunRequest request; /* likewise */
+    RunRequest request; /* likewise, as player_fit left it */
     FrameResult frame;  /* its last, valid until the next run */
 
     char *loaded; /* names the scene and all that its loading depends on; NULL if there is none */
     Player player;
     Host host;
-    Renderer *renderer;
-    PassRunner *runner;
+    SceneSource source;
     Drawer drawer;
 } Session;
 
@@ -38,7 +37,7 @@ TW_MUST_CHECK bool session_prepare(Session *session, const RunRequest *request, 
 TW_MUST_CHECK bool session_run(Session *session, const char *name, const RunRequest *request,
                                tw_error *error);
 
-/* Draws the last frame again, with its auxiliary images. */
+/* Draws a model's last frame again, with its auxiliary images. */
 TW_MUST_CHECK bool session_add_auxiliary(Session *session, tw_error *error);
 
 #endif

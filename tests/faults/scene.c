@@ -75,8 +75,7 @@ bool options_from_text(Options *options, const char *scene, char *text, tw_error
 bool play_and_hash(Session *session, const RunRequest *request, uint64_t *hash, tw_error *error) {
     const bool done = session_run(session, NULL, request, error);
     if (done) *hash = pixels_hash(session->frame.whole.pixels);
-    renderer_destroy(session->renderer);
-    session->renderer = NULL;
+    scene_source_free(&session->source);
     host_close(&session->host);
     return done;
 }

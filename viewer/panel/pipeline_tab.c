@@ -81,7 +81,9 @@ static void word_setting(Viewer *viewer, tw_setting setting, tw_setting_text tex
 static void list_settings(Viewer *viewer, bool common) {
     for (tw_setting setting = 0; setting < TW_SETTING_COUNT; setting++) {
         const uint32_t backends = tw_setting_describe(setting).backends;
-        if (!(backends >> viewer->request.gpu.backend & 1) || (backends == TW_ON_ALL) != common)
+        if (!(backends >> viewer->request.gpu.backend & 1) || (backends == TW_ON_ALL) != common ||
+            (snapshot_shows_capture(viewer->snapshot) &&
+             tw_setting_scope_of(setting) == TW_FOR_SCENES))
             continue;
         const tw_setting_text text = tw_settings_format(&viewer->request.gpu.settings, setting);
         if (strstr(text.choices, "..")) {
@@ -101,6 +103,7 @@ static void scene_section(Viewer *viewer) {
                 &scenes, screen_scene_title(viewer->snapshot->scene->name), &picked)) {
         viewer_load(viewer, builtin_scenes[picked].name);
     }
+    if (snapshot_shows_capture(viewer->snapshot)) return;
     viewer->turning ^= ui_switch(ui, "Turntable", "Keep the camera circling", viewer->turning);
 }
 
@@ -198,7 +201,7 @@ void pipeline_tab(Viewer *viewer) {
     Ui *ui = &viewer->ui;
     scene_section(viewer);
     backend_section(viewer);
-    picture_section(viewer);
+    if (!snapshot_shows_capture(viewer->snapshot)) picture_section(viewer);
     const char *backend = tw_backend_describe(viewer->request.gpu.backend).name;
     ui_heading(ui, ui_name("Settings of %s", backend).text);
     list_settings(viewer, false);
