@@ -45,6 +45,7 @@ static void reflect_environment(const tw_fragment_batch *batch, const FrameUnifo
                                 const ShaderMaterial *surface, SurfaceLanes *lanes,
                                 tw_lanes *color) {
     tw_lanes u, v, level, n_v, texel[4];
+    count_part(batch->meter, PART_ENVIRONMENT, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 normal = tw_vec3_load(lanes->normal, i), to_eye = tw_vec3_load(lanes->to_eye, i);
         n_v[i] = tw_vec3_dot(normal, to_eye);
@@ -91,11 +92,13 @@ TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUni
     } else {
         TW_EACH_LANE (i, batch)
             tw_vec3_store(color, i, tw_vec3_scale(tw_vec3_load(lanes->base, i), ambient));
+        count_part(batch->meter, PART_ARITHMETIC, surface->model == SHADER_UNLIT ? 0 : 3);
     }
     if (surface->occlusion_in_metallic_roughness || surface->occlusion_in_emissive ||
         has_map(surface, MAP_OCCLUSION)) {
         const float *open =
             surface->occlusion_in_emissive ? lanes->emissive[3] : lanes->finish[OCCLUSION];
+        count_part(batch->meter, PART_OCCLUSION, 1);
         TW_EACH_LANE (i, batch) {
             tw_vec3_store(color, i,
                           tw_vec3_scale(tw_vec3_load(color, i), tw_mix(1, open[i], strength)));
@@ -107,6 +110,7 @@ TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUni
     for (int k = 0; k < 3; k++) {
         const float factor = surface->emissive[k];
         if (factor == 0) continue;
+        count_part(batch->meter, PART_ARITHMETIC, 1);
         if (has_map(surface, MAP_EMISSIVE)) {
             TW_EACH_LANE (i, batch)
                 color[k][i] = tw_fma(lanes->emissive[k][i], factor, color[k][i]);
@@ -133,6 +137,7 @@ TW_INLINE tw_vec3 tone_map(tw_vec3 color) {
 TW_INLINE void expose(const tw_fragment_batch *batch, const FrameUniforms *frame, tw_lanes *color) {
     const float exposure = frame->exposure;
     if (frame->tone_mapped) {
+        count_part(batch->meter, PART_TONE_MAP, 1);
         TW_EACH_LANE (i, batch)
             tw_vec3_store(color, i, tone_map(tw_vec3_scale(tw_vec3_load(color, i), exposure)));
     } else {

@@ -10,6 +10,7 @@ void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
     float *alpha = batch->out[0][3];
     const float bias = surface->alpha_bias;
     finish_alpha(batch, surface, alpha);
+    count_part(batch->meter, PART_ARITHMETIC, bias == 0 ? 1 : 2); /* the bias, and the test */
     if (bias == 0) return;
     TW_EACH_LANE (i, batch) alpha[i] += bias;
 }
@@ -54,7 +55,10 @@ static void run_user_shader(const tw_fragment_batch *batch, const DrawUniforms *
         .ray_origin = surface->varyings.rays == ABSENT ? zeros : origins->origin,
         .ray_unit = unit,
     };
+    count_part(batch->meter, PART_ARITHMETIC, 3); /* the position in world space */
+    const uint32_t reports = batch->meter ? batch->meter->reports : 0;
     frame->user_shader(batch, &given, color);
+    if (batch->meter && batch->meter->reports == reports) count_unknown(batch->meter);
 }
 
 /* Writes the ambient and the emitted light, and that of the lights that cast shadows. */
@@ -113,6 +117,7 @@ static void blur_behind(const tw_fragment_batch *batch, const DrawUniforms *unif
     const float *x = batch->x, *y = batch->y, levels = frame->backdrop_levels;
     const float pixel_width = frame->pixel_size[0], pixel_height = frame->pixel_size[1];
     tw_lanes u, v, level, texel[4], sum[4] = {0};
+    count_part(batch->meter, PART_GLASS_BLUR, 1);
     for (int tap = 0; tap < 4; tap++) {
         TW_EACH_LANE (i, batch) {
             level[i] = tw_max(tw_fma(roughness[i], levels + BACKDROP_SHRINK, -BACKDROP_SHRINK), 0);
@@ -144,6 +149,7 @@ void SHADER(glass)(const tw_fragment_batch *batch) {
     evaluate_surface(batch, surface, &lanes);
     apply_factor(batch, lanes.transmission[0], has_map(surface, MAP_TRANSMISSION),
                  surface->transmission);
+    count_part(batch->meter, PART_GLASS, 1);
     TW_EACH_LANE (i, batch) {
         float share = lanes.transmission[0][i] * (1 - lanes.finish[METALLIC][i]);
         tw_vec3 base = tw_vec3_load(lanes.base, i);
@@ -181,6 +187,7 @@ void SHADER(xray)(const tw_fragment_batch *batch) {
     tw_lanes normals[3], to_eye[3];
     find_normals(batch, uniforms->surface, normals);
     find_eye_directions(batch, uniforms->frame, to_eye);
+    count_part(batch->meter, PART_XRAY, 1);
     TW_EACH_LANE (i, batch) {
         float rim = 1 - tw_abs(tw_vec3_dot(tw_vec3_load(normals, i), tw_vec3_load(to_eye, i)));
         float glow = tw_fma(rim * rim, 0.25F, 0.015F);
@@ -197,6 +204,7 @@ void SHADER(auxiliary)(const tw_fragment_batch *batch) {
     const tw_vec3 forward = tw_vec3_scale(uniforms->frame->forward, uniforms->frame->unit);
     tw_lanes *normal = batch->out[AUXILIARY_NORMAL], *object = batch->out[AUXILIARY_OBJECT];
     SurfaceLanes lanes;
+    count_unknown(batch->meter); /* its pass is no part of a frame's cost */
     sample_maps(batch, surface, &lanes);
     find_normals(batch, surface, lanes.normal);
     find_positions(batch, uniforms->frame, batch->z, lanes.position);
@@ -239,6 +247,7 @@ void SHADER(deferred_surface)(const tw_fragment_batch *batch) {
         for (int k = 0; k < 2; k++) apply_factor(batch, normal[k], false, 0);
         return;
     }
+    count_part(batch->meter, PART_PACK_NORMAL, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 point = to_octahedron(tw_vec3_load(lanes.normal, i));
         normal[0][i] = point.x;
@@ -255,6 +264,7 @@ void SHADER(deferred_light)(const tw_fragment_batch *batch) {
     copy_lanes(batch, lanes.finish + METALLIC, batch->stored[GBUFFER_BASE] + 3, 1);
     copy_lanes(batch, lanes.finish + ROUGHNESS, before + 3, 1);
     copy_lanes(batch, light, before, 4);
+    count_part(batch->meter, PART_UNPACK_NORMAL, 1);
     TW_EACH_LANE (i, batch) {
         float up = 1 - tw_abs(normal[0][i]) - tw_abs(normal[1][i]), below = tw_min(up, 0);
         tw_vec3 n = {unfold(normal[0][i], below), up, unfold(normal[1][i], below)};
@@ -271,6 +281,7 @@ void SHADER(deferred_color)(const tw_fragment_batch *batch) {
     tw_lanes *light = batch->stored[GBUFFER_LIGHT], *color = batch->out[TW_SLOT_COLOR];
     copy_lanes(batch, color, light, 3);
     expose(batch, batch->uniforms, color);
+    count_part(batch->meter, PART_ARITHMETIC, 4); /* a comparison, and a choice for each channel */
     for (int k = 0; k < 3; k++) {
         TW_EACH_LANE (i, batch) {
             float unlit = light[k][i], exposed = color[k][i];

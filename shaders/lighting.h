@@ -78,6 +78,17 @@ TW_INLINE tw_vec3 reflect(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec
                      find_lobe(shading, lanes->finish[ROUGHNESS][i], angles));
 }
 
+/* What reflect and add_light cost. They alone work in half precision. */
+TW_INLINE void count_reflections(Shading shading, tw_meter *meter, uint32_t lights,
+                                 const uint32_t *mask) {
+    const bool half = shading.half_precision;
+    if (!meter) return;
+    count_use(meter, (PartUse){PART_INCIDENCE, lights, half, mask});
+    count_use(meter,
+              (PartUse){shading.model == SHADER_PBR ? PART_PBR_REFLECTION : PART_LIT_REFLECTION,
+                        lights, half, mask});
+}
+
 TW_INLINE void add_light(Shading shading, tw_lanes *color, size_t i, tw_vec3 light) {
     tw_vec3 sum = tw_vec3_add(tw_vec3_load(color, i), light);
     tw_vec3_store(
@@ -94,6 +105,7 @@ TW_INLINE void find_eye_directions(const tw_fragment_batch *batch, const FrameUn
             tw_vec3_fma(view.to_eye_per_x, x[i], tw_vec3_fma(view.to_eye_per_y, y[i], view.to_eye));
         tw_vec3_store(to_eye, i, tw_vec3_normalize(ray));
     }
+    count_part(batch->meter, PART_EYE_DIRECTION, 1);
 }
 
 TW_INLINE float unproject_row(const float row[4], float x, float y, float z) {
@@ -112,6 +124,7 @@ TW_INLINE void find_positions(const tw_fragment_batch *batch, const FrameUniform
             positions, i,
             tw_vec3_scale(scaled, 1 / unproject_row(view.unproject[3], x[i], y[i], z[i])));
     }
+    count_part(batch->meter, PART_POSITION_FROM_DEPTH, 1);
 }
 
 /* A batch is lit in groups of this many lanes, each with its own list of lights. */
@@ -161,6 +174,16 @@ TW_INLINE uint32_t lights_in_reach(const PointLights *lights, size_t first, cons
     return lights->count - first < STRIP ? reached & (bit[lights->count - first] - 1) : reached;
 }
 
+/* The group that starts at lane `first` has evaluated this many lights. */
+static __attribute__((cold)) void count_point_lights(Shading shading,
+                                                     const tw_fragment_batch *batch, size_t first,
+                                                     uint32_t evaluated) {
+    uint32_t in_group[TW_BATCH_LANES] = {0};
+    memset(in_group + first, 255, LIGHT_GROUP * sizeof *in_group);
+    count_use(batch->meter, (PartUse){PART_POINT_LIGHT, evaluated, .mask = in_group});
+    count_reflections(shading, batch->meter, evaluated, in_group);
+}
+
 TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
                                 const PointLights *lights, SurfaceLanes *lanes, tw_lanes *color) {
     tw_lanes *positions = lanes->position;
@@ -169,10 +192,14 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
     if (shading.half_precision) {
         TW_EACH_LANE (i, batch) add_light(shading, color, i, (tw_vec3){0, 0, 0});
     }
+    /* A group's lanes share the tests of the lights. Each is charged as if its group were full, so
+       that the cost does not depend on where batches end. */
+    count_part(batch->meter, PART_LIGHT_TEST, (lights->count + LIGHT_GROUP - 1) / LIGHT_GROUP);
     for (size_t first = 0; first < batch->lanes; first += LIGHT_GROUP) {
         const size_t count =
             (batch->lanes - first < LIGHT_GROUP ? batch->lanes - first : LIGHT_GROUP) & ~(size_t)15;
         const Bounds bounds = bound_positions(positions, first, first + count);
+        uint32_t evaluated = 0;
         for (size_t strip = 0; strip < lights->count; strip += STRIP) {
             for (uint32_t rest = lights_in_reach(lights, strip, &bounds); rest; rest &= rest - 1) {
                 const size_t light = strip + (size_t)__builtin_ctz(rest);
@@ -180,6 +207,7 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
                                        lights->position[2][light]};
                 const tw_vec3 tint = {lights->color[0][light], lights->color[1][light],
                                       lights->color[2][light]};
+                evaluated++;
                 TW_EACH_OF (j, count) {
                     const size_t i = first + j;
                     tw_vec3 offset = tw_vec3_sub(place, tw_vec3_load(positions, i));
@@ -190,6 +218,7 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
                 }
             }
         }
+        if (batch->meter) count_point_lights(shading, batch, first, evaluated);
     }
 }
 
@@ -209,6 +238,13 @@ TW_INLINE void add_lamp(Shading shading, const tw_fragment_batch *batch, Lamp la
     }
 }
 
+/* On a GPU the reflection would be a branch, which only the lanes that face the sun take. */
+static __attribute__((cold)) void count_sunlit(const tw_fragment_batch *batch, const float *n_l) {
+    uint32_t lit[TW_BATCH_LANES];
+    TW_EACH_LANE (i, batch) lit[i] = n_l[i] > 0;
+    count_use(batch->meter, (PartUse){PART_PBR_REFLECTION, 1, .mask = lit});
+}
+
 /* A lane that faces away is left exactly as it is, so a batch of them can be skipped. */
 TW_INLINE void add_sun(Shading shading, const tw_fragment_batch *batch, tw_vec3 to_sun, float sun,
                        SurfaceLanes *lanes, tw_lanes *color) {
@@ -221,7 +257,9 @@ TW_INLINE void add_sun(Shading shading, const tw_fragment_batch *batch, tw_vec3 
         v_h2[i] = angles.v_h2;
         any_lit |= angles.n_l > 0;
     }
+    count_part(batch->meter, PART_INCIDENCE, 1);
     if (!any_lit) return;
+    if (batch->meter) count_sunlit(batch, n_l);
     TW_EACH_LANE (i, batch) {
         const Lobe lobe =
             find_lobe(shading, lanes->finish[ROUGHNESS][i], (Angles){n_l[i], n_v[i], v_h2[i]});
@@ -266,9 +304,13 @@ TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch, 
     } else if (sun > 0) {
         TW_EACH_LANE (i, batch)
             add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, to_sun), sun));
+        count_reflections(shading, batch->meter, 1, NULL);
     }
-    for (uint32_t k = 0; k < set->lamp_count; k++)
+    for (uint32_t k = 0; k < set->lamp_count; k++) {
         add_lamp(shading, batch, set->lamps[k], lanes, color);
+        count_part(batch->meter, PART_LAMP, 1);
+        count_reflections(shading, batch->meter, 1, NULL);
+    }
     if (set->points.count) add_point_lights(shading, batch, &set->points, lanes, color);
 }
 

@@ -1,4 +1,4 @@
-shader_sources = files('shaders.c')
+shader_sources = files('costs.c', 'shaders.c')
 shader_builds = []
 foreach isa, args : isa_args
   shader_builds += static_library(

@@ -1,5 +1,7 @@
 #include "shaders/shaders.h"
 
+#include "shaders/costs.h"
+
 tw_description shader_describe(ShaderKind kind) {
     static const tw_description rows[] = {
         [SHADER_PBR] = {"pbr", "glTF's metallic-roughness model, with normal maps", TW_ON_ALL},
@@ -30,6 +32,8 @@ static tw_vec3 vector_at(const float *floats) {
 uint32_t shader_raise_spike(const tw_amplification *triangle) {
     const ShaderMaterial *surface = ((const DrawUniforms *)triangle->uniforms)->surface;
     const size_t floats = surface->attributes.floats, normal = (size_t)surface->attributes.normal;
+    count_part(triangle->meter, PART_SPIKE, 1);
+    count_part(triangle->meter, PART_ARITHMETIC, 3 * surface->attributes.floats);
     float tip[TW_MAX_ATTRIBUTES] = {0};
     for (size_t k = 0; k < floats; k++) {
         tip[k] = (triangle->corners[0][k] + triangle->corners[1][k] + triangle->corners[2][k]) / 3;

@@ -28,6 +28,7 @@ static void find_ray_origins(const tw_fragment_batch *batch, const ShaderMateria
     tw_lanes *rays = batch->varying + surface->varyings.rays,
              *normals = batch->varying + surface->varyings.normal;
     const float *facing = batch->facing;
+    count_unknown(batch->meter); /* neither aiming rays nor tracing them has a figure */
     find_facets(batch, batch->centered + surface->varyings.rays, origins->facet);
     TW_EACH_LANE (i, batch) {
         const tw_vec3 position = tw_vec3_load(rays, i), normal = tw_vec3_load(normals, i);

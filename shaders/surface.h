@@ -29,6 +29,7 @@ TW_INLINE void apply_factor(const tw_fragment_batch *batch, float *lanes, bool s
         TW_EACH_LANE (i, batch) lanes[i] = factor;
     } else if (factor != 1) {
         TW_EACH_LANE (i, batch) lanes[i] *= factor;
+        count_part(batch->meter, PART_ARITHMETIC, 1);
     }
 }
 
@@ -38,6 +39,7 @@ TW_INLINE void finish_alpha(const tw_fragment_batch *batch, const ShaderMaterial
     if (surface->varyings.color == ABSENT) return;
     const float *tint = batch->varying[surface->varyings.color + 3];
     TW_EACH_LANE (i, batch) lanes[i] *= tint[i];
+    count_part(batch->meter, PART_ARITHMETIC, 1);
 }
 
 /* Samples at the coordinates of one map. */
@@ -54,8 +56,10 @@ static void sample_with(const tw_fragment_batch *batch, const ShaderMaterial *su
                 moved[k][i] = tw_fma(u[i], from_u, tw_fma(v[i], from_v, offset));
         }
         at = (tw_coordinates){moved[0], moved[1], .level_u = moved[2], .level_v = moved[3]};
+        count_part(batch->meter, PART_UV_TRANSFORM, 1);
     }
     batch->sample(batch, &at, lookups, count);
+    count_part(batch->meter, PART_LOOKUP, count);
 }
 
 TW_INLINE void sample_maps(const tw_fragment_batch *batch, const ShaderMaterial *surface,
@@ -97,6 +101,7 @@ static void convert_specular_glossiness(const tw_fragment_batch *batch,
         apply_factor(batch, lanes->specular[k], has_map(surface, MAP_METALLIC_ROUGHNESS),
                      k < 3 ? surface->specular[k] : surface->roughness);
     }
+    count_part(batch->meter, PART_SPECULAR_GLOSSINESS, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 specular = tw_vec3_load(lanes->specular, i);
         float strongest = tw_max(specular.x, tw_max(specular.y, specular.z)),
@@ -125,6 +130,7 @@ TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial
     tw_lanes *normals = batch->varying + surface->varyings.normal;
     const float *facing = batch->facing;
     if (!has_map(surface, MAP_NORMAL)) {
+        count_part(batch->meter, PART_VERTEX_NORMAL, 1);
         TW_EACH_LANE (i, batch)
             tw_vec3_store(out, i,
                           tw_vec3_scale(tw_vec3_normalize(tw_vec3_load(normals, i)), facing[i]));
@@ -133,6 +139,7 @@ TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial
     /* As MikkTSpace asks, the frame is used as interpolated and only the result is normalized. */
     tw_lanes *tangents = batch->varying + surface->varyings.tangent;
     const float scale = surface->normal_scale;
+    count_part(batch->meter, PART_NORMAL_MAP, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 normal = tw_vec3_load(normals, i), tangent = tw_vec3_load(tangents, i);
         float along = tw_fma(out[0][i], 2 * scale, -scale),
@@ -153,11 +160,13 @@ TW_INLINE void finish_base_color(const tw_fragment_batch *batch, const ShaderMat
     } else if (factor.x != 1 || factor.y != 1 || factor.z != 1) {
         TW_EACH_LANE (i, batch)
             tw_vec3_store(base, i, tw_vec3_multiply(tw_vec3_load(base, i), factor));
+        count_part(batch->meter, PART_ARITHMETIC, 3);
     }
     if (surface->varyings.color != ABSENT) {
         tw_lanes *tint = batch->varying + surface->varyings.color;
         TW_EACH_LANE (i, batch)
             tw_vec3_store(base, i, tw_vec3_multiply(tw_vec3_load(base, i), tw_vec3_load(tint, i)));
+        count_part(batch->meter, PART_ARITHMETIC, 3);
     }
     if (surface->blended) finish_alpha(batch, surface, base[3]);
 }
@@ -173,6 +182,7 @@ TW_INLINE void finish_roughness_and_metallic(const tw_fragment_batch *batch,
             lanes->finish[ROUGHNESS][i] = rough[i] * roughness;
             lanes->finish[METALLIC][i] = metal[i] * metallic;
         }
+        count_part(batch->meter, PART_ARITHMETIC, 2);
     } else {
         TW_EACH_LANE (i, batch) {
             lanes->finish[ROUGHNESS][i] = roughness;
@@ -184,6 +194,7 @@ TW_INLINE void finish_roughness_and_metallic(const tw_fragment_batch *batch,
 /* Fills what the surface's model uses: `base`, then `normal`, then the rest. */
 TW_INLINE void evaluate_surface(const tw_fragment_batch *batch, const ShaderMaterial *surface,
                                 SurfaceLanes *lanes) {
+    count_part(batch->meter, PART_ARITHMETIC, 0); /* a plain color takes no work at all */
     if (surface->leading_maps) sample_maps(batch, surface, lanes);
     finish_base_color(batch, surface, lanes->base);
     if (surface->model == SHADER_UNLIT) return;

@@ -2,6 +2,7 @@
 #ifndef SHADERS_TARGET_H
 #define SHADERS_TARGET_H
 
+#include "shaders/costs.h"
 #include "shaders/shaders.h"
 
 #define JOIN_SHADER_NAME(name, target) name##_##target

@@ -24,6 +24,7 @@ void SHADER(mesh_levels)(const tw_vertex_batch *batch) {
         uniforms->surface->relief.level * uniforms->surface->relief.detail_distance;
     const VectorArrays positions = vector_attribute(batch, 0);
     float *levels = batch->out[0];
+    count_part(batch->meter, PART_TESSELLATION_LEVEL, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 offset = tw_vec3_sub(lane_of(positions, i), eye);
         levels[i] = level_at_one / tw_sqrt(tw_vec3_dot(offset, offset));
@@ -52,6 +53,7 @@ static void displace(const tw_vertex_batch *batch, const ShaderMaterial *surface
                        normals = vector_attribute(batch, surface->attributes.normal);
     const float *u = batch->attribute[surface->attributes.uv[0]],
                 *v = batch->attribute[surface->attributes.uv[0] + 1];
+    count_part(batch->meter, PART_DISPLACEMENT, 1);
     for (size_t i = 0; i < batch->lanes; i++) {
         float height =
             height_at(&surface->relief.heights, u[i], v[i]) * surface->relief.height_scale;
@@ -67,6 +69,7 @@ static void add_morph_targets(const tw_vertex_batch *batch, const ShaderMaterial
     memcpy(numbers, batch->attribute[surface->attributes.number], batch->lanes * sizeof *numbers);
     for (uint32_t target = 0; target < surface->target_count; target++) {
         const float *deltas = surface->targets[target].deltas[part], weight = weights[target];
+        count_part(batch->meter, PART_MORPH_TARGET, deltas && weight != 0);
         for (size_t i = 0; deltas && weight != 0 && i < batch->lanes; i++) {
             for (size_t k = 0; k < 3; k++)
                 moved[k][i] = tw_fma(deltas[(size_t)numbers[i] * 3 + k], weight, moved[k][i]);
@@ -76,6 +79,9 @@ static void add_morph_targets(const tw_vertex_batch *batch, const ShaderMaterial
 
 static void apply_skin(const tw_vertex_batch *batch, const ShaderMaterial *surface,
                        const JointMatrix *joints, Deformed part, tw_lanes moved[3]) {
+    static const ShaderPart costs[DEFORMED_COUNT] = {PART_SKIN_POSITION, PART_SKIN_NORMAL,
+                                                     PART_SKIN_TANGENT};
+    count_part(batch->meter, costs[part], 1);
     const float *const *influences = batch->attribute + surface->attributes.joints;
     for (size_t i = 0; i < batch->lanes; i++) {
         float mixed[16] = {0};
@@ -129,6 +135,7 @@ void SHADER(mesh_position)(const tw_vertex_batch *batch) {
     const Instance instance = uniforms->instances[batch->instance];
     tw_lanes moved[3], *clip = batch->out;
     const VectorArrays positions = posed_positions(batch, moved);
+    count_part(batch->meter, PART_CLIP_POSITION, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 position = lane_of(positions, i);
         clip[0][i] = row_times(instance.to_clip[0], position) + instance.to_clip[0][3];
@@ -142,6 +149,7 @@ TW_INLINE void turn(const tw_vertex_batch *batch, const float matrix[3][3], Defo
                     int32_t from, int32_t to) {
     tw_lanes moved[3], *out = batch->out + to;
     const VectorArrays vectors = deformed(batch, part, from, moved);
+    count_part(batch->meter, PART_DIRECTION, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 vector = lane_of(vectors, i);
         tw_vec3 turned = {row_times(matrix[0], vector), row_times(matrix[1], vector),
@@ -164,6 +172,7 @@ static void write_ray_varyings(const tw_vertex_batch *batch, const VertexLayout 
     const Instance instance = ((const DrawUniforms *)batch->uniforms)->instances[batch->instance];
     tw_lanes moved[3], *out = batch->out + layout->rays, *normals = batch->out + layout->normal;
     const VectorArrays positions = posed_positions(batch, moved);
+    count_unknown(batch->meter);
     TW_EACH_LANE (i, batch) {
         const tw_vec3 own = lane_of(positions, i);
         const tw_vec3 placed = {
@@ -181,6 +190,8 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
     const DrawUniforms *uniforms = batch->uniforms;
     const Instance instance = uniforms->instances[batch->instance];
     const VertexLayout *in = &uniforms->surface->attributes, *out = &uniforms->surface->varyings;
+    /* Passing a value on is free, but for the sign of the tangent. */
+    count_part(batch->meter, PART_ARITHMETIC, out->tangent != ABSENT);
     for (int set = 0; set < SHADER_UV_SETS; set++) pass_on(batch, in->uv[set], out->uv[set], 2, 1);
     pass_on(batch, in->color, out->color, 4, 1);
     if (out->normal != ABSENT)
@@ -200,6 +211,7 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
 }
 
 void SHADER(screen_position)(const tw_vertex_batch *batch) {
+    count_part(batch->meter, PART_ARITHMETIC, 0);
     pass_on(batch, 0, 0, 2, 1);
     tw_lanes *clip = batch->out;
     TW_EACH_LANE (i, batch) {
