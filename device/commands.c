@@ -1,5 +1,6 @@
 #include "device/commands.h"
 
+#include "device/context.h"
 #include "hardware/memory/listener.h"
 
 const char *command_kind_name(CommandKind kind) {
@@ -32,17 +33,6 @@ static tw_region target_of(const GpuCommand *command) {
     return to;
 }
 
-static bool run_transfer(tw_context *context, const GpuCommand *command, tw_error *error) {
-    const Transfer *each = &command->transfer;
-    if (command->kind == COMMAND_COPY) return tw_copy(context, &each->from, &each->to, error);
-    if (command->kind == COMMAND_CLEAR) return tw_clear(context, &each->to, each->color, error);
-    if (command->kind == COMMAND_RESOLVE)
-        return tw_resolve_samples(context, &each->from, &each->to, each->resolve, error);
-    const tw_blit_desc blit = {
-        each->from, each->to, each->filter, {each->flip[0], each->flip[1], each->flip[2]}};
-    return tw_blit(context, &blit, error);
-}
-
 bool command_submit(tw_context *context, const GpuCommand *command, tw_counters *counters,
                     tw_memory *memory, tw_error *error) {
     if (command->kind == COMMAND_PASS) {
@@ -62,7 +52,7 @@ bool command_submit(tw_context *context, const GpuCommand *command, tw_counters 
         tw_context_finish(context);
         return command->host.run(command->host.data, context, error);
     }
-    if (!run_transfer(context, command, error)) return false;
+    if (!transfer_run(context, *command, error)) return false;
     const tw_region from = command->kind == COMMAND_CLEAR ? (tw_region){0}
                                                           : with_size(command->transfer.from),
                     to = target_of(command);

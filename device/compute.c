@@ -4,8 +4,7 @@
 #include "device/validate.h"
 #include "hardware/memory/listener.h"
 
-/* Also fills in the defaults. */
-static bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
+bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
     REQUIRE(desc->shader, "a dispatch needs a shader");
     uint64_t invocations = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -25,13 +24,14 @@ static bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error) {
 }
 
 bool tw_dispatch(tw_context *context, const tw_dispatch_desc *desc, tw_error *error) {
-    tw_dispatch_desc complete = desc ? *desc : (tw_dispatch_desc){0};
+    GpuCommand command = {COMMAND_DISPATCH, .dispatch = desc ? *desc : (tw_dispatch_desc){0}};
+    tw_dispatch_desc *complete = &command.dispatch;
     HostWork work;
-    if (!validate_dispatch(&complete, error) || !host_work_begin(&work, context, error))
+    if (!validate_dispatch(complete, error) || !host_work_begin(&work, context, &command, error))
         return false;
     tw_counters unwanted = {0};
-    if (complete.memory)
-        memory_begin_dispatch(complete.memory, complete.counters ? complete.counters : &unwanted);
-    compute_run(work.host, &complete, memory_listener(complete.memory));
+    if (complete->memory)
+        memory_begin_dispatch(complete->memory, complete->counters ? complete->counters : &unwanted);
+    compute_run(work.host, complete, memory_listener(complete->memory));
     return host_work_end(&work, error);
 }

@@ -21,6 +21,7 @@ struct tw_context {
     JobPool *pool;
     Worker *workers[TW_MAX_THREADS];
     Pass *waiting; /* a Bifrost pass whose tiles are not yet rendered */
+    ContextTap *tap;
 };
 
 /* Fails if a call is under way: on another thread, or around the job or shader that asks. */
@@ -133,6 +134,13 @@ void tw_context_finish(tw_context *context) {
     context->in_use = false;
 }
 
+ContextTap *context_set_tap(tw_context *context, ContextTap *tap) {
+    tw_context_finish(context);
+    ContextTap *earlier = context->tap;
+    context->tap = tap;
+    return earlier;
+}
+
 static Pass *idle_pass(tw_context *context) {
     return &context->passes[context->waiting == &context->passes[0]];
 }
@@ -154,22 +162,31 @@ static void start(tw_context *context, Pass *pass) {
     if (context->waiting != pass) pass_conclude(pass);
 }
 
-static bool submit(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
-    REQUIRE(desc, "the pass is missing");
-    tw_settings defaults = tw_settings_default();
-    tw_pass_desc complete = *desc;
-    if (!complete.settings) complete.settings = &defaults;
-    if (!validate_pass(&complete, error)) return false;
+static bool submit_valid(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
     /* A model follows one pass at a time, from its start to its end. */
     if (desc->backend != TW_BACKEND_BIFROST || desc->memory ||
-        (context->waiting && pass_must_follow(&complete, context->waiting)))
+        (context->waiting && pass_must_follow(desc, context->waiting)))
         finish(context);
     fenv_t callers = float_mode_reset();
     Pass *pass = idle_pass(context);
-    if (pass_prepare(pass, &complete, memory_listener(desc->memory))) start(context, pass);
+    if (pass_prepare(pass, desc, memory_listener(desc->memory))) start(context, pass);
     fesetenv(&callers);
     if (desc->memory) finish(context);
     return !pass->out_of_memory || TW_OUT_OF_MEMORY(error);
+}
+
+static bool submit(tw_context *context, const tw_pass_desc *desc, tw_error *error) {
+    REQUIRE(desc, "the pass is missing");
+    tw_settings defaults = tw_settings_default();
+    GpuCommand command = {COMMAND_PASS, .pass = *desc};
+    if (!command.pass.settings) command.pass.settings = &defaults;
+    if (!validate_pass(&command.pass, error)) return false;
+    if (!context->tap) return submit_valid(context, &command.pass, error);
+    context->tap->before(context->tap, &command);
+    const bool submitted = submit_valid(context, &command.pass, error);
+    finish(context);
+    context->tap->after(context->tap, &command);
+    return submitted;
 }
 
 bool tw_sample_position(uint32_t samples, uint32_t index, float position[2]) {
@@ -194,16 +211,18 @@ bool tw_pass_run(tw_context *context, const tw_pass_desc *desc, tw_error *error)
     return true;
 }
 
-bool host_work_begin(HostWork *work, tw_context *context, tw_error *error) {
+bool host_work_begin(HostWork *work, tw_context *context, const GpuCommand *command, tw_error *error) {
     if (!claim(context, error)) return false;
     finish(context);
-    *work = (HostWork){context, idle_pass(context), float_mode_reset()};
+    *work = (HostWork){context, idle_pass(context), float_mode_reset(), context->tap ? command : NULL};
+    if (work->tapped) context->tap->before(context->tap, command);
     work->host->out_of_memory = false;
     return true;
 }
 
 bool host_work_end(HostWork *work, tw_error *error) {
     const bool had_memory = !work->host->out_of_memory;
+    if (work->tapped) work->context->tap->after(work->context->tap, work->tapped);
     fesetenv(&work->callers);
     work->context->in_use = false;
     return had_memory || TW_OUT_OF_MEMORY(error);
@@ -238,7 +257,7 @@ static bool run_stream_out(Pass *pass, const tw_draw *draw, tw_mesh **buffer, tw
 bool tw_stream_out(tw_context *context, const tw_draw *draw, tw_mesh **buffer,
                    tw_counters *counters, tw_error *error) {
     HostWork work;
-    if (!host_work_begin(&work, context, error)) return false;
+    if (!host_work_begin(&work, context, NULL, error)) return false;
     const bool streamed = run_stream_out(work.host, draw, buffer, counters, error);
     return host_work_end(&work, error) && streamed;
 }

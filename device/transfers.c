@@ -85,52 +85,43 @@ bool tw_upload(tw_context *context, const tw_region *to, const void *data, const
         !validate_host_side(&region, data, &complete, error))
         return false;
     REQUIRE(region.texture->samples == 1, "only a pass can fill a texture with several samples");
-    if (!host_work_begin(&work, context, error)) return false;
+    if (!host_work_begin(&work, context, NULL, error)) return false;
     transfer_upload(&region, data, complete);
     return host_work_end(&work, error);
 }
 
 bool tw_download(tw_context *context, const tw_region *from, void *data, const tw_pitch *pitch,
                  tw_error *error) {
-    tw_region region;
+    GpuCommand command = {.kind = COMMAND_DOWNLOAD};
+    tw_region *region = &command.transfer.from;
     tw_pitch complete = pitch ? *pitch : (tw_pitch){0};
     HostWork work;
-    if (!validate_region(from, &region, error) ||
-        !validate_host_side(&region, data, &complete, error) ||
-        !host_work_begin(&work, context, error))
+    if (!validate_region(from, region, error) ||
+        !validate_host_side(region, data, &complete, error) ||
+        !host_work_begin(&work, context, &command, error))
         return false;
-    transfer_download(&region, data, complete);
+    transfer_download(region, data, complete);
     return host_work_end(&work, error);
 }
 
-bool tw_copy(tw_context *context, const tw_region *from, const tw_region *to, tw_error *error) {
-    tw_region source, target;
-    if (!validate_region(from, &source, error) ||
-        !validate_destination(&source, to, &target, error))
+static bool validate_copy(tw_region *from, tw_region *to, tw_error *error) {
+    if (!validate_region(from, from, error) || !validate_destination(from, to, to, error))
         return false;
-    REQUIRE(source.texture->element_bytes == target.texture->element_bytes &&
-                source.texture->samples == target.texture->samples,
+    REQUIRE(from->texture->element_bytes == to->texture->element_bytes &&
+                from->texture->samples == to->texture->samples,
             "a copy needs texels or blocks of one size, and equal numbers of samples");
-    REQUIRE(!share_a_layer(&source, &target, 0) ||
-                !boxes_overlap(region_box(&source), region_box(&target)),
+    REQUIRE(!share_a_layer(from, to, 0) || !boxes_overlap(region_box(from), region_box(to)),
             "a copy's regions must not overlap");
-    HostWork work;
-    if (!host_work_begin(&work, context, error)) return false;
-    transfer_copy(&source, &target);
-    return host_work_end(&work, error);
+    return true;
 }
 
 static Box grown_by_one(Box box) {
     return box_from_ends(box.left - 1, box.top - 1, box.right + 1, box.bottom + 1);
 }
 
-bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
-    REQUIRE(desc && UP_TO(desc->filter, TW_FILTER_NEAREST), "a blit needs regions and a filter");
-    tw_blit_desc complete = *desc;
-    const tw_region *from = &complete.from, *to = &complete.to;
-    if (!validate_texels(&desc->from, &complete.from, error) ||
-        !validate_region(&desc->to, &complete.to, error))
-        return false;
+static bool validate_blit(tw_region *from, tw_region *to, tw_filter filter, tw_error *error) {
+    REQUIRE(UP_TO(filter, TW_FILTER_NEAREST), "a blit needs regions and a filter");
+    if (!validate_texels(from, from, error) || !validate_region(to, to, error)) return false;
     REQUIRE(from->texture->samples * to->texture->samples == 1 && !to->texture->compression.codec,
             "a blit is between single samples, and to an uncompressed texture");
     const tw_format source = from->texture->format, target = to->texture->format;
@@ -142,40 +133,81 @@ bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
             "only a 3D texture's layers can be stretched");
     /* A linear filter reads one texel past the region, which other threads must not be writing. */
     const Box box = region_box(from);
-    const bool linear = desc->filter == TW_FILTER_LINEAR;
+    const bool linear = filter == TW_FILTER_LINEAR;
     REQUIRE(!share_a_layer(from, to, linear && from->texture->shape == TW_SHAPE_3D) ||
                 !boxes_overlap(linear ? grown_by_one(box) : box, region_box(to)),
             "a blit must not write what it reads");
+    return true;
+}
+
+static bool validate_resolve(tw_region *from, tw_region *to, tw_resolve mode, tw_error *error) {
+    if (!validate_region(from, from, error) || !validate_destination(from, to, to, error))
+        return false;
+    REQUIRE(UP_TO(mode, TW_RESOLVE_FIRST_SAMPLE), "there is no such resolve mode");
+    REQUIRE(from->texture->samples > 1 && to->texture->samples == 1 &&
+                from->texture->format == to->texture->format && !to->texture->compression.codec,
+            "a resolve is from several samples to one, in the same format");
+    return true;
+}
+
+#define CLEAR_RULE "a clear needs a color and an uncompressed texture"
+
+bool validate_transfer(CommandKind kind, Transfer *transfer, tw_error *error) {
+    tw_region *from = &transfer->from, *to = &transfer->to;
+    if (kind == COMMAND_COPY) return validate_copy(from, to, error);
+    if (kind == COMMAND_BLIT) return validate_blit(from, to, transfer->filter, error);
+    if (kind == COMMAND_RESOLVE) return validate_resolve(from, to, transfer->resolve, error);
+    if (kind == COMMAND_DOWNLOAD) return validate_region(from, from, error);
+    if (!validate_region(to, to, error)) return false;
+    REQUIRE(!to->texture->compression.codec, CLEAR_RULE);
+    return true;
+}
+
+bool transfer_run(tw_context *context, GpuCommand command, tw_error *error) {
+    Transfer *each = &command.transfer;
     HostWork work;
-    if (!host_work_begin(&work, context, error)) return false;
-    transfer_blit(work.host, &complete);
+    if (!validate_transfer(command.kind, each, error) ||
+        !host_work_begin(&work, context, &command, error))
+        return false;
+    if (command.kind == COMMAND_COPY) {
+        transfer_copy(&each->from, &each->to);
+    } else if (command.kind == COMMAND_RESOLVE) {
+        transfer_resolve(work.host, &each->from, &each->to, each->resolve);
+    } else if (command.kind == COMMAND_CLEAR) {
+        transfer_clear(work.host, &each->to, each->color);
+    } else {
+        transfer_blit(work.host, &(tw_blit_desc){each->from, each->to, each->filter,
+                                                 {each->flip[0], each->flip[1], each->flip[2]}});
+    }
     return host_work_end(&work, error);
+}
+
+/* A missing region is refused as one without a texture is. */
+static tw_region region_or_none(const tw_region *region) {
+    return region ? *region : (tw_region){0};
+}
+
+bool tw_copy(tw_context *context, const tw_region *from, const tw_region *to, tw_error *error) {
+    const Transfer copy = {.from = region_or_none(from), .to = region_or_none(to)};
+    return transfer_run(context, (GpuCommand){COMMAND_COPY, .transfer = copy}, error);
+}
+
+bool tw_blit(tw_context *context, const tw_blit_desc *desc, tw_error *error) {
+    REQUIRE(desc, "a blit needs regions and a filter");
+    const Transfer blit = {desc->from, desc->to, desc->filter,
+                           .flip = {desc->flip[0], desc->flip[1], desc->flip[2]}};
+    return transfer_run(context, (GpuCommand){COMMAND_BLIT, .transfer = blit}, error);
 }
 
 bool tw_resolve_samples(tw_context *context, const tw_region *from, const tw_region *to,
                         tw_resolve mode, tw_error *error) {
-    tw_region source, target;
-    if (!validate_region(from, &source, error) ||
-        !validate_destination(&source, to, &target, error))
-        return false;
-    REQUIRE(UP_TO(mode, TW_RESOLVE_FIRST_SAMPLE), "there is no such resolve mode");
-    REQUIRE(source.texture->samples > 1 && target.texture->samples == 1 &&
-                source.texture->format == target.texture->format &&
-                !target.texture->compression.codec,
-            "a resolve is from several samples to one, in the same format");
-    HostWork work;
-    if (!host_work_begin(&work, context, error)) return false;
-    transfer_resolve(work.host, &source, &target, mode);
-    return host_work_end(&work, error);
+    const Transfer resolve = {region_or_none(from), region_or_none(to), .resolve = mode};
+    return transfer_run(context, (GpuCommand){COMMAND_RESOLVE, .transfer = resolve}, error);
 }
 
 bool tw_clear(tw_context *context, const tw_region *region, const float color[4], tw_error *error) {
-    tw_region complete;
-    if (!validate_region(region, &complete, error)) return false;
-    REQUIRE(color && !complete.texture->compression.codec,
-            "a clear needs a color and an uncompressed texture");
-    HostWork work;
-    if (!host_work_begin(&work, context, error)) return false;
-    transfer_clear(work.host, &complete, color);
-    return host_work_end(&work, error);
+    REQUIRE(color, CLEAR_RULE);
+    Transfer clear = {.to = region_or_none(region)};
+    memcpy(clear.color, color, sizeof clear.color);
+    return transfer_run(context, (GpuCommand){COMMAND_CLEAR, .transfer = clear}, error);
 }

@@ -4,7 +4,7 @@
 #define DEVICE_VALIDATE_H
 
 #include "base/require.h"
-#include "tilewright/pass.h"
+#include "device/commands.h"
 
 TW_MUST_CHECK bool validate_context(const tw_context_desc *desc, tw_error *error);
 
@@ -14,6 +14,10 @@ TW_MUST_CHECK bool validate_bindings(const tw_binding *bindings, uint32_t count,
 
 /* Also fills in the size and the sample count. */
 TW_MUST_CHECK bool validate_pass(tw_pass_desc *desc, tw_error *error);
+
+/* These two also fill in the defaults. The second takes a copy, blit, resolve, clear or download. */
+TW_MUST_CHECK bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error);
+TW_MUST_CHECK bool validate_transfer(CommandKind kind, Transfer *transfer, tw_error *error);
 
 TW_MUST_CHECK bool validate_stream_out(const tw_draw *draw, const tw_mesh *buffer, tw_error *error);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "device/tap.h"
+
 bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
                      tw_error *error) {
     const tw_format format = tw_texture_format(attachment->texture);
@@ -23,6 +25,16 @@ bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *
                       tw_download(context, &blit.to, rgba, NULL, error);
     tw_texture_destroy(blit.from.texture);
     tw_texture_destroy(blit.to.texture);
+    return done;
+}
+
+bool display_presented(tw_context *context, const tw_region *image, bool opaque, uint8_t *rgba,
+                       tw_error *error) {
+    ContextTap *tap = context_set_tap(context, NULL);
+    const bool done = display_convert(context, image, rgba, error);
+    context_set_tap(context, tap);
+    const size_t bytes = (size_t)image->width * image->height * 4;
+    for (size_t alpha = 3; opaque && alpha < bytes; alpha += 4) rgba[alpha] = 255;
     return done;
 }
 
