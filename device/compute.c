@@ -31,7 +31,8 @@ bool tw_dispatch(tw_context *context, const tw_dispatch_desc *desc, tw_error *er
         return false;
     tw_counters unwanted = {0};
     if (complete->memory)
-        memory_begin_dispatch(complete->memory, complete->counters ? complete->counters : &unwanted);
+        memory_begin_dispatch(complete->memory,
+                              complete->counters ? complete->counters : &unwanted);
     compute_run(work.host, complete, memory_listener(complete->memory));
     return host_work_end(&work, error);
 }

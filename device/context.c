@@ -211,10 +211,12 @@ bool tw_pass_run(tw_context *context, const tw_pass_desc *desc, tw_error *error)
     return true;
 }
 
-bool host_work_begin(HostWork *work, tw_context *context, const GpuCommand *command, tw_error *error) {
+bool host_work_begin(HostWork *work, tw_context *context, const GpuCommand *command,
+                     tw_error *error) {
     if (!claim(context, error)) return false;
     finish(context);
-    *work = (HostWork){context, idle_pass(context), float_mode_reset(), context->tap ? command : NULL};
+    *work =
+        (HostWork){context, idle_pass(context), float_mode_reset(), context->tap ? command : NULL};
     if (work->tapped) context->tap->before(context->tap, command);
     work->host->out_of_memory = false;
     return true;

@@ -16,7 +16,8 @@ typedef struct HostWork {
 
 /* Claims the context, completes any pass that waits, and sets the floating-point modes. If the
    work is a command, the context's tap is told of it. */
-TW_MUST_CHECK bool host_work_begin(HostWork *work, tw_context *context, const GpuCommand *command, tw_error *error);
+TW_MUST_CHECK bool host_work_begin(HostWork *work, tw_context *context, const GpuCommand *command,
+                                   tw_error *error);
 
 /* Fails if memory ran out meanwhile. */
 TW_MUST_CHECK bool host_work_end(HostWork *work, tw_error *error);

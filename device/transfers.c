@@ -176,7 +176,9 @@ bool transfer_run(tw_context *context, GpuCommand command, tw_error *error) {
     } else if (command.kind == COMMAND_CLEAR) {
         transfer_clear(work.host, &each->to, each->color);
     } else {
-        transfer_blit(work.host, &(tw_blit_desc){each->from, each->to, each->filter,
+        transfer_blit(work.host, &(tw_blit_desc){each->from,
+                                                 each->to,
+                                                 each->filter,
                                                  {each->flip[0], each->flip[1], each->flip[2]}});
     }
     return host_work_end(&work, error);

@@ -15,7 +15,8 @@ TW_MUST_CHECK bool validate_bindings(const tw_binding *bindings, uint32_t count,
 /* Also fills in the size and the sample count. */
 TW_MUST_CHECK bool validate_pass(tw_pass_desc *desc, tw_error *error);
 
-/* These two also fill in the defaults. The second takes a copy, blit, resolve, clear or download. */
+/* These two also fill in the defaults. The second takes a copy, blit, resolve, clear or download.
+ */
 TW_MUST_CHECK bool validate_dispatch(tw_dispatch_desc *desc, tw_error *error);
 TW_MUST_CHECK bool validate_transfer(CommandKind kind, Transfer *transfer, tw_error *error);
 

@@ -15,8 +15,8 @@ TW_MUST_CHECK bool display_convert(tw_context *context, const tw_region *attachm
 TW_MUST_CHECK bool display_presented(tw_context *context, const tw_region *image, bool opaque,
                                      uint8_t *rgba, tw_error *error);
 
-/* As display_convert for depth or stencil, as gray from the least value, in black, to the greatest. Depths of
-   exactly 0 and 1 are left out of that range, since they are usually the background. */
+/* As display_convert for depth or stencil, as gray from the least value, in black, to the greatest.
+   Depths of exactly 0 and 1 are left out of that range, since they are usually the background. */
 TW_MUST_CHECK bool display_stretched(tw_context *context, const tw_region *attachment,
                                      uint8_t *rgba, tw_error *error);
 

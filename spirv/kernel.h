@@ -25,6 +25,7 @@ typedef struct Machine {
     uint32_t *locals; /* an array of lanes for each word */
     size_t stride;    /* from one of those to the next */
     const Invocation *invocation;
+    uint64_t *loop_turns; /* so far; only counted under a SpirvLoopLimit */
 } Machine;
 
 /* An operand's number is an index in `scalars`, or with this bit in `arrays`. Scalar 0 is 0. */

@@ -29,6 +29,7 @@ spirv = declare_dependency(
       'arithmetic.c',
       'blocks.c',
       'composites.c',
+      'describe.c',
       'flow.c',
       'fuse.c',
       'glsl.c',

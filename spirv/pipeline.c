@@ -13,6 +13,7 @@ typedef struct Linker {
     const SpirvPipelineDesc *desc;
     SpirvPipeline *pipeline;
     TextureList textures;
+    BufferList buffers;
 } Linker;
 
 static KernelFinder kernels_for(tw_isa isa) {
@@ -29,7 +30,12 @@ static KernelFinder kernels_for(tw_isa isa) {
 static Translator *translate_stage(Linker *linker, const SpirvSource *source,
                                    SpvExecutionModel model) {
     Translator *stage = JOB_NEW(&linker->job, Translator, 1);
-    *stage = (Translator){&linker->job, linker->desc, source, model, .textures = &linker->textures};
+    *stage = (Translator){&linker->job,
+                          linker->desc,
+                          source,
+                          model,
+                          .textures = &linker->textures,
+                          .buffers = &linker->buffers};
     translate(stage);
     graph_simplify(&stage->graph);
     graph_fuse(&stage->graph);
@@ -189,7 +195,21 @@ static void slice_position(Linker *linker, const Translator *stage) {
     state->shader.position = shade_positions;
 }
 
-static void number_attributes(SpirvPipeline *pipeline) {
+static void take_given_attributes(Linker *linker) {
+    SpirvInterface *interface = &linker->pipeline->interface;
+    for (uint32_t location = 0; location < SPIRV_LOCATIONS; location++) {
+        const uint8_t given = linker->desc->attribute_floats[location];
+        JOB_REQUIRE(&linker->job, given <= 4, "a vertex location has at most 4 floats");
+        JOB_REQUIRE(&linker->job, interface->attribute_floats[location] <= given,
+                    "the vertex shader reads %u floats at location %u, which is given %u",
+                    interface->attribute_floats[location], location, given);
+        interface->attribute_floats[location] = given;
+        interface->locations |= (uint32_t)(given != 0) << location;
+    }
+}
+
+static void number_attributes(Linker *linker) {
+    SpirvPipeline *pipeline = linker->pipeline;
     SpirvInterface *interface = &pipeline->interface;
     for (uint32_t input = 0; input < TW_MAX_ATTRIBUTES; input++) {
         const bool for_position = reads(pipeline->slices[SLICE_POSITION].program, input, input + 1);
@@ -199,6 +219,7 @@ static void number_attributes(SpirvPipeline *pipeline) {
         interface->position_locations |= (uint32_t)for_position << input / 4;
         interface->attribute_floats[input / 4] = (uint8_t)(input % 4 + 1);
     }
+    if (linker->desc->attribute_floats) take_given_attributes(linker);
     for (uint32_t input = 0, next = 0; input < TW_MAX_ATTRIBUTES; input++) {
         if (input % 4 < interface->attribute_floats[input / 4])
             pipeline->attributes[input] = (uint8_t)next++;
@@ -218,7 +239,7 @@ static void link_graphics(Linker *linker) {
     } else {
         linker->pipeline->interface.pipeline.writes = TW_WRITES_NOTHING;
     }
-    number_attributes(linker->pipeline);
+    number_attributes(linker);
 }
 
 static void link_compute(Linker *linker) {
@@ -243,11 +264,15 @@ static void link_compute(Linker *linker) {
 static __attribute__((noinline)) bool link_stages(Linker *linker) {
     if (setjmp(linker->job.failure)) return false;
     SpirvPipeline *pipeline = linker->pipeline = JOB_KEEP(&linker->job, SpirvPipeline, 1);
+    pipeline->interface.buffer_uses = linker->buffers.entries =
+        JOB_KEEP(&linker->job, SpirvBufferUse, linker->desc->binding_count);
     (linker->desc->compute.words ? link_compute : link_graphics)(linker);
     const uint32_t count = pipeline->interface.texture_count = linker->textures.count;
     SpirvTexture *textures = JOB_KEEP(&linker->job, SpirvTexture, count);
     for (uint32_t i = 0; i < count; i++) textures[i] = linker->textures.entries[i];
     pipeline->interface.textures = textures;
+    pipeline->interface.buffer_use_count = linker->buffers.count;
+    pipeline->desc = keep_description(&linker->job, linker->desc);
     pipeline->pool = linker->job.kept;
     return true;
 }

@@ -23,6 +23,8 @@ typedef struct Slice {
 
 struct SpirvPipeline {
     Pool pool;
+    SpirvPipelineDesc desc;
+    char label[96];
     SpirvInterface interface;
     Slice slices[SLICE_COUNT];
     uint8_t attributes[TW_MAX_ATTRIBUTES]; /* a vertex Input's place in the batch */
@@ -30,6 +32,9 @@ struct SpirvPipeline {
     uint32_t lanes_in_step;                /* the most that a compute shader runs at once */
     uint32_t multisampled_inputs;          /* a bit for each such input attachment */
 };
+
+/* A copy that lies in the job's kept memory. */
+SpirvPipelineDesc keep_description(Job *job, const SpirvPipelineDesc *desc);
 
 void shade_positions(const tw_vertex_batch *batch);
 void shade_varyings(const tw_vertex_batch *batch);

@@ -97,7 +97,18 @@ static Pointer step_into(Translator *t, Pointer pointer, Value index) {
     return pointer;
 }
 
+static void note_buffer_use(Translator *t, const Place *place) {
+    const Descriptors slots = place->resource;
+    if (slots.first_slot >= SLOT_PUSH_CONSTANTS) return;
+    SpirvBufferUse *use = t->buffers->entries, *end = use + t->buffers->count;
+    while (use < end && (use->first_slot != slots.first_slot || use->count != slots.count)) use++;
+    REQUIRE_THAT(use < end || t->buffers->count++ < t->desc->binding_count, "it has no buffer");
+    *use = (SpirvBufferUse){slots.first_slot, slots.count,
+                            use->is_storage || place->space == SPACE_STORAGE};
+}
+
 static Value slot_of(Translator *t, const Pointer *pointer) {
+    note_buffer_use(t, &pointer->place);
     return OP(ADD, BITS(pointer->place.resource.first_slot), pointer->index);
 }
 

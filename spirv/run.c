@@ -42,7 +42,8 @@ void program_run(const Program *program, const Invocation *invocation) {
                              invocation->lanes,
                              space,
                              stride,
-                             invocation};
+                             invocation,
+                             &(uint64_t){0}};
     if (program->local_words) memset(space, 0, program->local_words * stride * sizeof *space);
     if (program->uniform_count)
         memcpy(machine.scalars + program->constant_count, invocation->uniforms,
@@ -63,7 +64,8 @@ void program_find_uniforms(const Program *program, const SpirvDraw *draw, uint32
     const Program *prologue = program->prologue;
     if (!prologue) return;
     const Machine machine = {.scalars = alloca(prologue->scalar_count * sizeof(uint32_t)),
-                             .invocation = &(Invocation){.draw = draw}};
+                             .invocation = &(Invocation){.draw = draw},
+                             .loop_turns = &(uint64_t){0}};
     execute(prologue, &machine);
     for (uint32_t i = 0; i < prologue->output_count; i++)
         uniforms[i] = machine.scalars[prologue->outputs[i]];

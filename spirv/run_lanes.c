@@ -6,6 +6,16 @@ static const Instruction *jump(const Instruction *instruction, const Machine *ma
     return instruction + (int32_t)instruction->detail;
 }
 
+static const Instruction *repeat(const Instruction *instruction, const Machine *machine) {
+    static const Instruction end;
+    const SpirvDraw *draw = machine->invocation->draw;
+    SpirvLoopLimit *limit = draw->loop_limit;
+    if (!limit || (!limit->stopped && ++*machine->loop_turns <= limit->most_turns))
+        return jump(instruction, machine);
+    if (!limit->stopped) limit->stopped = draw->pipeline;
+    return &end;
+}
+
 static const Instruction *skip_by_scalar(const Instruction *instruction, const Machine *machine) {
     return machine->scalars[instruction->operands[0]] ? instruction + 1
                                                       : jump(instruction, machine);
@@ -124,7 +134,7 @@ Kernel TARGETED(find_lane_kernel)(Op op, uint32_t shape) {
     case OP_SKIP:
         return shape & 1 ? skip_by_scalar : skip_by_mask;
     case OP_REPEAT:
-        return jump;
+        return repeat;
     case OP_BROADCAST:
         return broadcast;
     case OP_DERIVATIVE:

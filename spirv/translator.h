@@ -89,6 +89,12 @@ typedef struct TextureList {
     uint32_t count, room;
 } TextureList;
 
+/* Likewise. It has room for one for each of the pipeline's bindings. */
+typedef struct BufferList {
+    SpirvBufferUse *entries;
+    uint32_t count;
+} BufferList;
+
 enum { CELL_DISCARDED, FIRST_FREE_CELL }; /* the first is a mask */
 
 typedef struct Translator {
@@ -100,6 +106,7 @@ typedef struct Translator {
     Graph graph;
     StageFacts facts;
     TextureList *textures;
+    BufferList *buffers;
     Id *ids;
     Value *cells;
     uint32_t cell_count, cell_room;

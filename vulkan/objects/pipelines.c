@@ -80,7 +80,7 @@ static bool add_stage(SpirvPipelineDesc *desc, const VkPipelineShaderStageCreate
                    entry->size < sizeof(uint32_t) ? entry->size : sizeof(uint32_t));
     }
     *source = (SpirvSource){stage->module->words, stage->module->word_count, stage->pName,
-                            constants, count};
+                            constants, .specialization_count = count};
     return true;
 }
 
