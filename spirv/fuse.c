@@ -26,6 +26,8 @@ static bool try_fusion(Graph *graph, const uint32_t *readers, Node *node, const 
     for (uint32_t i = 0; i < count; i++) shape |= (uint32_t)graph->nodes[operands[i]].scalar << i;
     if (!find_kernel_portable(fusion->fused, shape)) return false;
     node->op = fusion->fused;
+    node->arithmetic += inner->arithmetic;
+    node->halves += inner->halves;
     node->operand_count = count;
     node->operands = memcpy(JOB_NEW(graph->job, Value, count), operands, count * sizeof(Value));
     return true;
@@ -39,17 +41,10 @@ static bool try_fusions(Graph *graph, const uint32_t *readers, Node *node) {
 }
 
 void graph_fuse(Graph *graph) {
-    const bool *needed = graph_find_needed(graph, graph->outputs, OUTPUT_COUNT, true);
-    uint32_t *readers = JOB_NEW(graph->job, uint32_t, graph->count);
-    for (int i = 0; i < OUTPUT_COUNT; i++) readers[graph->outputs[i]]++;
-    for (Value value = 0; value < graph->count; value++) {
-        const Node *node = &graph->nodes[value];
-        for (uint32_t i = 0; needed[value] && i < node->operand_count; i++)
-            readers[node->operands[i]]++;
-    }
+    const uint32_t *readers = graph_count_readers(graph);
     for (Value value = 0; value < graph->count; value++) {
         Node *node = &graph->nodes[value];
-        if (!needed[value] || node->scalar || node->op >= OP_FORMULA_COUNT) continue;
+        if (!readers[value] || node->scalar || node->op >= OP_FORMULA_COUNT) continue;
         const bool commutes = op_commutes(node->op);
         if (commutes && graph->nodes[node->operands[0]].scalar) swap_operands(node->operands);
         if (try_fusions(graph, readers, node) || !commutes ||

@@ -49,7 +49,6 @@ static Value *table_entry(const Graph *graph, const Node *node) {
         Value *entry = &graph->table[hash & (2 * graph->capacity - 1)];
         const Node *other = &graph->nodes[*entry];
         if (!*entry || (other->op == node->op && other->detail == node->detail &&
-
                         (!node->operand_count || !memcmp(other->operands, node->operands,
                                                          node->operand_count * sizeof(Value)))))
             return entry;
@@ -114,7 +113,10 @@ Value graph_append(Graph *graph, Node node) {
     Value *entry = may_be_shared(&node) ? table_entry(graph, &node) : NULL;
     /* What a finished loop computed is stale, or was never computed at all. */
     const Loop *loop = entry ? graph->nodes[*entry].loop : NULL;
-    if (entry && *entry && !(loop && loop->repeat)) return *entry;
+    if (entry && *entry && !(loop && loop->repeat)) {
+        graph->nodes[*entry].relaxed &= graph->relaxed;
+        return *entry;
+    }
     if (graph->operand_room < node.operand_count || !graph->operands) {
         graph->operand_room = OPERAND_BLOCK + node.operand_count;
         graph->operands = JOB_NEW(graph->job, Value, graph->operand_room);
@@ -127,6 +129,7 @@ Value graph_append(Graph *graph, Node node) {
     }
     node.scalar = graph_finds_scalar(graph, &node);
     node.nan_varies = nan_may_vary(graph, &node);
+    node.relaxed = graph->relaxed;
     node.operands = graph->operands;
     node.loop = node.uniform ? NULL : graph->loop;
     graph->operands += node.operand_count;
@@ -214,4 +217,16 @@ bool *graph_find_needed(const Graph *graph, const Value *roots, uint32_t count, 
         for (const Loop *loop = node->loop; loop; loop = loop->outer) need(&search, loop->repeat);
     }
     return search.needed;
+}
+
+uint32_t *graph_count_readers(const Graph *graph) {
+    const bool *needed = graph_find_needed(graph, graph->outputs, OUTPUT_COUNT, true);
+    uint32_t *readers = JOB_NEW(graph->job, uint32_t, graph->count);
+    for (int i = 0; i < OUTPUT_COUNT; i++) readers[graph->outputs[i]]++;
+    for (Value value = 0; value < graph->count; value++) {
+        const Node *node = &graph->nodes[value];
+        for (uint32_t i = 0; needed[value] && i < node->operand_count; i++)
+            readers[node->operands[i]]++;
+    }
+    return readers;
 }

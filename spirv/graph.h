@@ -108,7 +108,9 @@ typedef struct Node {
     struct Loop *loop; /* the innermost that it lies in, or NULL */
     bool uniform;
     bool scalar; /* a batch's lanes agree. In a loop it is a guess until the graph is simplified */
-    bool nan_varies; /* it may hold a NaN whose bits depend on the CPU */
+    bool nan_varies;            /* it may hold a NaN whose bits depend on the CPU */
+    bool relaxed;               /* half precision would do, though it is computed in full */
+    uint8_t arithmetic, halves; /* see cost.h */
 } Node;
 
 typedef struct Loop {
@@ -124,6 +126,7 @@ typedef struct Graph {
     Value *operands; /* room for the next nodes' */
     uint32_t operand_room;
     Loop *loop;
+    bool relaxed; /* of the nodes that are added next */
     uint32_t local_words;
     Value outputs[OUTPUT_COUNT];
 } Graph;
@@ -192,6 +195,9 @@ Value graph_first_carry(const Graph *graph, const Loop *loop);
 
 /* A flag for each node that the roots need. With `effects`, so are those that have any. */
 bool *graph_find_needed(const Graph *graph, const Value *roots, uint32_t count, bool effects);
+
+/* For each node, how many outputs and needed nodes read it. */
+uint32_t *graph_count_readers(const Graph *graph);
 
 /* Builds it again without what is unused, and without the carries that their loops leave alone,
    which lets more fold. */

@@ -15,6 +15,9 @@ typedef struct Invocation {
     SpirvBuffer shared;                     /* the first lane's workgroup's */
     const uint32_t *shared_starts;          /* each lane's, in bytes from that; NULL if all are 0 */
     void *scratch; /* program_scratch_bytes; with NULL they come from the stack */
+    tw_meter *meter;
+    uint32_t first_metered,
+        metered_lanes; /* where the lanes lie in the meter's batch, and its size */
 } Invocation;
 
 /* What a running program holds. */
@@ -54,6 +57,7 @@ struct Instruction {
     uint32_t result;
     uint32_t detail; /* a node's, or the signed length of a jump */
     uint32_t part_count;
+    uint32_t tally; /* the one of the program's that starts here, or 0 */
 };
 
 /* A shape has a bit for each of the first operands that is a scalar. The result is NULL if a fused

@@ -2,6 +2,7 @@
 #include "spirv/pipeline.h"
 
 #include "base/float_mode.h"
+#include "spirv/cost.h"
 #include "spirv/translator.h"
 
 /* The registers and local words of one lane. A draw keeps them on the stack of the thread that
@@ -38,6 +39,7 @@ static Translator *translate_stage(Linker *linker, const SpirvSource *source,
                           .buffers = &linker->buffers};
     translate(stage);
     graph_simplify(&stage->graph);
+    graph_price(&stage->graph);
     graph_fuse(&stage->graph);
     return stage;
 }

@@ -19,6 +19,10 @@ size_t program_scratch_bytes(const Program *program, uint32_t lanes) {
 
 static void execute(const Program *program, const Machine *machine) {
     memcpy(machine->scalars, program->constants, program->constant_count * sizeof(uint32_t));
+    if (machine->invocation->meter) {
+        program_execute_metered(program, machine);
+        return;
+    }
     for (const Instruction *next = program->instructions; next->run;)
         next = next->run(next, machine);
 }

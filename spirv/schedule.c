@@ -2,6 +2,7 @@
    jumped over when no lane takes that branch, and a register is used again after its last reader.
  */
 #include "base/integers.h"
+#include "spirv/cost.h"
 #include "spirv/program.h"
 
 /* Testing a mask costs about as much as an operation, so shorter runs are not worth a jump. */
@@ -23,6 +24,10 @@ typedef struct Scheduler {
     uint32_t instruction_count;
     uint32_t *operand_space;
     Program *program;
+    Pricer pricer;
+    Tally *tallies;
+    uint32_t tally_count, loop_depth;
+    Tally *tally; /* that the next nodes' costs are added to; NULL until the lanes have one */
 } Scheduler;
 
 /* Whether an instruction computes it. */
@@ -284,6 +289,38 @@ static Value emit_node(Scheduler *scheduler, Value value, Value end) {
     return next_computed(scheduler, value + 1, end);
 }
 
+static Tally *begin_tally(Scheduler *scheduler, uint32_t instruction, Value guard) {
+    scheduler->instructions[instruction].tally = ++scheduler->tally_count;
+    Tally *tally = &scheduler->tallies[scheduler->tally_count];
+    *tally = (Tally){.guard = guard == VALUE_TRUE ? 0 : scheduler->numbers[guard],
+                     .loop_depth = scheduler->loop_depth};
+    return tally;
+}
+
+/* As emit_node, and it adds the nodes' cost to the tally of their lanes. */
+static Value emit_counted(Scheduler *scheduler, Value first, Value end) {
+    const Node *node = &scheduler->graph->nodes[first];
+    const uint32_t instruction = scheduler->instruction_count;
+    const Value after = emit_node(scheduler, first, end);
+    if (node->op == OP_LOOP) {
+        Program *program = scheduler->program;
+        program->loop_depth = max_uint(program->loop_depth, ++scheduler->loop_depth);
+        Tally *turn = begin_tally(scheduler, instruction, VALUE_TRUE);
+        turn->guard = scheduler->numbers[node->operands[0]];
+        turn->begins_turn = true;
+    }
+    scheduler->loop_depth -= node->op == OP_REPEAT;
+    if (node->op == OP_LOOP || node->op == OP_REPEAT) {
+        scheduler->tally = NULL;
+    } else if (instruction < scheduler->instruction_count) {
+        if (!scheduler->tally)
+            scheduler->tally = begin_tally(scheduler, instruction, scheduler->guards[first]);
+        for (Value value = first; value < after; value = next_computed(scheduler, value + 1, after))
+            pricer_add(&scheduler->pricer, value, &scheduler->tally->each);
+    }
+    return after;
+}
+
 /* Returns the node after those that share the first one's guard. */
 static Value emit_run(Scheduler *scheduler, Value first) {
     const Graph *graph = scheduler->graph;
@@ -297,7 +334,8 @@ static Value emit_run(Scheduler *scheduler, Value first) {
     Instruction *skip = !scheduler->is_prologue && guard != VALUE_TRUE && is_worthwhile
                             ? emit(scheduler, OP_SKIP, 0, &guard, 1)
                             : NULL;
-    for (Value value = first; value < end;) value = emit_node(scheduler, value, end);
+    scheduler->tally = NULL;
+    for (Value value = first; value < end;) value = emit_counted(scheduler, value, end);
     if (skip) land_here(scheduler, skip);
     return end;
 }
@@ -364,8 +402,12 @@ static Program *schedule(Scheduler scheduler, const Value *outputs, uint32_t cou
     }
     program->instructions = scheduler.instructions = JOB_KEEP(job, Instruction, instructions);
     scheduler.operand_space = JOB_KEEP(job, uint32_t, operands);
+    scheduler.pricer = pricer_for(graph);
+    scheduler.tallies = JOB_NEW(job, Tally, instructions / 2 + 1);
     for (Value value = next_computed(&scheduler, 0, graph->count); value < graph->count;)
         value = emit_run(&scheduler, value);
+    program->tallies = memcpy(JOB_KEEP(job, Tally, scheduler.tally_count + 1), scheduler.tallies,
+                              (scheduler.tally_count + 1) * sizeof(Tally));
     program->outputs = scheduler.operand_space;
     program->output_count = count;
     for (uint32_t i = 0; i < count; i++) scheduler.operand_space[i] = scheduler.numbers[outputs[i]];

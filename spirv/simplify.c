@@ -53,6 +53,7 @@ static void add_again(const Rebuilder *rebuilder, Value value) {
                                      ? graph_bits(rebuilder->graph, operand->detail)
                                      : rebuilder->renamed[node->operands[i]];
     }
+    rebuilder->graph->relaxed = node->relaxed;
     rebuilder->renamed[value] = graph_add(rebuilder->graph, node->op, node->detail,
                                           rebuilder->operands, node->operand_count);
     rebuilder->pending[value] = false;

@@ -22,10 +22,12 @@ static const void *first_lanes(Arrays *arrays, uint32_t count, uint32_t lanes) {
 }
 
 static Invocation invocation_for(const SpirvDraw *draw, const Slice *slice, Arrays *arrays,
-                                 uint32_t lanes, const tw_texture_unit *const *textures) {
+                                 uint32_t lanes, const tw_texture_unit *const *textures,
+                                 tw_meter *meter) {
     return (Invocation){draw,           draw->uniforms + slice->first_uniform,
                         arrays->inputs, arrays->outputs,
-                        lanes,          .textures = textures};
+                        lanes,          .textures = textures,
+                        .meter = meter, .metered_lanes = lanes};
 }
 
 static void shade_vertices(const tw_vertex_batch *batch, SliceKind kind) {
@@ -47,7 +49,7 @@ static void shade_vertices(const tw_vertex_batch *batch, SliceKind kind) {
     for (uint32_t i = 0; i < program->output_count; i++)
         arrays.outputs[i] = batch->out[slice->outputs[i]];
     const Invocation invocation =
-        invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures);
+        invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures, batch->meter);
     program_run(program, &invocation);
 }
 
@@ -145,7 +147,7 @@ static void shade_quads(const tw_fragment_batch *batch, SliceKind kind) {
     for (uint32_t i = 0; i < program->output_count; i++)
         arrays.outputs[i] = fragment_output(batch, slice->outputs[i]);
     const Invocation invocation =
-        invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures);
+        invocation_for(draw, slice, &arrays, batch->lanes, &batch->textures, batch->meter);
     program_run(program, &invocation);
 }
 
@@ -173,8 +175,10 @@ static void shade_invocations(const tw_compute_batch *batch, uint32_t first, uin
                                                 : batch->global[input - INPUT_GLOBAL]);
         }
     }
-    Invocation invocation =
-        invocation_for(draw, slice, &arrays, lanes, batch->texture_units + first / TW_BATCH_LANES);
+    Invocation invocation = invocation_for(
+        draw, slice, &arrays, lanes, batch->texture_units + first / TW_BATCH_LANES, batch->meter);
+    invocation.first_metered = first;
+    invocation.metered_lanes = batch->lanes;
     invocation.scratch = batch->scratch;
     invocation.shared =
         (SpirvBuffer){batch->shared[0], draw->pipeline->interface.dispatch.shared_bytes};

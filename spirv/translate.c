@@ -79,6 +79,8 @@ void translate_instruction(Translator *t) {
     const uint32_t id = module_result(&t->module, t->words, &type);
     static const Type nothing = {.kind = SpvOpTypeVoid};
     Id unnamed;
+    t->graph.relaxed =
+        id && module_decoration(&t->module, id, NO_MEMBER, SpvDecorationRelaxedPrecision);
     translate_with_result(t, type ? type_of(t, type) : &nothing, id ? &t->ids[id] : &unnamed);
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "tests/spirv/compiled.h"
+#include "tilewright/gpu.h"
 
 enum { SIDE = 64 };
 
@@ -248,7 +249,34 @@ START_TEST(each_input_is_interpolated_where_it_asks) {
 }
 END_TEST
 
+/* Five columns of pixels survive the discard, and the sixth helps them. */
+START_TEST(each_stage_counts_its_operations_and_its_helpers) {
+    static Drawing drawing;
+    static const float white[] = {1};
+    Rig *rig = float_rig(TESTED_BACKEND);
+    tw_gpu gpu;
+    ck_assert(tw_gpu_load(&gpu, "mali-g71", NULL));
+    rig->pass.memory = tw_memory_create(&gpu, NULL);
+    drawing.shading.images[0] =
+        rig_texture(rig, (tw_texture_desc){1, 1, TW_FORMAT_R32F, .levels = {white}, 1});
+    draw(&drawing, rig,
+         INPUTS "layout(binding = 0) uniform sampler2D s; void main() { if (gl_FragCoord.x > 5) "
+                "discard; color = vec4(sin(place.x), texture(s, place).r, 0, 1); }");
+    const uint64_t *counted = rig->counters.value;
+    ck_assert_uint_eq(counted[TW_COUNTER_SHADER_SPECIAL], 5ULL * SIDE);
+    ck_assert_uint_eq(counted[TW_COUNTER_SHADER_TEXTURE], 5ULL * SIDE);
+    ck_assert_uint_eq(counted[TW_COUNTER_SHADER_HELPER], 2ULL * SIDE);
+    /* Each of a vertex's two coordinates takes a product, a multiply-add and a difference. */
+    ck_assert_uint_eq(counted[TW_COUNTER_VERTEX_OPERATIONS], 3ULL * 6);
+    ck_assert_uint_eq(counted[TW_COUNTER_SHADER_ARITHMETIC], 3 * 6 + SIDE * SIDE);
+    ck_assert_uint_eq(counted[TW_COUNTER_SHADER_UNKNOWN], 0);
+    tw_memory_destroy(rig->pass.memory);
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    add_backend_test(tests, each_stage_counts_its_operations_and_its_helpers);
     add_backend_test(tests, each_input_is_interpolated_where_it_asks);
     add_backend_test(tests, an_input_attachment_comes_from_depth_or_from_its_texture);
     add_backend_test(tests, the_pipeline_masks_samples_and_turns_alpha_into_coverage);

@@ -6,6 +6,6 @@ endif
 
 test_environment.set('GLSLANG', glslang.full_path())
 test_environment.set('SPIRV_OPT', spirv_opt.full_path())
-foreach name : ['flow', 'formulas', 'graphics', 'resources']
+foreach name : ['cost', 'flow', 'formulas', 'graphics', 'resources']
   test_programs += [['spirv-' + name, files(name + '.c', 'compiled.c'), [harness, spirv]]]
 endforeach
