@@ -24,8 +24,8 @@ const char *bottleneck_doubt(Bottleneck bottleneck) {
 }
 
 static Uncounted uncounted_in(const PassResult *pass) {
-    if (pass->counters.value[TW_COUNTER_SHADER_UNKNOWN]) return UNCOUNTED_SHADER;
     if (pass->counters.value[TW_COUNTER_RAYS]) return UNCOUNTED_RAYS;
+    if (pass->counters.value[TW_COUNTER_SHADER_UNKNOWN]) return UNCOUNTED_SHADER;
     return pass->kind == COMMAND_DISPATCH ? UNCOUNTED_BUFFERS : UNCOUNTED_NOTHING;
 }
 

@@ -10,6 +10,7 @@
      function. Division of floats is a reciprocal and a multiply. The reciprocal is counted once for
      each divisor, and is free if that is a root or is uniform.
    - A lookup is one texture operation. A load or a store is one for up to four words.
+   - A loop's counter is stepped in every turn, even in the one that leaves the loop.
    - What is the same for a whole draw is not counted, nor is reading inputs or writing outputs. */
 #ifndef SPIRV_COST_H
 #define SPIRV_COST_H

@@ -20,7 +20,7 @@ static const Counted shaders[] = {
     {"r = a / a.w;", 16, .arithmetic = 16 * 4, .special = 16},
     {"r.x = a.x / k.x + sin(k.y) * k.z;", 16, .arithmetic = 16},
     {"r.x = pow(a.x, a.y);", 16, .arithmetic = 16, .special = 16 * 2},
-    {"r.x = mix(a.y, a.z, a.x < a.w && a.y < a.z);", 16, .arithmetic = 16 * 3},
+    {"r.x = mix(a.y, a.z, a.x <= a.w && a.y < a.z);", 16, .arithmetic = 16 * 3},
     {"float unused = sin(a.x); r.y = cos(a.y);", 16, .special = 16},
     {"mediump vec4 m = a; r = m * m + m;", 16, .halves = 16 * 4},
     {"r.xy = a.xy + other[i].xy;", 16, .arithmetic = 16 * 2, .load_store = 16},
@@ -28,13 +28,13 @@ static const Counted shaders[] = {
     {"if (i < 4) r.x = sin(a.x);", 16, .arithmetic = 16, .special = 4},
     {"if ((i & 1) == 0) r.x = sin(a.x); else r.y = a.x * a.z;", 16, .arithmetic = 16 * 2 + 8,
      .special = 8, .diverged = 16},
-    /* Eleven tests of the counter, ten steps of it, and ten sines. */
-    {"for (int n = 0; n < 10; n++) r.x = sin(r.x);", 16, .arithmetic = 16 * 21, .special = 160},
+    /* The counter is tested and stepped eleven times, for ten sines. */
+    {"for (int n = 0; n < 10; n++) r.x = sin(r.x);", 16, .arithmetic = 16 * 22, .special = 160},
     /* Lane i takes i turns, while the last of the four takes three. */
-    {"for (uint n = 0; n < i; n++) r.x = sin(r.x);", 4, .arithmetic = 10 + 6, .special = 6,
+    {"for (uint n = 0; n < i; n++) r.x = sin(r.x);", 4, .arithmetic = 2 * 10, .special = 6,
      .diverged = 3 * 6},
     {"for (int n = 0; n < 3; n++) for (int m = 0; m < 2; m++) if (i < 8) r.x = sin(r.x);", 16,
-     .arithmetic = 16 * (7 + 3 * 5 + 6), .special = 8 * 6},
+     .arithmetic = 16 * (8 + 3 * 6 + 6), .special = 8 * 6},
     /* This workgroup runs in several parts. */
     {"r.x = sin(a.x); if (i >= 600) r.y = cos(a.y);", 1000, .arithmetic = 1000, .special = 1400},
 };
