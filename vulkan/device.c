@@ -8,6 +8,7 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *inf
                         const VkAllocationCallbacks *allocator, VkDevice *out) {
     struct VkDevice_T made = {.lock = PTHREAD_MUTEX_INITIALIZER,
                               .changed = PTHREAD_COND_INITIALIZER};
+    memcpy(made.extensions, physical->instance->extensions, sizeof made.extensions);
     if (!extensions_enable(info->ppEnabledExtensionNames, info->enabledExtensionCount, true,
                            made.extensions))
         return VK_ERROR_EXTENSION_NOT_PRESENT;

@@ -23,7 +23,7 @@ struct VkDevice_T {
     pthread_cond_t changed;
     struct VkQueue_T queue;
     bool lost;
-    bool extensions[EXTENSION_COUNT];
+    bool extensions[EXTENSION_COUNT]; /* its own and its instance's */
 };
 
 /* Whoever changes what the lock guards does so between these two, which wakes all who wait. */

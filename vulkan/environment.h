@@ -7,8 +7,9 @@
 typedef struct Environment {
     GpuOptions gpu;
     tw_context_desc host;
-    char *output, *stats; /* or NULL */
-    uint32_t frames;      /* after which the program is ended; 0 is never */
+    char *output, *stats, *capture; /* or NULL */
+    uint32_t frames;                /* after which the program is ended; 0 is never */
+    uint32_t capture_frame;
 } Environment;
 
 /* A variable that is empty counts as unset. The message names the variable. */

@@ -16,7 +16,8 @@ static struct {
     const FrameFiles *files; /* NULL if none are asked for */
     pid_t process;
     uint32_t presented;
-    bool worked;
+    bool worked, drew;
+    uint32_t picture_pixels; /* of the last picture, even if it was not kept */
     tw_pixels picture;
 } frames;
 
@@ -70,12 +71,28 @@ bool frames_begin(Gpu *gpu, tw_error *error) {
     return true;
 }
 
-bool frames_note_batch(Gpu *gpu, const tw_region *drawn, tw_error *error) {
+/* A tiny image is rather a pixel on its way to being read back, or an average. */
+static bool picture_may_follow(uint32_t pixels, uint32_t earlier_pixels) {
+    return pixels > 16 || pixels >= earlier_pixels;
+}
+
+void picture_offer(tw_region *last, tw_texture *texture, uint32_t layer) {
+    const tw_extent extent = tw_texture_extent(texture, 0);
+    if (extent.samples == 1 && !tw_format_describe(tw_texture_format(texture)).holds_integers &&
+        picture_may_follow(extent.width * extent.height, last->width * last->height))
+        *last = (tw_region){texture, .layer = layer, .width = extent.width, .height = extent.height,
+                            .layers = 1};
+}
+
+bool frames_note_batch(Gpu *gpu, const BatchImages *images, tw_error *error) {
     frames.worked = true;
-    return !frames.files || frames.presented || !drawn->texture ||
-           !picture_may_follow(drawn->width * drawn->height,
-                               frames.picture.width * frames.picture.height) ||
-           keep_picture(gpu, drawn, false, error);
+    frames.drew |= images->drawn.texture != NULL;
+    const tw_region *image = frames.drew ? &images->drawn : &images->read_back;
+    if (!frames.files || frames.presented || !image->texture ||
+        !picture_may_follow(image->width * image->height, frames.picture_pixels))
+        return true;
+    frames.picture_pixels = image->width * image->height;
+    return keep_picture(gpu, image, false, error);
 }
 
 bool frames_present(Gpu *gpu, const tw_region *image, bool opaque, tw_error *error) {

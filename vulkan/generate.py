@@ -13,7 +13,7 @@ from pathlib import Path
 
 VERSIONS = ("1.0", "1.1")
 # The loader answers these itself.
-LOADERS_OWN = re.compile(r"vkEnumerate\w+LayerProperties")
+LOADERS_OWN = re.compile(r"vkEnumerate\w+LayerProperties|vk\w+DebugUtilsMess(enger|age)EXT")
 
 Field = namedtuple("Field", "name type declaration length is_pointer is_array")
 
@@ -129,6 +129,8 @@ class Copiers:
 
     def copy_of(self, field, owner):
         """The expression that copies a pointer, whose length is a sibling in `owner`."""
+        if field.length == "null-terminated":
+            return f"command_copy_text(buffer, {owner}{field.name})"
         count = "1" if field.length == "1" else owner + field.length
         if not any(member.is_pointer for member in self.registry.members(field.type)):
             size = "1" if field.type == "void" else f"sizeof({field.type})"

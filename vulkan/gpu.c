@@ -50,10 +50,10 @@ void gpu_release(Gpu *gpu) {
     pthread_mutex_unlock(&gpu->lock);
 }
 
-bool gpu_submit(Gpu *gpu, tw_pass_desc *pass, tw_error *error) {
-    pass->backend = gpu->environment.gpu.backend;
-    pass->settings = &gpu->settings;
-    pass->counters = &gpu->counters;
-    pass->memory = gpu->memory;
-    return tw_pass_submit(gpu->context, pass, error);
+bool gpu_submit(Gpu *gpu, GpuCommand *command, tw_error *error) {
+    if (command->kind == COMMAND_PASS) {
+        command->pass.backend = gpu->environment.gpu.backend;
+        command->pass.settings = &gpu->settings;
+    }
+    return command_submit(gpu->context, command, &gpu->counters, gpu->memory, error);
 }

@@ -10,12 +10,14 @@ VkResult vkEnumerateInstanceVersion(uint32_t *version) {
 
 VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
                           VkInstance *out) {
+    bool enabled[EXTENSION_COUNT] = {0};
     if (!extensions_enable(info->ppEnabledExtensionNames, info->enabledExtensionCount, false,
-                           (bool[EXTENSION_COUNT]){0}))
+                           enabled))
         return VK_ERROR_EXTENSION_NOT_PRESENT;
     VkInstance instance =
         object_allocate(NULL, allocator, sizeof *instance, VK_SYSTEM_ALLOCATION_SCOPE_INSTANCE);
     if (!instance) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    memcpy(instance->extensions, enabled, sizeof enabled);
     set_loader_magic_value(instance);
     set_loader_magic_value(&instance->physical);
     *out = instance->physical.instance = instance;

@@ -12,6 +12,7 @@ struct VkPhysicalDevice_T {
 struct VkInstance_T {
     VK_LOADER_DATA loader;
     struct VkPhysicalDevice_T physical;
+    bool extensions[EXTENSION_COUNT];
 };
 
 #define DRIVER_API_VERSION VK_MAKE_API_VERSION(0, 1, 1, VK_HEADER_VERSION)

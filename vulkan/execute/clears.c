@@ -3,9 +3,9 @@
 
 void clear_plane(Executor *executor, const tw_region *region, Plane plane,
                  const VkClearDepthStencilValue *value) {
-    const float color[4] = {plane == PLANE_STENCIL ? tw_float_from_bits(value->stencil & UINT8_MAX)
-                                                   : depth_from(value->depth)};
-    executor_check(executor, tw_clear(executor->gpu->context, region, color, &executor->error));
+    const float number = plane == PLANE_STENCIL ? tw_float_from_bits(value->stencil & UINT8_MAX)
+                                                : depth_from(value->depth);
+    executor_transfer(executor, COMMAND_CLEAR, (Transfer){.to = *region, .color = {number}});
 }
 
 /* One of the last two is given. */
@@ -22,8 +22,9 @@ static void clear_image(Executor *executor, VkImage image, const VkImageSubresou
             if (depth) {
                 clear_plane(executor, &region, (Plane)plane, depth);
             } else {
-                executor_check(executor, tw_clear(executor->gpu->context, &region, color->float32,
-                                                  &executor->error));
+                Transfer clear = {.to = region};
+                memcpy(clear.color, color, sizeof clear.color);
+                executor_transfer(executor, COMMAND_CLEAR, clear);
             }
         }
     }
@@ -123,8 +124,12 @@ void run_clear_attachments(Executor *executor, uint32_t count, const VkClearAtta
     pass->used |= places;
     executor->shared.resources = NULL;
     for (const VkClearRect *each = rects; places && each < rects + rect_count; each++) {
-        const tw_draw draw = {&clear->state, .uniforms = clear, .scissor = rect_from(each->rect),
-                              .float_viewport = &clear->viewport, .vertices = &triangle};
+        const tw_draw draw = {&clear->state,
+                              .uniforms = clear,
+                              .scissor = rect_from(each->rect),
+                              .float_viewport = &clear->viewport,
+                              .vertices = &triangle,
+                              .label = label_of_call(executor, "clear")};
         if (!draw.scissor.width || !draw.scissor.height) continue;
         EACH_BIT (view, pass->view_mask) pass_add_draw(executor, &draw, (uint32_t)view);
         for (uint32_t i = 0; !pass->view_mask && i < each->layerCount; i++)

@@ -13,7 +13,10 @@ void run_dispatch_base(Executor *executor, uint32_t x, uint32_t y, uint32_t z, u
     desc.texture_count = interface->texture_count;
     memcpy(desc.group_count, values.group_count, sizeof desc.group_count);
     memcpy(desc.first_group, (uint32_t[]){x, y, z}, sizeof desc.first_group);
-    executor_check(executor, tw_dispatch(executor->gpu->context, &desc, &executor->error));
+    desc.label = label_of_call(executor, executor->set.compute.pipeline->name.text);
+    executor_check(executor,
+                   gpu_submit(executor->gpu, &(GpuCommand){COMMAND_DISPATCH, .dispatch = desc},
+                              &executor->error));
 }
 
 void run_dispatch(Executor *executor, uint32_t across, uint32_t down, uint32_t deep) {

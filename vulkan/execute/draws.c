@@ -183,7 +183,8 @@ static void add_draw(Executor *executor, VkDrawIndexedIndirectCommand call, bool
                     .texture_count = set->graphics.pipeline->interface->texture_count,
                     .instance_count = call.instanceCount,
                     .samples_passed = set->occlusion ? &set->occlusion->value : NULL,
-                    .vertices = vertices};
+                    .vertices = vertices,
+                    .label = label_of_call(executor, set->graphics.pipeline->name.text)};
     place_on_screen(executor, &draw);
     EACH_BIT (view, views_of(&executor->pass)) {
         draw.uniforms =

@@ -28,6 +28,11 @@ void *executor_need(Executor *executor, void *memory) {
     return memory;
 }
 
+void executor_transfer(Executor *executor, CommandKind kind, Transfer transfer) {
+    executor_check(executor, gpu_submit(executor->gpu, &(GpuCommand){kind, .transfer = transfer},
+                                        &executor->error));
+}
+
 void *scratch_allocate(Executor *executor, size_t bytes) {
     return executor_need(executor, linear_allocate(&executor->scratch, bytes));
 }
@@ -60,7 +65,7 @@ void run_execute_commands(Executor *executor, uint32_t count, const VkCommandBuf
 bool executor_run(Executor *executor, const VkCommandBuffer *buffers, uint32_t count) {
     if (!count) return true;
     pthread_mutex_lock(&executor->gpu->lock);
-    executor->drawn = (tw_region){0};
+    executor->images = (BatchImages){0};
     executor->barriers++;
     for (uint32_t i = 0; i < count; i++) {
         executor->set = (CommandState){0};
@@ -70,7 +75,7 @@ bool executor_run(Executor *executor, const VkCommandBuffer *buffers, uint32_t c
     executor_recycle(executor);
     if (!executor->failed)
         executor_check(executor,
-                       frames_note_batch(executor->gpu, &executor->drawn, &executor->error));
+                       frames_note_batch(executor->gpu, &executor->images, &executor->error));
     pthread_mutex_unlock(&executor->gpu->lock);
     if (!executor->failed) return true;
     tw_error_prefix(&executor->error, "the device is lost");

@@ -73,6 +73,17 @@ typedef struct EndedQuery {
     bool is_timestamp;
 } EndedQuery;
 
+enum { MOST_LABELS = 16 };
+
+/* The program's debug labels, whose regions may span command buffers. */
+typedef struct LabelStack {
+    Name regions[MOST_LABELS]; /* the outermost first; deeper ones are only counted */
+    uint32_t depth;
+    uint32_t outside_pass; /* how many of them began before the render pass did */
+    Name marker;           /* the last that was inserted, until a region or a pass begins or ends */
+    Name pass;
+} LabelStack;
+
 typedef struct Executor {
     VkDevice device;
     Gpu *gpu;
@@ -88,7 +99,8 @@ typedef struct Executor {
     tw_texture **snapshots;
     uint32_t ended_count, snapshot_count;
     tw_texture *blank; /* stands in for a descriptor that holds nothing */
-    tw_region drawn;   /* the last color attachment that the batch stored */
+    BatchImages images;
+    LabelStack labels;
     bool failed;
     tw_error error;
 } Executor;
@@ -123,6 +135,9 @@ static inline bool executor_check(Executor *executor, bool done) {
 /* Likewise for a pointer that is NULL if memory ran out. */
 void *executor_need(Executor *executor, void *memory);
 
+/* Runs a copy, a blit, a resolve or a clear. */
+void executor_transfer(Executor *executor, CommandKind kind, Transfer transfer);
+
 /* Scratch memory that is not cleared, and a copy in it. Both give NULL after failing the batch. */
 void *scratch_allocate(Executor *executor, size_t bytes);
 void *scratch_copy(Executor *executor, const void *from, size_t bytes);
@@ -144,6 +159,16 @@ void image_discard(Executor *executor, VkImage image);
 /* clears.c */
 void clear_plane(Executor *executor, const tw_region *region, Plane plane,
                  const VkClearDepthStencilValue *value);
+
+/* labels.c. A label lies in the scratch memory, or is NULL. */
+
+/* The two names may be empty. */
+void labels_begin_pass(Executor *executor, const char *framebuffer, const char *render_pass);
+void labels_end_pass(Executor *executor);
+const char *label_of_pass(Executor *executor, uint32_t layer);
+
+/* Of a draw or a dispatch. A draw leaves the labels around its pass to that pass. */
+const char *label_of_call(Executor *executor, const char *otherwise);
 
 /* queries.c: makes the ended queries available. */
 void queries_publish(Executor *executor);

@@ -175,7 +175,6 @@ static tw_region area_of(const Executor *executor, uint32_t number, uint32_t lay
 /* The core resolves colors as it stores them. Depth and stencil are resolved from memory. */
 static void resolve_depth_and_stencil(Executor *executor, const LayerPass *pass) {
     const Subpass *subpass = current_subpass(executor);
-    tw_context *context = executor->gpu->context;
     for (Plane plane = 0; plane < PLANE_COUNT && !executor->failed; plane++) {
         const uint32_t target = subpass->resolved[PLACE_DEPTH + plane],
                        other = subpass->unresolved[plane];
@@ -183,8 +182,8 @@ static void resolve_depth_and_stencil(Executor *executor, const LayerPass *pass)
             const tw_region from =
                                 area_of(executor, subpass->drawn[PLACE_DEPTH + plane], pass->layer),
                             to = area_of(executor, target, pass->layer);
-            executor_check(executor, tw_resolve_samples(context, &from, &to,
-                                                        TW_RESOLVE_FIRST_SAMPLE, &executor->error));
+            executor_transfer(executor, COMMAND_RESOLVE,
+                              (Transfer){from, to, .resolve = TW_RESOLVE_FIRST_SAMPLE});
         } else if (other != NO_ATTACHMENT &&
                    is_cleared(&executor->rendering.attachments[other], pass->view)) {
             const tw_region to = area_of(executor, other, pass->layer);
@@ -231,12 +230,7 @@ static void note_picture(Executor *executor, const tw_pass_desc *desc) {
         tw_texture *texture = color->resolved.texture         ? color->resolved.texture
                               : color->store == TW_STORE_KEEP ? color->texture
                                                               : NULL;
-        const tw_extent extent = tw_texture_extent(texture, 0);
-        if (extent.samples == 1 && !tw_format_describe(tw_texture_format(texture)).holds_integers &&
-            picture_may_follow(extent.width * extent.height,
-                               executor->drawn.width * executor->drawn.height))
-            executor->drawn = (tw_region){texture, .layer = color->layer, .width = extent.width,
-                                          .height = extent.height, .layers = 1};
+        picture_offer(&executor->images.drawn, texture, color->layer);
     }
 }
 
@@ -264,7 +258,10 @@ static void submit_layer(Executor *executor, uint32_t layer, bool ends_subpass) 
     }
     find_size(executor, &pass.desc);
     if (has_work && !executor->failed) {
-        executor_check(executor, gpu_submit(executor->gpu, &pass.desc, &executor->error));
+        pass.desc.label = label_of_pass(executor, layer);
+        executor_check(executor,
+                       gpu_submit(executor->gpu, &(GpuCommand){COMMAND_PASS, .pass = pass.desc},
+                                  &executor->error));
         note_picture(executor, &pass.desc);
     }
     if (ends_subpass) resolve_depth_and_stencil(executor, &pass);

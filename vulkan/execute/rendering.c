@@ -29,6 +29,7 @@ static void begin(Executor *executor, Rendering rendering, VkRect2D area, const 
 void run_end_render_pass(Executor *executor) {
     pass_end_subpass(executor, true);
     executor->rendering = (Rendering){0};
+    labels_end_pass(executor);
     executor->barriers++;
     if (executor->scratch.total > RECYCLED_BYTES || executor->snapshot_count)
         executor_recycle(executor);
@@ -51,6 +52,7 @@ void run_begin_render_pass(Executor *executor, const VkRenderPassBeginInfo *info
     }
     const Rendering rendering = {attachments, pass->subpasses, pass->attachment_count,
                                  .layers = info->framebuffer->layers, .may_alias = pass->may_alias};
+    labels_begin_pass(executor, info->framebuffer->name.text, pass->name.text);
     begin(executor, rendering, info->renderArea, info);
 }
 
@@ -112,6 +114,7 @@ void run_begin_rendering(Executor *executor, const VkRenderingInfo *info) {
     const Rendering rendering = {scratch_copy(executor, attachments, sizeof attachments),
                                  scratch_copy(executor, &subpass, sizeof subpass), COUNT,
                                  .layers = info->layerCount};
+    labels_begin_pass(executor, "", "");
     if (!executor->failed) begin(executor, rendering, info->renderArea, info);
 }
 

@@ -65,10 +65,12 @@ static tw_texture *take_snapshot(Executor *executor, VkImageView view) {
     tw_texture_desc desc = view->image->descs[view->sampled];
     desc.memory = NULL;
     tw_texture *copy = keep_snapshot(executor, tw_texture_create(&desc, &executor->error));
+    const char *name = view->image->name.text;
+    tw_texture_set_label(copy, name_join(name, " ", *name ? "(copy)" : "").text);
     for (uint32_t level = 0; level < desc.level_count && !executor->failed; level++)
-        executor_check(executor,
-                       tw_copy(executor->gpu->context, &(tw_region){original, .level = level},
-                               &(tw_region){copy, .level = level}, &executor->error));
+        executor_transfer(
+            executor, COMMAND_COPY,
+            (Transfer){.from = {original, .level = level}, .to = {copy, .level = level}});
     return executor->failed
                ? NULL
                : keep_snapshot(executor, tw_texture_view(copy, &view->descs[view->sampled],

@@ -62,10 +62,13 @@ static void copy_texels(Executor *executor, VkBuffer buffer, VkImage image,
         const tw_region region =
             region_of(image, plane, &copy->imageSubresource, copy->imageOffset, copy->imageExtent);
         const tw_pitch pitch = pitch_of(image, plane, copy);
-        if (has_texels(&region))
-            executor_check(
-                executor, to_image ? tw_upload(context, &region, data, &pitch, &executor->error)
-                                   : tw_download(context, &region, data, &pitch, &executor->error));
+        if (!has_texels(&region)) continue;
+        executor_check(executor,
+                       to_image ? tw_upload(context, &region, data, &pitch, &executor->error)
+                                : tw_download(context, &region, data, &pitch, &executor->error));
+        if (!to_image && !region.level && !image->format.compression.codec &&
+            copy->imageSubresource.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT)
+            picture_offer(&executor->images.read_back, region.texture, region.layer);
     }
 }
 
@@ -82,17 +85,14 @@ void run_copy_image_to_buffer(Executor *executor, VkImage image, VkImageLayout l
 
 static void copy_or_resolve(Executor *executor, VkImage source, VkImage target,
                             const VkImageCopy *copy, bool resolves) {
-    tw_context *context = executor->gpu->context;
     EACH_BIT (plane, planes_of(copy->srcSubresource.aspectMask)) {
         const tw_region from = region_of(source, plane, &copy->srcSubresource, copy->srcOffset,
                                          copy->extent),
                         to = region_of(target, plane, &copy->dstSubresource, copy->dstOffset,
                                        copy->extent);
         if (has_texels(&from))
-            executor_check(executor, resolves
-                                         ? tw_resolve_samples(context, &from, &to,
-                                                              TW_RESOLVE_AVERAGE, &executor->error)
-                                         : tw_copy(context, &from, &to, &executor->error));
+            executor_transfer(executor, resolves ? COMMAND_RESOLVE : COMMAND_COPY,
+                              (Transfer){from, to, .resolve = TW_RESOLVE_AVERAGE});
     }
 }
 
@@ -130,13 +130,13 @@ void run_blit_image(Executor *executor, VkImage source, VkImageLayout source_lay
     image_renew(executor, source);
     for (const VkImageBlit *each = regions; each < regions + count; each++) {
         EACH_BIT (plane, planes_of(each->srcSubresource.aspectMask)) {
-            tw_blit_desc blit = {.filter = filter ? TW_FILTER_LINEAR : TW_FILTER_NEAREST};
+            Transfer blit = {.filter = filter ? TW_FILTER_LINEAR : TW_FILTER_NEAREST};
             blit.from =
                 region_between(source, plane, &each->srcSubresource, each->srcOffsets, blit.flip);
             blit.to =
                 region_between(target, plane, &each->dstSubresource, each->dstOffsets, blit.flip);
             if (has_texels(&blit.from) && has_texels(&blit.to))
-                executor_check(executor, tw_blit(executor->gpu->context, &blit, &executor->error));
+                executor_transfer(executor, COMMAND_BLIT, blit);
         }
     }
 }

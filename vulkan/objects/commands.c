@@ -24,6 +24,10 @@ void *command_copy(VkCommandBuffer buffer, const void *from, size_t bytes) {
     return to ? memcpy(to, from, bytes) : NULL;
 }
 
+char *command_copy_text(VkCommandBuffer buffer, const char *text) {
+    return text ? command_copy(buffer, text, strlen(text) + 1) : NULL;
+}
+
 void command_chain(void *head, void *added) {
     VkBaseOutStructure *first = head, *second = added;
     if (!second) return;

@@ -25,6 +25,7 @@ struct VkCommandBuffer_T {
 void *command_add(VkCommandBuffer buffer, void (*replay)(struct Executor *, const Command *),
                   size_t bytes);
 void *command_copy(VkCommandBuffer buffer, const void *from, size_t bytes); /* NULL for nothing */
+char *command_copy_text(VkCommandBuffer buffer, const char *text);
 
 /* Puts a struct, which may be NULL, into another's chain. */
 void command_chain(void *head, void *added);

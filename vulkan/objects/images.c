@@ -84,6 +84,19 @@ void vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSu
                                  place.layer_bytes, place.layer_bytes};
 }
 
+static void label_planes(VkImage image) {
+    const char *name = image->name.text;
+    const bool has_both = image->planes[PLANE_MAIN] && *name;
+    tw_texture_set_label(image->planes[PLANE_MAIN], name);
+    tw_texture_set_label(image->planes[PLANE_STENCIL],
+                         name_join(name, " ", has_both ? "(stencil)" : "").text);
+}
+
+void image_set_name(VkImage image, const char *text) {
+    name_set(&image->name, text);
+    label_planes(image);
+}
+
 VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory,
                            VkDeviceSize offset) {
     memory->users++;
@@ -97,6 +110,7 @@ VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory
             return result_of(&error);
         }
     }
+    if (*image->name.text) label_planes(image);
     return VK_SUCCESS;
 }
 

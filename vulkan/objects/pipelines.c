@@ -8,11 +8,6 @@
 #include "vulkan/instance.h"
 #include "vulkan/objects/descriptors.h"
 
-struct VkShaderModule_T {
-    size_t word_count;
-    uint32_t words[];
-};
-
 VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *out) {
     *out = object_new(device, allocator, sizeof **out + info->codeSize);

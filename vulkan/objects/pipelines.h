@@ -4,6 +4,7 @@
 
 #include "spirv/spirv.h"
 #include "vulkan/api.h"
+#include "vulkan/objects/names.h"
 
 /* The translator's slot of a buffer counts through all sets. That of an image or a sampler is its
    place in its own set's table, with the set's number above these bits. */
@@ -30,6 +31,12 @@ typedef struct VertexInput {
     uint32_t undivided; /* the buffers whose divisor is 0, so that all read the first instance's */
 } VertexInput;
 
+struct VkShaderModule_T {
+    Name name;
+    size_t word_count;
+    uint32_t words[];
+};
+
 struct VkPipeline_T {
     tw_pipeline state; /* its targets and `writes` are by location, not yet by slot */
     SpirvPipeline *shaders;
@@ -41,6 +48,7 @@ struct VkPipeline_T {
     uint32_t samples;
     bool tests_depth, tests_stencil, biases_depth;
     bool rasterizes; /* false if every primitive is discarded */
+    Name name;
 };
 
 /* graphics_state.c */

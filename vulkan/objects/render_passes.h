@@ -41,11 +41,13 @@ struct VkRenderPass_T {
     uint32_t attachment_count, subpass_count;
     Subpass *subpasses;
     bool may_alias; /* its attachments may share memory */
+    Name name;
     Attachment attachments[];
 };
 
 struct VkFramebuffer_T {
     uint32_t layers;
+    Name name;
     VkImageView views[]; /* none if it is imageless */
 };
 

@@ -6,6 +6,7 @@
 
 #include "tilewright/texture.h"
 #include "vulkan/formats.h"
+#include "vulkan/objects/names.h"
 
 struct VkDeviceMemory_T {
     uint8_t *data;
@@ -44,7 +45,11 @@ struct VkImage_T {
     /* The queue's own: the last barrier after which the core was told so, and the last pass that
        bound the image as a texture. */
     uint64_t renewed_at, read_in_pass;
+    Name name;
 };
+
+/* Also labels its textures, now or when it is bound. */
+void image_set_name(VkImage image, const char *text);
 
 static inline size_t image_bytes(VkImage image) {
     return image->plane_bytes[PLANE_MAIN] + image->plane_bytes[PLANE_STENCIL];

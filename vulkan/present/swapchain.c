@@ -43,6 +43,7 @@ static VkResult make_images(VkDevice device, VkSwapchainKHR swapchain,
     for (uint32_t i = 0; i < count; i++) {
         const VkResult result = vkCreateImage(device, &each, allocator, &swapchain->images[i]);
         if (result) return result;
+        image_set_name(swapchain->images[i], "swapchain image");
         swapchain->available[swapchain->available_count++] = i;
     }
     VkImage first = swapchain->images[0];
