@@ -373,8 +373,9 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
         !upload_environment(assets, options->environment, error))
         return false;
     const uint32_t compression = gpu->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
-    /* Packing saves the host's time. A modeled GPU must read the textures that the model has. */
-    const bool may_pack = !gpu->name && !compression;
+    /* Packing saves the host's time. A modeled GPU, and GLSL, must read the textures that the model
+     * has. */
+    const bool may_pack = !gpu->name && !compression && !options->glsl_shader;
     return choose_vertex_fetch(assets, gpu->settings.value[TW_SETTING_VERTEX_FETCH], error) &&
            upload_scene(assets, context, options, compression, may_pack, error);
 }

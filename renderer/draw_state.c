@@ -1,5 +1,6 @@
 #include "renderer/draw_state.h"
 
+#include "renderer/glsl/draws.h"
 #include "renderer/packing.h"
 #include "renderer/shadows.h"
 
@@ -86,6 +87,28 @@ static int32_t place_varying(VertexLayout *layout, bool needed, uint32_t floats)
     return (int32_t)(layout->floats - floats);
 }
 
+/* Only what the shader or the alpha test reads, and the mesh has. */
+static void lay_out_for_glsl(ShaderMaterial *surface, uint32_t locations) {
+    const VertexLayout *in = &surface->attributes;
+    VertexLayout *layout = &surface->varyings;
+    if (surface->maps[MAP_BASE_COLOR].binding != ABSENT) locations |= 1 << GLSL_UV;
+    if (surface->masked) locations |= 1 << GLSL_COLOR;
+    for (uint32_t set = 0; set < SHADER_UV_SETS; set++) {
+        bool used = false;
+        for (GlslLocation at = 0; at < GLSL_LOCATION_COUNT; at++) {
+            const int32_t map = glsl_map_at(at);
+            used |= locations >> at & 1 && map != ABSENT && surface->maps[map].uv_set == set;
+        }
+        layout->uv[set] = place_varying(layout, used && in->uv[set] != ABSENT, 2);
+    }
+    layout->color = place_varying(layout, locations >> GLSL_COLOR & 1 && in->color != ABSENT, 4);
+    layout->normal = place_varying(layout, locations >> GLSL_NORMAL & 1 && in->normal != ABSENT, 3);
+    layout->tangent =
+        place_varying(layout, locations >> GLSL_TANGENT & 1 && in->tangent != ABSENT, 4);
+    layout->position = place_varying(layout, locations >> GLSL_POSITION & 1, 3);
+    layout->number = layout->rays = layout->joints = ABSENT;
+}
+
 static void lay_out_varyings(ShaderMaterial *surface, const DrawStateSources *sources) {
     VertexLayout *layout = &surface->varyings;
     const bool for_user = sources->options->user_shader != NULL;
@@ -103,7 +126,7 @@ static void lay_out_varyings(ShaderMaterial *surface, const DrawStateSources *so
     layout->number = place_varying(layout, sources->auxiliary, 1);
     const bool traced = shadows_are_traced(sources->options) && !sources->auxiliary;
     layout->rays = place_varying(layout, traced && layout->normal != ABSENT, RAY_VARYINGS);
-    layout->joints = ABSENT;
+    layout->joints = layout->position = ABSENT;
 }
 
 static uint32_t varying_bits(int32_t first, uint32_t bits) {
@@ -135,7 +158,8 @@ static void choose_fragment_stage(tw_pipeline *pipeline, const ShaderMaterial *s
             pipeline->alpha_mode = TW_ALPHA_TEST;
             pipeline->alpha_cutoff = surface->alpha_bias + 0.5F / 255;
         }
-    } else if (surface->model == SHADER_XRAY || is_glass(material, surface->model)) {
+    } else if (surface->model == SHADER_XRAY ||
+               (is_glass(material, surface->model) && !sources->glsl)) {
         pipeline->shader.fragment = surface->model == SHADER_XRAY ? shaders->xray : shaders->glass;
         pipeline->reads = 1 << TW_SLOT_COLOR;
         pipeline->depth_read_only =
@@ -150,6 +174,7 @@ static void choose_fragment_stage(tw_pipeline *pipeline, const ShaderMaterial *s
         pipeline->writes = (1U << pixel_format_of(sources->settings).attachments) - 1;
         pipeline->blend = surface->blended ? TW_BLEND_OVER : TW_BLEND_NONE;
         pipeline->depth_read_only = surface->blended;
+        if (sources->glsl) glsl_choose_fragment_stage(sources->glsl, surface, pipeline);
     }
 }
 
@@ -158,7 +183,7 @@ static tw_pipeline pipeline_for(const ShaderMaterial *surface, const SceneMateri
     const RenderOptions *options = sources->options;
     const ShaderSet *shaders = sources->shaders;
     const VertexLayout *varyings = &surface->varyings;
-    const bool masked = material->alpha_mode == SCENE_MASK && surface->model != SHADER_XRAY;
+    const bool masked = surface->masked;
     const bool spiked = material->relief.spike_height != 0;
     tw_pipeline pipeline = {
         .shader = {.tessellation =
@@ -218,8 +243,14 @@ void draw_state_prepare(DrawState *state, const DrawStateSources *sources, uint3
     if (surface->model == SHADER_PBR)
         memcpy(surface->emissive, material->emissive, sizeof surface->emissive);
     memcpy(surface->specular, material->specular, sizeof surface->specular);
+    surface->masked = material->alpha_mode == SCENE_MASK && surface->model != SHADER_XRAY;
     bind_maps(state, sources, material);
-    lay_out_varyings(surface, sources);
+    if (sources->glsl) {
+        glsl_bind_maps(sources->glsl, state);
+        lay_out_for_glsl(surface, sources->glsl->locations);
+    } else {
+        lay_out_varyings(surface, sources);
+    }
     enum { MOST_VARYINGS = 32 }; /* which keeps a vertex small */
     uint32_t room = MOST_VARYINGS - surface->varyings.floats,
              extra = settings[TW_SETTING_EXTRA_VARYINGS];

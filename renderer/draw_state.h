@@ -19,6 +19,7 @@ typedef struct DrawStateSources {
     const tw_settings *settings;
     const ShaderSet *shaders;
     const tw_texture *environment, *backdrop; /* or NULL */
+    const struct GlslDraws *glsl;             /* or NULL */
     bool needs_positions;
     bool auxiliary;
 } DrawStateSources;

@@ -38,6 +38,7 @@ static Instance instance_of(const Renderer *renderer, const FrameData *frame, Dr
         const SceneBox *bounds = &renderer->scene->primitives[item.primitive].bounds;
         view_place_for_rays(view, world, instance.joints ? &(SceneBox){0} : bounds, &instance);
     }
+    if (surface->varyings.position != ABSENT) instance_place(&instance, world);
     instance.morph_weights = surface->target_count ? node->morph_weights : NULL;
     instance.object = renderer->first_objects[item.node] + item.primitive - node->first_primitive;
     return instance;
@@ -47,6 +48,7 @@ static void place_items(void *user, uint32_t job) {
     Renderer *renderer = user;
     FrameData *frame = frame_number(renderer, renderer->submitted);
     const DrawOrder *order = &renderer->order;
+    const GlslDraws *glsl = renderer->current.glsl;
     for (uint32_t first = job * ITEMS_PER_JOB, i = first;
          i < order->count && i < first + ITEMS_PER_JOB; i++) {
         const DrawItem item = order->items[i];
@@ -58,7 +60,7 @@ static void place_items(void *user, uint32_t job) {
                 purpose == FOR_BACKDROP ? &frame->backdrop_uniforms : &frame->layer_uniforms[layer];
             frame->uniforms[purpose][i] = (DrawUniforms){
                 shared, &renderer->current.draw_states[purpose][item.primitive].surface,
-                &frame->instances[i]};
+                &frame->instances[i], .glsl = glsl ? &glsl->draws[item.primitive] : NULL};
         }
     }
 }
@@ -233,6 +235,10 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
         frame->backdrop_view = view_prepare(
             camera, &small, (tw_rect){0, 0, small.width, small.height}, &frame->backdrop_uniforms);
     }
+    if (current->glsl) tw_context_finish(renderer->context);
+    for (uint32_t i = 0; current->glsl && i < scene->primitive_count; i++)
+        glsl_prepare_draw(current->glsl, i, &current->draw_states[FOR_PICTURE][i], &shared,
+                          options);
     draw_order_sort(&renderer->order, renderer->scene, camera);
     tw_context_run(renderer->context, (renderer->order.count + ITEMS_PER_JOB - 1) / ITEMS_PER_JOB,
                    place_items, renderer);
@@ -255,6 +261,10 @@ bool renderer_play(void *self, PassRunner *runner, tw_error *error) {
         if (!draw_layer(renderer, frame, layer, &free_draws, error)) return false;
     }
     if (renderer->current.layer_images[0].texture && !compose(renderer, frame, error)) return false;
+    if (renderer->current.glsl) {
+        tw_context_finish(renderer->context);
+        if (!glsl_check_loops(renderer->current.glsl, error)) return false;
+    }
     renderer->submitted++;
     return true;
 }

@@ -34,6 +34,12 @@ bool render_options_check(const RenderOptions *options, const GpuOptions *gpu, t
         problem = "--shading deferred needs pixel-format=rgba8";
     } else if (options->user_shader && (options->deferred || options->shader != SHADER_PBR)) {
         problem = "a shader from a file needs --shading forward, and runs after pbr";
+    } else if (options->glsl_shader && (options->deferred || options->shader != SHADER_PBR)) {
+        problem = "a GLSL shader gives the final color, so it needs --shading forward";
+    } else if (options->glsl_shader && (options->light_count || options->shadows ||
+                                        options->occlusion_rays || options->environment)) {
+        problem = "a GLSL shader does its own lighting, so it cannot be used with --lights, "
+                  "--shadows, --ao or --environment";
     } else if (options->environment &&
                (options->lighting == LIGHTING_SUN || options->shader != SHADER_PBR)) {
         problem = "--environment needs --shader pbr and --lighting studio";
@@ -76,6 +82,7 @@ static void free_configuration(Configuration *current) {
     for (int i = 0; i < 2; i++) free_frame(&current->frames[i]);
     for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) free(current->draw_states[purpose]);
     light_rig_free(&current->lights);
+    glsl_draws_destroy(current->glsl);
     tw_texture_destroy(current->backdrop);
 
     *current = (Configuration){0};
@@ -181,7 +188,7 @@ static bool create_backdrop(Renderer *renderer, tw_error *error) {
     bool needed = false;
     for (uint32_t i = 0; i < scene->material_count; i++)
         needed |= material_needs_backdrop(&scene->materials[i], options->shader);
-    if (!needed || scene->layer_count) return true;
+    if (!needed || scene->layer_count || options->glsl_shader) return true;
     const uint32_t width = (options->width >> BACKDROP_SHRINK) + 2,
                    height = (options->height >> BACKDROP_SHRINK) + 1;
     current->backdrop = tw_texture_create(
@@ -197,6 +204,12 @@ static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
     Configuration *current = &renderer->current;
     const bool needed[PURPOSE_COUNT] = {true, current->backdrop != NULL,
                                         renderer->options.auxiliary};
+    if (renderer->options.glsl_shader) {
+        current->glsl =
+            glsl_draws_create(&renderer->options, &renderer->gpu, tw_context_isa(renderer->context),
+                              renderer->scene->primitive_count, error);
+        if (!current->glsl) return false;
+    }
     for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
         if (!needed[purpose]) continue;
         RenderOptions options = renderer->options;
@@ -212,6 +225,7 @@ static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
             .shaders = shader_set(tw_context_isa(renderer->context)),
             .environment = current->uniforms.tone_mapped ? renderer->assets.environment : NULL,
             .backdrop = purpose == FOR_PICTURE ? current->backdrop : NULL,
+            .glsl = purpose == FOR_PICTURE ? current->glsl : NULL,
             .needs_positions = frame_needs_positions(&current->uniforms),
             .auxiliary = purpose == FOR_AUXILIARY,
         };
@@ -369,6 +383,7 @@ static const char *name_shader(const Renderer *renderer, const tw_draw *draw) {
         if (draw->pipeline->shader.fragment == named[i].fragment) return named[i].name;
     }
     const DrawUniforms *uniforms = draw->uniforms;
+    if (uniforms->glsl) return basename(renderer->options.glsl_shader->path);
     return uniforms->frame->user_shader ? "your shader"
                                         : shader_describe(uniforms->surface->model).name;
 }

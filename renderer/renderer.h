@@ -41,10 +41,11 @@ typedef struct RenderOptions {
     double exposure;               /* in stops */
     uint32_t anisotropy;           /* texture taps at most; 0 or 1 is plain filtering */
     tw_surface_shader user_shader; /* runs after `pbr`, or NULL */
-    bool auxiliary;                /* also draw the depth, normal and object images */
-    bool shadows;                  /* ray traced, from the sun and the scene's lamps */
-    uint32_t occlusion_rays;       /* of ambient occlusion, for each fragment */
-    double occlusion_radius;       /* in world units; 0 fits it to the scene */
+    const struct GlslShader *glsl_shader; /* runs in place of `pbr`, or NULL */
+    bool auxiliary;                       /* also draw the depth, normal and object images */
+    bool shadows;                         /* ray traced, from the sun and the scene's lamps */
+    uint32_t occlusion_rays;              /* of ambient occlusion, for each fragment */
+    double occlusion_radius;              /* in world units; 0 fits it to the scene */
 
     /* Told of each texture compressed, one call at a time, from any thread. It may be NULL. */
     void (*progress)(void *user, uint32_t done, uint32_t total);

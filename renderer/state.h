@@ -4,6 +4,7 @@
 
 #include "renderer/draw_order.h"
 #include "renderer/draw_state.h"
+#include "renderer/glsl/draws.h"
 #include "renderer/lights.h"
 #include "renderer/shadows.h"
 
@@ -44,6 +45,7 @@ typedef struct Configuration {
 
     DrawState *draw_states[PURPOSE_COUNT]; /* by primitive */
     FrameUniforms uniforms;                /* all that does not depend on the camera */
+    GlslDraws *glsl;                       /* or NULL */
     float background[4];
     tw_texture *backdrop;
     tw_texture *images[MAX_SWAP_IMAGES];

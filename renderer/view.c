@@ -59,6 +59,9 @@ View view_prepare(const Camera *camera, const RenderOptions *options, tw_rect re
     uniforms->eye = vector_to_floats(view.eye);
     uniforms->forward = vector_to_floats((tw_dvec3){-turn.m[2][0], -turn.m[2][1], -turn.m[2][2]});
     uniforms->unit = (float)view.unit;
+    uniforms->clip_unit = camera->orthographic ? 1 : uniforms->unit;
+    uniforms->corner[0] = (float)rect.x;
+    uniforms->corner[1] = (float)rect.y;
     uniforms->pixel_size[0] = 1.0F / (float)rect.width;
     uniforms->pixel_size[1] = 1.0F / (float)rect.height;
     if (!options->stereo) {
@@ -115,11 +118,14 @@ tw_dmat4 view_to_lighting(const View *view, const tw_dmat4 *world) {
     return matrix;
 }
 
+void instance_place(Instance *instance, const tw_dmat4 *matrix) {
+    for (int i = 0; i < 12; i++) instance->placement[i / 4][i % 4] = (float)matrix->m[i / 4][i % 4];
+}
+
 void view_place_for_rays(const View *view, const tw_dmat4 *world, const SceneBox *bounds,
                          Instance *instance) {
     const tw_dmat4 matrix = view_to_lighting(view, world);
-    for (int i = 0; i < 12; i++)
-        instance->to_lighting[i / 4][i % 4] = (float)matrix.m[i / 4][i % 4];
+    instance_place(instance, &matrix);
     /* Rounding goes with the largest term of the transform, however near the result is. */
     const double reach[4] = {fmax(-bounds->low.x, bounds->high.x),
                              fmax(-bounds->low.y, bounds->high.y),

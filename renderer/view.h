@@ -22,6 +22,9 @@ Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated
 /* From a node's own space to the one that lights and rays are in. */
 tw_dmat4 view_to_lighting(const View *view, const tw_dmat4 *world);
 
+/* Sets its `placement`. */
+void instance_place(Instance *instance, const tw_dmat4 *matrix);
+
 /* Fills in what an instance needs for rays. `bounds` are its mesh's. */
 void view_place_for_rays(const View *view, const tw_dmat4 *world, const SceneBox *bounds,
                          Instance *instance);

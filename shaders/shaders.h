@@ -38,7 +38,7 @@ typedef struct VertexLayout {
     int32_t uv[SHADER_UV_SETS], normal, tangent, color;
     int32_t joints; /* four, then their four weights */
     int32_t number; /* as an attribute, the bits of the vertex's index; as a varying, the object */
-    int32_t rays;   /* only as varyings */
+    int32_t rays, position; /* only as varyings; the second is in world space */
     uint32_t floats;
 } VertexLayout;
 
@@ -76,6 +76,7 @@ typedef struct ShaderMaterial {
     float specular[3]; /* with specular_glossiness, where `roughness` holds the glossiness */
     float alpha_bias;  /* added to what the alpha shader gives */
     bool blended;      /* otherwise alpha is written as 1 */
+    bool masked;       /* it has an alpha test */
     bool specular_glossiness, occlusion_in_metallic_roughness;
     bool finish_in_alphas; /* metallic in the base color map's, and roughness in the normal map's */
     bool occlusion_in_emissive; /* in its alpha */
@@ -96,7 +97,8 @@ typedef struct JointMatrix {
 typedef struct Instance {
     float to_clip[4][4];
     float normals[3][3], tangents[3][3];
-    float to_lighting[3][4], clearance; /* set only for rays */
+    float placement[3][4]; /* to the space of lighting for rays, or to the world's for `position` */
+    float clearance;       /* set only for rays */
     float handedness;
     uint32_t object;
     tw_vec3 eye;                /* in the mesh's own space; set only for tessellation */
@@ -136,7 +138,9 @@ typedef struct FrameUniforms {
     ViewRays views[SHADER_VIEWS];
     tw_vec3 eye, forward; /* in world space */
     float unit;           /* the world length that is 1 here */
+    float clip_unit;      /* the distance along the view that a clip w of 1 stands for */
     float seconds;
+    float corner[2];       /* of the image that is drawn, in the picture */
     float pixel_size[2];   /* as a share of the picture */
     float backdrop_levels; /* the level of the backdrop that the roughest glass shows */
     float sun;             /* its strength */
@@ -166,6 +170,7 @@ typedef struct DrawUniforms {
     const FrameUniforms *frame;
     const ShaderMaterial *surface;
     const Instance *instances;
+    const struct GlslDraw *glsl; /* the renderer's, under a user's GLSL shader */
 } DrawUniforms;
 
 /* What the `auxiliary` shader writes: R32F, RGBA8 and RGBA8. */

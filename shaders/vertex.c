@@ -167,6 +167,20 @@ TW_INLINE void pass_on(const tw_vertex_batch *batch, int32_t from, int32_t to, i
     }
 }
 
+TW_INLINE tw_vec3 place(const Instance *instance, tw_vec3 own) {
+    const float(*rows)[4] = instance->placement;
+    return (tw_vec3){row_times(rows[0], own) + rows[0][3], row_times(rows[1], own) + rows[1][3],
+                     row_times(rows[2], own) + rows[2][3]};
+}
+
+static void write_world_positions(const tw_vertex_batch *batch, tw_lanes *out) {
+    const Instance instance = ((const DrawUniforms *)batch->uniforms)->instances[batch->instance];
+    tw_lanes moved[3];
+    const VectorArrays positions = posed_positions(batch, moved);
+    count_part(batch->meter, PART_WORLD_POSITION, 1);
+    TW_EACH_LANE (i, batch) tw_vec3_store(out, i, place(&instance, lane_of(positions, i)));
+}
+
 /* The normals must be written already. */
 static void write_ray_varyings(const tw_vertex_batch *batch, const VertexLayout *layout) {
     const Instance instance = ((const DrawUniforms *)batch->uniforms)->instances[batch->instance];
@@ -174,11 +188,7 @@ static void write_ray_varyings(const tw_vertex_batch *batch, const VertexLayout 
     const VectorArrays positions = posed_positions(batch, moved);
     count_unknown(batch->meter);
     TW_EACH_LANE (i, batch) {
-        const tw_vec3 own = lane_of(positions, i);
-        const tw_vec3 placed = {
-            row_times(instance.to_lighting[0], own) + instance.to_lighting[0][3],
-            row_times(instance.to_lighting[1], own) + instance.to_lighting[1][3],
-            row_times(instance.to_lighting[2], own) + instance.to_lighting[2][3]};
+        const tw_vec3 placed = place(&instance, lane_of(positions, i));
         tw_vec3_store(out, i, placed);
         out[RAY_PLANE][i] = tw_vec3_dot(placed, tw_vec3_load(normals, i));
         out[RAY_CLEARANCE][i] = tw_fma(tw_abs(placed.x) + tw_abs(placed.y) + tw_abs(placed.z),
@@ -200,6 +210,7 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
         turn(batch, instance.tangents, DEFORMED_TANGENT, in->tangent, out->tangent);
         pass_on(batch, in->tangent + 3, out->tangent + 3, 1, instance.handedness);
     }
+    if (out->position != ABSENT) write_world_positions(batch, batch->out + out->position);
     if (out->rays != ABSENT) write_ray_varyings(batch, out);
     if (out->number != ABSENT) {
         float *object = batch->out[out->number];

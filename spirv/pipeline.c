@@ -165,6 +165,7 @@ static void link_varyings(Linker *linker, const Graph *vertex, const StageFacts 
         if (varying == TW_MAX_VARYINGS)
             JOB_REFUSE(&linker->job, "the stages pass over %d floats", TW_MAX_VARYINGS);
         pipeline->varyings[input] = (uint8_t)varying;
+        pipeline->interface.varying_components[varying] = (uint8_t)input;
         state->alpha_varyings |=
             tw_varyings(varying, reads(pipeline->slices[SLICE_COVERAGE].program, input, input + 1));
         if (input >= INPUT_CLIP_DISTANCE) {
@@ -178,7 +179,7 @@ static void link_varyings(Linker *linker, const Graph *vertex, const StageFacts 
         add_output(&outputs, varying, vertex->outputs[input]);
     }
     state->varying_count = outputs.count;
-    if (!outputs.count) return;
+    if (!outputs.count || linker->desc->fragment_only) return;
     add_slice(linker, SLICE_VARYINGS, vertex, &outputs);
     state->shader.varyings = shade_varyings;
 }
@@ -229,9 +230,11 @@ static void number_attributes(Linker *linker) {
 }
 
 static void link_graphics(Linker *linker) {
+    const bool has_vertex = !linker->desc->fragment_only;
     const Translator *vertex =
-        translate_stage(linker, &linker->desc->vertex, SpvExecutionModelVertex);
-    slice_position(linker, vertex);
+        has_vertex ? translate_stage(linker, &linker->desc->vertex, SpvExecutionModelVertex)
+                   : JOB_NEW(&linker->job, Translator, 1);
+    if (has_vertex) slice_position(linker, vertex);
     if (linker->desc->fragment.words) {
         const Translator *fragment =
             translate_stage(linker, &linker->desc->fragment, SpvExecutionModelFragment);

@@ -44,6 +44,7 @@ typedef struct SpirvPipelineDesc {
     uint32_t unused_locations; /* a bit for each color output that nothing stores */
     uint32_t samples;          /* default 1 */
     bool alpha_to_coverage, alpha_to_one, sample_shading;
+    bool fragment_only; /* there is no `vertex`, as the caller has vertex shaders of its own */
     /* If set, the floats of each of the vertex locations that a draw will list, whether or not they
        are read. By default a draw lists only what is read. */
     const uint8_t *attribute_floats;
@@ -70,6 +71,8 @@ typedef struct SpirvInterface {
        draw lists the first as its attributes, in order, each with its location's floats. */
     uint32_t locations, position_locations;
     uint8_t attribute_floats[SPIRV_LOCATIONS];
+    /* What each varying holds: 4 * its location + its component, or above those a clip distance. */
+    uint8_t varying_components[TW_MAX_VARYINGS];
     /* A bit for each input attachment that is read at the fragment's own pixel and sample, so that
        a slot can serve it, and the index of each in `textures`. */
     uint32_t input_attachments, input_textures[SPIRV_MAX_INPUT_ATTACHMENTS];

@@ -44,7 +44,7 @@ bool view_renderer_compile_shader(ViewRenderer *view, tw_error *error) {
 /* The shader is left to the host, which keeps the last version that compiled. */
 static RunRequest pane_request(const ViewRenderer *view, const Request *request) {
     RunRequest run = {.render = request->render, .gpu = request->gpu};
-    if (run.render.shader == SHADER_PBR) run.render.user_shader = view->host.shader.shade;
+    if (run.render.shader == SHADER_PBR) user_shader_apply(&view->host.shader, &run.render);
     run.render.progress = view->progress;
     run.render.progress_user = view->progress_user;
     return run;

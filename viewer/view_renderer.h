@@ -32,7 +32,7 @@ void view_renderer_close(ViewRenderer *view);
 TW_MUST_CHECK bool view_renderer_load(ViewRenderer *view, const Request *request,
                                       const Warnings *warnings, tw_error *error);
 
-/* Whether --shader FILE.c has yet to be compiled, or was saved since. */
+/* Whether --shader FILE has yet to be compiled, or was saved since. */
 bool view_renderer_shader_is_stale(const ViewRenderer *view);
 
 /* A failure leaves the last version that worked. */

@@ -70,14 +70,14 @@ static bool read_samples(Options *options, const OptionValue *value) {
            option_expects(value, "1, 4, 8 or 16");
 }
 
-bool option_is_c_source(const char *name) {
+bool option_is_shader_source(const char *name) {
     const char *extension = strrchr(name, '.');
-    return extension && strcmp(extension, ".c") == 0;
+    return (extension && strcmp(extension, ".c") == 0) || file_has_extension(name, ".frag");
 }
 
 static bool read_shader(Options *options, const OptionValue *value) {
     _Static_assert(SHADER_PBR == 0, "a file's shader runs after pbr, and leaves the choice at 0");
-    options->run.shader_file = option_is_c_source(value->text) ? value->text : NULL;
+    options->run.shader_file = option_is_shader_source(value->text) ? value->text : NULL;
     options->run.load.keep_uvs = options->run.shader_file;
     options->run.render.shader = (ShaderKind)value->choice;
     return true;
@@ -130,8 +130,9 @@ static const Option rows[] = {
      COUNT(run.render.light_count, 0, RENDER_MAX_LIGHTS)},
     {"--stereo", NULL, OPTIONS_PIPELINE, 0, "Both eyes side by side, from one pass of vertex work",
      FLAG(run.render.stereo)},
-    {"--shader", "NAME|FILE.c", OPTIONS_FRAMES, OPTION_RUNS_CODE | OPTION_VIEWER_STATE,
-     "Your own C file, or a built-in shader", .read = read_shader, .choices = &shader_names},
+    {"--shader", "NAME|FILE", OPTIONS_FRAMES, OPTION_RUNS_CODE | OPTION_VIEWER_STATE,
+     "Your own .c or .frag file, or a built-in shader", .read = read_shader,
+     .choices = &shader_names},
     {"--lighting", "NAME", OPTIONS_FRAMES, OPTION_VIEWER_STATE, "The lights",
      CHOICE(run.render.lighting, lighting_names)},
     {"--shadows", "HOW", OPTIONS_PIPELINE, 0, "Shadows of the sun and the scene's lamps",

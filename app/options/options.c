@@ -90,7 +90,8 @@ bool options_apply(Options *options, OptionUse use, const Warnings *warnings, tw
     const Option *option = use.option;
     OptionValue value = {option, use.value ? use.value : "", .warnings = warnings, .error = error};
     const bool names_source = option->flags & OPTION_RUNS_CODE &&
-                              options->groups & OPTIONS_PIPELINE && option_is_c_source(value.text);
+                              options->groups & OPTIONS_PIPELINE &&
+                              option_is_shader_source(value.text);
     if (option->choices && !names_source &&
         !names_find(option->choices, value.text, strlen(value.text), &value.choice, error)) {
         tw_error_prefix(error, "%s", option->name);

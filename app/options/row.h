@@ -49,6 +49,6 @@ OptionReader option_read_flag, option_read_text, option_read_list, option_read_p
     OPTION_FIELD(member, unsigned: option_read_choice, bool: option_read_switch), .choices = &(names)
 /* clang-format on */
 
-bool option_is_c_source(const char *name);
+bool option_is_shader_source(const char *name);
 
 #endif

@@ -31,10 +31,10 @@ bool host_prepare_renderer(Host *host, const Player *player, const RunRequest *r
                            Renderer **renderer, tw_error *error) {
     RenderOptions render = request->render;
     const char *file = request->shader_file;
-    if (file && !(host->shader.shade && has_shader(host, file)) &&
+    if (file && !(user_shader_is_loaded(&host->shader) && has_shader(host, file)) &&
         !host_compile_shader(host, file, error))
         return false;
-    if (file) render.user_shader = host->shader.shade;
+    if (file) user_shader_apply(&host->shader, &render);
     if (*renderer) return renderer_configure(*renderer, &render, &request->gpu, error);
     *renderer = renderer_create(host->context, &player->scene, &render, &request->gpu, error);
     if (!*renderer) tw_error_prefix(error, "%s", player->request->scene);

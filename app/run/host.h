@@ -9,7 +9,7 @@
 typedef struct Host {
     tw_context *context;
     FileSink inputs;
-    UserShader shader; /* of --shader FILE.c; its log outlasts a failure to compile */
+    UserShader shader; /* of --shader FILE; its log outlasts a failure to compile */
 } Host;
 
 /* The host must be closed even if this fails, after its renderers. */
@@ -17,7 +17,7 @@ TW_MUST_CHECK bool host_open(Host *host, const RunRequest *request, tw_error *er
 void host_close(Host *host);
 
 /* A failure leaves the same file's last version that worked. After a success, renderers must be
-   configured with `shader.shade` before they draw. */
+   configured with the new one before they draw. */
 TW_MUST_CHECK bool host_compile_shader(Host *host, const char *file, tw_error *error);
 
 /* Creates a renderer of the player's scene if `*renderer` is NULL, and otherwise configures it. The

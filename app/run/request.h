@@ -25,7 +25,7 @@ typedef struct RunRequest {
     LoadOptions load;
     CameraRequest camera;
     RenderOptions render;
-    const char *shader_file; /* C source for render.user_shader, or NULL */
+    const char *shader_file; /* the user's, in C or GLSL, or NULL */
     GpuOptions gpu;
     tw_context_desc host;
     uint32_t frames; /* 0 leaves it to the command */
