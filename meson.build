@@ -100,6 +100,7 @@ core = declare_dependency(
 
 subdir('spirv')
 subdir('runner')
+subdir('capture')
 subdir('images')
 subdir('advice')
 subdir('scenes')

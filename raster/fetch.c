@@ -64,12 +64,6 @@ uint32_t fetch_restart_count(const tw_vertices *vertices) {
     return vertices->restart && vertices->indices ? units_per_instance(vertices) : 0;
 }
 
-static inline uint32_t index_at(const tw_vertices *vertices, uint32_t place) {
-    return !vertices->indices           ? place
-           : index_bytes(vertices) == 2 ? ((const uint16_t *)vertices->indices)[place]
-                                        : ((const uint32_t *)vertices->indices)[place];
-}
-
 /* The places of the corners of the primitive that ends at `last`. The orders are Vulkan's: all of a
    strip's triangles wind the same way, and the provoking vertex is the first or the last corner. */
 static void find_corners(const tw_draw *draw, uint32_t start, uint32_t last, uint32_t places[3]) {

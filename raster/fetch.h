@@ -41,4 +41,10 @@ static inline uint32_t index_bytes(const tw_vertices *vertices) {
     return vertices->index_bytes ? vertices->index_bytes : 4;
 }
 
+static inline uint32_t index_at(const tw_vertices *vertices, uint32_t place) {
+    return !vertices->indices           ? place
+           : index_bytes(vertices) == 2 ? ((const uint16_t *)vertices->indices)[place]
+                                        : ((const uint32_t *)vertices->indices)[place];
+}
+
 #endif

@@ -28,11 +28,16 @@ SpirvPipelineDesc keep_description(Job *job, const SpirvPipelineDesc *desc) {
     kept.compute = keep_source(job, desc->compute);
     kept.bindings = keep(job, desc->bindings, desc->binding_count * sizeof *desc->bindings);
     kept.attribute_floats = keep(job, desc->attribute_floats, SPIRV_LOCATIONS);
+    kept.textures = keep(job, desc->textures, desc->texture_count * sizeof *desc->textures);
     return kept;
 }
 
 const SpirvPipelineDesc *spirv_pipeline_desc(const SpirvPipeline *pipeline) {
     return &pipeline->desc;
+}
+
+size_t spirv_pipeline_bytes(const SpirvPipeline *pipeline) {
+    return pipeline->bytes;
 }
 
 void spirv_pipeline_set_label(SpirvPipeline *pipeline, const char *label) {

@@ -12,6 +12,7 @@
 
 typedef struct Job {
     Pool scratch, kept; /* the second becomes the pipeline's */
+    size_t kept_bytes;
     tw_error *error;
     jmp_buf failure;
 } Job;
@@ -24,6 +25,7 @@ typedef struct Job {
 static inline void *job_allocate(Job *job, Pool *pool, size_t bytes) {
     void *memory = pool_allocate(pool, bytes + 1);
     if (!memory) JOB_FAIL(job, TW_ERROR_MEMORY, "out of memory");
+    if (pool == &job->kept) job->kept_bytes += bytes;
     return memory;
 }
 

@@ -269,6 +269,10 @@ static void link_compute(Linker *linker) {
 static __attribute__((noinline)) bool link_stages(Linker *linker) {
     if (setjmp(linker->job.failure)) return false;
     SpirvPipeline *pipeline = linker->pipeline = JOB_KEEP(&linker->job, SpirvPipeline, 1);
+    pipeline->desc = keep_description(&linker->job, linker->desc);
+    /* The list is full, so it moves before anything is added to it. */
+    linker->textures = (TextureList){(SpirvTexture *)pipeline->desc.textures,
+                                     pipeline->desc.texture_count, pipeline->desc.texture_count};
     pipeline->interface.buffer_uses = linker->buffers.entries =
         JOB_KEEP(&linker->job, SpirvBufferUse, linker->desc->binding_count);
     (linker->desc->compute.words ? link_compute : link_graphics)(linker);
@@ -277,7 +281,7 @@ static __attribute__((noinline)) bool link_stages(Linker *linker) {
     for (uint32_t i = 0; i < count; i++) textures[i] = linker->textures.entries[i];
     pipeline->interface.textures = textures;
     pipeline->interface.buffer_use_count = linker->buffers.count;
-    pipeline->desc = keep_description(&linker->job, linker->desc);
+    pipeline->bytes = linker->job.kept_bytes;
     pipeline->pool = linker->job.kept;
     return true;
 }

@@ -23,6 +23,7 @@ typedef struct Slice {
 
 struct SpirvPipeline {
     Pool pool;
+    size_t bytes; /* in it */
     SpirvPipelineDesc desc;
     char label[96];
     SpirvInterface interface;

@@ -59,7 +59,9 @@ static bool find_reach(const Instruction *instruction, const Machine *machine, u
                    *starts = slot == SLOT_SHARED ? machine->invocation->shared_starts : NULL;
     uint32_t least = UINT32_MAX, greatest = 0, bits = most_added;
     TW_EACH_LANE (i, machine) {
-        const uint32_t low = offsets[i] | ~mask[i], high = offsets[i] & mask[i];
+        /* A damaged module can branch on a number, whose mask is neither all ones nor zeros. */
+        const uint32_t inside = mask[i] ? UINT32_MAX : 0, low = offsets[i] | ~inside,
+                       high = offsets[i] & inside;
         least = low < least ? low : least;
         greatest = high > greatest ? high : greatest;
         bits |= high;
@@ -68,7 +70,7 @@ static bool find_reach(const Instruction *instruction, const Machine *machine, u
     if (least > greatest) return true;
     if (bits % 4 || (uint64_t)greatest + most_added + 4 > buffer.bytes) return false;
     reach->one_word = least == greatest && !starts;
-    TW_EACH_LANE (i, machine) reach->indices[i] = ((offsets[i] & mask[i]) | (least & ~mask[i])) / 4;
+    TW_EACH_LANE (i, machine) reach->indices[i] = (mask[i] ? offsets[i] : least) / 4;
     if (starts)
         TW_EACH_LANE (i, machine) reach->indices[i] += starts[i] / 4;
     return true;

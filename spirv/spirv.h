@@ -35,6 +35,11 @@ typedef struct SpirvBinding {
 enum { SPIRV_MAX_INPUT_ATTACHMENTS = 8, SPIRV_NO_SAMPLER = UINT32_MAX >> 1 };
 enum { SPIRV_NO_SLOT = 255, SPIRV_LOCATIONS = TW_MAX_ATTRIBUTES / 4 };
 
+/* The descriptors that make up one of a draw's tw_bindings. */
+typedef struct SpirvTexture {
+    uint32_t image_slot, sampler_slot;
+} SpirvTexture;
+
 /* Either `compute`, or `vertex` with or without `fragment`. */
 typedef struct SpirvPipelineDesc {
     SpirvSource vertex, fragment, compute;
@@ -48,12 +53,10 @@ typedef struct SpirvPipelineDesc {
     /* If set, the floats of each of the vertex locations that a draw will list, whether or not they
        are read. By default a draw lists only what is read. */
     const uint8_t *attribute_floats;
+    /* Likewise the interface's textures start with these. */
+    const SpirvTexture *textures;
+    uint32_t texture_count;
 } SpirvPipelineDesc;
-
-/* The descriptors that make up one of a draw's tw_bindings. */
-typedef struct SpirvTexture {
-    uint32_t image_slot, sampler_slot;
-} SpirvTexture;
 
 /* The slots of a buffer, or of an array of them, that a shader may reach. */
 typedef struct SpirvBufferUse {
@@ -93,6 +96,8 @@ const SpirvInterface *spirv_pipeline_interface(const SpirvPipeline *pipeline);
 
 /* Its own copy of what it was made from. */
 const SpirvPipelineDesc *spirv_pipeline_desc(const SpirvPipeline *pipeline);
+
+size_t spirv_pipeline_bytes(const SpirvPipeline *pipeline); /* of memory that it keeps */
 
 /* For people, in a capture. The label is copied, and is empty until it is set. */
 void spirv_pipeline_set_label(SpirvPipeline *pipeline, const char *label);
