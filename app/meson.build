@@ -1,4 +1,4 @@
-app_deps = [renderer]
+app_deps = [capture, renderer]
 app_sources = []
 subdir('files')
 subdir('report')

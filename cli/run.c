@@ -9,6 +9,7 @@
 
 #include "app/files/frame_path.h"
 #include "base/pool.h"
+#include "base/require.h"
 #include "cli/commands.h"
 
 static bool find_manifest(char manifest[PATH_MAX], tw_error *error) {
@@ -66,9 +67,10 @@ static void pass_settings(Variables *variables, const Options *options) {
 
 static void pass_option(Variables *variables, const Options *options, OptionUse use) {
     static const char *const names[][2] = {
-        {"--gpu", "TILEWRIGHT_GPU"},       {"--threads", "TILEWRIGHT_THREADS"},
-        {"--isa", "TILEWRIGHT_ISA"},       {"--frames", "TILEWRIGHT_FRAMES"},
-        {"--output", "TILEWRIGHT_OUTPUT"}, {"--stats", "TILEWRIGHT_STATS"}};
+        {"--gpu", "TILEWRIGHT_GPU"},         {"--threads", "TILEWRIGHT_THREADS"},
+        {"--isa", "TILEWRIGHT_ISA"},         {"--frames", "TILEWRIGHT_FRAMES"},
+        {"--output", "TILEWRIGHT_OUTPUT"},   {"--stats", "TILEWRIGHT_STATS"},
+        {"--capture", "TILEWRIGHT_CAPTURE"}, {"--capture-frame", "TILEWRIGHT_CAPTURE_FRAME"}};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strcmp(use.option->name, names[i][0]) != 0) continue;
         const bool is_path = use.option->flags & OPTION_WRITES ||
@@ -158,14 +160,28 @@ static bool was_written(const Expected *file, tw_error *error) {
                    file->path);
 }
 
+static bool check_capture_frame(const Options *options, tw_error *error) {
+    REQUIRE(!options->capture_frame || options->capture_file || getenv("TILEWRIGHT_CAPTURE"),
+            "--capture-frame needs --capture FILE");
+    REQUIRE(!options->run.frames || options->capture_frame < options->run.frames,
+            "--frames %u ends the program before --capture-frame %u, which counts from 0",
+            options->run.frames, options->capture_frame);
+    return true;
+}
+
 ExitStatus command_run(const Options *options, tw_error *error) {
     const FileRequest *files = &options->files;
-    Expected picture, stats;
+    Expected picture, stats, capture;
     int status;
-    if (!frame_paths_check(files->output, files->stats, error) ||
+    if (!check_capture_frame(options, error) ||
+        !frame_paths_check(files->output, files->stats, options->capture_file, error) ||
+        !expect(&capture, options->capture_file, error) ||
         !expect(&picture, files->output, error) || !expect(&stats, files->stats, error) ||
         !prepare_environment(options, error) || !run_to_end(options->program, &status, error))
         return EXIT_TROUBLE;
     if (status) exit(status);
-    return was_written(&picture, error) && was_written(&stats, error) ? EXIT_DONE : EXIT_TROUBLE;
+    return was_written(&picture, error) && was_written(&stats, error) &&
+                   was_written(&capture, error)
+               ? EXIT_DONE
+               : EXIT_TROUBLE;
 }

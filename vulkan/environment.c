@@ -35,18 +35,24 @@ static bool read_settings(Environment *environment, const char *text, tw_error *
     return read;
 }
 
-static bool read_count(const char *text, uint32_t most, uint32_t *count, tw_error *error) {
-    REQUIRE(value_count(text, 1, most, count), "expected a number from 1 to %u, not '%s'", most,
-            text);
+static bool read_count(const char *text, uint32_t least, uint32_t most, uint32_t *count,
+                       tw_error *error) {
+    REQUIRE(value_count(text, least, most, count), "expected a number from %u to %u, not '%s'",
+            least, most, text);
     return true;
 }
 
 static bool read_threads(Environment *environment, const char *text, tw_error *error) {
-    return read_count(text, TW_MAX_THREADS, &environment->host.threads, error);
+    return read_count(text, 1, TW_MAX_THREADS, &environment->host.threads, error);
 }
 
 static bool read_frames(Environment *environment, const char *text, tw_error *error) {
-    return read_count(text, UINT32_MAX, &environment->frames, error);
+    return read_count(text, 1, UINT32_MAX, &environment->frames, error);
+}
+
+static bool read_capture_frame(Environment *environment, const char *text, tw_error *error) {
+    const uint32_t last = environment->frames ? environment->frames - 1 : INT32_MAX;
+    return read_count(text, 0, last, &environment->capture_frame, error);
 }
 
 static bool read_isa(Environment *environment, const char *text, tw_error *error) {
@@ -62,6 +68,10 @@ static bool read_stats(Environment *environment, const char *text, tw_error *err
     return (environment->stats = strdup(text)) || TW_OUT_OF_MEMORY(error);
 }
 
+static bool read_capture(Environment *environment, const char *text, tw_error *error) {
+    return (environment->capture = strdup(text)) || TW_OUT_OF_MEMORY(error);
+}
+
 static bool read_variable(Environment *environment, const char *name,
                           bool (*read)(Environment *, const char *, tw_error *), tw_error *error) {
     const char *text = getenv(name);
@@ -73,6 +83,7 @@ static bool read_variable(Environment *environment, const char *name,
 bool environment_read(Environment *environment, tw_error *error) {
     free(environment->output);
     free(environment->stats);
+    free(environment->capture);
     *environment = (Environment){.gpu.preset.settings = tw_settings_default()};
     GpuOptions *gpu = &environment->gpu;
     if (!read_variable(environment, "TILEWRIGHT_GPU", read_gpu, error) ||
@@ -85,5 +96,7 @@ bool environment_read(Environment *environment, tw_error *error) {
            read_variable(environment, "TILEWRIGHT_ISA", read_isa, error) &&
            read_variable(environment, "TILEWRIGHT_FRAMES", read_frames, error) &&
            read_variable(environment, "TILEWRIGHT_OUTPUT", read_output, error) &&
-           read_variable(environment, "TILEWRIGHT_STATS", read_stats, error);
+           read_variable(environment, "TILEWRIGHT_STATS", read_stats, error) &&
+           read_variable(environment, "TILEWRIGHT_CAPTURE", read_capture, error) &&
+           read_variable(environment, "TILEWRIGHT_CAPTURE_FRAME", read_capture_frame, error);
 }

@@ -7,6 +7,7 @@
 #include "app/files/frame_path.h"
 #include "app/run/stats.h"
 #include "base/require.h"
+#include "capture/file.h"
 #include "images/png_write.h"
 #include "vulkan/modules.h"
 
@@ -40,7 +41,7 @@ static bool save_picture(const tw_pixels *picture, uint32_t index, tw_error *err
 
 static bool open_files(const Environment *environment, tw_error *error) {
     asked = environment;
-    return frame_paths_check(asked->output, asked->stats, error) &&
+    return frame_paths_check(asked->output, asked->stats, asked->capture, error) &&
            (!asked->stats || document_open(&stats_lines, error));
 }
 
@@ -60,4 +61,8 @@ static bool commit_files(const tw_pixels *last_picture, tw_error *error) {
     return saved;
 }
 
-MODULE_TABLE(FrameFiles) = {open_files, add_frame, commit_files};
+static bool save_capture(const CaptureStream *stream, tw_error *error) {
+    return capture_file_write(asked->capture, stream, error);
+}
+
+MODULE_TABLE(FrameFiles) = {open_files, add_frame, commit_files, save_capture};

@@ -1,7 +1,8 @@
-/* The module that writes a program's pictures and statistics. */
+/* The module that writes a program's pictures, statistics and capture. */
 #ifndef VULKAN_FRAME_FILES_H
 #define VULKAN_FRAME_FILES_H
 
+#include "capture/recorder.h"
 #include "vulkan/environment.h"
 
 typedef struct FrameFiles {
@@ -11,6 +12,7 @@ typedef struct FrameFiles {
     bool (*add)(const PassResult *frame, uint32_t index, tw_error *error);
     /* Writes what waits for the program's end. */
     bool (*commit)(const tw_pixels *last_picture, tw_error *error);
+    bool (*save_capture)(const CaptureStream *stream, tw_error *error);
 } FrameFiles;
 
 #endif

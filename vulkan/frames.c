@@ -1,4 +1,5 @@
-/* Counts the process's frames, and keeps the last picture for the files that were asked for. */
+/* Counts the process's frames, keeps the last picture for the files that were asked for, and has
+   the frame to capture recorded. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -12,7 +13,6 @@
 enum { EXIT_TROUBLE = 2 };
 
 static struct {
-    Gpu *gpu;
     const FrameFiles *files; /* NULL if none are asked for */
     pid_t process;
     uint32_t presented;
@@ -21,15 +21,64 @@ static struct {
     tw_pixels picture;
 } frames;
 
+static bool describes_frames(const Gpu *gpu) {
+    return frames.files && (gpu->environment.output || gpu->environment.stats);
+}
+
+/* A file that was asked for and is missing must not look like success. */
+static _Noreturn void exit_in_trouble(const tw_error *error) {
+    fflush(stdout);
+    report(error);
+    _exit(EXIT_TROUBLE);
+}
+
 static bool keep_picture(Gpu *gpu, const tw_region *image, bool opaque, tw_error *error) {
-    const size_t bytes = (size_t)image->width * image->height * 4;
-    uint8_t *rgba = realloc(frames.picture.data, bytes);
+    frames.picture_pixels = image->width * image->height;
+    if (gpu->recorder) recorder_mark_picture(gpu->recorder, image, opaque);
+    if (!describes_frames(gpu)) return true;
+    uint8_t *rgba = realloc(frames.picture.data, (size_t)frames.picture_pixels * 4);
     if (!rgba) return TW_OUT_OF_MEMORY(error);
     frames.picture = (tw_pixels){rgba, (size_t)image->width * 4, image->width, image->height,
                                  TW_FORMAT_RGBA8_SRGB};
-    if (!display_convert(gpu->context, image, rgba, error)) return false;
-    for (size_t alpha = 3; opaque && alpha < bytes; alpha += 4) rgba[alpha] = 255;
+    return display_presented(gpu->context, image, opaque, rgba, error);
+}
+
+/* Starts to record, if the frame that begins now is the one to capture. */
+static bool begin_capture(Gpu *gpu, tw_error *error) {
+    const Environment *asked = &gpu->environment;
+    if (!asked->capture || frames.presented != asked->capture_frame) return true;
+    if (!(gpu->recorder = recorder_create(error))) return false;
+    recorder_attach(gpu->recorder, gpu->context);
     return true;
+}
+
+static void end_capture_or_exit(Gpu *gpu) {
+    CaptureStream stream = {0};
+    tw_error error;
+    if (!recorder_finish(gpu->recorder, &stream, &error) ||
+        !frames.files->save_capture(&stream, &error)) {
+        tw_error_prefix(&error, "%s was not written", gpu->environment.capture);
+        exit_in_trouble(&error);
+    }
+    free(stream.bytes);
+    recorder_destroy(gpu->recorder);
+    gpu->recorder = NULL;
+}
+
+/* A program that never presented has one frame, which ends now. Otherwise what follows its last
+   present is no frame. A status of the program's own failure is kept. */
+static void conclude_capture(Gpu *gpu, int status) {
+    const Environment *asked = &gpu->environment;
+    if (gpu->recorder && !frames.presented) {
+        end_capture_or_exit(gpu);
+    } else if (asked->capture && frames.presented <= asked->capture_frame) {
+        tw_error error;
+        tw_error_set(&error, TW_ERROR_INVALID,
+                     "%s was not written: the program ended before frame %u; its last was frame %u",
+                     asked->capture, asked->capture_frame, max_uint(frames.presented, 1) - 1);
+        if (!status) exit_in_trouble(&error);
+        report(&error);
+    }
 }
 
 static bool add_frame(Gpu *gpu, tw_error *error) {
@@ -40,35 +89,38 @@ static bool add_frame(Gpu *gpu, tw_error *error) {
     return frames.files->add(&frame, frames.presented, error);
 }
 
-/* A file that was asked for and is missing must not look like success. */
 static void commit_or_exit(Gpu *gpu) {
     tw_error error;
     fflush(stdout);
-    if (!frames.files || ((frames.presented || add_frame(gpu, &error)) &&
-                          frames.files->commit(&frames.picture, &error)))
-        return;
-    report(&error);
-    _exit(EXIT_TROUBLE);
+    if (describes_frames(gpu) && !((frames.presented || add_frame(gpu, &error)) &&
+                                   frames.files->commit(&frames.picture, &error)))
+        exit_in_trouble(&error);
 }
 
 /* A process that only made a device, or was forked from one that drew, leaves the files alone. */
-static void commit_at_exit(void) {
+static void commit_at_exit(int status, void *user) {
+    Gpu *gpu = user;
     if (getpid() != frames.process) return;
-    pthread_mutex_lock(&frames.gpu->lock);
-    if (frames.worked) commit_or_exit(frames.gpu);
+    pthread_mutex_lock(&gpu->lock);
+    if (frames.worked) {
+        commit_or_exit(gpu);
+        conclude_capture(gpu, status);
+    }
     frames.files = NULL;
-    pthread_mutex_unlock(&frames.gpu->lock);
+    recorder_destroy(gpu->recorder);
+    gpu->recorder = NULL;
+    pthread_mutex_unlock(&gpu->lock);
 }
 
 bool frames_begin(Gpu *gpu, tw_error *error) {
-    if (!gpu->environment.output && !gpu->environment.stats) return true;
+    const Environment *asked = &gpu->environment;
+    if (!asked->output && !asked->stats && !asked->capture) return true;
     const FrameFiles *files = module_load("frame-files", error);
-    if (!files || !files->open(&gpu->environment, error)) return false;
-    if (atexit(commit_at_exit) != 0) return TW_OUT_OF_MEMORY(error);
-    frames.gpu = gpu;
+    if (!files || !files->open(asked, error)) return false;
+    if (on_exit(commit_at_exit, gpu) != 0) return TW_OUT_OF_MEMORY(error);
     frames.files = files;
     frames.process = getpid();
-    return true;
+    return begin_capture(gpu, error);
 }
 
 /* A tiny image is rather a pixel on its way to being read back, or an average. */
@@ -88,18 +140,18 @@ bool frames_note_batch(Gpu *gpu, const BatchImages *images, tw_error *error) {
     frames.worked = true;
     frames.drew |= images->drawn.texture != NULL;
     const tw_region *image = frames.drew ? &images->drawn : &images->read_back;
-    if (!frames.files || frames.presented || !image->texture ||
-        !picture_may_follow(image->width * image->height, frames.picture_pixels))
-        return true;
-    frames.picture_pixels = image->width * image->height;
-    return keep_picture(gpu, image, false, error);
+    return frames.presented || !image->texture ||
+           !picture_may_follow(image->width * image->height, frames.picture_pixels) ||
+           keep_picture(gpu, image, false, error);
 }
 
 bool frames_present(Gpu *gpu, const tw_region *image, bool opaque, tw_error *error) {
     frames.worked = true;
-    if (frames.files && !(keep_picture(gpu, image, opaque, error) && add_frame(gpu, error)))
-        return false;
-    if (++frames.presented != gpu->environment.frames) return true;
+    if (!keep_picture(gpu, image, opaque, error)) return false;
+    if (gpu->recorder) end_capture_or_exit(gpu);
+    if (describes_frames(gpu) && !add_frame(gpu, error)) return false;
+    if (++frames.presented != gpu->environment.frames)
+        return !frames.files || begin_capture(gpu, error);
     commit_or_exit(gpu);
     /* The program's own exit handlers might call back into Vulkan, in the middle of this call. */
     _exit(0);

@@ -29,6 +29,7 @@ static bool start(Gpu *gpu, tw_error *error) {
     gpu->context = tw_context_create(&gpu->environment.host, error);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
     gpu->isa = tw_context_isa(gpu->context);
+    if (gpu->recorder) recorder_attach(gpu->recorder, gpu->context);
     return gpu->context;
 }
 
@@ -44,6 +45,7 @@ Gpu *gpu_acquire(tw_error *error) {
 void gpu_release(Gpu *gpu) {
     pthread_mutex_lock(&gpu->lock);
     if (!--gpu->users) {
+        if (gpu->recorder) recorder_attach(gpu->recorder, NULL);
         tw_context_destroy(gpu->context);
         gpu->context = NULL;
     }

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "tilewright/transfer.h"
+#include "capture/recorder.h"
 #include "vulkan/environment.h"
 
 typedef struct Gpu {
@@ -15,10 +15,10 @@ typedef struct Gpu {
     tw_isa isa;
     Environment environment;
     tw_settings settings;
-    tw_context *context;       /* while it has users */
-    tw_memory *memory;         /* or NULL */
-    tw_counters counters;      /* of the frame under way */
-    struct Recorder *recorder; /* while that frame is the one to capture */
+    tw_context *context;  /* while it has users */
+    tw_memory *memory;    /* or NULL */
+    tw_counters counters; /* of the frame under way */
+    Recorder *recorder;   /* while that frame is the one to capture */
 } Gpu;
 
 /* The first call that succeeds reads the environment. */

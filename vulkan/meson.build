@@ -93,7 +93,7 @@ driver_parts = [
         'queue.c',
       ),
     ],
-    [spirv, runner],
+    [spirv, runner, recorder],
   ],
   ['frame-files', files('frame_files.c'), app],
   ['x11', files('present/x11.c'), x11_deps],

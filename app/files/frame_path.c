@@ -37,7 +37,17 @@ static bool check_writable(const char *path, tw_error *error) {
     return false;
 }
 
-bool frame_paths_check(const char *pictures, const char *stats, tw_error *error) {
+static bool check_capture(const char *capture, const char *stats, tw_error *error) {
+    REQUIRE(!frame_path_varies(capture), "%s: a capture holds one frame, so it takes no %s",
+            capture, frame_mark);
+    REQUIRE(!stats || !file_paths_collide(capture, stats),
+            "%s cannot hold both the capture and the statistics", stats);
+    return check_writable(capture, error);
+}
+
+bool frame_paths_check(const char *pictures, const char *stats, const char *capture,
+                       tw_error *error) {
+    if (capture && !check_capture(capture, stats, error)) return false;
     if (!frame_path_check_fixed(stats, error) || (stats && !check_writable(stats, error)))
         return false;
     if (!pictures) return true;
@@ -47,5 +57,7 @@ bool frame_paths_check(const char *pictures, const char *stats, tw_error *error)
     if (!frame_path(pictures, 0, first, error)) return false;
     REQUIRE(!stats || !file_paths_collide(first, stats),
             "%s cannot hold both the picture and the statistics", stats);
+    REQUIRE(!capture || !file_paths_collide(first, capture),
+            "%s cannot hold both the picture and the capture", capture);
     return check_writable(first, error);
 }

@@ -13,7 +13,8 @@ TW_MUST_CHECK bool frame_path(const char *pattern, uint32_t index, char path[PAT
 /* Refuses {frame} in the path of a file that holds every frame. The path may be NULL. */
 TW_MUST_CHECK bool frame_path_check_fixed(const char *path, tw_error *error);
 
-/* Checks the files of `run`, either of which may be NULL, before the program draws. */
-TW_MUST_CHECK bool frame_paths_check(const char *pictures, const char *stats, tw_error *error);
+/* Checks the files of `run`, any of which may be NULL, before the program draws. */
+TW_MUST_CHECK bool frame_paths_check(const char *pictures, const char *stats, const char *capture,
+                                     tw_error *error);
 
 #endif

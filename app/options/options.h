@@ -133,6 +133,8 @@ struct Options {
     SimulationRequest simulation;
     bool print_source;
     LessonOptions lesson;
+    const char *capture_file; /* that `run` writes, or NULL */
+    uint32_t capture_frame;
     uint32_t tolerance;
     PeerPrepass prepass;
 };

@@ -1,6 +1,7 @@
 app_sources += files(
   'auxiliary.c',
   'benchmark.c',
+  'capture_copies.c',
   'host.c',
   'player.c',
   'recording.c',

@@ -1,6 +1,10 @@
 #include "app/run/player.h"
 
+#include <string.h>
+
 #include "base/clock.h"
+#include "base/require.h"
+#include "capture/file.h"
 #include "scenes/load.h"
 
 void player_pose(Player *player, double seconds) {
@@ -16,8 +20,45 @@ static void pose_frame(Player *player, int32_t index) {
         player_pose(player, request->start_seconds + index / request->frames_per_second);
 }
 
+static void warn_of_model_options(const RunRequest *request, const Warnings *warnings) {
+    const ModelOptions *given = &request->model_options;
+    for (uint32_t i = 0; i < given->count; i++)
+        warnings_add(warnings, "%s has no effect on a capture, only on models", given->names[i]);
+}
+
+static bool open_capture(Player *player, const Warnings *warnings, tw_error *error) {
+    const RunRequest *request = player->request;
+    REQUIRE(!request->needs_model, "%s is a capture, and a model is needed here", request->scene);
+    player->capture =
+        capture_copies_load(request->scene, request->host.isa, request->load.allowance, error);
+    if (!player->capture) {
+        tw_error_prefix(error, "%s", request->scene);
+        return false;
+    }
+    warn_of_model_options(request, warnings);
+    return player_fit(player, error);
+}
+
+static bool fit_capture(const Player *player, tw_error *error) {
+    RunRequest *request = player->request;
+    REQUIRE(!request->render.auxiliary,
+            "%s is a capture, and only a model has --depth, --normals, --ids and --id-legend",
+            request->scene);
+    const CaptureContents *contents = capture_copies_contents(player->capture);
+    request->render =
+        (RenderOptions){contents->width, contents->height, .samples = contents->list.samples};
+    /* It has one image, so a frame must be taken before the next is played. */
+    request->gpu.settings.value[TW_SETTING_FRAME_PIPELINE] = false;
+    return true;
+}
+
+static bool names_capture(const char *scene) {
+    return strncmp(scene, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) != 0 && capture_file_is(scene);
+}
+
 bool player_open(Player *player, RunRequest *request, const Warnings *warnings, tw_error *error) {
     *player = (Player){.request = request};
+    if (names_capture(request->scene)) return open_capture(player, warnings, error);
     if (!scene_load(&player->scene, request->scene, &request->load, warnings, error)) return false;
     player->bounds = scene_bounds(&player->scene);
     if (scene_box_is_empty(&player->bounds)) {
@@ -27,6 +68,7 @@ bool player_open(Player *player, RunRequest *request, const Warnings *warnings, 
 }
 
 bool player_fit(Player *player, tw_error *error) {
+    if (player->capture) return fit_capture(player, error);
     const RunRequest *request = player->request;
     player->scene.seconds = 0;
     pose_frame(player, 0);
@@ -38,6 +80,8 @@ bool player_fit(Player *player, tw_error *error) {
 
 void player_close(Player *player) {
     scene_free(&player->scene);
+    capture_copies_destroy(player->capture);
+    player->capture = NULL;
 }
 
 static double shared_milliseconds(const Drawer *drawer) {

@@ -2,6 +2,7 @@
 #ifndef APP_RUN_PLAYER_H
 #define APP_RUN_PLAYER_H
 
+#include "app/run/capture_copies.h"
 #include "app/run/request.h"
 
 /* What turns the posed scene into pixels: Tilewright's renderer, or the benchmark's peer. */
@@ -28,12 +29,13 @@ typedef struct FrameSink {
     bool (*take)(void *self, PlayedFrame *frame, tw_error *error);
 } FrameSink;
 
-/* A scene is a model or a capture. A capture has no camera and no time, and its `scene` is empty.
+/* A scene is a model or a capture, which is known by its content. A capture has no camera and no
+ * time, and its `scene` is empty.
  */
 typedef struct Player {
     RunRequest *request;
     Scene scene;
-    struct Capture *capture; /* NULL for a model */
+    CaptureCopies *capture; /* NULL for a model */
     Camera fitted;
     SceneBox bounds; /* in the current pose */
 } Player;

@@ -7,7 +7,9 @@
 
 /* All zero is empty. */
 typedef struct SceneSource {
-    Renderer *renderer; /* of a model */
+    Renderer *renderer;    /* of a model */
+    CaptureCopies *lender; /* of `capture` */
+    Capture *capture;
     PassRunner *runner;
 } SceneSource;
 

@@ -13,11 +13,11 @@ import struct
 from collections import namedtuple
 from pathlib import Path
 
+import programs
 import screens
 from harness import PROGRAM, listed, main, need, run, same_picture, started, wait_until
 from screens import HEIGHT, WIDTH
 
-HERE = Path(__file__).resolve().parent
 LEAST_DECIBELS = 35
 CUBE = ["--width", WIDTH, "--height", HEIGHT]
 CUBE_FRAMES = 9
@@ -136,16 +136,11 @@ def glmark2_draws_through_zink():
 def chromium_draws_webgl_1_and_2():
     """Directly on lavapipe 22 it offers no WebGL 2, so there it goes through OpenGL and Zink."""
     need("chromium")
-    flags = """--headless --enable-gpu --use-gl=angle --ignore-gpu-blocklist --enable-logging=stderr
-        --hide-scrollbars --window-size=512,256 --no-first-run --disable-quic --disable-sync
-        --disable-background-networking --disable-component-update""".split()
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND"]
-    flags += ["--no-sandbox"] if os.geteuid() == 0 else []
 
     def draw(driver, picture):
-        own = [f"--user-data-dir={Path(driver.name).resolve()}", f"--screenshot={picture}"]
+        own = ["--headless", f"--screenshot={picture}"]
         own += ["--use-angle=gl" if driver.name == "lavapipe" else "--use-angle=vulkan"]
-        log = run(*driver.prefix, "chromium", *flags, *own, (HERE / "webgl.html").as_uri()).stderr
+        log = run(*driver.prefix, *programs.chromium(driver.name), *own, programs.WEBGL_PAGE).stderr
         for version in ("webgl", "webgl2"):
             assert re.search(f"{version} drew on .*{driver.device}", log), log
 
@@ -154,14 +149,12 @@ def chromium_draws_webgl_1_and_2():
 
 
 def qt_quick_draws_a_scene():
-    qml = "/usr/lib/qt6/bin/qml"
-    need(qml)
-    variables = {"QT_QPA_PLATFORM": "xcb", "QSG_RHI_BACKEND": "vulkan", "QSG_INFO": "1"}
-    variables["QT_HASH_SEED"] = "0"  # it decides where in its texture each glyph lies
+    need(programs.QML)
     with screens.x11() as screen:
 
         def draw(driver, picture):
-            log = in_window(screen, qml, HERE / "scene.qml", variables=variables)(driver, picture)
+            scene = in_window(screen, *programs.QT_SCENE, variables=programs.QT_VARIABLES)
+            log = scene(driver, picture)
             assert re.search(f"Physical device 0: '{driver.device}", log.stderr), log
 
         compare(draw)
@@ -169,11 +162,7 @@ def qt_quick_draws_a_scene():
 
 def ffmpeg_filters_a_picture():
     need("ffmpeg")
-    filters = "gblur_vulkan=sigma=2,chromaber_vulkan=dist_x=4,scale_vulkan=200:150,transpose_vulkan"
-    command = ["ffmpeg", "-init_hw_device", "vulkan=device:0", "-filter_hw_device", "device"]
-    command += ["-f", "lavfi", "-i", f"testsrc2=size={WIDTH}x{HEIGHT}", "-frames:v", 1]
-    command += ["-vf", f"format=rgba,hwupload,{filters},hwdownload,format=rgba"]
-    compare(lambda driver, picture: run(*driver.prefix, *command, picture))
+    compare(lambda driver, picture: run(*driver.prefix, *programs.FFMPEG_FILTERS, picture))
 
 
 def convert_bitmap(bitmap, picture):

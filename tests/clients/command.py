@@ -108,6 +108,13 @@ def bad_input_is_named_before_the_program_starts():
         "-o out.gif": "PNG",
         "-o same --stats same": "both",
         "--stats {frame}.json": "{frame}",
+        "--capture {frame}.capture": "{frame}",
+        "--capture missing/frame": "missing/frame",
+        "--capture same -o same": "both",
+        "--capture same --stats same": "both",
+        "--capture-frame 1": "needs --capture",
+        "--capture a --capture-frame -1": "--capture-frame",
+        "--capture a --capture-frame 2 --frames 2": "counts from 0",
     }.items():
         result = run_on_driver(*options.split(), "--", "touch", "started", status=2)
         assert expected in result.stderr and not result.stdout, result
@@ -118,7 +125,7 @@ def bad_input_is_named_before_the_program_starts():
 
 
 def an_old_file_does_not_pass_for_a_new_one():
-    for option in ("-o", "--stats"):
+    for option in ("-o", "--stats", "--capture"):
         Path("old").write_text("old")
         assert "old was not written" in run_on_driver(option, "old", "--", "true", status=2).stderr
         assert Path("old").read_text() == "old"
@@ -179,9 +186,38 @@ def variables_alone_do_the_same():
     assert frames_in("options.json") == frames_in("variables.json")
 
 
+def capturing_changes_no_frame():
+    need("vkcube")
+    with screens.x11():
+        options = "--gpu", "mali-g71", "--frames", 4
+        run_on_driver(*options, "--stats", "plain.json", "--", *CUBE)
+        options += "--capture", "options", "--capture-frame", 2
+        run_on_driver(*options, "--stats", "captured.json", "--", "env", "-C", "/", *CUBE)
+        run_without_command(*CUBE, "--c", 4, capture="variables", capture_frame=2)
+    assert frames_in("plain.json") == frames_in("captured.json")
+    assert Path("options").read_bytes() == Path("variables").read_bytes()
+
+
+def a_frame_that_never_comes_leaves_no_capture():
+    need("vkcube")
+    Path("old").write_text("old")
+    cube = [*CUBE, "--c", 3]
+    with screens.x11():
+        for path in ("old", "new"):
+            result = run_on_driver("--capture", path, "--capture-frame", 3, "--", *cube, status=2)
+            assert "ended before frame 3; its last was frame 2" in result.stderr, result
+        failing = ["sh", "-c", '"$@"; exit 7', "sh", *cube]
+        run_on_driver("--capture", "new", "--capture-frame", 3, "--", *failing, status=7)
+        hiding = ["sh", "-c", '"$@"; exit 0', "sh", *cube]
+        run_on_driver("--capture", "new", "--capture-frame", 3, "--", *hiding, status=2)
+        run_without_command(*cube, capture="new", capture_frame=3, status=2)
+    assert files_here() == ["old"] and Path("old").read_text() == "old"
+
+
 def a_bad_variable_is_named():
     need("vkcube")
     bad = {"backend": "mali", "gpu": "gtx9", "set": "pls", "threads": 0, "isa": "mmx", "frames": -1}
+    bad["capture_frame"] = "last"
     with screens.x11():
         for name, value in bad.items():
             result = run_without_command(*CUBE, "--c", 1, status=None, **{name: value})
@@ -210,6 +246,8 @@ main(
         a_program_that_never_presents_has_one_frame,
         the_backend_the_gpu_and_settings_take_effect,
         variables_alone_do_the_same,
+        capturing_changes_no_frame,
+        a_frame_that_never_comes_leaves_no_capture,
         a_bad_variable_is_named,
         no_backend_changes_what_a_program_can_query,
     ]

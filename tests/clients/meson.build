@@ -3,7 +3,11 @@ if not has_driver or meson.is_cross_build() or get_option('b_sanitize') != 'none
   subdir_done()
 endif
 
-foreach name, script : {'run-command': 'command.py', 'clients': 'clients.py'}
+foreach name, script : {
+  'run-command': 'command.py',
+  'clients': 'clients.py',
+  'clients-captures': 'captures.py',
+}
   test(
     name,
     find_program('python3'),

@@ -197,6 +197,11 @@ typedef struct Swapchain {
 } Swapchain;
 
 Swapchain make_swapchain(uint32_t width, uint32_t height);
+uint32_t acquire_image(const Swapchain *swapchain);
+void change_layout(const Image *image, VkImageLayout from, VkImageLayout to);
+
+/* Submits what was recorded, and presents an image that has the general layout. */
+void present_image(const Swapchain *swapchain, uint32_t index);
 
 /* harness/rendering.c */
 

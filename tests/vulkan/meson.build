@@ -34,7 +34,6 @@ foreach name : [
   'multisampling',
   'passes',
   'queries',
-  'random-frames',
   'rasterization',
   'sampling',
   'shaders',
@@ -44,6 +43,14 @@ foreach name : [
 ]
   test_programs += [['vulkan-' + name, files(name.underscorify() + '.c'), [vulkan_harness]]]
 endforeach
+replays = files('replays.c', '../cli/run.c')
 test_programs += [
+  [
+    'vulkan-capture-tools',
+    [files('capture_tools.c', 'deferred.c'), replays],
+    [vulkan_harness, app],
+  ],
+  ['vulkan-captures', [files('captures.c', 'deferred.c'), replays], [vulkan_harness, app]],
+  ['vulkan-random-frames', [files('random_frames.c'), replays], [vulkan_harness, app]],
   ['vulkan-out-of-memory', files('out_of_memory.c', '../faults/allocator.c'), [vulkan_harness]],
 ]

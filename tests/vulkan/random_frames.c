@@ -1,7 +1,9 @@
-/* Random frames give the same bits on every backend, thread count and instruction set. */
+/* Random frames give the same bits on every backend, thread count and instruction set, and
+   when they are replayed from a capture. */
 #include <stdio.h>
 
 #include "tests/vulkan/harness.h"
+#include "tests/vulkan/replays.h"
 
 enum { SEEDS = 24, WIDTH = 53, HEIGHT = 37, PASSES = 4, COLORS = 3 };
 
@@ -219,7 +221,29 @@ START_TEST(random_frames_have_one_hash) {
 }
 END_TEST
 
+static uint32_t captured_seed;
+
+static void draw_captured_frame(void) {
+    open_instance(false);
+    open_device();
+    results->hashes[0] = draw_frame(captured_seed);
+}
+
+START_TEST(random_frames_replay_from_their_captures) {
+    results = share_memory(sizeof *results);
+    for (captured_seed = 0; captured_seed < SEEDS; captured_seed++) {
+        const char *backend = tw_backend_describe(captured_seed % TW_BACKEND_COUNT).name;
+        char words[64];
+        snprintf(words, sizeof words, "TILEWRIGHT_BACKEND=%s", backend);
+        capture_program(words, draw_captured_frame);
+        snprintf(words, sizeof words, "--backend %s", backend);
+        expect_replay(words, 0, true);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     prepare_tests(tests);
     tcase_add_test(tests, random_frames_have_one_hash);
+    tcase_add_test(tests, random_frames_replay_from_their_captures);
 }

@@ -4,22 +4,6 @@
 
 #include "tests/vulkan/harness.h"
 
-static uint32_t acquire(const Swapchain *swapchain) {
-    VkFence fence = CREATE(Fence, .flags = 0);
-    uint32_t index;
-    OK(vkAcquireNextImageKHR(vk.device, swapchain->handle, UINT64_MAX, NULL, fence, &index));
-    OK(vkWaitForFences(vk.device, 1, &fence, true, UINT64_MAX));
-    return index;
-}
-
-static void change_layout(const Image *image, VkImageLayout from, VkImageLayout to) {
-    const VkImageMemoryBarrier change = {TYPE(IMAGE_MEMORY_BARRIER), .oldLayout = from,
-                                         .newLayout = to, .image = image->handle,
-                                         .subresourceRange = {image->aspects, 0, 1, 0, 1}};
-    vkCmdPipelineBarrier(vk.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &change);
-}
-
 static void draw_and_present(const Swapchain *swapchain, uint32_t index, float x) {
     const Image *image = &swapchain->images[index];
     discard_image(image);
@@ -27,36 +11,19 @@ static void draw_and_present(const Swapchain *swapchain, uint32_t index, float x
     use_pipeline((Pipeline){0});
     draw_rect((Rect){x, 0, 1, 1}, 0, GREEN);
     end_rendering();
-    change_layout(image, GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-    VkCommandBuffer commands = take_commands();
-    VkSemaphore drawn = CREATE(Semaphore, .flags = 0);
-    const VkSubmitInfo batch = {TYPE(SUBMIT_INFO), .commandBufferCount = 1,
-                                .pCommandBuffers = &commands, .signalSemaphoreCount = 1,
-                                .pSignalSemaphores = &drawn};
-    OK(vkQueueSubmit(vk.queue, 1, &batch, NULL));
-    VkResult result = VK_ERROR_UNKNOWN;
-    const VkPresentInfoKHR info = {VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-                                   NULL,
-                                   1,
-                                   &drawn,
-                                   1,
-                                   &swapchain->handle,
-                                   &index,
-                                   &result};
-    OK(vkQueuePresentKHR(vk.queue, &info));
-    OK(result);
+    present_image(swapchain, index);
 }
 
 START_TEST(images_come_back_in_the_order_of_presenting_with_their_contents) {
     start_on(TESTED_BACKEND);
     const Swapchain swapchain = make_swapchain(3, 1);
-    const uint32_t first = acquire(&swapchain), second = acquire(&swapchain);
+    const uint32_t first = acquire_image(&swapchain), second = acquire_image(&swapchain);
     ck_assert_uint_ne(first, second);
     draw_and_present(&swapchain, second, 1);
     draw_and_present(&swapchain, first, 0);
-    const uint32_t third = acquire(&swapchain);
+    const uint32_t third = acquire_image(&swapchain);
     ck_assert(third != first && third != second);
-    ck_assert_uint_eq(acquire(&swapchain), second);
+    ck_assert_uint_eq(acquire_image(&swapchain), second);
     change_layout(&swapchain.images[second], VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, GENERAL);
     EXPECT_PICTURE(&swapchain.images[second], ".g.");
 }
@@ -76,7 +43,8 @@ END_TEST
 static void present_four_frames(void) {
     start();
     const Swapchain swapchain = make_swapchain(2, 1);
-    for (int i = 0; i < 4; i++) draw_and_present(&swapchain, acquire(&swapchain), (float)(i % 2));
+    for (int i = 0; i < 4; i++)
+        draw_and_present(&swapchain, acquire_image(&swapchain), (float)(i % 2));
 }
 
 START_TEST(each_present_ends_a_frame_until_the_last_one_asked_for) {

@@ -1,4 +1,5 @@
 /* Clears. Inside a render pass they are draws, as they are on a GPU, and count as such. */
+#include "device/clear_shader.h"
 #include "vulkan/execute/executor.h"
 
 void clear_plane(Executor *executor, const tw_region *region, Plane plane,
@@ -46,27 +47,8 @@ void run_clear_depth_stencil_image(Executor *executor, VkImage image, VkImageLay
 typedef struct Clear {
     tw_pipeline state;
     tw_viewport viewport;
-    float colors[TW_MAX_COLORS][4];
+    ClearColors uniforms;
 } Clear;
-
-static void cover_viewport(const tw_vertex_batch *batch) {
-    TW_EACH_LANE (i, batch) {
-        batch->out[0][i] = batch->vertex_index[i] == 1 ? 3 : -1;
-        batch->out[1][i] = batch->vertex_index[i] == 2 ? 3 : -1;
-        batch->out[2][i] = 0;
-        batch->out[3][i] = 1;
-    }
-}
-
-static void give_colors(const tw_fragment_batch *batch) {
-    const Clear *clear = batch->uniforms;
-    EACH_BIT (slot, clear->state.writes) {
-        for (int k = 0; k < 4; k++) {
-            const float value = clear->colors[slot][k];
-            TW_EACH_LANE (i, batch) batch->out[slot][k][i] = value;
-        }
-    }
-}
 
 /* Returns the places that it writes. */
 static uint32_t add_to_clear(const Executor *executor, Clear *clear,
@@ -78,9 +60,10 @@ static uint32_t add_to_clear(const Executor *executor, Clear *clear,
                                  ? executor->pass.color_slots[what->colorAttachment]
                                  : SPIRV_NO_SLOT;
         if (slot == SPIRV_NO_SLOT) return 0;
-        memcpy(clear->colors[slot], &what->clearValue.color, sizeof clear->colors[slot]);
-        clear->state.shader.fragment = give_colors;
-        clear->state.writes |= 1U << slot;
+        memcpy(clear->uniforms.colors[slot], &what->clearValue.color,
+               sizeof what->clearValue.color);
+        clear->state.shader.fragment = clear_shade_fragments;
+        clear->uniforms.slots = clear->state.writes |= 1U << slot;
         return 1U << slot;
     }
     const VkClearDepthStencilValue value = what->clearValue.depthStencil;
@@ -102,7 +85,7 @@ static uint32_t add_to_clear(const Executor *executor, Clear *clear,
 static uint32_t describe_clear(const Executor *executor, Clear *clear, uint32_t count,
                                const VkClearAttachment *attachments) {
     const tw_rect area = executor->rendering.area;
-    *clear = (Clear){{.shader.position = cover_viewport,
+    *clear = (Clear){{.shader.position = clear_shade_positions,
                       .depth_test = TW_COMPARE_ALWAYS,
                       .depth_read_only = true},
                      .viewport = {(float)area.x, (float)area.y, (float)area.width,
@@ -125,7 +108,7 @@ void run_clear_attachments(Executor *executor, uint32_t count, const VkClearAtta
     executor->shared.resources = NULL;
     for (const VkClearRect *each = rects; places && each < rects + rect_count; each++) {
         const tw_draw draw = {&clear->state,
-                              .uniforms = clear,
+                              .uniforms = &clear->uniforms,
                               .scissor = rect_from(each->rect),
                               .float_viewport = &clear->viewport,
                               .vertices = &triangle,

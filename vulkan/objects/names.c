@@ -32,7 +32,9 @@ static void name_object(VkObjectType type, void *object, const char *text) {
         VkImage image = ((VkImageView)object)->image;
         if (!*image->name.text) image_set_name(image, text);
     } else if (type == VK_OBJECT_TYPE_PIPELINE) {
-        name_set(&((VkPipeline)object)->name, text);
+        VkPipeline pipeline = object;
+        name_set(&pipeline->name, text);
+        spirv_pipeline_set_label(pipeline->shaders, pipeline->name.text);
     } else if (type == VK_OBJECT_TYPE_SHADER_MODULE) {
         name_set(&((VkShaderModule)object)->name, text);
     } else if (type == VK_OBJECT_TYPE_FRAMEBUFFER) {

@@ -74,8 +74,9 @@ static bool add_stage(SpirvPipelineDesc *desc, const VkPipelineShaderStageCreate
             memcpy(&constants[i].bits, (const uint8_t *)given->pData + entry->offset,
                    entry->size < sizeof(uint32_t) ? entry->size : sizeof(uint32_t));
     }
-    *source = (SpirvSource){stage->module->words, stage->module->word_count, stage->pName,
-                            constants, .specialization_count = count};
+    *source = (SpirvSource){
+        stage->module->words,    stage->module->word_count, stage->pName, constants, count,
+        stage->module->name.text};
     return true;
 }
 

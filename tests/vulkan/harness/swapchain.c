@@ -30,3 +30,40 @@ Swapchain make_swapchain(uint32_t width, uint32_t height) {
     }
     return swapchain;
 }
+
+uint32_t acquire_image(const Swapchain *swapchain) {
+    VkFence fence = CREATE(Fence, .flags = 0);
+    uint32_t index;
+    OK(vkAcquireNextImageKHR(vk.device, swapchain->handle, UINT64_MAX, NULL, fence, &index));
+    OK(vkWaitForFences(vk.device, 1, &fence, true, UINT64_MAX));
+    return index;
+}
+
+void change_layout(const Image *image, VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier change = {TYPE(IMAGE_MEMORY_BARRIER), .oldLayout = from,
+                                         .newLayout = to, .image = image->handle,
+                                         .subresourceRange = {image->aspects, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(vk.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &change);
+}
+
+void present_image(const Swapchain *swapchain, uint32_t index) {
+    change_layout(&swapchain->images[index], GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    VkCommandBuffer commands = take_commands();
+    VkSemaphore drawn = CREATE(Semaphore, .flags = 0);
+    const VkSubmitInfo batch = {TYPE(SUBMIT_INFO), .commandBufferCount = 1,
+                                .pCommandBuffers = &commands, .signalSemaphoreCount = 1,
+                                .pSignalSemaphores = &drawn};
+    OK(vkQueueSubmit(vk.queue, 1, &batch, NULL));
+    VkResult result = VK_ERROR_UNKNOWN;
+    const VkPresentInfoKHR info = {VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                   NULL,
+                                   1,
+                                   &drawn,
+                                   1,
+                                   &swapchain->handle,
+                                   &index,
+                                   &result};
+    OK(vkQueuePresentKHR(vk.queue, &info));
+    OK(result);
+}
