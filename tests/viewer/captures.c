@@ -4,6 +4,7 @@
 
 #include "capture/file.h"
 #include "device/clear_shader.h"
+#include "images/picture.h"
 #include "tests/viewer/user.h"
 
 enum { WIDE_WIDTH = 1600, WIDE_HEIGHT = 400 }; /* larger than the window, and of another shape */
@@ -59,7 +60,13 @@ START_TEST(a_capture_is_fitted_to_the_window_and_pointed_at_in_its_own_pixels) {
         ck_assert_double_eq_tol(viewer->request.pin.x, 0.75 * WIDE_WIDTH, scale + 1);
         ck_assert_double_eq_tol(viewer->request.pin.y, 0.5 * WIDE_HEIGHT + 20 * scale, scale + 1);
     }
-    user_check_command(user);
+    user_key(user, SDLK_c);
+    char *command = SDL_GetClipboardText();
+    const ShellOutput output = shell("%s --strict --stats -", command);
+    const tw_pixels shown = bitmap_pixels(&viewer->snapshot->panes->painted);
+    uint64_t hash;
+    ck_assert_msg(picture_hash(&shown, &hash, NULL) && shell_hash(&output) == hash, "%s", command);
+    SDL_free(command);
     user_close(user);
 }
 END_TEST
