@@ -232,8 +232,11 @@ static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
         DrawState *draw_states = current->draw_states[purpose] =
             calloc((size_t)renderer->scene->primitive_count + 1, sizeof *draw_states);
         if (!draw_states) return TW_OUT_OF_MEMORY(error);
-        for (uint32_t i = 0; i < renderer->scene->primitive_count; i++)
+        for (uint32_t i = 0; i < renderer->scene->primitive_count; i++) {
             draw_state_prepare(&draw_states[i], &sources, i);
+            if (sources.glsl && !glsl_check_state(sources.glsl, &draw_states[i], error))
+                return false;
+        }
     }
     return true;
 }
@@ -368,24 +371,27 @@ DrawName renderer_name(const Renderer *renderer, uint32_t object) {
                                                         : 0};
 }
 
-static const char *name_shader(const Renderer *renderer, const tw_draw *draw) {
+static tw_description describe_draws_shader(const Renderer *renderer, const tw_draw *draw) {
     const ShaderSet *shaders = shader_set(tw_context_isa(renderer->context));
     const struct {
         void (*fragment)(const tw_fragment_batch *batch);
-        const char *name;
-    } named[] = {{shaders->glass, "glass"},
-                 {shaders->xray, "xray"},
-                 {shaders->deferred_surface, "G-buffer"},
-                 {shaders->deferred_light, "deferred lights"},
-                 {shaders->deferred_color, "final color"},
-                 {shaders->copy_texture, "composition"}};
+        const char *name, *help;
+    } named[] = {{shaders->glass, "glass", "pbr, which also reads the pixel behind it"},
+                 {shaders->deferred_surface, "G-buffer", "Stores a surface and its ambient light"},
+                 {shaders->deferred_light, "deferred lights", "Adds the lights to the G-buffer"},
+                 {shaders->deferred_color, "final color", "Exposes the G-buffer's light"},
+                 {shaders->copy_texture, "composition", "Copies a layer into the picture"}};
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-        if (draw->pipeline->shader.fragment == named[i].fragment) return named[i].name;
+        if (draw->pipeline->shader.fragment == named[i].fragment)
+            return (tw_description){named[i].name, .help = named[i].help};
     }
     const DrawUniforms *uniforms = draw->uniforms;
-    if (uniforms->glsl) return basename(renderer->options.glsl_shader->path);
-    return uniforms->frame->user_shader ? "your shader"
-                                        : shader_describe(uniforms->surface->model).name;
+    if (uniforms->glsl)
+        return (tw_description){basename(renderer->options.glsl_shader->path),
+                                .help = "Your GLSL, after the built-in vertex shaders"};
+    if (uniforms->frame->user_shader)
+        return (tw_description){"your shader", .help = "Your C function, after pbr"};
+    return shader_describe(uniforms->surface->model);
 }
 
 static DrawName name_draw(const void *self, const tw_draw *draw, uint32_t instance) {
@@ -394,7 +400,9 @@ static DrawName name_draw(const void *self, const tw_draw *draw, uint32_t instan
     if (draw->mesh != renderer->full_screen)
         name = renderer_name(renderer,
                              ((const DrawUniforms *)draw->uniforms)->instances[instance].object);
-    name.shader = name_shader(renderer, draw);
+    const tw_description shader = describe_draws_shader(renderer, draw);
+    name.shader = shader.name;
+    name.shader_details = shader.help;
     return name;
 }
 

@@ -1,6 +1,6 @@
 /* What each part of the built-in shaders costs a lane. A shader reports a part where it runs it,
    outside its loops over lanes. tests/shading/costs.c holds these figures to the counts of the same
-   formulas in GLSL, so change tests/shading/builtin.frag or builtin.vert along with a formula. */
+   formulas in GLSL, so change a formula and its twin in that folder together. */
 #ifndef SHADERS_COSTS_H
 #define SHADERS_COSTS_H
 
@@ -11,22 +11,23 @@
     X(ARITHMETIC, 1, 0, 0, 0) /* such as a factor on one channel */ \
     X(LOOKUP, 0, 0, 1, 0) \
     X(UV_TRANSFORM, 4, 0, 0, 0) \
-    X(VERTEX_NORMAL, 12, 1, 0, 0) \
-    X(NORMAL_MAP, 31, 1, 0, 0) \
+    X(VERTEX_NORMAL, 13, 1, 0, 0) \
+    X(NORMAL_MAP, 32, 1, 0, 0) \
     X(SPECULAR_GLOSSINESS, 48, 3, 0, 0) \
     X(EYE_DIRECTION, 13, 1, 0, 0) \
     X(POSITION_FROM_DEPTH, 15, 1, 0, 0) \
     X(ENVIRONMENT, 102, 1, 1, 0) \
     X(OCCLUSION, 5, 0, 0, 0) \
-    X(INCIDENCE, 5, 0, 0, 0) /* whether the sun reaches the surface at all */ \
-    X(LIT_REFLECTION, 11, 0, 0, 0) \
-    X(PBR_REFLECTION, 62, 4, 0, 0) /* after INCIDENCE */ \
+    X(INCIDENCE, 4, 0, 0, 0) /* the cosine between the normal and a light */ \
+    X(LIT_REFLECTION, 7, 0, 0, 0) \
+    X(PBR_REFLECTION, 55, 4, 0, 0) /* after INCIDENCE */ \
+    X(PBR_HORIZON, 2, 0, 0, 0)     /* the part of that which never has half precision */ \
     X(LIGHT_TEST, 19, 0, 0, 1) \
-    X(POINT_LIGHT, 19, 1, 0, 2) /* a light's direction and strength, without its reflection */ \
-    X(LAMP, 29, 2, 0, 3) \
-    X(TONE_MAP, 25, 2, 0, 0) \
-    X(GLASS, 63, 1, 0, 0) \
-    X(GLASS_BLUR, 52, 0, 4, 0) \
+    X(POINT_LIGHT, 22, 1, 0, 2) /* a light's direction and strength, without its reflection */ \
+    X(LAMP, 35, 2, 0, 3) \
+    X(TONE_MAP, 26, 2, 0, 0) \
+    X(GLASS, 64, 1, 0, 0) \
+    X(GLASS_BLUR, 49, 0, 4, 0) \
     X(XRAY, 16, 0, 0, 0) \
     X(PACK_NORMAL, 14, 1, 0, 0) \
     X(UNPACK_NORMAL, 23, 1, 0, 0) \
@@ -36,10 +37,10 @@
     X(DIRECTION, 16, 1, 0, 0) /* a normal or a tangent, turned to world space */ \
     X(MORPH_TARGET, 4, 0, 0, 1) \
     X(SKIN_POSITION, 65, 0, 0, 16) \
-    X(SKIN_NORMAL, 83, 1, 0, 12) \
-    X(SKIN_TANGENT, 53, 0, 0, 12) \
+    X(SKIN_NORMAL, 94, 1, 0, 12) \
+    X(SKIN_TANGENT, 45, 0, 0, 12) \
     X(TESSELLATION_LEVEL, 7, 1, 0, 0) \
-    X(DISPLACEMENT, 50, 1, 0, 4) \
+    X(DISPLACEMENT, 68, 1, 0, 4) \
     X(SPIKE, 67, 4, 0, 0)
 
 #define PART_NAME(name, ...) PART_##name,

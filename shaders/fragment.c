@@ -10,7 +10,7 @@ void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
     float *alpha = batch->out[0][3];
     const float bias = surface->alpha_bias;
     finish_alpha(batch, surface, alpha);
-    count_part(batch->meter, PART_ARITHMETIC, bias == 0 ? 1 : 2); /* the bias, and the test */
+    count_part(batch->meter, PART_ARITHMETIC, 1); /* the test; the bias joins a multiply */
     if (bias == 0) return;
     TW_EACH_LANE (i, batch) alpha[i] += bias;
 }

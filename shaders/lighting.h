@@ -84,9 +84,12 @@ TW_INLINE void count_reflections(Shading shading, tw_meter *meter, uint32_t ligh
     const bool half = shading.half_precision;
     if (!meter) return;
     count_use(meter, (PartUse){PART_INCIDENCE, lights, half, mask});
-    count_use(meter,
-              (PartUse){shading.model == SHADER_PBR ? PART_PBR_REFLECTION : PART_LIT_REFLECTION,
-                        lights, half, mask});
+    if (shading.model == SHADER_PBR) {
+        count_use(meter, (PartUse){PART_PBR_REFLECTION, lights, half, mask});
+        count_use(meter, (PartUse){PART_PBR_HORIZON, lights, false, mask});
+    } else {
+        count_use(meter, (PartUse){PART_LIT_REFLECTION, lights, half, mask});
+    }
 }
 
 TW_INLINE void add_light(Shading shading, tw_lanes *color, size_t i, tw_vec3 light) {
@@ -243,6 +246,7 @@ static __attribute__((cold)) void count_sunlit(const tw_fragment_batch *batch, c
     uint32_t lit[TW_BATCH_LANES];
     TW_EACH_LANE (i, batch) lit[i] = n_l[i] > 0;
     count_use(batch->meter, (PartUse){PART_PBR_REFLECTION, 1, .mask = lit});
+    count_use(batch->meter, (PartUse){PART_PBR_HORIZON, 1, .mask = lit});
 }
 
 /* A lane that faces away is left exactly as it is, so a batch of them can be skipped. */
@@ -258,6 +262,7 @@ TW_INLINE void add_sun(Shading shading, const tw_fragment_batch *batch, tw_vec3 
         any_lit |= angles.n_l > 0;
     }
     count_part(batch->meter, PART_INCIDENCE, 1);
+    count_part(batch->meter, PART_ARITHMETIC, 1); /* the comparison with zero */
     if (!any_lit) return;
     if (batch->meter) count_sunlit(batch, n_l);
     TW_EACH_LANE (i, batch) {

@@ -125,6 +125,16 @@ void glsl_choose_fragment_stage(const GlslDraws *glsl, const ShaderMaterial *sur
     }
 }
 
+bool glsl_check_state(const GlslDraws *glsl, const DrawState *state, tw_error *error) {
+    const tw_pipeline *pipeline = state->pipelines;
+    if (!pipeline->needs_ids || !(pipeline->tessellation_level || pipeline->shader.amplify))
+        return true;
+    return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                   "%s: a tessellated surface has no gl_PrimitiveID, gl_SampleID, gl_SampleMaskIn "
+                   "or centroid inputs",
+                   glsl->shader->path);
+}
+
 static GlslUniforms uniforms_for(const ShaderMaterial *surface, const FrameUniforms *frame,
                                  const RenderOptions *options) {
     const bool glossy = surface->specular_glossiness;

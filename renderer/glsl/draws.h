@@ -45,6 +45,9 @@ void glsl_bind_maps(const GlslDraws *glsl, DrawState *state);
 void glsl_choose_fragment_stage(const GlslDraws *glsl, const ShaderMaterial *surface,
                                 tw_pipeline *pipeline);
 
+/* Refuses a primitive that the shader cannot draw. */
+TW_MUST_CHECK bool glsl_check_state(const GlslDraws *glsl, const DrawState *state, tw_error *error);
+
 /* Sets a primitive's uniforms for a frame. No earlier frame may still be drawing. */
 void glsl_prepare_draw(GlslDraws *glsl, uint32_t primitive, const DrawState *state,
                        const FrameUniforms *frame, const RenderOptions *options);

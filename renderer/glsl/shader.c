@@ -7,6 +7,13 @@
 
 #define COPY_NAME "shader.frag"
 
+static void comment_out_version(char *text) {
+    for (char *at = text; (at = strchr(at, '#')); at++) {
+        if (!strncmp(at + 1 + strspn(at + 1, " \t"), "version", strlen("version")))
+            at[0] = at[1] = '/';
+    }
+}
+
 /* The compiler gets a copy that is plain UTF-8 and asks for the newest GLSL. Shaders for OpenGL 3.3
    and WebGL 2 then compile as they are, although their own versions cannot make SPIR-V. */
 static bool write_copy(const char *path, const Compilation *compilation, tw_error *error) {
@@ -20,7 +27,7 @@ static bool write_copy(const char *path, const Compilation *compilation, tw_erro
     bool done = text_decode(&text, &size, error);
     if (done) {
         text_blank_out(text, "\xC2\xA0");
-        for (char *at = text; (at = strstr(at, "#version"));) at[0] = at[1] = '/';
+        comment_out_version(text);
         if (asprintf(&copy, "%s%s\n", preamble, text) < 0) copy = NULL;
         done = copy ? compilation_write(compilation, COPY_NAME, copy, strlen(copy), error)
                     : TW_OUT_OF_MEMORY(error);

@@ -71,6 +71,7 @@ static const char *const mistakes[][2] = {
     {"[a]\nscene = m\noutput = b.png\n", "a case writes no files"},
     {"[a]\nscene = m\noverlay = overdraw\n", "s.ini:3: a case checks the plain color image"},
     {"[a]\nscene = m\nshader = mine.c\n", "s.ini:3: the shader 'mine.c' is code"},
+    {"[a]\nscene = m\nshader = mine.frag\n", "s.ini:3: the shader 'mine.frag' is code"},
     {"[a]\nscene = m\nallow-code = on\n", "s.ini:3: unknown key"},
     {"[a]\nscene = m\nupdate = on\n", "s.ini:3: unknown key"},
     {"[a]\nscene = photo.png\n[photo]\nscene = m\n", "s.ini:3: the golden photo.png is the scene"},

@@ -5,3 +5,14 @@ test_programs += [
     [renderer],
   ],
 ]
+
+if glslang.found() and spirv_opt.found()
+  test_programs += [
+    ['shading-costs', files('costs.c', 'twins.c', '../spirv/compiled.c'), [harness, renderer]],
+    [
+      'shading-glsl',
+      files('../../bench/glsl.c', 'counts.c', 'glsl.c', 'reference.c', 'swatch.c'),
+      [renderer],
+    ],
+  ]
+endif

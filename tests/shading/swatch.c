@@ -67,6 +67,7 @@ bool swatch_try(Swatch *swatch, tw_error *error) {
         memcpy(swatch->pixels + y * SWATCH_SIDE,
                (const uint8_t *)frame.whole.pixels.data + y * frame.whole.pixels.row_bytes,
                sizeof(uint8_t[SWATCH_SIDE][4]));
+    if (done) swatch->counters = frame.whole.counters;
     renderer_destroy(renderer);
     tw_context_destroy(context);
     return done;

@@ -15,6 +15,7 @@ typedef struct Swatch {
     tw_dvec3 normal, eye; /* the panels pass through the origin, which the eye looks at */
     double fov_degrees;
     uint8_t pixels[SWATCH_PIXELS][4];
+    tw_counters counters;
 } Swatch;
 
 /* Under the `sun` rig. The panel is material, primitive and node 0. Its U runs along the horizon,

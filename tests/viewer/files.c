@@ -120,6 +120,34 @@ START_TEST(saved_shader_reloads_and_a_broken_one_shows_its_error) {
 }
 END_TEST
 
+static void save_glsl(const char *body) {
+    char source[256];
+    snprintf(source, sizeof source, "layout(location = 0) out vec4 color;\nvoid main() { %s; }\n",
+             body);
+    ck_assert_int_eq(
+        rename(write_scratch("next", source, strlen(source)).text, scratch_path("mine.frag").text),
+        0);
+}
+
+START_TEST(saved_glsl_reloads_and_survives_errors_and_endless_loops) {
+    save_glsl("color = vec4(1, 0, 0, 1)");
+    User *user = user_open("builtin:lights --shader mine.frag");
+    const uint64_t red = user_picture_hash(user);
+    user_check_command(user);
+    save_glsl("color = misspelled");
+    wait_for_notice(user, "mine.frag:2: 'misspelled'");
+    ck_assert_uint_eq(user_picture_hash(user), red);
+    save_glsl("color = gl_FragCoord; while (color.x > 0) color.x += 1");
+    wait_for_notice(user, "may never end");
+    ck_assert(user->viewer.notice.trouble); /* the next frame was stopped too */
+    save_glsl("color = vec4(0, 1, 0, 1)");
+    wait_for_notice(user, "Reloaded mine.frag");
+    ck_assert_uint_ne(user_picture_hash(user), red);
+    user_check_command(user);
+    user_close(user);
+}
+END_TEST
+
 START_TEST(scene_camera_is_followed_until_it_is_moved) {
     static const char *const lenses[] = {
         "\"type\":\"perspective\",\"perspective\":{\"yfov\":0.7,\"znear\":0.1}",
@@ -154,4 +182,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, saving_never_overwrites);
     tcase_add_test(tests, command_repeats_the_overlays);
     tcase_add_test(tests, saved_shader_reloads_and_a_broken_one_shows_its_error);
+    if (getenv("GLSLANG"))
+        tcase_add_test(tests, saved_glsl_reloads_and_survives_errors_and_endless_loops);
 }
