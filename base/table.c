@@ -1,5 +1,6 @@
 #include "base/table.h"
 
+#include <isa-l/crc64.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,4 +34,11 @@ uint64_t *table_at(Table *table, uint64_t key) {
 void table_clear(Table *table) {
     if (table->count) memset(table->entries, 0, table->capacity * sizeof(TableEntry));
     table->count = 0;
+}
+
+uint64_t table_key_of_text(const char *text, uint64_t number) {
+    const uint64_t key =
+        crc64_ecma_refl(crc64_ecma_refl(0, (const uint8_t *)&number, sizeof number),
+                        (const uint8_t *)text, strlen(text));
+    return key ? key : 1;
 }

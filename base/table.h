@@ -18,4 +18,8 @@ typedef struct Table {
 uint64_t *table_at(Table *table, uint64_t key);
 void table_clear(Table *table);
 
+/* A key for a text and a number together. It is a hash of 64 bits, so others all but never share
+ * it. */
+uint64_t table_key_of_text(const char *text, uint64_t number);
+
 #endif

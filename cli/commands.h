@@ -11,6 +11,7 @@ ExitStatus command_queues(const Options *options, tw_error *error);
 ExitStatus command_diff(const Options *options, tw_error *error);
 ExitStatus command_golden(const Options *options, tw_error *error);
 ExitStatus command_profile(const Options *options, tw_error *error);
+ExitStatus command_info(const Options *options, tw_error *error);
 ExitStatus command_run(const Options *options, tw_error *error);
 ExitStatus command_validate(const Options *options, tw_error *error);
 ExitStatus command_lesson(const Options *options, tw_error *error);

@@ -3,6 +3,7 @@ tilewright = executable(
   files(
   'diff.c',
   'golden.c',
+  'info.c',
   'lesson.c',
   'list.c',
   'main.c',

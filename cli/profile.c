@@ -19,6 +19,12 @@ static bool choose_format(const Options *options, ProfileFormat *format, tw_erro
                    options->files.output);
 }
 
+static bool check_blame_kind(const Options *options, ProfileFormat format, tw_error *error) {
+    return !options->profile.has_blame_kind || format == PROFILE_TEXT || format == PROFILE_CSV ||
+           TW_FAIL(error, TW_ERROR_INVALID,
+                   "--by is for text and CSV; JSON and HTML have every list");
+}
+
 static bool write_report(FILE *stream, ProfileFormat format, const Profile *profile,
                          tw_error *error) {
     if (format == PROFILE_HTML) return profile_write_page(stream, profile, error);
@@ -39,7 +45,7 @@ ExitStatus command_profile(const Options *options, tw_error *error) {
     Profile profile = {0};
     Document report = {0}, lines = {0};
     const bool done =
-        choose_format(options, &format, error) &&
+        choose_format(options, &format, error) && check_blame_kind(options, format, error) &&
         profile_open(&profile, options, &console_warnings, error) &&
         outputs_claim(&outputs, path, "--output", error) &&
         outputs_claim(&outputs, stats, "--stats", error) &&

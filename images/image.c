@@ -125,14 +125,19 @@ static ContainerReader *reader_of(ImageBytes file) {
     return starts_with(file, "\xABKTX 20\xBB\r\n\x1A\n") ? ktx2_read : NULL;
 }
 
-uint64_t image_texel_count(const StoredImage *image) {
-    if (image->width) return (uint64_t)image->width * image->height;
+tw_texture_desc image_describe(const StoredImage *image) {
+    if (image->width) return (tw_texture_desc){image->width, .height = image->height};
     const ImageBytes file = {image->bytes, image->size};
     ContainerReader *read = reader_of(file);
     tw_texture_desc desc = {0};
     const bool valid = read ? read(file, &desc, &(ImageArrangement){0}, NULL)
                             : read_size_with_stb(file, &desc, NULL);
-    return valid ? (uint64_t)desc.width * desc.height : 0;
+    return valid ? desc : (tw_texture_desc){0};
+}
+
+uint64_t image_texel_count(const StoredImage *image) {
+    const tw_texture_desc desc = image_describe(image);
+    return (uint64_t)desc.width * desc.height;
 }
 
 bool image_decode_file(const uint8_t *bytes, size_t size, DecodedImage *decoded, tw_error *error) {

@@ -36,7 +36,10 @@ uint8_t *image_load_rgba(const uint8_t *bytes, size_t size, int *width, int *hei
 /* The text that a PNG has under a keyword, with no zero after it; or NULL. */
 const char *png_find_text(const uint8_t *bytes, size_t size, const char *keyword, size_t *length);
 
-/* Of the first level, from the header alone; 0 if that is bad. */
+/* From the header alone, and so without texels. All zero if that is bad. */
+tw_texture_desc image_describe(const StoredImage *image);
+
+/* Of the first level, likewise. */
 uint64_t image_texel_count(const StoredImage *image);
 
 void decoded_image_free(DecodedImage *decoded);

@@ -36,4 +36,12 @@ typedef struct CommandList {
     uint32_t samples;
 } CommandList;
 
+/* The counted command with this number, from 0; or NULL. */
+static inline const GpuCommand *command_list_pass(const CommandList *list, uint32_t pass) {
+    for (const ListedCommand *each = list->commands; each < list->commands + list->count; each++) {
+        if (command_is_counted(each) && !pass--) return &each->command;
+    }
+    return NULL;
+}
+
 #endif

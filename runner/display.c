@@ -4,8 +4,8 @@
 
 #include "device/tap.h"
 
-bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
-                     tw_error *error) {
+bool display_shrunk(tw_context *context, const tw_region *attachment, const tw_pixels *picture,
+                    tw_error *error) {
     const tw_format format = tw_texture_format(attachment->texture);
     const tw_format_info info = tw_format_describe(format);
     if (info.holds_integers || tw_texture_extent(attachment->texture, 0).samples > 1) return true;
@@ -15,17 +15,24 @@ bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *
                                       .layer_count = 1};
     if (info.channels == 1) one_layer.swizzle[1] = one_layer.swizzle[2] = TW_SWIZZLE_R;
     const bool keeps_bytes = format == TW_FORMAT_RGBA8 || format == TW_FORMAT_BGRA8;
-    const tw_texture_desc shown = {attachment->width, attachment->height,
+    const tw_texture_desc shown = {picture->width, picture->height,
                                    .format = keeps_bytes ? TW_FORMAT_RGBA8 : TW_FORMAT_RGBA8_SRGB};
     const tw_blit_desc blit = {.from = {tw_texture_view(attachment->texture, &one_layer, error),
-                                        .width = shown.width, .height = shown.height},
+                                        .width = attachment->width, .height = attachment->height},
                                .to.texture = tw_texture_create(&shown, error),
                                .filter = TW_FILTER_NEAREST};
     const bool done = blit.from.texture && blit.to.texture && tw_blit(context, &blit, error) &&
-                      tw_download(context, &blit.to, rgba, NULL, error);
+                      tw_download(context, &blit.to, picture->data, NULL, error);
     tw_texture_destroy(blit.from.texture);
     tw_texture_destroy(blit.to.texture);
     return done;
+}
+
+bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
+                     tw_error *error) {
+    return display_shrunk(
+        context, attachment,
+        &(tw_pixels){rgba, .width = attachment->width, .height = attachment->height}, error);
 }
 
 bool display_presented(tw_context *context, const tw_region *image, bool opaque, uint8_t *rgba,

@@ -10,6 +10,10 @@
 TW_MUST_CHECK bool display_convert(tw_context *context, const tw_region *attachment, uint8_t *rgba,
                                    tw_error *error);
 
+/* Likewise, shrunk to the size of `picture`, whose rows are tightly packed. */
+TW_MUST_CHECK bool display_shrunk(tw_context *context, const tw_region *attachment,
+                                  const tw_pixels *picture, tw_error *error);
+
 /* The picture of an image that a program presents. With `opaque`, its alpha is ignored. No recorder
    sees the work. */
 TW_MUST_CHECK bool display_presented(tw_context *context, const tw_region *image, bool opaque,

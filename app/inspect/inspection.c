@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/inspect/draw_details.h"
 #include "app/inspect/pane.h"
 #include "app/inspect/probe.h"
 #include "app/inspect/tables.h"
@@ -26,13 +27,17 @@ static bool is_probed(const InspectOptions *inspect) {
     return inspect->has_pixel || inspect->has_tile;
 }
 
+static bool prints(const InspectOptions *inspect) {
+    return is_probed(inspect) || inspect->draw;
+}
+
 static bool changes_picture(const InspectOptions *inspect) {
     return overlays_any(&inspect->overlays) || inspect->compared_count || inspect->replay_frames ||
-           inspect->magnify;
+           inspect->magnify || inspect->draw;
 }
 
 bool inspection_is_asked(const InspectOptions *inspect) {
-    return changes_picture(inspect) || is_probed(inspect) || inspect->pass ||
+    return changes_picture(inspect) || is_probed(inspect) || inspect->shown.pass ||
            inspect->overlays.range_locked;
 }
 
@@ -40,14 +45,15 @@ static const char *find_conflict(const RunRequest *request, const FileRequest *f
                                  const InspectOptions *asked) {
     const OverlaySet *set = &asked->overlays;
     const bool tables = files->stats || files->tile_stats;
-    if (request->render.auxiliary && (asked->compared_count || asked->replay_frames || asked->pass))
+    if (request->render.auxiliary &&
+        (asked->compared_count || asked->replay_frames || asked->shown.pass))
         return "--compare, --replay and --pass write no depth, normal or object images";
-    if (!files->output && !tables && !request->render.auxiliary && !is_probed(asked))
+    if (!files->output && !tables && !request->render.auxiliary && !prints(asked))
         return "render needs -o FILE";
     if (asked->replay_frames &&
-        (request->frames > 1 || overlays_any(set) || tables || is_probed(asked))) {
+        (request->frames > 1 || overlays_any(set) || tables || prints(asked))) {
         return "--replay shows one frame's progress, and cannot be used with --frames, --overlay, "
-               "--stats, --tile-stats, --pixel or --tile";
+               "--stats, --tile-stats, --pixel, --tile or --draw";
     }
     if (asked->compared_count && files->stats)
         return "--stats describes one backend, and cannot be used with --compare; try --tile-stats";
@@ -59,10 +65,10 @@ static const char *find_conflict(const RunRequest *request, const FileRequest *f
          asked->pixel[1] / COUNTED_TILE != asked->tile[1])) {
         return "--pixel must lie in the tile that --tile names";
     }
-    if (is_probed(asked) &&
-        (outputs_is_standard(files->output) || outputs_is_standard(files->stats) ||
-         outputs_is_standard(files->tile_stats))) {
-        return "--pixel and --tile print to standard output, so no file can go there too";
+    if (asked->shown.attachment && !asked->shown.pass) return "--attachment needs --pass N";
+    if (prints(asked) && (outputs_is_standard(files->output) || outputs_is_standard(files->stats) ||
+                          outputs_is_standard(files->tile_stats))) {
+        return "--pixel, --tile and --draw print to standard output, so no file can go there too";
     }
     return NULL;
 }
@@ -123,8 +129,9 @@ static bool check_probe(const InspectOptions *asked, uint32_t width, uint32_t he
 /* A pass has a size of its own, which is known only once it has been drawn. */
 static bool fit_pass(Inspection *inspection, uint32_t width, uint32_t height, tw_error *error) {
     const InspectOptions *asked = inspection->asked;
-    return !asked->pass || (check_probe(asked, width, height, error) &&
-                            (asked->compared_count || lay_out(inspection, width, height, error)));
+    return !asked->shown.pass ||
+           (check_probe(asked, width, height, error) &&
+            (asked->compared_count || lay_out(inspection, width, height, error)));
 }
 
 /* A model is drawn to fit its pane. A capture cannot be, so the picture grows around its panes. */
@@ -142,7 +149,7 @@ static bool fit_scene(Inspection *inspection, tw_error *error) {
     }
     return lay_out(inspection, (uint32_t)whole.width, (uint32_t)whole.height, error) &&
            (!asked->compared_count || player_fit(&inspection->player, error)) &&
-           (asked->pass || check_probe(asked, drawn->width, drawn->height, error));
+           (asked->shown.pass || check_probe(asked, drawn->width, drawn->height, error));
 }
 
 static bool open_panes(Inspection *inspection, tw_error *error) {
@@ -163,11 +170,14 @@ static bool play_panes(void *self, const Camera *camera, tw_error *error) {
     const InspectOptions *asked = inspection->asked;
     const PaneWatch watch = {
         &asked->overlays,
-        asked->pass,
+        asked->shown,
         inspection->files->tile_stats || asked->has_tile,
         {.probe = is_probed(asked),
          .column = asked->has_tile ? asked->tile[0] : asked->pixel[0] / COUNTED_TILE,
-         .row = asked->has_tile ? asked->tile[1] : asked->pixel[1] / COUNTED_TILE}};
+         .row = asked->has_tile ? asked->tile[1] : asked->pixel[1] / COUNTED_TILE,
+         .highlight = asked->draw,
+         .draw = {asked->shown.pass - 1, asked->draw - 1}},
+        .itemizes = asked->draw};
     for (uint32_t i = 0; i < inspection->layout.count; i++) {
         if (!pane_play(&inspection->panes[i], camera, watch, error)) return false;
     }
@@ -220,9 +230,19 @@ static void paint(const Inspection *inspection) {
         paint_magnifier(inspection, i);
 }
 
-static bool print_probes(const Inspection *inspection, tw_error *error) {
-    const InspectOptions *asked = inspection->asked;
+static bool print_draw(const Inspection *inspection, const FrameResult *frame, tw_error *error) {
+    const DrawPlace place = {inspection->asked->shown.pass - 1, inspection->asked->draw - 1};
+    DrawDetails details = {0};
+    const bool found =
+        draw_details_find(&details, frame, inspection->panes->source.runner, place, NULL, error);
+    if (found && !inspection->asked->silent) draw_details_write(stdout, &details);
+    draw_details_free(&details);
+    return found;
+}
 
+static bool print_probes(const Inspection *inspection, const FrameResult *result, tw_error *error) {
+    const InspectOptions *asked = inspection->asked;
+    if (asked->draw && !print_draw(inspection, result, error)) return false;
     for (uint32_t i = 0; !asked->silent && i < inspection->layout.count; i++) {
         const InspectedPass *frame = &inspection->frames[i];
         if (asked->has_tile) tables_write_tile(stdout, frame);
@@ -241,7 +261,8 @@ static bool record_frame(void *self, PlayedFrame *played, tw_error *error) {
         return false;
     for (uint32_t i = 0; recording->tile_table.stream && i < inspection->layout.count; i++)
         tables_write_tile_rows(recording->tile_table.stream, index, &inspection->frames[i]);
-    if (index + 1 == inspection->frame_count && !print_probes(inspection, error)) return false;
+    if (index + 1 == inspection->frame_count && !print_probes(inspection, &played->result, error))
+        return false;
     if (index < recording->first_picture) return true;
 
     if (inspection->shown.pixels) {
@@ -258,7 +279,7 @@ static bool paint_replay(Inspection *inspection, uint32_t index, const Camera *c
     PassResult stopped;
     const bool under_way = position < pane->replay.length;
     if (under_way &&
-        !pane_stop_at(pane, camera, inspection->asked->pass, position, &stopped, error))
+        !pane_stop_at(pane, camera, inspection->asked->shown, position, &stopped, error))
         return false;
     replay_paint(&view, &pane->replay, position, under_way ? &stopped.pixels : NULL);
     if (!inspection->asked->compared_count) {
@@ -279,7 +300,7 @@ static bool play_replay(Inspection *inspection, tw_error *error) {
     uint64_t longest = 0;
     for (uint32_t i = 0; i < inspection->layout.count; i++) {
         Pane *pane = &inspection->panes[i];
-        if (!pane_record_replay(pane, &camera, inspection->asked->pass, error)) return false;
+        if (!pane_record_replay(pane, &camera, inspection->asked->shown, error)) return false;
         if (pane->replay.length > longest) longest = pane->replay.length;
     }
     const Bitmap *finished = &inspection->panes->replay.finished;

@@ -1,5 +1,6 @@
 app_sources += files(
   'compare.c',
+  'draw_details.c',
   'inspection.c',
   'legend.c',
   'magnifier.c',

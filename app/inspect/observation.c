@@ -58,6 +58,24 @@ static void trace_edges(Observation *observation, const tw_fragment_event *event
     }
 }
 
+static void follow_draw(Observation *observation, const tw_fragment_event *event, DrawPlace place) {
+    const DrawPlace chosen = observation->request.draw;
+    const bool is_chosen = place.pass == chosen.pass && place.draw == chosen.draw;
+    /* A full-screen step only finishes what the draws before it began. */
+    if (!is_chosen && (event->fate != TW_FATE_WRITTEN ||
+                       runner_name(observation->runner, event->draw, event->instance).full_screen))
+        return;
+    for (uint32_t bits = event->pixels; bits; bits &= bits - 1) {
+        uint8_t *presence =
+            &observation->presence[pixel_index(observation, event, (uint32_t)__builtin_ctz(bits))];
+        if (is_chosen && fate_is_shaded(event->fate)) {
+            *presence = PRESENCE_SEEN;
+        } else if (*presence == (is_chosen ? PRESENCE_NONE : PRESENCE_SEEN)) {
+            *presence = PRESENCE_HIDDEN;
+        }
+    }
+}
+
 static void observe_fragments(void *user, const tw_fragment_event *event, DrawPlace place) {
     Observation *observation = user;
     const ObservationRequest *request = &observation->request;
@@ -65,6 +83,7 @@ static void observe_fragments(void *user, const tw_fragment_event *event, DrawPl
         event->y / COUNTED_TILE == request->row) {
         keep_event(observation, event, place);
     }
+    if (request->highlight) follow_draw(observation, event, place);
     if (!fate_is_shaded(event->fate)) return;
     if (request->shading && event->draw->pipeline->shader.fragment)
         count_shading(observation, event);
@@ -81,8 +100,9 @@ static void free_maps(Observation *observation) {
     free(observation->shaded);
     free(observation->quad_lanes);
     free(observation->edges);
+    free(observation->presence);
     observation->shaded = observation->quad_lanes = NULL;
-    observation->edges = NULL;
+    observation->edges = observation->presence = NULL;
 }
 
 static bool begin(void *user, const PassResult *watched, tw_error *error) {
@@ -103,7 +123,10 @@ static bool begin(void *user, const PassResult *watched, tw_error *error) {
         if (!observation->shaded || !observation->quad_lanes) return TW_OUT_OF_MEMORY(error);
     }
     if (request.edges) observation->edges = cleared(observation->edges, pixels);
-    return !request.edges || observation->edges || TW_OUT_OF_MEMORY(error);
+    if (request.highlight) observation->presence = cleared(observation->presence, pixels);
+    return ((!request.edges || observation->edges) &&
+            (!request.highlight || observation->presence)) ||
+           TW_OUT_OF_MEMORY(error);
 }
 
 FrameObserver observation_start(Observation *observation, ObservationRequest request,

@@ -6,11 +6,21 @@
 
 enum { OBSERVATION_MOST_SHADED = UINT16_MAX / 4 };
 
+/* Both numbers are as in Watch. */
+typedef struct ShownImage {
+    uint32_t pass, attachment;
+} ShownImage;
+
+/* What became of a chosen draw's fragments at a pixel. */
+typedef enum Presence { PRESENCE_NONE, PRESENCE_HIDDEN, PRESENCE_SEEN } Presence;
+
 typedef struct ObservationRequest {
     bool shading; /* for overdraw and quad efficiency */
     bool edges;   /* for the wireframe */
     bool probe;   /* keep the fragments of the tile in this column and row */
     uint32_t column, row;
+    bool highlight; /* find the pixels of this draw */
+    DrawPlace draw;
 } ObservationRequest;
 
 /* An observer's event that outlives its frame. */
@@ -36,13 +46,14 @@ typedef struct Observation {
     uint16_t *shaded;     /* how often the pixel was shaded */
     uint16_t *quad_lanes; /* the live lanes of the quads that did it */
     uint8_t *edges;       /* how much of the pixel an edge of a visible triangle covers */
+    uint8_t *presence;    /* a Presence */
     Probe probe;
     bool out_of_memory;
 } Observation;
 
 /* If not, leave the observer out: it slows a frame. */
 static inline bool observation_is_needed(ObservationRequest request) {
-    return request.shading || request.edges || request.probe;
+    return request.shading || request.edges || request.probe || request.highlight;
 }
 
 /* Returns the observer for the runner's next frame. After that frame, call observation_end. */

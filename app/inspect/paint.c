@@ -172,6 +172,27 @@ static void mute(const Bitmap *band) {
     }
 }
 
+/* The chosen draw keeps its colors and gets an outline. Where it is hidden is tinted. */
+static void highlight(const Bitmap *band, int32_t top, const Observation *observation) {
+    const ptrdiff_t width = observation->width;
+    for (int32_t y = top; y < top + band->height; y++) {
+        Rgba *row = bitmap_row(band, y - top);
+        const uint8_t *here = observation->presence + y * width, *above = y ? here - width : here,
+                      *below = (uint32_t)y + 1 < observation->height ? here + width : here;
+        for (int32_t x = 0; x < band->width; x++) {
+            if (here[x] == PRESENCE_SEEN) continue;
+            const bool borders = above[x] == PRESENCE_SEEN || below[x] == PRESENCE_SEEN ||
+                                 (x && here[x - 1] == PRESENCE_SEEN) ||
+                                 (x + 1 < width && here[x + 1] == PRESENCE_SEEN);
+            const uint8_t gray = rgba_luma(row[x]) / 3;
+            row[x] = rgba_over((Rgba){gray, gray, gray, 255},
+                               rgba_with_alpha(COLOR_ACCENT, borders   ? 255
+                                                             : here[x] ? 56
+                                                                       : 0));
+        }
+    }
+}
+
 static void paint_band(void *user, uint32_t row) {
     const Painting *painting = user;
     const Rect rect = rect_intersect((Rect){0, (int32_t)row * TILE, painting->target.width, TILE},
@@ -185,6 +206,8 @@ static void paint_band(void *user, uint32_t row) {
         draw_bitmap(&band, bitmap_rect(&band), &plain);
         if (painting->muted) mute(&band);
     }
+    const Observation *observation = inspected_observation(painting->frame);
+    if (observation && observation->request.highlight) highlight(&band, rect.y, observation);
     structures_draw(&band, row, painting->set, painting->frame);
 }
 

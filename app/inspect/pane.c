@@ -35,7 +35,8 @@ static bool aim(Pane *pane, const Camera *camera, Watch watch, tw_error *error) 
 }
 
 bool pane_play(Pane *pane, const Camera *camera, PaneWatch asked, tw_error *error) {
-    Watch watch = {asked.pass, .count_tiles = asked.count_tiles};
+    Watch watch = {asked.shown.pass, asked.shown.attachment, asked.count_tiles,
+                   .itemizes = asked.itemizes};
     overlays_require(asked.overlays, &watch, &asked.observed);
     if (observation_is_needed(asked.observed)) {
         watch.observer = observation_start(&pane->observation, asked.observed, pane->source.runner);
@@ -53,13 +54,13 @@ bool pane_take(Pane *pane, FrameResult *frame, InspectedPass *inspected, tw_erro
     return observation_end(&pane->observation, error);
 }
 
-bool pane_record_replay(Pane *pane, const Camera *camera, uint32_t pass, tw_error *error) {
+bool pane_record_replay(Pane *pane, const Camera *camera, ShownImage shown, tw_error *error) {
     return aim(pane, camera, (Watch){.unmodeled = true}, error) &&
-           replay_record(&pane->replay, pane->source.runner, pass, error);
+           replay_record(&pane->replay, pane->source.runner, shown, error);
 }
 
-bool pane_stop_at(Pane *pane, const Camera *camera, uint32_t pass, uint32_t position,
+bool pane_stop_at(Pane *pane, const Camera *camera, ShownImage shown, uint32_t position,
                   PassResult *stopped, tw_error *error) {
     return aim(pane, camera, (Watch){.unmodeled = true}, error) &&
-           replay_stop_at(pane->source.runner, pass, position, stopped, error);
+           replay_stop_at(pane->source.runner, shown, position, stopped, error);
 }

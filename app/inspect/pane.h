@@ -22,9 +22,10 @@ typedef struct Pane {
 
 typedef struct PaneWatch {
     const OverlaySet *overlays;
-    uint32_t pass; /* as in Watch */
+    ShownImage shown;
     bool count_tiles;
     ObservationRequest observed; /* beyond what the overlays need */
+    bool itemizes;
 } PaneWatch;
 
 /* Forgets the earlier frames. The host and the player must outlive the pane. */
@@ -38,9 +39,9 @@ TW_MUST_CHECK bool pane_take(Pane *pane, FrameResult *frame, InspectedPass *insp
                              tw_error *error);
 
 /* As replay_record, into `replay`, and replay_stop_at. Each starts without earlier frames. */
-TW_MUST_CHECK bool pane_record_replay(Pane *pane, const Camera *camera, uint32_t pass,
+TW_MUST_CHECK bool pane_record_replay(Pane *pane, const Camera *camera, ShownImage shown,
                                       tw_error *error);
-TW_MUST_CHECK bool pane_stop_at(Pane *pane, const Camera *camera, uint32_t pass, uint32_t position,
-                                PassResult *stopped, tw_error *error);
+TW_MUST_CHECK bool pane_stop_at(Pane *pane, const Camera *camera, ShownImage shown,
+                                uint32_t position, PassResult *stopped, tw_error *error);
 
 #endif

@@ -1,10 +1,5 @@
 #include "app/inspect/probe.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "base/text.h"
-
 static const struct {
     const char *name;
     uint32_t color;
@@ -25,29 +20,6 @@ const char *fate_name(tw_fate fate) {
 
 Rgba fate_color(tw_fate fate) {
     return rgba_hex(fates[fate].color, 255);
-}
-
-static void write_name(char *text, size_t size, const char *name, const char *noun,
-                       uint32_t index) {
-    if (!name || !*name) {
-        snprintf(text, size, "%s %u", noun, index);
-        return;
-    }
-    size_t length = strnlen(name, size - 1);
-    /* A name that is too long ends at a whole character. */
-    while (length && ((unsigned char)name[length] & 0xC0) == 0x80) length--;
-    snprintf(text, size, "%.*s", (int)length, name);
-    text_scrub(text, ' ', "");
-}
-
-ObjectNames probe_names(const ProbeEvent *event) {
-    ObjectNames names = {"full-screen step", "-"};
-    const DrawName *name = &event->name;
-    if (name->full_screen) return names;
-    write_name(names.node, sizeof names.node, name->object, "node", name->object_number);
-    write_name(names.material, sizeof names.material, name->material, "material",
-               name->material_number);
-    return names;
 }
 
 static bool same_draw(const ProbeEvent *a, const ProbeEvent *b) {

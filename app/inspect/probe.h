@@ -4,17 +4,10 @@
 
 #include "app/inspect/observation.h"
 #include "app/inspect/theme.h"
+#include "app/run/descriptions.h"
 
 const char *fate_name(tw_fate fate); /* such as "early Z" */
 Rgba fate_color(tw_fate fate);
-
-/* Such as "column" and "marble", or "node 3" if it has no name. Control characters become
-   spaces. */
-typedef struct ObjectNames {
-    char node[96], material[96];
-} ObjectNames;
-
-ObjectNames probe_names(const ProbeEvent *event);
 
 bool probe_same_triangle(const ProbeEvent *a, const ProbeEvent *b);
 

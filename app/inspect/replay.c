@@ -62,10 +62,12 @@ static bool draw_in_order(PassRunner *runner, Watch watch, PassResult *watched, 
     return true;
 }
 
-bool replay_record(Replay *replay, PassRunner *runner, uint32_t pass, tw_error *error) {
+bool replay_record(Replay *replay, PassRunner *runner, ShownImage shown, tw_error *error) {
     replay_free(replay);
     PassResult watched;
-    if (!draw_in_order(runner, (Watch){pass, .observer = {begin_recording, record_step, replay}},
+    if (!draw_in_order(runner,
+                       (Watch){shown.pass, shown.attachment,
+                               .observer = {begin_recording, record_step, replay}},
                        &watched, error) ||
         (replay->out_of_memory && !TW_OUT_OF_MEMORY(error))) {
         replay_free(replay);
@@ -84,10 +86,11 @@ void replay_free(Replay *replay) {
     *replay = (Replay){0};
 }
 
-bool replay_stop_at(PassRunner *runner, uint32_t pass, uint32_t position, PassResult *stopped,
+bool replay_stop_at(PassRunner *runner, ShownImage shown, uint32_t position, PassResult *stopped,
                     tw_error *error) {
-    return draw_in_order(runner, (Watch){pass, .stop_after = position ? position : 1}, stopped,
-                         error);
+    return draw_in_order(
+        runner, (Watch){shown.pass, shown.attachment, .stop_after = position ? position : 1},
+        stopped, error);
 }
 
 const ReplayStep *replay_step_at(const Replay *replay, uint32_t position) {

@@ -25,9 +25,9 @@ typedef struct Replay {
 
 /* These draw the runner's frame in order, and look at one pass of it as Watch does. The first notes
    every step, and the second really stops the backend at the position. */
-TW_MUST_CHECK bool replay_record(Replay *replay, PassRunner *runner, uint32_t pass,
+TW_MUST_CHECK bool replay_record(Replay *replay, PassRunner *runner, ShownImage shown,
                                  tw_error *error);
-TW_MUST_CHECK bool replay_stop_at(PassRunner *runner, uint32_t pass, uint32_t position,
+TW_MUST_CHECK bool replay_stop_at(PassRunner *runner, ShownImage shown, uint32_t position,
                                   PassResult *stopped, tw_error *error);
 void replay_free(Replay *replay);
 

@@ -12,7 +12,8 @@ typedef struct InspectOptions {
     bool has_pixel, has_tile, magnify;
     bool silent;                /* the pixel and the tile are not printed */
     uint32_t pixel[2], tile[2]; /* x and y; column and row */
-    uint32_t pass;              /* as in Watch */
+    ShownImage shown;
+    uint32_t draw; /* of the pass that is shown, from 1; 0 highlights none */
 } InspectOptions;
 
 /* The backends that draw, as TW_ON_... bits. */

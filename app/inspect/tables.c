@@ -42,7 +42,7 @@ static void write_fates(FILE *stream, const ProbeGroup *group) {
 }
 
 static void write_object(FILE *stream, const ProbeEvent *event) {
-    const ObjectNames names = probe_names(event);
+    const ObjectNames names = object_names(&event->name);
     fputs(names.node, stream);
     if (!event->name.full_screen) fprintf(stream, " (%s)", names.material);
 }
@@ -58,7 +58,7 @@ void tables_write_tile(FILE *stream, const InspectedPass *frame) {
                 inspected_tile(frame, x, y)[counter]);
     }
     for (ProbeGroup draw = {0}; probe_next_draw(probe, &draw);) {
-        fputs("  draw ", stream);
+        fprintf(stream, "  draw %s, ", describe_place(draw.first->place).text);
         write_object(stream, draw.first);
         fprintf(stream, ", %u triangle%s", draw.triangles, draw.triangles == 1 ? "" : "s");
         write_fates(stream, &draw);

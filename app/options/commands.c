@@ -23,6 +23,12 @@ static bool read_format(Options *options, const OptionValue *value) {
     return true;
 }
 
+static bool read_blame_kind(Options *options, const OptionValue *value) {
+    options->profile.has_blame_kind = true;
+    return names_find(&blame_kind_names, value->text, strlen(value->text),
+                      &options->profile.blame_kind, value->error);
+}
+
 static bool read_simulation_change(Options *options, const OptionValue *value) {
     SimulationRequest *simulation = &options->simulation;
     if (simulation->change_count == SIMULATION_MAX_CHANGES) {
@@ -68,6 +74,13 @@ static const Option rows[] = {
      .read = read_profile_backend},
     {"--sweep", "NAME=A,B,...", OPTIONS_PROFILE, 0, "Vary one setting, preset key or option",
      LIST(profile.sweep)},
+    {"--by", "KIND", OPTIONS_PROFILE, 0,
+     "List only the cost of every pass, draw, material, texture or shader",
+     .read = read_blame_kind},
+    {"--no-advice", NULL, OPTIONS_PROFILE, 0, "Skip the advice, which draws the frame many times",
+     FLAG(profile.without_advice)},
+    {"--json", "FILE", OPTIONS_INFO, OPTION_WRITES, "The lists as JSON; - is standard output",
+     PATH(files.output)},
     {"--format", "NAME", OPTIONS_PROFILE, 0, "If -o does not say", .read = read_format,
      .choices = &format_names},
     {"--output", "FILE", OPTIONS_PROFILE, OPTION_SHORT | OPTION_WRITES,

@@ -59,6 +59,24 @@ static bool read_tile(Options *options, const OptionValue *value) {
            option_expects(value, "a column and a row as X,Y");
 }
 
+static bool read_attachment(Options *options, const OptionValue *value) {
+    uint32_t index;
+    if (!names_find(&attachment_names, value->text, strlen(value->text), &index, value->error))
+        return false;
+    options->inspect.shown.attachment = index + 1;
+    return true;
+}
+
+static bool read_draw(Options *options, const OptionValue *value) {
+    InspectOptions *inspect = &options->inspect;
+    char pass[16];
+    const size_t length = strcspn(value->text, ".");
+    snprintf(pass, sizeof pass, "%.*s", (int)length, value->text);
+    return (value->text[length] && value_count(pass, 1, INT32_MAX, &inspect->shown.pass) &&
+            value_count(value->text + length + 1, 1, INT32_MAX, &inspect->draw)) ||
+           option_expects(value, "a pass and one of its draws, both from 1, such as 2.14");
+}
+
 static const char *const colormap_words[] = {"viridis", "magma"};
 const NameTable colormap_names = {"color map", COLORMAP_COUNT, names_describe_word, colormap_words};
 
@@ -73,7 +91,12 @@ static const Option rows[] = {
      "Two to four backends side by side", .read = read_compare},
     {"--pass", "N", OPTIONS_INSPECT, OPTION_VIEWER_STATE,
      "Look at this pass alone, from 1, in place of the finished picture",
-     COUNT(inspect.pass, 1, INT32_MAX)},
+     COUNT(inspect.shown.pass, 1, INT32_MAX)},
+    {"--attachment", "NAME", OPTIONS_INSPECT, OPTION_VIEWER_STATE,
+     "Which of that pass's images to show: color0 to color7, depth or stencil",
+     .read = read_attachment},
+    {"--draw", "PASS.DRAW", OPTIONS_INSPECT, OPTION_VIEWER_STATE,
+     "Highlight a draw in its pass, and print its state, shader and textures", .read = read_draw},
     {"--replay", "N", OPTIONS_INSPECT, OPTION_VIEWER_STATE,
      "N pictures of one frame's progress, in the backend's order",
      COUNT(inspect.replay_frames, 1, OPTIONS_MAX_FRAMES)},

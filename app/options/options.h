@@ -6,6 +6,7 @@
 
 #include "app/cores/request.h"
 #include "app/inspect/request.h"
+#include "app/run/descriptions.h"
 #include "app/run/recording.h"
 
 enum { OPTIONS_MAX_FRAMES = 100000, OPTIONS_MAX_OPERANDS = 2, OPTIONS_MAX_USES = 256 };
@@ -28,6 +29,7 @@ typedef enum OptionGroup {
     OPTIONS_LESSON_SCENE = 1 << 13,
     OPTIONS_VIEW_LESSON = 1 << 14,
     OPTIONS_RUN = 1 << 15, /* its operand is a program, which takes all that follows */
+    OPTIONS_INFO = 1 << 16,
     OPTIONS_DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE,
 } OptionGroup;
 
@@ -111,6 +113,8 @@ typedef struct ProfileOptions {
     unsigned backends;        /* TW_ON_... bits that a GPU must have one of; 0 takes any */
     bool has_format;
     ProfileFormat format;
+    bool has_blame_kind, without_advice;
+    BlameKind blame_kind;
 } ProfileOptions;
 
 /* What a command is asked. Its strings point into the values that it was given. */

@@ -27,6 +27,7 @@ static const struct {
 } units[UNIT_END] = {
     [UNIT_COUNT] = {"count", "", 0},
     [UNIT_BYTES] = {"bytes", "MiB", 2},
+    [UNIT_KIBIBYTES] = {"bytes", "KiB", 1},
     [UNIT_PERCENT] = {"percent", "%", 1},
     [UNIT_RATIO] = {"ratio", "to 1", 2},
     [UNIT_MILLIJOULES] = {"mJ", "mJ", 2},
@@ -46,6 +47,7 @@ const char *figure_unit_shown(FigureUnit unit) {
 }
 
 double figure_shown(const Figure *figure) {
+    if (figure->unit == UNIT_KIBIBYTES) return figure->value / 1024;
     return figure->unit == UNIT_BYTES ? figure->value / BYTES_PER_MIB : figure->value;
 }
 

@@ -38,6 +38,7 @@ FigureGroupInfo figure_group_describe(FigureGroup group);
 typedef enum FigureUnit {
     UNIT_COUNT,
     UNIT_BYTES,
+    UNIT_KIBIBYTES, /* also bytes, for smaller things */
     UNIT_PERCENT,
     UNIT_RATIO,
     UNIT_MILLIJOULES,
@@ -50,7 +51,7 @@ typedef enum FigureUnit {
 } FigureUnit;
 
 const char *figure_unit_name(FigureUnit unit);  /* of `value`, in JSON and CSV */
-const char *figure_unit_shown(FigureUnit unit); /* to people, who get bytes as MiB */
+const char *figure_unit_shown(FigureUnit unit); /* to people, who get bytes as MiB or KiB */
 
 enum { FIGURE_NAME_SIZE = 48 };
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "app/profile/culprits.h"
 #include "app/profile/heat.h"
 #include "app/profile/reports.h"
 #include "app/report/chart.h"
@@ -8,7 +9,8 @@
 
 static const char style[] =
     ".lead{display:flex;flex-wrap:wrap;gap:16px 28px;align-items:center;margin-top:0}\n"
-    ".lead>*{flex:1 1 340px}.lead figure{max-width:440px}.lead figcaption{display:none}\n"
+    ".lead>*{flex:1 1 340px}.lead figure{max-width:440px}.lead figure:only-of-type "
+    "figcaption{display:none}\n"
     ".lead img{image-rendering:auto;max-height:320px;object-fit:contain}\n"
     ".lead p{font-size:14px}.lead .badge{margin-right:6px}\n"
     ".facts>div{flex-basis:200px}.facts h3{margin:0}.facts p{margin:2px 0 0}\n"
@@ -20,6 +22,12 @@ static const char style[] =
     ".tiles{grid-template-columns:repeat(auto-fill,minmax(220px,1fr));margin:6px 0}\n"
     ".wide{overflow-x:auto}.wide td,.wide th{padding-block:4px;white-space:nowrap}\n"
     ".pass{padding-left:18px}\n"
+    "details{margin-top:10px}summary{cursor:pointer;font-size:14px;font-weight:600}\n"
+    "details details summary{font-size:13px;font-weight:400;color:var(--quiet)}\n"
+    ".advice{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(320px,100%),1fr));"
+    "gap:12px}\n"
+    ".advice>div{padding:12px 16px;border-radius:8px;background:var(--paper)}\n"
+    ".advice p{margin:4px 0 0;font-size:13px}\n"
     ".group th{padding-top:20px;color:var(--ink);font-size:14px}.group .badge{margin-left:8px}\n";
 
 /* A chart of one figure, or of several stacked. */
@@ -88,6 +96,7 @@ static void write_chart(FILE *page, const Profile *profile, const ChartRow *row)
 }
 
 static void write_charts(FILE *page, const Profile *profile) {
+    if (profile->changes) return; /* its tables have a column for the change instead */
     const ChartRow *rows = profile->sweep ? along_sweep : across_gpus;
     const size_t count = (profile->sweep ? sizeof along_sweep : sizeof across_gpus) / sizeof *rows;
     fputs("<section>", page);
@@ -107,13 +116,20 @@ static void write_command(FILE *stream, const void *subject) {
     const Options *options = subject;
     fputs("tilewright profile ", stream);
     text_write_shell_operand(stream, options->run.scene);
+    if (options->operand_count == 2) {
+        fputc(' ', stream);
+        text_write_shell_operand(stream, options->operands[1]);
+    }
     options_write(stream, &options->given, (OptionFilter){options->groups, 0});
 }
 
 static bool write_lead(FILE *page, const Profile *profile, tw_error *error) {
-    const tw_pixels picture = bitmap_pixels(&profile->picture);
     fputs("<section class=lead>", page);
-    if (!page_picture(page, "The frame", &picture, error)) return false;
+    for (int i = 0; i < (profile->changes ? 2 : 1); i++) {
+        const tw_pixels picture = bitmap_pixels(&profile->pictures[i]);
+        const char *caption = !profile->changes ? "The frame" : i ? "After" : "Before";
+        if (!page_picture(page, caption, &picture, error)) return false;
+    }
     fputs("<div>", page);
     page_element(page, "h2", "What each GPU would pay");
     page_element(page, "p class=quiet", "%s", profile_caption(profile).text);
@@ -143,8 +159,8 @@ static void write_cards(FILE *page, const Profile *profile) {
         page_element(page, "p class=quiet", "%s GB/s and %s mW at %d Hz",
                      shown(cell, "gb_per_second").text, shown(cell, "dram_power_mw").text,
                      FIGURES_HERTZ);
-        page_element(page, "p class=quiet", "Lower bound: %s ms, without shader arithmetic",
-                     shown(cell, "least_ms").text);
+        page_element(page, "p class=quiet", "At least %s ms. Bottleneck: %s",
+                     shown(cell, "least_ms").text, bottleneck_title(cell->measured.bottleneck));
         fputs("</div>\n", page);
     }
     fputs("</div>\n", page);
@@ -158,6 +174,7 @@ static void write_row(FILE *page, const ProfileTable *table, const ProfileRow *r
         fputs("</th>", page);
         for (uint32_t i = 0; i < table->count; i++)
             page_element(page, "th class=number", "%s", table->headings[i]);
+        if (table->shows_change) page_element(page, "th class=number", "change");
     }
     if (row->is_pass) {
         page_row(page);
@@ -168,13 +185,16 @@ static void write_row(FILE *page, const ProfileTable *table, const ProfileRow *r
     }
     for (uint32_t i = 0; i < table->count; i++)
         page_element(page, "td class=number", "%s", figure_format(row->figures[i]).text);
+    if (table->shows_change)
+        page_element(page, "td class=number", "%s", profile_row_change(row).text);
 }
 
 static void write_table(FILE *page, const Profile *profile, const ProfileTable *table) {
     const tw_gpu *gpu = cell_gpu(table->cells);
     fputs("<section>", page);
     if (profile->sweep) {
-        page_element(page, "h2", "%s by %s", gpu->name, profile->sweep);
+        page_element(page, "h2", profile->changes ? "The figures of %s" : "%s by %s", gpu->name,
+                     profile->sweep);
         page_element(page, "p class=quiet", "%s", gpu->title);
     } else {
         page_element(page, "h2", "The figures");
@@ -188,6 +208,7 @@ bool profile_write_page(FILE *page, const Profile *profile, tw_error *error) {
     page_begin(page, "GPU profile", profile->options->run.scene, style);
     if (!write_lead(page, profile, error)) return false;
     if (!profile->sweep) write_cards(page, profile);
+    culprits_write_markup(page, profile);
     write_charts(page, profile);
     fputs("<section><h2>Where on the screen</h2>\n", page);
     for (int map = 0; map < HEAT_COUNT; map++) {

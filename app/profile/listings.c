@@ -1,14 +1,11 @@
-#include <math.h>
-#include <string.h>
-
+#include "app/profile/culprits.h"
 #include "app/profile/reports.h"
 #include "app/report/json.h"
 #include "app/report/text.h"
-#include "base/values.h"
 
 const char *const profile_notes[PROFILE_NOTE_COUNT][2] = {
     {"Counted", "exact for Tilewright's pipeline under the preset's limits; no chip was measured."},
-    {"Modeled", "from simulated caches and coders, some of whose sizes are assumed."},
+    {"Modeled", "from simulated caches, coders and shader cores, some of whose sizes are assumed."},
     {"Lower bound",
      "in each pass, the busiest unit's work at its peak rate. Latency is left out, so a real "
      "frame takes longer."},
@@ -38,20 +35,18 @@ FrameCaption profile_caption(const Profile *profile) {
 
 enum { LABEL_WIDTH = 36, LEAST_COLUMN = 12 };
 
-static int letters_in(const char *text) {
-    int count = 0;
-    for (; *text; text++) count += (*text & 0xC0) != 0x80;
-    return count;
-}
-
 static void write_text_cell(FILE *stream, const ProfileTable *table, uint32_t column,
                             const char *text) {
-    int width = letters_in(table->headings[column]);
+    int width = text_letters(table->headings[column]);
     if (width < LEAST_COLUMN) width = LEAST_COLUMN;
-    const int room = width - letters_in(text);
+    const int room = width - text_letters(text);
     fprintf(stream, "  %*s", room > 0 ? room : 0, "");
     text_write(stream, TEXT_PLAIN, text);
-    if (column + 1 == table->count) fputc('\n', stream);
+}
+
+static void end_text_line(FILE *stream, const ProfileTable *table, const char *change) {
+    if (table->shows_change && *change) fprintf(stream, "%*s", LEAST_COLUMN, change);
+    fputc('\n', stream);
 }
 
 static void write_text_table(FILE *stream, const Profile *profile, const ProfileTable *table) {
@@ -60,9 +55,10 @@ static void write_text_table(FILE *stream, const Profile *profile, const Profile
         text_write(stream, TEXT_PLAIN, cell_gpu(table->cells)->name);
         fputc('\n', stream);
     }
-    fprintf(stream, "%*s", LABEL_WIDTH, profile->sweep ? profile->sweep : "");
+    fprintf(stream, "%*s", LABEL_WIDTH, profile_has_culprits(profile) ? "" : profile->sweep);
     for (uint32_t i = 0; i < table->count; i++)
         write_text_cell(stream, table, i, table->headings[i]);
+    end_text_line(stream, table, "change");
     for (ProfileRow row = {0}; profile_table_next(table, &row);) {
         const FigureGroupInfo group = figure_group_describe(row.figures[0]->group);
         if (row.begins_group) fprintf(stream, "%s (%s)\n", group.title, group.basis);
@@ -72,16 +68,42 @@ static void write_text_table(FILE *stream, const Profile *profile, const Profile
         fprintf(stream, "%*s", length < LABEL_WIDTH ? LABEL_WIDTH - length : 0, "");
         for (uint32_t i = 0; i < table->count; i++)
             write_text_cell(stream, table, i, figure_format(row.figures[i]).text);
+        end_text_line(stream, table, table->shows_change ? profile_row_change(&row).text : "");
+    }
+}
+
+static void write_chosen_sheets(FILE *stream, const Profile *profile) {
+    for (uint32_t i = 0; i < profile_size(profile); i++) {
+        const Sheet *sheet = profile_chosen_sheet(profile, i);
+        if (!sheet) continue;
+        fputc('\n', stream);
+        text_write(stream, TEXT_PLAIN, cell_gpu(&profile->cells[i])->name);
+        if (!profile_has_culprits(profile)) {
+            fprintf(stream, " with %s=", profile->sweep);
+            text_write(stream, TEXT_PLAIN, profile->values.words[i % profile->values.count]);
+        }
+        fputc('\n', stream);
+        sheet_write_text(stream, sheet, UINT32_MAX);
     }
 }
 
 void profile_write_text(FILE *stream, const Profile *profile) {
     text_write(stream, TEXT_PLAIN, profile->options->run.scene);
+    if (profile->changes) {
+        fputs(" (before) and ", stream);
+        text_write(stream, TEXT_PLAIN, profile->values.words[1]);
+        fputs(" (after)", stream);
+    }
     fprintf(stream, ": %s\n", profile_caption(profile).text);
+    if (profile->options->profile.has_blame_kind) {
+        write_chosen_sheets(stream, profile);
+        return;
+    }
     for (uint32_t i = 0; i < profile_table_count(profile); i++) {
         const ProfileTable table = profile_table(profile, i);
         write_text_table(stream, profile, &table);
     }
+    culprits_write_text(stream, profile);
     fputc('\n', stream);
     for (int i = 0; i < PROFILE_NOTE_COUNT; i++) {
         fprintf(stream, "%s: %s\n", profile_notes[i][0], profile_notes[i][1]);
@@ -91,25 +113,19 @@ void profile_write_text(FILE *stream, const Profile *profile) {
 static json_t *describe_run(const Profile *profile, uint32_t index) {
     const ProfileCell *cell = &profile->cells[index];
     const RunRequest *run = &cell->options.run;
-    json_t *passes = json_array(), *figures = json_object();
-    for (const PassBound *pass = cell->bounds.passes;
-         pass < cell->bounds.passes + cell->bounds.count; pass++) {
-        passes = json_push(passes, json_pack("{so ss? ss so}", "name", json_text(pass->label),
-                                             "bottleneck", bottleneck_name(pass->time.bottleneck),
-                                             "basis", figure_group_describe(FIGURES_TIME).basis,
-                                             "least_ms", json_figure(pass->figure.value)));
-    }
+    json_t *figures = json_object();
     for (uint32_t i = 0; i < cell->measured.count; i++)
         figures = json_put(figures, cell->measured.figures[i].name,
                            json_figure(cell->measured.figures[i].value));
     const char *value =
         profile->sweep ? profile->values.words[index % profile->values.count] : NULL;
-    return json_pack(
-        "{so so ss so si si si ss? so so}", "gpu", json_text(cell_gpu(cell)->name), "title",
+    json_t *head = json_pack(
+        "{so so ss so si si si ss? so}", "gpu", json_text(cell_gpu(cell)->name), "title",
         json_text(cell_gpu(cell)->title), "backend", tw_backend_describe(run->gpu.backend).name,
         "value", json_text(value), "width", (int)run->render.width, "height",
         (int)run->render.height, "frames", (int)run_request_frames(run), "bottleneck",
-        bottleneck_name(cell->measured.bottleneck), "passes", passes, "figures", figures);
+        bottleneck_name(cell->measured.bottleneck), "figures", figures);
+    return culprits_put_json(head, cell);
 }
 
 bool profile_write_json(FILE *stream, const Profile *profile, tw_error *error) {
@@ -124,51 +140,10 @@ bool profile_write_json(FILE *stream, const Profile *profile, tw_error *error) {
         runs = json_push(runs, describe_run(profile, i));
     const bool written =
         json_write(stream,
-                   json_pack("{so so so so}", "scene", json_text(profile->options->run.scene),
-                             "sweep", json_text(profile->sweep), "figures", figures, "runs", runs),
+                   json_pack("{so so so so so}", "scene", json_text(profile->options->run.scene),
+                             "sweep", json_text(profile->sweep), "figures", figures, "runs", runs,
+                             "changes", culprits_json_changes(profile)),
                    JSON_INDENT(2) | JSON_REAL_PRECISION(6), error);
     fputc('\n', stream);
     return written;
-}
-
-static void begin_csv_row(FILE *stream, const Profile *profile, uint32_t index, const char *figure,
-                          const char *unit, FigureGroup group) {
-    text_write(stream, TEXT_CSV, profile->options->run.scene);
-    fputc(',', stream);
-    text_write(stream, TEXT_CSV, cell_gpu(&profile->cells[index])->name);
-    if (profile->sweep) {
-        const char *value = profile->values.words[index % profile->values.count];
-        double number;
-        fputc(',', stream);
-        text_write(stream, value_number(value, &number) ? TEXT_PLAIN : TEXT_CSV, value);
-    }
-    fprintf(stream, ",%s,%s,%s,", figure, figure_group_describe(group).basis, unit);
-}
-
-static void write_csv_figure(FILE *stream, const Profile *profile, uint32_t index,
-                             const Figure *figure) {
-    begin_csv_row(stream, profile, index, figure->name, figure_unit_name(figure->unit),
-                  figure->group);
-    const bool whole = figure->unit == UNIT_COUNT || figure->unit == UNIT_BYTES;
-    if (isfinite(figure->value)) fprintf(stream, whole ? "%.0f" : "%.6g", figure->value);
-    fputc('\n', stream);
-}
-
-void profile_write_csv(FILE *stream, const Profile *profile) {
-    fprintf(stream, "scene,gpu,%s%sfigure,basis,unit,value\n", profile->sweep ? profile->sweep : "",
-            profile->sweep ? "," : "");
-    for (uint32_t i = 0; i < profile_size(profile); i++) {
-        const ProfileCell *cell = &profile->cells[i];
-        for (uint32_t k = 0; k < cell->measured.count; k++)
-            write_csv_figure(stream, profile, i, &cell->measured.figures[k]);
-        begin_csv_row(stream, profile, i, "bottleneck", "", FIGURES_TIME);
-        fputc('\n', stream);
-        for (uint32_t pass = 0; pass < cell->bounds.count; pass++) {
-            write_csv_figure(stream, profile, i, &cell->bounds.passes[pass].figure);
-            char name[FIGURE_NAME_SIZE];
-            snprintf(name, sizeof name, "pass%u_bottleneck", pass + 1);
-            begin_csv_row(stream, profile, i, name, "", FIGURES_TIME);
-            fputc('\n', stream);
-        }
-    }
 }

@@ -1,10 +1,16 @@
 app_sources += files(
   'bare.c',
+  'blame.c',
+  'blame_changes.c',
   'claims.c',
+  'contents.c',
+  'csv.c',
+  'culprits.c',
   'frame_figures.c',
   'heat.c',
   'html.c',
   'listings.c',
   'profile.c',
+  'sheet.c',
   'validation.c',
 )

@@ -64,8 +64,8 @@ static void warn_of_idle_settings(const Profile *profile, const Warnings *warnin
     }
 }
 
-static bool blame(const Profile *profile, uint32_t gpu, uint32_t value, tw_error *error) {
-    if (profile->sweep) {
+static bool name_cell(const Profile *profile, uint32_t gpu, uint32_t value, tw_error *error) {
+    if (profile->sweep && !profile->changes) {
         tw_error_prefix(error, "%s with %s=%s", profile->gpus.words[gpu], profile->sweep,
                         profile->values.words[value]);
     }
@@ -86,6 +86,22 @@ static bool keep_gpus_of(WordList *gpus, uint32_t backends, tw_error *error) {
                            names_join(&backend_names, backends, "").text);
 }
 
+static bool compare_scenes(Profile *profile, tw_error *error) {
+    const Options *options = profile->options;
+    if (profile->sweep)
+        return TW_FAIL(error, TW_ERROR_INVALID, "--sweep takes one scene, not two to compare");
+    profile->sweep = "scene";
+    profile->values = (WordList){.words = {options->operands[0], options->operands[1]}, .count = 2};
+    profile->changes = calloc(profile->gpus.count, sizeof *profile->changes);
+    return profile->changes || TW_OUT_OF_MEMORY(error);
+}
+
+/* Advice takes many frames, so it is left out where the report would not show it. */
+static bool wants_advice(const Profile *profile) {
+    const ProfileOptions *asked = &profile->options->profile;
+    return !asked->without_advice && !profile->sweep && !asked->has_blame_kind;
+}
+
 bool profile_open(Profile *profile, const Options *options, const Warnings *warnings,
                   tw_error *error) {
     *profile = (Profile){.options = options};
@@ -93,7 +109,8 @@ bool profile_open(Profile *profile, const Options *options, const Warnings *warn
     if (!word_list_of_gpus(&profile->gpus, options->profile.gpus, &options->run.load.inputs,
                            error) ||
         !keep_gpus_of(&profile->gpus, options->profile.backends, error) ||
-        !read_sweep(profile, options->profile.sweep, &swept, error)) {
+        !read_sweep(profile, options->profile.sweep, &swept, error) ||
+        (options->operand_count == 2 && !compare_scenes(profile, error))) {
         return false;
     }
     profile->cells = calloc(profile_size(profile), sizeof *profile->cells);
@@ -102,10 +119,13 @@ bool profile_open(Profile *profile, const Options *options, const Warnings *warn
         const uint32_t gpu = i / profile->values.count, value = i % profile->values.count;
         Options *cell = &profile->cells[i].options;
         *cell = *options;
+        if (profile->changes) cell->run.scene = profile->values.words[value];
+        profile->cells[i].is_advised = wants_advice(profile);
         if (!options_use_gpu(cell, profile->gpus.words[gpu], error) ||
-            (profile->sweep && !apply_sweep(cell, swept, profile->values.words[value], error)) ||
+            (options->profile.sweep &&
+             !apply_sweep(cell, swept, profile->values.words[value], error)) ||
             !options_check(cell, NULL, error))
-            return blame(profile, gpu, value, error);
+            return name_cell(profile, gpu, value, error);
         run_request_report_inputs(&cell->run, options->run.load.inputs);
     }
     warn_of_idle_settings(profile, warnings);
@@ -115,12 +135,17 @@ bool profile_open(Profile *profile, const Options *options, const Warnings *warn
 void profile_close(Profile *profile) {
     for (uint32_t i = 0; profile->cells && i < profile_size(profile); i++) {
         free(profile->cells[i].bounds.passes);
+        blame_free(&profile->cells[i].blame);
+        advice_free(&profile->cells[i].advice);
         for (int map = 0; map < HEAT_COUNT; map++) free(profile->cells[i].maps[map]);
     }
+    for (uint32_t i = 0; profile->changes && i < profile->gpus.count; i++)
+        blame_free(&profile->changes[i]);
+    free(profile->changes);
     free(profile->cells);
     free(profile->gpus.text);
     free(profile->values.text);
-    bitmap_free(&profile->picture);
+    for (int i = 0; i < 2; i++) bitmap_free(&profile->pictures[i]);
 }
 
 static bool keep_maps(ProfileCell *cell, const PassResult *frame, tw_error *error) {
@@ -171,9 +196,19 @@ static bool keep_picture(Bitmap *picture, const tw_pixels *pixels, tw_error *err
     return true;
 }
 
+static bool measure(ProfileCell *cell, const Session *session, tw_error *error) {
+    const GpuOptions *gpu = &cell->options.run.gpu;
+    const FrameResult *frame = &session->frame;
+    cell->options.run.render.width = frame->whole.width; /* a capture has its own */
+    cell->options.run.render.height = frame->whole.height;
+    figures_of_frame(&cell->measured, gpu, frame);
+    return pass_bounds_fill(&cell->bounds, gpu, frame, error) &&
+           blame_frame(&cell->blame, gpu, frame, session->source.runner, error);
+}
+
 bool profile_run(Profile *profile, bool with_pictures, FILE *stats, const Warnings *warnings,
                  tw_error *error) {
-    Session session = {warnings, stats, .watch.count_tiles = with_pictures};
+    Session session = {warnings, stats, .watch = {.count_tiles = with_pictures, .itemizes = true}};
     bool done = true;
     /* Every GPU at one value first, since a value may mean loading or compressing again. */
     for (uint32_t i = 0; done && i < profile_size(profile); i++) {
@@ -183,32 +218,54 @@ bool profile_run(Profile *profile, bool with_pictures, FILE *stats, const Warnin
         snprintf(name, sizeof name, "%s%s%s", cell_gpu(cell)->name, profile->sweep ? " " : "",
                  profile->values.words[value]);
         const RunRequest *request = &cell->options.run;
-        done = (session_run(&session, name, request, error) || blame(profile, gpu, value, error)) &&
-               pass_bounds_fill(&cell->bounds, &request->gpu, &session.frame, error);
-        cell->options.run.render = session.request.render; /* a capture has its own size */
-        if (done) figures_of_frame(&cell->measured, &request->gpu, &session.frame);
-        if (!done || !with_pictures) continue;
-        done = keep_maps(cell, &session.frame.whole, error) &&
-               (i > 0 || keep_picture(&profile->picture, &session.frame.whole.pixels, error));
+        done = (session_run(&session, name, request, error) ||
+                name_cell(profile, gpu, value, error)) &&
+               measure(cell, &session, error);
+        const PassResult *whole = &session.frame.whole;
+        const bool is_pictured = !gpu && (!value || profile->changes);
+        if (done && with_pictures)
+            done = keep_maps(cell, whole, error) &&
+                   (!is_pictured || keep_picture(&profile->pictures[value], &whole->pixels, error));
+        const AdviceRequest asked = {session.host.context, &request->gpu, .frame = &session.frame};
+        if (done && cell->is_advised) done = advise(&asked, &cell->advice, error);
+        if (done && profile->changes && value)
+            done = blame_compare(&profile->changes[gpu], &cell[-1].blame, &cell->blame, error);
     }
     user_shader_print_log(&session.host.shader, stderr);
     session_close(&session);
     return done;
 }
 
+const Sheet *profile_chosen_sheet(const Profile *profile, uint32_t index) {
+    const BlameKind kind = profile->options->profile.blame_kind;
+    if (!profile->changes) return &profile->cells[index].blame.sheets[kind];
+    return index % 2 ? NULL : &profile->changes[index / 2].sheets[kind];
+}
+
+Numeral profile_row_change(const ProfileRow *row) {
+    const double before = row->figures[0]->value, after = row->figures[1]->value;
+    Numeral change = {""};
+    if (before > 0 && isfinite(after) && after != before)
+        snprintf(change.text, sizeof change.text, "%+.1f%%", 100 * (after - before) / before);
+    return change;
+}
+
 ProfileTable profile_table(const Profile *profile, uint32_t index) {
     ProfileTable table = {.cells = profile_cell(profile, index, 0),
-                          .count = profile->sweep ? profile->values.count : profile->gpus.count};
+                          .count = profile->sweep ? profile->values.count : profile->gpus.count,
+                          .shows_change = profile->changes};
     for (uint32_t i = 0; i < table.count; i++) {
         table.headings[i] =
             profile->sweep ? profile->values.words[i] : cell_gpu(&table.cells[i])->name;
+        if (profile->changes) table.headings[i] = i ? "after" : "before";
     }
     return table;
 }
 
 bool profile_table_next(const ProfileTable *table, ProfileRow *row) {
     const FigureGroup group = row->label ? row->figures[0]->group : FIGURE_GROUP_COUNT;
-    row->is_pass |= row->label && strcmp(row->figures[0]->name, "least_ms") == 0;
+    row->is_pass |=
+        !table->shows_change && row->label && strcmp(row->figures[0]->name, "least_ms") == 0;
     for (uint32_t i = 0; i < table->count && row->is_pass; i++) {
         const PassBounds *bounds = &table->cells[i].bounds;
         row->is_pass = bounds->count > 1 && row->next_pass < bounds->count;

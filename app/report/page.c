@@ -40,6 +40,10 @@ static const char shell_style[] =
     "background:repeating-conic-gradient(#999 0 25%,#bbb 0 50%) 0 0/16px 16px}\n"
     "table{width:100%;margin-top:12px;border-collapse:collapse}\n"
     "th,td{padding:6px 18px 6px 0;text-align:left}td{border-top:1px solid var(--line)}\n"
+    ".sheet{overflow-x:auto}.sheet table{margin-top:4px;font-size:13px}\n"
+    ".sheet td,.sheet th{padding:3px 14px 3px 0;overflow-wrap:normal}.sum td{color:var(--quiet)}\n"
+    ".share{min-width:76px;background:linear-gradient(to left,#3b55d940 var(--share),#0000 0) "
+    "content-box}\n"
     ".number{text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}\n";
 
 /* Each series class sets `color`. The ten hold up on both light and dark paper. */

@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_utf8(const char *text, size_t length) {
@@ -42,7 +43,6 @@ void text_write(FILE *stream, TextSyntax syntax, const char *text) {
             fprintf(stream, "\\x%02X", (unsigned char)*text);
         } else if (syntax == TEXT_MARKUP && strchr("&<>\"'", *text)) {
             fprintf(stream, "&#%d;", *text);
-
         } else if (syntax == TEXT_CSV && *text == '"') {
             fputs("\"\"", stream);
         } else {
@@ -51,6 +51,32 @@ void text_write(FILE *stream, TextSyntax syntax, const char *text) {
         text += length ? length : 1;
     }
     if (quoted) fputc('"', stream);
+}
+
+const char *text_after(const char *text, int letters) {
+    for (; *text && (letters > 0 || (*text & 0xC0) == 0x80); text++)
+        letters -= (*text & 0xC0) != 0x80;
+    return text;
+}
+
+int text_letters(const char *text) {
+    int count = 0;
+    for (; *text; text++) count += (*text & 0xC0) != 0x80;
+    return count;
+}
+
+void text_write_wrapped(FILE *stream, const char *text, int indent, int width) {
+    while (*text) {
+        const char *limit = text_after(text, width - indent),
+                   *end = *limit ? memrchr(text, ' ', (size_t)(limit - text) + 1) : limit;
+        if (!end) end = strchrnul(limit, ' ');
+        char *line = strndup(text, (size_t)(end - text));
+        fprintf(stream, "%*s", indent, "");
+        text_write(stream, TEXT_PLAIN, line ? line : "(out of memory)");
+        fputc('\n', stream);
+        free(line);
+        text = end + strspn(end, " ");
+    }
 }
 
 void text_write_shell_word(FILE *stream, const char *word) {

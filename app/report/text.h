@@ -13,6 +13,12 @@ typedef enum TextSyntax {
 
 void text_write(FILE *stream, TextSyntax syntax, const char *text);
 
+/* For a terminal: in lines of at most `width` letters where its words allow, each indented. */
+void text_write_wrapped(FILE *stream, const char *text, int indent, int width);
+
+int text_letters(const char *text);
+const char *text_after(const char *text, int letters);
+
 /* In quotes if a shell needs them, and with every byte as it is. */
 void text_write_shell_word(FILE *stream, const char *word);
 

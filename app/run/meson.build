@@ -2,6 +2,7 @@ app_sources += files(
   'auxiliary.c',
   'benchmark.c',
   'capture_copies.c',
+  'descriptions.c',
   'host.c',
   'player.c',
   'recording.c',

@@ -193,7 +193,7 @@ START_TEST(a_replay_follows_the_stopped_backend) {
     open_bench(&bench, (tw_backend)_i, 1);
     const uint64_t shaded = bench.frame.result.counters.value[TW_COUNTER_FRAGMENTS_SHADED];
     paint_frame(&bench.target, &plain_look, &(OverlaySet){0}, (OverlayRange){0}, &bench.frame);
-    ck_assert(pane_record_replay(&bench.pane, &bench.camera, 0, NULL));
+    ck_assert(pane_record_replay(&bench.pane, &bench.camera, (ShownImage){0}, NULL));
     const Replay replay = bench.pane.replay;
     ck_assert_uint_eq(replay.length, shaded);
     const tw_pixels finished = bitmap_pixels(&replay.finished);
@@ -201,7 +201,7 @@ START_TEST(a_replay_follows_the_stopped_backend) {
 
     const uint32_t position = replay_step_at(&replay, replay.length / 2)->end;
     PassResult stopped;
-    ck_assert(pane_stop_at(&bench.pane, &bench.camera, 0, position, &stopped, NULL));
+    ck_assert(pane_stop_at(&bench.pane, &bench.camera, (ShownImage){0}, position, &stopped, NULL));
     ck_assert_uint_eq(stopped.counters.value[TW_COUNTER_FRAGMENTS_SHADED], position);
     const Bitmap partial = bitmap_of_pixels(&stopped.pixels);
     int wrong = 0;

@@ -111,7 +111,7 @@ START_TEST(any_pass_can_be_inspected) {
         ck_assert(
             pixels_near(*(const uint32_t *)watched->pixels.data, RGBA(188, 188, 188, 255), 1));
         ck_assert_uint_eq(observation.probe.events->place.pass, index);
-        ck_assert_str_eq(probe_names(observation.probe.events).material, "material 7");
+        ck_assert_str_eq(object_names(&observation.probe.events->name).material, "material 7");
     }
     observation_free(&observation);
     source_close(&source);
@@ -124,10 +124,10 @@ START_TEST(any_pass_can_be_replayed) {
     source_open(&source, unmodeled_gpu(TESTED_BACKEND));
     Replay replay = {0};
     PassResult stopped;
-    ck_assert(replay_record(&replay, source.runner, NUMBER, NULL));
+    ck_assert(replay_record(&replay, source.runner, (ShownImage){NUMBER, 0}, NULL));
     ck_assert(replay.finished.width == SIDE && replay.length == SIDE * SIDE);
     const uint32_t position = replay_step_at(&replay, replay.length / 2)->end;
-    ck_assert(replay_stop_at(source.runner, NUMBER, position, &stopped, NULL));
+    ck_assert(replay_stop_at(source.runner, (ShownImage){NUMBER, 0}, position, &stopped, NULL));
     ck_assert_uint_eq(stopped.counters.value[TW_COUNTER_FRAGMENTS_SHADED], position);
     replay_free(&replay);
     source_close(&source);

@@ -9,7 +9,6 @@ typedef struct Pinned {
     Pin pin;
     const PaneSnapshot *pane;
     const Probe *probe;
-
 } Pinned;
 
 /* A triangle's order starts again in each pass, and never reaches the top byte. */
@@ -81,7 +80,7 @@ static void list_history(Viewer *viewer, const Pinned *pinned) {
     for (PixelFragment fragment = {0};
          probe_next_fragment(pinned->probe, pin.x, pin.y, &fragment);) {
         const tw_fragment_event *event = &fragment.source->event;
-        const ObjectNames names = probe_names(fragment.source);
+        const ObjectNames names = object_names(&fragment.source->name);
         char help[256];
         snprintf(help, sizeof help,
                  "Triangle %u of %.60s, material %.60s. Depth %.6g; %d of %u samples.",
@@ -147,10 +146,11 @@ static void list_draws(Viewer *viewer, const Pinned *pinned) {
     uint32_t count = 0;
     ui_heading(ui, "Draws in the tile");
     for (ProbeGroup draw = {0}; probe_next_draw(pinned->probe, &draw);) {
-        const ObjectNames names = probe_names(draw.first);
+        const ObjectNames names = object_names(&draw.first->name);
         const FateSummary summary = summarize(&draw);
         char label[2 * sizeof names];
-        snprintf(label, sizeof label, "%s \u00B7 %s", names.node, names.material);
+        snprintf(label, sizeof label, "%.24s  %s \u00B7 %s", describe_place(draw.first->place).text,
+                 names.node, names.material);
         const UiName name = ui_name("draw/%u", count++),
                      value = ui_name("%u tri%s", draw.triangles, draw.triangles == 1 ? "" : "s");
         const bool open = viewer->selection.draw == selection_key(draw.first);
