@@ -71,6 +71,14 @@ void action_toggle_overlay(Viewer *viewer, Overlay overlay) {
     viewer_change(viewer, CHANGE_PAINT);
 }
 
+void action_show(Viewer *viewer, ShownImage shown, uint32_t draw) {
+    Request *request = &viewer->request;
+    if (shown.pass != request->shown.pass) request->pin = (Pin){0};
+    request->shown = shown;
+    request->draw = draw;
+    viewer_look_again(viewer);
+}
+
 void action_pin(Viewer *viewer, Pin pin) {
     viewer->request.pin = pin;
     viewer->selection.triangle = 0;

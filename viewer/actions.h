@@ -41,6 +41,7 @@ void action_choose_gpu(Viewer *viewer, uint32_t choice); /* of gpu_choices */
 void action_compare(Viewer *viewer, uint32_t backends);  /* TW_ON_... bits */
 void action_toggle_overlay(Viewer *viewer, Overlay overlay);
 void action_pin(Viewer *viewer, Pin pin);
+void action_show(Viewer *viewer, ShownImage shown, uint32_t draw); /* as in Request */
 
 /* Whether one of the backends on the screen has it, with the GPU if it needs one. */
 bool action_offers_overlay(const Viewer *viewer, Overlay overlay);

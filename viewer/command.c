@@ -126,7 +126,10 @@ void command_write(FILE *stream, const Snapshot *snapshot) {
             put_word(stream, "--shader", given->run.shader_file);
         put_view(stream, snapshot);
     }
-    if (request->pass) fprintf(stream, " --pass %u", request->pass);
+    if (request->shown.pass) fprintf(stream, " --pass %u", request->shown.pass);
+    put_choice(stream, "--attachment", &attachment_names, request->shown.attachment - 1, UINT32_MAX);
+    if (request->draw && !request->replaying)
+        fprintf(stream, " --draw %u.%u", request->shown.pass, request->draw);
     if (!request->replaying) put_overlays(stream, snapshot);
     fputs(" -o view.png", stream);
 }

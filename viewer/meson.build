@@ -16,6 +16,7 @@ viewer_sources = files(
   'motion.c',
   'navigation.c',
   'panel/counters_tab.c',
+  'panel/draws_tab.c',
   'panel/gpu_tab.c',
   'panel/inspect_tab.c',
   'panel/overlays_tab.c',

@@ -33,7 +33,7 @@ static CompareLayout lay_out(const Theme *theme, const Request *request, Rect ar
 
 /* A pass and a capture each have a size of their own, whatever was requested. */
 static bool has_own_size(const Snapshot *snapshot) {
-    return snapshot->request.pass || snapshot_shows_capture(snapshot);
+    return snapshot->request.shown.pass || snapshot_shows_capture(snapshot);
 }
 
 static CompareLayout lay_out_shown(const Theme *theme, const Snapshot *snapshot, Rect area) {

@@ -52,6 +52,14 @@ static void tell_progress(void *user, uint32_t done, uint32_t total) {
     unlock_and_wake_window(thread);
 }
 
+static bool is_superseded(void *user) {
+    RenderThread *thread = user;
+    pthread_mutex_lock(&thread->lock);
+    const bool superseded = thread->has_request || thread->stopping;
+    pthread_mutex_unlock(&thread->lock);
+    return superseded;
+}
+
 static void swap_snapshots(Snapshot **a, Snapshot **b) {
     Snapshot *first = *a;
     *a = *b;
@@ -82,6 +90,11 @@ static void answer(RenderThread *thread, const Request *request) {
     thread->news.new_snapshot |= drawn;
     thread->news.answered = request->serial;
     thread->news.loading = false;
+    advice_free(&thread->news.advice);
+    thread->news.advice = view_renderer->advice;
+    thread->news.is_advised = view_renderer->is_advised;
+    view_renderer->advice = (AdviceList){0};
+    view_renderer->is_advised = false;
     unlock_and_wake_window(thread);
 }
 
@@ -121,6 +134,7 @@ static void *run(void *thread) {
 static void release(RenderThread *thread) {
     view_renderer_close(&thread->view_renderer);
     for (int i = 0; i < 3; i++) snapshot_free(&thread->snapshots[i]);
+    advice_free(&thread->news.advice);
     free(thread);
 }
 
@@ -137,6 +151,7 @@ RenderThread *render_thread_start(const Options *options, tw_error *error) {
     thread->shown = &thread->snapshots[2];
     if (view_renderer_open(&thread->view_renderer, options, error)) {
         thread->view_renderer.progress = tell_progress;
+        thread->view_renderer.is_superseded = is_superseded;
         thread->view_renderer.progress_user = thread;
         if (pthread_create(&thread->id, NULL, run, thread) == 0) return thread;
         tw_error_set(error, TW_ERROR_SYSTEM, "cannot start the render thread");
@@ -167,7 +182,8 @@ const Snapshot *render_thread_take(RenderThread *thread, RenderNews *news) {
     pthread_mutex_lock(&thread->lock);
     *news = thread->news;
     if (news->new_snapshot) swap_snapshots(&thread->shown, &thread->ready);
-    thread->news.new_snapshot = false;
+    thread->news.new_snapshot = thread->news.is_advised = false;
+    thread->news.advice = (AdviceList){0};
     thread->news.kind = NEWS_NONE;
     pthread_mutex_unlock(&thread->lock);
     return thread->shown;

@@ -5,6 +5,7 @@
 #ifndef VIEWER_RENDER_THREAD_H
 #define VIEWER_RENDER_THREAD_H
 
+#include "advice/advice.h"
 #include "viewer/snapshot.h"
 
 typedef struct RenderThread RenderThread;
@@ -25,6 +26,8 @@ typedef struct RenderNews {
     bool new_snapshot;
     NewsKind kind; /* each message is told once */
     tw_error message;
+    bool is_advised;
+    AdviceList advice; /* for the request that was answered; whoever takes the news frees it */
 } RenderNews;
 
 /* The options must outlive the thread. */

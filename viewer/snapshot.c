@@ -66,6 +66,8 @@ void pane_snapshot_free(PaneSnapshot *pane) {
 
 void snapshot_free(Snapshot *snapshot) {
     for (uint32_t i = 0; i < COMPARE_MAX_PANES; i++) pane_snapshot_free(&snapshot->panes[i]);
+    blame_free(&snapshot->blame);
+    draw_details_free(&snapshot->details);
     loaded_scene_release(snapshot->scene);
     snapshot->scene = NULL;
 }

@@ -4,9 +4,10 @@
 
 #include <limits.h>
 
+#include "app/inspect/draw_details.h"
 #include "app/inspect/paint.h"
 #include "app/options/options.h"
-#include "app/profile/frame_figures.h"
+#include "app/profile/blame.h"
 #include "app/run/player.h"
 #include "base/clock.h"
 
@@ -29,7 +30,9 @@ typedef struct Request {
     double seconds;
     RenderOptions render; /* at the size of one pane */
     GpuOptions gpu;
-    uint32_t pass;     /* as in Watch */
+    ShownImage shown;
+    uint32_t draw; /* of that pass, from 1, to highlight; or 0 */
+    bool itemized, wants_advice;
     uint32_t compared; /* TW_ON_... bits of the backends shown beside gpu.backend */
     OverlaySet overlays;
     Pin pin;
@@ -58,7 +61,6 @@ typedef struct PaneSnapshot {
     Bitmap painted, picture;
     tw_tile_counters *tiles;
     size_t tile_count;
-
     Observation observation;
     FrameFigures measured; /* of the whole frame, if `bounds` has any passes */
     PassBounds bounds;
@@ -74,6 +76,10 @@ typedef struct Snapshot {
     PaneSnapshot panes[COMPARE_MAX_PANES];
     uint32_t pane_count;
     uint32_t pass_count; /* of the last frame that was no replay */
+    /* These are of the main pane, if the request is itemized. The passes are in their own order. */
+    Blame blame;
+    DrawDetails details;
+    uint32_t attachment; /* that is shown, as in Watch but never 0 */
     OverlayRange range;
     double own_milliseconds; /* on the render thread but outside the renderer */
 } Snapshot;

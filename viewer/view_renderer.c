@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runner/attachment_view.h"
 #include "viewer/navigation.h"
 
 bool view_renderer_open(ViewRenderer *view, const Options *options, tw_error *error) {
@@ -23,6 +24,7 @@ static void drop_scene(ViewRenderer *view) {
 
 void view_renderer_close(ViewRenderer *view) {
     drop_scene(view);
+    advice_free(&view->advice);
     fonts_close(view->fonts);
     host_close(&view->host);
 }
@@ -98,17 +100,43 @@ static bool prepare_pane(ViewRenderer *view, ViewPane *own, const RunRequest *ru
     return true;
 }
 
+static bool itemize(ViewRenderer *view, const Pane *pane, const FrameResult *frame,
+                    Snapshot *snapshot, tw_error *error) {
+    const Request *request = &snapshot->request;
+    const GpuOptions *gpu = &pane->request.gpu;
+    const GpuCommand *shown = command_list_pass(&frame->list, request->shown.pass - 1);
+    snapshot->attachment = request->shown.attachment;
+    if (!snapshot->attachment && shown && shown->kind == COMMAND_PASS)
+        snapshot->attachment = attachment_shown_first(&shown->pass);
+    if (!blame_frame(&snapshot->blame, gpu, frame, pane->source.runner, error)) return false;
+    sheet_rank(&snapshot->blame.sheets[BLAME_PASSES], NULL, 0);
+    /* A model has fewer draws once some have left the view, and the chosen one may be gone. */
+    if (!request->draw ||
+        !draw_details_find(&snapshot->details, frame, pane->source.runner,
+                           (DrawPlace){request->shown.pass - 1, request->draw - 1},
+                           view->host.context, NULL))
+        draw_details_free(&snapshot->details);
+    if (!request->wants_advice) return true;
+    advice_free(&view->advice);
+    const AdviceRequest asked = {view->host.context, gpu, frame, view->is_superseded,
+                                 view->progress_user};
+    view->is_advised = advise(&asked, &view->advice, error);
+    return view->is_advised || view->is_superseded(view->progress_user);
+}
+
 /* `inspected` stays valid until the same pane draws again. */
-static bool draw_pane(ViewPane *own, Snapshot *snapshot, uint32_t index, const Camera *camera,
+static bool draw_pane(ViewRenderer *view, Snapshot *snapshot, uint32_t index, const Camera *camera,
                       InspectedPass *inspected, tw_error *error) {
     const Request *request = &snapshot->request;
+    ViewPane *own = &view->panes[index];
     Pane *pane = &own->pane;
     PaneSnapshot *kept = &snapshot->panes[index];
     const PaneWatch watch = {
-        &request->overlays, request->pass, .count_tiles = true,
+        &request->overlays, request->shown, .count_tiles = true, .itemizes = request->itemized,
         .observed = {.probe = request->pin.present && request->pin.pane == index,
                      .column = request->pin.x / COUNTED_TILE,
-                     .row = request->pin.y / COUNTED_TILE}};
+                     .row = request->pin.y / COUNTED_TILE, .highlight = request->draw,
+ .draw = {request->shown.pass - 1, request->draw - 1}}};
     own->replay_serial = 0;
     FrameResult frame;
     const double start = clock_milliseconds();
@@ -127,7 +155,9 @@ static bool draw_pane(ViewPane *own, Snapshot *snapshot, uint32_t index, const C
         observation_free(&kept->observation);
     }
     if (frame.whole.modeled) figures_of_frame(&kept->measured, &pane->request.gpu, &frame);
-    return pass_bounds_fill(&kept->bounds, &pane->request.gpu, &frame, error) &&
+    const bool is_main = pane->request.gpu.backend == request->gpu.backend;
+    return (!is_main || !request->itemized || itemize(view, pane, &frame, snapshot, error)) &&
+ pass_bounds_fill(&kept->bounds, &pane->request.gpu, &frame, error) &&
            bitmap_resize(&kept->painted, (int32_t)inspected->result.width,
                          (int32_t)inspected->result.height, error) &&
            pane_snapshot_keep(kept, inspected, watch.observed.probe || request->keep_picture,
@@ -144,14 +174,14 @@ static bool replay_pane(ViewRenderer *view, Snapshot *snapshot, uint32_t index,
     const double start = clock_milliseconds();
     if (own->replay_serial != request->view_serial) {
         own->replay_serial = 0;
-        if (!pane_record_replay(&own->pane, camera, request->pass, error)) return false;
+        if (!pane_record_replay(&own->pane, camera, request->shown, error)) return false;
         own->replay_serial = request->view_serial;
     }
     const uint32_t position = (uint32_t)(request->replay_share * replay->length + 0.5);
     PassResult stopped = {0};
     if (!bitmap_resize(&kept->painted, replay->finished.width, replay->finished.height, error) ||
         (!request->scrubbing &&
-         !pane_stop_at(&own->pane, camera, request->pass, position, &stopped, error)))
+         !pane_stop_at(&own->pane, camera, request->shown, position, &stopped, error)))
         return false;
     kept->milliseconds = clock_milliseconds() - start;
     kept->frame =
@@ -203,7 +233,7 @@ bool view_renderer_draw(ViewRenderer *view, const Request *request, Snapshot *sn
             prepare_pane(view, &view->panes[i], &run, request->options_serial, error) &&
             (request->replaying
                  ? replay_pane(view, snapshot, i, &camera, error)
-                 : draw_pane(&view->panes[i], snapshot, i, &camera, &frames[i], error));
+                 : draw_pane(view, snapshot, i, &camera, &frames[i], error));
         if (!drawn) return false;
         start += snapshot->panes[i].milliseconds;
     }

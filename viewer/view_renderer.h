@@ -3,6 +3,7 @@
 #ifndef VIEWER_VIEW_RENDERER_H
 #define VIEWER_VIEW_RENDERER_H
 
+#include "advice/advice.h"
 #include "app/inspect/pane.h"
 #include "viewer/snapshot.h"
 
@@ -21,7 +22,10 @@ typedef struct ViewRenderer {
     ViewPane panes[COMPARE_MAX_PANES];
     /* Told when a long step starts, with a total of 0, and as it goes on. From any thread. */
     void (*progress)(void *user, uint32_t done, uint32_t total);
-    void *progress_user;
+    bool (*is_superseded)(void *user); /* whether a newer request waits */
+    void *progress_user;               /* of both */
+    bool is_advised;
+    AdviceList advice; /* for the last request that wanted it, until the caller takes it */
 } ViewRenderer;
 
 /* It must be closed even if this fails. */

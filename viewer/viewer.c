@@ -12,7 +12,16 @@
 
 enum { NOTICE_MILLISECONDS = 5000 };
 
+void viewer_look_again(Viewer *viewer) {
+    viewer->change = CHANGE_OPTIONS;
+    viewer->stale = true;
+}
+
 void viewer_change(Viewer *viewer, Change change) {
+    if (change >= CHANGE_VIEW) {
+        advice_free(&viewer->advice);
+        viewer->is_advised = viewer->request.wants_advice = false;
+    }
     if (change > viewer->change) viewer->change = change;
     viewer->stale = true;
 }
@@ -30,7 +39,10 @@ void viewer_notify(Viewer *viewer, bool trouble, const char *format, ...) {
 void viewer_load(Viewer *viewer, const char *scene) {
     Request *request = &viewer->request;
     snprintf(request->scene, sizeof request->scene, "%s", scene);
-    if (request->scene_number++) request->pass = 0; /* another scene has other passes */
+    if (request->scene_number++) { /* another scene has other passes */
+ request->shown = (ShownImage){0};
+ request->draw = viewer->listed_pass = 0;
+}
     request->given = NULL;
     request->fixed_width = 0;
     viewer->notice = (Notice){0};
@@ -53,7 +65,9 @@ void viewer_take_options(Viewer *viewer, const Options *options) {
     Request *request = &viewer->request;
     request->render = options->run.render;
     request->gpu = options->run.gpu;
-    request->pass = inspect->pass;
+    request->shown = inspect->shown;
+    request->draw = inspect->draw;
+    viewer->listed_pass = inspect->shown.pass;
     request->compared = 0;
     request->pin = (Pin){0};
     request->replay_share = 0;
@@ -64,8 +78,9 @@ void viewer_take_options(Viewer *viewer, const Options *options) {
     }
     if (inspect->compared_count) request->gpu.backend = inspect->compared[0];
     request->compared &= ~(1U << request->gpu.backend);
-    if (overlays_any(&request->overlays) || request->pass) viewer->tab = TAB_OVERLAYS;
+    if (overlays_any(&request->overlays) || request->shown.pass) viewer->tab = TAB_OVERLAYS;
     if (request->gpu.name) viewer->tab = TAB_GPU;
+    if (request->draw || request->shown.attachment) viewer->tab = TAB_DRAWS;
     if (inspect->has_tile) {
         const uint32_t column = SDL_min(inspect->tile[0], TW_MAX_SIZE),
                        row = SDL_min(inspect->tile[1], TW_MAX_SIZE);
@@ -122,6 +137,7 @@ void viewer_close(Viewer *viewer) {
     /* A load cannot be cut short, so the window goes first. */
     if (viewer->window.handle) SDL_HideWindow(viewer->window.handle);
     render_thread_stop(viewer->thread);
+    advice_free(&viewer->advice);
     tour_close(viewer->tour);
     fonts_close(viewer->ui.theme.fonts);
     window_close(&viewer->window);
@@ -155,7 +171,7 @@ static void record_frame_time(Viewer *viewer) {
 static void withdraw_options(Viewer *viewer) {
     const Request *good = &viewer->snapshot->request;
     Request *request = &viewer->request;
-    viewer->playing = viewer->replay_playing = viewer->turning = false;
+    viewer->playing = viewer->replay_playing = viewer->turning = request->wants_advice = false;
     if (request->options_serial == good->options_serial) return;
     request->options_serial = good->options_serial;
     RenderOptions render = good->render;
@@ -164,12 +180,26 @@ static void withdraw_options(Viewer *viewer) {
     request->render = render;
     request->gpu = good->gpu;
     request->compared = good->compared;
+    request->shown = good->shown;
+    request->draw = good->draw;
     viewer_change(viewer, CHANGE_VIEW);
+}
+
+static void take_advice(Viewer *viewer) {
+    RenderNews *news = &viewer->news;
+    if (news->is_advised && viewer->request.wants_advice && news->answered == viewer->request.serial) {
+        viewer->advice = news->advice;
+        viewer->is_advised = true;
+        viewer->request.wants_advice = false;
+    } else {
+        advice_free(&news->advice);
+    }
 }
 
 static bool take_news(Viewer *viewer, tw_error *error) {
     const RenderNews *news = &viewer->news;
     viewer->snapshot = render_thread_take(viewer->thread, &viewer->news);
+    take_advice(viewer);
     if (news->new_snapshot) {
         if (viewer->snapshot->scene->number != viewer->request.camera_number) adopt_scene(viewer);
         const Camera *used = &viewer->snapshot->request.camera;
@@ -215,6 +245,10 @@ bool viewer_gather(Viewer *viewer, tw_error *error) {
 
 void viewer_post(Viewer *viewer) {
     Request *request = &viewer->request;
+    /* Keeping each draw's cost slows a frame, so it is done only while something shows it. */
+    const bool was_itemized = request->itemized;
+    request->itemized = (viewer->tab == TAB_DRAWS && !viewer->panel_hidden) || request->draw || request->wants_advice;
+    if (request->itemized && !was_itemized) viewer_look_again(viewer);
     if (viewer->change == CHANGE_NONE) return;
     request->serial++;
     if (viewer->change >= CHANGE_VIEW) request->view_serial = request->serial;

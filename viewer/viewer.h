@@ -10,7 +10,7 @@
 enum { PANEL_WIDTH = 320, BAR_HEIGHT = 44, HISTORY_LENGTH = 96 };
 
 typedef enum Tool { TOOL_ORBIT, TOOL_PAN, TOOL_FLY, TOOL_COUNT } Tool; /* of the left button */
-typedef enum Tab { TAB_PIPELINE, TAB_GPU, TAB_OVERLAYS, TAB_INSPECT, TAB_COUNTERS, TAB_COUNT } Tab;
+typedef enum Tab { TAB_PIPELINE, TAB_GPU, TAB_DRAWS, TAB_OVERLAYS, TAB_INSPECT, TAB_COUNTERS, TAB_COUNT } Tab;
 
 /* How much of the work a change of the request repeats. Each includes those before it. */
 typedef enum Change { CHANGE_NONE, CHANGE_PAINT, CHANGE_VIEW, CHANGE_OPTIONS } Change;
@@ -62,6 +62,10 @@ typedef struct Viewer {
     uint32_t tab;
     UiScroll scrolls[TAB_COUNT];
     Selection selection;
+    uint32_t listed_pass; /* whose draws alone are listed, from 1; or 0 */
+    uint32_t ranked;      /* the BlameKind that is listed, counted from BLAME_DRAWS */
+    bool is_advised;
+    AdviceList advice; /* of the frame as it is */
     Notice notice;
 
     bool stale; /* the window must be painted */
@@ -87,6 +91,10 @@ void viewer_post(Viewer *viewer);
 TW_MUST_CHECK bool viewer_paint(Viewer *viewer, tw_error *error);
 
 void viewer_change(Viewer *viewer, Change change);
+
+/* Draws the same frame again, from empty caches, to see something else of it. */
+void viewer_look_again(Viewer *viewer);
+
 void viewer_load(Viewer *viewer, const char *scene);
 void viewer_notify(Viewer *viewer, bool trouble, const char *format, ...) TW_PRINTF(3, 4);
 

@@ -180,7 +180,8 @@ static void add_pass(Assigner *assigner, const GpuCommand *command, const PassRe
     rest.values[BLAME_DRAW_COUNT] = draw_count;
     SheetCell *row = add_row(assigner, BLAME_PASSES, pass->label, &rest);
     if (!row) return;
-    row[BLAME_PLACE].text = keep(assigner, numeral_whole(index + 1).text);
+    row[BLAME_PLACE].text = pool_print(&assigner->blame->pool, "%u", index + 1);
+    assigner->out_of_memory |= !row[BLAME_PLACE].text;
     row[BLAME_PASS].number = index + 1;
     if (assigner->modeled) row[BLAME_BOTTLENECK].text = bottleneck_name(time.bottleneck);
     for (uint32_t i = 0; i < draw_count; i++) {

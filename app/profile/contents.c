@@ -159,7 +159,7 @@ static void list_model(Contents *contents, const Scene *scene) {
                     desc.width ? image_total_bytes(&desc) : 0);
     }
     const SceneBox box = scene_bounds(scene);
-    const tw_dvec3 size = scene_box_is_empty(&box) ? (tw_dvec3){0} : tw_dsub(box.high, box.low);
+    const tw_dvec3 size = scene_box_is_empty(&box) ? (tw_dvec3){0} : tw_dvec3_sub(box.high, box.low);
     contents->summary = pool_print(
         &contents->pool, "A model of %.4g x %.4g x %.4g units. Nodes: %u. Lights: %u. Skins: %u.",
         size.x, size.y, size.z, scene->node_count, scene->light_count, scene->skin_count);

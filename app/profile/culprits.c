@@ -8,7 +8,7 @@
 
 enum { TEXT_ROWS = 5, PAGE_ROWS = 10, FOLDED_ROWS = 500, NAMED_MOST = 8, TEXT_WIDTH = 96 };
 
-static const char no_advice[] = "No advice: none of the changes that were tried saves enough.";
+const char no_advice[] = "No advice: none of the changes that were tried saves enough.";
 
 static Numeral shown_as(FigureUnit unit, double value) {
     return figure_format(&(Figure){.unit = unit, .value = value});

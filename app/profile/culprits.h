@@ -23,6 +23,8 @@ static inline double advice_saved_bytes(const AdviceItem *item) {
     return (double)item->before.dram_bytes - (double)item->after.dram_bytes;
 }
 
+extern const char no_advice[];
+
 typedef struct Sentence {
     char text[256];
 } Sentence;

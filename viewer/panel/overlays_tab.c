@@ -41,19 +41,18 @@ static void scale_section(Viewer *viewer) {
 
 static void pass_row(Viewer *viewer) {
     const Snapshot *snapshot = viewer->snapshot;
-    uint32_t pass = viewer->request.pass;
+    uint32_t pass = viewer->request.shown.pass;
     if (snapshot->pass_count < 2 && !pass) return;
     const UiName shown = pass ? ui_name("%u of %u", pass, snapshot->pass_count) : ui_name("all");
     const NumberChange change = ui_number(
         &viewer->ui, "Pass", "Show one pass alone, or with 0 the finished picture", shown.text);
-    if (snapshot->request.pass) ui_paragraph(&viewer->ui, snapshot->panes[0].frame.result.label);
+    if (snapshot->request.shown.pass) ui_paragraph(&viewer->ui, snapshot->panes[0].frame.result.label);
     if (change.step > 0 ? pass < snapshot->pass_count : pass > 0) pass += (uint32_t)change.step;
     if (change.typed && !value_count(change.typed, 0, snapshot->pass_count, &pass)) {
         viewer_notify(viewer, false, "The frame has %u passes", snapshot->pass_count);
-    } else if (pass != viewer->request.pass) {
-        viewer->request.pass = pass;
-        action_pin(viewer, (Pin){0});
-        viewer_change(viewer, CHANGE_OPTIONS);
+    } else if (pass != viewer->request.shown.pass) {
+        viewer->listed_pass = pass;
+        action_show(viewer, (ShownImage){.pass = pass}, 0);
     }
 }
 

@@ -8,13 +8,14 @@
 static const tw_description tab_rows[TAB_COUNT] = {
     [TAB_PIPELINE] = {"Pipeline", "The scene, the backend and its settings", 0},
     [TAB_GPU] = {"GPU", "What the frame would cost on a real GPU", 0},
+    [TAB_DRAWS] = {"Draws", "The passes and draws by their cost, and what to change", 0},
     [TAB_OVERLAYS] = {"Overlays", "Heat maps, and the backend's structure over the picture", 0},
     [TAB_INSPECT] = {"Inspect", "One tile's draws, and one pixel's history", 0},
     [TAB_COUNTERS] = {"Counters", "What the backend did in this frame", 0},
 };
 
 static void (*const tab_contents[TAB_COUNT])(Viewer *) = {
-    [TAB_PIPELINE] = pipeline_tab, [TAB_GPU] = gpu_tab,           [TAB_OVERLAYS] = overlays_tab,
+    [TAB_PIPELINE] = pipeline_tab, [TAB_GPU] = gpu_tab, [TAB_DRAWS] = draws_tab,           [TAB_OVERLAYS] = overlays_tab,
     [TAB_INSPECT] = inspect_tab,   [TAB_COUNTERS] = counters_tab,
 };
 
@@ -45,25 +46,39 @@ static void draw_history(Ui *ui, const History *history, Rect area) {
     }
 }
 
-static void draw_frame_time(Viewer *viewer, Rect row) {
+/* A number, its unit, and whose time it is. */
+static void draw_time(Ui *ui, Rect line, float size, double milliseconds, const char *whose) {
+    const int32_t width = text_printf(&ui->target, ui->theme.fonts, line,
+                                      theme_text(&ui->theme, size, FONT_REGULAR, COLOR_TEXT),
+                                      milliseconds < 10 ? "%.2f" : "%.1f", milliseconds);
+    cut_left(&line, width + ui_pixels(ui, 4));
+    line.y += ui_pixels(ui, (size - UI_SMALL_TEXT) * 3 / 8);
+    text_printf(&ui->target, ui->theme.fonts, line,
+                ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT), "ms %s", whose);
+}
+
+static void draw_modeled_time(Viewer *viewer, Rect row) {
+    const PaneSnapshot *pane = snapshot_main_pane(viewer->snapshot);
+    ui_touch(&viewer->ui, "modeled time", row,
+             "A lower bound for the modeled GPU, from the frame's counted work.");
+    if (pane->bounds.count)
+        draw_time(&viewer->ui, row, 20, figures_get(&pane->measured, "least_ms"),
+                  ui_name("or more on %.24s, modeled", viewer->snapshot->request.gpu.preset.name).text);
+}
+
+static void draw_host_time(Viewer *viewer, Rect row) {
     Ui *ui = &viewer->ui;
     const History *history = &viewer->history;
     ui_touch(ui, "frame time", row,
              "This CPU's time for the frame, with its counting; not the modeled GPU's. The line is "
              "60 frames a second.");
-    draw_history(ui, history, cut_right(&row, ui_pixels(ui, 168)));
+    draw_history(ui, history, cut_right(&row, ui_pixels(ui, 144)));
     if (!history->count) return;
-    Rect line = cut_top(&row, ui_pixels(ui, 24));
-    int32_t width = text_printf(&ui->target, ui->theme.fonts, line,
-                                theme_text(&ui->theme, 20, FONT_REGULAR, COLOR_TEXT), "%.1f",
-                                (double)time_ago(history, 0));
-    cut_left(&line, width + ui_pixels(ui, 4));
-    line.y += ui_pixels(ui, 3);
-    const TextStyle small = ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT);
-    ui_text(ui, line, small, "ms");
+    draw_time(ui, cut_top(&row, ui_pixels(ui, 24)), viewer->snapshot->request.gpu.name ? UI_TEXT : 20,
+              time_ago(history, 0), "on the host");
     const PaneSnapshot *pane = snapshot_main_pane(viewer->snapshot);
-    text_printf(&ui->target, ui->theme.fonts, row, small, "%d \u00D7 %d px", pane->painted.width,
-                pane->painted.height);
+    text_printf(&ui->target, ui->theme.fonts, row, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT),
+                "%d \u00D7 %d px", pane->painted.width, pane->painted.height);
 }
 
 static void draw_footer(Viewer *viewer, Rect area) {
@@ -91,10 +106,14 @@ void panel_draw(Viewer *viewer, Rect area) {
     action_button(viewer, cut_right(&title, ui_pixels(ui, 56)), ACTION_HELP);
     ui_text(ui, title, theme_text(&ui->theme, 15, FONT_BOLD, COLOR_TEXT), "Tilewright");
     ui_row(ui, UI_GAP);
-    draw_frame_time(viewer, ui_row(ui, 42));
+    if (viewer->snapshot->request.gpu.name) draw_modeled_time(viewer, ui_row(ui, 30));
+    draw_host_time(viewer, ui_row(ui, 42));
     ui_row(ui, 4);
     const NameTable tabs = {"tab", TAB_COUNT, ui_describe_row, tab_rows};
-    ui_tabs(ui, ui_row(ui, 34), &tabs, &viewer->tab);
+    Rect strip = ui_row(ui, 34);
+    strip.x -= margin - line;
+    strip.width += 2 * (margin - line);
+    ui_tabs(ui, strip, &tabs, &viewer->tab);
     cut_top(&area, ui->column.y - area.y);
     draw_rect(&ui->target, cut_top(&area, line), COLOR_BORDER);
     if (!viewer_has_picture(viewer)) return;

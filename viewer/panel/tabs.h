@@ -6,6 +6,7 @@
 
 void pipeline_tab(Viewer *viewer);
 void gpu_tab(Viewer *viewer);
+void draws_tab(Viewer *viewer);
 void overlays_tab(Viewer *viewer);
 void inspect_tab(Viewer *viewer);
 void counters_tab(Viewer *viewer);

@@ -95,7 +95,7 @@ bool ui_tabs(Ui *ui, Rect rect, const NameTable *choices, uint32_t *current) {
     const uint32_t before = *current;
     for (uint32_t i = 0; i < choices->count; i++) {
         const tw_description choice = choices->describe(choices->rows, i);
-        TextStyle style = ui_style(ui, UI_TEXT, COLOR_MUTED, TEXT_CENTER);
+        TextStyle style = ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_CENTER);
         Rect part = cut_choice(ui, &rect, choices, i, style);
         Touch touch = ui_touch(ui, choice.name, part, choice.help);
         if (i == before || touch.hovered) style.color = COLOR_TEXT;
