@@ -1,8 +1,4 @@
-<<<<<<< HEAD
-app_deps = [capture, renderer]
-=======
-app_deps = [advice, renderer]
->>>>>>> 02f95c4 (Blame a frame's cost on its passes, draws, materials, textures and shaders)
+app_deps = [advice, capture, renderer]
 app_sources = []
 subdir('files')
 subdir('report')

@@ -127,7 +127,8 @@ void command_write(FILE *stream, const Snapshot *snapshot) {
         put_view(stream, snapshot);
     }
     if (request->shown.pass) fprintf(stream, " --pass %u", request->shown.pass);
-    put_choice(stream, "--attachment", &attachment_names, request->shown.attachment - 1, UINT32_MAX);
+    put_choice(stream, "--attachment", &attachment_names, request->shown.attachment - 1,
+               UINT32_MAX);
     if (request->draw && !request->replaying)
         fprintf(stream, " --draw %u.%u", request->shown.pass, request->draw);
     if (!request->replaying) put_overlays(stream, snapshot);

@@ -50,6 +50,9 @@ static void escape(Viewer *viewer) {
         actions[ACTION_REPLAY].run(viewer);
     } else if (viewer->request.pin.present) {
         action_pin(viewer, (Pin){0});
+    } else if (viewer->request.shown.pass) {
+        viewer->listed_pass = 0;
+        action_show(viewer, (ShownImage){0}, 0);
     }
 }
 

@@ -18,7 +18,8 @@ static const char *find_conflict(const Options *options) {
     const InspectOptions *inspect = &options->inspect;
     if (script_is_asked(options) && inspect->replay_frames)
         return "only 'tilewright render' writes a replay to a file";
-    if (options->files.stats && (inspect->compared_count || options->lesson.name || inspect->shown.pass))
+    if (options->files.stats &&
+        (inspect->compared_count || options->lesson.name || inspect->shown.pass))
         return "--stats describes one backend's whole frames, and cannot be used with --compare, "
                "--lesson or --pass";
     return NULL;

@@ -80,6 +80,7 @@ typedef struct Snapshot {
     Blame blame;
     DrawDetails details;
     uint32_t attachment; /* that is shown, as in Watch but never 0 */
+    Description attachments[PASS_ATTACHMENT_COUNT];
     OverlayRange range;
     double own_milliseconds; /* on the render thread but outside the renderer */
 } Snapshot;

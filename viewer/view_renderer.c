@@ -106,8 +106,11 @@ static bool itemize(ViewRenderer *view, const Pane *pane, const FrameResult *fra
     const GpuOptions *gpu = &pane->request.gpu;
     const GpuCommand *shown = command_list_pass(&frame->list, request->shown.pass - 1);
     snapshot->attachment = request->shown.attachment;
-    if (!snapshot->attachment && shown && shown->kind == COMMAND_PASS)
-        snapshot->attachment = attachment_shown_first(&shown->pass);
+    for (uint32_t i = 0; shown && shown->kind == COMMAND_PASS && i < PASS_ATTACHMENT_COUNT; i++) {
+        const PassAttachment attachment = pass_attachment(&shown->pass, i);
+        if (attachment.present) snapshot->attachments[i] = describe_attachment(&attachment);
+        if (!snapshot->attachment) snapshot->attachment = attachment_shown_first(&shown->pass);
+    }
     if (!blame_frame(&snapshot->blame, gpu, frame, pane->source.runner, error)) return false;
     sheet_rank(&snapshot->blame.sheets[BLAME_PASSES], NULL, 0);
     /* A model has fewer draws once some have left the view, and the chosen one may be gone. */
@@ -135,8 +138,9 @@ static bool draw_pane(ViewRenderer *view, Snapshot *snapshot, uint32_t index, co
         &request->overlays, request->shown, .count_tiles = true, .itemizes = request->itemized,
         .observed = {.probe = request->pin.present && request->pin.pane == index,
                      .column = request->pin.x / COUNTED_TILE,
-                     .row = request->pin.y / COUNTED_TILE, .highlight = request->draw,
- .draw = {request->shown.pass - 1, request->draw - 1}}};
+                     .row = request->pin.y / COUNTED_TILE,
+                     .highlight = request->draw,
+                     .draw = {request->shown.pass - 1, request->draw - 1}}};
     own->replay_serial = 0;
     FrameResult frame;
     const double start = clock_milliseconds();
@@ -157,7 +161,7 @@ static bool draw_pane(ViewRenderer *view, Snapshot *snapshot, uint32_t index, co
     if (frame.whole.modeled) figures_of_frame(&kept->measured, &pane->request.gpu, &frame);
     const bool is_main = pane->request.gpu.backend == request->gpu.backend;
     return (!is_main || !request->itemized || itemize(view, pane, &frame, snapshot, error)) &&
- pass_bounds_fill(&kept->bounds, &pane->request.gpu, &frame, error) &&
+           pass_bounds_fill(&kept->bounds, &pane->request.gpu, &frame, error) &&
            bitmap_resize(&kept->painted, (int32_t)inspected->result.width,
                          (int32_t)inspected->result.height, error) &&
            pane_snapshot_keep(kept, inspected, watch.observed.probe || request->keep_picture,
@@ -231,9 +235,8 @@ bool view_renderer_draw(ViewRenderer *view, const Request *request, Snapshot *sn
         run.gpu.backend = backends[i];
         const bool drawn =
             prepare_pane(view, &view->panes[i], &run, request->options_serial, error) &&
-            (request->replaying
-                 ? replay_pane(view, snapshot, i, &camera, error)
-                 : draw_pane(view, snapshot, i, &camera, &frames[i], error));
+            (request->replaying ? replay_pane(view, snapshot, i, &camera, error)
+                                : draw_pane(view, snapshot, i, &camera, &frames[i], error));
         if (!drawn) return false;
         start += snapshot->panes[i].milliseconds;
     }

@@ -40,9 +40,9 @@ void viewer_load(Viewer *viewer, const char *scene) {
     Request *request = &viewer->request;
     snprintf(request->scene, sizeof request->scene, "%s", scene);
     if (request->scene_number++) { /* another scene has other passes */
- request->shown = (ShownImage){0};
- request->draw = viewer->listed_pass = 0;
-}
+        request->shown = (ShownImage){0};
+        request->draw = viewer->listed_pass = 0;
+    }
     request->given = NULL;
     request->fixed_width = 0;
     viewer->notice = (Notice){0};
@@ -187,7 +187,8 @@ static void withdraw_options(Viewer *viewer) {
 
 static void take_advice(Viewer *viewer) {
     RenderNews *news = &viewer->news;
-    if (news->is_advised && viewer->request.wants_advice && news->answered == viewer->request.serial) {
+    if (news->is_advised && viewer->request.wants_advice &&
+        news->answered == viewer->request.serial) {
         viewer->advice = news->advice;
         viewer->is_advised = true;
         viewer->request.wants_advice = false;
@@ -247,7 +248,8 @@ void viewer_post(Viewer *viewer) {
     Request *request = &viewer->request;
     /* Keeping each draw's cost slows a frame, so it is done only while something shows it. */
     const bool was_itemized = request->itemized;
-    request->itemized = (viewer->tab == TAB_DRAWS && !viewer->panel_hidden) || request->draw || request->wants_advice;
+    request->itemized = (viewer->tab == TAB_DRAWS && !viewer->panel_hidden) || request->draw ||
+                        request->wants_advice;
     if (request->itemized && !was_itemized) viewer_look_again(viewer);
     if (viewer->change == CHANGE_NONE) return;
     request->serial++;

@@ -10,7 +10,15 @@
 enum { PANEL_WIDTH = 320, BAR_HEIGHT = 44, HISTORY_LENGTH = 96 };
 
 typedef enum Tool { TOOL_ORBIT, TOOL_PAN, TOOL_FLY, TOOL_COUNT } Tool; /* of the left button */
-typedef enum Tab { TAB_PIPELINE, TAB_GPU, TAB_DRAWS, TAB_OVERLAYS, TAB_INSPECT, TAB_COUNTERS, TAB_COUNT } Tab;
+typedef enum Tab {
+    TAB_PIPELINE,
+    TAB_GPU,
+    TAB_DRAWS,
+    TAB_OVERLAYS,
+    TAB_INSPECT,
+    TAB_COUNTERS,
+    TAB_COUNT
+} Tab;
 
 /* How much of the work a change of the request repeats. Each includes those before it. */
 typedef enum Change { CHANGE_NONE, CHANGE_PAINT, CHANGE_VIEW, CHANGE_OPTIONS } Change;

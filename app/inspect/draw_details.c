@@ -67,13 +67,23 @@ static const char *blending_of(const tw_pipeline *state) {
     return state->logic_op ? "a logic operation" : blends[state->blend];
 }
 
-static void add_state(DrawDetails *details, const tw_pipeline *state) {
+static void add_state(DrawDetails *details, const tw_pipeline *state, bool reversed) {
     static const char *const culls[] = {"none", "back faces", "front faces"},
-                             *const tests[] = {"nearer",           "nearer",  "equal",
-                                               "nearer or equal",  "farther", "not equal",
-                                               "farther or equal", "always",  "never"};
+                             *const tests[] = {"never",
+                                               "less",
+                                               "equal",
+                                               "less or equal",
+                                               "greater",
+                                               "not equal",
+                                               "greater or equal",
+                                               "always",
+                                               "never"};
+    /* The core's less means nearer, which in reversed depth is the greater number. */
+    uint32_t test = state->depth_test ? state->depth_test : TW_COMPARE_LESS;
+    if (reversed && !(test & TW_COMPARE_LESS) != !(test & TW_COMPARE_GREATER))
+        test ^= TW_COMPARE_LESS | TW_COMPARE_GREATER;
     add(details, "Culling", "%s", culls[state->cull]);
-    add(details, "Depth test", "%s, %s", tests[state->depth_test],
+    add(details, "Depth test", "%s, %s", tests[test],
         state->depth_read_only ? "no write"
         : state->writes_depth  ? "written by the shader"
                                : "written");
@@ -185,7 +195,7 @@ bool draw_details_find(DrawDetails *details, const FrameResult *frame, const Pas
     if (name.shader_details) add(details, NULL, "%s", name.shader_details);
     add_heading(details, "State");
     add_geometry(details, draw);
-    add_state(details, draw->pipeline);
+    add_state(details, draw->pipeline, command->pass.depth.reversed);
     add_losses(details, &pass->draws[place.draw].losses, pass->backend);
     if (!add_textures(details, draw, context, error)) return false;
     add_heading(details, "Work");

@@ -2,6 +2,7 @@
 #ifndef APP_INSPECT_REPLAY_H
 #define APP_INSPECT_REPLAY_H
 
+#include "app/inspect/observation.h"
 #include "app/inspect/theme.h"
 #include "runner/runner.h"
 

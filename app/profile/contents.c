@@ -17,8 +17,7 @@
 #define SIDE(name) \
     { name, NULL, COLUMN_NUMBER, UNIT_COUNT }
 #define ADD_SHEET(contents, name, columns) \
-    (&((contents)->sheets[(contents)->count++] = \
-           (Sheet){name, name, columns, .column_count = sizeof(columns) / sizeof *(columns)}))
+    add_sheet(contents, name, columns, sizeof(columns) / sizeof *(columns))
 
 static const SheetColumn mesh_columns[] = {
     TEXT("name", "Mesh"),          TEXT("material", "Material"),    COUNT("instances", "Instances"),
@@ -45,6 +44,12 @@ static const SheetColumn shader_columns[] = {TEXT("name", "Shader"), TEXT("detai
                                              COUNT("uses", "Uses"), BYTES("bytes", "KiB")};
 static const SheetColumn pass_columns[] = {TEXT("name", "Pass"), TEXT("kind", "Kind"),
                                            COUNT("draws", "Draws")};
+
+static Sheet *add_sheet(Contents *contents, const char *name, const SheetColumn *columns,
+                        uint32_t count) {
+    contents->sheets[contents->count] = (Sheet){name, name, columns, .column_count = count};
+    return &contents->sheets[contents->count++];
+}
 
 static const char *keep(Contents *contents, const char *text) {
     const char *kept = pool_print(&contents->pool, "%s", text);
@@ -79,11 +84,12 @@ static void add_texture(Contents *contents, Sheet *sheet, const char *name,
 }
 
 static uint64_t primitive_bytes(const ScenePrimitive *mesh) {
-    uint64_t floats = 6U + 4U * (!!mesh->tangents + !!mesh->colors) + 8U * !!mesh->joints;
+    uint64_t floats =
+        6 + (mesh->tangents ? 4U : 0) + (mesh->colors ? 4U : 0) + (mesh->joints ? 8U : 0);
     for (int set = 0; set < SCENE_UV_SETS; set++) floats += mesh->uvs[set] ? 2 : 0;
     for (const SceneMorphTarget *each = mesh->targets; each < mesh->targets + mesh->target_count;
          each++)
-        floats += 3ULL * (!!each->positions + !!each->normals + !!each->tangents);
+        floats += (each->positions ? 3U : 0) + (each->normals ? 3U : 0) + (each->tangents ? 3U : 0);
     return sizeof(float) * floats * mesh->vertex_count +
            sizeof(uint32_t) * scene_corners(mesh->topology) * mesh->triangle_count;
 }
@@ -159,7 +165,8 @@ static void list_model(Contents *contents, const Scene *scene) {
                     desc.width ? image_total_bytes(&desc) : 0);
     }
     const SceneBox box = scene_bounds(scene);
-    const tw_dvec3 size = scene_box_is_empty(&box) ? (tw_dvec3){0} : tw_dvec3_sub(box.high, box.low);
+    const tw_dvec3 size =
+        scene_box_is_empty(&box) ? (tw_dvec3){0} : tw_dvec3_sub(box.high, box.low);
     contents->summary = pool_print(
         &contents->pool, "A model of %.4g x %.4g x %.4g units. Nodes: %u. Lights: %u. Skins: %u.",
         size.x, size.y, size.z, scene->node_count, scene->light_count, scene->skin_count);
@@ -212,7 +219,7 @@ bool contents_list(Contents *contents, const Player *player, tw_error *error) {
     if (player_has_model(player)) {
         list_model(contents, &player->scene);
     } else {
-        list_capture(contents, capture_contents(player->capture));
+        list_capture(contents, capture_copies_contents(player->capture));
     }
     return (contents->summary && !contents->out_of_memory) || TW_OUT_OF_MEMORY(error);
 }

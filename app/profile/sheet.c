@@ -8,7 +8,7 @@
 #include "app/report/text.h"
 #include "base/array.h"
 
-enum { MOST_COLUMNS = 48, WIDEST_TEXT = 40 };
+enum { MOST_COLUMNS = 48, WIDEST_TEXT = 64, WIDEST_LATER_TEXT = 40 };
 
 SheetCell *sheet_add_row(Sheet *sheet) {
     if (!array_make_room(&sheet->cells, sheet->row_count, sheet->column_count * sizeof(SheetCell)))
@@ -118,7 +118,7 @@ static const char *text_at(const View *view, uint32_t line, uint32_t place, Nume
     if (column->kind == COLUMN_SUM || column->kind == COLUMN_CHANGE)
         *room = sheet_format(column, sheet_sum(sheet, index, first));
     if (!place && first)
-        snprintf(room->text, sizeof room->text, "%s more",
+        snprintf(room->text, sizeof room->text, "%.20s more",
                  numeral_whole(sheet->row_count - first).text);
     return !place && !first ? "Total" : room->text;
 }
@@ -144,7 +144,8 @@ void sheet_write_text(FILE *stream, const Sheet *sheet, uint32_t most_rows) {
     for (uint32_t line = 0; line < view.lines; line++) {
         for (uint32_t i = 0; i < view.column_count; i++) {
             const int letters = text_letters(text_at(&view, line, i, &room));
-            if (letters > widths[i]) widths[i] = letters < WIDEST_TEXT ? letters : WIDEST_TEXT;
+            const int most = i ? WIDEST_LATER_TEXT : WIDEST_TEXT;
+            if (letters > widths[i]) widths[i] = letters < most ? letters : most;
         }
     }
     for (uint32_t line = 0; view.column_count && line < view.lines; line++) {

@@ -99,6 +99,17 @@ Description name_texture(const tw_texture *texture) {
     return made;
 }
 
+Description describe_attachment(const PassAttachment *attachment) {
+    const tw_texture *texture = attachment->image.texture;
+    const bool is_labeled = texture && *tw_texture_label(texture);
+    Description made = {""};
+    append(&made, "%.40s%s%s: %s, %s", is_labeled ? name_texture(texture).text : "",
+           is_labeled ? ", " : "", format_name(attachment->format),
+           attachment->load == TW_LOAD_KEEP ? "loaded" : "cleared",
+           texture && attachment->store == TW_STORE_KEEP ? "stored" : "not stored");
+    return made;
+}
+
 static const char *const attachment_words[PASS_ATTACHMENT_COUNT] = {
     "color0", "color1", "color2", "color3", "color4",
     "color5", "color6", "color7", "depth",  "stencil",

@@ -26,6 +26,9 @@ Description describe_texture(const tw_texture_desc *desc);
 /* Its label, or else its description. */
 Description name_texture(const tw_texture *texture);
 
+/* Such as "normals, RGBA8: cleared, not stored". */
+Description describe_attachment(const PassAttachment *attachment);
+
 const char *format_name(tw_format format);
 
 /* "color0" to "color7", "depth" and "stencil", in the order of pass_attachment. */

@@ -30,9 +30,9 @@ static bool blame_line(Ui *ui, const Sheet *sheet, uint32_t index, bool clickabl
     int used = snprintf(help, sizeof help, "%.100s:", label);
     for (uint32_t i = BLAME_SHARE; i <= BLAME_OPERATIONS && (size_t)used < sizeof help; i++) {
         if (!sheet->columns[i].kind || isnan(row[i].number)) continue;
-        used += snprintf(help + used, sizeof help - (size_t)used, "%s %s %s",
-                         i > BLAME_SHARE ? "," : "", sheet_format(&sheet->columns[i], row[i].number).text,
-                         sheet->columns[i].heading);
+        used += snprintf(
+            help + used, sizeof help - (size_t)used, "%s %s %s", i > BLAME_SHARE ? "," : "",
+            sheet_format(&sheet->columns[i], row[i].number).text, sheet->columns[i].heading);
     }
     const bool clicked =
         ui_line(ui, (ListLine){.name = place ? ui_name("%s/%s", sheet->name, place).text
@@ -52,8 +52,13 @@ static void list_attachments(Viewer *viewer) {
     const PassResult *pass = &snapshot_main_pane(viewer->snapshot)->frame.result;
     for (uint32_t i = 0; i < attachment_names.count; i++) {
         if (!(pass->attachments >> i & 1)) continue;
-        const ListLine line = {.label = attachment_names.describe(attachment_names.rows, i).name,
-                               .help = "Show this attachment as the pass leaves it",
+        const char *name = attachment_names.describe(attachment_names.rows, i).name,
+                   *about = viewer->snapshot->attachments[i].text;
+        char label[160];
+        snprintf(label, sizeof label, "%s  %s", name, about);
+        const ListLine line = {.name = name,
+                               .label = label,
+                               .help = about,
                                .indented = true,
                                .clickable = true,
                                .chosen = viewer->snapshot->attachment == i + 1};
@@ -67,7 +72,8 @@ static void list_passes(Viewer *viewer) {
     const Sheet *passes = &viewer->snapshot->blame.sheets[BLAME_PASSES];
     const uint32_t shown = viewer->snapshot->request.shown.pass;
     ui_heading(ui, "Passes");
-    if (ui_line(ui, (ListLine){.label = "The finished picture", .clickable = true, .chosen = !shown})) {
+    if (ui_line(ui,
+                (ListLine){.label = "The finished picture", .clickable = true, .chosen = !shown})) {
         viewer->listed_pass = 0;
         action_show(viewer, (ShownImage){0}, 0);
     }
@@ -102,7 +108,8 @@ static void list_details(Ui *ui, const DrawDetails *details) {
     const int32_t indent = ui_pixels(ui, 12), top = ui->column.y;
     cut_left(&ui->column, indent);
     /* The first line is the heading, which the row above stands for. */
-    for (const DetailLine *line = details->lines + 1; line < details->lines + details->count; line++) {
+    for (const DetailLine *line = details->lines + 1; line < details->lines + details->count;
+         line++) {
         if (line->thumbnail.pixels) {
             texture_line(ui, line);
         } else if (line->label && line->value) {
@@ -196,7 +203,8 @@ static void advice_section(Viewer *viewer) {
 
 void draws_tab(Viewer *viewer) {
     const Request *shown = &viewer->snapshot->request;
-    if (shown->replaying) ui_paragraph(&viewer->ui, "Leave the replay to list the passes and draws.");
+    if (shown->replaying)
+        ui_paragraph(&viewer->ui, "Leave the replay to list the passes and draws.");
     if (shown->replaying || !shown->itemized) return;
     advice_section(viewer);
     list_passes(viewer);

@@ -46,7 +46,8 @@ static void pass_row(Viewer *viewer) {
     const UiName shown = pass ? ui_name("%u of %u", pass, snapshot->pass_count) : ui_name("all");
     const NumberChange change = ui_number(
         &viewer->ui, "Pass", "Show one pass alone, or with 0 the finished picture", shown.text);
-    if (snapshot->request.shown.pass) ui_paragraph(&viewer->ui, snapshot->panes[0].frame.result.label);
+    if (snapshot->request.shown.pass)
+        ui_paragraph(&viewer->ui, snapshot->panes[0].frame.result.label);
     if (change.step > 0 ? pass < snapshot->pass_count : pass > 0) pass += (uint32_t)change.step;
     if (change.typed && !value_count(change.typed, 0, snapshot->pass_count, &pass)) {
         viewer_notify(viewer, false, "The frame has %u passes", snapshot->pass_count);

@@ -15,8 +15,8 @@ static const tw_description tab_rows[TAB_COUNT] = {
 };
 
 static void (*const tab_contents[TAB_COUNT])(Viewer *) = {
-    [TAB_PIPELINE] = pipeline_tab, [TAB_GPU] = gpu_tab, [TAB_DRAWS] = draws_tab,           [TAB_OVERLAYS] = overlays_tab,
-    [TAB_INSPECT] = inspect_tab,   [TAB_COUNTERS] = counters_tab,
+    [TAB_PIPELINE] = pipeline_tab, [TAB_GPU] = gpu_tab,         [TAB_DRAWS] = draws_tab,
+    [TAB_OVERLAYS] = overlays_tab, [TAB_INSPECT] = inspect_tab, [TAB_COUNTERS] = counters_tab,
 };
 
 static float time_ago(const History *history, uint32_t frames) {
@@ -62,8 +62,9 @@ static void draw_modeled_time(Viewer *viewer, Rect row) {
     ui_touch(&viewer->ui, "modeled time", row,
              "A lower bound for the modeled GPU, from the frame's counted work.");
     if (pane->bounds.count)
-        draw_time(&viewer->ui, row, 20, figures_get(&pane->measured, "least_ms"),
-                  ui_name("or more on %.24s, modeled", viewer->snapshot->request.gpu.preset.name).text);
+        draw_time(
+            &viewer->ui, row, 20, figures_get(&pane->measured, "least_ms"),
+            ui_name("or more on %.24s, modeled", viewer->snapshot->request.gpu.preset.name).text);
 }
 
 static void draw_host_time(Viewer *viewer, Rect row) {
@@ -74,11 +75,13 @@ static void draw_host_time(Viewer *viewer, Rect row) {
              "60 frames a second.");
     draw_history(ui, history, cut_right(&row, ui_pixels(ui, 144)));
     if (!history->count) return;
-    draw_time(ui, cut_top(&row, ui_pixels(ui, 24)), viewer->snapshot->request.gpu.name ? UI_TEXT : 20,
-              time_ago(history, 0), "on the host");
+    draw_time(ui, cut_top(&row, ui_pixels(ui, 24)),
+              viewer->snapshot->request.gpu.name ? UI_TEXT : 20, time_ago(history, 0),
+              "on the host");
     const PaneSnapshot *pane = snapshot_main_pane(viewer->snapshot);
-    text_printf(&ui->target, ui->theme.fonts, row, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT),
-                "%d \u00D7 %d px", pane->painted.width, pane->painted.height);
+    text_printf(&ui->target, ui->theme.fonts, row,
+                ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT), "%d \u00D7 %d px",
+                pane->painted.width, pane->painted.height);
 }
 
 static void draw_footer(Viewer *viewer, Rect area) {
