@@ -126,14 +126,14 @@ static void name_draw(Namer *namer, tw_draw *draw) {
 }
 
 /* What it is for is best told by what it stores. */
-static const tw_texture *main_target(const tw_pass_desc *pass) {
+static tw_subresource main_target(const tw_pass_desc *pass, bool *has_color) {
     for (uint32_t i = 0; i < PASS_ATTACHMENT_COUNT; i++) {
         const PassAttachment each = pass_attachment(pass, i);
-        if (i < TW_MAX_COLORS && pass->colors[i].resolved.texture)
-            return pass->colors[i].resolved.texture;
-        if (each.image.texture && each.store == TW_STORE_KEEP) return each.image.texture;
+        *has_color = i < TW_MAX_COLORS;
+        if (*has_color && pass->colors[i].resolved.texture) return pass->colors[i].resolved;
+        if (each.image.texture && each.store == TW_STORE_KEEP) return each.image;
     }
-    return NULL;
+    return (tw_subresource){0};
 }
 
 static const char *command_label(Namer *namer, const GpuCommand *command) {
@@ -142,11 +142,17 @@ static const char *command_label(Namer *namer, const GpuCommand *command) {
                    ? command->dispatch.label
                    : spirv_pipeline_label(spirv_of_dispatch(&command->dispatch)->pipeline);
     if (command->kind == COMMAND_PASS && command->pass.label) return command->pass.label;
-    const tw_texture *target =
-        command->kind == COMMAND_PASS ? main_target(&command->pass) : command->transfer.to.texture;
-    return target ? PRINT(namer, "%s %s %s", command_kind_name(command->kind),
-                          command->kind == COMMAND_CLEAR ? "of" : "to", tw_texture_label(target))
-                  : "pass that stores nothing";
+    bool has_color = true;
+    const tw_subresource target =
+        command->kind == COMMAND_PASS
+            ? main_target(&command->pass, &has_color)
+            : (tw_subresource){command->transfer.to.texture, .level = command->transfer.to.level};
+    if (!target.texture) return "pass that stores nothing";
+    /* The size tells apart the blits that make one texture's mipmaps. */
+    const tw_extent size = tw_texture_extent(target.texture, target.level);
+    return PRINT(namer, "%s %s %s (%ux%u%s)", command_kind_name(command->kind),
+                 command->kind == COMMAND_CLEAR ? "of" : "to", tw_texture_label(target.texture),
+                 size.width, size.height, has_color ? "" : " depth");
 }
 
 void name_everything(Loader *loader) {

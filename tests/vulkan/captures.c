@@ -1,6 +1,5 @@
 /* A program's captured frame replays to its own pixels and counts, and keeps its labels. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "capture/capture.h"
 #include "tests/vulkan/deferred.h"
@@ -90,7 +89,8 @@ START_TEST(passes_without_labels_can_be_told_apart) {
     deferred.has_labels = false;
     capture_program("", draw_deferred);
     char *names = strdup(list_names()), *passes[8];
-    EXPECT_CONTAINS(names, "swapchain image");
+    EXPECT_CONTAINS(names, "(128x128 depth)");
+    EXPECT_CONTAINS(names, "pass to swapchain image (96x64)");
     uint32_t count = 0;
     for (char *rest = names; strchr(rest, '\n') && count < LENGTH_OF(passes); count++) {
         passes[count] = strsep(&rest, "\n");

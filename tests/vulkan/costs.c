@@ -188,6 +188,45 @@ START_TEST(bifrost_does_not_write_an_unchanged_tile_again) {
 }
 END_TEST
 
+static void copy_an_image(void) {
+    start();
+    const Image from = IMAGE(SIDE, SIDE), to = IMAGE(SIDE, SIDE);
+    const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1};
+    vkCmdCopyImage(vk.commands, from.handle, GENERAL, to.handle, GENERAL, 1,
+                   &(VkImageCopy){all, {0}, all, {0}, {SIDE, SIDE / 2, 1}});
+    finish();
+}
+
+START_TEST(a_copy_costs_the_bytes_that_it_moves) {
+    measure(MALI, copy_an_image);
+    ck_assert_int_eq(bytes("color", "read"), IMAGE_BYTES / 2);
+    ck_assert_int_eq(bytes("color", "written"), IMAGE_BYTES / 2);
+}
+END_TEST
+
+static void dispatch_lookups(void) {
+    const char *shader = GLSL(
+        layout(local_size_x = 64) in;
+        layout(binding = 0) uniform sampler2D image;
+        layout(binding = 1) buffer Results { vec4 results[]; };
+        void main() {
+            const ivec2 at = ivec2(gl_LocalInvocationIndex, gl_WorkGroupID.x);
+            results[64 * at.y + at.x] = textureLod(image, (at + 0.5) / 64, 0);
+        });
+    start();
+    const Image image = IMAGE(SIDE, SIDE);
+    compute((Pipeline){.compute = shader,
+                       .bindings = {sampled_image(image.view, NULL),
+                                    storage_buffer(make_buffer(NULL, PIXELS * sizeof(float[4])))}},
+            SIDE);
+}
+
+START_TEST(a_dispatch_counts_its_lookups) {
+    measure(MALI, dispatch_lookups);
+    ck_assert_int_eq(counter("shader_texture"), PIXELS);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     prepare_tests(tests);
     tcase_add_test(tests, input_attachments_stay_in_bifrosts_tile_memory);
@@ -196,4 +235,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_culled_triangle_skips_the_varying_half_of_its_shader);
     tcase_add_loop_test(tests, hidden_fragments_of_a_foreign_shader_are_not_shaded, 0, 3);
     tcase_add_test(tests, bifrost_does_not_write_an_unchanged_tile_again);
+    tcase_add_test(tests, a_copy_costs_the_bytes_that_it_moves);
+    tcase_add_test(tests, a_dispatch_counts_its_lookups);
 }

@@ -112,7 +112,7 @@ void run_clear_attachments(Executor *executor, uint32_t count, const VkClearAtta
                               .scissor = rect_from(each->rect),
                               .float_viewport = &clear->viewport,
                               .vertices = &triangle,
-                              .label = label_of_call(executor, "clear")};
+                              .label = label_of_call(executor, "")};
         if (!draw.scissor.width || !draw.scissor.height) continue;
         EACH_BIT (view, pass->view_mask) pass_add_draw(executor, &draw, (uint32_t)view);
         for (uint32_t i = 0; !pass->view_mask && i < each->layerCount; i++)
