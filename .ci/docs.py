@@ -115,10 +115,11 @@ def shrinking_options(arguments):
     """The last of a repeated option wins, so the page's own values are still checked."""
     command, given = arguments[0], {word.partition("=")[0] for word in arguments}
     if command == "run":
-        return ["--frames", "2"]
+        return ["--frames", "2"] + (["--capture-frame", "1"] if "--capture-frame" in given else [])
     if command not in ("render", "view", "bench", "profile", "lesson"):
         return []
-    options = [] if given & {"--pixel", "--tile"} else ["--size", "256x144"]
+    has_capture = any(word.endswith(".capture") for word in arguments)  # it has its own size
+    options = [] if has_capture or given & {"--pixel", "--tile"} else ["--size", "256x144"]
     if "--lesson" in given:  # its --frames goes to the runs, and would not close the window
         options += ["-o", "page.png"]
     elif command in ("view", "bench") or "--frames" in given:

@@ -161,7 +161,10 @@ static bool was_written(const Expected *file, tw_error *error) {
 }
 
 static bool check_capture_frame(const Options *options, tw_error *error) {
-    REQUIRE(!options->capture_frame || options->capture_file || getenv("TILEWRIGHT_CAPTURE"),
+    bool is_given = false;
+    for (uint32_t i = 0; i < options->given.count; i++)
+        is_given |= strcmp(options->given.uses[i].option->name, "--capture-frame") == 0;
+    REQUIRE(!is_given || options->capture_file || getenv("TILEWRIGHT_CAPTURE"),
             "--capture-frame needs --capture FILE");
     REQUIRE(!options->run.frames || options->capture_frame < options->run.frames,
             "--frames %u ends the program before --capture-frame %u, which counts from 0",

@@ -112,7 +112,7 @@ def bad_input_is_named_before_the_program_starts():
         "--capture missing/frame": "missing/frame",
         "--capture same -o same": "both",
         "--capture same --stats same": "both",
-        "--capture-frame 1": "needs --capture",
+        "--capture-frame 0": "needs --capture",
         "--capture a --capture-frame -1": "--capture-frame",
         "--capture a --capture-frame 2 --frames 2": "counts from 0",
     }.items():
