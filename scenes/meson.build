@@ -2,9 +2,11 @@ scene_sources = files(
   'allowance.c',
   'bounds.c',
   'camera.c',
+  'choice.c',
   'framing.c',
   'image_scene.c',
   'load.c',
+  'playback.c',
   'reach.c',
   'scene.c',
 )

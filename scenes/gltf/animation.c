@@ -12,7 +12,7 @@ static const char *const interpolation_names[] = {"LINEAR", "STEP", "CUBICSPLINE
 typedef struct ChannelTarget {
     GltfElement channel, element;
     GltfNode *node; /* NULL if the channel moves nothing that the scene holds */
-    GltfPath path;
+    PlaybackPath path;
 } ChannelTarget;
 
 static bool read_target(const GltfElement *animation, uint32_t index, ChannelTarget *result) {
@@ -30,9 +30,9 @@ static bool read_target(const GltfElement *animation, uint32_t index, ChannelTar
     uint32_t path = 0;
     while (path_names[path] && strcmp(name, path_names[path]) != 0) path++;
     if (!path_names[path] || !result->element.json) return true;
-    result->path = (GltfPath)path;
+    result->path = (PlaybackPath)path;
     GltfNode *node = &animation->reader->nodes[result->element.index];
-    if (node->place != SCENE_NONE && (path != GLTF_WEIGHTS || node->weight_count > 0)) {
+    if (node->place != SCENE_NONE && (path != PLAYBACK_WEIGHTS || node->weight_count > 0)) {
         result->node = node;
     }
     return true;
@@ -62,7 +62,7 @@ static bool open_sampler(const GltfElement *animation, const GltfElement *channe
 }
 
 /* Also raises `duration` to the last time. */
-static bool read_times(const GltfElement *sampler, GltfChannel *channel, float *duration) {
+static bool read_times(const GltfElement *sampler, PlaybackChannel *channel, float *duration) {
     GltfAccessor input;
     if (!gltf_require(sampler, "input") || !gltf_open_accessor(sampler, "input", 1, 1, &input)) {
         return false;
@@ -78,18 +78,18 @@ static bool read_times(const GltfElement *sampler, GltfChannel *channel, float *
     return true;
 }
 
-static bool read_values(const GltfElement *sampler, GltfChannel *channel) {
+static bool read_values(const GltfElement *sampler, PlaybackChannel *channel) {
     GltfAccessor output;
-    uint32_t interpolation = GLTF_LINEAR,
-             width = channel->path == GLTF_WEIGHTS ? 1 : channel->width;
+    uint32_t interpolation = PLAYBACK_LINEAR,
+             width = channel->path == PLAYBACK_WEIGHTS ? 1 : channel->width;
     if (!gltf_keyword(sampler, "interpolation", interpolation_names, &interpolation) ||
         !gltf_require(sampler, "output") ||
         !gltf_open_accessor(sampler, "output", width, width, &output)) {
         return false;
     }
-    channel->interpolation = (GltfInterpolation)interpolation;
+    channel->interpolation = (PlaybackInterpolation)interpolation;
     uint64_t needed = (uint64_t)channel->key_count * (channel->width / width) *
-                      (interpolation == GLTF_CUBIC ? 3 : 1);
+                      (interpolation == PLAYBACK_CUBIC ? 3 : 1);
     if (output.dense.count != needed) {
         return GLTF_FAIL(sampler, "output has %" PRIu32 " elements, but its keys need %" PRIu64,
                          output.dense.count, needed);
@@ -98,20 +98,20 @@ static bool read_values(const GltfElement *sampler, GltfChannel *channel) {
     return channel->values != NULL;
 }
 
-static bool aim_channel(GltfPlayback *playback, const ChannelTarget *target, GltfChannel *channel) {
+static bool aim_channel(Playback *playback, const ChannelTarget *target, PlaybackChannel *channel) {
     GltfNode *node = target->node;
     channel->path = target->path;
     node->animated_paths |= 1U << target->path;
-    if (target->path == GLTF_WEIGHTS) {
+    if (target->path == PLAYBACK_WEIGHTS) {
         channel->target = node->first_drawn;
         channel->target_count = node->drawn_count;
         channel->width = node->weight_count;
         return true;
     }
-    channel->width = target->path == GLTF_ROTATION ? 4 : 3;
+    channel->width = target->path == PLAYBACK_ROTATION ? 4 : 3;
     if (node->animated == SCENE_NONE) {
         node->animated = (int32_t)playback->animated_count++;
-        GltfAnimatedNode *animated = &playback->animated[node->animated];
+        PlaybackNode *animated = &playback->animated[node->animated];
         animated->node = (uint32_t)node->place;
         if (!gltf_read_transform(&target->element, &animated->transform)) return false;
     }
@@ -120,14 +120,14 @@ static bool aim_channel(GltfPlayback *playback, const ChannelTarget *target, Glt
 }
 
 static bool read_channel(const GltfElement *animation, uint32_t index, float *duration) {
-    GltfPlayback *playback = animation->reader->scene->animation_data;
+    Playback *playback = animation->reader->scene->animation_data;
     ChannelTarget target;
     GltfElement sampler;
     if (!read_target(animation, index, &target) ||
         !open_sampler(animation, &target.channel, &sampler)) {
         return false;
     }
-    if (target.node && target.path != GLTF_WEIGHTS && gltf_member(&target.element, "matrix")) {
+    if (target.node && target.path != PLAYBACK_WEIGHTS && gltf_member(&target.element, "matrix")) {
         if (animation->reader->options->animated)
             gltf_warn(animation->reader, "%s: not animating it, as it has a matrix",
                       target.element.name);
@@ -135,12 +135,12 @@ static bool read_channel(const GltfElement *animation, uint32_t index, float *du
     }
     if (!target.node) {
         /* It still counts toward the length of its animation. */
-        GltfChannel idle = {0};
+        PlaybackChannel idle = {0};
         bool done = read_times(&sampler, &idle, duration);
         free(idle.times);
         return done;
     }
-    GltfChannel *channel = &playback->channels[playback->channel_count++];
+    PlaybackChannel *channel = &playback->channels[playback->channel_count++];
     return aim_channel(playback, &target, channel) && read_times(&sampler, channel, duration) &&
            read_values(&sampler, channel);
 }
@@ -157,7 +157,7 @@ static bool find_conflict(const GltfElement *animation, uint32_t count, bool *co
 
 static bool read_animation(GltfReader *reader, uint32_t index, bool skip_conflicts) {
     Scene *scene = reader->scene;
-    GltfPlayback *playback = scene->animation_data;
+    Playback *playback = scene->animation_data;
     GltfElement animation;
     uint32_t count, first = playback->channel_count;
     bool conflicts = false;
@@ -173,7 +173,7 @@ static bool read_animation(GltfReader *reader, uint32_t index, bool skip_conflic
     for (uint32_t i = first; i < playback->channel_count; i++) {
         playback->channels[i].duration = duration;
         scene->duration = fmax(scene->duration, duration);
-        scene->animate = gltf_play;
+        scene->animate = playback_pose;
     }
     return true;
 }
@@ -185,13 +185,13 @@ static bool create_playback(GltfReader *reader, uint32_t first, uint32_t end) {
         const json_t *animation = json_array_get(gltf_member(root, "animations"), i);
         channels += json_array_size(json_object_get(animation, "channels"));
     }
-    GltfPlayback *playback = gltf_allocate(root, 1, sizeof *playback);
+    Playback *playback = gltf_allocate(root, 1, sizeof *playback);
     if (!playback) return false;
     reader->scene->animation_data = playback;
-    reader->scene->free_animation = gltf_free_playback;
+    reader->scene->free_animation = playback_free;
     playback->channels = gltf_allocate(root, channels, sizeof *playback->channels);
     playback->animated =
-        gltf_allocate(root, channels < nodes ? channels : nodes, sizeof(GltfAnimatedNode));
+        gltf_allocate(root, channels < nodes ? channels : nodes, sizeof(PlaybackNode));
     return playback->channels && playback->animated;
 }
 

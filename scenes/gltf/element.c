@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "scenes/choice.h"
 #include "scenes/gltf/reader.h"
 
 void gltf_set_error(const GltfElement *element, tw_status status, const char *format, ...) {
@@ -186,27 +187,15 @@ bool gltf_choose(const GltfElement *root, const char *array, const char *option,
                  uint32_t *index) {
     uint32_t count;
     if (!gltf_length(root, array, &count)) return false;
-    char list[320] = "";
-    for (*index = 0; *index < count; ++*index) {
+    const char **names = gltf_allocate(root, count + 1, sizeof *names);
+    bool done = names != NULL;
+    for (uint32_t i = 0; done && i < count; i++) {
         GltfElement item;
-        if (!gltf_item(root, array, *index, &item)) return false;
-        const char *name = gltf_label(&item, NULL);
-        if (name && strcmp(name, choice) == 0) return true;
-        size_t length = strlen(list);
-        if (length > 200) {
-            if (*index == count - 1)
-                snprintf(list + length, sizeof list - length, " ... %" PRIu32, *index);
-            continue;
-        }
-        snprintf(list + length, sizeof list - length, "%s%" PRIu32 "%s%.60s%s", length ? ", " : "",
-                 *index, name ? " (" : "", name ? gltf_quote(name).text : "", name ? ")" : "");
+        done = gltf_item(root, array, i, &item);
+        if (done) names[i] = gltf_label(&item, NULL);
     }
-    unsigned long long number = strtoull(choice, NULL, 10);
-    if (choice[0] && !choice[strspn(choice, "0123456789")] && number < count) {
-        *index = (uint32_t)number;
-        return true;
-    }
-    if (count == 0)
-        return GLTF_FAIL(root, "%s %s: the file has no %s", option, gltf_quote(choice).text, array);
-    return GLTF_FAIL(root, "%s %s: the file has only %s", option, gltf_quote(choice).text, list);
+    done = done &&
+           load_choose((Choices){option, array, names, count}, choice, index, root->reader->error);
+    free((void *)names);
+    return done;
 }

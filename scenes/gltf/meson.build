@@ -12,7 +12,6 @@ scene_sources += files(
   'mesh.c',
   'node.c',
   'placement.c',
-  'playback.c',
   'reader.c',
   'skin.c',
   'texture.c',

@@ -70,12 +70,12 @@ static bool read_matrix(const GltfElement *element, tw_dmat4 *local) {
     return true;
 }
 
-bool gltf_read_transform(const GltfElement *node, GltfTransform *transform) {
-    *transform = GLTF_IDENTITY;
-    double *rotation = transform->parts[GLTF_ROTATION];
-    if (!gltf_numbers(node, "translation", 3, transform->parts[GLTF_TRANSLATION]) ||
+bool gltf_read_transform(const GltfElement *node, PlaybackTransform *transform) {
+    *transform = PLAYBACK_IDENTITY;
+    double *rotation = transform->parts[PLAYBACK_ROTATION];
+    if (!gltf_numbers(node, "translation", 3, transform->parts[PLAYBACK_TRANSLATION]) ||
         !gltf_numbers(node, "rotation", 4, rotation) ||
-        !gltf_numbers(node, "scale", 3, transform->parts[GLTF_SCALE])) {
+        !gltf_numbers(node, "scale", 3, transform->parts[PLAYBACK_SCALE])) {
         return false;
     }
     return rotation[0] != 0 || rotation[1] != 0 || rotation[2] != 0 || rotation[3] != 0 ||
@@ -84,9 +84,9 @@ bool gltf_read_transform(const GltfElement *node, GltfTransform *transform) {
 
 static bool read_local(const GltfElement *element, tw_dmat4 *local) {
     if (gltf_member(element, "matrix")) return read_matrix(element, local);
-    GltfTransform transform;
+    PlaybackTransform transform;
     if (!gltf_read_transform(element, &transform)) return false;
-    *local = gltf_transform_matrix(&transform);
+    *local = playback_matrix(&transform);
     return true;
 }
 

@@ -6,12 +6,12 @@
 #include "scenes/gltf/accessor.h"
 
 typedef struct Instances {
-    uint32_t count;             /* 0 without EXT_mesh_gpu_instancing */
-    float *parts[GLTF_WEIGHTS]; /* by GltfPath; each may be NULL */
+    uint32_t count;                 /* 0 without EXT_mesh_gpu_instancing */
+    float *parts[PLAYBACK_WEIGHTS]; /* by PlaybackPath; each may be NULL */
 } Instances;
 
 static uint32_t part_width(int path) {
-    return path == GLTF_ROTATION ? 4 : 3;
+    return path == PLAYBACK_ROTATION ? 4 : 3;
 }
 
 static bool read_instances(const GltfElement *node, Instances *instances) {
@@ -21,7 +21,7 @@ static bool read_instances(const GltfElement *node, Instances *instances) {
         !gltf_object(&extension, "attributes", &attributes)) {
         return false;
     }
-    for (int path = 0; path < GLTF_WEIGHTS; path++) {
+    for (int path = 0; path < PLAYBACK_WEIGHTS; path++) {
         GltfAccessor accessor;
         uint32_t width = part_width(path);
         if (!gltf_open_accessor(&attributes, names[path], width, width, &accessor)) return false;
@@ -38,13 +38,13 @@ static bool read_instances(const GltfElement *node, Instances *instances) {
 }
 
 static tw_dmat4 instance_matrix(const Instances *instances, size_t index) {
-    GltfTransform transform = GLTF_IDENTITY;
-    for (int path = 0; path < GLTF_WEIGHTS; path++) {
+    PlaybackTransform transform = PLAYBACK_IDENTITY;
+    for (int path = 0; path < PLAYBACK_WEIGHTS; path++) {
         for (uint32_t i = 0; instances->parts[path] && i < part_width(path); i++) {
             transform.parts[path][i] = instances->parts[path][index * part_width(path) + i];
         }
     }
-    return gltf_transform_matrix(&transform);
+    return playback_matrix(&transform);
 }
 
 /* A child for each instance of each primitive. Neighbors that draw the same primitive become one
@@ -89,7 +89,7 @@ static bool add_draws(const GltfElement *element, const GltfMesh *mesh, GltfNode
         node->first_drawn = (uint32_t)node->place;
         node->drawn_count = 1;
     }
-    for (int path = 0; path < GLTF_WEIGHTS; path++) free(instances.parts[path]);
+    for (int path = 0; path < PLAYBACK_WEIGHTS; path++) free(instances.parts[path]);
     return done;
 }
 

@@ -9,8 +9,8 @@
 #include "scenes/allowance.h"
 #include "scenes/gltf/element.h"
 #include "scenes/gltf/libraries.h"
-#include "scenes/gltf/playback.h"
 #include "scenes/load_options.h"
+#include "scenes/playback.h"
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
 #define GLTF_MESHOPT "EXT_meshopt_compression"
@@ -47,7 +47,7 @@ typedef struct GltfNode {
     uint32_t first_drawn, drawn_count; /* the scene's nodes that draw its mesh */
     uint32_t weight_count;
     int32_t animated;        /* in the playback, or SCENE_NONE */
-    uint32_t animated_paths; /* a bit for each GltfPath */
+    uint32_t animated_paths; /* a bit for each PlaybackPath */
 } GltfNode;
 
 struct GltfReader {
@@ -139,7 +139,7 @@ TW_MUST_CHECK bool gltf_read_nodes(GltfReader *reader);
 /* Gives a node's place in the scene. One from outside it is added, with its tree, drawing nothing.
  */
 TW_MUST_CHECK bool gltf_place_node(GltfReader *reader, uint32_t index, uint32_t *place);
-TW_MUST_CHECK bool gltf_read_transform(const GltfElement *node, GltfTransform *transform);
+TW_MUST_CHECK bool gltf_read_transform(const GltfElement *node, PlaybackTransform *transform);
 
 /* placement.c and light.c: for a node that has just been added to the scene. */
 TW_MUST_CHECK bool gltf_place_mesh(const GltfElement *element);

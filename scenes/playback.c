@@ -1,4 +1,4 @@
-#include "scenes/gltf/playback.h"
+#include "scenes/playback.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,18 +17,19 @@ static double dot4(const double *a, const double *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
-tw_dmat4 gltf_transform_matrix(const GltfTransform *transform) {
+tw_dmat4 playback_matrix(const PlaybackTransform *transform) {
     /* A quaternion written with few digits would otherwise scale and shear. */
-    const double *rotation = transform->parts[GLTF_ROTATION];
+    const double *rotation = transform->parts[PLAYBACK_ROTATION];
     double length = sqrt(dot4(rotation, rotation));
     tw_dmat4 turn = tw_dmat4_identity();
     if (length > 0) {
         turn = tw_dmat4_from_quaternion(tw_dvec3_scale(vector_from(rotation), 1 / length),
                                         rotation[3] / length);
     }
-    tw_dmat4 scaling = tw_dmat4_scaling(vector_from(transform->parts[GLTF_SCALE]));
-    return tw_dmat4_multiply(tw_dmat4_translation(vector_from(transform->parts[GLTF_TRANSLATION])),
-                             tw_dmat4_multiply(turn, scaling));
+    tw_dmat4 scaling = tw_dmat4_scaling(vector_from(transform->parts[PLAYBACK_SCALE]));
+    return tw_dmat4_multiply(
+        tw_dmat4_translation(vector_from(transform->parts[PLAYBACK_TRANSLATION])),
+        tw_dmat4_multiply(turn, scaling));
 }
 
 /* A time at the end of a loop shows the last pose and not the first. Keys are floats, so a time
@@ -39,7 +40,7 @@ static float time_in_loop(double seconds, float duration) {
     return (float)(time < 0 || (time == 0 && seconds > 0) ? time + duration : time);
 }
 
-static KeySpan find_span(const GltfChannel *channel, float time) {
+static KeySpan find_span(const PlaybackChannel *channel, float time) {
     const float *times = channel->times;
     uint32_t from = 0, to = channel->key_count - 1;
     if (time >= times[to]) return (KeySpan){.from = to, .to = to};
@@ -52,12 +53,12 @@ static KeySpan find_span(const GltfChannel *channel, float time) {
     return (KeySpan){from, to, seconds, ((double)time - times[from]) / seconds};
 }
 
-static double interpolate(const GltfChannel *channel, const KeySpan *span, uint32_t component) {
+static double interpolate(const PlaybackChannel *channel, const KeySpan *span, uint32_t component) {
     size_t width = channel->width;
     const float *values = channel->values + component;
     double t = span->share, s = 1 - t;
-    if (channel->interpolation == GLTF_STEP) return values[span->from * width];
-    if (channel->interpolation == GLTF_LINEAR) {
+    if (channel->interpolation == PLAYBACK_STEP) return values[span->from * width];
+    if (channel->interpolation == PLAYBACK_LINEAR) {
         return s * values[span->from * width] + t * values[span->to * width];
     }
     const float *from = values + span->from * width * 3, *to = values + span->to * width * 3;
@@ -76,14 +77,14 @@ static double arccosine_degrees(double cosine) {
     return sum * (360 / TW_PI);
 }
 
-static void load_rotation(const GltfChannel *channel, size_t key, double rotation[4]) {
+static void load_rotation(const PlaybackChannel *channel, size_t key, double rotation[4]) {
     for (size_t i = 0; i < 4; i++) rotation[i] = channel->values[key * 4 + i];
     double length = sqrt(dot4(rotation, rotation));
     for (size_t i = 0; length > 0 && i < 4; i++) rotation[i] /= length;
 }
 
-/* Along the shorter arc. The result is left for gltf_transform_matrix to normalize. */
-static void slerp(const GltfChannel *channel, const KeySpan *span, double rotation[4]) {
+/* Along the shorter arc. The result is left for playback_matrix to normalize. */
+static void slerp(const PlaybackChannel *channel, const KeySpan *span, double rotation[4]) {
     double from[4], to[4];
     load_rotation(channel, span->from, from);
     load_rotation(channel, span->to, to);
@@ -97,10 +98,10 @@ static void slerp(const GltfChannel *channel, const KeySpan *span, double rotati
     for (int i = 0; i < 4; i++) rotation[i] = from_weight * from[i] + to_weight * to[i];
 }
 
-static void play_channel(Scene *scene, GltfAnimatedNode *animated, const GltfChannel *channel,
+static void play_channel(Scene *scene, PlaybackNode *animated, const PlaybackChannel *channel,
                          double seconds) {
     KeySpan span = find_span(channel, time_in_loop(seconds, channel->duration));
-    if (channel->path == GLTF_WEIGHTS) {
+    if (channel->path == PLAYBACK_WEIGHTS) {
         SceneNode *nodes = scene->nodes + channel->target;
         for (uint32_t i = 0; i < channel->width; i++) {
             float weight = (float)interpolate(channel, &span, i);
@@ -109,26 +110,26 @@ static void play_channel(Scene *scene, GltfAnimatedNode *animated, const GltfCha
         return;
     }
     double *part = animated[channel->target].transform.parts[channel->path];
-    if (channel->path == GLTF_ROTATION && channel->interpolation == GLTF_LINEAR) {
+    if (channel->path == PLAYBACK_ROTATION && channel->interpolation == PLAYBACK_LINEAR) {
         slerp(channel, &span, part);
     } else {
         for (uint32_t i = 0; i < channel->width; i++) part[i] = interpolate(channel, &span, i);
     }
 }
 
-void gltf_play(Scene *scene, double seconds) {
-    GltfPlayback *playback = scene->animation_data;
+void playback_pose(Scene *scene, double seconds) {
+    Playback *playback = scene->animation_data;
     for (uint32_t i = 0; i < playback->channel_count; i++) {
         play_channel(scene, playback->animated, &playback->channels[i], seconds);
     }
     for (uint32_t i = 0; i < playback->animated_count; i++) {
-        const GltfAnimatedNode *animated = &playback->animated[i];
-        scene->nodes[animated->node].local = gltf_transform_matrix(&animated->transform);
+        const PlaybackNode *animated = &playback->animated[i];
+        scene->nodes[animated->node].local = playback_matrix(&animated->transform);
     }
 }
 
-void gltf_free_playback(void *data) {
-    GltfPlayback *playback = data;
+void playback_free(void *data) {
+    Playback *playback = data;
     for (uint32_t i = 0; i < playback->channel_count; i++) {
         free(playback->channels[i].times);
         free(playback->channels[i].values);
