@@ -64,7 +64,8 @@ endif
 isa_args = {}
 foreach isa, flags : isas
   if get_option('fuzz')
-    flags += '-fno-sanitize=all' # they read no files, and are most of the time to compile
+    # They are most of the time to compile. Captures are played on the portable ones.
+    flags += isa == 'portable' ? ['-fno-sanitize=all', '-fsanitize=address', '-O1'] : '-fno-sanitize=all'
   endif
   isa_args += {isa: flags + ['-DTW_TARGET=' + isa, '-DTW_TARGET_' + isa.to_upper()]}
 endforeach

@@ -246,11 +246,5 @@ void code_dispatch(Coder *coder, tw_dispatch_desc *dispatch) {
     code_bindings(coder, &dispatch->textures, &dispatch->texture_count);
     const SpirvDraw *call =
         code_call(coder, dispatch->uniforms, true, dispatch->textures, dispatch->texture_count);
-    if (!call || !coder->reads) return;
-    const tw_dispatch_desc *shading = &spirv_pipeline_interface(call->pipeline)->dispatch;
-    dispatch->uniforms = call;
-    dispatch->shader = shading->shader;
-    dispatch->shared_bytes = shading->shared_bytes;
-    dispatch->scratch_bytes = shading->scratch_bytes;
-    memcpy(dispatch->group_size, shading->group_size, sizeof dispatch->group_size);
+    if (call && coder->reads) spirv_dispatch_use(dispatch, call);
 }

@@ -118,7 +118,7 @@ static void name_draw(Namer *namer, tw_draw *draw) {
     }
     named->name = (DrawName){
         .object = named->label,
-        .material = draw->texture_count ? tw_texture_label(draw->textures[0].texture) : NULL,
+        .material = draw->texture_count ? tw_texture_label(draw->textures[0].texture) : shader.name,
         .object_number = namer->draws,
         .material_number = number_for(namer, material, &namer->materials),
         .shader = shader.name,

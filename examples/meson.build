@@ -25,3 +25,19 @@ test(
   executable('golden_test', 'golden_test.c', dependencies: [tilewright, check]),
   args: files('chart.png'),
 )
+
+glslang = find_program('glslangValidator', required: false, disabler: true)
+capture_shaders = []
+foreach stage : ['vert', 'frag']
+  capture_shaders += custom_target(
+    stage + '.spv',
+    input: 'capture.' + stage,
+    output: stage + '.spv',
+    command: [glslang, '--quiet', '-V', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+endforeach
+test(
+  'capture',
+  executable('capture', 'capture.c', dependencies: tilewright),
+  args: [capture_shaders, 'rings.capture'],
+)

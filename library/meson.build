@@ -1,9 +1,9 @@
-# libtilewright: all of the GPU API, and as much of the rest as model.h and model_data.h need.
+# libtilewright: all of the GPU API, and as much of the rest as the other headers need.
 library = shared_library(
   'tilewright',
-  files('model.c', 'model_data.c', 'pictures.c'),
+  files('capture.c', 'model.c', 'model_data.c', 'pictures.c', 'spirv.c'),
   link_whole: core_library,
-  dependencies: app,
+  dependencies: [app, capture],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
   soversion: 1, # it rises whenever programs must be built again

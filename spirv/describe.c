@@ -65,6 +65,17 @@ uint32_t spirv_draw_reads(const SpirvDraw *draw) {
     return slots;
 }
 
+void spirv_dispatch_use(tw_dispatch_desc *dispatch, const SpirvDraw *call) {
+    const SpirvInterface *interface = &call->pipeline->interface;
+    dispatch->shader = interface->dispatch.shader;
+    memcpy(dispatch->group_size, interface->dispatch.group_size, sizeof dispatch->group_size);
+    dispatch->shared_bytes = interface->dispatch.shared_bytes;
+    dispatch->scratch_bytes = interface->dispatch.scratch_bytes;
+    dispatch->uniforms = call;
+    dispatch->textures = call->textures;
+    dispatch->texture_count = interface->texture_count;
+}
+
 const SpirvDraw *spirv_of_draw(const tw_draw *draw) {
     const tw_shader *shader = &draw->pipeline->shader;
     const SpirvDraw *own = shader->position == shade_positions ? draw->uniforms : NULL;

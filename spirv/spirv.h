@@ -145,6 +145,9 @@ void spirv_draw_prepare(const SpirvDraw *draw);
 uint32_t spirv_draw_writes(const SpirvDraw *draw);
 uint32_t spirv_draw_reads(const SpirvDraw *draw);
 
+/* Gives a dispatch its shader with its sizes, and its uniforms and textures. */
+void spirv_dispatch_use(tw_dispatch_desc *dispatch, const SpirvDraw *call);
+
 /* The `uniforms` of a draw or a dispatch, or NULL unless all its shaders are those of that. */
 const SpirvDraw *spirv_of_draw(const tw_draw *draw);
 const SpirvDraw *spirv_of_dispatch(const tw_dispatch_desc *dispatch);

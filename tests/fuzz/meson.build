@@ -1,5 +1,5 @@
-fuzz_sources = files('../gltf/rules.c', 'scenes.c', 'targets.c', 'texts.c')
-fuzz_deps = [app]
+fuzz_sources = files('../gltf/rules.c', 'capture.c', 'scenes.c', 'targets.c', 'texts.c')
+fuzz_deps = [app, capture]
 if assimp.found()
   fuzz_sources += files('importer.c')
   fuzz_deps += importer_parts
