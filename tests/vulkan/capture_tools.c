@@ -85,7 +85,7 @@ static json_int_t color_bytes_written(const json_t *frames, size_t index) {
 START_TEST(profile_and_bench_take_a_capture) {
     make_capture();
     EXPECT_CONTAINS(RUN_OK("bench frame.glb --frames 2").out, "96x64");
-    EXPECT_CONTAINS(RUN_OK("profile frame.glb").out, "96x64");
+    EXPECT_CONTAINS(RUN_OK("profile frame.glb --gpu gtx1080").out, "96x64");
     RUN_OK("profile frame.glb -o page.html");
     json_t *stats = parse_json(
         RUN_OK("profile frame.glb --gpu mali-g71 --sweep compression=on,off,on --stats -").out);

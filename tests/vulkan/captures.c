@@ -111,7 +111,7 @@ static void draw_with_odd_labels(void) {
     enum { DEEP = 40 };
     start();
     char text[201] = "";
-    for (int i = 0; i < 100; i++) memcpy(text + 2 * i, "\u00E9", 2);
+    for (int i = 0; i < 100; i++) memcpy(text + 2 * i, "\u00E9", sizeof "\u00E9");
     begin_label(text);
     memset(text, 'x', sizeof text - 1);
     finish();

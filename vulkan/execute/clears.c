@@ -22,7 +22,7 @@ static void clear_image(Executor *executor, VkImage image, const VkImageSubresou
                                       .layers = all_layers ? 0 : range->layerCount};
             if (depth) {
                 clear_plane(executor, &region, (Plane)plane, depth);
-            } else {
+            } else if (color) {
                 Transfer clear = {.to = region};
                 memcpy(clear.color, color, sizeof clear.color);
                 executor_transfer(executor, COMMAND_CLEAR, clear);
