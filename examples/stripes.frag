@@ -25,7 +25,9 @@ void main() {
     // The derivative keeps each band about two pixels wide, however far away it is.
     float height = 4.0 * position.y - time;
     float pixels_away = abs(fract(height) - 0.5) / max(fwidth(height), 1e-6);
-    float band = (1.0 - smoothstep(0.5, 1.5, pixels_away)) * (1.0 - smoothstep(0.1, 0.3, fwidth(height)));
+    float fade = 1.0 - smoothstep(0.1, 0.3, fwidth(height));
+    float band = fade * (1.0 - smoothstep(0.5, 1.5, pixels_away));
+    vec3 glow = vec3(0.1, 0.6, 1.0) * (band + 0.3 * rim);
 
-    color = vec4(base.rgb * (0.25 + 0.75 * sun) + vec3(0.1, 0.6, 1.0) * (band + 0.3 * rim), base.a);
+    color = vec4(base.rgb * (0.25 + 0.75 * sun) + glow, base.a);
 }

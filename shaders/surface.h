@@ -142,6 +142,7 @@ TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial
     count_part(batch->meter, PART_NORMAL_MAP, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 normal = tw_vec3_load(normals, i), tangent = tw_vec3_load(tangents, i);
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a map that is bound has been sampled
         float along = tw_fma(out[0][i], 2 * scale, -scale),
               across = tw_fma(out[1][i], 2 * scale, -scale);
         tw_vec3 bent = tw_vec3_scale(normal, tw_fma(out[2][i], 2, -1));

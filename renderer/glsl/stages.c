@@ -5,8 +5,8 @@
 
 /* For a mesh that lacks the attribute. The tangent lies along no axis, since code that makes it
    perpendicular to a normal fails where the two are parallel. */
-static const float missing[GLSL_LOCATION_COUNT][4] = {[GLSL_COLOR] = {1, 1, 1, 1},
-                                                      [GLSL_TANGENT] = {0.8F, 0.36F, 0.48F, 1}};
+static const float missing[GLSL_LOCATION_COUNT][4] = {
+    [GLSL_COLOR] = {1, 1, 1, 1}, [GLSL_TANGENT] = {0.8F, 0.36F, 0.48F, 1}};
 
 static void fill(const tw_fragment_batch *batch, float *lanes, float value) {
     TW_EACH_LANE (i, batch) lanes[i] = value;
@@ -58,14 +58,13 @@ static void run(const tw_fragment_batch *batch, void (*stage)(const tw_fragment_
     stage(&given);
 }
 
-/* The samples that a masked material keeps, by the core's rules for TW_ALPHA_TEST and
-   TW_ALPHA_TO_COVERAGE. It overwrites the batch's alpha. */
+/* Adds to `kept` the samples that a masked material keeps, by the core's rules for TW_ALPHA_TEST
+   and TW_ALPHA_TO_COVERAGE. It overwrites the batch's alpha. */
 static void find_mask(const tw_fragment_batch *batch, uint32_t *kept) {
     const GlslDraw *draw = ((const DrawUniforms *)batch->uniforms)->glsl;
     const GlslDraws *glsl = draw->shared;
     const float *alpha = batch->out[0][3];
     glsl->built_in->mesh_alpha(batch);
-    TW_EACH_LANE (i, batch) kept[i] = 0;
     for (uint32_t s = 0; s < glsl->samples; s++) {
         const float needed = glsl->alpha_to_coverage ? ((float)s + 0.5F) / (float)glsl->samples
                                                      : draw->state->pipelines[0].alpha_cutoff;
@@ -75,7 +74,7 @@ static void find_mask(const tw_fragment_batch *batch, uint32_t *kept) {
 
 /* Keeps only the samples that both the stage and the material's mask do. */
 static void run_masked(const tw_fragment_batch *batch, void (*stage)(const tw_fragment_batch *)) {
-    uint32_t kept[TW_BATCH_LANES];
+    uint32_t kept[TW_BATCH_LANES] = {0};
     find_mask(batch, kept);
     TW_EACH_LANE (i, batch) batch->sample_mask[i] = UINT32_MAX;
     run(batch, stage);
@@ -84,8 +83,8 @@ static void run_masked(const tw_fragment_batch *batch, void (*stage)(const tw_fr
 
 void glsl_shade_coverage(const tw_fragment_batch *batch) {
     const DrawUniforms *uniforms = batch->uniforms;
-    (uniforms->surface->masked ? run_masked : run)(batch,
-                                       uniforms->glsl->shared->interface->pipeline.shader.alpha);
+    (uniforms->surface->masked ? run_masked : run)(
+        batch, uniforms->glsl->shared->interface->pipeline.shader.alpha);
 }
 
 void glsl_shade_color(const tw_fragment_batch *batch) {

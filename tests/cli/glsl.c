@@ -62,6 +62,7 @@ START_TEST(five_hundred_sines_are_the_bottleneck) {
     RUN_OK("profile " SQUARE " --shader mine.frag --gpu mali-g71 -o out.json");
     char *text = read_text("out.json", NULL);
     EXPECT_CONTAINS(text, "\"bottleneck\": \"shader\"");
+    EXPECT_CONTAINS(text, "\"shader\": \"mine.frag\"");
     free(text);
 }
 END_TEST

@@ -17,8 +17,12 @@ layout(binding = 3) uniform sampler2D occlusion_map;
 layout(binding = 4) uniform sampler2D emissive_map;
 layout(binding = 6) uniform sampler2D environment;
 layout(binding = 7) uniform sampler2D backdrop;
-layout(binding = 0) uniform Lamps { vec4 lamps[3 * LIGHTS]; };
-layout(binding = 1) uniform Points { vec4 points[2 * LIGHTS]; };
+layout(binding = 0) uniform Lamps {
+    vec4 lamps[3 * LIGHTS];
+};
+layout(binding = 1) uniform Points {
+    vec4 points[2 * LIGHTS];
+};
 
 #define INVERSE_PI 0.318309886
 vec4 base = vec4(1);
@@ -29,15 +33,20 @@ vec2 coordinates() {
     return TRANSFORMED ? uv.x * UV_FROM_U + (uv.y * UV_FROM_V + UV_OFFSET) : uv;
 }
 
-float brightness(vec3 color) { return sqrt(dot(color * color, vec3(0.299, 0.587, 0.114))); }
+float brightness(vec3 color) {
+    return sqrt(dot(color * color, vec3(0.299, 0.587, 0.114)));
+}
 
 void convert_specular_glossiness() {
     vec4 specular = texture(finish_map, coordinates()) * vec4(SPECULAR, ROUGHNESS);
-    float strongest = max(specular.r, max(specular.g, specular.b)), shine = brightness(specular.rgb);
+    float strongest = max(specular.r, max(specular.g, specular.b)),
+          shine = brightness(specular.rgb);
     vec3 diffuse = base.rgb * ((1 - strongest) / 0.96);
-    float b = brightness(diffuse) + shine - 0.08, root = sqrt(max(b * b - 0.16 * (0.04 - shine), 0));
+    float b = brightness(diffuse) + shine - 0.08,
+          root = sqrt(max(b * b - 0.16 * (0.04 - shine), 0));
     metallic = mix(0, saturate((root - b) / 0.08), shine > 0.04);
-    base.rgb = clamp((specular.rgb - 0.04 * (1 - metallic)) * metallic + diffuse * (1 + metallic), 0, 1);
+    base.rgb =
+        clamp((specular.rgb - 0.04 * (1 - metallic)) * metallic + diffuse * (1 + metallic), 0, 1);
     roughness = 1 - specular.a;
 }
 
@@ -72,7 +81,9 @@ void locate_surface() {
     position = scaled.xyz * (1 / scaled.w);
 }
 
-vec2 unfold(vec2 value, float below) { return mix(value + below, value - below, lessThan(value, vec2(0))); }
+vec2 unfold(vec2 value, float below) {
+    return mix(value + below, value - below, lessThan(value, vec2(0)));
+}
 
 vec2 to_octahedron(vec3 direction) {
     vec3 point = direction * (1 / (abs(direction.x) + abs(direction.y) + abs(direction.z)));
@@ -81,7 +92,8 @@ vec2 to_octahedron(vec3 direction) {
 
 // The scale and the bias.
 vec2 reflectance() {
-    float even = 1 - roughness, edge = 1 - saturate(abs(dot(normal, to_eye))), cube = edge * edge * edge;
+    float even = 1 - roughness, edge = 1 - saturate(abs(dot(normal, to_eye))),
+          cube = edge * edge * edge;
     float grazing = min(even * even, cube * cube) * even + (roughness * -0.0275 + 0.0425);
     return vec2(grazing * -1.04 + (roughness * -0.572 + 1.04),
                 max(grazing * 1.04 + (roughness * 0.022 - 0.04), 0));
@@ -90,9 +102,11 @@ vec2 reflectance() {
 vec3 reflect_environment() {
     vec3 n = normal, mirrored = n * (2 * dot(n, to_eye)) - to_eye;
     vec4 texel = textureLod(environment, to_octahedron(mirrored) * 0.5 + 0.5, roughness * 5);
-    float terms[9] = {1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.z * n.z, n.y * n.y};
-#define TERM(k) + vec3(IRRADIANCE[3 * k], IRRADIANCE[3 * k + 1], IRRADIANCE[3 * k + 2]) * terms[k]
-    vec3 irradiance = max(TERM(0) TERM(1) TERM(2) TERM(3) TERM(4) TERM(5) TERM(6) TERM(7) TERM(8), 0);
+    float terms[9] = {
+        1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.z * n.z, n.y * n.y};
+#define TERM(k) +vec3(IRRADIANCE[3 * k], IRRADIANCE[3 * k + 1], IRRADIANCE[3 * k + 2]) * terms[k]
+    vec3 irradiance =
+        max(TERM(0) TERM(1) TERM(2) TERM(3) TERM(4) TERM(5) TERM(6) TERM(7) TERM(8), 0);
     vec2 lobe = reflectance();
     float dielectric = lobe.x * 0.04 + lobe.y;
     vec3 root = texel.rgb * texel.a, radiance = root * root * (256 * ENVIRONMENT_STRENGTH);
@@ -103,7 +117,8 @@ vec3 reflect_environment() {
 
 void start_with_ambient() {
     light = UNLIT ? base.rgb : ENVIRONMENT ? reflect_environment() : base.rgb * 0.25;
-    if (OCCLUSION_MAP) light *= LERP(1, texture(occlusion_map, coordinates()).r, OCCLUSION_STRENGTH);
+    if (OCCLUSION_MAP)
+        light *= LERP(1, texture(occlusion_map, coordinates()).r, OCCLUSION_STRENGTH);
     if (EMISSIVE_MAP) light += texture(emissive_map, coordinates()).rgb * EMISSIVE;
 }
 
@@ -133,7 +148,9 @@ void add_lamp(vec4 first, vec4 second, vec4 third) {
     vec3 offset = position * -second.z + first.xyz, to_light = unit(offset);
     float distance2 = max(dot(offset, offset), 1e-12), reach = distance2 * second.w,
           beam = saturate(dot(third.xyz, to_light) + third.w);
-    add_reflection(to_light, vec3(first.w, second.xy) * (saturate(1 - reach * reach) * beam * beam / distance2), false);
+    add_reflection(
+        to_light,
+        vec3(first.w, second.xy) * (saturate(1 - reach * reach) * beam * beam / distance2), false);
 }
 
 void add_point_lights() {
@@ -200,8 +217,10 @@ void glass() {
     base.rgb *= 1 - share;
     vec4 color = light_surface(), below = stored[0], behind = BACKDROP ? blur_behind() : below;
     vec2 lobe = reflectance();
-    vec3 tint = passing * (1 - (lobe.x * 0.04 + lobe.y)), seen = behind.rgb * tint * behind.a + color.rgb;
-    float opacity = 1 - (1 - behind.a) * (tint.r + tint.g + tint.b) / 3, coverage = saturate(color.a);
+    vec3 tint = passing * (1 - (lobe.x * 0.04 + lobe.y)),
+         seen = behind.rgb * tint * behind.a + color.rgb;
+    float opacity = 1 - (1 - behind.a) * (tint.r + tint.g + tint.b) / 3,
+          coverage = saturate(color.a);
     opacity = max(opacity, saturate(max(seen.r, max(seen.g, seen.b))));
     float total = LERP(below.a, opacity, coverage);
     seen = below.rgb * (below.a * (1 - coverage)) + seen * coverage;

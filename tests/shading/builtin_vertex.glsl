@@ -1,5 +1,5 @@
-// The formulas of the built-in vertex shaders, for costs.c to count. An operation counts the same in
-// every stage, so they are compiled as a fragment shader too.
+// The formulas of the built-in vertex shaders, for costs.c to count. An operation counts the same
+// in every stage, so they are compiled as a fragment shader too.
 
 layout(location = 0) in vec2 uv;
 layout(location = 2) in vec3 normal;
@@ -11,10 +11,18 @@ layout(location = 8) in vec3 position;
 layout(location = 9) flat in int number;
 layout(location = 0) out vec4 result[4];
 
-struct Delta { float x, y, z; };
-layout(binding = 2) readonly buffer Joints { mat4 joint_matrices[]; };
-layout(binding = 3) readonly buffer Deltas { Delta deltas[]; };
-layout(binding = 4) readonly buffer Heights { uint heights[]; };
+struct Delta {
+    float x, y, z;
+};
+layout(binding = 2) readonly buffer Joints {
+    mat4 joint_matrices[];
+};
+layout(binding = 3) readonly buffer Deltas {
+    Delta deltas[];
+};
+layout(binding = 4) readonly buffer Heights {
+    uint heights[];
+};
 
 const int POSITION = 0, NORMAL = 1, TANGENT = 2;
 
@@ -29,7 +37,8 @@ vec3 deformed(vec3 v, int part) {
     if (part == POSITION) return m[0] * v.x + (m[1] * v.y + (m[2] * v.z + m[3]));
     if (part == TANGENT) return mat3(m) * v;
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    float scale = (dot(m[0], cofactors[0]) < 0 ? -1.0 : 1.0) / max(dot(m[0], m[0]) + dot(m[1], m[1]), 1e-30);
+    float scale =
+        (dot(m[0], cofactors[0]) < 0 ? -1.0 : 1.0) / max(dot(m[0], m[0]) + dot(m[1], m[1]), 1e-30);
     return cofactors * scale * v;
 }
 
@@ -52,16 +61,20 @@ vec3 posed_position() {
 
 void mesh_position() {
     vec3 p = posed_position();
-    result[0] = vec4(row_times(TO_CLIP[0], p), row_times(TO_CLIP[1], p), row_times(TO_CLIP[2], p), row_times(TO_CLIP[3], p));
+    result[0] = vec4(row_times(TO_CLIP[0], p), row_times(TO_CLIP[1], p), row_times(TO_CLIP[2], p),
+                     row_times(TO_CLIP[3], p));
 }
 
 void mesh_varyings() {
     result[0].xy = uv;
     result[2].xyz = unit(rows_times(FOR_NORMALS, deformed(normal, NORMAL)));
-    if (NORMAL_MAP) result[3] = vec4(unit(rows_times(FOR_TANGENTS, deformed(tangent.xyz, TANGENT))), tangent.w * HANDEDNESS);
+    if (NORMAL_MAP)
+        result[3] = vec4(unit(rows_times(FOR_TANGENTS, deformed(tangent.xyz, TANGENT))),
+                         tangent.w * HANDEDNESS);
     if (PLACED) {
         vec3 p = posed_position();
-        result[1].xyz = vec3(row_times(PLACEMENT[0], p), row_times(PLACEMENT[1], p), row_times(PLACEMENT[2], p));
+        result[1].xyz = vec3(row_times(PLACEMENT[0], p), row_times(PLACEMENT[1], p),
+                             row_times(PLACEMENT[2], p));
     }
 }
 
@@ -73,11 +86,14 @@ void screen_position() {
     result[0] = vec4(position.xy, 0, 1);
 }
 
-vec3 facet(vec3 from, vec3 to, vec3 top) { return unit(cross(to - from, top - from)); }
+vec3 facet(vec3 from, vec3 to, vec3 top) {
+    return unit(cross(to - from, top - from));
+}
 
 // The corners are `position` and the two that are given, and their normals are the other inputs.
 void raise_spike() {
-    vec3 top = unit((normal + tangent.xyz + weights.xyz) / 3) * SPIKE_HEIGHT + (position + given[0] + given[1]) / 3;
+    vec3 top = unit((normal + tangent.xyz + weights.xyz) / 3) * SPIKE_HEIGHT +
+               (position + given[0] + given[1]) / 3;
     result[0].xyz = top;
     result[1].xyz = facet(position, given[0], top);
     result[2].xyz = facet(given[0], given[1], top);

@@ -34,7 +34,6 @@ enum {
 
 /* What both of them read. It points into itself. */
 typedef struct TwinInputs {
-    uint32_t features;
     tw_lanes lanes[TWIN_INPUTS], x, y, z, facing;
     FrameUniforms frame;
     ShaderMaterial surface;
@@ -46,7 +45,7 @@ typedef struct TwinInputs {
     JointMatrix joints[2];
     float deltas[3 * TWIN_LANES], morph_weight;
     MorphTarget target;
-    uint32_t heights[HEIGHTS_SIDE * HEIGHTS_SIDE];
+    uint32_t features, heights[HEIGHTS_SIDE * HEIGHTS_SIDE];
 } TwinInputs;
 
 void twin_inputs_fill(TwinInputs *inputs, uint32_t features);
