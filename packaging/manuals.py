@@ -111,7 +111,7 @@ def man_page(summary, commands):
         lines += entry(name, choices, text)
     lines.append(".SH ENVIRONMENT")
     lines += entry("CC", "", "The compiler for --shader FILE.c; cc by default")
-    lines += entry("GLSLANG", "", "The compiler for --shader FILE.frag; glslangValidator by default")
+    lines += entry("GLSLANG", "", "The compiler for a .frag shader; glslangValidator by default")
     lines += entry("TMPDIR", "", "Where such a shader is built and loaded from; /tmp by default")
     lines += [".SH EXIT STATUS", "0 when done, 1 when images differ, and 2 for anything else."]
     return "\n".join(lines) + "\n"
