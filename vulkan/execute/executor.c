@@ -9,6 +9,7 @@ Executor *executor_create(VkDevice device) {
     if (!executor) return NULL;
     *executor = (Executor){device, device->gpu, .barriers = 1, .passes = 1};
     executor->blank = tw_texture_create(&(tw_texture_desc){1, 1, .format = TW_FORMAT_RGBA8}, NULL);
+    tw_texture_set_label(executor->blank, "placeholder");
     if (executor->blank) return executor;
     free(executor);
     return NULL;
