@@ -31,6 +31,11 @@ uint64_t *table_at(Table *table, uint64_t key) {
     return &entry->value;
 }
 
+const uint64_t *table_find(const Table *table, uint64_t key) {
+    const TableEntry *entry = table->count ? entry_for(table, key) : NULL;
+    return entry && entry->key ? &entry->value : NULL;
+}
+
 void table_clear(Table *table) {
     if (table->count) memset(table->entries, 0, table->capacity * sizeof(TableEntry));
     table->count = 0;

@@ -16,6 +16,10 @@ typedef struct Table {
 
 /* The value of a key that is not 0; a new one starts as 0. NULL when memory runs out. */
 uint64_t *table_at(Table *table, uint64_t key);
+
+/* NULL if it does not have the key. */
+const uint64_t *table_find(const Table *table, uint64_t key);
+
 void table_clear(Table *table);
 
 /* A key for a text and a number together. It is a hash of 64 bits, so others all but never share
