@@ -34,7 +34,7 @@ START_TEST(the_table_says_how_each_figure_is_known) {
                                         "Work (counted)",
                                         "DRAM traffic (modeled)",
                                         "Time (lower bound)",
-                                        "Shader arithmetic is not counted",
+                                        "Shader operations (modeled)", "Latency is left out",
                                         "96x64, one frame from empty caches"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) EXPECT_CONTAINS(result.out, parts[i]);
 }
@@ -59,19 +59,17 @@ START_TEST(totals_follow_from_the_streams) {
 }
 END_TEST
 
-START_TEST(each_pass_has_a_bound_and_no_bottleneck_in_every_format) {
+START_TEST(each_pass_has_a_bound_and_a_bottleneck_in_every_format) {
     static const char *const cases[][3] = {
         {"text", "    composition  ", "Least frame time"},
-        {"json", "\"name\": \"composition\",\n          \"bottleneck\": null",
-         "\"lower bound\",\n          \"least_ms"},
-        {"csv", ",pass6_bottleneck,lower bound,,\n", ",pass1_least_ms,lower bound,ms,0."},
-        {"html", ">composition</td>", "without shader arithmetic"},
+        {"json", "\"name\": \"composition\",\n          \"pass\": 6,\n          \"bottleneck\": \"dram\"", "\"basis\": \"lower bound\"\n        }"},
+        {"csv", ",pass6_bottleneck,lower bound,,\"dram\"\n", ",pass1_least_ms,lower bound,ms,0."},
+        {"html", ">composition</td>", "Bottleneck: DRAM"},
     };
     RUN_OK("profile builtin:ui --size 96x64 --gpu mali-g71 --set memory-mts=100 --format %s -o out",
            cases[_i][0]);
     char *text = read_text("out", NULL);
     ck_assert(strstr(text, cases[_i][1]) && strstr(text, cases[_i][2]));
-    ck_assert(!strstr(text, "\"DRAM\"") && !strstr(text, "Likely"));
     free(text);
 }
 END_TEST
@@ -267,7 +265,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_name_has_one_value_in_profile_and_in_the_statistics);
     tcase_add_test(tests, the_table_says_how_each_figure_is_known);
     tcase_add_test(tests, totals_follow_from_the_streams);
-    tcase_add_loop_test(tests, each_pass_has_a_bound_and_no_bottleneck_in_every_format, 0, 4);
+    tcase_add_loop_test(tests, each_pass_has_a_bound_and_a_bottleneck_in_every_format, 0, 4);
     tcase_add_test(tests, counters_are_those_of_render);
     tcase_add_loop_test(tests, a_sweep_varies_one_thing, 0, 4);
     tcase_add_test(tests, a_flag_is_swept_over_off_and_on);

@@ -1,4 +1,4 @@
-foreach name : ['command', 'page', 'reports', 'validation']
+foreach name : ['blame', 'command', 'page', 'reports', 'validation']
   test_programs += [
     ['profile-' + name, files(name + '.c', '../cli/run.c', '../golden/fixtures.c'), [app]],
   ]

@@ -59,7 +59,7 @@ START_TEST(the_figures_are_those_of_profile) {
     }
     user_resize(user, 720, 900);
     ck_assert(shows(user, "figure/color_bytes") && shows(user, "composition"));
-    const Rect line = ui_find(&user->viewer.ui, "Bottleneck");
+    const Rect line = ui_find(&user->viewer.ui, "figure/least_ms");
     user_move(user, line.x + 5, line.y + 5);
     ck_assert_ptr_nonnull(strstr(user->viewer.ui.tip, "lower bound"));
     user_key(user, SDLK_r);
