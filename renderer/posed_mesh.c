@@ -25,6 +25,7 @@ static bool stream_vertices(const Assets *assets, uint32_t index, const Instance
                      .color = ABSENT,
                      .joints = ABSENT,
                      .number = ABSENT,
+                     .position = ABSENT,
                      .rays = ABSENT},
         .targets = assets->targets[index],
         .target_count = points.target_count};

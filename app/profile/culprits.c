@@ -106,7 +106,10 @@ void culprits_write_text(FILE *stream, const Profile *profile) {
         text_write(stream, TEXT_PLAIN, cell_gpu(subject.cell)->name);
         fprintf(stream, ": %s\n", subject.verdict.text);
         for (BlameKind kind = 0; kind < BLAME_KIND_COUNT; kind++) {
-            if (!is_worth_showing(&subject.blame->sheets[kind], kind)) continue;
+            /* All the lists of every GPU would scroll off a terminal. */
+            if (!is_worth_showing(&subject.blame->sheets[kind], kind) ||
+                (gpu && kind != BLAME_DRAWS))
+                continue;
             fputc('\n', stream);
             sheet_write_text(stream, &subject.blame->sheets[kind], TEXT_ROWS);
         }

@@ -10,7 +10,7 @@
 
 typedef struct Run {
     int status; /* the exit status, or 128 plus a signal */
-    char out[16384], err[4096];
+    char out[32768], err[4096];
 } Run;
 
 /* The arguments are separated by spaces. A last word of >FILE appends standard output to it. */

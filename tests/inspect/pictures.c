@@ -32,7 +32,8 @@ static void open_bench(Bench *bench, tw_backend backend, uint32_t samples) {
             pane_configure(&bench->pane, &bench->host, &bench->player, &bench->request, &error),
         "%s", error.message);
     bench->camera = camera_for_frame(&bench->player.fitted, 0, &bench->player.bounds);
-    const PaneWatch everything = {&(OverlaySet){0}, .count_tiles = true, .observed = {true, true, true, .column = 3, .row = 2}};
+    const PaneWatch everything = {&(OverlaySet){0}, .count_tiles = true,
+                                  .observed = {true, true, true, .column = 3, .row = 2}};
     ck_assert(pane_play(&bench->pane, &bench->camera, everything, NULL) &&
               pane_take(&bench->pane, &(FrameResult){0}, &bench->frame, NULL) &&
               bitmap_resize(&bench->target, WIDTH, HEIGHT, NULL));

@@ -43,8 +43,9 @@ START_TEST(the_model_changes_no_pixel_and_no_counter_but_its_own) {
     rig_run(modeled);
     rig_run(plain);
     ck_assert_uint_eq(rig_hash(modeled), rig_hash(plain));
-    for (tw_counter own = TW_COUNTER_DRAM_BYTES; own <= TW_COUNTER_L2_MISSES; own++)
-        modeled->counters.value[own] = 0;
+    for (tw_counter counter = 0; counter < TW_COUNTER_COUNT; counter++) {
+        if (tw_counter_needs_memory_model(counter)) modeled->counters.value[counter] = 0;
+    }
     assert_same_counters(&modeled->counters, &plain->counters, "with the model");
     destroy_modeled(modeled);
     rig_destroy(plain);

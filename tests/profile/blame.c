@@ -40,9 +40,9 @@ static double sum(const json_t *object, const char *sheet, const char *name) {
 }
 
 static void expect_sums(const json_t *run) {
-    static const char *const exact[] = {"dram_bytes",        "texture_bytes",    "color_bytes",
-                                        "triangles_in",      "fragments_shaded", "shader_arithmetic",
-                                        "shader_special",    "shader_helper",    "vertex_operations"};
+    static const char *const exact[] = {"dram_bytes",     "texture_bytes",    "color_bytes",
+                                        "triangles_in",   "fragments_shaded", "shader_arithmetic",
+                                        "shader_special", "shader_helper",    "vertex_operations"};
     const json_t *figures = json_object_get(run, "figures");
     for (size_t s = 0; s < sizeof sheets / sizeof *sheets; s++) {
         const bool is_textures = !strcmp(sheets[s], "textures");
@@ -54,7 +54,8 @@ static void expect_sums(const json_t *run) {
         for (size_t i = 0; i < json_array_size(json_object_get(run, sheets[s])); i++) {
             ck_assert_double_ge(number(item(run, sheets[s], i), "dram_bytes"), 0);
             ck_assert(!s || !i ||
-                      number(item(run, sheets[s], i), time) <= number(item(run, sheets[s], i - 1), time));
+                      number(item(run, sheets[s], i), time) <=
+                          number(item(run, sheets[s], i - 1), time));
         }
     }
 }
@@ -85,7 +86,8 @@ START_TEST(no_two_draws_have_the_same_place) {
         }
     }
     ck_assert_double_eq((double)drawn, sum(run, "passes", "draws"));
-    for (size_t i = 0; i < 6; i++) ck_assert_double_eq(number(item(run, "passes", i), "pass"), i + 1.0);
+    for (size_t i = 0; i < 6; i++)
+        ck_assert_double_eq(number(item(run, "passes", i), "pass"), (double)i + 1);
     json_decref(profile);
 }
 END_TEST
@@ -97,10 +99,13 @@ START_TEST(the_bottleneck_is_named_only_when_every_cost_is_known) {
         {"--set memory-mts=10 --shadows rays", "(null)"},
         {"--set memory-mts=10 --shader silent.c", "(null)"},
     };
-    static const char shader[] = "#include <tilewright/surface.h>\n"
-                                 "void tw_shade(const tw_fragment_batch *b, const tw_surface *s, tw_lanes *c) {\n" "(void)b, (void)s, (void)c; }\n";
+    static const char shader[] =
+        "#include <tilewright/surface.h>\n"
+        "void tw_shade(const tw_fragment_batch *b, const tw_surface *s, tw_lanes *c) {\n"
+        "(void)b, (void)s, (void)c; }\n";
     write_scratch("silent.c", shader, strlen(shader));
-    RUN_OK("profile builtin:layers:2 --size 96x64 --gpu mali-g71 --no-advice -o out.json %s", cases[_i][0]);
+    RUN_OK("profile builtin:layers:2 --size 96x64 --gpu mali-g71 --no-advice -o out.json %s",
+           cases[_i][0]);
     json_t *profile = read_json("out.json");
     ck_assert_str_eq(text(item(profile, "runs", 0), "bottleneck"), cases[_i][1]);
     ck_assert_str_eq(text(item(item(profile, "runs", 0), "passes", 0), "bottleneck"), cases[_i][1]);
@@ -114,9 +119,11 @@ START_TEST(two_scenes_show_what_changed) {
     json_t *profile = read_json("out.json");
     for (size_t gpu = 0; gpu < 2; gpu++) {
         const json_t *changes = item(profile, "changes", gpu),
-                     *before = item(profile, "runs", 2 * gpu), *after = item(profile, "runs", 2 * gpu + 1);
+                     *before = item(profile, "runs", 2 * gpu),
+                     *after = item(profile, "runs", 2 * gpu + 1);
         ck_assert_str_eq(text(after, "value"), "builtin:layers:4");
-        const double bytes = sum(after, "passes", "dram_bytes") - sum(before, "passes", "dram_bytes");
+        const double bytes =
+            sum(after, "passes", "dram_bytes") - sum(before, "passes", "dram_bytes");
         ck_assert_double_ne(bytes, 0);
         ck_assert_double_eq(number(json_object_get(changes, "figures"), "dram_bytes"), bytes);
         for (size_t s = 0; s < sizeof sheets / sizeof *sheets; s++)
@@ -136,7 +143,8 @@ END_TEST
 static void write_hostile_model(void) {
     write_cube(1);
     json_t *model = read_json("model.gltf");
-    ck_assert(!json_object_set_new(item(model, "nodes", 0), "name", json_string("=<b>\"x\",\x1b[2J")));
+    ck_assert(
+        !json_object_set_new(item(model, "nodes", 0), "name", json_string("=<b>\"x\",\x1b[2J")));
     ck_assert(!json_dump_file(model, scratch_path("model.gltf").text, 0));
     json_decref(model);
 }
@@ -170,8 +178,9 @@ START_TEST(info_lists_sizes) {
     RUN_OK("info builtin:atrium --json out.json");
     info = read_json("out.json");
     const json_t *texture = item(info, "textures", 0);
-    ck_assert_double_eq_tol(
-        number(texture, "bytes") / (4 * number(texture, "width") * number(texture, "height")), 4.0 / 3, 0.01);
+    ck_assert_double_eq_tol(number(texture, "bytes") /
+                                (4 * number(texture, "width") * number(texture, "height")),
+                            4.0 / 3, 0.01);
     json_decref(info);
     EXPECT_CONTAINS(RUN_OK("info model.gltf").out, "A model of 1 x 1 x 1 units.");
     expect_trouble("info model.gltf --json model.gltf", "model.gltf");

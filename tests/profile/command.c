@@ -34,7 +34,8 @@ START_TEST(the_table_says_how_each_figure_is_known) {
                                         "Work (counted)",
                                         "DRAM traffic (modeled)",
                                         "Time (lower bound)",
-                                        "Shader operations (modeled)", "Latency is left out",
+                                        "Shader operations (modeled)",
+                                        "Latency is left out",
                                         "96x64, one frame from empty caches"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) EXPECT_CONTAINS(result.out, parts[i]);
 }
@@ -62,7 +63,9 @@ END_TEST
 START_TEST(each_pass_has_a_bound_and_a_bottleneck_in_every_format) {
     static const char *const cases[][3] = {
         {"text", "    composition  ", "Least frame time"},
-        {"json", "\"name\": \"composition\",\n          \"pass\": 6,\n          \"bottleneck\": \"dram\"", "\"basis\": \"lower bound\"\n        }"},
+        {"json",
+         "\"name\": \"composition\",\n          \"pass\": 6,\n          \"bottleneck\": \"dram\"",
+         "\"basis\": \"lower bound\"\n        }"},
         {"csv", ",pass6_bottleneck,lower bound,,\"dram\"\n", ",pass1_least_ms,lower bound,ms,0."},
         {"html", ">composition</td>", "Bottleneck: DRAM"},
     };

@@ -16,7 +16,10 @@ START_TEST(a_pass_shows_each_of_its_attachments) {
     user_click(user, "depth");
     const uint64_t depth = user_picture_hash(user);
     ck_assert_uint_ne(depth, plain);
-    user_check_command(user);
+    user_key(user, SDLK_c);
+    char *command = SDL_GetClipboardText();
+    ck_assert_ptr_nonnull(strstr(command, "--pass 1 --attachment depth"));
+    SDL_free(command);
     user_key(user, SDLK_v);
     ck_assert_uint_eq(user->viewer.snapshot->pane_count, TW_BACKEND_COUNT);
     user_key(user, SDLK_v);
@@ -37,7 +40,8 @@ START_TEST(a_draw_is_highlighted_with_its_state_and_textures) {
     ck_assert_uint_ne(user_picture_hash(user), plain);
     const DrawDetails *details = &user->viewer.snapshot->details;
     uint32_t thumbnails = 0;
-    for (uint32_t i = 0; i < details->count; i++) thumbnails += !!details->lines[i].thumbnail.pixels;
+    for (uint32_t i = 0; i < details->count; i++)
+        thumbnails += !!details->lines[i].thumbnail.pixels;
     ck_assert_uint_gt(thumbnails, 0);
     user_click(user, "Blending");
     user_click(user, first.text);

@@ -110,7 +110,7 @@ START_TEST(the_command_names_the_gpu_and_what_was_changed) {
     check_command_models_the_same(user, "--gpu 'it'\\''s.ini' --set texture-cache-kib=1");
     user_choose(user, "Preset", "rx9070xt");
     ck_assert_uint_eq(user->viewer.request.gpu.settings.value[TW_SETTING_HTILE], 0);
-    check_command_models_the_same(user, "--gpu rx9070xt --size");
+    check_command_models_the_same(user, "--gpu rx9070xt --backend vega --set htile=off --size");
     user_choose(user, "Preset", "it's.ini");
     user_key(user, SDLK_b);
     check_command_models_the_same(user, "--backend immediate");
