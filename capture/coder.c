@@ -7,11 +7,6 @@
 
 enum { MOST_TEXT_BYTES = 4096, MOST_LABEL_BYTES = 95, BYTES_OF_AN_ALLOCATION = 32 };
 
-bool coder_has_memory(Coder *coder, const void *memory) {
-    if (!memory) (void)CODER_FAIL(coder, TW_ERROR_MEMORY, "out of memory");
-    return memory && !coder_failed(coder);
-}
-
 bool coder_within(Coder *coder, uint64_t amount, uint64_t limit, const char *what) {
     return amount <= limit ? !coder_failed(coder)
                            : CODER_FAIL(coder, TW_ERROR_UNSUPPORTED,
@@ -51,7 +46,7 @@ const void *code_bytes(Coder *coder, const void *given, size_t bytes) {
         return NULL;
     uint8_t *place = coder->bytes + coder->position;
     coder->position += bytes;
-    if (!coder->reads && bytes) memcpy(place, given, bytes);
+    if (!coder->reads && given) memcpy(place, given, bytes);
     return coder->reads ? place : given;
 }
 

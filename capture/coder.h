@@ -53,7 +53,10 @@ static inline bool coder_failed(const Coder *coder) {
     ((condition) ? !coder_failed(coder) : CODER_FAIL(coder, TW_ERROR_INVALID, __VA_ARGS__))
 
 /* Likewise for a pointer that is NULL if memory ran out. */
-bool coder_has_memory(Coder *coder, const void *memory);
+static inline bool coder_has_memory(Coder *coder, const void *memory) {
+    if (!memory) (void)CODER_FAIL(coder, TW_ERROR_MEMORY, "out of memory");
+    return memory && !coder_failed(coder);
+}
 
 /* Likewise for an amount that has one of the limits of CaptureLimits. */
 bool coder_within(Coder *coder, uint64_t amount, uint64_t limit, const char *what);

@@ -11,7 +11,8 @@ enum { MOST_BUFFER_SLOTS = 1 << 20, MOST_PUSH_CONSTANT_BYTES = 1 << 16 };
     "no native code"
 
 static void code_bindings(Coder *coder, const tw_binding **given, uint32_t *count) {
-    tw_binding *bindings = CODE_ARRAY(coder, *given, *count, UINT32_MAX);
+    tw_binding *bindings = code_array(coder, *given, count, MOST_BINDINGS, sizeof *bindings);
+    CODED(coder, *given, bindings);
     for (uint32_t i = 0; i < *count; i++) {
         CODE_OBJECT(coder, OBJECT_TEXTURE, bindings[i].texture);
         code_sampler(coder, &bindings[i].sampler);

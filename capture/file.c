@@ -43,7 +43,11 @@ bool capture_file_write(const char *path, const CaptureStream *stream, tw_error 
     uint8_t *bytes = malloc(HEADER_BYTES + room);
     const size_t size = bytes ? compress(bytes + HEADER_BYTES, room, stream) : 0;
     StagedFile file = {0};
-    bool written = size || TW_OUT_OF_MEMORY(error);
+    bool written = (size || TW_OUT_OF_MEMORY(error)) &&
+                   (HEADER_BYTES + size < (uint64_t)FILE_MAX_MIB << 20 ||
+                    TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                            "the capture would have over %d MiB, and no file that large is read",
+                            FILE_MAX_MIB));
     if (written) {
         memcpy(bytes, SIGNATURE, sizeof SIGNATURE);
         memcpy(bytes + sizeof SIGNATURE, &(uint32_t){CAPTURE_FORMAT}, sizeof(uint32_t));

@@ -18,7 +18,7 @@
 #include "device/describe.h"
 #include "spirv/spirv.h"
 
-enum { MOST_OBJECTS = 1 << 24, BUFFER_ALIGNMENT = 16 };
+enum { MOST_OBJECTS = 1 << 24, MOST_BINDINGS = 1 << 16, BUFFER_ALIGNMENT = 16 };
 
 /* These numbers are in files. */
 typedef enum RecordKind {

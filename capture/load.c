@@ -222,7 +222,7 @@ Capture *capture_from_stream(const CaptureStream *stream, const tw_context *cont
         (void)TW_OUT_OF_MEMORY(error);
         return NULL;
     }
-    tw_error failure = {TW_OK};
+    tw_error failure = {.status = TW_OK};
     Loader loader = {{.reads = true,
                       .bytes = stream->bytes,
                       .size = stream->size,

@@ -83,7 +83,8 @@ static void admit_pass(Loader *loader, tw_pass_desc *pass) {
     if (!is_valid) return;
     count_attachments(loader, pass);
     Preparation *preparation = prepare_for(loader, pass->draw_count);
-    for (uint32_t i = 0; preparation && i < pass->draw_count; i++) {
+    for (uint32_t i = 0; preparation && i < pass->draw_count && !coder_failed(&loader->coder);
+         i++) {
         const SpirvDraw *call = spirv_of_draw(&pass->draws[i]);
         if (call) add_call(loader, preparation, call);
         count_vertices(loader, &pass->draws[i]);

@@ -2,7 +2,7 @@
 #include "capture/format.h"
 #include "device/validate.h"
 
-enum { MOST_BINDINGS = 1 << 16, MOST_SLOTS = 1 << 30, MOST_CONSTANTS = 1 << 16 };
+enum { MOST_SLOTS = 1 << 30, MOST_CONSTANTS = 1 << 16 };
 
 void code_buffer_tables(Coder *coder, BufferTables *tables) {
     CODE_ARRAY(coder, tables->buffers, tables->buffer_count, MOST_OBJECTS);

@@ -114,9 +114,9 @@ typedef struct Translator {
     Value mask;            /* the lanes that run it */
     uint32_t block;        /* the place of its block in its function's order */
     uint32_t depth;        /* of the calls and loops around it */
+    uint32_t global_cells;
     uint64_t work;
     Input *cell_inputs; /* for each global cell, 1 plus the input that it was filled from, or 0 */
-    uint32_t global_cells;
     /* A variable that is stored to by a variable index lies in local words. Once one is found, the
        translation starts again. */
     bool *in_local_words, starts_again;

@@ -12,16 +12,16 @@ START_TEST(format_1_opens_whole_and_gives_its_pixels) {
     tw_context *context = new_context();
     Capture *capture = load_capture(RELEASED, context);
     const CaptureContents *all = capture_contents(capture);
-    ck_assert_uint_eq(all->width, 320);
+    ck_assert_uint_eq(all->width, 360);
     ck_assert_uint_eq(all->height, 24);
-    ck_assert_uint_eq(all->pass_count, 15);
-    ck_assert_uint_eq(all->draw_count, 19);
-    ck_assert_uint_eq(all->dispatch_count, 1);
-    ck_assert_uint_eq(all->transfer_count, 14);
+    ck_assert_uint_eq(all->pass_count, 16);
+    ck_assert_uint_eq(all->draw_count, 20);
+    ck_assert_uint_eq(all->dispatch_count, 2);
+    ck_assert_uint_eq(all->transfer_count, 15);
     ck_assert_uint_eq(all->mesh_count, 4);
     for (int gpu = 0; gpu < TESTED_GPU_COUNT; gpu++)
         ck_assert_uint_eq(play_capture(capture, context, tested_gpu(gpu)).hash,
-                          6188106461798286514U);
+                          9586867165313194018U);
     capture_destroy(capture);
     tw_context_destroy(context);
 }
@@ -100,7 +100,7 @@ START_TEST(a_damaged_stream_is_refused_or_plays) {
     for (int i = 0; i < TRIES; i++) {
         CaptureStream stream = {memcpy(bytes, original.bytes, original.size), original.size};
         damage(&stream, &random);
-        tw_error error = {TW_OK};
+        tw_error error = {.status = TW_OK};
         Capture *capture = capture_from_stream(&stream, context, limits, &error);
         PassRunner *runner =
             capture ? runner_create(context, capture_source(capture), &error) : NULL;

@@ -1,23 +1,12 @@
-/* Frames that between them use every kind of thing that a capture holds. */
+#include "tests/capture/frames.h"
+
 #include "device/clear_shader.h"
-#include "tests/capture/studio.h"
 
-#define UV "layout(location = 0) in vec2 uv;"
-#define COLOR "layout(location = 0) out vec4 color;"
-
-static const char PLACED[] = "layout(location = 0) in vec2 place;"
-                             "layout(location = 1) in vec3 shift;"
-                             "layout(location = 0) out vec2 uv;"
-                             "void main() {"
-                             "  uv = place;"
-                             "  gl_Position = vec4(place + shift.xy, 0.5 + shift.z, 1);"
-                             "}",
-                  TINTED[] = UV COLOR "layout(binding = 0) uniform U { vec4 tint; };"
+static const char TINTED[] = UV COLOR "layout(binding = 0) uniform U { vec4 tint; };"
                                       "void main() { color = tint * vec4(uv.yx + 1, 1, 1); }",
                   SAMPLED[] = UV COLOR "layout(binding = 1) uniform sampler2D image;"
                                        "void main() { color = texture(image, uv * 1.5); }";
 
-static const tw_spirv_desc PLACED_DESC = {.attribute_floats = {2, 3}};
 static const float ORANGE[] = {0.5F, 0.25F, 0.1F, 0.75F};
 
 static tw_spirv_resources tinted(const float *tint) {
@@ -28,18 +17,12 @@ static tw_spirv_resources sampled(const tw_texture *texture, tw_sampler sampler)
     return (tw_spirv_resources){.textures = {[1] = {texture, sampler}}};
 }
 
-static uint8_t *noise(Studio *studio, size_t count, uint64_t seed) {
-    uint8_t *bytes = studio_copy(studio, NULL, count);
-    TestRandom random = {seed};
-    for (size_t i = 0; i < count; i++) bytes[i] = (uint8_t)random_bits(&random);
-    return bytes;
-}
-
 static tw_mesh *two_triangles(Studio *studio) {
     static const float floats[][5] = {{-0.9F, -0.8F, 0, 0, -0.3F}, {0.7F, -0.5F, 0, 0, 0.3F},
                                       {-0.2F, 0.9F, 0, 0, 0},      {0.9F, 0.8F, 0, 0, -0.2F},
                                       {-0.6F, -0.2F, 0, 0, 0.2F},  {0.4F, -0.9F, 0, 0, 0}};
-    return studio_mesh(studio, (tw_mesh_desc){.vertex_count = 6, .attributes = {{*floats, 5}}});
+    return studio_mesh(studio,
+                       (tw_mesh_desc){.vertex_count = 6, .attributes = {{*floats, .floats = 5}}});
 }
 
 /* Indices and two kinds of attribute lie in one buffer, of which the draws use only parts. */
@@ -100,7 +83,7 @@ static void draw_from_buffers(Studio *studio) {
 static void draw_to_texture(Studio *studio) {
     const tw_texture *blocks = studio_texture(
         studio, (tw_texture_desc){10, 6, .compression = {TW_CODEC_BC1_RGB, 4, 4},
-                                  .levels = {noise(studio, 48, 1)}, .level_count = 1});
+                                  .levels = {studio_noise(studio, 48, 1)}, .level_count = 1});
     tw_texture *levels = studio_texture(
         studio, (tw_texture_desc){32, 32, TW_FORMAT_RGBA16F, .level_count = 2, .layers = 2});
     tw_texture_set_label(levels, "levels");
@@ -193,46 +176,6 @@ static void draw_with_samples(Studio *studio) {
                                          .resolve = TW_RESOLVE_FIRST_SAMPLE}});
 }
 
-/* All three things that the shader stores to also hold what it starts from. */
-static void draw_what_is_computed(Studio *studio) {
-    static const char
-        compute[] = "layout(local_size_x = 3) in;"
-                    "layout(binding = 0) buffer B { float floats[]; };"
-                    "layout(binding = 1, r32ui) uniform uimage2D counts;"
-                    "layout(binding = 2, rgba8) uniform imageBuffer palette;"
-                    "void main() {"
-                    "  int i = int(gl_GlobalInvocationID.x);"
-                    "  for (int k = 0; k <= i; k++) floats[5 * i] += 0.125 * gl_NumWorkGroups.x;"
-                    "  imageAtomicAdd(counts, ivec2(i, 0), i + 1);"
-                    "  imageStore(palette, i + 3, imageLoad(palette, i + 3).gbra * 0.9);"
-                    "}",
-        shade[] =
-            UV COLOR "layout(binding = 1) uniform usampler2D counts;"
-                     "layout(binding = 2) uniform samplerBuffer palette;"
-                     "void main() { color = texelFetch(palette, 2 + int(texture(counts, uv).x)); }";
-    static const float corners[][5] = {{-1, -0.9F}, {0.6F, -0.6F}, {-0.9F, 1}};
-    float *floats = studio_copy(studio, corners, sizeof corners);
-    tw_spirv_resources resources = {.buffers = {{floats, sizeof corners}}};
-    resources.textures[1].texture =
-        studio_texture(studio, (tw_texture_desc){4, 1, .format = TW_FORMAT_R32_UINT});
-    resources.textures[2].texture =
-        studio_texture(studio, (tw_texture_desc){8, 1, TW_FORMAT_RGBA8, .shape = TW_SHAPE_BUFFER,
-                                                 .memory = noise(studio, 32, 2)});
-    const tw_vertices vertices = {
-        .count = 3,
-        &(tw_vertex_buffer){floats, .bytes = sizeof corners},
-        1,
-        (tw_vertex_attribute[]){{.format = TW_FORMAT_RG32F}, {TW_FORMAT_RGB32F, .offset = 8}},
-        .attribute_count = 2};
-    studio_begin(studio);
-    studio_dispatch(studio, studio_compute(studio, compute), resources, 1, 1);
-    const tw_draw draw = studio_draw(studio, studio_shaders(studio, PLACED, shade, PLACED_DESC),
-                                     resources, (tw_draw){.vertices = &vertices});
-    studio_pass(studio, (tw_pass_desc){.colors = {{studio->picture, .clear = {0, 0, 0.1F, 1}}},
-                                       .draws = &draw,
-                                       .draw_count = 1});
-}
-
 /* Between passes the host writes a buffer, and a texture in two ways. */
 static void draw_with_host_changes(Studio *studio) {
     static const char both[] = UV COLOR "layout(binding = 0) uniform U { vec4 tint; };"
@@ -240,7 +183,7 @@ static void draw_with_host_changes(Studio *studio) {
                                         "void main() { color = texture(image, uv * 3) * tint; }";
     float *tint = studio_copy(studio, ORANGE, sizeof ORANGE);
     tw_texture *image = studio_texture(
-        studio, (tw_texture_desc){4, 4, .levels = {noise(studio, 64, 3)}, .level_count = 1});
+        studio, (tw_texture_desc){4, 4, .levels = {studio_noise(studio, 64, 3)}, .level_count = 1});
     const tw_spirv *shaders = studio_shaders(studio, NULL, both, (tw_spirv_desc){0});
     tw_spirv_resources resources = tinted(tint);
     resources.textures[1].texture = image;
@@ -299,5 +242,6 @@ const SampleFrame sample_frames[] = {
     {"steps", draw_in_steps},           {"samples", draw_with_samples},
     {"compute", draw_what_is_computed}, {"host", draw_with_host_changes},
     {"feedback", draw_with_feedback},   {"views", draw_in_views},
+    {"shapes", draw_from_every_shape},
 };
 const int sample_frame_count = sizeof sample_frames / sizeof *sample_frames;

@@ -15,6 +15,10 @@ studio = files(
   'studio.c',
 )
 test_programs += [
-  ['capture-round-trips', studio + files('frames.c', 'round_trips.c'), [harness, capture]],
+  [
+    'capture-round-trips',
+    studio + files('computed_frames.c', 'frames.c', 'round_trips.c'),
+    [harness, capture],
+  ],
   ['capture-refusals', studio + files('refusals.c'), [harness, capture]],
 ]

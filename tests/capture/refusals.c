@@ -1,8 +1,11 @@
 /* What cannot be captured or played is refused with its cause. */
+#include <spirv/unified1/spirv.h>
+
 #include "base/file.h"
 #include "capture/recorder.h"
 #include "spirv/spirv.h"
 #include "tests/capture/studio.h"
+#include "tests/spirv/compiled.h"
 
 #define COLOR "layout(location = 0) out vec4 color;"
 
@@ -148,10 +151,40 @@ START_TEST(a_shader_is_stopped_at_the_limit_of_its_loops) {
 }
 END_TEST
 
+/* The translator does not check types, so the numbers become the lanes' masks. These two would mix
+   the lanes' offsets, 12 and 16, into 28. */
+START_TEST(a_branch_on_a_number_stores_nothing_outside_its_buffer) {
+    const SpirvSource source = compile_glsl(
+        "comp", FORM_PLAIN,
+        "layout(local_size_x = 2) in;"
+        "layout(binding = 0) buffer A { uint numbers[]; };"
+        "layout(binding = 1) buffer B { uint words[]; };"
+        "void main() {"
+        "  if (numbers[gl_LocalInvocationID.x] != 0) words[3 + gl_LocalInvocationID.x] = 7;"
+        "}");
+    Studio *studio = studio_create(tested_gpu(0), false);
+    uint32_t *code = studio_copy(studio, source.words, 4 * source.word_count), compared = 0;
+    for (uint32_t *each = code + 5; each < code + source.word_count; each += *each >> 16) {
+        if ((*each & SpvOpCodeMask) == SpvOpINotEqual) compared = each[3];
+        if ((*each & SpvOpCodeMask) == SpvOpBranchConditional) each[1] = compared;
+    }
+    tw_spirv *shaders = tw_spirv_create(
+        studio->context, &(tw_spirv_desc){.compute = {code, .bytes = 4 * source.word_count}}, NULL);
+    ck_assert(compared && shaders);
+    uint32_t numbers[] = {UINT32_MAX, 16}, words[8] = {0};
+    studio_dispatch(studio, shaders, (tw_spirv_resources){.buffers = {{numbers, 8}, {words, 20}}},
+                    1, 1);
+    ck_assert_mem_eq(words, ((uint32_t[8]){[3] = 7, 7}), sizeof words);
+    tw_spirv_destroy(shaders);
+    studio_destroy(studio);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, c_shaders_run_but_are_not_captured);
     tcase_add_test(tests, a_pipeline_must_keep_what_its_shaders_decide);
     tcase_add_test(tests, a_capture_needs_its_context_alone_and_a_picture);
     tcase_add_test(tests, shaders_name_what_they_lack);
+    tcase_add_test(tests, a_branch_on_a_number_stores_nothing_outside_its_buffer);
     add_backend_test(tests, a_shader_is_stopped_at_the_limit_of_its_loops);
 }

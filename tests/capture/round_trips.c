@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "capture/file.h"
-#include "tests/capture/studio.h"
+#include "tests/capture/frames.h"
 
 /* Their pictures lie side by side. */
 static void draw_all_frames(Studio *studio) {

@@ -86,6 +86,13 @@ void *studio_copy(Studio *studio, const void *data, size_t bytes) {
     return data ? memcpy(copy, data, bytes) : copy;
 }
 
+uint8_t *studio_noise(Studio *studio, size_t count, uint64_t seed) {
+    uint8_t *bytes = studio_copy(studio, NULL, count);
+    TestRandom random = {seed};
+    for (size_t i = 0; i < count; i++) bytes[i] = (uint8_t)random_bits(&random);
+    return bytes;
+}
+
 /* A frame is drawn many times in a test, and the compiler is slow to start. */
 static tw_spirv_code compiled(const char *stage, const char *text) {
     static struct {

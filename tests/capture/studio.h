@@ -38,7 +38,8 @@ Outcome studio_end(Studio *studio, const char *path);
 tw_texture *studio_texture(Studio *studio, tw_texture_desc desc);
 tw_texture *studio_view(Studio *studio, tw_texture *texture, tw_texture_view_desc desc);
 tw_mesh *studio_mesh(Studio *studio, tw_mesh_desc desc);
-void *studio_copy(Studio *studio, const void *data, size_t bytes);
+void *studio_copy(Studio *studio, const void *data, size_t bytes); /* NULL gives zeros */
+uint8_t *studio_noise(Studio *studio, size_t count, uint64_t seed);
 
 /* Compiles GLSL into the description. With no vertex shader, one of three vertices covers the pass
    and gives `uv` at location 0. */
@@ -58,14 +59,5 @@ void studio_dispatch(Studio *studio, const tw_spirv *shaders, tw_spirv_resources
 /* One pass with one draw that covers the target. */
 void studio_cover(Studio *studio, tw_color_attachment target, const char *fragment,
                   tw_spirv_resources resources);
-
-/* frames.c: each calls studio_begin, and leaves a picture. */
-typedef struct SampleFrame {
-    const char *name;
-    void (*draw)(Studio *studio);
-} SampleFrame;
-
-extern const SampleFrame sample_frames[];
-extern const int sample_frame_count;
 
 #endif

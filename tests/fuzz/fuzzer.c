@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "tests/fuzz/glb_mutator.h"
+#include "tests/fuzz/spirv_mutator.h"
 #include "tests/fuzz/targets.h"
 
 #define ENTRY __attribute__((visibility("default")))
@@ -37,6 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
+    if (seed % 2 && spirv_mutate(bytes, size, seed)) return size;
     const size_t changed = seed % 8 ? glb_mutate(bytes, size, room, seed) : 0;
     return changed ? changed : LLVMFuzzerMutate(bytes, size, room);
 }

@@ -7,7 +7,11 @@ endif
 test_programs += [['fuzz-seeds', fuzz_sources + files('replay.c'), fuzz_deps]]
 
 # Every build compiles these, so that they do not rot.
-fuzzer_entries = static_library('fuzzer-entries', 'fuzzer.c', 'glb_mutator.c', dependencies: app)
+fuzzer_entries = static_library(
+  'fuzzer-entries',
+  files('fuzzer.c', 'glb_mutator.c', 'spirv_mutator.c'),
+  dependencies: app,
+)
 if get_option('fuzz')
   executable(
     'fuzzer',
