@@ -125,7 +125,7 @@ static uint32_t pick_vertices(Packer *packer, const tw_vertices *vertices, uint3
             continue;
         demand->first = min_uint(demand->first, vertex);
         demand->end = max_uint(demand->end, vertex + 1);
-        if ((uint64_t)i * PROBED_VERTICES >= (uint64_t)count * vertices->count)
+        if (count < PROBED_VERTICES && i >= spread_place(count, PROBED_VERTICES, vertices->count))
             picked[count++] = vertex;
     }
     return count;

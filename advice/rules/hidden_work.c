@@ -100,7 +100,7 @@ static void sort_run(Edit *edit, const Survey *survey, const void *data) {
 static const char *describe_runs(const Findings *findings, Pool *pool) {
     (void)findings;
     return pool_print(pool, "Sort the opaque draws from near to far. These come before nearer ones "
-                            "that hide them, so the depth test rejects nothing of what is hidden.");
+                            "that hide them, so the depth test cannot reject what is hidden.");
 }
 
 /* Where two surfaces have the same depth, the order decides which is seen. */

@@ -19,6 +19,13 @@ static inline const float *contents_corner(const MeshContents *contents, size_t 
     return contents->vertices + (size_t)contents->indices[corner] * contents->floats;
 }
 
+/* One of `count` rising places below `size`. They are uneven, since even ones may all fall in one
+   column of a grid. */
+static inline uint32_t spread_place(uint32_t index, uint32_t count, uint32_t size) {
+    const uint64_t in_256ths = (uint64_t)index << 8 | index * 0x9E3779B1U >> 24;
+    return (uint32_t)(in_256ths * size / count >> 8);
+}
+
 /* Whether its vertex stages may be run again, and on other vertices, with no effect but their
    results. */
 bool draw_has_plain_vertices(const tw_draw *draw);

@@ -52,15 +52,18 @@ static void encode_row(void *user, uint32_t row) {
     const Subresource *from = &((const Encoding *)user)->from, *to = &((const Encoding *)user)->to;
     const uint32_t bytes = from->texture->element_bytes;
     const tw_codec codec = to->texture->compression.codec;
+    const bool is_bgra = format_is_bgra(from->texture->format);
     for (uint32_t column = 0; column < to->width; column++) {
         uint8_t texels[BLOCK_TEXELS * 4];
         for (uint32_t i = 0; i < BLOCK_TEXELS; i++) {
             const uint32_t x = min_uint(column * BLOCK_SIDE + i % BLOCK_SIDE, from->width - 1),
                            y = min_uint(row * BLOCK_SIDE + i / BLOCK_SIDE, from->height - 1);
             const uint8_t *texel = subresource_at(from, 0, (int32_t)x, (int32_t)y);
-            const bool is_bgra = format_is_bgra(from->texture->format);
-            for (uint32_t k = 0; k < bytes; k++)
-                texels[i * bytes + k] = texel[is_bgra && k % 2 == 0 ? 2 - k : k];
+            if (bytes < 4) memcpy(texels + i * bytes, texel, bytes);
+            if (bytes == 4) memcpy(texels + i * 4, texel, 4);
+            if (!is_bgra) continue;
+            texels[i * 4] = texel[2];
+            texels[i * 4 + 2] = texel[0];
         }
         uint8_t *block = subresource_at(to, 0, (int32_t)column, (int32_t)row);
         if (codec == TW_CODEC_BC4) {

@@ -128,8 +128,7 @@ static Geometry make_geometry(const Simplifier *simplifier, Temporaries *made, u
 
 /* The first corner of one of `count` triangles that are spread through the model. */
 static size_t sampled_corner(const MeshContents *model, uint32_t index, uint32_t count) {
-    return (size_t)((2 * (uint64_t)index + 1) * (model->index_count / 3) / (2 * (uint64_t)count)) *
-           3;
+    return (size_t)spread_place(index, count, model->index_count / 3) * 3;
 }
 
 static bool project_sample(Simplifier *simplifier, uint32_t count, MeshContents *projected) {
