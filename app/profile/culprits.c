@@ -11,7 +11,11 @@ enum { TEXT_ROWS = 5, PAGE_ROWS = 10, FOLDED_ROWS = 500, NAMED_MOST = 8, TEXT_WI
 const char no_advice[] = "No advice: none of the changes that were tried saves enough.";
 
 static Numeral shown_as(FigureUnit unit, double value) {
-    return figure_format(&(Figure){.unit = unit, .value = value});
+    return sheet_format(&(SheetColumn){.kind = COLUMN_NUMBER, .unit = unit}, value);
+}
+
+static long percent_of(double part, double whole) {
+    return whole > 0 ? lround(100 * part / whole) : 0;
 }
 
 Sentence advice_saving(const AdviceItem *item) {
@@ -20,11 +24,10 @@ Sentence advice_saving(const AdviceItem *item) {
     if (isfinite(item->psnr))
         snprintf(picture, sizeof picture, "The picture changes (%.1f dB PSNR).", item->psnr);
     Sentence made;
-    snprintf(made.text, sizeof made.text, "Saves %s ms (%.0f%%) and %s MiB (%.0f%%). %s",
+    snprintf(made.text, sizeof made.text, "Saves %s ms (%ld%%) and %s MiB (%ld%%). %s",
              shown_as(UNIT_MILLISECONDS, milliseconds).text,
-             item->before.seconds > 0 ? 100 * milliseconds / (item->before.seconds * 1e3) : 0,
-             shown_as(UNIT_BYTES, bytes).text,
-             item->before.dram_bytes ? 100 * bytes / (double)item->before.dram_bytes : 0, picture);
+             percent_of(milliseconds, item->before.seconds * 1e3), shown_as(UNIT_BYTES, bytes).text,
+             percent_of(bytes, (double)item->before.dram_bytes), picture);
     return made;
 }
 

@@ -16,14 +16,15 @@ START_TEST(a_pass_shows_each_of_its_attachments) {
     user_click(user, "depth");
     const uint64_t depth = user_picture_hash(user);
     ck_assert_uint_ne(depth, plain);
-    user_key(user, SDLK_c);
-    char *command = SDL_GetClipboardText();
-    ck_assert_ptr_nonnull(strstr(command, "--pass 1 --attachment depth"));
-    SDL_free(command);
     user_key(user, SDLK_v);
     ck_assert_uint_eq(user->viewer.snapshot->pane_count, TW_BACKEND_COUNT);
     user_key(user, SDLK_v);
     ck_assert_uint_eq(user_picture_hash(user), depth);
+    user_key(user, SDLK_c);
+    char *command = SDL_GetClipboardText();
+    ck_assert_ptr_nonnull(strstr(command, "--pass 1 --attachment depth"));
+    SDL_free(command);
+    user_key(user, SDLK_ESCAPE); /* which closes the message */
     user_click(user, "The finished picture");
     ck_assert_uint_eq(user_picture_hash(user), plain);
     user_close(user);
