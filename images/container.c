@@ -1,9 +1,24 @@
 #include "images/container.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "images/levels.h"
 #include "raster/codecs/codecs.h"
+
+static bool has_text(ImageBytes file, size_t offset, const char *text) {
+    const size_t length = strlen(text);
+    return file.size >= offset + length && memcmp(file.data + offset, text, length) == 0;
+}
+
+ImageKind container_kind(ImageBytes file) {
+    if (has_text(file, 0, "\x89PNG\r\n\x1A\n")) return IMAGE_PNG;
+    if (has_text(file, 0, "\xFF\xD8")) return IMAGE_JPEG;
+    if (has_text(file, 0, "RIFF") && has_text(file, 8, "WEBP")) return IMAGE_WEBP;
+    if (has_text(file, 0, "\x13\xAB\xA1\x5C")) return IMAGE_ASTC;
+    if (has_text(file, 0, "\xABKTX 11\xBB\r\n\x1A\n")) return IMAGE_KTX1;
+    return has_text(file, 0, "\xABKTX 20\xBB\r\n\x1A\n") ? IMAGE_KTX2 : IMAGE_OTHER;
+}
 
 bool container_slice(ImageBytes file, uint64_t offset, uint64_t size, const char *what,
                      ImageBytes *slice, tw_error *error) {
@@ -39,13 +54,17 @@ bool container_set_size(tw_texture_desc *desc, uint32_t width, uint32_t height,
     return true;
 }
 
+bool container_check_level(const tw_texture_desc *desc, uint32_t level, uint64_t size,
+                           tw_error *error) {
+    const size_t expected = image_level_bytes(desc, level);
+    return size == expected ||
+           TW_FAIL(error, TW_ERROR_INVALID, "mip level %u has %" PRIu64 " bytes but needs %zu",
+                   level, size, expected);
+}
+
 bool container_set_level(tw_texture_desc *desc, uint32_t level, ImageBytes file, uint64_t offset,
                          uint64_t size, tw_error *error) {
-    size_t expected = image_level_bytes(desc, level);
-    if (size != expected) {
-        return TW_FAIL(error, TW_ERROR_INVALID, "mip level %u has %" PRIu64 " bytes but needs %zu",
-                       level, size, expected);
-    }
+    if (!container_check_level(desc, level, size, error)) return false;
     ImageBytes data;
     if (!container_slice(file, offset, size, "the texture data", &data, error)) return false;
     desc->levels[level] = data.data;

@@ -3,21 +3,21 @@
 #include <errno.h>
 #include <limits.h>
 #include <stb_image.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "images/container.h"
 #include "images/levels.h"
 
-static bool starts_with(ImageBytes file, const char *signature) {
-    size_t length = strlen(signature);
-    return file.size >= length && memcmp(file.data, signature, length) == 0;
-}
+struct DecodedAhead {
+    DecodedImage image;
+    atomic_bool taken;
+};
 
 /* After the signature: the block's three sides in a byte each, then the image's in three each. */
-static bool read_astc(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrangement,
-                      tw_error *error) {
-    (void)arrangement;
+static bool read_astc(ImageBytes file, Container *container, tw_error *error) {
+    tw_texture_desc *desc = &container->desc;
     ImageBytes header;
     if (!container_slice(file, 0, 16, "the header", &header, error)) return false;
     uint32_t sides[3];
@@ -33,7 +33,8 @@ static bool read_astc(ImageBytes file, tw_texture_desc *desc, ImageArrangement *
 
 /* A bad header leaves the size at 0, since only decoding gives the true reason. A BMP whose rows
    run downward has a negative height. */
-static bool read_size_with_stb(ImageBytes file, tw_texture_desc *desc, tw_error *error) {
+static bool read_picture_size(ImageBytes file, tw_texture_desc *desc, tw_error *error) {
+    if (container_kind(file) == IMAGE_WEBP) return webp_read_size(file, desc, error);
     if (file.size > INT_MAX) return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "the file is over 2 GB");
     int size = (int)file.size, width, height, channels;
     if (stbi_is_hdr_from_memory(file.data, size)) return container_refuse_hdr(error);
@@ -44,7 +45,9 @@ static bool read_size_with_stb(ImageBytes file, tw_texture_desc *desc, tw_error 
 uint8_t *image_load_rgba(const uint8_t *bytes, size_t size, int *width, int *height,
                          tw_error *error) {
     const ImageBytes file = {bytes, size};
-    const bool png = starts_with(file, "\x89PNG\r\n\x1A\n"), jpeg = starts_with(file, "\xFF\xD8");
+    const ImageKind kind = container_kind(file);
+    if (kind == IMAGE_WEBP) return webp_load(file, width, height, error);
+    const bool png = kind == IMAGE_PNG, jpeg = kind == IMAGE_JPEG;
     const char *reason = NULL;
     int channels;
     errno = 0;
@@ -59,13 +62,13 @@ uint8_t *image_load_rgba(const uint8_t *bytes, size_t size, int *width, int *hei
         tw_error_set(error, TW_ERROR_INVALID, "cannot decode the %s: %s", png ? "PNG" : "JPEG",
                      reason && *reason ? reason : "truncated or damaged");
     } else {
-        tw_error_set(error, TW_ERROR_INVALID, "not a PNG, JPEG, ASTC or KTX image");
+        tw_error_set(error, TW_ERROR_INVALID, "not a PNG, JPEG, WebP, ASTC or KTX image");
     }
     return NULL;
 }
 
-static bool read_with_stb(ImageBytes file, DecodedImage *decoded, tw_error *error) {
-    if (!read_size_with_stb(file, &decoded->desc, error)) return false;
+static bool read_picture(ImageBytes file, DecodedImage *decoded, tw_error *error) {
+    if (!read_picture_size(file, &decoded->desc, error)) return false;
     if (decoded->desc.width && !container_check_whole(file, &decoded->desc, error)) return false;
     int width, height;
     decoded->storage = image_load_rgba(file.data, file.size, &width, &height, error);
@@ -97,42 +100,61 @@ static void rearrange_level(const uint32_t *stored, size_t width, size_t height,
 }
 
 /* Blocks cannot be flipped or swizzled as they are, so such an image becomes RGBA8. */
+static bool needs_texels(const Container *container) {
+    const ImageArrangement *arrangement = &container->arrangement;
+    return container->unpack || arrangement->flip_x || arrangement->flip_y ||
+           arrangement->swizzle[0];
+}
+
 static bool rearrange(DecodedImage *decoded, const ImageArrangement *arrangement, tw_error *error) {
-    if (!arrangement->flip_x && !arrangement->flip_y && !arrangement->swizzle[0]) return true;
-    tw_texture_desc stored = decoded->desc, *desc = &decoded->desc;
+    DecodedImage stored = *decoded;
+    tw_texture_desc *desc = &decoded->desc;
     desc->compression = (tw_compression){0};
     uint32_t *texels = decoded->storage = malloc(image_total_bytes(desc));
     uint32_t *unpacked = texels ? malloc(image_level_bytes(desc, 0)) : NULL;
-    if (!unpacked) return TW_OUT_OF_MEMORY(error);
-    image_place_levels(desc, decoded->storage);
-    for (uint32_t level = 0; level < desc->level_count; level++) {
-        image_unpack_level(&stored, level, unpacked);
+    const bool done = unpacked || TW_OUT_OF_MEMORY(error);
+    for (uint32_t level = 0; done && level < desc->level_count; level++) {
+        image_unpack_level(&stored.desc, level, unpacked);
         rearrange_level(unpacked, image_level_side(desc->width, level),
                         image_level_side(desc->height, level), arrangement, texels);
+        desc->levels[level] = texels;
         texels += image_level_bytes(desc, level) / sizeof *texels;
     }
     free(unpacked);
-    return true;
+    decoded_image_free(&stored);
+    return done;
 }
 
-typedef bool ContainerReader(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrangement,
-                             tw_error *error);
+typedef bool ContainerReader(ImageBytes file, Container *container, tw_error *error);
 
-/* NULL for a file that is left to stb_image. */
+/* NULL for a file that holds one plain picture. */
 static ContainerReader *reader_of(ImageBytes file) {
-    if (starts_with(file, "\x13\xAB\xA1\x5C")) return read_astc;
-    if (starts_with(file, "\xABKTX 11\xBB\r\n\x1A\n")) return ktx1_read;
-    return starts_with(file, "\xABKTX 20\xBB\r\n\x1A\n") ? ktx2_read : NULL;
+    const ImageKind kind = container_kind(file);
+    return kind == IMAGE_ASTC   ? read_astc
+           : kind == IMAGE_KTX1 ? ktx1_read
+           : kind == IMAGE_KTX2 ? ktx2_read
+                                : NULL;
+}
+
+static bool read_container(ImageBytes file, DecodedImage *decoded, tw_error *error) {
+    Container container = {0};
+    if (!reader_of(file)(file, &container, error) ||
+        !container_expand(&container, &decoded->storage, error))
+        return false;
+    decoded->desc = container.desc;
+    decoded->linear = container.linear;
+    return !needs_texels(&container) || rearrange(decoded, &container.arrangement, error);
 }
 
 tw_texture_desc image_describe(const StoredImage *image) {
     if (image->width) return (tw_texture_desc){image->width, .height = image->height};
     const ImageBytes file = {image->bytes, image->size};
     ContainerReader *read = reader_of(file);
-    tw_texture_desc desc = {0};
-    const bool valid = read ? read(file, &desc, &(ImageArrangement){0}, NULL)
-                            : read_size_with_stb(file, &desc, NULL);
-    return valid ? desc : (tw_texture_desc){0};
+    Container container = {0};
+    const bool valid =
+        read ? read(file, &container, NULL) : read_picture_size(file, &container.desc, NULL);
+    if (needs_texels(&container)) container.desc.compression = (tw_compression){0};
+    return valid ? container.desc : (tw_texture_desc){0};
 }
 
 uint64_t image_texel_count(const StoredImage *image) {
@@ -142,14 +164,9 @@ uint64_t image_texel_count(const StoredImage *image) {
 
 bool image_decode_file(const uint8_t *bytes, size_t size, DecodedImage *decoded, tw_error *error) {
     *decoded = (DecodedImage){0};
-    ImageArrangement arrangement = {0};
     const ImageBytes file = {bytes, size};
-    ContainerReader *read = reader_of(file);
-    if (read ? read(file, &decoded->desc, &arrangement, error) &&
-                   rearrange(decoded, &arrangement, error)
-             : read_with_stb(file, decoded, error)) {
+    if (reader_of(file) ? read_container(file, decoded, error) : read_picture(file, decoded, error))
         return true;
-    }
     decoded_image_free(decoded);
     return false;
 }
@@ -164,9 +181,44 @@ bool image_decode(const StoredImage *image, DecodedImage *decoded, tw_error *err
         };
         return true;
     }
+    if (image->ahead && !atomic_exchange(&image->ahead->taken, true)) {
+        *decoded = image->ahead->image;
+        return true;
+    }
     if (image_decode_file(image->bytes, image->size, decoded, error)) return true;
     tw_error_prefix(error, "%s", image->name);
     return false;
+}
+
+bool image_decode_ahead(StoredImage *image, tw_error *error) {
+    if (image->ahead) return true;
+    struct DecodedAhead *ahead = calloc(1, sizeof *ahead);
+    if (!ahead) return TW_OUT_OF_MEMORY(error);
+    if (!image_decode_file(image->bytes, image->size, &ahead->image, error)) {
+        free(ahead);
+        return false;
+    }
+    image->ahead = ahead;
+    return true;
+}
+
+bool image_peek(const StoredImage *image, DecodedImage *decoded, tw_error *error) {
+    if (!image->ahead || image->ahead->taken) return image_decode(image, decoded, error);
+    *decoded = image->ahead->image;
+    decoded->storage = NULL;
+    return true;
+}
+
+void image_release(const StoredImage *image) {
+    if (image->ahead && !atomic_exchange(&image->ahead->taken, true))
+        decoded_image_free(&image->ahead->image);
+}
+
+void stored_image_free(StoredImage *image) {
+    image_release(image);
+    free(image->ahead);
+    free(image->name);
+    free(image->bytes);
 }
 
 void decoded_image_free(DecodedImage *decoded) {

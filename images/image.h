@@ -1,16 +1,8 @@
-/* Image files in memory: PNG, JPEG, .astc, KTX and KTX 2, told apart by their content. */
+/* Image files in memory: PNG, JPEG, WebP, .astc, KTX and KTX 2, told apart by their content. */
 #ifndef IMAGES_IMAGE_H
 #define IMAGES_IMAGE_H
 
 #include "tilewright/texture.h"
-
-/* Image files stay encoded until they are uploaded, so that no texture is held twice. */
-typedef struct StoredImage {
-    char *name; /* for messages, such as "images[3] (wall.png)" */
-    uint8_t *bytes;
-    size_t size;
-    uint32_t width, height; /* 0 if `bytes` is a file; otherwise it is rows of RGBA8 texels */
-} StoredImage;
 
 /* Texels or compressed blocks, ready for tw_texture_create once the caller has chosen between the
    sRGB and the linear format. `desc.format` is the one that the file declares, or TW_FORMAT_NONE
@@ -18,9 +10,26 @@ typedef struct StoredImage {
 typedef struct DecodedImage {
     tw_texture_desc desc;
     void *storage;
+    bool linear; /* a KTX 2 file says that even its colors are not sRGB-encoded */
 } DecodedImage;
 
-/* Any thread may call this. A PNG or a JPEG gives one level of RGBA8; the other containers give
+/* An image file's texels are kept only until they are uploaded, so that no texture is held twice.
+ */
+typedef struct StoredImage {
+    char *name; /* for messages, such as "images[3] (wall.png)" */
+    uint8_t *bytes;
+    size_t size;
+    uint32_t width, height; /* 0 if `bytes` is a file; otherwise it is rows of RGBA8 texels */
+    uint32_t fallback;      /* while a scene loads: 1 + the image to use if this one fails, or 0 */
+    struct DecodedAhead *ahead; /* from image_decode_ahead, or NULL */
+} StoredImage;
+
+/* How a photograph is turned upright: it is transposed, and then flipped. */
+typedef struct ImageOrientation {
+    bool transpose, flip_x, flip_y;
+} ImageOrientation;
+
+/* Any thread may call this. A PNG, JPEG or WebP gives one level of RGBA8; the other containers give
    the levels that they hold. A message begins with the image's name. */
 TW_MUST_CHECK bool image_decode(const StoredImage *image, DecodedImage *decoded, tw_error *error);
 
@@ -28,8 +37,19 @@ TW_MUST_CHECK bool image_decode(const StoredImage *image, DecodedImage *decoded,
 TW_MUST_CHECK bool image_decode_file(const uint8_t *bytes, size_t size, DecodedImage *decoded,
                                      tw_error *error);
 
-/* The RGBA8 rows of a format that stb_image reads, or NULL. Unlike stb_image, it refuses a damaged
-   PNG or JPEG. The size must fit an int. */
+/* Decodes a file now, and keeps the result for the next image_decode, or until image_release. The
+   message gives only the cause. */
+bool image_decode_ahead(StoredImage *image, tw_error *error);
+void image_release(const StoredImage *image); /* any thread may call this */
+
+/* As image_decode, but it leaves such a result in place, and is only for the thread that loads. */
+TW_MUST_CHECK bool image_peek(const StoredImage *image, DecodedImage *decoded, tw_error *error);
+
+/* From the EXIF data of a JPEG, PNG or WebP file. Decoding never applies it. */
+ImageOrientation image_orientation(const uint8_t *bytes, size_t size);
+
+/* The RGBA8 rows of a WebP or of a format that stb_image reads, or NULL. Unlike stb_image, it
+   refuses a damaged PNG or JPEG. The size must fit an int. */
 uint8_t *image_load_rgba(const uint8_t *bytes, size_t size, int *width, int *height,
                          tw_error *error);
 
@@ -43,5 +63,6 @@ tw_texture_desc image_describe(const StoredImage *image);
 uint64_t image_texel_count(const StoredImage *image);
 
 void decoded_image_free(DecodedImage *decoded);
+void stored_image_free(StoredImage *image);
 
 #endif

@@ -20,11 +20,8 @@ typedef struct JpegReader {
     bool in_padding, asked_for_end, lacks_data;
 } JpegReader;
 
-/* Past the end it is 0. */
 static uint32_t field(const JpegReader *reader, size_t at, uint32_t size) {
-    return at + size <= reader->file.size
-               ? (uint32_t)container_number(reader->file.data + at, size, true)
-               : 0;
+    return (uint32_t)container_field(reader->file, at, size, true);
 }
 
 /* Where the next byte of 0xFF is, or the end. */

@@ -15,9 +15,11 @@ enum {
     KTX1_HEADER_SIZE = 64,
     KTX2_FORMAT = 12,
     KTX2_SHAPE = 20,
+    KTX2_LEVELS = 40,
     KTX2_SUPERCOMPRESSION = 44,
-    KTX2_DESCRIPTOR = 48, /* an offset and a size */
-    KTX2_METADATA = 56,   /* likewise */
+    KTX2_DESCRIPTOR = 48,  /* an offset and a size */
+    KTX2_METADATA = 56,    /* likewise */
+    KTX2_GLOBAL_DATA = 64, /* likewise, but of eight bytes each */
     KTX2_HEADER_SIZE = 80,
     KTX2_LEVEL_ENTRY_SIZE = 24,
 };
@@ -105,8 +107,8 @@ static bool read_metadata(const Ktx *ktx, uint32_t offset, uint32_t size,
     return true;
 }
 
-bool ktx1_read(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrangement,
-               tw_error *error) {
+bool ktx1_read(ImageBytes file, Container *container, tw_error *error) {
+    tw_texture_desc *desc = &container->desc;
     ImageBytes part;
     if (!container_slice(file, 0, KTX1_HEADER_SIZE, "the header", &part, error)) return false;
     Ktx ktx = {file, file.data[KTX1_ENDIANNESS] == 4, error};
@@ -117,7 +119,7 @@ bool ktx1_read(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrange
     if (!read_shape(&ktx, KTX1_SHAPE, desc) ||
         !ktx_format_from_gl(header_word(&ktx, KTX1_INTERNAL_FORMAT), header_word(&ktx, KTX1_FORMAT),
                             header_word(&ktx, KTX1_TYPE), desc, error) ||
-        !read_metadata(&ktx, KTX1_HEADER_SIZE, metadata_size, arrangement)) {
+        !read_metadata(&ktx, KTX1_HEADER_SIZE, metadata_size, &container->arrangement)) {
         return false;
     }
     /* Each level comes after its size in bytes. In the supported formats that is always a multiple
@@ -132,54 +134,108 @@ bool ktx1_read(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrange
     return true;
 }
 
-/* The data format descriptor repeats vkFormat, but only it tells of Basis and of premultiplying. */
-static bool check_encoding(const Ktx *ktx) {
-    enum { MODEL = 12, FLAGS = 15, MODEL_ETC1S = 163, MODEL_UASTC = 166, FLAG_PREMULTIPLIED = 1 };
-    enum { SCHEME_NONE, SCHEME_BASIS, SCHEME_ZSTANDARD, SCHEME_ZLIB };
+/* The fields of the data format descriptor, counting from its total size, and their values. */
+enum { BLOCK_SIZE = 10, MODEL = 12, TRANSFER = 14, FLAGS = 15, SAMPLES = 28, SAMPLE_SIZE = 16 };
+enum { SAMPLE_CHANNEL = 3, TRANSFER_LINEAR = 1, TRANSFER_SRGB = 2, FLAG_PREMULTIPLIED = 1 };
+enum { MODEL_ETC1S = 163, MODEL_UASTC = 166, MODEL_UASTC_HDR = 167, MODEL_UASTC_HDR_6X6 = 168 };
+enum { ETC1S_RRR = 3, ETC1S_GGG = 4, UASTC_RRRG = 5, UASTC_RG = 6 };
+
+static uint64_t channel_of(ImageBytes descriptor, uint32_t sample) {
+    return container_field(descriptor, SAMPLES + sample * SAMPLE_SIZE + SAMPLE_CHANNEL, 1, false) &
+           15;
+}
+
+/* `layout` says where the stored texels keep each channel. KTXswizzle then picks among those. */
+static void apply_layout(const char *layout, ImageArrangement *arrangement) {
+    static const char channels[] = "rgba";
+    if (!arrangement->swizzle[0])
+        memcpy(arrangement->swizzle, channels, sizeof arrangement->swizzle);
+    for (size_t i = 0; i < sizeof arrangement->swizzle; i++) {
+        const char *channel = strchr(channels, arrangement->swizzle[i]);
+        if (channel) arrangement->swizzle[i] = layout[channel - channels];
+    }
+}
+
+static void describe_basis(const Ktx *ktx, ImageBytes descriptor, Container *container) {
+    tw_texture_desc *desc = &container->desc;
+    const uint64_t first = channel_of(descriptor, 0);
+    desc->format =
+        descriptor.data[TRANSFER] == TRANSFER_SRGB ? TW_FORMAT_RGBA8_SRGB : TW_FORMAT_RGBA8;
+    container->unpack = header_word(ktx, KTX2_LEVELS) == 0;
+    if (container->uastc) {
+        desc->compression = (tw_compression){TW_CODEC_ASTC, 4, 4};
+        if (first == UASTC_RRRG) apply_layout("ra01", &container->arrangement);
+        if (first == UASTC_RG) apply_layout("rg01", &container->arrangement);
+        return;
+    }
+    const bool two_slices =
+        4 + container_field(descriptor, BLOCK_SIZE, 2, false) >= SAMPLES + 2 * SAMPLE_SIZE;
+    container->gray = first == ETC1S_RRR;
+    if (!two_slices) desc->compression = (tw_compression){TW_CODEC_ETC2_RGB, 4, 4};
+    if (two_slices && channel_of(descriptor, 1) == ETC1S_GGG)
+        apply_layout("ra01", &container->arrangement);
+}
+
+/* The data format descriptor repeats vkFormat, but only it tells of Basis Universal, of
+   premultiplying, and of what the colors mean. */
+static bool read_encoding(const Ktx *ktx, Container *container) {
     ImageBytes descriptor, start;
+    tw_error *error = ktx->error;
     if (!container_slice(ktx->file, header_word(ktx, KTX2_DESCRIPTOR),
                          header_word(ktx, KTX2_DESCRIPTOR + 4), "the format descriptor",
-                         &descriptor, ktx->error) ||
-        !container_slice(descriptor, 0, FLAGS + 1, "the format descriptor", &start, ktx->error)) {
+                         &descriptor, error) ||
+        !container_slice(descriptor, 0, FLAGS + 1, "the format descriptor", &start, error)) {
         return false;
     }
-    uint32_t scheme = header_word(ktx, KTX2_SUPERCOMPRESSION), model = start.data[MODEL];
-    if (scheme == SCHEME_BASIS || model == MODEL_ETC1S || model == MODEL_UASTC) {
-        return TW_FAIL(
-            ktx->error, TW_ERROR_UNSUPPORTED,
-            "Basis Universal supercompression (%s) is not supported; transcode it to ASTC or ETC2",
-            model == MODEL_UASTC ? "UASTC" : "ETC1S");
-    }
-    if (scheme != SCHEME_NONE) {
-        return TW_FAIL(ktx->error, TW_ERROR_UNSUPPORTED,
-                       "%s supercompression is not supported; save the texture without it",
-                       scheme == SCHEME_ZSTANDARD ? "Zstandard"
-                       : scheme == SCHEME_ZLIB    ? "zlib"
-                                                  : "vendor");
-    }
-    if (start.data[FLAGS] & FLAG_PREMULTIPLIED) {
-        return TW_FAIL(ktx->error, TW_ERROR_UNSUPPORTED, "premultiplied alpha is not supported");
-    }
+    const uint32_t scheme = header_word(ktx, KTX2_SUPERCOMPRESSION), model = start.data[MODEL];
+    const uint32_t format = header_word(ktx, KTX2_FORMAT);
+    if (model == MODEL_UASTC_HDR || model == MODEL_UASTC_HDR_6X6)
+        return container_refuse_hdr(error);
+    if (scheme > SCHEME_ZLIB)
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                       "supercompression scheme %u is not supported; use Zstandard", scheme);
+    if ((scheme == SCHEME_BASIS_LZ) != (model == MODEL_ETC1S))
+        return TW_FAIL(error, TW_ERROR_INVALID,
+                       "it has only one of BasisLZ and ETC1S, which go together");
+    if (start.data[FLAGS] & FLAG_PREMULTIPLIED)
+        return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "premultiplied alpha is not supported");
+    container->scheme = (Supercompression)scheme;
+    container->uastc = model == MODEL_UASTC;
+    container->linear = start.data[TRANSFER] == TRANSFER_LINEAR;
+    if (model != MODEL_ETC1S && model != MODEL_UASTC)
+        return ktx_format_from_vulkan(format, &container->desc, error);
+    describe_basis(ktx, descriptor, container);
     return true;
 }
 
-bool ktx2_read(ImageBytes file, tw_texture_desc *desc, ImageArrangement *arrangement,
-               tw_error *error) {
+/* `place` is an offset and a size of eight bytes each. */
+static bool read_part(const Ktx *ktx, const uint8_t *place, const char *what, ImageBytes *part) {
+    return container_slice(ktx->file, container_number(place, 8, false),
+                           container_number(place + 8, 8, false), what, part, ktx->error);
+}
+
+bool ktx2_read(ImageBytes file, Container *container, tw_error *error) {
     Ktx ktx = {.file = file, .error = error};
+    tw_texture_desc *desc = &container->desc;
     ImageBytes header, index;
     if (!container_slice(file, 0, KTX2_HEADER_SIZE, "the header", &header, error) ||
-        !check_encoding(&ktx) || !read_shape(&ktx, KTX2_SHAPE, desc) ||
-        !ktx_format_from_vulkan(header_word(&ktx, KTX2_FORMAT), desc, error) ||
+        !read_shape(&ktx, KTX2_SHAPE, desc) ||
         !read_metadata(&ktx, header_word(&ktx, KTX2_METADATA), header_word(&ktx, KTX2_METADATA + 4),
-                       arrangement) ||
+                       &container->arrangement) ||
+        !read_encoding(&ktx, container) ||
+        (container->scheme == SCHEME_BASIS_LZ &&
+         !read_part(&ktx, header.data + KTX2_GLOBAL_DATA, "BasisLZ's global data",
+                    &container->global_data)) ||
         !container_slice(file, KTX2_HEADER_SIZE, desc->level_count * KTX2_LEVEL_ENTRY_SIZE,
                          "the level index", &index, error)) {
         return false;
     }
+    const bool as_stored = container->scheme == SCHEME_NONE && !container->uastc;
     for (uint32_t level = 0; level < desc->level_count; level++) {
-        const uint8_t *entry = index.data + level * KTX2_LEVEL_ENTRY_SIZE;
-        if (!container_set_level(desc, level, file, container_number(entry, 8, false),
-                                 container_number(entry + 8, 8, false), error)) {
+        ImageBytes *stored = &container->levels[level];
+        if (!read_part(&ktx, index.data + level * KTX2_LEVEL_ENTRY_SIZE, "the texture data",
+                       stored) ||
+            (as_stored && !container_set_level(desc, level, *stored, 0, stored->size, error))) {
             return false;
         }
     }

@@ -1,6 +1,10 @@
 image_sources = files(
+  'basis/etc1s.c',
+  'basis/huffman.c',
+  'basis/uastc.c',
   'bitmap.c',
   'container.c',
+  'exif.c',
   'gif_write.c',
   'image.c',
   'jpeg_read.c',
@@ -12,11 +16,15 @@ image_sources = files(
   'png_read.c',
   'png_write.c',
   'radiance.c',
+  'supercompression.c',
   'truncation.c',
+  'webp_read.c',
 )
 image_deps = [
   core,
   dependency('cgif', include_type: 'system'),
+  dependency('libwebp', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
   dependency('libxxhash', version: '>=0.8', include_type: 'system'),
   dependency('stb', include_type: 'system'),
 ]

@@ -145,6 +145,12 @@ uint8_t *png_load(ImageBytes file, int *width, int *height, const char **damage)
     return texels;
 }
 
+ImageBytes png_find_chunk(ImageBytes file, const char *type) {
+    Chunk chunk = {.end = SIGNATURE_BYTES};
+    if (!next_chunk(file, type, &chunk)) return (ImageBytes){0};
+    return (ImageBytes){file.data + chunk.start + CHUNK_HEAD, chunk.length};
+}
+
 const char *png_find_text(const uint8_t *bytes, size_t size, const char *keyword, size_t *length) {
     const size_t skipped = strlen(keyword) + 1;
     for (Chunk chunk = {.end = SIGNATURE_BYTES};

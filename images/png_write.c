@@ -5,11 +5,11 @@
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "base/threads.h"
 #include "images/picture.h"
 
@@ -112,16 +112,9 @@ static void *encode_strips(void *user) {
     return NULL;
 }
 
-/* A thread that cannot be started leaves its share to the others. */
 static bool encode_in_parallel(Encoding *encoding, uint32_t threads) {
-    pthread_t helpers[MAX_THREADS];
-    uint32_t count = 0;
-    while (count + 1 < threads && count + 1 < MAX_THREADS && count + 1 < encoding->strip_count &&
-           pthread_create(&helpers[count], NULL, encode_strips, encoding) == 0) {
-        count++;
-    }
-    encode_strips(encoding);
-    while (count) pthread_join(helpers[--count], NULL);
+    threads_share(min_uint(min_uint(threads, MAX_THREADS), encoding->strip_count), encode_strips,
+                  encoding);
     for (uint32_t i = 0; i < encoding->strip_count; i++) {
         if (!encoding->strips[i].chunk_size) return false;
     }

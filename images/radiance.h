@@ -4,8 +4,8 @@
 
 #include "tilewright/texture.h"
 
-/* Gives tightly packed RGB32F pixels, top row first, for picture_free. They have no alpha because
-   stb_image counts bytes in an int, which the largest panorama would then overflow. */
+/* Gives tightly packed RGB32F pixels, top row first, for picture_free. The header's EXPOSURE and
+   COLORCORR are divided out, and its order of rows and columns is followed. */
 TW_MUST_CHECK bool radiance_decode(const uint8_t *bytes, size_t size, tw_pixels *picture,
                                    tw_error *error);
 

@@ -3,9 +3,8 @@
 
 enum { TGA_HEADER_SIZE = 18, TGA_RUNS = 8, BMP_CORE_HEADER_SIZE = 12 };
 
-/* Past the end it is 0. */
 static uint64_t field(ImageBytes file, size_t offset, uint32_t size) {
-    return offset + size <= file.size ? container_number(file.data + offset, size, false) : 0;
+    return container_field(file, offset, size, false);
 }
 
 static uint64_t tga_size(ImageBytes file, uint64_t texels) {

@@ -161,8 +161,10 @@ static tw_texture *compress(const tw_texture *plain, bool srgb, uint32_t setting
     return texture;
 }
 
-static bool make_texture(Upload *upload, tw_texture_desc desc, bool srgb, tw_texture **texture,
-                         tw_error *error) {
+static bool make_texture(Upload *upload, const DecodedImage *image, bool color,
+                         tw_texture **texture, tw_error *error) {
+    tw_texture_desc desc = image->desc;
+    const bool srgb = color && !image->linear;
     desc.format = srgb ? TW_FORMAT_RGBA8_SRGB : TW_FORMAT_RGBA8;
     desc.generate_mipmaps = !desc.compression.codec && desc.level_count == 1;
     *texture = tw_texture_create(&desc, error);
@@ -182,8 +184,8 @@ static bool make_textures(Upload *upload, int32_t image, tw_error *error) {
     bool done =
         textures->rides ||
         ((!needs->linear ||
-          make_texture(upload, needs->decoded.desc, false, &textures->linear, error)) &&
-         (!needs->srgb || make_texture(upload, needs->decoded.desc, true, &textures->srgb, error)));
+          make_texture(upload, &needs->decoded, false, &textures->linear, error)) &&
+         (!needs->srgb || make_texture(upload, &needs->decoded, true, &textures->srgb, error)));
     tw_texture_set_label(textures->linear, upload->assets->scene->images[image].name);
     tw_texture_set_label(textures->srgb, upload->assets->scene->images[image].name);
     decoded_image_free(&needs->decoded);
@@ -196,7 +198,10 @@ static bool is_needed(const Upload *upload, int32_t image) {
 
 /* Whichever thread decodes the last image of a pack makes its textures. */
 static bool upload_image(Upload *upload, int32_t image, tw_error *error) {
-    if (!is_needed(upload, image)) return true;
+    if (!is_needed(upload, image)) {
+        image_release(&upload->assets->scene->images[image]);
+        return true;
+    }
     if (!image_decode(&upload->assets->scene->images[image], &upload->needs[image].decoded, error))
         return false;
     const Pack *pack = &upload->packs[image];

@@ -10,7 +10,8 @@
 #include "scenes/allowance.h"
 
 bool image_scene_accepts(const char *path) {
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".astc", ".ktx", ".ktx2"};
+    static const char *const extensions[] = {".png",  ".jpg", ".jpeg", ".webp",
+                                             ".astc", ".ktx", ".ktx2"};
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
         if (file_has_extension(path, extensions[i])) return true;
     }
@@ -28,27 +29,22 @@ static bool find_alpha_mode(const tw_texture_desc *desc, SceneAlphaMode *mode, t
     return true;
 }
 
-/* If decoding gave a single level of plain texels, keeps them to spare a second decoding. */
-static void keep_texels(StoredImage *image, DecodedImage *decoded) {
-    if (!decoded->storage || decoded->desc.format != TW_FORMAT_NONE) return;
-    free(image->bytes);
-    image->bytes = decoded->storage;
-    image->size = image_level_bytes(&decoded->desc, 0);
-    image->width = decoded->desc.width;
-    image->height = decoded->desc.height;
-    decoded->storage = NULL;
-}
-
 static void *copy_of(const void *bytes, size_t size) {
     void *copy = malloc(size);
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
 /* In the plane z = 0, one unit a texel, so that every corner is exact. */
-static bool add_rectangle(Scene *scene, uint32_t width, uint32_t height, tw_error *error) {
+static bool add_rectangle(Scene *scene, uint32_t width, uint32_t height, ImageOrientation turn,
+                          tw_error *error) {
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
     static const float normals[] = {0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1};
-    static const float uvs[] = {0, 1, 1, 1, 1, 0, 0, 0};
+    float uvs[8];
+    for (int corner = 0; corner < 4; corner++) {
+        const bool right = corner == 1 || corner == 2, bottom = corner < 2;
+        uvs[2 * corner + turn.transpose] = right != turn.flip_x;
+        uvs[2 * corner + !turn.transpose] = bottom != turn.flip_y;
+    }
     float x = (float)width / 2, y = (float)height / 2;
     float positions[] = {-x, -y, 0, x, -y, 0, x, y, 0, -x, y, 0};
     SceneNode *node = scene_add_node(scene, "image", SCENE_NONE);
@@ -87,13 +83,14 @@ bool image_scene_load(Scene *scene, const char *path, const LoadOptions *options
     DecodedImage decoded;
     if (!file_read(path, &image->bytes, &image->size, error) ||
         !allowance_check_scene(scene, image->size, options, error) ||
-        !image_decode_file(image->bytes, image->size, &decoded, error)) {
+        !image_decode_ahead(image, error) || !image_peek(image, &decoded, error)) {
         return false;
     }
-    uint32_t width = decoded.desc.width, height = decoded.desc.height;
+    const ImageOrientation turn = image_orientation(image->bytes, image->size);
+    const uint32_t width = turn.transpose ? decoded.desc.height : decoded.desc.width;
+    const uint32_t height = turn.transpose ? decoded.desc.width : decoded.desc.height;
     bool scanned = find_alpha_mode(&decoded.desc, &material->alpha_mode, error);
-    keep_texels(image, &decoded);
     decoded_image_free(&decoded);
     scene->view = view_of_rectangle(width, height);
-    return scanned && add_rectangle(scene, width, height, error);
+    return scanned && add_rectangle(scene, width, height, turn, error);
 }

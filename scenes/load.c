@@ -6,6 +6,7 @@
 #include "scenes/builtin/builtin.h"
 #include "scenes/gltf/gltf.h"
 #include "scenes/image_scene.h"
+#include "scenes/images.h"
 #include "scenes/import/import.h"
 
 static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *options,
@@ -27,7 +28,8 @@ bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
     static const LoadOptions defaults = {0};
     if (!options) options = &defaults;
     *scene = (Scene){0};
-    if (!load_by_kind(scene, name, options, warnings, error)) {
+    if (!load_by_kind(scene, name, options, warnings, error) ||
+        !scene_decode_images(scene, name, options, warnings, error)) {
         tw_error_prefix(error, "%s", name);
         scene_free(scene);
         return false;

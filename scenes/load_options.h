@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "scenes/scene.h"
 
-/* What becomes of a texture or a material library that cannot be read. */
+/* What becomes of a texture or a material library that cannot be read or decoded. */
 typedef enum MissingFiles { MISSING_FILES_WARN, MISSING_FILES_ERROR } MissingFiles;
 
 typedef struct LoadOptions {
@@ -15,6 +15,7 @@ typedef struct LoadOptions {
     bool animated;              /* otherwise what cannot be animated gets no warning */
     MissingFiles missing_files;
     double allowance; /* multiplies the limits of allowance.h; 0 is 1 */
+    uint32_t threads; /* that decode images; 0 is every core */
     FileSink inputs;  /* told of every file that the model names, even if loading fails */
     /* These choose among a glTF file's own. The texts are a name or an index, or NULL. */
     const char *animation, *camera;

@@ -5,6 +5,7 @@ scene_sources = files(
   'choice.c',
   'framing.c',
   'image_scene.c',
+  'images.c',
   'load.c',
   'playback.c',
   'reach.c',

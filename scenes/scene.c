@@ -168,10 +168,7 @@ void scene_free_primitive(ScenePrimitive *primitive) {
 }
 
 void scene_free(Scene *scene) {
-    for (uint32_t i = 0; i < scene->image_count; i++) {
-        free(scene->images[i].name);
-        free(scene->images[i].bytes);
-    }
+    for (uint32_t i = 0; i < scene->image_count; i++) stored_image_free(&scene->images[i]);
     for (uint32_t i = 0; i < scene->material_count; i++) free(scene->materials[i].name);
     for (uint32_t i = 0; i < scene->primitive_count; i++)
         scene_free_primitive(&scene->primitives[i]);

@@ -59,7 +59,9 @@ static bool names_capture(const char *scene) {
 bool player_open(Player *player, RunRequest *request, const Warnings *warnings, tw_error *error) {
     *player = (Player){.request = request};
     if (names_capture(request->scene)) return open_capture(player, warnings, error);
-    if (!scene_load(&player->scene, request->scene, &request->load, warnings, error)) return false;
+    LoadOptions load = request->load;
+    load.threads = request->host.threads;
+    if (!scene_load(&player->scene, request->scene, &load, warnings, error)) return false;
     player->bounds = scene_bounds(&player->scene);
     if (scene_box_is_empty(&player->bounds)) {
         warnings_add(warnings, "%s: the scene has nothing to draw", request->scene);

@@ -90,9 +90,9 @@ static uint32_t partition_hash(uint32_t seed) {
 
 /* Each partition has a sawtooth over the block, drawn from a hash of the seed. A texel belongs to
    the first partition whose sawtooth is highest there. */
-static void find_partitions(const AstcBlock *block, uint32_t width, uint32_t height,
-                            uint16_t *partitions) {
-    uint32_t count = block->partition_count, seed = block->partition_seed;
+static inline __attribute__((always_inline)) void find_partitions(uint32_t count, uint32_t seed,
+                                                                  uint32_t width, uint32_t height,
+                                                                  uint16_t *partitions) {
     uint32_t hash = partition_hash(seed + (count - 1) * 1024);
     uint32_t seed_shift = seed & 2 ? 4 : 5, count_shift = count == 3 ? 6 : 5;
     uint32_t shift_x = seed & 1 ? seed_shift : count_shift;
@@ -119,6 +119,12 @@ static void find_partitions(const AstcBlock *block, uint32_t width, uint32_t hei
             store(partitions + y * width + part * LANES, winner);
         }
     }
+}
+
+void astc_partition_4x4(uint32_t count, uint32_t seed, uint8_t partitions[16]) {
+    uint16_t wide[TEXEL_ROOM];
+    find_partitions(count, seed, 4, 4, wide);
+    for (int i = 0; i < 16; i++) partitions[i] = (uint8_t)wide[i];
 }
 
 /* A linear texel is defined as a half float: its 16 bits are cut to 11 significant ones. This
@@ -195,7 +201,7 @@ void astc_decode(const uint8_t *bytes, uint32_t width, uint32_t height, bool srg
         stretch_weights(&block, block.weights[plane], width, height, weights[plane]);
     }
     if (block.partition_count > 1) {
-        find_partitions(&block, width, height, partitions);
+        find_partitions(block.partition_count, block.partition_seed, width, height, partitions);
         color_texels(&block, weights, partitions, count, true, srgb, texels);
     } else {
         color_texels(&block, weights, NULL, count, false, srgb, texels);

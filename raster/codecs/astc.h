@@ -37,6 +37,9 @@ void astc_decode(const uint8_t *bytes, uint32_t width, uint32_t height, bool srg
                  uint32_t *texels);
 bool astc_is_hdr(const uint8_t *bytes, uint32_t width, uint32_t height);
 
+/* The partition of each texel of a 4x4 block that has `count` of them. */
+void astc_partition_4x4(uint32_t count, uint32_t seed, uint8_t partitions[16]);
+
 AstcKind astc_read_block(const uint8_t *bytes, uint32_t width, uint32_t height, AstcBlock *block);
 
 /* Color endpoint modes are numbered 0 to 15. */

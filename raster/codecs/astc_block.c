@@ -19,17 +19,6 @@ static uint32_t field(Bits bits, uint32_t start, uint32_t count) {
     return (uint32_t)(bits >> start) & ((1U << count) - 1);
 }
 
-static uint64_t reverse_half(uint64_t bits) {
-    bits = (bits & 0x5555555555555555U) << 1 | (bits >> 1 & 0x5555555555555555U);
-    bits = (bits & 0x3333333333333333U) << 2 | (bits >> 2 & 0x3333333333333333U);
-    bits = (bits & 0x0F0F0F0F0F0F0F0FU) << 4 | (bits >> 4 & 0x0F0F0F0F0F0F0F0FU);
-    return __builtin_bswap64(bits);
-}
-
-static Bits reverse(Bits bits) {
-    return (Bits)reverse_half((uint64_t)bits) << 64 | reverse_half((uint64_t)(bits >> 64));
-}
-
 /* How a range's values are stored: in groups, each value's plain bits followed by its share of the
    group's packed digits. */
 typedef struct DigitGrouping {
@@ -148,7 +137,7 @@ static void read_endpoints(Bits bits, const BlockLayout *layout, AstcBlock *bloc
 static void read_weights(Bits bits, AstcBlockMode mode, AstcBlock *block) {
     uint32_t count = (uint32_t)mode.grid_width * mode.grid_height;
     memset(block->weights[0], 0, sizeof block->weights[0]);
-    read_sequence(reverse(bits), astc_ranges[mode.weight_range], count * mode.planes,
+    read_sequence(reverse_bits(bits), astc_ranges[mode.weight_range], count * mode.planes,
                   astc_weight_values[mode.weight_range], block->weights[0]);
     if (mode.planes == 1) return;
     uint8_t pairs[ASTC_MAX_WEIGHTS];

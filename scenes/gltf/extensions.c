@@ -14,6 +14,7 @@ typedef struct Extension {
 
 static const Extension known_extensions[] = {
     {"EXT_mesh_gpu_instancing", NULL},
+    {"EXT_texture_webp", NULL},
     {GLTF_MESHOPT, GLTF_HAS_MESHOPT ? NULL : "meshoptimizer"},
     {GLTF_DRACO, GLTF_HAS_DRACO ? NULL : "Draco"},
     {"KHR_lights_punctual", NULL},
@@ -22,6 +23,7 @@ static const Extension known_extensions[] = {
     {"KHR_materials_transmission", NULL},
     {"KHR_materials_unlit", NULL},
     {"KHR_mesh_quantization", NULL},
+    {"KHR_texture_basisu", NULL},
     {"KHR_texture_transform", NULL},
 };
 
@@ -46,8 +48,6 @@ static const char *const harmless_extensions[] = {
     "EXT_mesh_manifold",
     "KHR_materials_variants",
     "MSFT_lod",
-    "KHR_texture_basisu",
-    "EXT_texture_webp",
     "EXT_texture_avif",
     "MSFT_texture_dds",
 };

@@ -79,19 +79,17 @@ static bool copy_image_view(const GltfElement *image, GltfBytes *bytes) {
     return bytes->data != NULL;
 }
 
-/* A file that cannot be had leaves `bytes` empty, if the options allow. Damage to the model itself,
-   a limit and a lack of memory are errors. */
+/* A file that cannot be had leaves `bytes` empty, and its cause in the reader's error. Damage to
+   the model itself, a limit and a lack of memory are errors. */
 static bool read_image_uri(const GltfElement *image, const char *uri, GltfBytes *bytes) {
     GltfReader *reader = image->reader;
     if (gltf_read_uri(reader, uri, bytes)) return true;
     tw_error_prefix(reader->error, "%s", image->name);
     tw_status status = reader->error->status;
-    if (gltf_is_data_uri(uri) || status == TW_ERROR_MEMORY || status == TW_ERROR_UNSUPPORTED) {
-        return false;
-    }
-    return gltf_miss(reader);
+    return !gltf_is_data_uri(uri) && status != TW_ERROR_MEMORY && status != TW_ERROR_UNSUPPORTED;
 }
 
+/* A missing file is left unread, so that each texture that names it learns the cause. */
 static bool read_image(const GltfElement *element, GltfPlace *place) {
     GltfReader *reader = element->reader;
     *place = (GltfPlace){true, SCENE_NONE};
@@ -108,6 +106,7 @@ static bool read_image(const GltfElement *element, GltfPlace *place) {
     if (uri ? !read_image_uri(element, uri, &bytes) : !copy_image_view(element, &bytes)) {
         return false;
     }
+    place->read = bytes.data != NULL;
     if (!bytes.data) return true;
 
     const char *label = names_file ? uri : gltf_label(element, NULL);
@@ -124,6 +123,50 @@ static bool read_image(const GltfElement *element, GltfPlace *place) {
     return !names_file ||
            json_object_set_new(reader->image_files, uri, json_integer(place->index)) == 0 ||
            TW_OUT_OF_MEMORY(reader->error);
+}
+
+enum { MOST_SOURCES = 3 };
+
+/* The images that a texture offers, with its own `source` last as the fallback. */
+static bool list_sources(const GltfElement *texture, GltfElement *images, uint32_t *count) {
+    static const char *const extensions[MOST_SOURCES] = {"KHR_texture_basisu", "EXT_texture_webp"};
+    for (int i = 0; i < MOST_SOURCES; i++) {
+        GltfElement owner = *texture;
+        if ((extensions[i] && !gltf_extension(texture, extensions[i], &owner)) ||
+            !gltf_follow(&owner, "source", "images", &images[*count]))
+            return false;
+        *count += images[*count].json != NULL;
+    }
+    return true;
+}
+
+/* Gives the first source that can be read, and chains the others to it as fallbacks. Which of them
+   decodes is found out later, on all threads. */
+static bool read_sources(const GltfElement *texture, int32_t *first) {
+    GltfReader *reader = texture->reader;
+    GltfElement images[MOST_SOURCES];
+    uint32_t count = 0;
+    if (!list_sources(texture, images, &count)) return false;
+    if (!count) return GLTF_FAIL(texture, "it has no source") || gltf_miss(reader);
+    tw_error miss = {0};
+    int32_t last = SCENE_NONE;
+    for (uint32_t i = 0; i < count; i++) {
+        GltfPlace *place = &reader->images[images[i].index];
+        if (!place->read && !read_image(&images[i], place)) return false;
+        if (place->index == SCENE_NONE && i == 0) miss = *reader->error;
+        if (place->index == SCENE_NONE) continue;
+        if (last == SCENE_NONE) {
+            *first = place->index;
+        } else {
+            reader->scene->images[last].fallback = (uint32_t)place->index + 1;
+        }
+        last = place->index;
+    }
+    if (miss.status == TW_OK) return true;
+    *reader->error = miss;
+    if (last == SCENE_NONE) return gltf_miss(reader);
+    gltf_warn(reader, "using the fallback for %s", miss.message);
+    return true;
 }
 
 /* KHR_texture_transform: scale, then rotate, then offset. */
@@ -151,12 +194,11 @@ static bool read_transform(const GltfElement *info, SceneMap *map, uint64_t *uv_
 
 bool gltf_read_map(const GltfElement *info, SceneMap *map) {
     GltfReader *reader = info->reader;
-    GltfElement texture, sampler, image;
+    GltfElement texture, sampler;
     uint64_t uv_set = 0;
     if (!gltf_require(info, "index") || !gltf_unsigned(info, "texCoord", &uv_set) ||
         !read_transform(info, map, &uv_set) || !gltf_follow(info, "index", "textures", &texture) ||
         !gltf_follow(&texture, "sampler", "samplers", &sampler) ||
-        !gltf_follow(&texture, "source", "images", &image) ||
         !read_sampler(&sampler, &map->sampler)) {
         return false;
     }
@@ -165,10 +207,7 @@ bool gltf_read_map(const GltfElement *info, SceneMap *map) {
                   uv_set);
         return true;
     }
-    if (!image.json) return GLTF_FAIL(&texture, "it has no source") || gltf_miss(reader);
-    GltfPlace *place = &reader->images[image.index];
-    if (!place->read && !read_image(&image, place)) return false;
-    map->image = place->index;
+    if (!read_sources(&texture, &map->image)) return false;
     map->uv_set = (uint32_t)uv_set;
     return true;
 }

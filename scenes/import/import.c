@@ -36,7 +36,7 @@ void import_explain_unknown(const char *path, tw_error *error) {
     if (is_gltf) return;
     tw_error_set(error, TW_ERROR_UNSUPPORTED,
                  "unknown format; models are .gltf, .glb, .obj, .ply, .stl, .fbx or .dae, and "
-                 "images are .png, .jpg, .astc, .ktx or .ktx2");
+                 "images are .png, .jpg, .webp, .astc, .ktx or .ktx2");
 }
 
 /* Reads up to the error or the scene, even after a missing file, so that every file is named. */

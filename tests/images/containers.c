@@ -135,7 +135,7 @@ static void expect_refusal(uint8_t *bytes, size_t size, const char *cause) {
     char name[] = "wall";
     DecodedImage decoded;
     tw_error error;
-    ck_assert(!image_decode(&(StoredImage){name, bytes, size, 0, 0}, &decoded, &error));
+    ck_assert(!image_decode(&(StoredImage){name, bytes, .size = size}, &decoded, &error));
     ck_assert_msg(strncmp(error.message, "wall: ", 6) == 0 && strstr(error.message, cause),
                   "no \"%s\" in \"%s\"", cause, error.message);
 }
@@ -162,14 +162,17 @@ static const struct {
     {KTX2, 12, 1000066000, "HDR"},
     {KTX2, 12, 145, "vkFormat 145"},
     {KTX2, 40, 99, "99 mip levels"},
-    {KTX2, 44, 1, "Basis"},
-    {KTX2, 44, 2, "Zstandard"},
+    {KTX2, 44, 1, "only one of BasisLZ and ETC1S"},
+    {KTX2, 44, 2, "Zstandard data"},
+    {KTX2, 44, 3, "zlib data"},
+    {KTX2, 44, 0x10000, "scheme 65536"},
+    {KTX2, 140, 0x000101A7, "HDR"},
     {KTX2, 84, UINT32_MAX, "truncated"},
     {KTX2, 140, 0x01010101, "premultiplied"},
     {ASTC, 4, 0x02010707, "no 7x7 blocks"},
     {ASTC, 4, 0x02040404, "3D"},
     {ASTC, 16, 0xFFFFFFFC, "HDR"},
-    {PNG, 0, 0, "not a PNG, JPEG, ASTC or KTX"},
+    {PNG, 0, 0, "not a PNG, JPEG, WebP, ASTC or KTX"},
     {PNG, 16, 0x01400000, "16385x2"},
     {PNG, 24, 3, "cannot decode the PNG: "},
     {JPEG, 2, 0, "cannot decode the JPEG: "},
@@ -251,8 +254,6 @@ END_TEST
 
 START_TEST(real_files_are_refused) {
     static const char *const files[][2] = {
-        {"textures/color_grid_basis.ktx2", "Basis Universal supercompression (ETC1S)"},
-        {"textures/color_grid_uastc_zstd.ktx2", "Basis Universal supercompression (UASTC)"},
         {"textures/hdr.astc", "HDR"},
         {"textures/texturearray_astc_8x8_unorm.ktx2", "arrays"},
         {"textures/texturearray_etc2_unorm.ktx2", "arrays"},

@@ -43,7 +43,8 @@ START_TEST(a_bad_image_is_named_once) {
     Scene scene;
     tw_error error;
     ck_assert(!scene_load(&scene, path.text, NULL, NULL, &error));
-    ck_assert_str_eq(error.message + strlen(path.text), ": not a PNG, JPEG, ASTC or KTX image");
+    ck_assert_str_eq(error.message + strlen(path.text),
+                     ": not a PNG, JPEG, WebP, ASTC or KTX image");
     ck_assert_uint_eq(scene.image_count, 0);
 }
 END_TEST

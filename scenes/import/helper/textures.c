@@ -35,7 +35,7 @@ static int32_t add_image(Importer *importer, const char *name, void *bytes, size
         (void)TW_OUT_OF_MEMORY(importer->error);
         return SCENE_NONE;
     }
-    *image = (StoredImage){image->name, bytes, size, width, height};
+    *image = (StoredImage){image->name, bytes, size, width, .height = height};
     return (int32_t)importer->scene->image_count - 1;
 }
 
