@@ -31,7 +31,7 @@ static bool upload_image(Api *api, uint32_t index, const StoredImage *image, boo
     DecodedImage decoded;
     if (!image_decode(image, &decoded, error)) return false;
     const tw_texture_desc *desc = &decoded.desc;
-    ApiTexture texture = {desc, desc->level_count, srgb && !decoded.linear};
+    ApiTexture texture = {desc, desc->level_count, srgb && !image->linear_colors};
     if (desc->level_count == 1)
         texture.level_count = 32 - (uint32_t)__builtin_clz(desc->width | desc->height);
     const bool done = desc->compression.codec == TW_CODEC_NONE

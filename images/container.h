@@ -37,7 +37,7 @@ typedef enum Supercompression {
 typedef struct Container {
     tw_texture_desc desc; /* its levels lie within the file, or are left to container_expand */
     ImageArrangement arrangement;
-    bool linear; /* as in DecodedImage */
+    bool declared_linear;
     bool unpack; /* its blocks must become texels, so that mip levels can be made */
     bool uastc;
     bool gray; /* ETC1S's first slice has one channel */

@@ -142,7 +142,7 @@ static bool read_container(ImageBytes file, DecodedImage *decoded, tw_error *err
         !container_expand(&container, &decoded->storage, error))
         return false;
     decoded->desc = container.desc;
-    decoded->linear = container.linear;
+    decoded->declared_linear = container.declared_linear;
     return !needs_texels(&container) || rearrange(decoded, &container.arrangement, error);
 }
 

@@ -10,16 +10,16 @@
 typedef struct DecodedImage {
     tw_texture_desc desc;
     void *storage;
-    bool linear; /* a KTX 2 file says that even its colors are not sRGB-encoded */
+    bool declared_linear; /* by a KTX 2 file, the only kind that states its transfer function */
 } DecodedImage;
 
-/* An image file's texels are kept only until they are uploaded, so that no texture is held twice.
- */
+/* A file's decoded texels are kept only until they are uploaded, so that none is held twice. */
 typedef struct StoredImage {
     char *name; /* for messages, such as "images[3] (wall.png)" */
     uint8_t *bytes;
     size_t size;
     uint32_t width, height; /* 0 if `bytes` is a file; otherwise it is rows of RGBA8 texels */
+    bool linear_colors; /* it is not sRGB-encoded even where a map takes it as a color */
     uint32_t fallback;      /* while a scene loads: 1 + the image to use if this one fails, or 0 */
     struct DecodedAhead *ahead; /* from image_decode_ahead, or NULL */
 } StoredImage;

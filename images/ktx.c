@@ -201,7 +201,7 @@ static bool read_encoding(const Ktx *ktx, Container *container) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "premultiplied alpha is not supported");
     container->scheme = (Supercompression)scheme;
     container->uastc = model == MODEL_UASTC;
-    container->linear = start.data[TRANSFER] == TRANSFER_LINEAR;
+    container->declared_linear = start.data[TRANSFER] == TRANSFER_LINEAR;
     if (model != MODEL_ETC1S && model != MODEL_UASTC)
         return ktx_format_from_vulkan(format, &container->desc, error);
     describe_basis(ktx, descriptor, container);

@@ -161,10 +161,8 @@ static tw_texture *compress(const tw_texture *plain, bool srgb, uint32_t setting
     return texture;
 }
 
-static bool make_texture(Upload *upload, const DecodedImage *image, bool color,
-                         tw_texture **texture, tw_error *error) {
-    tw_texture_desc desc = image->desc;
-    const bool srgb = color && !image->linear;
+static bool make_texture(Upload *upload, tw_texture_desc desc, bool srgb, tw_texture **texture,
+                         tw_error *error) {
     desc.format = srgb ? TW_FORMAT_RGBA8_SRGB : TW_FORMAT_RGBA8;
     desc.generate_mipmaps = !desc.compression.codec && desc.level_count == 1;
     *texture = tw_texture_create(&desc, error);
@@ -181,11 +179,12 @@ static bool make_texture(Upload *upload, const DecodedImage *image, bool color,
 static bool make_textures(Upload *upload, int32_t image, tw_error *error) {
     ImageNeeds *needs = &upload->needs[image];
     ImageTextures *textures = &upload->assets->textures[image];
+    const bool encoded = !upload->assets->scene->images[image].linear_colors;
     bool done =
         textures->rides ||
         ((!needs->linear ||
-          make_texture(upload, &needs->decoded, false, &textures->linear, error)) &&
-         (!needs->srgb || make_texture(upload, &needs->decoded, true, &textures->srgb, error)));
+          make_texture(upload, needs->decoded.desc, false, &textures->linear, error)) &&
+         (!needs->srgb || make_texture(upload, needs->decoded.desc, encoded, &textures->srgb, error)));
     tw_texture_set_label(textures->linear, upload->assets->scene->images[image].name);
     tw_texture_set_label(textures->srgb, upload->assets->scene->images[image].name);
     decoded_image_free(&needs->decoded);

@@ -86,6 +86,8 @@ bool image_scene_load(Scene *scene, const char *path, const LoadOptions *options
         !image_decode_ahead(image, error) || !image_peek(image, &decoded, error)) {
         return false;
     }
+    /* A model's maps ignore both of these, as glTF requires. */
+    image->linear_colors = decoded.declared_linear;
     const ImageOrientation turn = image_orientation(image->bytes, image->size);
     const uint32_t width = turn.transpose ? decoded.desc.height : decoded.desc.width;
     const uint32_t height = turn.transpose ? decoded.desc.width : decoded.desc.height;

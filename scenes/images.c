@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/integers.h"
 #include "base/threads.h"
 #include "scenes/reach.h"
 
@@ -55,27 +56,32 @@ static void *decode_queued(void *user) {
     return NULL;
 }
 
-/* Each failure shortens the chain of fallbacks that lead to it, so no chain holds a failed image.
- */
-static int32_t replace(Scene *scene, int32_t failed) {
-    const uint32_t fallback =
-        scene->images[failed].fallback == (uint32_t)failed + 1 ? 0 : scene->images[failed].fallback;
-    for (uint32_t i = 0; i < scene->image_count; i++) {
-        if (scene->images[i].fallback == (uint32_t)failed + 1) scene->images[i].fallback = fallback;
-    }
-    const int32_t replacement = fallback ? (int32_t)fallback - 1 : SCENE_NONE;
-    for (uint32_t i = 0; i < scene->material_count; i++) {
+static bool has_failed(const Decoding *decoding, int32_t image) {
+    return image != SCENE_NONE && decoding->attempts[image].error.status != TW_OK;
+}
+
+/* The first fallback that has not failed, or SCENE_NONE. The steps are counted because two textures
+   can name each other's images as fallbacks. */
+static int32_t replacement_of(const Decoding *decoding, int32_t image) {
+    for (int step = 1; step < IMAGES_MOST_SOURCES && has_failed(decoding, image); step++)
+        image = (int32_t)decoding->scene->images[image].fallback - 1;
+    return has_failed(decoding, image) ? SCENE_NONE : image;
+}
+
+static void replace_failures(const Decoding *decoding) {
+    for (uint32_t i = 0; i < decoding->scene->material_count; i++) {
+        SceneMaterial *material = &decoding->scene->materials[i];
         for (SceneMapKind kind = 0; kind < SCENE_MAP_COUNT; kind++) {
-            if (scene->materials[i].maps[kind].image != failed) continue;
-            scene->materials[i].maps[kind].image = replacement;
-            if (!fallback) scene_material_lose_map(&scene->materials[i], kind);
+            int32_t *image = &material->maps[kind].image;
+            if (!has_failed(decoding, *image)) continue;
+            *image = replacement_of(decoding, *image);
+            if (*image == SCENE_NONE) scene_material_lose_map(material, kind);
         }
     }
-    return replacement;
 }
 
 /* In the images' order, so that the messages do not depend on the threads. */
-static bool handle_failures(const Decoding *decoding, const char *path, const LoadOptions *options,
+static bool report_failures(const Decoding *decoding, const char *path, const LoadOptions *options,
                             const Warnings *warnings, tw_error *error) {
     for (uint32_t job = 0; job < decoding->queued; job++) {
         const uint32_t image = decoding->queue[job];
@@ -83,7 +89,7 @@ static bool handle_failures(const Decoding *decoding, const char *path, const Lo
         if (cause->status == TW_OK) continue;
         if (cause->status == TW_ERROR_MEMORY) return TW_OUT_OF_MEMORY(error);
         tw_error_prefix(cause, "%s", decoding->scene->images[image].name);
-        const bool lost = replace(decoding->scene, (int32_t)image) == SCENE_NONE;
+        const bool lost = replacement_of(decoding, (int32_t)image) == SCENE_NONE;
         if (lost && !reach_may_lack(options, cause->message, error)) return false;
         warnings_add(warnings, "%s: %s %s", path,
                      lost ? "drawing without" : "using the fallback for", cause->message);
@@ -118,10 +124,10 @@ bool scene_decode_images(Scene *scene, const char *path, const LoadOptions *opti
                          .queue = calloc(scene->image_count + 1, sizeof(uint32_t))};
     bool done = (decoding.attempts && decoding.queue) || TW_OUT_OF_MEMORY(error);
     while (done && queue_new_files(&decoding)) {
-        const uint32_t threads = threads_to_use(options->threads);
-        threads_share(threads < decoding.queued ? threads : decoding.queued, decode_queued,
+        threads_share(min_uint(threads_to_use(options->threads), decoding.queued), decode_queued,
                       &decoding);
-        done = handle_failures(&decoding, path, options, warnings, error);
+        done = report_failures(&decoding, path, options, warnings, error);
+        replace_failures(&decoding);
     }
     if (done) remove_unused_files(&decoding);
     free(decoding.attempts);

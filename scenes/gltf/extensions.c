@@ -136,6 +136,14 @@ void gltf_warn_of_material_extensions(const GltfElement *material, bool unlit) {
     warn_within(material->reader, material->json, unlit, DEEPEST_EXTENSION);
 }
 
+bool gltf_requires_extension(const GltfReader *reader, const char *name) {
+    const json_t *required = gltf_member(&reader->root, "extensionsRequired");
+    for (size_t i = 0; i < json_array_size(required); i++) {
+        if (strcmp(name, json_string_value(json_array_get(required, i))) == 0) return true;
+    }
+    return false;
+}
+
 bool gltf_check_extensions(const GltfElement *root) {
     static const char key[] = "extensionsRequired";
     uint32_t count;

@@ -107,6 +107,7 @@ TW_MUST_CHECK bool gltf_read_document(GltfReader *reader);
    they would change the picture. The first leaves materials to the second, as they are read. */
 TW_MUST_CHECK bool gltf_check_extensions(const GltfElement *root);
 void gltf_warn_of_material_extensions(const GltfElement *material, bool unlit);
+bool gltf_requires_extension(const GltfReader *reader, const char *name); /* after the check */
 
 /* uri.c: the caller frees the bytes. The error names the URI but not the element. */
 TW_MUST_CHECK bool gltf_read_uri(GltfReader *reader, const char *uri, GltfBytes *bytes);

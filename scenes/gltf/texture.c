@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "scenes/gltf/reader.h"
+#include "scenes/images.h"
 
 /* OpenGL's names and numbers. */
 enum {
@@ -125,17 +126,21 @@ static bool read_image(const GltfElement *element, GltfPlace *place) {
            TW_OUT_OF_MEMORY(reader->error);
 }
 
-enum { MOST_SOURCES = 3 };
-
-/* The images that a texture offers, with its own `source` last as the fallback. */
+/* The images that a texture offers, in the order in which they are tried. Its own `source` comes
+   first, unless the file requires an extension, since it may then be a mere placeholder. */
 static bool list_sources(const GltfElement *texture, GltfElement *images, uint32_t *count) {
-    static const char *const extensions[MOST_SOURCES] = {"KHR_texture_basisu", "EXT_texture_webp"};
-    for (int i = 0; i < MOST_SOURCES; i++) {
-        GltfElement owner = *texture;
-        if ((extensions[i] && !gltf_extension(texture, extensions[i], &owner)) ||
-            !gltf_follow(&owner, "source", "images", &images[*count]))
+    static const char *const extensions[] = {"KHR_texture_basisu", "EXT_texture_webp"};
+    if (!gltf_follow(texture, "source", "images", &images[0])) return false;
+    *count = images[0].json != NULL;
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        GltfElement extension, image;
+        if (!gltf_extension(texture, extensions[i], &extension) ||
+            !gltf_follow(&extension, "source", "images", &image))
             return false;
-        *count += images[*count].json != NULL;
+        if (!image.json) continue;
+        const uint32_t place = gltf_requires_extension(texture->reader, extensions[i]) ? 0 : *count;
+        memmove(images + place + 1, images + place, ((*count)++ - place) * sizeof *images);
+        images[place] = image;
     }
     return true;
 }
@@ -144,7 +149,7 @@ static bool list_sources(const GltfElement *texture, GltfElement *images, uint32
    decodes is found out later, on all threads. */
 static bool read_sources(const GltfElement *texture, int32_t *first) {
     GltfReader *reader = texture->reader;
-    GltfElement images[MOST_SOURCES];
+    GltfElement images[IMAGES_MOST_SOURCES];
     uint32_t count = 0;
     if (!list_sources(texture, images, &count)) return false;
     if (!count) return GLTF_FAIL(texture, "it has no source") || gltf_miss(reader);

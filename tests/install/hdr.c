@@ -52,7 +52,7 @@ START_TEST(a_bad_file_is_named) {
     expect_refusal(scratch_path("missing.hdr"), TW_ERROR_SYSTEM, "No such file");
     expect_refusal(WRITE(""), TW_ERROR_INVALID, "not a Radiance");
     expect_refusal(WRITE("\x89PNG\r\n\x1A\n"), TW_ERROR_INVALID, "not a Radiance");
-    expect_refusal(WRITE(HEADER "+Y 1 +X 1\nabcd"), TW_ERROR_INVALID, "-Y HEIGHT +X WIDTH");
+    expect_refusal(WRITE(HEADER "+Y 1 -Y 1\nabcd"), TW_ERROR_INVALID, "-Y HEIGHT +X WIDTH");
     expect_refusal(WRITE(HEADER "-Y 0 +X 1\n"), TW_ERROR_INVALID, "the header");
     expect_refusal(WRITE(HEADER "-Y 1 +X 16385\n"), TW_ERROR_UNSUPPORTED, "16384x8192");
     expect_refusal(WRITE(HEADER "-Y 2 +X 1\nabcd"), TW_ERROR_INVALID, "cut short");
