@@ -40,6 +40,7 @@ subdir('clients')
 subdir('lessons')
 subdir('install')
 subdir('import')
+subdir('polygons')
 subdir('fuzz')
 
 foreach program : test_programs

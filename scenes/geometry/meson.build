@@ -1,1 +1,9 @@
-scene_sources += files('normals.c', 'split.c', 'tangent_groups.c', 'tangents.c', 'weld.c')
+scene_sources += files(
+  'normals.c',
+  'polygon.c',
+  'sides.c',
+  'split.c',
+  'tangent_groups.c',
+  'tangents.c',
+  'weld.c',
+)

@@ -1,0 +1,1 @@
+test_programs += [['polygons-geometry', files('geometry.c'), [scenes]]]
