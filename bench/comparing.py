@@ -43,7 +43,7 @@ def scene_parser(description, frames):
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("table", nargs="?", type=Path, default=ROOT / "bench/scenes.tsv", metavar="TABLE")
+    add("table", nargs="?", type=Path, metavar="TABLE", help="default: see above")
     add("--assets", type=Path, metavar="FOLDER", help="of the models; default: the table's")
     add("--build", type=Path, default=ROOT / "build", metavar="FOLDER", help="default: build")
     add("--size", default="1920x1080", metavar="WxH", help="default: %(default)s")
@@ -73,8 +73,13 @@ def choose(wanted, known, noun):
     return names
 
 
+@dataclass
+class Scene:
+    words: list  # the scene and the options to give to `bench`
+    source: str  # where to get the model, if the table says
+
+
 def read_table(path, assets):
-    """Each row's name, with the scene and the options that it gives to `bench`."""
     scenes = {}
     with open(path, encoding="utf-8-sig", newline="") as file:
         reader = csv.DictReader(file, delimiter="\t")
@@ -84,7 +89,7 @@ def read_table(path, assets):
                 raise Trouble(f"{path}:{reader.line_num}: a row needs its own name and a scene")
             if not scene.startswith("builtin:"):
                 scene = assets.absolute() / scene
-            scenes[name] = [scene, *shlex.split(row.get("options") or "")]
+            scenes[name] = Scene([scene, *shlex.split(row.get("options") or "")], row.get("source"))
     if not scenes:
         raise Trouble(f"{path} has no rows")
     return scenes
@@ -95,9 +100,26 @@ def given(arguments, *names):
     return [f"--{name}={value}" for name, value in values if value is not None]
 
 
+def default_table(arguments):
+    if arguments.assets:
+        return ROOT / "bench/scenes.tsv"
+    print("These are built-in scenes. For real models, see bench/scenes.tsv and --assets.\n")
+    return ROOT / "bench/builtin.tsv"
+
+
 def chosen_scenes(arguments):
-    table = read_table(arguments.table, arguments.assets or arguments.table.parent)
-    return {name: table[name] for name in choose(arguments.scenes, table, "scene")}
+    """Each chosen row's name, with the scene and the options that it gives to `bench`."""
+    path = arguments.table or default_table(arguments)
+    table = read_table(path, arguments.assets or path.parent)
+    scenes = {name: table[name] for name in choose(arguments.scenes, table, "scene")}
+    missing = [
+        f"\n  {scene.words[0]}" + (f", from {scene.source}" if scene.source else "")
+        for scene in scenes.values()
+        if isinstance(scene.words[0], Path) and not scene.words[0].is_file()
+    ]
+    if missing:
+        raise Trouble(f"these models are missing; --assets names their folder:{''.join(missing)}")
+    return {name: scene.words for name, scene in scenes.items()}
 
 
 def built(arguments, name):
