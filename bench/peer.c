@@ -100,7 +100,7 @@ bool peer_open(Peer *peer, const Player *player, bool for_prepass, tw_error *err
     if (!draw_order_init(&peer->order, peer->scene, error)) return false;
     ApiDesc desc = upload_count_objects(peer->scene);
     desc.request = player->request;
-    desc.draws = (size_t)peer->order.count + peer->order.solid_count;
+    desc.draws = 2 * (size_t)peer->order.most;
     for (int i = 0; i < 3; i++)
         desc.background[i] = (float)tw_srgb_to_linear(render->background[i] / 255.0);
     return api_open(&peer->api, &desc, error) &&

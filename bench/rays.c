@@ -88,7 +88,7 @@ static bool record_rays(Contest *contest, const Player *player, const Camera *ca
 static uint32_t list_corners(const Scene *scene, tw_dvec3 eye, double unit, tw_vec3 *out) {
     uint32_t count = 0;
     for (const SceneNode *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
-        for (uint32_t p = 0; p < node->primitive_count; p++) {
+        for (uint32_t p = 0; p < scene_drawn_primitives(node); p++) {
             const ScenePrimitive *primitive = &scene->primitives[node->first_primitive + p];
             if (primitive->topology != TW_TRIANGLES || scene->materials[primitive->material].unlit)
                 continue;

@@ -102,6 +102,11 @@ bool upload_scene(Upload *upload, Api *api, const Scene *scene, const RenderOpti
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
         const ScenePrimitive *mesh = &scene->primitives[i];
         if (!mesh->triangle_count) continue;
+        for (int set = ATTRIBUTE_UV1 - ATTRIBUTE_UV0 + 1; set < SCENE_UV_SETS; set++) {
+            if (mesh->uvs[set])
+                return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                               "the peer reads only the first two UV sets");
+        }
         uint32_t *programs = upload->primitive_programs[i];
         for (int pass = 0; pass < (for_prepass ? GLSL_PASS_COUNT : 1); pass++) {
             const GlslVariant variant = {&scene->materials[mesh->material], render->shader,

@@ -11,6 +11,7 @@ image_sources = files(
   'ktx.c',
   'ktx_formats.c',
   'levels.c',
+  'opacity.c',
   'palette.c',
   'picture.c',
   'png_read.c',

@@ -95,14 +95,16 @@ static tw_material describe_material(const SceneMaterial *source, const ModelDat
 }
 
 /* The normals and tangents that scenes give to lines and points may be only placeholders. */
-static tw_vertex_layout describe_layout(VertexLayout layout, tw_topology topology) {
-    const bool has_surface = topology == TW_TRIANGLES;
-    return (tw_vertex_layout){.position = 0,
-                              .normal = has_surface ? layout.normal : TW_NO_ATTRIBUTE,
-                              .tangent = has_surface ? layout.tangent : TW_NO_ATTRIBUTE,
-                              .uv = {layout.uv[0], layout.uv[1]},
-                              .color = layout.color,
-                              .floats = layout.floats};
+static tw_vertex_layout describe_layout(VertexLayout layout, const ScenePrimitive *primitive) {
+    const bool has_surface = primitive->topology == TW_TRIANGLES;
+    tw_vertex_layout described = {.position = 0,
+                                  .normal = has_surface || primitive->lit_points ? layout.normal
+                                                                                 : TW_NO_ATTRIBUTE,
+                                  .tangent = has_surface ? layout.tangent : TW_NO_ATTRIBUTE,
+                                  .color = layout.color,
+                                  .floats = layout.floats};
+    memcpy(described.uv, layout.uv, sizeof described.uv);
+    return described;
 }
 
 static tw_bounds describe_box(SceneBox box) {
@@ -124,7 +126,7 @@ static bool add_part(ModelData *data, DrawItem item, tw_context *context, tw_err
         (tw_model_part){.name = node->name,
                         .mesh = posed.mesh,
                         .topology = primitive->topology,
-                        .layout = describe_layout(posed.layout, primitive->topology),
+                        .layout = describe_layout(posed.layout, primitive),
                         .material = &data->materials[primitive->material],
                         .world = posed.world,
                         .mirrored = tw_dmat4_determinant(&posed.world) < 0,

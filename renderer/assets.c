@@ -34,6 +34,12 @@ static int32_t describe_attribute(tw_mesh_desc *desc, uint32_t *floats, const fl
     return (int32_t)(*floats - count);
 }
 
+/* Morph targets and the influences after the fourth are looked up by the vertex's number, so any
+   number of them fits. */
+static bool needs_numbers(const ScenePrimitive *primitive) {
+    return primitive->target_count || primitive->extra_influences;
+}
+
 static VertexLayout describe_mesh(const ScenePrimitive *primitive, const float *numbers,
                                   tw_mesh_desc *desc) {
     *desc = (tw_mesh_desc){.topology = primitive->topology,
@@ -50,15 +56,19 @@ static VertexLayout describe_mesh(const ScenePrimitive *primitive, const float *
     layout.color = describe_attribute(desc, &layout.floats, primitive->colors, 4);
     layout.joints = describe_attribute(desc, &layout.floats, primitive->joints, 4);
     describe_attribute(desc, &layout.floats, primitive->weights, 4);
+    for (tw_attribute *array = desc->attributes; primitive->extra_influences && array->floats;
+         array++) {
+        if (array->data == primitive->joints || array->data == primitive->weights)
+            array->stride = scene_influences(primitive);
+    }
     layout.number =
-        describe_attribute(desc, &layout.floats, primitive->target_count ? numbers : NULL, 1);
+        describe_attribute(desc, &layout.floats, needs_numbers(primitive) ? numbers : NULL, 1);
     return layout;
 }
 
 tw_mesh *primitive_create_mesh(const ScenePrimitive *primitive, tw_error *error) {
-    /* Morphing looks its deltas up by the vertex's number, so any number of targets fits. */
     float *numbers = NULL;
-    if (primitive->target_count) {
+    if (needs_numbers(primitive)) {
         numbers = calloc((size_t)primitive->vertex_count + 1, sizeof *numbers);
         if (!numbers) {
             (void)TW_OUT_OF_MEMORY(error);
@@ -79,13 +89,29 @@ VertexLayout primitive_layout(const ScenePrimitive *primitive) {
     return describe_mesh(primitive, &any_numbers, &desc);
 }
 
-/* Relief needs a mesh to tessellate, and morphing the vertices' numbers, so those stay baked. */
+void assets_describe_vertices(const Assets *assets, uint32_t index, ShaderMaterial *surface) {
+    const ScenePrimitive *primitive = &assets->scene->primitives[index];
+    surface->attributes = primitive_layout(primitive);
+    surface->targets = assets->targets[index];
+    surface->target_count = primitive->target_count;
+    for (uint32_t t = 0; t < primitive->target_count; t++) {
+        for (uint32_t part = 0; part < DEFORMED_COUNT; part++)
+            surface->morphed |= (uint32_t)(surface->targets[t].deltas[part] != NULL) << part;
+    }
+    if (primitive->extra_influences)
+        surface->influences = (ExtraInfluences){
+            primitive->joints + SCENE_INFLUENCES, primitive->weights + SCENE_INFLUENCES,
+            primitive->extra_influences, scene_influences(primitive)};
+}
+
+/* Relief needs a mesh to tessellate, and no array holds the vertices' numbers, so those stay baked.
+ */
 static void describe_buffers(const Scene *scene, uint32_t index, PrimitiveBuffers *out) {
     static const tw_format formats[] = {TW_FORMAT_R32F, TW_FORMAT_RG32F, TW_FORMAT_RGB32F,
                                         TW_FORMAT_RGBA32F};
     const ScenePrimitive *primitive = &scene->primitives[index];
     const SceneRelief *relief = &scene->materials[primitive->material].relief;
-    if (primitive->target_count || relief->tessellation || relief->spike_height != 0 ||
+    if (needs_numbers(primitive) || relief->tessellation || relief->spike_height != 0 ||
         relief->height_scale != 0)
         return;
     tw_mesh_desc mesh;
@@ -180,11 +206,11 @@ static bool make_textures(Upload *upload, int32_t image, tw_error *error) {
     ImageNeeds *needs = &upload->needs[image];
     ImageTextures *textures = &upload->assets->textures[image];
     const bool encoded = !upload->assets->scene->images[image].linear_colors;
-    bool done =
-        textures->rides ||
-        ((!needs->linear ||
-          make_texture(upload, needs->decoded.desc, false, &textures->linear, error)) &&
-         (!needs->srgb || make_texture(upload, needs->decoded.desc, encoded, &textures->srgb, error)));
+    bool done = textures->rides ||
+                ((!needs->linear ||
+                  make_texture(upload, needs->decoded.desc, false, &textures->linear, error)) &&
+                 (!needs->srgb ||
+                  make_texture(upload, needs->decoded.desc, encoded, &textures->srgb, error)));
     tw_texture_set_label(textures->linear, upload->assets->scene->images[image].name);
     tw_texture_set_label(textures->srgb, upload->assets->scene->images[image].name);
     decoded_image_free(&needs->decoded);
@@ -244,8 +270,11 @@ static bool upload_mesh(Assets *assets, uint32_t index, tw_error *error) {
     }
     for (uint32_t t = 0; t < primitive->target_count; t++) {
         const SceneMorphTarget *target = &primitive->targets[t];
-        assets->targets[index][t] =
-            (MorphTarget){{target->positions, target->normals, target->tangents}};
+        MorphTarget *deltas = &assets->targets[index][t];
+        *deltas =
+            (MorphTarget){{target->positions, target->normals, target->tangents, target->colors}};
+        for (int set = 0; set < SCENE_UV_SETS; set++)
+            deltas->deltas[DEFORMED_UV + set] = target->uvs[set];
     }
     assets->meshes[index] = primitive_create_mesh(primitive, error);
     return assets->meshes[index] != NULL;

@@ -12,7 +12,7 @@ typedef struct ImageTextures {
     bool rides; /* it has neither, and is in other textures' alpha; see packing.h */
 } ImageTextures;
 
-enum { PRIMITIVE_ARRAYS = 8 };
+enum { PRIMITIVE_ARRAYS = 6 + SCENE_UV_SETS };
 
 /* A primitive's own arrays, for a draw that fetches from them in place of the mesh. */
 typedef struct PrimitiveBuffers {
@@ -65,5 +65,8 @@ tw_mesh *primitive_create_mesh(const ScenePrimitive *primitive, tw_error *error)
 
 /* How a primitive's mesh lists its attributes. */
 VertexLayout primitive_layout(const ScenePrimitive *primitive);
+
+/* Tells the vertex shaders of a primitive's attributes, morph targets and influences. */
+void assets_describe_vertices(const Assets *assets, uint32_t index, ShaderMaterial *surface);
 
 #endif

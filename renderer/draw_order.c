@@ -10,40 +10,44 @@ typedef struct BlendedItem {
     DrawItem item;
 } BlendedItem;
 
-/* Counts the blended items or the others in node order, and stores them unless `items` is NULL. */
-static size_t list_items(const Scene *scene, bool blended, DrawItem *items) {
-    size_t count = 0;
+/* Appends the blended items or the others, in node order. */
+static void append_items(DrawOrder *order, const Scene *scene, bool blended) {
     for (uint32_t n = 0; n < scene->node_count; n++) {
         const SceneNode *node = &scene->nodes[n];
-        for (uint32_t p = 0; p < node->primitive_count; p++) {
+        for (uint32_t p = 0; p < scene_drawn_primitives(node); p++) {
             uint32_t primitive = node->first_primitive + p;
             const SceneMaterial *material =
                 &scene->materials[scene->primitives[primitive].material];
-            if (scene_material_is_sorted(material) != blended) continue;
-            if (items) items[count] = (DrawItem){n, primitive};
-            count++;
+            if (scene_material_is_sorted(material) == blended)
+                order->items[order->count++] = (DrawItem){n, primitive};
         }
     }
-    return count;
+}
+
+static void list_items(DrawOrder *order, const Scene *scene) {
+    order->revision = scene->revision;
+    order->count = 0;
+    append_items(order, scene, false);
+    order->solid_count = order->count;
+    append_items(order, scene, true);
 }
 
 bool draw_order_init(DrawOrder *order, const Scene *scene, tw_error *error) {
     *order = (DrawOrder){0};
-    size_t solid = list_items(scene, false, NULL), blended = list_items(scene, true, NULL);
-    if (solid + blended > UINT32_MAX) {
+    size_t most = 0;
+    for (uint32_t n = 0; n < scene->node_count; n++) most += scene->nodes[n].primitive_count;
+    if (most > UINT32_MAX) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "the scene has more than 2^32 - 1 draws");
     }
     /* One more than is needed, so that NULL always means failure. */
-    order->items = calloc(solid + blended + 1, sizeof *order->items);
-    order->sort_space = calloc(blended + 1, sizeof *order->sort_space);
+    order->items = calloc(most + 1, sizeof *order->items);
+    order->sort_space = calloc(most + 1, sizeof *order->sort_space);
     if (!order->items || !order->sort_space) {
         draw_order_free(order);
         return TW_OUT_OF_MEMORY(error);
     }
-    list_items(scene, false, order->items);
-    list_items(scene, true, order->items + solid);
-    order->solid_count = (uint32_t)solid;
-    order->count = (uint32_t)(solid + blended);
+    order->most = (uint32_t)most;
+    list_items(order, scene);
     return true;
 }
 
@@ -84,6 +88,7 @@ static tw_dvec3 posed_center(const Scene *scene, DrawItem item) {
 
 /* A heapsort, because qsort may allocate. */
 void draw_order_sort(DrawOrder *order, const Scene *scene, const Camera *camera) {
+    if (order->revision != scene->revision) list_items(order, scene);
     DrawItem *items = order->items + order->solid_count;
     size_t count = order->count - order->solid_count;
     BlendedItem *heap = order->sort_space;

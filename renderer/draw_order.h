@@ -10,7 +10,8 @@ typedef struct DrawItem {
 
 typedef struct DrawOrder {
     DrawItem *items;
-    uint32_t count;
+    uint32_t count, most; /* the second if no node were hidden */
+    uint64_t revision;    /* of the scene, when they were listed */
     uint32_t solid_count; /* opaque and masked items, which come first, in node order */
     struct BlendedItem *sort_space;
 } DrawOrder;
@@ -18,8 +19,8 @@ typedef struct DrawOrder {
 TW_MUST_CHECK bool draw_order_init(DrawOrder *order, const Scene *scene, tw_error *error);
 void draw_order_free(DrawOrder *order);
 
-/* Sorts the blended items far to near by the view depth of their box's center, ties in node order.
-   It allocates nothing. */
+/* Follows what the scene has hidden or shown, and sorts the blended items far to near by the view
+   depth of their box's center, ties in node order. It allocates nothing. */
 void draw_order_sort(DrawOrder *order, const Scene *scene, const Camera *camera);
 
 #endif

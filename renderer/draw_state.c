@@ -38,6 +38,11 @@ static bool rides(const DrawStateSources *sources, const SceneMaterial *material
            sources->assets->textures[material->maps[kind].image].rides;
 }
 
+/* glTF adds emission even to the lines and points that it leaves unlit for want of normals. */
+static bool emits(const SceneMaterial *material, const RenderOptions *options) {
+    return material_model(material, options->shader) == SHADER_PBR;
+}
+
 static void bind_maps(DrawState *state, const DrawStateSources *sources,
                       const SceneMaterial *material) {
     ShaderMaterial *surface = &state->surface;
@@ -57,7 +62,8 @@ static void bind_maps(DrawState *state, const DrawStateSources *sources,
                             .uv_set = maps[kind].uv_set,
                             .transformed = !maps_share_coordinates(&maps[kind], &plain)};
         memcpy(map->transform, maps[kind].transform, sizeof map->transform);
-        if (!material_samples(material, surface->model, kind) ||
+        const bool emitted = kind == SCENE_MAP_EMISSIVE && emits(material, sources->options);
+        if (!material_samples(material, emitted ? SHADER_PBR : surface->model, kind) ||
             rides(sources, material, surface->model, kind) ||
             (kind == SCENE_MAP_OCCLUSION && surface->occlusion_in_metallic_roughness))
             continue;
@@ -66,6 +72,7 @@ static void bind_maps(DrawState *state, const DrawStateSources *sources,
             sources->options->anisotropy > 1)
             sampler.anisotropy = sources->options->anisotropy;
         map->binding = bind(state, assets_texture(sources->assets, material, kind), sampler);
+        if (map->binding == ABSENT) continue; /* as for lines under a shader that loads no maps */
         SceneMapKind leader = 0;
         while (surface->maps[leader].binding == ABSENT ||
                !(leader == kind || maps_share_coordinates(&maps[leader], &maps[kind])))
@@ -129,7 +136,7 @@ static void lay_out_varyings(ShaderMaterial *surface, const DrawStateSources *so
     layout->joints = layout->position = ABSENT;
 }
 
-static uint32_t varying_bits(int32_t first, uint32_t bits) {
+static tw_varying_set varying_bits(int32_t first, tw_varying_set bits) {
     return first == ABSENT ? 0 : bits << first;
 }
 
@@ -193,8 +200,7 @@ static tw_pipeline pipeline_for(const ShaderMaterial *surface, const SceneMateri
                    .varyings = shaders->mesh_varyings,
                    .alpha = shaders->mesh_alpha},
         .varying_count = varyings->floats + surface->extra_varyings,
-        .derivative_varyings = varying_bits(varyings->uv[0], 3) | varying_bits(varyings->uv[1], 3) |
-                               varying_bits(varyings->rays, 7),
+        .derivative_varyings = varying_bits(varyings->rays, 7),
         .alpha_varyings = varying_bits(varyings->uv[surface->maps[MAP_BASE_COLOR].uv_set], 3) |
                           varying_bits(varyings->color, 8),
         .tessellation_level = material->relief.tessellation,
@@ -205,6 +211,8 @@ static tw_pipeline pipeline_for(const ShaderMaterial *surface, const SceneMateri
         .sample_shading = options->sample_shading == SAMPLE_SHADING_ALL ||
                           (options->sample_shading == SAMPLE_SHADING_MASKED && masked),
     };
+    for (int set = 0; set < SHADER_UV_SETS; set++)
+        pipeline.derivative_varyings |= varying_bits(varyings->uv[set], 3);
     if (masked)
         pipeline.alpha_mode = sources->settings->value[TW_SETTING_ALPHA_TO_COVERAGE]
                                   ? TW_ALPHA_TO_COVERAGE
@@ -219,28 +227,27 @@ void draw_state_prepare(DrawState *state, const DrawStateSources *sources, uint3
     const ScenePrimitive *primitive = &assets->scene->primitives[index];
     const SceneMaterial *material = &assets->scene->materials[primitive->material];
     const uint32_t *settings = sources->settings->value;
+    const bool is_surface = primitive->topology == TW_TRIANGLES;
     *state = (DrawState){
         .surface = {
-            .model = primitive->topology == TW_TRIANGLES ? material_model(material, options->shader)
+            .model = is_surface || primitive->lit_points ? material_model(material, options->shader)
                                                          : SHADER_UNLIT,
             .transmission = material->transmission,
             .specular_glossiness = material->specular_glossiness,
-            .targets = assets->targets[index],
-            .target_count = primitive->target_count,
             .metallic = material->metallic,
             .roughness = material->roughness,
-            .normal_scale = material->normal_scale,
+            .normal_scale = is_surface ? material->normal_scale : 0, /* points have no tangents */
             .occlusion_strength = material->occlusion_strength,
             /* So that half of the samples are covered at the cutoff. */
             .alpha_bias =
                 settings[TW_SETTING_ALPHA_TO_COVERAGE] ? 0.5F - material->alpha_cutoff : 0,
             .blended = material->alpha_mode == SCENE_BLEND,
-            .attributes = primitive_layout(primitive),
             .relief = relief_of(assets->scene, &material->relief),
         }};
     ShaderMaterial *surface = &state->surface;
     memcpy(surface->base_color, material->base_color, sizeof surface->base_color);
-    if (surface->model == SHADER_PBR)
+    assets_describe_vertices(assets, index, surface);
+    if (emits(material, options))
         memcpy(surface->emissive, material->emissive, sizeof surface->emissive);
     memcpy(surface->specular, material->specular, sizeof surface->specular);
     surface->masked = material->alpha_mode == SCENE_MASK && surface->model != SHADER_XRAY;
@@ -252,7 +259,9 @@ void draw_state_prepare(DrawState *state, const DrawStateSources *sources, uint3
         lay_out_varyings(surface, sources);
     }
     enum { MOST_VARYINGS = 32 }; /* which keeps a vertex small */
-    uint32_t room = MOST_VARYINGS - surface->varyings.floats,
+    uint32_t room = surface->varyings.floats < MOST_VARYINGS
+                        ? MOST_VARYINGS - surface->varyings.floats
+                        : 0,
              extra = settings[TW_SETTING_EXTRA_VARYINGS];
     surface->extra_varyings = extra < room ? extra : room;
     state->pipelines[0] = pipeline_for(surface, material, sources);

@@ -169,7 +169,9 @@ static bool draw_layer(const Renderer *renderer, FrameData *frame, uint32_t inde
     pass.colors[0].sampled_later = is_layered(renderer);
     const PixelFormat pixel = pixel_format_of(&renderer->gpu.settings);
     for (uint32_t i = 1; i < pixel.attachments; i++) pass.colors[i].format = pixel.format;
-    if (renderer->scene->occluder_count && renderer->gpu.backend == TW_BACKEND_VEGA &&
+    /* An occluder may be part of a node that is hidden. */
+    if (renderer->scene->occluder_count && !renderer->scene->omitted_count &&
+        renderer->gpu.backend == TW_BACKEND_VEGA &&
         renderer->gpu.settings.value[TW_SETTING_HTILE_PRELOAD] && !options->stereo &&
         !is_layered(renderer) && options->shader != SHADER_XRAY) {
         view_occlusion(&frame->views[index], renderer->scene, options->width, options->height,

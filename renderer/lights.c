@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "scenes/bounds.h"
+
 /* Exporters disagree on light units by factors of thousands. A light counts in full up to this
    strength on the scene, and each doubling beyond it adds only the gain. */
 static const double LINEAR_STRENGTH = 8, GAIN_PER_DOUBLING = 0.5;
@@ -68,26 +70,43 @@ static bool spot_misses(const SceneLight *light, const tw_dmat4 *world, const Sc
            outer * sqrt(1 - sine * sine) - sqrt(1 - outer * outer) * sine;
 }
 
-/* What a light's color is multiplied by; 0 if it lights nothing. It depends on no other light, so
-   that one cannot put out another. */
-static double lamp_scale(const Scene *scene, const SceneLight *light, const SceneBox *box) {
-    const double strength = fmaxf(light->color[0], fmaxf(light->color[1], light->color[2]));
-    if (strength <= 0) return 0;
-    if (light->kind == SCENE_DIRECTIONAL) return compression_of(strength);
-    const tw_dvec3 place = tw_dmat4_point(&scene->nodes[light->node].world, (tw_dvec3){0, 0, 0});
-    if (!scene->animate && light->range > 0 && distance_to_box(place, box) >= light->range)
-        return 0;
-    if (!scene->animate && light->kind == SCENE_SPOT &&
-        spot_misses(light, &scene->nodes[light->node].world, box))
-        return 0;
-    const double distance = fmax(tw_dvec3_length(tw_dvec3_sub(place, scene_box_center(box))),
-                                 tw_dvec3_length(tw_dvec3_sub(box->high, box->low)) / 2);
-    return distance > 0 ? compression_of(strength / (distance * distance)) : 1;
+static double strength_of(const SceneLight *light) {
+    return fmaxf(light->color[0], fmaxf(light->color[1], light->color[2]));
+}
+
+static tw_dvec3 place_of(const Scene *scene, const SceneLight *light) {
+    return tw_dmat4_point(&scene->nodes[light->node].world, (tw_dvec3){0, 0, 0});
+}
+
+static bool may_shine(const Scene *scene, const SceneLight *light, const SceneBox *box) {
+    const SceneNode *node = &scene->nodes[light->node];
+    if ((node->omitted && !scene->animates_visibility) ||
+        (strength_of(light) <= 0 && !scene->animates_lights))
+        return false;
+    if (scene->animate || light->kind == SCENE_DIRECTIONAL) return true;
+    return !(light->range > 0 && distance_to_box(place_of(scene, light), box) >= light->range) &&
+           !(light->kind == SCENE_SPOT && spot_misses(light, &node->world, box));
+}
+
+static double judging_distance(const Scene *scene, const SceneLight *light, const SceneBox *box) {
+    if (light->kind == SCENE_DIRECTIONAL) return 1;
+    return fmax(tw_dvec3_length(tw_dvec3_sub(place_of(scene, light), scene_box_center(box))),
+                tw_dvec3_length(tw_dvec3_sub(box->high, box->low)) / 2);
+}
+
+/* What a light's color is multiplied by. It depends on no other light, so that one cannot put out
+   another. */
+static double lamp_scale(const Scene *scene, const RigLight *lamp) {
+    if (scene->nodes[lamp->light->node].omitted) return 0;
+    const double distance = lamp->distance;
+    return distance > 0 ? compression_of(strength_of(lamp->light) / (distance * distance)) : 1;
 }
 
 bool light_rig_init(LightRig *rig, const Scene *scene, const RenderOptions *options,
                     tw_error *error) {
-    const SceneBox box = scene->view.has_stage ? scene->view.stage : scene_bounds(scene);
+    const SceneBox box = scene->view.has_stage        ? scene->view.stage
+                         : scene->animates_visibility ? bounds_with_hidden(scene)
+                                                      : scene_bounds(scene);
     *rig = (LightRig){.radius = 1};
     if (scene_box_is_empty(&box)) return true;
     *rig = (LightRig){.box = box,
@@ -98,8 +117,8 @@ bool light_rig_init(LightRig *rig, const Scene *scene, const RenderOptions *opti
     if (!rig->lamps) return TW_OUT_OF_MEMORY(error);
     for (const SceneLight *light = scene->lights; light < scene->lights + scene->light_count;
          light++) {
-        const double scale = lamp_scale(scene, light, &box);
-        if (scale > 0) rig->lamps[rig->lamp_count++] = (ScaledLight){light, scale};
+        if (may_shine(scene, light, &box))
+            rig->lamps[rig->lamp_count++] = (RigLight){light, judging_distance(scene, light, &box)};
     }
     return true;
 }
@@ -142,7 +161,7 @@ void light_rig_place_lamps(const LightRig *rig, const Scene *scene, const View *
         const tw_dmat4 *world = &scene->nodes[light->node].world;
         const tw_dvec3 backward =
             tw_dvec3_normalize(tw_dmat4_direction(world, (tw_dvec3){0, 0, 1}));
-        double scale = rig->lamps[i].scale;
+        double scale = lamp_scale(scene, &rig->lamps[i]);
         Lamp lamp = {.position = vector_to_floats(backward), .cone_offset = 1};
         if (light->kind != SCENE_DIRECTIONAL) {
             tw_dvec3 offset = tw_dvec3_sub(tw_dmat4_point(world, (tw_dvec3){0, 0, 0}), view->eye);

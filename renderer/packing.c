@@ -11,7 +11,7 @@ static const PackShape SHAPES[] = {
 static const PackShape SHARED = {0};
 
 bool maps_share_coordinates(const SceneMap *a, const SceneMap *b) {
-    bool same = a->uv_set == b->uv_set;
+    bool same = a->uv_set == b->uv_set && !a->animated && !b->animated;
     for (int i = 0; i < 6; i++) same &= a->transform[i / 3][i % 3] == b->transform[i / 3][i % 3];
     return same;
 }

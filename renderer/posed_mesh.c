@@ -7,8 +7,15 @@
 #include "renderer/view.h"
 #include "scenes/bounds.h"
 
-/* A streamed vertex is its clip position and then its varyings. */
-enum { STREAMED_NORMAL = 4, STREAMED_TANGENT = 7, STREAMED_FLOATS = 11 };
+/* A streamed vertex is its clip position, and then varyings that lie as its attributes do. */
+enum { CLIP_FLOATS = 4 };
+
+static ScenePrimitive without_deformation(const ScenePrimitive *primitive) {
+    ScenePrimitive still = *primitive;
+    still.joints = still.weights = NULL;
+    still.target_count = still.extra_influences = 0;
+    return still;
+}
 
 /* Each vertex goes through as a point, which keeps their order and so the primitive's indices. */
 static bool stream_vertices(const Assets *assets, uint32_t index, const Instance *instance,
@@ -17,27 +24,23 @@ static bool stream_vertices(const Assets *assets, uint32_t index, const Instance
     points.topology = TW_POINTS;
     points.indices = NULL;
     points.triangle_count = 0;
-    const ShaderMaterial surface = {
-        .attributes = primitive_layout(&points),
-        .varyings = {.uv = {ABSENT, ABSENT},
-                     .normal = 0,
-                     .tangent = points.tangents ? STREAMED_TANGENT - STREAMED_NORMAL : ABSENT,
-                     .color = ABSENT,
-                     .joints = ABSENT,
-                     .number = ABSENT,
-                     .position = ABSENT,
-                     .rays = ABSENT},
-        .targets = assets->targets[index],
-        .target_count = points.target_count};
+    const ScenePrimitive still = without_deformation(&points);
+    ShaderMaterial surface = {.varyings = primitive_layout(&still)};
+    /* The position is passed on as well, so that every varying is written. */
+    surface.varyings.position = 0;
+    surface.varyings.rays = ABSENT;
+    assets_describe_vertices(assets, index, &surface);
     const ShaderSet *shaders = shader_set(tw_context_isa(context));
     const tw_pipeline pipeline = {
         .shader = {.position = shaders->mesh_position, .varyings = shaders->mesh_varyings},
-        .varying_count = STREAMED_FLOATS - STREAMED_NORMAL};
+        .varying_count = surface.varyings.floats};
     const DrawUniforms uniforms = {.surface = &surface, .instances = instance};
     tw_mesh *mesh = primitive_create_mesh(&points, error), *streamed = NULL;
     const tw_draw draw = {.pipeline = &pipeline, .mesh = mesh, .uniforms = &uniforms};
     const bool done = mesh && tw_stream_out(context, &draw, &streamed, NULL, error);
-    if (done) tw_mesh_read(streamed, floats, (size_t)points.vertex_count * STREAMED_FLOATS);
+    if (done)
+        tw_mesh_read(streamed, floats,
+                     (size_t)points.vertex_count * (CLIP_FLOATS + surface.varyings.floats));
     tw_mesh_destroy(streamed);
     tw_mesh_destroy(mesh);
     return done;
@@ -67,13 +70,36 @@ static bool pose_vertices(const Assets *assets, DrawItem item, tw_dvec3 origin, 
     return done;
 }
 
-/* Copies one vector of each streamed vertex into an array of `width` floats a vertex. */
-static void take_vectors(float *to, size_t width, const float *from, uint32_t count, float x_sign) {
-    for (; count > 0; count--, to += width, from += STREAMED_FLOATS) {
-        to[0] = from[0] * x_sign;
-        to[1] = from[1];
-        to[2] = from[2];
+/* Moves the streamed vertices into arrays. */
+typedef struct Unpacking {
+    const float *streamed;
+    size_t stride, count;
+    float *free_floats;
+} Unpacking;
+
+static float *take_array(Unpacking *unpacking, int32_t first, size_t width, float x_sign) {
+    float *array = unpacking->free_floats;
+    unpacking->free_floats += unpacking->count * width;
+    for (size_t i = 0; i < unpacking->count; i++) {
+        memcpy(array + i * width, unpacking->streamed + i * unpacking->stride + first,
+               width * sizeof *array);
+        array[i * width] *= x_sign;
     }
+    return array;
+}
+
+static void take_arrays(ScenePrimitive *still, const VertexLayout *at, Unpacking *from,
+                        float x_sign) {
+    still->positions = take_array(from, 0, 3, x_sign);
+    still->normals = take_array(from, CLIP_FLOATS + at->normal, 3, x_sign);
+    if (still->colors) still->colors = take_array(from, CLIP_FLOATS + at->color, 4, 1);
+    for (int set = 0; set < SCENE_UV_SETS; set++) {
+        if (still->uvs[set]) still->uvs[set] = take_array(from, CLIP_FLOATS + at->uv[set], 2, 1);
+    }
+    const float *modeled = still->tangents;
+    if (!modeled) return;
+    still->tangents = take_array(from, CLIP_FLOATS + at->tangent, 4, x_sign);
+    for (size_t i = 0; i < from->count; i++) still->tangents[i * 4 + 3] = modeled[i * 4 + 3];
 }
 
 bool posed_mesh_create(PosedMesh *posed, const Assets *assets, DrawItem item, tw_context *context,
@@ -89,23 +115,14 @@ bool posed_mesh_create(PosedMesh *posed, const Assets *assets, DrawItem item, tw
     *posed = (PosedMesh){.world = tw_dmat4_translation(origin)};
     posed->world.m[0][0] = x_sign;
 
-    const uint32_t count = primitive->vertex_count;
-    float *streamed = calloc((size_t)count + 1, (STREAMED_FLOATS + 3 + 3 + 4) * sizeof(float));
+    ScenePrimitive still = without_deformation(primitive);
+    posed->layout = primitive_layout(&still);
+    const size_t count = primitive->vertex_count, stride = CLIP_FLOATS + posed->layout.floats;
+    float *streamed = calloc(count + 1, 2 * stride * sizeof(float));
     if (!streamed) return TW_OUT_OF_MEMORY(error);
     if (pose_vertices(assets, item, origin, context, streamed, error)) {
-        ScenePrimitive still = *primitive;
-        still.joints = still.weights = NULL;
-        still.target_count = 0;
-        still.positions = streamed + (size_t)count * STREAMED_FLOATS;
-        still.normals = still.positions + (size_t)count * 3;
-        take_vectors(still.positions, 3, streamed, count, x_sign);
-        take_vectors(still.normals, 3, streamed + STREAMED_NORMAL, count, x_sign);
-        if (primitive->tangents) {
-            still.tangents = still.normals + (size_t)count * 3;
-            memcpy(still.tangents, primitive->tangents, (size_t)count * 4 * sizeof(float));
-            take_vectors(still.tangents, 4, streamed + STREAMED_TANGENT, count, x_sign);
-        }
-        posed->layout = primitive_layout(&still);
+        take_arrays(&still, &posed->layout,
+                    &(Unpacking){streamed, stride, count, streamed + count * stride}, x_sign);
         posed->mesh = primitive_create_mesh(&still, error);
     }
     free(streamed);

@@ -97,7 +97,7 @@ static tw_texture *create_image(const RenderOptions *options, tw_format format, 
 static bool allocate_frame(const Renderer *renderer, FrameData *frame, tw_error *error) {
     const RenderOptions *options = &renderer->options;
     const Configuration *current = &renderer->current;
-    const size_t items = (size_t)renderer->order.count + 1;
+    const size_t items = (size_t)renderer->order.most + 1;
     frame->instances = calloc(items, sizeof *frame->instances);
     frame->joints =
         calloc(renderer->first_joints[renderer->scene->skin_count] + 1, sizeof *frame->joints);

@@ -25,7 +25,7 @@ static Casting casting_of(const Scene *scene, const SceneNode *node, uint32_t in
     const SceneRelief *relief = &material->relief;
     const bool posed = (node->skin != SCENE_NONE && primitive->joints) || primitive->target_count ||
                        relief->tessellation || relief->height_image != SCENE_NONE ||
-                       relief->spike_height != 0;
+                       relief->spike_height != 0 || material->animated;
     return posed ? CASTS_POSED : CASTS_RIGID;
 }
 
@@ -128,7 +128,7 @@ static bool build_casters(Renderer *renderer, tw_error *error) {
     shadows->casters = calloc(nodes, sizeof *shadows->casters);
     shadows->node_casters = calloc(nodes, sizeof *shadows->node_casters);
     shadows->instances = calloc(nodes, sizeof *shadows->instances);
-    shadows->posed_parts = calloc((size_t)renderer->order.count + 1, sizeof *shadows->posed_parts);
+    shadows->posed_parts = calloc((size_t)renderer->order.most + 1, sizeof *shadows->posed_parts);
     const bool allocated = firsts && shadows->accelerator && shadows->posed && shadows->casters &&
                            shadows->node_casters && shadows->instances && shadows->posed_parts;
     if (allocated) assign_casters(shadows, scene, firsts);
@@ -245,7 +245,7 @@ bool shadows_pose(Renderer *renderer, FrameData *frame, tw_counters *counters, t
     tw_accelerator_desc desc = {&renderer->gpu.settings, shadows->instances, 1};
     shadows->instances[0] = (tw_ray_instance){shadows->posed, tw_dmat4_identity()};
     for (uint32_t n = 0; n < scene->node_count; n++) {
-        if (shadows->node_casters[n] == SCENE_NONE) continue;
+        if (shadows->node_casters[n] == SCENE_NONE || scene->nodes[n].omitted) continue;
         shadows->instances[desc.instance_count++] =
             (tw_ray_instance){shadows->casters[shadows->node_casters[n]].mesh,
                               view_to_lighting(&frame->views[0], &scene->nodes[n].world)};

@@ -17,6 +17,7 @@ static const struct {
     [RESOURCE_TRIANGLES] = {"drawn triangles", 500e6, 64e6, 2e9},
     [RESOURCE_JOINTS] = {"joints in drawn primitives", 16e6, 1e6, 64e6},
     [RESOURCE_MORPHED_VERTICES] = {"drawn vertices times morph targets", 256e6, 64e6, 4e9},
+    [RESOURCE_EXTRA_INFLUENCES] = {"joint influences beyond four a drawn vertex", 256e6, 64e6, 4e9},
     [RESOURCE_IMPORTER_MIB] = {"MiB in the importer", 2048, 100, 1e6},
     [RESOURCE_IMPORTER_SECONDS] = {"seconds in the importer", 30, 2, 1e4},
 };
@@ -51,7 +52,10 @@ static void add_frame_work(const Scene *scene, uint64_t amounts[RESOURCE_COUNT])
             amounts[RESOURCE_TRIANGLES] += primitive->triangle_count;
             amounts[RESOURCE_MORPHED_VERTICES] +=
                 (uint64_t)primitive->vertex_count * primitive->target_count;
-            if (node->skin != SCENE_NONE) amounts[RESOURCE_JOINTS] += primitive->joint_count;
+            if (node->skin == SCENE_NONE) continue;
+            amounts[RESOURCE_JOINTS] += primitive->joint_count;
+            amounts[RESOURCE_EXTRA_INFLUENCES] +=
+                (uint64_t)primitive->vertex_count * primitive->extra_influences;
         }
     }
 }

@@ -33,10 +33,11 @@ static void bound_joints(ScenePrimitive *primitive) {
     for (uint32_t i = 0; i < primitive->joint_count; i++) {
         primitive->joint_bounds[i] = scene_box_empty();
     }
-    for (size_t i = 0; i < (size_t)primitive->vertex_count * SCENE_INFLUENCES; i++) {
+    const size_t width = scene_influences(primitive);
+    for (size_t i = 0; i < primitive->vertex_count * width; i++) {
         if (primitive->weights[i] == 0) continue;
         include_finite(&primitive->joint_bounds[(uint32_t)primitive->joints[i]],
-                       scene_vector(primitive->positions, (uint32_t)(i / SCENE_INFLUENCES)));
+                       scene_vector(primitive->positions, (uint32_t)(i / width)));
     }
 }
 
@@ -122,8 +123,8 @@ tw_dvec3 bounds_posed_vertex(const Scene *scene, const SceneNode *node,
     }
     if (!bounds_is_skinned(node, primitive)) return tw_dmat4_point(&node->world, point);
     const SceneSkin *skin = &scene->skins[node->skin];
-    for (size_t first = (size_t)vertex * SCENE_INFLUENCES, i = first; i < first + SCENE_INFLUENCES;
-         i++) {
+    const size_t width = scene_influences(primitive), first = vertex * width;
+    for (size_t i = first; i < first + width; i++) {
         if (primitive->weights[i] == 0) continue;
         uint32_t joint = (uint32_t)primitive->joints[i];
         tw_dvec3 bound = tw_dmat4_point(&skin->inverse_binds[joint], point);
@@ -156,13 +157,16 @@ static void include_point(void *box, tw_dvec3 point) {
     scene_box_include(box, point);
 }
 
-static SceneBox bound_scene(const Scene *scene, bool tightly) {
+typedef enum Extent { EXTENT_LOOSE, EXTENT_TIGHT, EXTENT_WITH_HIDDEN } Extent;
+
+static SceneBox bound_scene(const Scene *scene, Extent extent) {
     SceneBox bounds = scene_box_empty();
     for (uint32_t i = 0; i < scene->node_count; i++) {
         const SceneNode *node = &scene->nodes[i];
+        if (node->omitted && extent != EXTENT_WITH_HIDDEN) continue;
         for (uint32_t p = 0; p < node->primitive_count; p++) {
             const ScenePrimitive *primitive = &scene->primitives[node->first_primitive + p];
-            if (tightly && bounds_is_deformed(node, primitive)) {
+            if (extent == EXTENT_TIGHT && bounds_is_deformed(node, primitive)) {
                 bounds_visit(scene, node, primitive, include_point, &bounds);
             } else {
                 SceneBox box = bounds_of_primitive(scene, node, primitive);
@@ -174,9 +178,13 @@ static SceneBox bound_scene(const Scene *scene, bool tightly) {
 }
 
 SceneBox scene_bounds(const Scene *scene) {
-    return bound_scene(scene, false);
+    return bound_scene(scene, EXTENT_LOOSE);
 }
 
 SceneBox bounds_tight(const Scene *scene) {
-    return bound_scene(scene, true);
+    return bound_scene(scene, EXTENT_TIGHT);
+}
+
+SceneBox bounds_with_hidden(const Scene *scene) {
+    return bound_scene(scene, EXTENT_WITH_HIDDEN);
 }

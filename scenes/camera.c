@@ -24,21 +24,31 @@ static void place_at_node(Camera *camera, const Scene *scene, double distance) {
     camera->up = tw_dvec3_normalize(tw_dmat4_direction(world, (tw_dvec3){0, 1, 0}));
 }
 
+/* A plane of the file's that would cross one of the user's is left to the fit. */
+static void take_lens(Camera *camera, const SceneCamera *own) {
+    if (camera->follows_size) {
+        if (own->fov_degrees > 0) camera->fov_degrees = own->fov_degrees;
+        camera->half_height = own->half_height;
+    }
+    if (camera->follows_near)
+        camera->near = camera->follows_far || own->near < camera->far ? own->near : 0;
+    if (camera->follows_far) camera->far = own->far > camera->near ? own->far : 0;
+}
+
 void camera_follow(Camera *fitted, const Scene *scene) {
-    if (scene->camera.present) place_at_node(fitted, scene, fitted->node_distance);
+    if (!scene->camera.present) return;
+    place_at_node(fitted, scene, fitted->node_distance);
+    if (scene->camera.animated) take_lens(fitted, &scene->camera);
 }
 
 /* Its target is level with the scene's center, so that an orbit goes around the scene. */
 static void adopt_scene_camera(Camera *camera, tw_dvec3 center, const Scene *scene) {
     const SceneCamera *own = &scene->camera;
-    if (camera->fov_degrees == 0) {
-        camera->fov_degrees = own->fov_degrees;
-        camera->half_height = own->half_height;
-    }
+    camera->follows_size = camera->fov_degrees == 0;
+    camera->follows_near = camera->near == 0;
+    camera->follows_far = camera->far == 0;
+    take_lens(camera, own);
     camera->orthographic |= own->half_height > 0;
-    if (camera->near == 0 && (camera->far == 0 || own->near < camera->far))
-        camera->near = own->near;
-    if (camera->far == 0 && own->far > camera->near) camera->far = own->far;
     place_at_node(camera, scene, 1);
     tw_dmat4 view = camera_view(camera);
     double depth = -tw_dmat4_point(&view, center).z, size = tw_dvec3_length(camera->eye);

@@ -14,6 +14,7 @@ typedef struct Camera {
     double half_height;   /* if not 0, what an orthographic view shows instead */
     double node_distance; /* to the target, for a camera that follows a node */
     tw_dvec3 up;          /* zero stands for +Y */
+    bool follows_size, follows_near, follows_far; /* of the lens of the scene's own camera */
 } Camera;
 
 /* What the user fixed. A zero fov, near or far is left to the fit. */
@@ -29,8 +30,8 @@ typedef struct CameraRequest {
 TW_MUST_CHECK bool camera_fit(const CameraRequest *request, Scene *scene, double aspect,
                               Camera *fitted, tw_error *error);
 
-/* Moves a camera that was fitted to the scene's own to where that is in the current pose. It leaves
-   any other camera alone. */
+/* Moves a camera that was fitted to the scene's own to where that is in the current pose, and gives
+   it the lens of the moment. It leaves any other camera alone. */
 void camera_follow(Camera *fitted, const Scene *scene);
 
 /* A frame's camera: the fitted one turned about the vertical through its target, with a near and a

@@ -2,9 +2,7 @@
 #ifndef SCENES_CHOICE_H
 #define SCENES_CHOICE_H
 
-#include <stdint.h>
-
-#include "tilewright/error.h"
+#include "scenes/scene.h"
 
 typedef struct Choices {
     const char *option, *plural; /* such as "--camera" and "cameras" */
@@ -15,5 +13,16 @@ typedef struct Choices {
 /* A name wins over an index. The error lists what there is to choose from. */
 TW_MUST_CHECK bool load_choose(Choices choices, const char *choice, uint32_t *index,
                                tw_error *error);
+
+/* Marks the nodes that --hide names. A name stands for every node that has it, and wins over a
+   number. */
+TW_MUST_CHECK bool load_hide(Scene *scene, const char *const *words, uint32_t count,
+                             tw_error *error);
+
+/* What to give an option so that it chooses just this item, or just this node, which must have a
+   number. That is the name if it will do, and otherwise a number. The caller frees it; it is NULL
+   when memory runs out. */
+char *choice_word(const SceneChoices *choices, uint32_t item);
+char *choice_word_for_node(const Scene *scene, uint32_t node);
 
 #endif

@@ -90,7 +90,7 @@ static void see_pose(void *user, const Scene *scene) {
     const Framing *framing = user;
     for (uint32_t n = 0; n < scene->node_count; n++) {
         const SceneNode *node = &scene->nodes[n];
-        for (uint32_t p = 0; p < node->primitive_count; p++) {
+        for (uint32_t p = 0; p < scene_drawn_primitives(node); p++) {
             const ScenePrimitive *primitive = &scene->primitives[node->first_primitive + p];
             SceneBox box = bounds_of_primitive(scene, node, primitive);
             bool seen = true;

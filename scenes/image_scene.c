@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "images/image.h"
-#include "images/levels.h"
 #include "scenes/allowance.h"
 
 bool image_scene_accepts(const char *path) {
@@ -16,17 +15,6 @@ bool image_scene_accepts(const char *path) {
         if (file_has_extension(path, extensions[i])) return true;
     }
     return false;
-}
-
-static bool find_alpha_mode(const tw_texture_desc *desc, SceneAlphaMode *mode, tw_error *error) {
-    size_t count = (size_t)desc->width * desc->height;
-    uint32_t *texels = malloc(count * sizeof *texels), common = UINT32_MAX;
-    if (!texels) return TW_OUT_OF_MEMORY(error);
-    image_unpack_level(desc, 0, texels);
-    for (size_t i = 0; i < count; i++) common &= texels[i];
-    free(texels);
-    *mode = common >> 24 == 255 ? SCENE_OPAQUE : SCENE_BLEND;
-    return true;
 }
 
 static void *copy_of(const void *bytes, size_t size) {
@@ -76,6 +64,7 @@ bool image_scene_load(Scene *scene, const char *path, const LoadOptions *options
     SceneMaterial *material = scene_add_material(scene, "image");
     if (!image || !material) return TW_OUT_OF_MEMORY(error);
     material->unlit = material->double_sided = true;
+    material->alpha_mode = SCENE_BLEND; /* scene_load makes it opaque if the image is */
     SceneMap *map = &material->maps[SCENE_MAP_BASE_COLOR];
     map->image = 0;
     map->sampler.wrap_u = map->sampler.wrap_v = TW_WRAP_CLAMP;
@@ -91,8 +80,7 @@ bool image_scene_load(Scene *scene, const char *path, const LoadOptions *options
     const ImageOrientation turn = image_orientation(image->bytes, image->size);
     const uint32_t width = turn.transpose ? decoded.desc.height : decoded.desc.width;
     const uint32_t height = turn.transpose ? decoded.desc.width : decoded.desc.height;
-    bool scanned = find_alpha_mode(&decoded.desc, &material->alpha_mode, error);
     decoded_image_free(&decoded);
     scene->view = view_of_rectangle(width, height);
-    return scanned && add_rectangle(scene, width, height, turn, error);
+    return add_rectangle(scene, width, height, turn, error);
 }

@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "scenes/builtin/builtin.h"
+#include "scenes/choice.h"
 #include "scenes/gltf/gltf.h"
 #include "scenes/image_scene.h"
 #include "scenes/images.h"
 #include "scenes/import/import.h"
+#include "scenes/opacity.h"
 
 static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *options,
                          const Warnings *warnings, tw_error *error) {
@@ -29,7 +31,9 @@ bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
     if (!options) options = &defaults;
     *scene = (Scene){0};
     if (!load_by_kind(scene, name, options, warnings, error) ||
-        !scene_decode_images(scene, name, options, warnings, error)) {
+        !load_hide(scene, options->hidden, options->hidden_count, error) ||
+        !scene_decode_images(scene, name, options, warnings, error) ||
+        !scene_make_needless_blends_opaque(scene, error)) {
         tw_error_prefix(error, "%s", name);
         scene_free(scene);
         return false;
@@ -39,6 +43,8 @@ bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
         warnings_add(warnings,
                      "%s: --animation, --camera and --scene-index choose only in glTF files", name);
     }
+    if (options->variant && !scene->choices[SCENE_VARIANTS].count)
+        warnings_add(warnings, "%s: --variant chooses only in glTF files", name);
     if (options->up != SCENE_UP_UNSTATED && scene->view.present) {
         warnings_add(warnings, "%s: --up has no effect on a scene with a view of its own", name);
     } else if (options->up != SCENE_UP_UNSTATED) {

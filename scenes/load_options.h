@@ -8,6 +8,8 @@
 /* What becomes of a texture or a material library that cannot be read or decoded. */
 typedef enum MissingFiles { MISSING_FILES_WARN, MISSING_FILES_ERROR } MissingFiles;
 
+enum { LOAD_MOST_HIDDEN = 128 };
+
 typedef struct LoadOptions {
     SceneUp up;                 /* scene_load applies it, whatever the format */
     const char *allowed_folder; /* one more that the scene may read files under, or NULL */
@@ -18,9 +20,11 @@ typedef struct LoadOptions {
     uint32_t threads; /* that decode images; 0 is every core */
     FileSink inputs;  /* told of every file that the model names, even if loading fails */
     /* These choose among a glTF file's own. The texts are a name or an index, or NULL. */
-    const char *animation, *camera;
+    const char *animation, *camera, *variant;
     bool has_scene_index;
     uint32_t scene_index;
+    const char *hidden[LOAD_MOST_HIDDEN]; /* nodes' names or numbers, whatever the format */
+    uint32_t hidden_count;
 } LoadOptions;
 
 #endif

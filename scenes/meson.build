@@ -7,6 +7,7 @@ scene_sources = files(
   'image_scene.c',
   'images.c',
   'load.c',
+  'opacity.c',
   'playback.c',
   'reach.c',
   'scene.c',

@@ -35,10 +35,14 @@ SceneMaterial *scene_add_material(Scene *scene, const char *name) {
 
 void scene_material_lose_map(SceneMaterial *material, SceneMapKind kind) {
     const float dielectric = 0.04F; /* what a surface that is no metal reflects */
+    const bool lost_before =
+        material->lost_maps >> kind & 1; /* as when an animation has set a factor */
+    material->lost_maps |= 1U << kind;
     if (kind == SCENE_MAP_TRANSMISSION) material->transmission = 0;
     for (int i = 0; i < 3; i++) {
         if (kind == SCENE_MAP_EMISSIVE) material->emissive[i] = 0;
-        if (kind == SCENE_MAP_METALLIC_ROUGHNESS) material->specular[i] *= dielectric;
+        if (kind == SCENE_MAP_METALLIC_ROUGHNESS && !lost_before)
+            material->specular[i] *= dielectric;
     }
 }
 
@@ -63,9 +67,20 @@ SceneLight *scene_add_light(Scene *scene) {
 SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent) {
     SceneNode *node = ARRAY_APPEND(scene->nodes, scene->node_count);
     if (!node) return NULL;
-    *node = (SceneNode){
-        .name = strdup(name), .parent = parent, .skin = SCENE_NONE, .local = tw_dmat4_identity()};
+    *node = (SceneNode){.name = strdup(name),
+                        .parent = parent,
+                        .number = (int32_t)scene->node_count - 1,
+                        .skin = SCENE_NONE,
+                        .local = tw_dmat4_identity()};
     return node->name ? node : NULL;
+}
+
+SceneChoice *scene_add_choice(Scene *scene, SceneChoiceKind kind, const char *name,
+                              uint32_t index) {
+    SceneChoice *choice = ARRAY_APPEND(scene->choices[kind].items, scene->choices[kind].count);
+    if (!choice) return NULL;
+    *choice = (SceneChoice){strdup(name), .index = index};
+    return choice->name ? choice : NULL;
 }
 
 SceneBox scene_box_empty(void) {
@@ -129,6 +144,18 @@ static void update_world_matrices(Scene *scene) {
     }
 }
 
+static void update_visibility(Scene *scene) {
+    scene->omitted_count = 0;
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        SceneNode *node = &scene->nodes[i];
+        const bool omitted = node->hidden || node->hidden_by_user ||
+                             (node->parent != SCENE_NONE && scene->nodes[node->parent].omitted);
+        scene->revision += omitted != node->omitted;
+        scene->omitted_count += omitted;
+        node->omitted = omitted;
+    }
+}
+
 uint64_t scene_finish(Scene *scene) {
     uint64_t broken = 0;
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
@@ -139,6 +166,7 @@ uint64_t scene_finish(Scene *scene) {
         }
     }
     update_world_matrices(scene);
+    update_visibility(scene);
     return broken;
 }
 
@@ -147,6 +175,35 @@ void scene_pose(Scene *scene, double seconds) {
     if (!scene->animate) return;
     scene->animate(scene, seconds);
     update_world_matrices(scene);
+    if (scene->animates_visibility) update_visibility(scene);
+    scene->revision += scene->animates_materials;
+}
+
+void scene_hide(Scene *scene, uint32_t node, bool hidden) {
+    scene->nodes[node].hidden_by_user = hidden;
+    update_visibility(scene);
+}
+
+static uint32_t floats_if(const float *array, uint32_t width) {
+    return array ? width : 0;
+}
+
+static uint32_t color_and_uv_floats(const float *colors, float *const *uvs) {
+    uint32_t floats = floats_if(colors, 4);
+    for (int set = 0; set < SCENE_UV_SETS; set++) floats += floats_if(uvs[set], 2);
+    return floats;
+}
+
+uint64_t scene_vertex_floats(const ScenePrimitive *primitive) {
+    uint64_t floats = 3 + floats_if(primitive->normals, 3) + floats_if(primitive->tangents, 4) +
+                      color_and_uv_floats(primitive->colors, primitive->uvs) +
+                      floats_if(primitive->joints, 2 * scene_influences(primitive));
+    for (uint32_t i = 0; i < primitive->target_count; i++) {
+        const SceneMorphTarget *target = &primitive->targets[i];
+        floats += floats_if(target->positions, 3) + floats_if(target->normals, 3) +
+                  floats_if(target->tangents, 3) + color_and_uv_floats(target->colors, target->uvs);
+    }
+    return floats;
 }
 
 void scene_free_primitive(ScenePrimitive *primitive) {
@@ -163,6 +220,8 @@ void scene_free_primitive(ScenePrimitive *primitive) {
         free(primitive->targets[i].positions);
         free(primitive->targets[i].normals);
         free(primitive->targets[i].tangents);
+        free(primitive->targets[i].colors);
+        for (int set = 0; set < SCENE_UV_SETS; set++) free(primitive->targets[i].uvs[set]);
     }
     free(primitive->targets);
 }
@@ -179,6 +238,11 @@ void scene_free(Scene *scene) {
     for (uint32_t i = 0; i < scene->skin_count; i++) {
         free(scene->skins[i].joints);
         free(scene->skins[i].inverse_binds);
+    }
+    for (int kind = 0; kind < SCENE_CHOICE_KINDS; kind++) {
+        const SceneChoices *choices = &scene->choices[kind];
+        for (uint32_t i = 0; i < choices->count; i++) free(choices->items[i].name);
+        free(choices->items);
     }
     free(scene->skins);
     free(scene->lights);

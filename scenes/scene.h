@@ -8,7 +8,7 @@
 #include "tilewright/math.h"
 #include "tilewright/mesh.h"
 
-enum { SCENE_NONE = -1, SCENE_UV_SETS = 2, SCENE_INFLUENCES = 4 };
+enum { SCENE_NONE = -1, SCENE_UV_SETS = 8, SCENE_INFLUENCES = 4 };
 
 typedef enum SceneMapKind {
     SCENE_MAP_BASE_COLOR,
@@ -25,6 +25,7 @@ typedef struct SceneMap {
     uint32_t uv_set;
     tw_sampler sampler;
     float transform[2][3]; /* u and v from the set's u, v and 1; the identity by default */
+    bool animated;         /* the transform changes with time */
 } SceneMap;
 
 /* A model's samplers set only these fields. */
@@ -61,6 +62,9 @@ typedef struct SceneMaterial {
     bool double_sided, unlit;
     SceneMap maps[SCENE_MAP_COUNT];
     SceneRelief relief;
+    uint32_t lost_maps; /* a bit for each kind that scene_material_lose_map was given */
+    /* Its factors and its maps' transforms may change with time, and its alpha if it fades. */
+    bool animated, fades;
 } SceneMaterial;
 
 /* Whether it shows what is behind it, and so is drawn after the solid ones, far to near. */
@@ -73,14 +77,16 @@ typedef struct SceneBox {
     tw_dvec3 low, high;
 } SceneBox;
 
-/* What a morph target adds to each vertex at a weight of 1. Each array is xyz, or NULL. */
+/* What a morph target adds to each vertex at a weight of 1. An array is NULL if it adds nothing, or
+   if the primitive lacks that attribute. */
 typedef struct SceneMorphTarget {
-    float *positions, *normals, *tangents;
+    float *positions, *normals, *tangents; /* xyz */
+    float *colors, *uvs[SCENE_UV_SETS];
     SceneBox bounds; /* of the offsets and zero; scene_finish sets it */
 } SceneMorphTarget;
 
-/* Indexed triangles, counter-clockwise from the front, or lines or points, which are drawn unlit.
-   Arrays are tightly packed. */
+/* Indexed triangles, counter-clockwise from the front, or lines or points. Arrays are tightly
+   packed. */
 typedef struct ScenePrimitive {
     tw_topology topology;
     uint32_t vertex_count, triangle_count; /* or the count of lines or of points */
@@ -90,7 +96,10 @@ typedef struct ScenePrimitive {
     float *tangents;           /* xyzw, present if the material has a normal map */
     float *uvs[SCENE_UV_SETS]; /* present if a map of the material uses the set */
     float *colors;             /* linear rgba, or NULL */
-    float *joints, *weights;   /* four of each, or NULL; joints are whole and weights add up to 1 */
+    /* NULL, or scene_influences of each for a vertex. Joints are whole, and weights add up to 1. */
+    float *joints, *weights;
+    uint32_t extra_influences; /* beyond SCENE_INFLUENCES */
+    bool lit_points; /* they came with normals; other points, and all lines, are drawn unlit */
     SceneMorphTarget *targets;
     uint32_t target_count;
     uint32_t material;
@@ -105,10 +114,21 @@ static inline uint32_t scene_corners(tw_topology topology) {
     return topology == TW_TRIANGLES ? 3 : topology == TW_LINES ? 2 : 1;
 }
 
+static inline uint32_t scene_influences(const ScenePrimitive *primitive) {
+    return SCENE_INFLUENCES + primitive->extra_influences;
+}
+
 /* Nodes are stored in pre-order, so a parent comes before its children. */
 typedef struct SceneNode {
     char *name;
     int32_t parent; /* or SCENE_NONE */
+    /* The index that users know it by: the file's in glTF, and otherwise its place here. A node
+       that the loader made up, such as an instance, may have SCENE_NONE. */
+    int32_t number;
+    bool hidden, hidden_by_user; /* the first by the file or its animation */
+    /* It or an ancestor is hidden, so its primitives and lights are left out. It is set with
+       `world`. */
+    bool omitted;
     uint32_t first_primitive, primitive_count;
     /* With a skin, each primitive that has joints goes straight to world space by them; its joints
        are below the skin's count, and `world` gives only its winding. */
@@ -117,6 +137,10 @@ typedef struct SceneNode {
     tw_dmat4 local;
     tw_dmat4 world; /* scene_finish and scene_pose set it */
 } SceneNode;
+
+static inline uint32_t scene_drawn_primitives(const SceneNode *node) {
+    return node->omitted ? 0 : node->primitive_count;
+}
 
 typedef struct SceneSkin {
     uint32_t joint_count;
@@ -133,11 +157,12 @@ typedef struct SceneLight {
     float color[3]; /* times the intensity */
     float range;    /* 0 is unlimited */
     float cos_inner, cos_outer;
+    uint32_t earlier_copy; /* 1 + the last light before it that is the same one of the file, or 0 */
 } SceneLight;
 
 /* The file's camera that the user chose. It looks along its node's -Z, with +Y up. */
 typedef struct SceneCamera {
-    bool present;
+    bool present, animated; /* the second if its lens changes with time */
     uint32_t node;
     double fov_degrees, half_height; /* the second if it is orthographic; the other is 0 */
     double near, far;                /* 0 leaves it to the fit */
@@ -178,6 +203,25 @@ typedef enum SceneUp {
     SCENE_UP_MINUS_Z,
 } SceneUp;
 
+typedef enum SceneChoiceKind {
+    SCENE_ANIMATIONS,
+    SCENE_CAMERAS,
+    SCENE_VARIANTS,
+    SCENE_CHOICE_KINDS
+} SceneChoiceKind;
+
+/* Something of the file that LoadOptions can choose, whether or not they did. */
+typedef struct SceneChoice {
+    char *name; /* empty if it has none */
+    uint32_t index;
+    double seconds; /* an animation's length, or 0 if the file does not state it */
+} SceneChoice;
+
+typedef struct SceneChoices {
+    SceneChoice *items;
+    uint32_t count;
+} SceneChoices;
+
 typedef struct Scene {
     SceneUp up; /* a rotation above the root nodes */
     StoredImage *images;
@@ -192,12 +236,17 @@ typedef struct Scene {
     SceneView view;
     SceneCamera camera;
     bool honors_choices; /* its loader took the scene, animation and camera that the user chose */
+    SceneChoices choices[SCENE_CHOICE_KINDS];
     SceneLayer layers[SCENE_MAX_LAYERS]; /* if there are any, they hold every node */
     SceneOccluder occluders[SCENE_MAX_OCCLUDERS];
     uint32_t layer_count, occluder_count;
-    double seconds; /* of the current pose */
-    /* Sets the `local` matrix and morph weights of each moving node from the time alone. NULL if
-       nothing moves. */
+    double seconds;         /* of the current pose */
+    uint32_t omitted_count; /* of nodes, in that pose */
+    /* It changes whenever a node is hidden or shown, or a material may have changed. */
+    uint64_t revision;
+    bool animates_materials, animates_lights, animates_visibility;
+    /* Sets all that is animated, such as nodes' `local` matrices and morph weights, from the time
+       alone. NULL if nothing is. */
     void (*animate)(struct Scene *scene, double seconds);
     void *animation_data;               /* freed with the scene */
     void (*free_animation)(void *data); /* NULL if `free` will do */
@@ -212,6 +261,7 @@ ScenePrimitive *scene_add_primitive(Scene *scene);
 SceneSkin *scene_add_skin(Scene *scene);
 SceneLight *scene_add_light(Scene *scene);
 SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent); /* identity */
+SceneChoice *scene_add_choice(Scene *scene, SceneChoiceKind kind, const char *name, uint32_t index);
 
 /* For a map that the file names but that cannot be had. Where a map confines an effect to parts of
    a surface, the factor beside it is full, and alone would turn the whole surface white, clear or
@@ -224,6 +274,12 @@ uint64_t scene_finish(Scene *scene);
 
 /* Moves the nodes to where they are at a time. */
 void scene_pose(Scene *scene, double seconds);
+
+/* Hides a node with all below it, or takes that back. What the file hides stays hidden. */
+void scene_hide(Scene *scene, uint32_t node, bool hidden);
+
+/* How many floats a primitive holds for each vertex, those of its morph targets included. */
+uint64_t scene_vertex_floats(const ScenePrimitive *primitive);
 
 /* Frees a primitive's arrays, for one that is to be replaced. */
 void scene_free_primitive(ScenePrimitive *primitive);
@@ -241,8 +297,8 @@ static inline bool scene_box_is_empty(const SceneBox *box) {
     return box->low.x > box->high.x;
 }
 
-/* The world-space box around every node's primitives in the current pose. It is cheap enough for
-   every frame, and so may be loose. */
+/* The world-space box around the primitives that are drawn in the current pose. It is cheap enough
+   for every frame, and so may be loose. */
 SceneBox scene_bounds(const Scene *scene);
 
 /* Element `index` of an array of xyz triples. */

@@ -36,6 +36,10 @@
     X(WORLD_POSITION, 12, 0, 0, 0) \
     X(DIRECTION, 16, 1, 0, 0) /* a normal or a tangent, turned to world space */ \
     X(MORPH_TARGET, 4, 0, 0, 1) \
+    X(MORPH_COLOR, 5, 0, 0, 1) \
+    X(MORPH_UV, 3, 0, 0, 1) \
+    X(INFLUENCE_POSITION, 15, 0, 0, 6) /* each after the first four */ \
+    X(INFLUENCE_DIRECTION, 12, 0, 0, 5) \
     X(SKIN_POSITION, 65, 0, 0, 16) \
     X(SKIN_NORMAL, 94, 1, 0, 12) \
     X(SKIN_TANGENT, 45, 0, 0, 12) \

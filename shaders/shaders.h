@@ -17,7 +17,7 @@ typedef enum ShaderKind {
 
 tw_description shader_describe(ShaderKind kind);
 
-enum { ABSENT = -1, SHADER_UV_SETS = 2, SHADER_VIEWS = 2 };
+enum { ABSENT = -1, SHADER_UV_SETS = 8, SHADER_VIEWS = 2 };
 
 typedef enum MapKind {
     MAP_BASE_COLOR,
@@ -42,6 +42,11 @@ typedef struct VertexLayout {
     uint32_t floats;
 } VertexLayout;
 
+/* For a layout's `uv`, where only the first set may be there. */
+#define ONLY_FIRST_UV_SET(first) \
+    { first, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT }
+_Static_assert(SHADER_UV_SETS == 8, "ONLY_FIRST_UV_SET lists every set");
+
 typedef struct Relief {
     float level, detail_distance;
     tw_pixels heights; /* no data if there is no displacement */
@@ -60,13 +65,21 @@ typedef enum Deformed {
     DEFORMED_POSITION,
     DEFORMED_NORMAL,
     DEFORMED_TANGENT,
-    DEFORMED_COUNT
+    DEFORMED_COLOR, /* this and the UV sets are only morphed */
+    DEFORMED_UV,
+    DEFORMED_COUNT = DEFORMED_UV + SHADER_UV_SETS
 } Deformed;
 
-/* For each vertex, xyz to add; NULL where a target changes nothing. */
+/* For each vertex, the xyz, rgba or uv to add; NULL where a target changes nothing. */
 typedef struct MorphTarget {
     const float *deltas[DEFORMED_COUNT];
 } MorphTarget;
+
+/* The joints and weights that a vertex has after its first four, which are attributes. */
+typedef struct ExtraInfluences {
+    const float *joints, *weights; /* of vertex 0 */
+    uint32_t count, stride;
+} ExtraInfluences;
 
 /* A material as it applies to one mesh, whose first three attributes are its position. */
 typedef struct ShaderMaterial {
@@ -88,6 +101,8 @@ typedef struct ShaderMaterial {
     Relief relief;
     const MorphTarget *targets;
     uint32_t target_count;
+    uint32_t morphed; /* a bit for each Deformed that some target changes */
+    ExtraInfluences influences;
 } ShaderMaterial;
 
 typedef struct JointMatrix {

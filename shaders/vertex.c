@@ -63,32 +63,47 @@ static void displace(const tw_vertex_batch *batch, const ShaderMaterial *surface
     }
 }
 
-static void add_morph_targets(const tw_vertex_batch *batch, const ShaderMaterial *surface,
-                              const float *weights, Deformed part, tw_lanes moved[3]) {
+TW_INLINE void add_morph_targets(const tw_vertex_batch *batch, const float *weights, Deformed part,
+                                 size_t width, tw_lanes *moved) {
+    const ShaderMaterial *surface = ((const DrawUniforms *)batch->uniforms)->surface;
+    const ShaderPart cost = width == 3   ? PART_MORPH_TARGET
+                            : width == 4 ? PART_MORPH_COLOR
+                                         : PART_MORPH_UV;
     uint32_t numbers[TW_BATCH_LANES];
     memcpy(numbers, batch->attribute[surface->attributes.number], batch->lanes * sizeof *numbers);
     for (uint32_t target = 0; target < surface->target_count; target++) {
         const float *deltas = surface->targets[target].deltas[part], weight = weights[target];
-        count_part(batch->meter, PART_MORPH_TARGET, deltas && weight != 0);
+        count_part(batch->meter, cost, deltas && weight != 0);
         for (size_t i = 0; deltas && weight != 0 && i < batch->lanes; i++) {
-            for (size_t k = 0; k < 3; k++)
-                moved[k][i] = tw_fma(deltas[(size_t)numbers[i] * 3 + k], weight, moved[k][i]);
+            for (size_t k = 0; k < width; k++)
+                moved[k][i] = tw_fma(deltas[(size_t)numbers[i] * width + k], weight, moved[k][i]);
         }
     }
 }
 
+TW_INLINE void add_joint(float mixed[16], const JointMatrix *joints, float number, float weight) {
+    const float *joint = (const float *)joints[(uint32_t)number].columns;
+    TW_EACH_OF (k, 16) mixed[k] = tw_fma(joint[k], weight, mixed[k]);
+}
+
 static void apply_skin(const tw_vertex_batch *batch, const ShaderMaterial *surface,
                        const JointMatrix *joints, Deformed part, tw_lanes moved[3]) {
-    static const ShaderPart costs[DEFORMED_COUNT] = {PART_SKIN_POSITION, PART_SKIN_NORMAL,
-                                                     PART_SKIN_TANGENT};
+    static const ShaderPart costs[] = {PART_SKIN_POSITION, PART_SKIN_NORMAL, PART_SKIN_TANGENT};
     count_part(batch->meter, costs[part], 1);
+    const ExtraInfluences extra = surface->influences;
+    count_part(batch->meter,
+               part == DEFORMED_POSITION ? PART_INFLUENCE_POSITION : PART_INFLUENCE_DIRECTION,
+               extra.count);
     const float *const *influences = batch->attribute + surface->attributes.joints;
     for (size_t i = 0; i < batch->lanes; i++) {
         float mixed[16] = {0};
-        for (int j = 0; j < 4; j++) {
-            const float *joint = (const float *)joints[(uint32_t)influences[j][i]].columns,
-                        weight = influences[4 + j][i];
-            TW_EACH_OF (k, 16) mixed[k] = tw_fma(joint[k], weight, mixed[k]);
+        for (int j = 0; j < 4; j++)
+            add_joint(mixed, joints, influences[j][i], influences[4 + j][i]);
+        for (uint32_t j = 0; j < extra.count; j++) {
+            uint32_t vertex;
+            memcpy(&vertex, &batch->attribute[surface->attributes.number][i], sizeof vertex);
+            const size_t at = (size_t)vertex * extra.stride + j;
+            add_joint(mixed, joints, extra.joints[at], extra.weights[at]);
         }
         tw_vec3 x = {mixed[0], mixed[1], mixed[2]}, y = {mixed[4], mixed[5], mixed[6]},
                 z = {mixed[8], mixed[9], mixed[10]};
@@ -117,8 +132,7 @@ static VectorArrays deformed(const tw_vertex_batch *batch, Deformed part, int32_
     if (!instance->joints && !instance->morph_weights) return vector_attribute(batch, first);
     for (int k = 0; k < 3; k++)
         memcpy(moved[k], batch->attribute[first + k], batch->lanes * sizeof(float));
-    if (instance->morph_weights)
-        add_morph_targets(batch, uniforms->surface, instance->morph_weights, part, moved);
+    if (instance->morph_weights) add_morph_targets(batch, instance->morph_weights, part, 3, moved);
     if (instance->joints) apply_skin(batch, uniforms->surface, instance->joints, part, moved);
     return (VectorArrays){moved[0], moved[1], moved[2]};
 }
@@ -196,6 +210,24 @@ static void write_ray_varyings(const tw_vertex_batch *batch, const VertexLayout 
     }
 }
 
+/* The colors and the coordinates must be passed on already. glTF clamps a morphed color. */
+static void morph_colors_and_uvs(const tw_vertex_batch *batch, const ShaderMaterial *surface,
+                                 const float *weights) {
+    const VertexLayout *out = &surface->varyings;
+    for (int set = 0; set < SHADER_UV_SETS; set++) {
+        const Deformed part = (Deformed)(DEFORMED_UV + set);
+        if (out->uv[set] != ABSENT && surface->morphed >> part & 1)
+            add_morph_targets(batch, weights, part, 2, batch->out + out->uv[set]);
+    }
+    if (out->color == ABSENT || !(surface->morphed >> DEFORMED_COLOR & 1)) return;
+    tw_lanes *color = batch->out + out->color;
+    add_morph_targets(batch, weights, DEFORMED_COLOR, 4, color);
+    count_part(batch->meter, PART_ARITHMETIC, 4);
+    for (int k = 0; k < 4; k++) {
+        TW_EACH_LANE (i, batch) color[k][i] = tw_saturate(color[k][i]);
+    }
+}
+
 void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
     const DrawUniforms *uniforms = batch->uniforms;
     const Instance instance = uniforms->instances[batch->instance];
@@ -204,6 +236,8 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
     count_part(batch->meter, PART_ARITHMETIC, out->tangent != ABSENT);
     for (int set = 0; set < SHADER_UV_SETS; set++) pass_on(batch, in->uv[set], out->uv[set], 2, 1);
     pass_on(batch, in->color, out->color, 4, 1);
+    if (instance.morph_weights)
+        morph_colors_and_uvs(batch, uniforms->surface, instance.morph_weights);
     if (out->normal != ABSENT)
         turn(batch, instance.normals, DEFORMED_NORMAL, in->normal, out->normal);
     if (out->tangent != ABSENT) {

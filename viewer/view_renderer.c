@@ -67,7 +67,8 @@ bool view_renderer_load(ViewRenderer *view, const Request *request, const Warnin
     if (view->scene && !request->given) {
         run->model_options.count = 0;
         run->camera = (CameraRequest){0};
-        run->load.camera = run->load.animation = NULL;
+        run->load.camera = run->load.animation = run->load.variant = NULL;
+        run->load.hidden_count = 0;
         run->load.has_scene_index = run->load.animated = false;
         run->start_seconds = 0;
     }

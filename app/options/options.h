@@ -48,6 +48,7 @@ typedef enum OptionFlag {
     OPTION_POSES = 1 << 10,       /* it affects how the scene is loaded, posed or looked at */
     OPTION_NO_RESULT = 1 << 11,   /* no pixel or figure depends on it */
     OPTION_ANY_SCENE = 1 << 12,   /* a capture can follow it, unlike the other drawing options */
+    OPTION_ADDS = 1 << 13,        /* a use replaces only one with the very same value */
 } OptionFlag;
 
 typedef struct Options Options;

@@ -1,4 +1,5 @@
 /* The options that say what is drawn: the scene, the camera and the time. */
+#include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -45,6 +46,18 @@ static bool read_scene_index(Options *options, const OptionValue *value) {
 static bool read_animation(Options *options, const OptionValue *value) {
     options->run.load.animated = true;
     options->run.load.animation = value->text;
+    return true;
+}
+
+static bool read_hidden(Options *options, const OptionValue *value) {
+    LoadOptions *load = &options->run.load;
+    for (uint32_t i = 0; i < load->hidden_count; i++) {
+        if (strcmp(load->hidden[i], value->text) == 0) return true;
+    }
+    if (load->hidden_count == LOAD_MOST_HIDDEN)
+        return TW_FAIL(value->error, TW_ERROR_UNSUPPORTED, "--hide may be given at most %d times",
+                       LOAD_MOST_HIDDEN);
+    load->hidden[load->hidden_count++] = value->text;
     return true;
 }
 
@@ -95,6 +108,10 @@ static const Option rows[] = {
      "Animate, with one of a glTF file's animations, or 'all'", .read = read_animation},
     {"--camera", "NAME|INDEX", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Look through one of a glTF file's cameras", TEXT(run.load.camera)},
+    {"--variant", "NAME|INDEX", OPTIONS_FRAMES | OPTIONS_INFO, OPTION_POSES,
+     "Use one of a glTF file's variants of its materials", TEXT(run.load.variant)},
+    {"--hide", "NAME|INDEX", OPTIONS_FRAMES, OPTION_ADDS | OPTION_NOT_SWEPT | OPTION_POSES,
+     "Leave out a node and all below it; repeatable", .read = read_hidden},
     {"--ortho", NULL, OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Project in parallel, not in perspective", FLAG(run.camera.given.orthographic)},
     {"--eye", "X,Y,Z", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,

@@ -1,5 +1,6 @@
 #include "app/profile/contents.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,8 @@
     { name, heading, COLUMN_SUM, UNIT_KIBIBYTES }
 #define SIDE(name) \
     { name, NULL, COLUMN_NUMBER, UNIT_COUNT }
+#define INDEX \
+    { "index", "Index", COLUMN_NUMBER, UNIT_COUNT }
 #define ADD_SHEET(contents, name, columns) \
     add_sheet(contents, name, columns, sizeof(columns) / sizeof *(columns))
 
@@ -38,6 +41,14 @@ static const SheetColumn texture_columns[] = {
     BYTES("stored_bytes", "KiB stored"),
     BYTES("bytes", "KiB in memory"),
 };
+static const SheetColumn animation_columns[] = {
+    TEXT("name", "Animation"), INDEX, {"seconds", "Seconds", COLUMN_NUMBER, UNIT_RATIO}};
+static const SheetColumn camera_columns[] = {TEXT("name", "Camera"), INDEX};
+static const SheetColumn variant_columns[] = {TEXT("name", "Variant"), INDEX};
+static const SheetColumn node_columns[] = {TEXT("name", "Node"),
+                                           INDEX,
+                                           {"parent", "Parent", COLUMN_NUMBER, UNIT_COUNT},
+                                           TEXT("visibility", "Visibility")};
 static const SheetColumn buffer_columns[] = {TEXT("name", "Buffer"), TEXT("use", "Use"),
                                              BYTES("bytes", "KiB")};
 static const SheetColumn shader_columns[] = {TEXT("name", "Shader"), TEXT("details", NULL),
@@ -84,13 +95,7 @@ static void add_texture(Contents *contents, Sheet *sheet, const char *name,
 }
 
 static uint64_t primitive_bytes(const ScenePrimitive *mesh) {
-    uint64_t floats =
-        6 + (mesh->tangents ? 4U : 0) + (mesh->colors ? 4U : 0) + (mesh->joints ? 8U : 0);
-    for (int set = 0; set < SCENE_UV_SETS; set++) floats += mesh->uvs[set] ? 2 : 0;
-    for (const SceneMorphTarget *each = mesh->targets; each < mesh->targets + mesh->target_count;
-         each++)
-        floats += (each->positions ? 3U : 0) + (each->normals ? 3U : 0) + (each->tangents ? 3U : 0);
-    return sizeof(float) * floats * mesh->vertex_count +
+    return sizeof(float) * scene_vertex_floats(mesh) * mesh->vertex_count +
            sizeof(uint32_t) * scene_corners(mesh->topology) * mesh->triangle_count;
 }
 
@@ -148,6 +153,31 @@ static void list_meshes(Contents *contents, Sheet *sheet, const Sheet *materials
     free(rows);
 }
 
+static void list_choices(Contents *contents, Sheet *sheet, const SceneChoices *choices) {
+    for (uint32_t i = 0; i < choices->count; i++) {
+        const SceneChoice *choice = &choices->items[i];
+        add_row(contents, sheet,
+                (SheetCell[]){{choice->name},
+                              number(choice->index),
+                              {.number = choice->seconds > 0 ? choice->seconds : NAN}});
+    }
+}
+
+/* Those that --hide can name, with parents before their children. */
+static void list_nodes(Contents *contents, Sheet *sheet, const Scene *scene) {
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        const SceneNode *node = &scene->nodes[i];
+        if (node->number == SCENE_NONE) continue;
+        const int32_t parent =
+            node->parent == SCENE_NONE ? SCENE_NONE : scene->nodes[node->parent].number;
+        add_row(contents, sheet,
+                (SheetCell[]){{node->name},
+                              number((uint64_t)node->number),
+                              {.number = parent == SCENE_NONE ? NAN : (double)parent},
+                              {node->omitted ? "hidden" : NULL}});
+    }
+}
+
 static void list_model(Contents *contents, const Scene *scene) {
     Sheet *meshes = ADD_SHEET(contents, "meshes", mesh_columns),
           *materials = ADD_SHEET(contents, "materials", material_columns),
@@ -171,6 +201,13 @@ static void list_model(Contents *contents, const Scene *scene) {
         &contents->pool, "A model of %.4g x %.4g x %.4g units. Nodes: %u. Lights: %u. Skins: %u.",
         size.x, size.y, size.z, scene->node_count, scene->light_count, scene->skin_count);
     for (uint32_t i = 0; i < contents->count; i++) rank_by_size(&contents->sheets[i]);
+    list_nodes(contents, ADD_SHEET(contents, "nodes", node_columns), scene);
+    list_choices(contents, ADD_SHEET(contents, "animations", animation_columns),
+                 &scene->choices[SCENE_ANIMATIONS]);
+    list_choices(contents, ADD_SHEET(contents, "cameras", camera_columns),
+                 &scene->choices[SCENE_CAMERAS]);
+    list_choices(contents, ADD_SHEET(contents, "variants", variant_columns),
+                 &scene->choices[SCENE_VARIANTS]);
 }
 
 static void list_capture(Contents *contents, const CaptureContents *capture) {

@@ -1,11 +1,12 @@
-/* What a scene holds, as `tilewright info` lists it. The largest of each kind comes first. */
+/* What a scene holds, as `tilewright info` lists it. Of the kinds that have a size, the largest
+ * comes first. */
 #ifndef APP_PROFILE_CONTENTS_H
 #define APP_PROFILE_CONTENTS_H
 
 #include "app/profile/sheet.h"
 #include "app/run/player.h"
 
-enum { CONTENTS_MOST_SHEETS = 4 };
+enum { CONTENTS_MOST_SHEETS = 7 };
 
 /* All zero is empty. */
 typedef struct Contents {

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/require.h"
 #include "capture/file.h"
+#include "scenes/bounds.h"
 #include "scenes/load.h"
 
 void player_pose(Player *player, double seconds) {
@@ -12,6 +13,11 @@ void player_pose(Player *player, double seconds) {
     if (!player->scene.animate) return;
     player->bounds = scene_bounds(&player->scene);
     camera_follow(&player->fitted, &player->scene);
+}
+
+void player_hide(Player *player, uint32_t node, bool hidden) {
+    scene_hide(&player->scene, node, hidden);
+    player->bounds = scene_bounds(&player->scene);
 }
 
 static void pose_frame(Player *player, int32_t index) {
@@ -63,7 +69,9 @@ bool player_open(Player *player, RunRequest *request, const Warnings *warnings, 
     load.threads = request->host.threads;
     if (!scene_load(&player->scene, request->scene, &load, warnings, error)) return false;
     player->bounds = scene_bounds(&player->scene);
-    if (scene_box_is_empty(&player->bounds)) {
+    const SceneBox all =
+        player->scene.omitted_count ? bounds_with_hidden(&player->scene) : player->bounds;
+    if (scene_box_is_empty(&all)) {
         warnings_add(warnings, "%s: the scene has nothing to draw", request->scene);
     }
     return player_fit(player, error);

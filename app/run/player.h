@@ -57,6 +57,11 @@ TW_MUST_CHECK bool player_fit(Player *player, tw_error *error);
 /* Moves the scene, its bounds and a camera that follows a node to a time. */
 void player_pose(Player *player, double seconds);
 
+/* As scene_hide, with the bounds following. A renderer's next frame leaves out the node's meshes,
+   shadows and lights. It sizes its lighting to the scene when it is configured, so configure it
+   again to get just what --hide draws. */
+void player_hide(Player *player, uint32_t node, bool hidden);
+
 /* Draws the frames from `first` up to but not including `end`. Negative ones lead up to frame 0. */
 TW_MUST_CHECK bool player_play(Player *player, const Drawer *drawer, int32_t first, int32_t end,
                                FrameSink sink, tw_error *error);

@@ -13,18 +13,29 @@ void session_close(Session *session) {
     *session = (Session){session->warnings, session->stats, .watch = session->watch};
 }
 
+/* The length keeps one text from passing for two. */
+static void describe_text(FILE *stream, const char *text) {
+    fprintf(stream, " %zu %s", text ? strlen(text) + 1 : 0, text ? text : "");
+}
+
 /* NULL when memory runs out. An animated scene cannot return to its rest pose, so that counts. */
 static char *describe_loading(const RunRequest *request) {
     const LoadOptions *load = &request->load;
-    const char *const texts[] = {load->allowed_folder, load->animation, load->camera};
-    char *key;
-    const int length =
-        asprintf(&key, "%d %d %d %d %a %d %u %u %d %d%s\n%d%s\n%d%s\n%s", load->up, load->keep_uvs,
-                 load->animated, load->missing_files, load->allowance, load->has_scene_index,
-                 load->scene_index, request->host.threads, request->host.isa, !texts[0],
-                 texts[0] ? texts[0] : "", !texts[1], texts[1] ? texts[1] : "", !texts[2],
-                 texts[2] ? texts[2] : "", request->scene);
-    return length < 0 ? NULL : key;
+    const char *const texts[] = {request->scene, load->allowed_folder, load->animation,
+                                 load->camera, load->variant};
+    char *key = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&key, &size);
+    if (!stream) return NULL;
+    fprintf(stream, "%d %d %d %d %a %d %u %u %d", load->up, load->keep_uvs, load->animated,
+            load->missing_files, load->allowance, load->has_scene_index, load->scene_index,
+            request->host.threads, request->host.isa);
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) describe_text(stream, texts[i]);
+    for (uint32_t i = 0; i < load->hidden_count; i++) describe_text(stream, load->hidden[i]);
+    const bool written = !ferror(stream);
+    if (fclose(stream) == 0 && written) return key;
+    free(key);
+    return NULL;
 }
 
 /* Loading a capture warns of the options that it cannot follow, so those count too. */

@@ -8,7 +8,7 @@
 #include "tilewright/mesh.h"
 #include "tilewright/model.h"
 
-enum { TW_UV_SETS = 2, TW_NO_ATTRIBUTE = -1 };
+enum { TW_UV_SETS = 8, TW_NO_ATTRIBUTE = -1 };
 
 /* The channels are glTF's. Those that hold a color are sRGB, and sampling makes them linear. */
 typedef enum tw_map_kind {
@@ -55,7 +55,7 @@ typedef struct tw_material {
 /* Where each attribute starts in tw_vertex_batch.attribute, or TW_NO_ATTRIBUTE. */
 typedef struct tw_vertex_layout {
     int32_t position;       /* xyz; always 0 */
-    int32_t normal;         /* xyz; triangles have it, and lines and points do not */
+    int32_t normal;         /* xyz; triangles have it, and points that came with one */
     int32_t tangent;        /* xyz and the bitangent's sign, for triangles with a normal map */
     int32_t uv[TW_UV_SETS]; /* the sets that the maps use; also see tw_model_desc.keep_uvs */
     int32_t color;          /* linear rgba, which multiplies the base color */

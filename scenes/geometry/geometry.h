@@ -9,7 +9,7 @@
 /* Leaves a unit normal at every vertex, and a tangent too if the primitive's material has a normal
    map. A primitive with no normals gets flat ones, in its morph targets too, or +Z if it is lines
    or points. Otherwise a zero or non-finite normal becomes the area-weighted mean of the faces
-   around its vertex. */
+   around its vertex. Points that come with a usable normal become `lit_points`. */
 TW_MUST_CHECK bool geometry_complete(const Scene *scene, ScenePrimitive *primitive);
 
 /* Gives triangles that have no normals ones that are smooth except across creases. Unlike assimp's
@@ -21,6 +21,12 @@ TW_MUST_CHECK bool geometry_smooth_normals(ScenePrimitive *primitive);
    complete normals and the UV set. As in glTF, V runs down the image and cross(normal, tangent) * w
    points up it. */
 TW_MUST_CHECK bool geometry_complete_tangents(ScenePrimitive *primitive, uint32_t uv_set);
+
+/* Takes joints and weights in any order, in which a weight that is not a finite number above 0
+   stands for no influence. It moves the others to the front, narrows the arrays to what the busiest
+   vertex needs, makes each vertex's weights add up to 1, and sets `joint_count`. A vertex with no
+   weight at all follows the first joint. */
+void geometry_finish_influences(ScenePrimitive *primitive);
 
 /* Turns NaNs and infinities into 0. `values` may be NULL. */
 void geometry_zero_non_finite(float *values, size_t count);

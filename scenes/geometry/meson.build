@@ -1,4 +1,5 @@
 scene_sources += files(
+  'influences.c',
   'normals.c',
   'polygon.c',
   'sides.c',

@@ -158,6 +158,10 @@ bool geometry_smooth_normals(ScenePrimitive *primitive) {
 static bool complete_normals(ScenePrimitive *primitive) {
     if (!primitive->normals) return make_flat_normals(primitive);
     bool broken = false;
+    for (uint32_t i = 0;
+         primitive->topology == TW_POINTS && !primitive->lit_points && i < primitive->vertex_count;
+         i++)
+        primitive->lit_points = geometry_has_direction(scene_vector(primitive->normals, i));
     for (uint32_t i = 0; i < primitive->vertex_count; i++) {
         tw_dvec3 normal = scene_vector(primitive->normals, i);
         if (geometry_is_unit(normal)) continue;

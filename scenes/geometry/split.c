@@ -53,25 +53,33 @@ static bool append_copies(float **array, size_t width, const VertexCopy *copies,
     return true;
 }
 
+static bool append_uvs(float **uvs, const VertexCopy *copies, uint32_t first, uint32_t end) {
+    for (int set = 0; set < SCENE_UV_SETS; set++) {
+        if (!append_copies(&uvs[set], 2, copies, first, end)) return false;
+    }
+    return true;
+}
+
 bool geometry_split(ScenePrimitive *primitive, CornerValues corners, float **attribute) {
     uint32_t first = primitive->vertex_count;
     VertexCopy *copies = calloc(first + (size_t)primitive->triangle_count * 3, sizeof *copies);
     if (!copies) return false;
     uint32_t end = assign_vertices(primitive, corners, copies);
-    bool done = append_copies(&primitive->positions, 3, copies, first, end) &&
-                append_copies(&primitive->normals, 3, copies, first, end) &&
-                append_copies(&primitive->tangents, 4, copies, first, end) &&
-                append_copies(&primitive->colors, 4, copies, first, end) &&
-                append_copies(&primitive->joints, SCENE_INFLUENCES, copies, first, end) &&
-                append_copies(&primitive->weights, SCENE_INFLUENCES, copies, first, end);
+    bool done =
+        append_copies(&primitive->positions, 3, copies, first, end) &&
+        append_copies(&primitive->normals, 3, copies, first, end) &&
+        append_copies(&primitive->tangents, 4, copies, first, end) &&
+        append_copies(&primitive->colors, 4, copies, first, end) &&
+        append_uvs(primitive->uvs, copies, first, end) &&
+        append_copies(&primitive->joints, scene_influences(primitive), copies, first, end) &&
+        append_copies(&primitive->weights, scene_influences(primitive), copies, first, end);
     for (uint32_t i = 0; done && i < primitive->target_count; i++) {
         SceneMorphTarget *target = &primitive->targets[i];
         done = append_copies(&target->positions, 3, copies, first, end) &&
                append_copies(&target->normals, 3, copies, first, end) &&
-               append_copies(&target->tangents, 3, copies, first, end);
-    }
-    for (int set = 0; done && set < SCENE_UV_SETS; set++) {
-        done = append_copies(&primitive->uvs[set], 2, copies, first, end);
+               append_copies(&target->tangents, 3, copies, first, end) &&
+               append_copies(&target->colors, 4, copies, first, end) &&
+               append_uvs(target->uvs, copies, first, end);
     }
     for (size_t i = 0; done && i < end; i++) {
         if (!copies[i].value) continue;

@@ -153,7 +153,7 @@ static bool generate_missing_tangents(ScenePrimitive *primitive, const float *uv
     return done;
 }
 
-/* Lines and points are drawn unlit, so any tangent will do. */
+/* Lines and points are drawn without their normal map, so any tangent will do. */
 static bool make_idle_tangents(ScenePrimitive *primitive) {
     free(primitive->tangents);
     primitive->tangents = calloc(primitive->vertex_count, 4 * sizeof(float));

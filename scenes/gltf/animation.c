@@ -1,4 +1,5 @@
 /* Chooses the animations to play and reads their channels. */
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -195,10 +196,38 @@ static bool create_playback(GltfReader *reader, uint32_t first, uint32_t end) {
     return playback->channels && playback->animated;
 }
 
+/* glTF has every accessor of times state its greatest, so no keys need be read for this. */
+static double stated_length(const GltfReader *reader, const json_t *animation) {
+    const json_t *samplers = json_object_get(animation, "samplers"),
+                 *accessors = gltf_member(&reader->root, "accessors");
+    double seconds = 0;
+    for (size_t i = 0; i < json_array_size(samplers); i++) {
+        const double input =
+            json_number_value(json_object_get(json_array_get(samplers, i), "input"));
+        if (input < 0 || input >= (double)json_array_size(accessors)) continue;
+        const json_t *most = json_object_get(json_array_get(accessors, (size_t)input), "max");
+        seconds = fmax(seconds, json_number_value(json_array_get(most, 0)));
+    }
+    return fmin(seconds, FLT_MAX);
+}
+
+static bool list_animations(GltfReader *reader, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const GltfElement animation = {
+            .json = json_array_get(gltf_member(&reader->root, "animations"), i)};
+        SceneChoice *choice =
+            scene_add_choice(reader->scene, SCENE_ANIMATIONS, gltf_label(&animation, ""), i);
+        if (!choice) return TW_OUT_OF_MEMORY(reader->error);
+        choice->seconds = stated_length(reader, animation.json);
+    }
+    return true;
+}
+
 bool gltf_read_animations(GltfReader *reader) {
     const char *choice = reader->options->animation;
     uint32_t first = 0, end;
-    if (!gltf_length(&reader->root, "animations", &end)) return false;
+    if (!gltf_length(&reader->root, "animations", &end) || !list_animations(reader, end))
+        return false;
     if (choice && strcmp(choice, "all") != 0) {
         if (!gltf_choose(&reader->root, "animations", "--animation", choice, &first)) return false;
         end = first + 1;

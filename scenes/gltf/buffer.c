@@ -53,11 +53,17 @@ bool gltf_read_range(const GltfElement *element, GltfView *view) {
 
 static bool read_contents(const GltfElement *element, GltfView *view) {
 #if GLTF_HAS_MESHOPT
-    GltfElement extension;
-    if (!gltf_extension(element, GLTF_MESHOPT, &extension)) return false;
-    if (extension.json) {
-        GltfBytes *decoded = &element->reader->decoded_views[element->index];
-        if (!decoded->data && !gltf_decode_meshopt(&extension, decoded)) return false;
+    static const char *const names[] = {GLTF_MESHOPT, GLTF_KHR_MESHOPT};
+    GltfReader *reader = element->reader;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        GltfElement extension;
+        if (!gltf_extension(element, names[i], &extension)) return false;
+        if (!extension.json) continue;
+        GltfBytes *decoded = &reader->decoded_views[element->index];
+        if (!decoded->data &&
+            !gltf_decode_meshopt(&extension, !gltf_requires_extension(reader, names[i]), decoded))
+            return false;
+        if (!decoded->data) break;
         *view = (GltfView){.data = decoded->data, .size = decoded->size};
         return true;
     }

@@ -1,5 +1,6 @@
-/* The file's camera that the user chose. */
+/* The file's cameras, and the one that the user chose. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "scenes/gltf/reader.h"
@@ -47,8 +48,42 @@ static int32_t find_holder(const GltfReader *reader, const char *name, uint32_t 
     return found;
 }
 
+/* A camera that is not chosen is not checked, so this passes over what is wrong with it. Of the
+   nodes that share a camera, --camera can reach the later ones only by their names. */
+static bool list_holder(GltfReader *reader, const json_t *node, bool *listed) {
+    const json_t *cameras = gltf_member(&reader->root, "cameras"),
+                 *held = json_object_get(node, "camera");
+    const double number = json_number_value(held);
+    if (!json_is_number(held) || number < 0 || number >= (double)json_array_size(cameras) ||
+        number != floor(number))
+        return true;
+    const uint32_t index = (uint32_t)number;
+    const char *name = gltf_label(&(GltfElement){.json = (json_t *)node}, NULL);
+    if (!name && listed[index]) return true;
+    if (!name) name = gltf_label(&(GltfElement){.json = json_array_get(cameras, index)}, "");
+    listed[index] = true;
+    return scene_add_choice(reader->scene, SCENE_CAMERAS, name, index) ||
+           TW_OUT_OF_MEMORY(reader->error);
+}
+
+static bool list_cameras(GltfReader *reader) {
+    const json_t *nodes = gltf_member(&reader->root, "nodes");
+    const size_t count = json_array_size(gltf_member(&reader->root, "cameras"));
+    if (!count) return true;
+    bool *listed = gltf_allocate(&reader->root, count, sizeof *listed), done = listed != NULL;
+    for (int outside = 0; outside < 2; outside++) {
+        for (size_t i = 0; done && i < json_array_size(nodes); i++) {
+            if ((reader->nodes[i].place == SCENE_NONE) == outside)
+                done = list_holder(reader, json_array_get(nodes, i), listed);
+        }
+    }
+    free(listed);
+    return done;
+}
+
 bool gltf_read_camera(GltfReader *reader) {
     const char *choice = reader->options->camera;
+    if (!list_cameras(reader)) return false;
     if (!choice) return true;
     const GltfElement *root = &reader->root;
     /* Editors show the name of the node, which is often not that of its camera. */

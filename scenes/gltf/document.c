@@ -50,6 +50,19 @@ static bool find_chunks(GltfReader *reader, GltfView *text) {
     return true;
 }
 
+/* JSON allows a zero character in any string, but a C string would end at it. It becomes U+FFFD,
+   the replacement character, whose escape has the same length. */
+static void replace_zero_characters(char *text, size_t size) {
+    static const char zero[] = "\\u0000", replacement[] = "\\uFFFD";
+    const size_t length = strlen(zero);
+    for (char *at = text, *end = text + size; (at = memmem(at, (size_t)(end - at), zero, length));
+         at += length) {
+        const char *first_backslash = at;
+        while (first_backslash > text && first_backslash[-1] == '\\') first_backslash--;
+        if ((at - first_backslash) % 2 == 0) memcpy(at, replacement, length);
+    }
+}
+
 static bool parse_json(GltfReader *reader, GltfView text) {
     GltfElement *root = &reader->root;
     size_t mark = starts_with(text, TEXT_BYTE_ORDER_MARK) ? 3 : 0;
@@ -90,6 +103,7 @@ bool gltf_read_document(GltfReader *reader) {
     GltfView text = {.data = reader->file.data, .size = reader->file.size};
     if (text.size == 0) return GLTF_FAIL(&reader->root, "the file is empty");
     if (starts_with(text, "glTF") && !find_chunks(reader, &text)) return false;
+    replace_zero_characters((char *)text.data, text.size);
     if (!parse_json(reader, text)) return false;
     if (!reader->binary_chunk.data) {
         free(reader->file.data);

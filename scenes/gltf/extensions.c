@@ -13,16 +13,20 @@ typedef struct Extension {
 } Extension;
 
 static const Extension known_extensions[] = {
+    {"CESIUM_RTC", NULL},
     {"EXT_mesh_gpu_instancing", NULL},
     {"EXT_texture_webp", NULL},
     {GLTF_MESHOPT, GLTF_HAS_MESHOPT ? NULL : "meshoptimizer"},
+    {GLTF_KHR_MESHOPT, GLTF_HAS_MESHOPT ? NULL : "meshoptimizer"},
     {GLTF_DRACO, GLTF_HAS_DRACO ? NULL : "Draco"},
     {"KHR_lights_punctual", NULL},
     {"KHR_materials_emissive_strength", NULL},
     {"KHR_materials_pbrSpecularGlossiness", NULL},
     {"KHR_materials_transmission", NULL},
     {"KHR_materials_unlit", NULL},
+    {"KHR_materials_variants", NULL},
     {"KHR_mesh_quantization", NULL},
+    {"KHR_node_visibility", NULL},
     {"KHR_texture_basisu", NULL},
     {"KHR_texture_transform", NULL},
 };
@@ -46,7 +50,6 @@ static const char *const harmless_extensions[] = {
     "KHR_node_hoverability",
     "KHR_node_selectability",
     "EXT_mesh_manifold",
-    "KHR_materials_variants",
     "MSFT_lod",
     "EXT_texture_avif",
     "MSFT_texture_dds",
@@ -95,8 +98,6 @@ static bool is_harmless(const GltfReader *reader, const char *name, const json_t
         if (fnmatch(harmless_extensions[i], name, 0) == 0) return true;
     }
     if (strcmp(name, "KHR_animation_pointer") == 0) return !reader->options->animated;
-    if (strcmp(name, "KHR_node_visibility") == 0)
-        return !json_is_false(json_object_get(object, "visible"));
     bool listed = false, neutral = true;
     for (size_t i = 0; i < sizeof neutral_factors / sizeof *neutral_factors; i++) {
         if (strcmp(name, neutral_factors[i].extension) != 0) continue;

@@ -20,8 +20,9 @@ static bool create_tables(GltfReader *reader) {
     reader->materials = create_table(reader, "materials", sizeof *reader->materials);
     reader->skins = create_table(reader, "skins", sizeof *reader->skins);
     reader->meshes = create_table(reader, "meshes", sizeof *reader->meshes);
-    return reader->buffers && reader->decoded_views && reader->images && reader->materials &&
-           reader->skins && reader->meshes;
+    reader->uv_sources = create_table(reader, "materials", sizeof *reader->uv_sources);
+    return reader->uv_sources && reader->buffers && reader->decoded_views && reader->images &&
+           reader->materials && reader->skins && reader->meshes;
 }
 
 static void free_bytes(const GltfReader *reader, const char *array, GltfBytes *table) {
@@ -38,6 +39,7 @@ static void free_reader(GltfReader *reader) {
     free(reader->images);
     free(reader->materials);
     free(reader->meshes);
+    free(reader->uv_sources);
     free(reader->vertex_remap);
     free(reader->file.data);
     json_decref(reader->root.json);
@@ -57,7 +59,8 @@ bool gltf_load(Scene *scene, const char *path, const LoadOptions *options, const
     reader.image_files = json_object();
     bool done = ((reader.warnings_given && reader.files_read && reader.image_files) ||
                  TW_OUT_OF_MEMORY(&cause)) &&
-                gltf_read_document(&reader) && create_tables(&reader) && gltf_read_nodes(&reader) &&
+                gltf_read_document(&reader) && create_tables(&reader) &&
+                gltf_read_variants(&reader) && gltf_read_nodes(&reader) &&
                 gltf_place_joints(&reader) && gltf_read_camera(&reader) &&
                 gltf_read_animations(&reader) &&
                 allowance_check_scene(scene, reader.input_bytes, options, &cause);

@@ -1,16 +1,26 @@
 /* Meshes and their vertex attributes. Only the attributes that will be used are read. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "scenes/geometry/geometry.h"
 #include "scenes/gltf/primitive.h"
 
-static const char *const uv_names[SCENE_UV_SETS] = {"TEXCOORD_0", "TEXCOORD_1"};
+typedef struct UvName {
+    char text[24];
+} UvName;
+
+static UvName uv_name(const GltfPrimitive *source, uint32_t set) {
+    UvName name;
+    snprintf(name.text, sizeof name.text, "TEXCOORD_%" PRIu32, source->uv_sources->numbers[set]);
+    return name;
+}
 
 bool gltf_read_attribute(const GltfPrimitive *source, const GltfElement *owner, const char *name,
                          uint32_t min_width, uint32_t width, float **array) {
     GltfAccessor accessor;
-    if (!gltf_open_accessor(owner, name, min_width, width, &accessor)) return false;
+    if (!gltf_open_accessor(owner, name, min_width, width == 2 ? 3 : width, &accessor))
+        return false;
     if (!accessor.element.json) return true;
     float *unpacked = NULL;
 #if GLTF_HAS_DRACO
@@ -19,6 +29,7 @@ bool gltf_read_attribute(const GltfPrimitive *source, const GltfElement *owner, 
         if (!unpacked) return false;
     }
 #endif
+    if (accessor.dense.width > width) accessor.dense.width = accessor.sparse_values.width = width;
     if (accessor.dense.count == source->topology.vertex_count) {
         *array = gltf_decode_floats(&accessor, &source->selection, width);
     } else {
@@ -33,13 +44,13 @@ bool gltf_read_attribute(const GltfPrimitive *source, const GltfElement *owner, 
 
 static bool read_uvs(const GltfPrimitive *source, uint32_t set, ScenePrimitive *primitive) {
     const GltfElement *element = &source->topology.primitive;
-    if (!gltf_read_attribute(source, &source->attributes, uv_names[set], 2, 2,
+    if (!gltf_read_attribute(source, &source->attributes, uv_name(source, set).text, 2, 2,
                              &primitive->uvs[set]))
         return false;
     geometry_zero_non_finite(primitive->uvs[set], (size_t)primitive->vertex_count * 2);
     if (primitive->uvs[set]) return true;
     gltf_warn(element->reader, "%s: its material needs %s, which it lacks; using (0, 0)",
-              element->name, uv_names[set]);
+              element->name, uv_name(source, set).text);
     primitive->uvs[set] = gltf_allocate(element, primitive->vertex_count, 2 * sizeof(float));
     return primitive->uvs[set] != NULL;
 }
@@ -54,7 +65,7 @@ static bool read_attributes(const GltfPrimitive *source, const SceneMaterial *ma
     }
     geometry_zero_non_finite(primitive->colors, (size_t)primitive->vertex_count * 4);
     const bool wants_uvs = source->attributes.reader->options->keep_uvs &&
-                           gltf_member(&source->attributes, uv_names[0]);
+                           gltf_member(&source->attributes, uv_name(source, 0).text);
     if (wants_uvs && !read_uvs(source, 0, primitive)) return false;
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
         const SceneMap *map = &material->maps[kind];
@@ -71,14 +82,10 @@ static bool complete_vertices(const GltfElement *element, const SceneMap *normal
     bool needs_tangents = normal_map->image != SCENE_NONE;
     if (!primitive->normals || (needs_tangents && !primitive->tangents)) {
         /* At worst every corner becomes a vertex. */
-        uint64_t floats = 6U + (needs_tangents ? 4U : 0U) + (primitive->colors ? 4U : 0U);
-        for (int set = 0; set < SCENE_UV_SETS; set++) floats += primitive->uvs[set] ? 2 : 0;
-        floats += primitive->joints ? 2 * SCENE_INFLUENCES : 0;
-        for (uint32_t i = 0; i < primitive->target_count; i++) {
-            const SceneMorphTarget *target = &primitive->targets[i];
-            floats +=
-                (target->positions || target->normals ? 6U : 0U) + (target->tangents ? 3U : 0U);
-        }
+        uint64_t floats = scene_vertex_floats(primitive) + (primitive->normals ? 0 : 3U) +
+                          (needs_tangents && !primitive->tangents ? 4U : 0);
+        for (uint32_t i = 0; !primitive->normals && i < primitive->target_count; i++)
+            floats += primitive->targets[i].positions ? 3 : 0;
         if (!gltf_charge(element, floats * sizeof(float) * scene_corners(primitive->topology) *
                                       primitive->triangle_count)) {
             return false;
@@ -89,11 +96,36 @@ static bool complete_vertices(const GltfElement *element, const SceneMap *normal
 }
 
 static bool read_offsets(const GltfPrimitive *source, const GltfElement *target, const char *name,
-                         const float *base, float **offsets) {
-    if (!base) return true;
-    if (!gltf_read_attribute(source, target, name, 3, 3, offsets)) return false;
-    geometry_zero_non_finite(*offsets, (size_t)source->selection.count * 3);
+                         uint32_t width, float **offsets) {
+    if (!gltf_read_attribute(source, target, name, width == 4 ? 3 : width, width, offsets))
+        return false;
+    geometry_zero_non_finite(*offsets, (size_t)source->selection.count * width);
     return true;
+}
+
+/* An RGB color is read with an alpha of 1, but an RGB offset must add none. */
+static bool read_color_offsets(const GltfPrimitive *source, const GltfElement *target,
+                               float **colors) {
+    GltfAccessor accessor;
+    if (!read_offsets(source, target, "COLOR_0", 4, colors) ||
+        !gltf_open_accessor(target, "COLOR_0", 3, 4, &accessor))
+        return false;
+    for (size_t i = 0; accessor.dense.width == 3 && i < source->selection.count; i++)
+        (*colors)[i * 4 + 3] = 0;
+    return true;
+}
+
+static bool read_target(const GltfPrimitive *source, const GltfElement *target,
+                        const ScenePrimitive *base, SceneMorphTarget *offsets) {
+    for (uint32_t set = 0; set < SCENE_UV_SETS; set++) {
+        if (base->uvs[set] &&
+            !read_offsets(source, target, uv_name(source, set).text, 2, &offsets->uvs[set]))
+            return false;
+    }
+    return read_offsets(source, target, "POSITION", 3, &offsets->positions) &&
+           (!base->normals || read_offsets(source, target, "NORMAL", 3, &offsets->normals)) &&
+           (!base->tangents || read_offsets(source, target, "TANGENT", 3, &offsets->tangents)) &&
+           (!base->colors || read_color_offsets(source, target, &offsets->colors));
 }
 
 static bool read_targets(const GltfPrimitive *source, ScenePrimitive *primitive) {
@@ -105,18 +137,10 @@ static bool read_targets(const GltfPrimitive *source, ScenePrimitive *primitive)
     if (!primitive->targets) return false;
     primitive->target_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        SceneMorphTarget *offsets = &primitive->targets[i];
         GltfElement target;
         if (!gltf_item(element, "targets", i, &target) ||
-            !read_offsets(source, &target, "POSITION", primitive->positions, &offsets->positions) ||
-            !read_offsets(source, &target, "NORMAL", primitive->normals, &offsets->normals) ||
-            !read_offsets(source, &target, "TANGENT", primitive->tangents, &offsets->tangents)) {
+            !read_target(source, &target, primitive, &primitive->targets[i]))
             return false;
-        }
-        if (gltf_member(&target, "COLOR_0") || gltf_member(&target, uv_names[0]) ||
-            gltf_member(&target, uv_names[1])) {
-            gltf_warn(element->reader, "ignoring the colors and UVs of morph targets");
-        }
     }
     return true;
 }
@@ -127,7 +151,11 @@ static bool add_primitive(GltfPrimitive *source) {
     if (source->topology.triangle_count == 0) return true;
     ScenePrimitive *primitive = scene_add_primitive(reader->scene);
     if (!primitive) return TW_OUT_OF_MEMORY(reader->error);
-    if (!gltf_read_material(element, &primitive->material)) return false;
+    GltfElement holder;
+    if (!gltf_find_material_holder(element, &holder) ||
+        !gltf_read_material(&holder, &primitive->material))
+        return false;
+    source->uv_sources = gltf_assign_uv_sets(reader, primitive->material);
     const SceneMaterial *material = &reader->scene->materials[primitive->material];
     bool done = gltf_read_triangles(&source->topology, primitive, &source->selection) &&
                 read_attributes(source, material, primitive) &&

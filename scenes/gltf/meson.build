@@ -17,6 +17,8 @@ scene_sources += files(
   'texture.c',
   'topology.c',
   'uri.c',
+  'uv_sets.c',
+  'variants.c',
 )
 # libresolv is part of the C library; it has the base64 coder.
 scene_deps += [dependency('jansson', include_type: 'system'), cc.find_library('resolv')]

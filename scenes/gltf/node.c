@@ -90,15 +90,26 @@ static bool read_local(const GltfElement *element, tw_dmat4 *local) {
     return true;
 }
 
+static bool read_visibility(const GltfElement *element, SceneNode *node) {
+    GltfElement extension;
+    bool visible = true;
+    const bool done = gltf_extension(element, "KHR_node_visibility", &extension) &&
+                      gltf_boolean(&extension, "visible", &visible);
+    node->hidden = !visible;
+    return done;
+}
+
 static bool add_node(GltfReader *reader, int32_t index, bool drawn) {
     GltfNode *links = &reader->nodes[index];
     GltfElement element;
     if (!gltf_item(&reader->root, "nodes", (uint32_t)index, &element)) return false;
     links->place = (int32_t)reader->scene->node_count;
-    int32_t parent = links->parent == SCENE_NONE ? SCENE_NONE : reader->nodes[links->parent].place;
+    int32_t parent =
+        links->parent == SCENE_NONE ? reader->root_parent : reader->nodes[links->parent].place;
     SceneNode *node = scene_add_node(reader->scene, gltf_label(&element, element.name), parent);
     if (!node) return TW_OUT_OF_MEMORY(reader->error);
-    return read_local(&element, &node->local) &&
+    node->number = index;
+    return read_local(&element, &node->local) && read_visibility(&element, node) &&
            (!drawn || (gltf_read_light(&element) && gltf_place_mesh(&element)));
 }
 
@@ -173,11 +184,30 @@ bool gltf_place_node(GltfReader *reader, uint32_t index, uint32_t *place) {
     return true;
 }
 
+/* CESIUM_RTC moves the whole scene to a place on the Earth. It states that place in axes whose Z
+   points north, which a model's Y is turned to. */
+static bool add_center(GltfReader *reader) {
+    GltfElement extension;
+    double center[3] = {0};
+    reader->root_parent = SCENE_NONE;
+    if (!gltf_extension(&reader->root, "CESIUM_RTC", &extension) ||
+        !gltf_numbers(&extension, "center", 3, center))
+        return false;
+    if (!extension.json) return true;
+    reader->root_parent = (int32_t)reader->scene->node_count;
+    SceneNode *node = scene_add_node(reader->scene, "CESIUM_RTC", SCENE_NONE);
+    if (!node) return TW_OUT_OF_MEMORY(reader->error);
+    node->number = SCENE_NONE;
+    node->local = tw_dmat4_translation((tw_dvec3){center[0], center[2], -center[1]});
+    return true;
+}
+
 bool gltf_read_nodes(GltfReader *reader) {
     uint32_t count;
     if (!gltf_length(&reader->root, "nodes", &count)) return false;
     if (!gltf_check_allowance(&reader->root, RESOURCE_NODES, count, reader->input_bytes))
         return false;
     reader->nodes = gltf_allocate(&reader->root, count + 1, sizeof *reader->nodes);
-    return reader->nodes && link_nodes(reader, count) && add_chosen_scene(reader, count);
+    return reader->nodes && link_nodes(reader, count) && add_center(reader) &&
+           add_chosen_scene(reader, count);
 }

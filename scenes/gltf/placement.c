@@ -59,6 +59,7 @@ static bool add_instances(const GltfElement *element, const GltfMesh *mesh,
     for (uint32_t i = 0; i < node->drawn_count; i++) {
         SceneNode *child = scene_add_node(scene, name, node->place);
         if (!child) return TW_OUT_OF_MEMORY(element->reader->error);
+        child->number = SCENE_NONE;
         child->first_primitive = mesh->first_primitive + i / instances->count;
         child->primitive_count = 1;
         child->local = instance_matrix(instances, i % instances->count);

@@ -8,12 +8,13 @@ typedef struct GltfPrimitive {
     GltfElement attributes;
     GltfTopology topology;
     GltfSelection selection;
+    const GltfUvSources *uv_sources;
     struct DracoMesh *draco;      /* or NULL */
     GltfElement draco_attributes; /* those that it holds */
 } GltfPrimitive;
 
 /* mesh.c: `owner` is the attributes or a morph target. Leaves `*array` NULL if it lacks the name.
- */
+   A `width` of 2 also takes three numbers, as some exporters write UVs, and drops the third. */
 TW_MUST_CHECK bool gltf_read_attribute(const GltfPrimitive *source, const GltfElement *owner,
                                        const char *name, uint32_t min_width, uint32_t width,
                                        float **array);

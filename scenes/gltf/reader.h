@@ -14,6 +14,7 @@
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
 #define GLTF_MESHOPT "EXT_meshopt_compression"
+#define GLTF_KHR_MESHOPT "KHR_meshopt_compression"
 
 enum { GLTF_MAX_ACCESSOR_COUNT = 300000000 };
 
@@ -32,6 +33,12 @@ typedef struct GltfPlace {
     bool read;
     int32_t index; /* or SCENE_NONE */
 } GltfPlace;
+
+/* The n of the TEXCOORD_n that each of a material's UV sets is read from. */
+typedef struct GltfUvSources {
+    bool assigned;
+    uint32_t numbers[SCENE_UV_SETS];
+} GltfUvSources;
 
 typedef struct GltfMesh {
     bool read;
@@ -66,6 +73,10 @@ struct GltfReader {
     GltfPlace *images, *materials, *skins;
     GltfMesh *meshes;
     GltfNode *nodes;
+    GltfUvSources *uv_sources; /* by the scene's material */
+
+    int32_t variant;     /* the chosen one, or SCENE_NONE */
+    int32_t root_parent; /* the scene's node above the document's roots, or SCENE_NONE */
 
     json_t *warnings_given, *files_read; /* objects used as sets of strings */
     json_t *image_files;                 /* from a URI to the scene's image */
@@ -122,14 +133,26 @@ TW_MUST_CHECK bool gltf_read_view(const GltfElement *owner, GltfElement *element
 /* The bytes that an element's buffer, byteOffset and byteLength name. */
 TW_MUST_CHECK bool gltf_read_range(const GltfElement *element, GltfView *view);
 
-/* meshopt.c, which only a build with meshoptimizer has. The caller frees the bytes in any case. */
-TW_MUST_CHECK bool gltf_decode_meshopt(const GltfElement *extension, GltfBytes *bytes);
+/* meshopt.c, which only a build with meshoptimizer has. The caller frees the bytes in any case.
+   Data that is too new for the library is an error, unless the file has a fallback for it; the
+   bytes are then left empty. */
+TW_MUST_CHECK bool gltf_decode_meshopt(const GltfElement *extension, bool has_fallback,
+                                       GltfBytes *bytes);
 
-/* texture.c: `info` is a material's reference to a texture. The map may be left empty. */
+/* texture.c: `info` is a material's reference to a texture. The map may be left empty. Its
+   `uv_set` is the file's number until gltf_assign_uv_sets. */
 TW_MUST_CHECK bool gltf_read_map(const GltfElement *info, SceneMap *map);
 
 /* material.c: gives the scene's index for the material that a primitive names, or the default. */
 TW_MUST_CHECK bool gltf_read_material(const GltfElement *primitive, uint32_t *index);
+
+/* uv_sets.c: fits the sets that a material's maps name into those that scenes have. */
+const GltfUvSources *gltf_assign_uv_sets(GltfReader *reader, uint32_t material);
+
+/* variants.c: the first lists them and sets `variant`. The second gives the object that names a
+   primitive's material under that variant, which may be the primitive itself. */
+TW_MUST_CHECK bool gltf_read_variants(GltfReader *reader);
+TW_MUST_CHECK bool gltf_find_material_holder(const GltfElement *primitive, GltfElement *holder);
 
 /* mesh.c */
 TW_MUST_CHECK bool gltf_read_mesh(const GltfElement *element, GltfMesh *mesh);

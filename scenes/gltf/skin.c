@@ -4,72 +4,60 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "scenes/geometry/geometry.h"
 #include "scenes/gltf/primitive.h"
 
 enum { MAX_JOINT = 65535 };
 
-/* Puts an influence in the place of a vertex's weakest one, if it is stronger. */
-static void offer_influence(float *joints, float *weights, float joint, float weight) {
-    int weakest = 0;
-    for (int i = 1; i < SCENE_INFLUENCES; i++)
-        weakest = weights[i] < weights[weakest] ? i : weakest;
-    if (weight <= weights[weakest]) return;
-    joints[weakest] = joint;
-    weights[weakest] = weight;
+/* The names of one set's attributes. */
+typedef struct InfluenceNames {
+    char joints[24], weights[24];
+} InfluenceNames;
+
+static InfluenceNames names_of_set(uint32_t set) {
+    InfluenceNames names;
+    snprintf(names.joints, sizeof names.joints, "JOINTS_%" PRIu32, set);
+    snprintf(names.weights, sizeof names.weights, "WEIGHTS_%" PRIu32, set);
+    return names;
 }
 
-static bool merge_influences(const GltfPrimitive *source, const float *joints, const float *weights,
-                             ScenePrimitive *primitive) {
-    for (size_t i = 0; i < (size_t)primitive->vertex_count * SCENE_INFLUENCES; i++) {
+static bool read_influence_set(const GltfPrimitive *source, uint32_t set,
+                               ScenePrimitive *primitive) {
+    const GltfElement *attributes = &source->attributes;
+    const InfluenceNames names = names_of_set(set);
+    float *joints = NULL, *weights = NULL;
+    bool done = gltf_require(attributes, names.weights) &&
+                gltf_read_attribute(source, attributes, names.joints, 4, 4, &joints) &&
+                gltf_read_attribute(source, attributes, names.weights, 4, 4, &weights);
+    for (size_t i = 0; done && i < (size_t)primitive->vertex_count * 4; i++) {
         /* Exporters leave any joint beside a weight of zero. */
         if (!isfinite(weights[i]) || weights[i] <= 0) continue;
-        if (!(joints[i] >= 0 && joints[i] <= MAX_JOINT && joints[i] == floorf(joints[i]))) {
-            return GLTF_FAIL(&source->attributes, "joints must be whole numbers from 0 to %d",
-                             MAX_JOINT);
-        }
-        size_t first = i - i % SCENE_INFLUENCES;
-        offer_influence(primitive->joints + first, primitive->weights + first, joints[i],
-                        weights[i]);
+        done = (joints[i] >= 0 && joints[i] <= MAX_JOINT && joints[i] == floorf(joints[i])) ||
+               GLTF_FAIL(attributes, "joints must be whole numbers from 0 to %d", MAX_JOINT);
+        const size_t place = i / 4 * scene_influences(primitive) + (size_t)set * 4 + i % 4;
+        primitive->joints[place] = joints[i];
+        primitive->weights[place] = weights[i];
     }
-    return true;
-}
-
-/* A vertex with no weight at all follows the first joint. */
-static void normalize_influences(ScenePrimitive *primitive) {
-    for (size_t vertex = 0; vertex < primitive->vertex_count; vertex++) {
-        float *weights = primitive->weights + vertex * SCENE_INFLUENCES;
-        double sum = (double)weights[0] + weights[1] + weights[2] + weights[3];
-        if (sum == 0) sum = weights[0] = 1;
-        for (size_t i = 0; i < SCENE_INFLUENCES; i++) {
-            weights[i] = (float)(weights[i] / sum);
-            uint32_t joint = (uint32_t)primitive->joints[vertex * SCENE_INFLUENCES + i];
-            if (joint >= primitive->joint_count) primitive->joint_count = joint + 1;
-        }
-    }
+    free(joints);
+    free(weights);
+    return done;
 }
 
 bool gltf_read_influences(const GltfPrimitive *source, ScenePrimitive *primitive) {
     const GltfElement *attributes = &source->attributes;
-    if (!gltf_member(attributes, "JOINTS_0")) return true;
-    size_t size = SCENE_INFLUENCES * sizeof(float);
+    uint32_t sets = 0;
+    while (gltf_member(attributes, names_of_set(sets).joints)) sets++;
+    if (!sets) return true;
+    primitive->extra_influences = sets * 4 - SCENE_INFLUENCES;
+    const size_t size = scene_influences(primitive) * sizeof(float);
     primitive->joints = gltf_allocate(attributes, primitive->vertex_count, size);
-    primitive->weights = gltf_allocate(attributes, primitive->vertex_count, size);
-    if (!primitive->joints || !primitive->weights) return false;
-    for (uint32_t set = 0;; set++) {
-        char joints_name[24], weights_name[24];
-        snprintf(joints_name, sizeof joints_name, "JOINTS_%" PRIu32, set);
-        snprintf(weights_name, sizeof weights_name, "WEIGHTS_%" PRIu32, set);
-        if (!gltf_member(attributes, joints_name)) break;
-        float *joints = NULL, *weights = NULL;
-        bool done = gltf_require(attributes, weights_name) &&
-                    gltf_read_attribute(source, attributes, joints_name, 4, 4, &joints) &&
-                    gltf_read_attribute(source, attributes, weights_name, 4, 4, &weights) &&
-                    merge_influences(source, joints, weights, primitive);
-        free(joints);
-        free(weights);
-        if (!done) return false;
+    if (primitive->joints)
+        primitive->weights = gltf_allocate(attributes, primitive->vertex_count, size);
+    if (!primitive->weights) return false;
+    for (uint32_t set = 0; set < sets; set++) {
+        if (!read_influence_set(source, set, primitive)) return false;
     }
-    normalize_influences(primitive);
+    geometry_finish_influences(primitive);
     primitive->joint_bounds = gltf_allocate(attributes, primitive->joint_count, sizeof(SceneBox));
     return primitive->joint_bounds != NULL;
 }

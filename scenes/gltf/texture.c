@@ -207,11 +207,7 @@ bool gltf_read_map(const GltfElement *info, SceneMap *map) {
         !read_sampler(&sampler, &map->sampler)) {
         return false;
     }
-    if (uv_set >= SCENE_UV_SETS) {
-        gltf_warn(reader, "drawing without %s: TEXCOORD_%" PRIu64 " is not supported", info->name,
-                  uv_set);
-        return true;
-    }
+    if (uv_set > INT32_MAX) return GLTF_FAIL(info, "texCoord is too large");
     if (!read_sources(&texture, &map->image)) return false;
     map->uv_set = (uint32_t)uv_set;
     return true;

@@ -1,5 +1,6 @@
 /* Data URIs, and the files that a model names. */
 #include <resolv.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -7,8 +8,22 @@
 #include "scenes/gltf/reader.h"
 #include "scenes/reach.h"
 
+enum { BASE64_NO_MEMORY = -2 };
+
 bool gltf_is_data_uri(const char *uri) {
     return strncasecmp(uri, "data:", strlen("data:")) == 0;
+}
+
+/* As b64_pton, but the last group may lack its padding, as browsers allow. */
+static int decode_base64(const char *text, uint8_t *data, size_t room) {
+    const int size = b64_pton(text, data, room);
+    const size_t length = strlen(text), loose = length % 4;
+    if (size >= 0 || loose < 2) return size;
+    char *padded;
+    if (asprintf(&padded, "%s%s", text, loose == 2 ? "==" : "=") < 0) return BASE64_NO_MEMORY;
+    const int padded_size = b64_pton(padded, data, room);
+    free(padded);
+    return padded_size;
 }
 
 static bool read_data_uri(const char *uri, GltfBytes *bytes, tw_error *error) {
@@ -18,9 +33,10 @@ static bool read_data_uri(const char *uri, GltfBytes *bytes, tw_error *error) {
     size_t room = strlen(text) / 4 * 3 + 3;
     uint8_t *data = malloc(room);
     if (!data) return TW_OUT_OF_MEMORY(error);
-    int size = b64_pton(text, data, room);
+    int size = decode_base64(text, data, room);
     if (size < 0) {
         free(data);
+        if (size == BASE64_NO_MEMORY) return TW_OUT_OF_MEMORY(error);
         return TW_FAIL(error, TW_ERROR_INVALID, "the data URI has damaged or truncated base64");
     }
     *bytes = (GltfBytes){data, (size_t)size};

@@ -157,13 +157,14 @@ START_TEST(a_skin_moves_vertices_by_its_joints_alone) {
 }
 END_TEST
 
-START_TEST(the_four_largest_influences_are_kept) {
+START_TEST(every_influence_counts) {
     Model model = skinned_square();
     ADD_FLOATS(&model, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0);
     ADD_FLOATS(&model, 4, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0.5F, 7, 4, 0, 0, 0, 0);
     model_edit(&model, PRIMITIVE "attributes/JOINTS_1=6;" PRIMITIVE "attributes/WEIGHTS_1=7");
     Loaded loaded = load_model(&model);
-    expect_corner(&loaded.scene, 1 + 4 * (3 + 7) / 16.0, 1, 1);
+    ck_assert_uint_eq(scene_influences(loaded.scene.primitives), 6);
+    expect_corner(&loaded.scene, 1 + 4 * (3 + 0.5 + 7) / 17.5, 1, 1);
     scene_free(&loaded.scene);
 }
 END_TEST
@@ -259,7 +260,7 @@ void add_motion_tests(TCase *tests) {
     tcase_add_test(tests, morph_weights_come_from_the_mesh_the_node_or_an_animation);
     tcase_add_test(tests, flat_normals_morph_with_their_faces);
     tcase_add_test(tests, a_skin_moves_vertices_by_its_joints_alone);
-    tcase_add_test(tests, the_four_largest_influences_are_kept);
+    tcase_add_test(tests, every_influence_counts);
     tcase_add_test(tests, a_joint_scaled_100_times_is_framed_alike);
     tcase_add_loop_test(tests, the_fit_holds_the_model_through_its_animation_and_an_orbit, 0, 2);
     tcase_add_loop_test(tests, invalid_motion_is_named, 0, LENGTH(error_cases));

@@ -117,7 +117,6 @@ static const char *const warning_cases[][2] = {
     {"animations=[{}]; cameras=[{}]; nodes/0/camera=0", ""},
     {"extensions={'EXT_a\\nb':{}}; nodes/0/extensions={'EXT_a\\nb':{}}",
      "ignoring the unsupported extension EXT_a?b\n"},
-    {PRIMITIVE "targets=[{'TEXCOORD_0':2}]", "ignoring the colors and UVs of morph targets\n"},
     {PRIMITIVE "mode=1; accessors/3/count=5",
      "meshes[0].primitives[0]: skipping an incomplete line\n"},
     {"nodes/0/matrix=[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1];"
@@ -135,8 +134,8 @@ static const char *const warning_cases[][2] = {
     {MAPPED "textures/0={}", "drawing without textures[0]: it has no source\n"},
     {MAPPED "materials/0/normalTexture/texCoord=1",
      "meshes[0].primitives[0]: its material needs TEXCOORD_1, which it lacks; using (0, 0)\n"},
-    {MAPPED "materials/0/normalTexture/texCoord=2",
-     "drawing without materials[0].normalTexture: TEXCOORD_2 is not supported\n"},
+    {MAPPED "materials/0/normalTexture/texCoord=20",
+     "meshes[0].primitives[0]: its material needs TEXCOORD_20, which it lacks; using (0, 0)\n"},
 };
 
 START_TEST(what_is_left_out_gets_one_warning) {

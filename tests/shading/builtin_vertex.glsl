@@ -2,6 +2,7 @@
 // in every stage, so they are compiled as a fragment shader too.
 
 layout(location = 0) in vec2 uv;
+layout(location = 1) in vec4 color;
 layout(location = 2) in vec3 normal;
 layout(location = 3) in vec4 tangent;
 layout(location = 4) in vec3 given[2];
@@ -20,9 +21,10 @@ layout(binding = 2) readonly buffer Joints {
 layout(binding = 3) readonly buffer Deltas {
     Delta deltas[];
 };
-layout(binding = 4) readonly buffer Heights {
-    uint heights[];
-};
+layout(binding = 3) readonly buffer ColorDeltas { vec4 color_deltas[]; };
+layout(binding = 3) readonly buffer UvDeltas { vec2 uv_deltas[]; };
+layout(binding = 4) readonly buffer Heights { uint heights[]; };
+layout(binding = 5) readonly buffer Influences { float fifth_joints[64], fifth_weights[64]; };
 
 const int POSITION = 0, NORMAL = 1, TANGENT = 2;
 
@@ -34,6 +36,7 @@ vec3 deformed(vec3 v, int part) {
     if (!SKINNED) return v;
 #define INFLUENCE(k) mat4x3(joint_matrices[int(joints[k])]) * weights[k]
     mat4x3 m = INFLUENCE(0) + INFLUENCE(1) + INFLUENCE(2) + INFLUENCE(3);
+    if (INFLUENCED) m += mat4x3(joint_matrices[int(fifth_joints[number])]) * fifth_weights[number];
     if (part == POSITION) return m[0] * v.x + (m[1] * v.y + (m[2] * v.z + m[3]));
     if (part == TANGENT) return mat3(m) * v;
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
@@ -66,7 +69,8 @@ void mesh_position() {
 }
 
 void mesh_varyings() {
-    result[0].xy = uv;
+    result[0].xy = MORPHED_UVS ? uv + uv_deltas[number] * MORPH_WEIGHT : uv;
+    if (MORPHED_COLORS) result[1] = clamp(color + color_deltas[number] * MORPH_WEIGHT, 0, 1);
     result[2].xyz = unit(rows_times(FOR_NORMALS, deformed(normal, NORMAL)));
     if (NORMAL_MAP)
         result[3] = vec4(unit(rows_times(FOR_TANGENTS, deformed(tangent.xyz, TANGENT))),

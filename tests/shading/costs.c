@@ -47,6 +47,10 @@ static const Case cases[] = {
     {"mesh_varyings", WITH_SKINNED},
     {"mesh_varyings", WITH_NORMAL_MAP},
     {"mesh_varyings", WITH_NORMAL_MAP | WITH_SKINNED},
+    {"mesh_position", WITH_SKINNED | WITH_INFLUENCED},
+    {"mesh_varyings", WITH_SKINNED | WITH_INFLUENCED},
+    {"mesh_varyings", WITH_MORPHED | WITH_MORPHED_UVS},
+    {"mesh_varyings", WITH_MORPHED | WITH_MORPHED_COLORS | WITH_COLORS},
     {"mesh_levels", 0},
     {"screen_position", 0},
     {"raise_spike", 0},
@@ -183,11 +187,10 @@ static void run_twin(const char *source, TwinInputs *in, Outcome *outcome) {
     static tw_lanes varyings[TWIN_INPUTS];
     for (uint32_t i = 0; i < interface->pipeline.varying_count; i++)
         memcpy(varyings[i], in->lanes[interface->varying_components[i]], sizeof(tw_lanes));
-    const SpirvBuffer buffers[SLOT_COUNT] = {[0] = {in->lamps, sizeof in->lamps},
-                                             [2] = {in->points, sizeof in->points},
-                                             [4] = {in->joints, sizeof in->joints},
-                                             [6] = {in->deltas, sizeof in->deltas},
-                                             [8] = {in->heights, sizeof in->heights}};
+    const SpirvBuffer buffers[SLOT_COUNT] = {
+        [0] = {in->lamps, sizeof in->lamps},     [2] = {in->points, sizeof in->points},
+        [4] = {in->joints, sizeof in->joints},   [6] = {in->deltas, sizeof in->deltas},
+        [8] = {in->heights, sizeof in->heights}, [10] = {in->influences, sizeof in->influences}};
     uint32_t uniforms[256];
     ck_assert_uint_le(interface->uniform_words, sizeof uniforms / sizeof *uniforms);
     SpirvDraw draw = {pipeline, buffers, SLOT_COUNT, .uniforms = uniforms};

@@ -70,35 +70,33 @@ static void fill_maps(ShaderMaterial *surface, uint32_t features, TestRandom *ra
 
 static void fill_surface(TwinInputs *in, TestRandom *random) {
     const uint32_t features = in->features;
-    const VertexLayout attributes = {{AT_UV, ABSENT},     AT_NORMAL,           AT_TANGENT, AT_COLOR,
-                                     .joints = AT_JOINTS, .number = AT_NUMBER, .floats = 6};
-    in->surface =
-        (ShaderMaterial){.model = features & WITH_UNLIT ? SHADER_UNLIT
-                                  : features & WITH_LIT ? SHADER_LIT
-                                                        : SHADER_PBR,
-                         .base_color = {0.9F, 0.6F, 0.4F, 0.8F},
-                         .metallic = 0.6F,
-                         .roughness = 0.9F,
-                         .normal_scale = 0.8F,
-                         .occlusion_strength = 0.7F,
-                         .transmission = 0.9F,
-                         .specular = {0.5F, 0.4F, 0.3F},
-                         .alpha_bias = 0.1F,
-                         .blended = features & WITH_BLENDED,
-                         .specular_glossiness = features & WITH_GLOSSY,
-                         .environment = features & WITH_ENVIRONMENT ? MAP_COUNT : ABSENT,
-                         .backdrop = features & WITH_BACKDROP ? MAP_COUNT + 1 : ABSENT,
-                         .attributes = attributes,
-                         .varyings = {{AT_UV, ABSENT},
-                                      AT_NORMAL,
-                                      features & WITH_NORMAL_MAP ? AT_TANGENT : ABSENT,
-                                      features & WITH_COLORS ? AT_COLOR : ABSENT,
-                                      .number = ABSENT,
-                                      .rays = ABSENT,
-                                      .position = features & WITH_PLACED ? AT_COLOR : ABSENT},
-                         .relief = {4, 2, .height_scale = 0.7F, .spike_height = 0.6F},
-                         .targets = &in->target,
-                         .target_count = 1};
+    const VertexLayout attributes = {
+        ONLY_FIRST_UV_SET(AT_UV), AT_NORMAL,           AT_TANGENT, AT_COLOR,
+        .joints = AT_JOINTS,      .number = AT_NUMBER, .floats = 6};
+    in->surface = (ShaderMaterial){
+        .model = features & WITH_UNLIT ? SHADER_UNLIT
+                 : features & WITH_LIT ? SHADER_LIT
+                                       : SHADER_PBR,
+        .base_color = {0.9F, 0.6F, 0.4F, 0.8F},
+        .metallic = 0.6F,
+        .roughness = 0.9F,
+        .normal_scale = 0.8F,
+        .occlusion_strength = 0.7F,
+        .transmission = 0.9F,
+        .specular = {0.5F, 0.4F, 0.3F},
+        .alpha_bias = 0.1F,
+        .blended = features & WITH_BLENDED,
+        .specular_glossiness = features & WITH_GLOSSY,
+        .environment = features & WITH_ENVIRONMENT ? MAP_COUNT : ABSENT,
+        .backdrop = features & WITH_BACKDROP ? MAP_COUNT + 1 : ABSENT,
+        .attributes = attributes,
+        .varyings = {ONLY_FIRST_UV_SET(AT_UV), AT_NORMAL,
+                     features & WITH_NORMAL_MAP ? AT_TANGENT : ABSENT,
+                     features & WITH_COLORS ? AT_COLOR : ABSENT, .number = ABSENT, .rays = ABSENT,
+                     .position = features & WITH_PLACED ? AT_COLOR : ABSENT},
+        .relief = {4, 2, .height_scale = 0.7F, .spike_height = 0.6F},
+        .targets = &in->target,
+        .target_count = 1};
     if (features & WITH_EMISSIVE_MAP) SCATTER(in->surface.emissive, 0.2, 0.9);
     if (features & WITH_DISPLACED)
         in->surface.relief.heights = (tw_pixels){in->heights, HEIGHTS_SIDE * sizeof(uint32_t),
@@ -119,7 +117,14 @@ void twin_inputs_fill(TwinInputs *in, uint32_t features) {
     SCATTER(in->deltas, -1, 1);
     SCATTER(in->heights, 0, 1);
     in->morph_weight = 0.4F;
-    in->target = (MorphTarget){{in->deltas, in->deltas, in->deltas}};
+    in->target = (MorphTarget){{in->deltas, in->deltas, in->deltas, in->deltas, in->deltas}};
+    if (features & WITH_MORPHED_UVS) in->surface.morphed |= 1 << DEFORMED_UV;
+    if (features & WITH_MORPHED_COLORS) in->surface.morphed |= 1 << DEFORMED_COLOR;
+    for (uint32_t i = 0; features & WITH_INFLUENCED && i < TWIN_LANES; i++) {
+        in->influences[0][i] = (float)random_below(random, 2);
+        in->influences[1][i] = (float)random_between(random, 0.2, 0.9);
+        in->surface.influences = (ExtraInfluences){in->influences[0], in->influences[1], 1, 1};
+    }
     in->instance.joints = features & WITH_SKINNED ? in->joints : NULL;
     in->instance.morph_weights = features & WITH_MORPHED ? &in->morph_weight : NULL;
     in->draw = (DrawUniforms){&in->frame, &in->surface, .instances = &in->instance};

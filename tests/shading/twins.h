@@ -9,7 +9,8 @@
 #define FEATURES(X) \
     X(UNLIT) X(LIT) X(BASE_MAP) X(FINISH_MAP) X(NORMAL_MAP) X(OCCLUSION_MAP) X(EMISSIVE_MAP) \
     X(TRANSFORMED) X(COLORS) X(BLENDED) X(GLOSSY) X(ENVIRONMENT) X(BACKDROP) X(SUN) X(LAMPS) \
-    X(POINTS) X(HALF) X(TONE_MAPPED) X(MORPHED) X(SKINNED) X(DISPLACED) X(PLACED)
+    X(POINTS) X(HALF) X(TONE_MAPPED) X(MORPHED) X(SKINNED) X(DISPLACED) X(PLACED) \
+    X(MORPHED_UVS) X(MORPHED_COLORS) X(INFLUENCED)
 
 #define FEATURE_NUMBER(name) FEATURE_##name,
 #define FEATURE_BIT(name) WITH_##name = 1 << FEATURE_##name,
@@ -43,7 +44,8 @@ typedef struct TwinInputs {
     Lamp lamps[TWIN_LIGHTS];
     float points[TWIN_LIGHTS][8], point_arrays[6][16];
     JointMatrix joints[2];
-    float deltas[3 * TWIN_LANES], morph_weight;
+    float deltas[4 * TWIN_LANES], morph_weight;
+    float influences[2][TWIN_LANES]; /* a fifth joint, and its weight */
     MorphTarget target;
     uint32_t features, heights[HEIGHTS_SIDE * HEIGHTS_SIDE];
 } TwinInputs;
