@@ -1,7 +1,8 @@
 /* Times each kind of lookup over a 1920x1080 pass, and each kind of transfer of that many texels.
- */
+   An argument names the backend. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "tilewright/tilewright.h"
@@ -29,6 +30,7 @@ static const Lookup lookups[] = {
     {"RGBA16F", .format = TW_FORMAT_RGBA16F},
     {"RG11_B10F", .format = TW_FORMAT_RG11_B10F},
     {"RGBA32F", .format = TW_FORMAT_RGBA32F},
+    {"ETC2", .codec = TW_CODEC_ETC2_RGB},
     {"BC1", .codec = TW_CODEC_BC1_RGB},
     {"BC7", .codec = TW_CODEC_BC7},
     {"a bias", .sampler.bias = 0.1F},
@@ -162,9 +164,19 @@ static bool time_transfers(tw_context *context, tw_texture *const *images, tw_er
     return true;
 }
 
-int main(void) {
+static tw_context *create_context(const char *backend, tw_error *error) {
+    if (!backend) return tw_context_create(NULL, error);
+    for (tw_backend each = 0; each < TW_BACKEND_COUNT; each++) {
+        if (strcmp(tw_backend_describe(each).name, backend) == 0)
+            return tw_context_create(&(tw_context_desc){.backend = each}, error);
+    }
+    (void)TW_FAIL(error, TW_ERROR_INVALID, "no backend is called '%s'", backend);
+    return NULL;
+}
+
+int main(int argc, char **argv) {
     tw_error error;
-    tw_context *context = tw_context_create(NULL, &error);
+    tw_context *context = create_context(argc > 1 ? argv[1] : NULL, &error);
     tw_texture *images[IMAGE_COUNT] = {0};
     bool done = context;
     for (int i = 0; done && i < IMAGE_COUNT; i++) {
