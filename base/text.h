@@ -20,6 +20,11 @@ TW_MUST_CHECK bool text_decode(char **text, size_t *size, tw_error *error);
    this fails. */
 TW_MUST_CHECK bool text_read(const char *path, char **text, tw_error *error);
 
+/* Unlike tolower, it is the same in every locale. */
+static inline char text_lower(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
+}
+
 /* Replaces each occurrence of `sequence` with one space. */
 void text_blank_out(char *text, const char *sequence);
 

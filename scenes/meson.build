@@ -18,6 +18,7 @@ subdir('builtin')
 subdir('geometry')
 subdir('gltf')
 subdir('import')
+subdir('phong')
 
 scenes = declare_dependency(
   link_with: static_library('scenes', scene_sources, dependencies: scene_deps),

@@ -17,9 +17,10 @@ static bool run(bool (*read)(Importer *), const FuzzInput *input, tw_error *erro
                          .wire.output = fopen("/dev/null", "we"),
                          .error = error};
     fuzz_require(importer.wire.output, "/dev/null can be written");
+    importer_connect(&importer);
     const bool accepted = read(&importer);
     fclose(importer.wire.output);
-    for (size_t i = 0; i < importer.warning_count; i++) free(importer.warnings_given[i]);
+    model_reader_free(&importer.reader);
     free(importer.library);
     free(importer.file.data);
     return accepted;

@@ -11,12 +11,12 @@
 typedef struct OnlyFile {
     struct aiFileIO system; /* first, so that the callbacks can cast it */
     char name[16];
-    Bytes bytes;
+    FileBytes bytes;
 } OnlyFile;
 
 typedef struct OpenFile {
     struct aiFile file; /* first, likewise */
-    Bytes bytes;
+    FileBytes bytes;
     size_t position;
 } OpenFile;
 

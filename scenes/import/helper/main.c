@@ -35,6 +35,7 @@ int main(int count, char **arguments) {
                          .wire.output = output,
                          .error = &result.content,
                          .scene = &scene};
+    importer_connect(&importer);
     bool done = source_read_model(&importer) && assimp_read(&importer) && nodes_add(&importer);
     if (result.content.status == TW_ERROR_MEMORY) {
         done = TW_FAIL(&result.content, TW_ERROR_MEMORY,

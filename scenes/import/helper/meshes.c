@@ -100,12 +100,6 @@ static uint32_t list_faces(const struct aiMesh *mesh, tw_topology topology, uint
     return count;
 }
 
-static bool has_maps(const SceneMaterial *material) {
-    bool found = false;
-    for (int i = 0; i < SCENE_MAP_COUNT; i++) found |= material->maps[i].image != SCENE_NONE;
-    return found;
-}
-
 static bool add_primitive(Importer *importer, const struct aiMesh *mesh, tw_topology topology,
                           uint32_t material, RowLayout layout) {
     uint32_t count = list_faces(mesh, topology, NULL);
@@ -132,8 +126,9 @@ bool meshes_add(Importer *importer, const struct aiMesh *mesh, uint32_t material
     RowLayout layout = {.width = 3};
     /* The normals in STL files are often zero or stale, and add nothing to the winding. */
     layout.normal = place(&layout, mesh->mNormals && importer->format != IMPORT_STL, 3);
-    layout.uv = place(&layout,
-                      has_maps(look) || (importer->options.keep_uvs && mesh->mTextureCoords[0]), 2);
+    layout.uv =
+        place(&layout,
+              phong_has_maps(look) || (importer->options.keep_uvs && mesh->mTextureCoords[0]), 2);
     layout.color = place(&layout, has_colors, 3);
     if (layout.uv && !mesh->mTextureCoords[0]) {
         importer_warn(importer, "a mesh lacks the texture coordinates that %s needs; using (0, 0)",

@@ -5,6 +5,7 @@ if assimp.found()
       'importer',
       files(
         'assimp.c',
+        'importer.c',
         'materials.c',
         'meshes.c',
         'mtl.c',
@@ -12,8 +13,6 @@ if assimp.found()
         'obj.c',
         'ply.c',
         'source.c',
-        'textures.c',
-        'warnings.c',
       ),
       dependencies: [scenes, assimp],
     ),

@@ -40,7 +40,7 @@ static char *unquoted(char *name) {
     return name + 1;
 }
 
-static void read_map(char *text, const char *folder, PhongMap *map) {
+static void read_map(Pool *pool, char *text, const char *folder, PhongMap *map) {
     while (*(text += strspn(text, " \t")) == '-' && strpbrk(text, " \t")) {
         const char *option = take_word(&text);
         if (strcasecmp(option, "-o") == 0) {
@@ -54,10 +54,11 @@ static void read_map(char *text, const char *folder, PhongMap *map) {
     }
     const char *name = unquoted(text);
     bool absolute = *name == '/' || strchr(name, ':');
-    if (*name) snprintf(map->file, sizeof map->file, "%s%s", absolute ? "" : folder, name);
+    if (*name) map->file = pool_print(pool, "%s%s", absolute ? "" : folder, name);
 }
 
-static void read_statement(const char *keyword, char *text, const char *folder, Phong *phong) {
+static void read_statement(Pool *pool, const char *keyword, char *text, const char *folder,
+                           Phong *phong) {
     static const struct {
         const char *keyword;
         PhongMapKind kind;
@@ -68,7 +69,7 @@ static void read_statement(const char *keyword, char *text, const char *folder, 
     };
     for (size_t i = 0; i < sizeof maps / sizeof *maps; i++) {
         if (!strcasecmp(keyword, maps[i].keyword)) {
-            read_map(text, folder, &phong->maps[maps[i].kind]);
+            read_map(pool, text, folder, &phong->maps[maps[i].kind]);
         }
     }
     if (!strcasecmp(keyword, "Kd")) read_color(text, phong->diffuse);
@@ -88,10 +89,10 @@ static void note_map(Importer *importer, const char *keyword, const char *text,
                      const char *folder) {
     if (fnmatch("@(map_*|bump|norm|disp|decal|refl)", keyword, FNM_EXTMATCH | FNM_CASEFOLD)) return;
     PhongMap map = {0};
-    char copy[2 * sizeof map.file];
+    char copy[2048];
     snprintf(copy, sizeof copy, "%s", text);
-    read_map(copy, folder, &map);
-    if (*map.file) source_note_named(importer, map.file);
+    read_map(&importer->reader.pool, copy, folder, &map);
+    if (map.file) model_find_file(&importer->reader, map.file, NULL);
 }
 
 static bool parse_library(Importer *importer, char *text, const char *folder) {
@@ -106,10 +107,11 @@ static bool parse_library(Importer *importer, char *text, const char *folder) {
             }
             phong = ARRAY_APPEND(importer->library, importer->library_count);
             if (!phong) return TW_OUT_OF_MEMORY(importer->error);
-            phong_init(phong, text_trim(line));
+            *phong = phong_default(pool_print(&importer->reader.pool, "%s", text_trim(line)));
+            if (!phong->name) return TW_OUT_OF_MEMORY(importer->error);
         } else if (phong) {
             note_map(importer, keyword, line, folder);
-            read_statement(keyword, line, folder, phong);
+            read_statement(&importer->reader.pool, keyword, line, folder, phong);
         }
     }
     return true;
@@ -117,14 +119,15 @@ static bool parse_library(Importer *importer, char *text, const char *folder) {
 
 /* A library that cannot be had sets `problem`, and is no failure. */
 static bool read_library(Importer *importer, const char *name, tw_error *problem) {
-    Bytes text = {0};
+    FileBytes text = {0};
     *problem = (tw_error){0};
     char folder[512] = "";
     if (*name != '/' && !strchr(name, ':')) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(source_base_name(name) - name), name);
+        snprintf(folder, sizeof folder, "%.*s", (int)(model_base_name(name) - name), name);
     }
-    bool found =
-        source_read_named(importer, name, &text, problem) && source_clean_text(&text, problem);
+    const char *path = model_find_file(&importer->reader, name, problem);
+    bool found = path && model_read_file(&importer->reader, path, &text, problem) &&
+                 model_decode_text(&text, problem);
     if (found) problem->status = TW_OK;
     bool done = !found || parse_library(importer, text.data, folder);
     free(text.data);

@@ -122,7 +122,7 @@ static bool read_mesh(Walk *walk, const struct aiNode *node, unsigned index) {
 static SceneNode *add_node(Importer *importer, const struct aiNode *node, int32_t parent) {
 
     /* The root of an OBJ file would bear the name that assimp was given. */
-    const char *name = node->mParent ? node->mName.data : source_base_name(importer->path);
+    const char *name = node->mParent ? node->mName.data : model_base_name(importer->path);
     SceneNode *added = scene_add_node(importer->scene, name, parent);
     if (!added) (void)TW_OUT_OF_MEMORY(importer->error);
     return added;

@@ -72,7 +72,7 @@ bool obj_prepare(Importer *importer) {
     }
     end = stpcpy(end, padding);
     free(text);
-    importer->file = (Bytes){kept, (size_t)(end - kept)};
+    importer->file = (FileBytes){kept, (size_t)(end - kept)};
     if (!done) return false;
     if (!contents.has_vertices)
         return IMPORT_FAIL(importer, "not OBJ, or empty: it has no vertices");

@@ -257,16 +257,18 @@ static void write_header(const Ply *ply, FILE *file) {
 static bool add_material(const Ply *ply) {
     Phong *phong = ply->importer->library = malloc(sizeof *phong);
     if (!phong) return TW_OUT_OF_MEMORY(ply->importer->error);
-    phong_init(phong, "default");
-    memcpy(phong->maps[PHONG_DIFFUSE].file, ply->texture, sizeof ply->texture);
+    *phong = phong_default("default");
+    if (*ply->texture)
+        phong->maps[PHONG_DIFFUSE].file =
+            pool_print(&ply->importer->reader.pool, "%s", ply->texture);
     return true;
 }
 
 static bool convert(Ply *ply) {
     Importer *importer = ply->importer;
-    Bytes *file = &importer->file, body = {0};
+    FileBytes *file = &importer->file, body = {0};
     ply->ascii = !strstr(file->data, "format binary");
-    if (ply->ascii && !source_clean_text(file, importer->error)) return false;
+    if (ply->ascii && !model_decode_text(file, importer->error)) return false;
     ply->cursor = file->data;
     ply->end = file->data + file->size;
     if (!read_header(ply) || !add_material(ply)) return false;
@@ -277,7 +279,7 @@ static bool convert(Ply *ply) {
     bool done = convert_body(ply), stored = !ferror(ply->body);
     stored &= fclose(ply->body) == 0;
     free(file->data);
-    *file = (Bytes){0};
+    *file = (FileBytes){0};
     FILE *whole = done && stored ? open_memstream(&file->data, &file->size) : NULL;
     if (whole) {
         write_header(ply, whole);
