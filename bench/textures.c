@@ -91,7 +91,8 @@ static tw_texture *make_noise(const Lookup *lookup, tw_error *error) {
     return tw_texture_create(&desc, error);
 }
 
-static bool time_lookups(tw_context *context, tw_texture *target, tw_error *error) {
+static bool time_lookups(tw_context *context, tw_backend backend, tw_texture *target,
+                         tw_error *error) {
     const tw_pipeline pipeline = {.shader = {.position = cover, .fragment = look_up}};
     tw_texture *textures[LOOKUP_COUNT] = {0};
     double times[LOOKUP_COUNT][ROUNDS];
@@ -103,10 +104,10 @@ static bool time_lookups(tw_context *context, tw_texture *target, tw_error *erro
                               .textures = &(tw_binding){textures[i], lookups[i].sampler},
                               .texture_count = 1, .vertices = &(tw_vertices){.count = 3}};
         const double start = clock_milliseconds();
-        done =
-            textures[i] &&
-            tw_pass_run(context,
-                        &(tw_pass_desc){.colors = {{.texture = target}}, .draws = &draw, 1}, error);
+        done = textures[i] && tw_pass_run(context,
+                                          &(tw_pass_desc){backend, .colors = {{.texture = target}},
+                                                          .draws = &draw, 1},
+                                          error);
         times[i][turn / LOOKUP_COUNT] = clock_milliseconds() - start;
     }
     for (uint32_t i = 0; done && i < LOOKUP_COUNT; i++) {
@@ -164,28 +165,26 @@ static bool time_transfers(tw_context *context, tw_texture *const *images, tw_er
     return true;
 }
 
-static tw_context *create_context(const char *backend, tw_error *error) {
-    if (!backend) return tw_context_create(NULL, error);
-    for (tw_backend each = 0; each < TW_BACKEND_COUNT; each++) {
-        if (strcmp(tw_backend_describe(each).name, backend) == 0)
-            return tw_context_create(&(tw_context_desc){.backend = each}, error);
+static bool find_backend(const char *name, tw_backend *backend, tw_error *error) {
+    for (*backend = 0; *backend < TW_BACKEND_COUNT; ++*backend) {
+        if (strcmp(tw_backend_describe(*backend).name, name) == 0) return true;
     }
-    (void)TW_FAIL(error, TW_ERROR_INVALID, "no backend is called '%s'", backend);
-    return NULL;
+    return TW_FAIL(error, TW_ERROR_INVALID, "no backend is called '%s'", name);
 }
 
 int main(int argc, char **argv) {
     tw_error error;
-    tw_context *context = create_context(argc > 1 ? argv[1] : NULL, &error);
+    tw_context *context = tw_context_create(NULL, &error);
+    tw_backend backend = TW_BACKEND_VEGA;
     tw_texture *images[IMAGE_COUNT] = {0};
-    bool done = context;
+    bool done = context && (argc < 2 || find_backend(argv[1], &backend, &error));
     for (int i = 0; done && i < IMAGE_COUNT; i++) {
         images[i] = tw_texture_create(
             &(tw_texture_desc){WIDTH, HEIGHT, TW_FORMAT_RGBA8, .samples = i == SAMPLES ? 4 : 1},
             &error);
         done = images[i];
     }
-    done = done && time_lookups(context, images[TARGET], &error) &&
+    done = done && time_lookups(context, backend, images[TARGET], &error) &&
            time_transfers(context, images, &error);
     if (!done) fprintf(stderr, "tilewright-textures: %s\n", error.message);
     for (int i = 0; i < IMAGE_COUNT; i++) tw_texture_destroy(images[i]);
