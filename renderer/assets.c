@@ -301,7 +301,8 @@ static bool upload_environment(Assets *assets, const char *path, tw_error *error
     if (assets->environment && (path && current ? strcmp(path, current) == 0 : path == current))
         return true;
     tw_texture_destroy(assets->environment);
-    assets->environment = NULL;
+    tw_texture_destroy(assets->skybox);
+    assets->environment = assets->skybox = NULL;
     free(assets->environment_path);
     assets->environment_path = path ? strdup(path) : NULL;
     if (!path) return use_environment(assets, &environment_studio, error);
@@ -405,6 +406,10 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
     if (lighting_is_studio(assets->scene, options) &&
         !upload_environment(assets, options->environment, error))
         return false;
+    if (options->skybox && !assets->skybox) {
+        assets->skybox = environment_create_skybox(options->environment, error);
+        if (!assets->skybox) return false;
+    }
     const uint32_t compression = gpu->settings.value[TW_SETTING_TEXTURE_COMPRESSION];
     /* Packing saves the host's time. A modeled GPU, and GLSL, must read the textures that the model
      * has. */
@@ -424,6 +429,7 @@ void assets_free(Assets *assets) {
     for (uint32_t i = 0; assets->targets && i < assets->scene->primitive_count; i++)
         free(assets->targets[i]);
     tw_texture_destroy(assets->environment);
+    tw_texture_destroy(assets->skybox);
     free(assets->environment_path);
     free(assets->targets);
     free(assets->meshes);

@@ -31,7 +31,8 @@ typedef struct Assets {
     MorphTarget **targets;     /* by primitive */
     tw_texture *environment;
     tw_vec3 irradiance[HARMONICS];
-    char *environment_path; /* what those two came from; NULL for the studio */
+    tw_texture *skybox;     /* NULL until it is needed */
+    char *environment_path; /* what those three came from; NULL for the studio */
 } Assets;
 
 /* Uploads what the options need and is not there yet. */

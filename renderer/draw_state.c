@@ -165,6 +165,13 @@ static void choose_fragment_stage(tw_pipeline *pipeline, const ShaderMaterial *s
             pipeline->alpha_mode = TW_ALPHA_TEST;
             pipeline->alpha_cutoff = surface->alpha_bias + 0.5F / 255;
         }
+    } else if (sources->depth_only) {
+        pipeline->cull = TW_CULL_NONE;
+        pipeline->needs_z = false;
+        if (surface->blended) {
+            pipeline->alpha_mode = TW_ALPHA_TEST;
+            pipeline->alpha_cutoff = 0.5F;
+        }
     } else if (surface->model == SHADER_XRAY ||
                (is_glass(material, surface->model) && !sources->glsl)) {
         pipeline->shader.fragment = surface->model == SHADER_XRAY ? shaders->xray : shaders->glass;

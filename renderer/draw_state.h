@@ -21,7 +21,7 @@ typedef struct DrawStateSources {
     const tw_texture *environment, *backdrop; /* or NULL */
     const struct GlslDraws *glsl;             /* or NULL */
     bool needs_positions;
-    bool auxiliary;
+    bool auxiliary, depth_only;
 } DrawStateSources;
 
 void draw_state_prepare(DrawState *state, const DrawStateSources *sources, uint32_t index);

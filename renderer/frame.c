@@ -44,6 +44,10 @@ static Instance instance_of(const Renderer *renderer, const FrameData *frame, Dr
     return instance;
 }
 
+static const FrameUniforms *uniforms_for(const FrameData *frame, Purpose purpose, uint32_t layer) {
+    return purpose == FOR_BACKDROP ? &frame->backdrop_uniforms : &frame->layer_uniforms[layer];
+}
+
 static void place_items(void *user, uint32_t job) {
     Renderer *renderer = user;
     FrameData *frame = frame_number(renderer, renderer->submitted);
@@ -56,20 +60,23 @@ static void place_items(void *user, uint32_t job) {
         frame->instances[i] = instance_of(renderer, frame, item, &frame->views[layer]);
         for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
             if (!frame->uniforms[purpose]) continue;
-            const FrameUniforms *shared =
-                purpose == FOR_BACKDROP ? &frame->backdrop_uniforms : &frame->layer_uniforms[layer];
             frame->uniforms[purpose][i] = (DrawUniforms){
-                shared, &renderer->current.draw_states[purpose][item.primitive].surface,
+                uniforms_for(frame, purpose, layer),
+                &renderer->current.draw_states[purpose][item.primitive].surface,
                 &frame->instances[i], .glsl = glsl ? &glsl->draws[item.primitive] : NULL};
         }
     }
+}
+
+static const View *view_for(const FrameData *frame, Purpose purpose, uint32_t layer) {
+    return purpose == FOR_BACKDROP ? &frame->backdrop_view : &frame->views[layer];
 }
 
 /* Appends the layer's items from `first` up to `end`. Neighbors that differ only in their transform
    become one instanced draw. */
 static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, Purpose purpose,
                           uint32_t layer, uint32_t first, uint32_t end, tw_draw *next) {
-    const View *view = purpose == FOR_BACKDROP ? &frame->backdrop_view : &frame->views[layer];
+    const View *view = view_for(frame, purpose, layer);
     tw_draw *last = NULL;
     for (uint32_t i = first; i < end; i++) {
         const DrawItem item = renderer->order.items[i];
@@ -99,24 +106,53 @@ static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, Purp
     return next;
 }
 
-static tw_draw *add_deferred_steps(const Renderer *renderer, FrameData *frame, uint32_t layer,
-                                   tw_draw *next) {
-    const View *view = &frame->views[layer];
-    tw_view *halves = frame->screen_views;
+static tw_draw full_screen_draw(const Renderer *renderer, FrameData *frame, Purpose purpose,
+                                uint32_t layer, const tw_pipeline *pipeline) {
+    const View *view = view_for(frame, purpose, layer);
+    tw_view *halves = frame->screen_views[purpose];
     for (uint32_t eye = 0; eye < view->eye_count; eye++) {
         halves[eye] = (tw_view){view->eyes[eye].viewport,
                                 {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     }
-    const tw_pipeline *steps[FULL_SCREEN_DRAWS] = {&renderer->current.light_step,
-                                                   &renderer->current.color_step};
-    for (int i = 0; i < FULL_SCREEN_DRAWS; i++) {
-        *next++ = (tw_draw){.pipeline = steps[i],
-                            .mesh = renderer->full_screen,
-                            .uniforms = &frame->layer_uniforms[layer],
-                            .views = halves,
-                            .view_count = view->eye_count,
-                            .begins_step = true};
+    return (tw_draw){.pipeline = pipeline,
+                     .mesh = renderer->full_screen,
+                     .uniforms = uniforms_for(frame, purpose, layer),
+                     .views = halves,
+                     .view_count = view->eye_count};
+}
+
+static tw_draw *add_deferred_steps(const Renderer *renderer, FrameData *frame, uint32_t layer,
+                                   tw_draw *next) {
+    const tw_pipeline *steps[DEFERRED_STEPS] = {&renderer->current.light_step,
+                                                &renderer->current.color_step};
+    for (int i = 0; i < DEFERRED_STEPS; i++, next++) {
+        *next = full_screen_draw(renderer, frame, FOR_PICTURE, layer, steps[i]);
+        next->begins_step = true;
     }
+    return next;
+}
+
+/* They follow the solid items, which hide most of their pixels. */
+static tw_draw *add_surroundings(const Renderer *renderer, FrameData *frame, Purpose purpose,
+                                 tw_draw *next) {
+    const Configuration *current = &renderer->current;
+    if (current->panorama.texture) {
+        *next = full_screen_draw(renderer, frame, purpose, 0, &current->skybox);
+        next->textures = &current->panorama;
+        next++->texture_count = 1;
+    }
+    const Ground *ground = &current->ground;
+    if (!ground->square) return next;
+    const View *view = view_for(frame, purpose, 0);
+    frame->ground_uniforms[purpose] = (DrawUniforms){uniforms_for(frame, purpose, 0),
+                                                     &ground->surface, .instances = &frame->ground};
+    *next++ = (tw_draw){&ground->pipeline,
+                        ground->square,
+                        &frame->ground_uniforms[purpose],
+                        &ground->binding,
+                        1,
+                        .views = view->eyes,
+                        .view_count = view->eye_count};
     return next;
 }
 
@@ -130,11 +166,11 @@ static tw_pass_desc begin_pass(const Renderer *renderer, tw_texture *texture, bo
 static bool draw_backdrop(const Renderer *renderer, FrameData *frame, tw_error *error) {
     tw_pass_desc pass = begin_pass(renderer, renderer->current.backdrop, true);
 
-    tw_draw *draws = frame->draws[FOR_BACKDROP];
-    pass.draws = draws;
-    pass.draw_count = (uint32_t)(add_items(renderer, frame, FOR_BACKDROP, 0, 0,
-                                           renderer->order.solid_count, draws) -
-                                 draws);
+    tw_draw *next = frame->draws[FOR_BACKDROP];
+    pass.draws = next;
+    next = add_items(renderer, frame, FOR_BACKDROP, 0, 0, renderer->order.solid_count, next);
+    next = add_surroundings(renderer, frame, FOR_BACKDROP, next);
+    pass.draw_count = (uint32_t)(next - pass.draws);
     if (!runner_submit(renderer->runner, (PassInfo){.role = PASS_UNCOUNTED}, pass, error))
         return false;
     tw_context_finish(renderer->context);
@@ -184,6 +220,7 @@ static bool draw_layer(const Renderer *renderer, FrameData *frame, uint32_t inde
         memcpy(pass.locals, (tw_format[TW_MAX_LOCALS])GBUFFER_FORMATS, sizeof pass.locals);
         next = add_deferred_steps(renderer, frame, index, next);
     }
+    next = add_surroundings(renderer, frame, FOR_PICTURE, next);
     next = add_items(renderer, frame, FOR_PICTURE, index, order->solid_count, order->count, next);
     pass.draws = *free_draws;
     pass.draw_count = (uint32_t)(next - *free_draws);
@@ -208,6 +245,44 @@ static bool compose(const Renderer *renderer, FrameData *frame, tw_error *error)
     return runner_submit(renderer->runner, (PassInfo){"composition", .role = role}, pass, error);
 }
 
+/* Poses the skins for one view, and places each item for the view of its layer. */
+static void place_scene(Renderer *renderer, FrameData *frame, const View *view) {
+    const Scene *scene = renderer->scene;
+    for (uint32_t s = 0; s < scene->skin_count; s++)
+        view_joints(view, scene, &scene->skins[s], frame->joints + renderer->first_joints[s]);
+    tw_context_run(renderer->context, (renderer->order.count + ITEMS_PER_JOB - 1) / ITEMS_PER_JOB,
+                   place_items, renderer);
+}
+
+/* It borrows the frame's instances, so it comes before they are placed for the camera. */
+static bool cast_ground_shadow(Renderer *renderer, FrameData *frame, tw_error *error) {
+    Ground *ground = &renderer->current.ground;
+    const DrawOrder *order = &renderer->order;
+    if (!ground->square || !ground_is_stale(ground, renderer->scene)) return true;
+    tw_context_finish(renderer->context); /* the last frame may still read the shadow */
+    frame->views[0] = ground_lay(ground, renderer->scene);
+    place_scene(renderer, frame, &frame->views[0]);
+    tw_draw *const draws = frame->draws[FOR_GROUND], *next = draws;
+    for (uint32_t group = 0; group < GROUND_GROUPS; group++) {
+        /* What shows the scene behind it is in the first group alone, so its shadow is lighter. */
+        tw_draw *draw = next;
+        next = add_items(renderer, frame, FOR_GROUND, 0, 0,
+                         group ? order->solid_count : order->count, next);
+        for (; draw < next; draw++) {
+            draw->views = ground->directions[group];
+            draw->view_count = TW_MAX_VIEWS;
+        }
+    }
+    return ground_cast(ground, renderer->context, draws, (uint32_t)(next - draws), error);
+}
+
+/* The angle of a pixel in the picture's middle, over that of a texel. */
+static float skybox_level(const Renderer *renderer, const Camera *camera) {
+    const double rows = tw_texture_extent(renderer->current.panorama.texture, 0).height;
+    return tw_log2(
+        (float)(2 / (camera_focal_length(camera) * renderer->options.height) * rows / TW_PI));
+}
+
 static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *camera) {
     const RenderOptions *options = &renderer->options;
     const Configuration *current = &renderer->current;
@@ -222,8 +297,8 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
     shared.lamps = frame->lamps;
     shared.occlusion_radius = (float)(current->occlusion_radius / whole.unit);
     light_rig_place_lamps(&current->lights, scene, &whole, frame->lamps);
-    for (uint32_t s = 0; s < scene->skin_count; s++)
-        view_joints(&whole, scene, &scene->skins[s], frame->joints + renderer->first_joints[s]);
+    if (current->panorama.texture) shared.skybox_level = skybox_level(renderer, camera);
+    if (current->ground.square) frame->ground = ground_instance(&current->ground, &whole);
     for (uint32_t i = 0; i < current->layer_count; i++) {
         frame->layer_uniforms[i] = shared;
         frame->views[i] =
@@ -241,14 +316,14 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
     for (uint32_t i = 0; current->glsl && i < scene->primitive_count; i++)
         glsl_prepare_draw(current->glsl, i, &current->draw_states[FOR_PICTURE][i], &shared,
                           options);
-    draw_order_sort(&renderer->order, renderer->scene, camera);
-    tw_context_run(renderer->context, (renderer->order.count + ITEMS_PER_JOB - 1) / ITEMS_PER_JOB,
-                   place_items, renderer);
+    place_scene(renderer, frame, &whole);
 }
 
 bool renderer_play(void *self, PassRunner *runner, tw_error *error) {
     Renderer *renderer = self;
     FrameData *frame = frame_number(renderer, renderer->submitted);
+    draw_order_sort(&renderer->order, renderer->scene, &renderer->camera);
+    if (!cast_ground_shadow(renderer, frame, error)) return false;
     prepare_frame(renderer, frame, &renderer->camera);
     const AuxiliaryImages auxiliary = {tw_texture_pixels(frame->auxiliary[AUXILIARY_DEPTH], 0),
                                        tw_texture_pixels(frame->auxiliary[AUXILIARY_NORMAL], 0),

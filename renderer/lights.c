@@ -12,7 +12,8 @@ static const double LINEAR_STRENGTH = 8, GAIN_PER_DOUBLING = 0.5;
 bool lighting_is_studio(const Scene *scene, const RenderOptions *options) {
     if (options->shader != SHADER_PBR || options->glsl_shader || options->lighting == LIGHTING_SUN)
         return false;
-    if (options->lighting == LIGHTING_STUDIO || options->environment) return true;
+    if (options->lighting == LIGHTING_STUDIO || options->environment || options->skybox)
+        return true;
     bool any_lit = false;
     for (uint32_t i = 0; i < scene->primitive_count; i++)
         any_lit |= !scene->materials[scene->primitives[i].material].unlit;

@@ -8,6 +8,7 @@ renderer_sources = files(
   'glsl/interface.c',
   'glsl/shader.c',
   'glsl/stages.c',
+  'ground.c',
   'lights.c',
   'occlusion.c',
   'packing.c',

@@ -43,6 +43,9 @@ bool render_options_check(const RenderOptions *options, const GpuOptions *gpu, t
     } else if (options->environment &&
                (options->lighting == LIGHTING_SUN || options->shader != SHADER_PBR)) {
         problem = "--environment needs --shader pbr and --lighting studio";
+    } else if (options->skybox && (options->lighting == LIGHTING_SUN ||
+                                   options->shader != SHADER_PBR || options->glsl_shader)) {
+        problem = "--skybox needs --shader pbr and --lighting studio";
     } else if (options->stereo && options->width < 2) {
         problem = "--stereo needs a width of at least 2";
     } else if ((uint64_t)options->width * options->height * options->samples > RENDER_MAX_SAMPLES) {
@@ -82,6 +85,7 @@ static void free_configuration(Configuration *current) {
     for (int i = 0; i < 2; i++) free_frame(&current->frames[i]);
     for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++) free(current->draw_states[purpose]);
     light_rig_free(&current->lights);
+    ground_free(&current->ground);
     glsl_draws_destroy(current->glsl);
     tw_texture_destroy(current->backdrop);
 
@@ -111,7 +115,9 @@ static bool allocate_frame(const Renderer *renderer, FrameData *frame, tw_error 
         if (!current->draw_states[purpose]) continue;
         frame->uniforms[purpose] = calloc(items, sizeof(DrawUniforms));
         frame->draws[purpose] =
-            calloc(items + FULL_SCREEN_DRAWS * SCENE_MAX_LAYERS, sizeof(tw_draw));
+            calloc(purpose == FOR_GROUND ? items * GROUND_GROUPS
+                                         : items + (size_t)OTHER_DRAWS * SCENE_MAX_LAYERS,
+                   sizeof(tw_draw));
         done = done && frame->uniforms[purpose] && frame->draws[purpose];
     }
     if (!done) return TW_OUT_OF_MEMORY(error);
@@ -203,7 +209,8 @@ static bool create_backdrop(Renderer *renderer, tw_error *error) {
 static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
     Configuration *current = &renderer->current;
     const bool needed[PURPOSE_COUNT] = {true, current->backdrop != NULL,
-                                        renderer->options.auxiliary};
+                                        renderer->options.auxiliary,
+                                        current->ground.square != NULL};
     if (renderer->options.glsl_shader) {
         current->glsl =
             glsl_draws_create(&renderer->options, &renderer->gpu, tw_context_isa(renderer->context),
@@ -218,6 +225,10 @@ static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
             options.deferred = false;
             settings.value[TW_SETTING_PIXEL_FORMAT] = 0;
         }
+        if (purpose == FOR_GROUND) {
+            options = (RenderOptions){.shader = SHADER_UNLIT};
+            settings = tw_settings_default();
+        }
         const DrawStateSources sources = {
             .assets = &renderer->assets,
             .options = &options,
@@ -228,6 +239,7 @@ static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
             .glsl = purpose == FOR_PICTURE ? current->glsl : NULL,
             .needs_positions = frame_needs_positions(&current->uniforms),
             .auxiliary = purpose == FOR_AUXILIARY,
+            .depth_only = purpose == FOR_GROUND,
         };
         DrawState *draw_states = current->draw_states[purpose] =
             calloc((size_t)renderer->scene->primitive_count + 1, sizeof *draw_states);
@@ -296,7 +308,7 @@ static void prepare_pipelines(Renderer *renderer) {
     const tw_pipeline on_surfaces = {.shader.position = shaders->screen_position,
                                      .depth_test = TW_COMPARE_GREATER,
                                      .depth_read_only = true};
-    current->light_step = current->color_step = current->copy = on_surfaces;
+    current->light_step = current->color_step = current->copy = current->skybox = on_surfaces;
     current->light_step.shader.fragment = shaders->deferred_light;
     current->light_step.reads =
         1 << GBUFFER_BASE | 1 << GBUFFER_NORMAL | 1 << GBUFFER_LIGHT | 1 << TW_SLOT_DEPTH;
@@ -304,6 +316,19 @@ static void prepare_pipelines(Renderer *renderer) {
     current->color_step.shader.fragment = shaders->deferred_color;
     current->copy.shader.fragment = shaders->copy_texture;
     current->copy.depth_test = TW_COMPARE_ALWAYS;
+    current->skybox.shader.fragment = shaders->skybox;
+    current->skybox.depth_test = TW_COMPARE_LESS_EQUAL;
+}
+
+/* A scene in layers is a flat screen, with nothing around it. */
+static bool prepare_surroundings(Renderer *renderer, tw_error *error) {
+    Configuration *current = &renderer->current;
+    if (renderer->scene->layer_count) return true;
+    if (renderer->options.skybox)
+        current->panorama = (tw_binding){renderer->assets.skybox, {.wrap_v = TW_WRAP_CLAMP}};
+    current->ground.on_transparent = !renderer->options.skybox && current->background[3] == 0;
+    return !renderer->options.ground_shadow ||
+           ground_init(&current->ground, shader_set(tw_context_isa(renderer->context)), error);
 }
 
 bool renderer_configure(Renderer *renderer, const RenderOptions *options, const GpuOptions *gpu,
@@ -323,7 +348,8 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, const 
     }
     if (!light_rig_init(&current->lights, renderer->scene, options, error)) return false;
     choose_lighting(renderer);
-    if (!create_backdrop(renderer, error) || !prepare_draw_states(renderer, error) ||
+    if (!prepare_surroundings(renderer, error) || !create_backdrop(renderer, error) ||
+        !prepare_draw_states(renderer, error) ||
         !allocate_frame(renderer, &current->frames[0], error) ||
         !allocate_frame(renderer, &current->frames[1], error)) {
         return false;
@@ -380,6 +406,8 @@ static tw_description describe_draws_shader(const Renderer *renderer, const tw_d
                  {shaders->deferred_surface, "G-buffer", "Stores a surface and its ambient light"},
                  {shaders->deferred_light, "deferred lights", "Adds the lights to the G-buffer"},
                  {shaders->deferred_color, "final color", "Exposes the G-buffer's light"},
+                 {shaders->skybox, "skybox", "Shows the environment behind the scene"},
+                 {shaders->ground_shadow, "ground shadow", "Darkens the ground beneath the scene"},
                  {shaders->copy_texture, "composition", "Copies a layer into the picture"}};
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
         if (draw->pipeline->shader.fragment == named[i].fragment)
@@ -397,7 +425,7 @@ static tw_description describe_draws_shader(const Renderer *renderer, const tw_d
 static DrawName name_draw(const void *self, const tw_draw *draw, uint32_t instance) {
     const Renderer *renderer = self;
     DrawName name = {.full_screen = true};
-    if (draw->mesh != renderer->full_screen)
+    if (draw->pipeline != &renderer->current.ground.pipeline && draw->mesh != renderer->full_screen)
         name = renderer_name(renderer,
                              ((const DrawUniforms *)draw->uniforms)->instances[instance].object);
     const tw_description shader = describe_draws_shader(renderer, draw);

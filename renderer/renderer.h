@@ -38,6 +38,8 @@ typedef struct RenderOptions {
     bool own_background;   /* otherwise `studio` puts its gray in place of opaque black */
     Lighting lighting;
     const char *environment;       /* a Radiance .hdr file in place of the studio's, or NULL */
+    bool skybox;                   /* the environment is drawn behind the scene */
+    bool ground_shadow;            /* a soft one, beneath the scene */
     double exposure;               /* in stops */
     uint32_t anisotropy;           /* texture taps at most; 0 or 1 is plain filtering */
     tw_surface_shader user_shader; /* runs after `pbr`, or NULL */

@@ -5,13 +5,23 @@
 #include "renderer/draw_order.h"
 #include "renderer/draw_state.h"
 #include "renderer/glsl/draws.h"
+#include "renderer/ground.h"
 #include "renderer/lights.h"
 #include "renderer/shadows.h"
 
-enum { MAX_SWAP_IMAGES = 4, FULL_SCREEN_DRAWS = 2 };
+enum { MAX_SWAP_IMAGES = 4, DEFERRED_STEPS = 2 };
+
+/* The draws of a layer that are no items: the deferred steps, the skybox and the ground. */
+enum { OTHER_DRAWS = DEFERRED_STEPS + 2 };
 
 /* The ways that a frame draws its scene. The backdrop is what rough glass shows. */
-typedef enum Purpose { FOR_PICTURE, FOR_BACKDROP, FOR_AUXILIARY, PURPOSE_COUNT } Purpose;
+typedef enum Purpose {
+    FOR_PICTURE,
+    FOR_BACKDROP,
+    FOR_AUXILIARY,
+    FOR_GROUND,
+    PURPOSE_COUNT
+} Purpose;
 
 /* An image that part of the scene is drawn into: a layer, or the whole scene. */
 typedef struct LayerImage {
@@ -27,7 +37,7 @@ typedef struct LayerImage {
 typedef struct FrameData {
     Instance *instances;                   /* by draw item */
     DrawUniforms *uniforms[PURPOSE_COUNT]; /* likewise; NULL for a purpose that is not needed */
-    tw_draw *draws[PURPOSE_COUNT];         /* likewise, and FULL_SCREEN_DRAWS more for each layer */
+    tw_draw *draws[PURPOSE_COUNT];         /* with room for all of the purpose's passes */
     JointMatrix *joints;
     Lamp *lamps;
     tw_texture *auxiliary[AUXILIARY_COUNT];
@@ -35,7 +45,9 @@ typedef struct FrameData {
 
     FrameUniforms layer_uniforms[SCENE_MAX_LAYERS], backdrop_uniforms;
     View views[SCENE_MAX_LAYERS], backdrop_view;
-    tw_view screen_views[SHADER_VIEWS];
+    tw_view screen_views[PURPOSE_COUNT][SHADER_VIEWS];
+    Instance ground;
+    DrawUniforms ground_uniforms[PURPOSE_COUNT];
 
     tw_texture *image;
 } FrameData;
@@ -54,7 +66,9 @@ typedef struct Configuration {
     uint32_t layer_count;
     LightRig lights;
     double occlusion_radius;
-    tw_pipeline light_step, color_step, copy;
+    tw_pipeline light_step, color_step, copy, skybox;
+    tw_binding panorama; /* its texture is NULL if no skybox is drawn */
+    Ground ground;       /* it has no square if none is drawn */
     tw_draw copies[SCENE_MAX_LAYERS];
     tw_layer layers[SCENE_MAX_LAYERS];
 

@@ -157,7 +157,13 @@ static void include_point(void *box, tw_dvec3 point) {
     scene_box_include(box, point);
 }
 
-typedef enum Extent { EXTENT_LOOSE, EXTENT_TIGHT, EXTENT_WITH_HIDDEN } Extent;
+static bool encloses(const SceneBox *outer, const SceneBox *inner) {
+    return outer->low.x <= inner->low.x && outer->low.y <= inner->low.y &&
+           outer->low.z <= inner->low.z && outer->high.x >= inner->high.x &&
+           outer->high.y >= inner->high.y && outer->high.z >= inner->high.z;
+}
+
+typedef enum Extent { EXTENT_LOOSE, EXTENT_TIGHT, EXTENT_EXACT, EXTENT_WITH_HIDDEN } Extent;
 
 static SceneBox bound_scene(const Scene *scene, Extent extent) {
     SceneBox bounds = scene_box_empty();
@@ -170,7 +176,11 @@ static SceneBox bound_scene(const Scene *scene, Extent extent) {
                 bounds_visit(scene, node, primitive, include_point, &bounds);
             } else {
                 SceneBox box = bounds_of_primitive(scene, node, primitive);
-                scene_box_merge(&bounds, &box);
+                if (extent != EXTENT_EXACT) {
+                    scene_box_merge(&bounds, &box);
+                } else if (!encloses(&bounds, &box)) {
+                    bounds_visit(scene, node, primitive, include_point, &bounds);
+                }
             }
         }
     }
@@ -187,4 +197,8 @@ SceneBox bounds_tight(const Scene *scene) {
 
 SceneBox bounds_with_hidden(const Scene *scene) {
     return bound_scene(scene, EXTENT_WITH_HIDDEN);
+}
+
+SceneBox bounds_exact(const Scene *scene) {
+    return bound_scene(scene, EXTENT_EXACT);
 }

@@ -19,6 +19,9 @@ SceneBox bounds_of_primitive(const Scene *scene, const SceneNode *node,
 /* As scene_bounds, but from every vertex of the deformed primitives. */
 SceneBox bounds_tight(const Scene *scene);
 
+/* As scene_bounds, but from every vertex that could widen it, so no side has any slack. */
+SceneBox bounds_exact(const Scene *scene);
+
 /* As scene_bounds, but with the hidden nodes too. */
 SceneBox bounds_with_hidden(const Scene *scene);
 

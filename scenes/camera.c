@@ -4,7 +4,7 @@
 
 #include "scenes/framing.h"
 
-static const double default_fov_degrees = 45;
+static const double default_fov_degrees = 45, showcase_fov_degrees = 30;
 
 double camera_focal_length(const Camera *camera) {
     return tw_cos_degrees(camera->fov_degrees / 2) / tw_sin_degrees(camera->fov_degrees / 2);
@@ -65,11 +65,26 @@ static void fit_position(Camera *camera, const CameraRequest *request, Scene *sc
     if (!request->has_eye) {
         camera->eye = view->eye;
         if (!view->present || eye_distance(camera) == 0) {
-            camera->eye = framing_eye(request, scene, camera, aspect);
+            framing_place_eye(request, scene, aspect, camera);
+        } else {
+            framing_turn_eye(request, camera);
         }
     } else if (!request->has_target && eye_distance(camera) == 0) {
         /* From the very center of the scene, look along -Z as a glTF camera does. */
         camera->target.z -= 1 + fabs(camera->target.z);
+    }
+    if (request->has_elevation && camera->eye.x == camera->target.x &&
+        camera->eye.z == camera->target.z)
+        camera->up = framing_up_at_pole(request);
+}
+
+/* It finds the angle by bisection, since libm's arc tangent varies. */
+static void zoom_lens(Camera *camera, double zoom) {
+    const double wanted = camera_focal_length(camera) * zoom;
+    double narrow = 0, wide = 180;
+    for (int step = 0; step < 64; step++) {
+        camera->fov_degrees = (narrow + wide) / 2;
+        *(camera_focal_length(camera) > wanted ? &narrow : &wide) = camera->fov_degrees;
     }
 }
 
@@ -85,17 +100,24 @@ bool camera_fit(const CameraRequest *request, Scene *scene, double aspect, Camer
             return TW_FAIL(error, TW_ERROR_INVALID,
                            "--camera cannot be used with --eye or --target");
         }
+        if (request->has_azimuth || request->has_elevation || request->zoom > 0) {
+            return TW_FAIL(error, TW_ERROR_INVALID,
+                           "--camera cannot be used with --azimuth, --elevation or --zoom");
+        }
         adopt_scene_camera(&camera, framing_target(request, scene), scene);
     }
     if (camera.fov_degrees == 0) {
         bool own_view = view->present && !request->has_eye && !request->has_target;
-        camera.fov_degrees = own_view ? view->fov_degrees : default_fov_degrees;
+        camera.fov_degrees = own_view            ? view->fov_degrees
+                             : request->showcase ? showcase_fov_degrees
+                                                 : default_fov_degrees;
     }
     if (view->flat_aspect > 0) {
         camera.orthographic = true;
         camera.fixed_aspect = view->flat_aspect;
     }
     if (!scene->camera.present) fit_position(&camera, request, scene, aspect);
+    if (request->zoom > 0 && request->zoom != 1) zoom_lens(&camera, request->zoom);
     if (eye_distance(&camera) == 0) {
         return TW_FAIL(error, TW_ERROR_INVALID,
                        "--eye and --target are the same point, so there is no view direction");

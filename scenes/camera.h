@@ -22,6 +22,14 @@ typedef struct CameraRequest {
     bool has_eye, has_target;
     Camera given;
     bool animated; /* a fitted camera then holds the scene in view through its animation */
+    /* The direction of a fitted eye from the target. The azimuth turns from +Z toward +X, and the
+       elevation is from -90 to 90. */
+    bool has_azimuth, has_elevation;
+    double azimuth_degrees, elevation_degrees;
+    double zoom; /* magnifies the picture by narrowing the field of view; 0 is 1 */
+    /* A longer lens by default. Unless the eye orbits, the scene also fills the picture as seen
+       from that one side, together with the ground beneath it if that is drawn. */
+    bool showcase, orbits, with_ground;
 } CameraRequest;
 
 /* Fills in the eye, target and field of view from the scene's own camera or view, or so that the

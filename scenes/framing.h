@@ -7,8 +7,14 @@
 
 tw_dvec3 framing_target(const CameraRequest *request, Scene *scene);
 
-/* `camera` has its target, field of view and projection. */
-tw_dvec3 framing_eye(const CameraRequest *request, Scene *scene, const Camera *camera,
-                     double aspect);
+/* Places the eye of a camera that has its target, field of view and projection. For a showcase it
+   also moves a target that the user left out, so as to center the scene's outline. */
+void framing_place_eye(const CameraRequest *request, Scene *scene, double aspect, Camera *camera);
+
+/* Turns an eye that has its place about the target, to the angles that the request has. */
+void framing_turn_eye(const CameraRequest *request, Camera *camera);
+
+/* For an eye straight above or below the target, the direction that is up in the picture. */
+tw_dvec3 framing_up_at_pole(const CameraRequest *request);
 
 #endif

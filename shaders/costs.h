@@ -32,6 +32,8 @@
     X(PACK_NORMAL, 14, 1, 0, 0) \
     X(UNPACK_NORMAL, 23, 1, 0, 0) \
     X(COPY, 4, 0, 1, 0) \
+    X(SKYBOX, 36, 3, 1, 0) \
+    X(GROUND_SHADOW, 12, 0, 1, 0) \
     X(CLIP_POSITION, 16, 0, 0, 0) \
     X(WORLD_POSITION, 12, 0, 0, 0) \
     X(DIRECTION, 16, 1, 0, 0) /* a normal or a tangent, turned to world space */ \

@@ -47,6 +47,11 @@ typedef struct VertexLayout {
     { first, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT }
 _Static_assert(SHADER_UV_SETS == 8, "ONLY_FIRST_UV_SET lists every set");
 
+static inline VertexLayout vertex_layout_empty(void) {
+    return (VertexLayout){
+        ONLY_FIRST_UV_SET(ABSENT), ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, 0};
+}
+
 typedef struct Relief {
     float level, detail_distance;
     tw_pixels heights; /* no data if there is no displacement */
@@ -167,6 +172,7 @@ typedef struct FrameUniforms {
        zx, xx - zz and yy of its normal. */
     tw_vec3 irradiance[HARMONICS];
     float environment_strength, exposure;
+    float skybox_level; /* at which a texel of the panorama is as large as a pixel */
     bool tone_mapped;
     const Lamp *lamps;
     uint32_t lamp_count;
@@ -212,7 +218,10 @@ typedef struct CopyUniforms {
     X(mesh_alpha) \
     X(forward) \
     X(glass) \
-    X(xray) X(auxiliary) X(deferred_surface) X(deferred_light) X(deferred_color) X(copy_texture)
+    X(xray) \
+    X(auxiliary) \
+    X(deferred_surface) X(deferred_light) X(deferred_color) X(copy_texture) X(skybox) \
+        X(ground_shadow)
 
 #define VERTEX_SHADER_POINTER(name) void (*(name))(const tw_vertex_batch *batch);
 #define FRAGMENT_SHADER_POINTER(name) void (*(name))(const tw_fragment_batch *batch);

@@ -208,4 +208,35 @@ TW_INLINE void evaluate_surface(const tw_fragment_batch *batch, const ShaderMate
     }
 }
 
+TW_INLINE void find_eye_directions(const tw_fragment_batch *batch, const FrameUniforms *frame,
+                                   tw_lanes *to_eye) {
+    const ViewRays view = frame->views[batch->view];
+    const float *x = batch->x, *y = batch->y;
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 ray =
+            tw_vec3_fma(view.to_eye_per_x, x[i], tw_vec3_fma(view.to_eye_per_y, y[i], view.to_eye));
+        tw_vec3_store(to_eye, i, tw_vec3_normalize(ray));
+    }
+    count_part(batch->meter, PART_EYE_DIRECTION, 1);
+}
+
+TW_INLINE float unproject_row(const float row[4], float x, float y, float z) {
+    return tw_fma(row[0], x, tw_fma(row[1], y, tw_fma(row[2], z, row[3])));
+}
+
+TW_INLINE void find_positions(const tw_fragment_batch *batch, const FrameUniforms *frame,
+                              const float *z, tw_lanes *positions) {
+    const ViewRays view = frame->views[batch->view];
+    const float *x = batch->x, *y = batch->y;
+    TW_EACH_LANE (i, batch) {
+        tw_vec3 scaled = {unproject_row(view.unproject[0], x[i], y[i], z[i]),
+                          unproject_row(view.unproject[1], x[i], y[i], z[i]),
+                          unproject_row(view.unproject[2], x[i], y[i], z[i])};
+        tw_vec3_store(
+            positions, i,
+            tw_vec3_scale(scaled, 1 / unproject_row(view.unproject[3], x[i], y[i], z[i])));
+    }
+    count_part(batch->meter, PART_POSITION_FROM_DEPTH, 1);
+}
+
 #endif

@@ -89,6 +89,27 @@ static bool read_background(Options *options, const OptionValue *value) {
            option_expects(value, "RRGGBB or RRGGBBAA in hexadecimal");
 }
 
+static bool is_given(const Options *options, const char *name) {
+    for (uint32_t i = 0; i < options->given.count; i++) {
+        if (strcmp(options->given.uses[i].option->name, name) == 0) return true;
+    }
+    return false;
+}
+
+/* It changes only defaults, so another option wins whether it comes before or after. */
+static bool read_showcase(Options *options, const OptionValue *value) {
+    (void)value;
+    RenderOptions *render = &options->run.render;
+    options->run.camera.showcase = true;
+    if (!is_given(options, "--msaa")) render->samples = 8;
+    if (!is_given(options, "--sample-shading")) render->sample_shading = SAMPLE_SHADING_ALL;
+    if (!is_given(options, "--anisotropy")) render->anisotropy = 16;
+    if (!is_given(options, "--ground")) render->ground_shadow = true;
+    if (!is_given(options, "--background"))
+        memset(render->background, 255, sizeof render->background);
+    return true;
+}
+
 static const char *const prepass_words[] = {
     [PREPASS_BEST] = "best", [PREPASS_OFF] = "off", [PREPASS_ON] = "on"};
 static const NameTable prepass_names = {"prepass", 3, names_describe_word, prepass_words};
@@ -101,6 +122,9 @@ const NameTable shading_names = {"shading", 2, names_describe_word, shading_word
 
 static const char *const shadow_words[] = {"off", "rays"};
 static const NameTable shadow_names = {"choice", 2, names_describe_word, shadow_words};
+
+static const char *const ground_words[] = {"off", "shadow"};
+static const NameTable ground_names = {"choice", 2, names_describe_word, ground_words};
 
 static const Option rows[] = {
     {"--output", "FILE", OPTIONS_FRAMES,
@@ -120,6 +144,9 @@ static const Option rows[] = {
      "One of 'list settings', or a key of the GPU; repeatable", .read = read_setting},
     {"--size", "WxH", OPTIONS_FRAMES, OPTION_VIEWER_STATE, "In pixels (default 1280x720)",
      .read = read_size},
+    {"--showcase", NULL, OPTIONS_PIPELINE, OPTION_POSES,
+     "A product picture: smooth, filling the frame, on white with a ground shadow",
+     .read = read_showcase},
     {"--msaa", "N", OPTIONS_FRAMES, OPTION_VIEWER_STATE, "Samples a pixel: 1 (default), 4, 8 or 16",
      .read = read_samples},
     {"--sample-shading", "WHICH", OPTIONS_PIPELINE, OPTION_VIEWER_STATE, "The draws to supersample",
@@ -145,6 +172,10 @@ static const Option rows[] = {
      POSITIVE(run.render.occlusion_radius)},
     {"--environment", "FILE.hdr", OPTIONS_PIPELINE, OPTION_READS,
      "Light the scene with this panorama in place of the studio", PATH(run.render.environment)},
+    {"--skybox", NULL, OPTIONS_PIPELINE, 0, "Draw the environment behind the scene",
+     FLAG(run.render.skybox)},
+    {"--ground", "WHAT", OPTIONS_PIPELINE, 0, "What lies beneath the scene",
+     CHOICE(run.render.ground_shadow, ground_names)},
     {"--exposure", "STOPS", OPTIONS_PIPELINE, 0, "Brighten or darken lit surfaces (default 0)",
      NUMBER(run.render.exposure)},
     {"--anisotropy", "N", OPTIONS_PIPELINE, 0,

@@ -135,6 +135,10 @@ bool options_check(const Options *options, const Warnings *warnings, tw_error *e
     /* These pass the settings on to runs that choose their own GPUs. */
     if (!(options->groups & (OPTIONS_PROFILE | OPTIONS_LESSON)) && !options->lesson.name)
         warn_of_idle_settings(options, warnings);
+    const CameraRequest *camera = &options->run.camera;
+    if (camera->has_eye && (camera->has_azimuth || camera->has_elevation))
+        warnings_add(warnings,
+                     "--azimuth and --elevation do not move an eye that --eye has placed");
     return render_options_check(&options->run.render, &options->run.gpu, error);
 }
 

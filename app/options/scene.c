@@ -71,6 +71,24 @@ static bool read_target(Options *options, const OptionValue *value) {
     return read_point(value, &options->run.camera.given.target);
 }
 
+static bool read_azimuth(Options *options, const OptionValue *value) {
+    options->run.camera.has_azimuth = true;
+    return option_number(value, &options->run.camera.azimuth_degrees);
+}
+
+static bool read_elevation(Options *options, const OptionValue *value) {
+    double *degrees = &options->run.camera.elevation_degrees;
+    options->run.camera.has_elevation = true;
+    return (option_number(value, degrees) && *degrees >= -90 && *degrees <= 90) ||
+           option_expects(value, "degrees from -90 to 90");
+}
+
+static bool read_zoom(Options *options, const OptionValue *value) {
+    double *zoom = &options->run.camera.zoom;
+    return (option_number(value, zoom) && *zoom >= 0.01 && *zoom <= 1000) ||
+           option_expects(value, "a factor from 0.01 to 1000");
+}
+
 static bool read_fov(Options *options, const OptionValue *value) {
     double *degrees = &options->run.camera.given.fov_degrees;
     return (option_positive(value, degrees) && *degrees < 180) ||
@@ -114,6 +132,12 @@ static const Option rows[] = {
      "Leave out a node and all below it; repeatable", .read = read_hidden},
     {"--ortho", NULL, OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Project in parallel, not in perspective", FLAG(run.camera.given.orthographic)},
+    {"--azimuth", "DEG", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
+     "The side to look from: 0 is +Z, 90 is +X (default 30)", .read = read_azimuth},
+    {"--elevation", "DEG", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
+     "The eye's angle above the horizon (default 20)", .read = read_elevation},
+    {"--zoom", "FACTOR", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
+     "Magnify the picture (default 1)", .read = read_zoom},
     {"--eye", "X,Y,Z", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Where the camera is (default fitted)", .read = read_eye},
     {"--target", "X,Y,Z", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,

@@ -85,6 +85,8 @@ bool player_fit(Player *player, tw_error *error) {
     double aspect = render_options_aspect(&request->render);
     CameraRequest camera = request->camera;
     camera.animated = request->load.animated;
+    camera.orbits = request->orbit_degrees != 0;
+    camera.with_ground = request->render.ground_shadow;
     return camera_fit(&camera, &player->scene, aspect, &player->fitted, error);
 }
 

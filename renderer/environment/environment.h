@@ -24,6 +24,18 @@ typedef struct Panorama {
     const float *rgb;
 } Panorama;
 
+/* The direction of each column's middle on the horizon, for free; NULL when memory runs out. */
+tw_dvec3 *panorama_horizon(uint32_t columns);
+
+Panorama environment_studio_panorama(uint32_t width, uint32_t height);
+
+/* From a Radiance file. Its `rgb` are the picture's pixels, which the caller frees. */
+TW_MUST_CHECK bool panorama_read(const char *path, tw_pixels *picture, Panorama *panorama,
+                                 tw_error *error);
+
+/* The panorama of a Radiance file, or of the studio if the path is NULL, with mip levels. */
+tw_texture *environment_create_skybox(const char *path, tw_error *error);
+
 /* False when memory runs out. */
 TW_MUST_CHECK bool environment_prefilter(const Panorama *panorama, Environment *environment);
 

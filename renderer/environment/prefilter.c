@@ -44,17 +44,22 @@ static tw_dvec3 direction_of(uint32_t column, uint32_t row, uint32_t size) {
     return tw_dvec3_normalize((tw_dvec3){unfold(x, below), up, unfold(z, below)});
 }
 
+tw_dvec3 *panorama_horizon(uint32_t columns) {
+    tw_dvec3 *around = calloc(columns, sizeof *around);
+    for (uint32_t x = 0; around && x < columns; x++) {
+        double degrees = 360 * (x + 0.5) / columns - 180;
+        around[x] = (tw_dvec3){tw_sin_degrees(degrees), 0, -tw_cos_degrees(degrees)};
+    }
+    return around;
+}
+
 static bool gather(const Panorama *panorama, Beam *beams) {
     /* Enough samples that no texel is left empty. */
     const uint32_t across = (6 * ENVIRONMENT_SIZE - 1) / panorama->width + 1,
                    down = (3 * ENVIRONMENT_SIZE - 1) / panorama->height + 1;
     const uint32_t columns = panorama->width * across, rows = panorama->height * down;
-    tw_dvec3 *around = calloc(columns, sizeof *around);
+    tw_dvec3 *around = panorama_horizon(columns);
     if (!around) return false;
-    for (uint32_t x = 0; x < columns; x++) {
-        double degrees = 360 * (x + 0.5) / columns - 180;
-        around[x] = (tw_dvec3){tw_sin_degrees(degrees), 0, -tw_cos_degrees(degrees)};
-    }
     for (uint32_t y = 0; y < rows; y++) {
         const double ring = tw_sin_degrees(180 * (y + 0.5) / rows),
                      up = tw_cos_degrees(180 * (y + 0.5) / rows);

@@ -9,10 +9,16 @@ static tw_dvec3 pixel_radiance(const Panorama *panorama, uint32_t x, uint32_t y,
     return (tw_dvec3){rgb[0], rgb[1], rgb[2]};
 }
 
+bool panorama_read(const char *path, tw_pixels *picture, Panorama *panorama, tw_error *error) {
+    if (!radiance_read(path, picture, error)) return false;
+    *panorama = (Panorama){picture->width, picture->height, pixel_radiance, picture->data};
+    return true;
+}
+
 bool environment_read(const char *path, Environment *environment, tw_error *error) {
     tw_pixels picture;
-    if (!radiance_read(path, &picture, error)) return false;
-    const Panorama panorama = {picture.width, picture.height, pixel_radiance, picture.data};
+    Panorama panorama;
+    if (!panorama_read(path, &picture, &panorama, error)) return false;
     const bool done = environment_prefilter(&panorama, environment) || TW_OUT_OF_MEMORY(error);
     picture_free(&picture);
     if (!done) tw_error_prefix(error, "%s", path);
