@@ -86,7 +86,8 @@ void dsbr_drop_hidden(Worker *worker) {
             Fragments *entry = queue_entry(&queue, i);
             count_if_not_deferred(worker, entry, entry->pixels, samples);
         }
-    } else if (worker->observed || samples > 4) {
+    } else if (worker->pass->itemized || samples > 4 ||
+               observer_wants(worker, NULL, 1U << TW_FATE_DEFERRED_AWAY)) {
         drop_hidden(worker, samples, worker->observed);
     } else if (samples == 4) {
         drop_hidden(worker, 4, false);

@@ -37,7 +37,8 @@ static void follow_order(Worker *worker) {
 
 void fragments_shade(Worker *worker) {
     if (worker->pass->in_order) follow_order(worker);
-    for (uint32_t i = worker->queue.first; worker->observed && i < worker->queue.count; i++) {
+    const bool observed = observer_wants(worker, NULL, TW_FATES_SHADED);
+    for (uint32_t i = worker->queue.first; observed && i < worker->queue.count; i++) {
         Fragments *entry = queue_entry(&worker->queue, i);
         /* The fate of these is known only once their shader has run. */
         if (pipeline_does_more_than_color(entry->packet->draw->pipeline)) continue;

@@ -1,8 +1,21 @@
 #include "raster/kernels.h"
 
+uint32_t observer_wanted_fates(const Worker *worker, const Draw *draw) {
+    const tw_observer *observer = &worker->pass->desc.observer;
+    if (!observer->fragments) return 0;
+    if (!observer->wanted_fates) return TW_FATES_ALL;
+    const Box region = worker->target.region;
+    const tw_rect area = {observer->x + (uint32_t)region.left, observer->y + (uint32_t)region.top,
+                          box_width(region), box_height(region)};
+    return observer->wanted_fates(observer->user, draw ? draw->desc : NULL, &area);
+}
+
 void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks, tw_fate fate) {
     const tw_observer *observer = &worker->pass->desc.observer;
-    if (!observer->fragments) return;
+    const uint32_t samples = worker->pass->pattern->count;
+    uint32_t pixels = 0;
+    for (uint32_t s = 0; s < samples; s++) pixels |= masks[s];
+    if (!pixels || !observer->fragments) return;
     const Packet *packet = entry->packet;
     const Target *target = &worker->target;
     tw_fragment_event event = {
@@ -13,13 +26,12 @@ void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks
         .order = packet->sequence * PACKET_LANES + entry->lane,
         .x = observer->x + position_x(entry->position),
         .y = observer->y + position_y(entry->position),
+        .pixels = (uint16_t)pixels,
         .engine = target->owners ? target->engine + 1U : 0,
         .batch = target->bin_batch,
         .bin = target->bin,
     };
-    for (uint32_t s = 0; s < worker->pass->pattern->count; s++)
-        event.pixels |= event.samples[s] = (uint16_t)masks[s];
-    if (!event.pixels) return;
+    for (uint32_t s = 0; s < samples; s++) event.samples[s] = (uint16_t)masks[s];
     const Draw *draw = packet->draw;
     const float *vertices[3];
     for (int k = 0; k < 3; k++)

@@ -239,6 +239,14 @@ struct Worker {
 void observe(const Worker *worker, const Fragments *entry, const uint32_t *masks, tw_fate fate);
 void observe_entry(const Worker *worker, Fragments *entry, uint32_t pixels, tw_fate fate);
 
+uint32_t observer_wanted_fates(const Worker *worker, const Draw *draw);
+
+/* Whether the observer wants any of these fates, of a draw or with NULL of all, in the target's
+   region. The answer is worth keeping for a whole run of blocks. */
+static inline bool observer_wants(const Worker *worker, const Draw *draw, uint32_t fates) {
+    return worker->observed && observer_wanted_fates(worker, draw) & fates;
+}
+
 /* These tell the pass's listener, which must want the events, about: a packet's triangles; the
    candidates just tested, of which the queue from `first` on holds what passed; the queue just
    shaded; and the footprints, as texels, that these lookups share. */

@@ -170,6 +170,12 @@ static void forward_event(void *user, const tw_fragment_event *event) {
                               (DrawPlace){pass->pass, (uint32_t)(event->draw - pass->draws)});
 }
 
+static uint32_t forward_wanted_fates(void *user, const tw_draw *draw, const tw_rect *area) {
+    const PassObserver *pass = user;
+    const DrawPlace place = {pass->pass, draw ? (uint32_t)(draw - pass->draws) : 0};
+    return pass->observer->wanted_fates(pass->observer->user, draw ? &place : NULL, area);
+}
+
 static void forward_texture_traffic(void *user, const tw_texture *texture, uint32_t bytes) {
     itemization_charge_texture(((PassObserver *)user)->items, texture, bytes);
 }
@@ -206,6 +212,7 @@ static bool submit_watched(PassRunner *runner, PassInfo info, tw_pass_desc *pass
     if (info.role == PASS_COMPOSITION || (!watch->observer.fragments && !watch->stop_after))
         return tw_pass_submit(runner->context, pass, error);
     if (watch->observer.fragments) pass->observer.fragments = forward_event;
+    if (watch->observer.wanted_fates) pass->observer.wanted_fates = forward_wanted_fates;
     pass->observer.x = info.x;
     pass->observer.y = info.y;
     limit_fragments(runner, pass, settings);

@@ -87,6 +87,8 @@ typedef struct FrameObserver {
     bool (*begin)(void *user, const PassResult *watched, tw_error *error);
     void (*fragments)(void *user, const tw_fragment_event *event, DrawPlace place);
     void *user;
+    /* As in tw_observer, and likewise optional. */
+    uint32_t (*wanted_fates)(void *user, const DrawPlace *place, const tw_rect *area);
 } FrameObserver;
 
 /* What a tool wants to know beyond the counters. All zero is nothing, which is fastest. */

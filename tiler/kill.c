@@ -35,7 +35,7 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
         killed += count_quads(victims);
         /* Multiplying by 15 spreads each quad's bit over its four pixels. */
         const uint32_t lost = victims * 15;
-        if (!all_fit && worker->observed) {
+        if (!all_fit && worker->observed && victims) {
             observe_entry(worker, entry, lost, TW_FATE_FORWARD_KILLED);
             draw_count_own(entry->packet->draw, TW_COUNTER_QUADS_FORWARD_KILLED,
                            count_quads(victims));
@@ -51,7 +51,7 @@ static inline __attribute__((always_inline)) void kill_hidden(Worker *worker, ui
 void tile_kill_hidden(Worker *worker) {
     const uint32_t samples = worker->pass->pattern->count;
     if (!worker->queue.may_hide) return;
-    if (worker->observed ||
+    if (worker->pass->itemized || observer_wants(worker, NULL, 1U << TW_FATE_FORWARD_KILLED) ||
         worker->queue.count * 4 > pass_setting(worker->pass, TW_SETTING_KILL_QUEUE)) {
         kill_hidden(worker, samples, false);
     } else if (samples == 1) {

@@ -37,19 +37,55 @@ typedef struct Probe {
     uint32_t count;
 } Probe;
 
+/* The maps are kept in blocks of 4x4 pixels, as events come, so that an event changes one cache
+   line with a few vector operations. Blocks lie row by row, and so do the pixels within each. */
+enum { OBSERVED_BLOCK = 4, OBSERVED_BLOCK_PIXELS = OBSERVED_BLOCK * OBSERVED_BLOCK };
+
+/* For a loop over so few pixels that GCC would unroll it before it tried to make vectors of it. */
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+
+typedef struct ShadingBlock {
+    uint16_t shaded[OBSERVED_BLOCK_PIXELS];     /* how often the pixel was shaded */
+    uint16_t quad_lanes[OBSERVED_BLOCK_PIXELS]; /* the live lanes of the quads that did it */
+} ShadingBlock;
+
+typedef struct EdgeBlock {
+    /* How much of the pixel an edge of a visible triangle covers. */
+    uint8_t coverage[OBSERVED_BLOCK_PIXELS];
+} EdgeBlock;
+
+/* What is remembered from one of a tile's events to the next. */
+typedef struct ObservedTile ObservedTile;
+
 /* All zero is empty. It must stay where it is during a frame. */
 typedef struct Observation {
     ObservationRequest request;
     const PassRunner *runner;
     uint32_t width, height;
-    /* Row by row. */
-    uint16_t *shaded;     /* how often the pixel was shaded */
-    uint16_t *quad_lanes; /* the live lanes of the quads that did it */
-    uint8_t *edges;       /* how much of the pixel an edge of a visible triangle covers */
-    uint8_t *presence;    /* a Presence */
+    ShadingBlock *shading;
+    EdgeBlock *edges;
+    uint8_t *presence; /* a Presence for each pixel, row by row */
+    ObservedTile *tiles;
     Probe probe;
     bool out_of_memory;
 } Observation;
+
+static inline uint32_t blocks_across(uint32_t pixels) {
+    return (pixels + OBSERVED_BLOCK - 1) / OBSERVED_BLOCK;
+}
+
+/* The block that holds a pixel, and the pixel's place in it. */
+static inline size_t observation_block(const Observation *observation, uint32_t x, uint32_t y) {
+    return (size_t)(y / OBSERVED_BLOCK) * blocks_across(observation->width) + x / OBSERVED_BLOCK;
+}
+
+static inline uint32_t place_in_block(uint32_t x, uint32_t y) {
+    return y % OBSERVED_BLOCK * OBSERVED_BLOCK + x % OBSERVED_BLOCK;
+}
+
+static inline size_t observation_block_count(const Observation *observation) {
+    return (size_t)blocks_across(observation->width) * blocks_across(observation->height);
+}
 
 /* If not, leave the observer out: it slows a frame. */
 static inline bool observation_is_needed(ObservationRequest request) {

@@ -6,7 +6,7 @@
 
 #include "app/inspect/structures.h"
 
-enum { TILE = COUNTED_TILE, LEVELS = 256, USUAL_OVERDRAW = 16 };
+enum { TILE = COUNTED_TILE, LEVELS = 256, USUAL_OVERDRAW = 16, USUAL_LANES = 4 * USUAL_OVERDRAW };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "red is a word's low byte");
 
@@ -53,23 +53,34 @@ bool paint_value_at(const OverlaySet *set, const InspectedPass *frame, uint32_t 
     const tw_pixels *picture = &frame->result.pixels;
     if (!set->has_map || !has_data(set->map, frame) || x >= picture->width || y >= picture->height)
         return false;
-    const size_t pixel = (size_t)y * picture->width + x;
-    *value = overlay_kind(set->map) == OVERLAY_KIND_PIXEL_HEAT
-                 ? (double)shading_value(set->map, frame->observation->shaded[pixel],
-                                         frame->observation->quad_lanes[pixel])
-                 : (double)inspected_tile(frame, x, y)[set->map];
+    if (overlay_kind(set->map) == OVERLAY_KIND_PIXEL_HEAT) {
+        const ShadingBlock *block =
+            &frame->observation->shading[observation_block(frame->observation, x, y)];
+        const uint32_t place = place_in_block(x, y);
+        *value = (double)shading_value(set->map, block->shaded[place], block->quad_lanes[place]);
+    } else {
+        *value = (double)inspected_tile(frame, x, y)[set->map];
+    }
     return *value > 0 || !zero_is_blank(set->map);
+}
+
+/* The counts fit signed words, for which every x86 has a vector maximum. */
+static uint32_t most_shaded(const Observation *observation) {
+    int16_t most[OBSERVED_BLOCK_PIXELS] = {0}, overall = 0;
+    for (size_t b = 0, count = observation_block_count(observation); b < count; b++) {
+        const uint16_t *shaded = observation->shading[b].shaded;
+        NOT_UNROLLED for (int i = 0; i < OBSERVED_BLOCK_PIXELS; i++) most[i] =
+            (int16_t)((int16_t)shaded[i] > most[i] ? shaded[i] : most[i]);
+    }
+    for (int i = 0; i < OBSERVED_BLOCK_PIXELS; i++) {
+        if (most[i] > overall) overall = most[i];
+    }
+    return (uint32_t)overall;
 }
 
 static uint32_t largest_value(Overlay map, const InspectedPass *frame) {
     const tw_pixels *picture = &frame->result.pixels;
-    if (map == OVERLAY_OVERDRAW) {
-        const uint16_t *shaded = frame->observation->shaded;
-        int16_t most = 0;
-        for (size_t i = 0, count = (size_t)picture->width * picture->height; i < count; i++)
-            most = (int16_t)((int16_t)shaded[i] > most ? shaded[i] : most);
-        return (uint32_t)most;
-    }
+    if (map == OVERLAY_OVERDRAW) return most_shaded(frame->observation);
     uint32_t most = 0;
     for (uint32_t i = 0; i < tiles_across(picture->width) * tiles_across(picture->height); i++) {
         if (frame->result.tiles[i].value[map] > most) most = frame->result.tiles[i].value[map];
@@ -111,7 +122,7 @@ typedef struct Painting {
     bool muted;       /* a structure's colors carry meaning, so the picture gives up its own */
     float low, levels_per_unit;
     uint32_t heat[LEVELS], blank;
-    uint32_t usual[USUAL_OVERDRAW][4 * USUAL_OVERDRAW]; /* by times shaded and live lanes */
+    uint32_t usual[USUAL_OVERDRAW * USUAL_LANES]; /* by times shaded, then by live lanes */
 } Painting;
 
 static inline uint32_t heat_tint(const Painting *painting, float value) {
@@ -132,14 +143,26 @@ static uint32_t shading_tint(const Painting *painting, uint32_t shaded, uint32_t
                   : painting->blank;
 }
 
-static void find_pixel_tints(const Painting *painting, int32_t x, int32_t y, int32_t count,
+/* It fills whole blocks, so up to three tints past `count`. */
+static void find_pixel_tints(const Painting *painting, uint32_t x, uint32_t y, int32_t count,
                              uint32_t *tints) {
     const Observation *observation = painting->frame->observation;
-    const size_t first = (size_t)y * observation->width + (size_t)x;
-    const uint16_t *shaded = observation->shaded + first, *lanes = observation->quad_lanes + first;
-    for (int32_t i = 0; i < count; i++) {
-        tints[i] = shaded[i] < USUAL_OVERDRAW ? painting->usual[shaded[i]][lanes[i]]
-                                              : shading_tint(painting, shaded[i], lanes[i]);
+    const ShadingBlock *block = &observation->shading[observation_block(observation, x, y)];
+    const uint32_t first = place_in_block(0, y);
+    for (const uint32_t *end = tints + count; tints < end; tints += OBSERVED_BLOCK, block++) {
+        const uint16_t *shaded = block->shaded + first, *lanes = block->quad_lanes + first;
+        /* The row's four counts are read as one word. Its keys cannot carry into each other. */
+        uint64_t counts, lane_sums;
+        memcpy(&counts, shaded, sizeof counts);
+        memcpy(&lane_sums, lanes, sizeof lane_sums);
+        if (counts & ~((USUAL_OVERDRAW - 1) * UINT64_C(0x0001000100010001))) {
+            for (int i = 0; i < OBSERVED_BLOCK; i++)
+                tints[i] = shading_tint(painting, shaded[i], lanes[i]);
+            continue;
+        }
+        const uint64_t keys = counts * USUAL_LANES + lane_sums;
+        for (int i = 0; i < OBSERVED_BLOCK; i++)
+            tints[i] = painting->usual[(uint16_t)(keys >> 16 * i)];
     }
 }
 
@@ -153,7 +176,8 @@ static void paint_strip(const Painting *painting, Rect strip) {
         for (int i = 0; i < TILE; i++) tints[x + i] = tint;
     }
     for (int32_t y = strip.y; y < strip.y + strip.height; y++) {
-        if (per_pixel) find_pixel_tints(painting, strip.x, y, strip.width, tints);
+        if (per_pixel)
+            find_pixel_tints(painting, (uint32_t)strip.x, (uint32_t)y, strip.width, tints);
         Rgba *to = bitmap_row(&painting->target, y) + strip.x;
         const Rgba *from = bitmap_row(&painting->picture, y) + strip.x;
         int32_t x = 0;
@@ -162,33 +186,41 @@ static void paint_strip(const Painting *painting, Rect strip) {
     }
 }
 
+static inline Rgba dim_gray(Rgba color, uint8_t divisor) {
+    const uint8_t gray = rgba_luma(color) / divisor;
+    return (Rgba){gray, gray, gray, 255};
+}
+
+static inline void mute_span(Rgba *pixels, int32_t count, uint8_t divisor) {
+    for (int32_t x = 0; x < count; x++) pixels[x] = dim_gray(pixels[x], divisor);
+}
+
 static void mute(const Bitmap *band) {
-    for (int32_t y = 0; y < band->height; y++) {
-        Rgba *row = bitmap_row(band, y);
-        for (int32_t x = 0; x < band->width; x++) {
-            const uint8_t gray = rgba_luma(row[x]) / 2;
-            row[x] = (Rgba){gray, gray, gray, 255};
-        }
-    }
+    for (int32_t y = 0; y < band->height; y++) mute_span(bitmap_row(band, y), band->width, 2);
 }
 
 /* The chosen draw keeps its colors and gets an outline. Where it is hidden is tinted. */
-static void highlight(const Bitmap *band, int32_t top, const Observation *observation) {
-    const ptrdiff_t width = observation->width;
-    for (int32_t y = top; y < top + band->height; y++) {
-        Rgba *row = bitmap_row(band, y - top);
-        const uint8_t *here = observation->presence + y * width, *above = y ? here - width : here,
-                      *below = (uint32_t)y + 1 < observation->height ? here + width : here;
-        for (int32_t x = 0; x < band->width; x++) {
+static void highlight_row(Rgba *row, uint32_t y, const Observation *observation) {
+    const int32_t width = (int32_t)observation->width;
+    const uint8_t *here = observation->presence + (size_t)y * observation->width,
+                  *above = y ? here - width : here,
+                  *below = y + 1 < observation->height ? here + width : here;
+    for (int32_t left = 0; left < width; left += TILE) {
+        const int32_t end = left + TILE < width ? left + TILE : width;
+        uint8_t nearby = here[left ? left - 1 : 0] | here[end < width ? end : left];
+        for (int32_t x = left; x < end; x++) nearby |= here[x] | above[x] | below[x];
+        if (nearby == PRESENCE_NONE) {
+            mute_span(row + left, end - left, 3);
+            continue;
+        }
+        for (int32_t x = left; x < end; x++) {
             if (here[x] == PRESENCE_SEEN) continue;
             const bool borders = above[x] == PRESENCE_SEEN || below[x] == PRESENCE_SEEN ||
                                  (x && here[x - 1] == PRESENCE_SEEN) ||
                                  (x + 1 < width && here[x + 1] == PRESENCE_SEEN);
-            const uint8_t gray = rgba_luma(row[x]) / 3;
-            row[x] = rgba_over((Rgba){gray, gray, gray, 255},
-                               rgba_with_alpha(COLOR_ACCENT, borders   ? 255
-                                                             : here[x] ? 56
-                                                                       : 0));
+            const uint32_t tint = here[x] == PRESENCE_HIDDEN ? 56 : 0;
+            row[x] =
+                rgba_over(dim_gray(row[x], 3), rgba_with_alpha(COLOR_ACCENT, borders ? 255 : tint));
         }
     }
 }
@@ -207,7 +239,8 @@ static void paint_band(void *user, uint32_t row) {
         if (painting->muted) mute(&band);
     }
     const Observation *observation = inspected_observation(painting->frame);
-    if (observation && observation->request.highlight) highlight(&band, rect.y, observation);
+    for (int32_t y = 0; observation && observation->request.highlight && y < band.height; y++)
+        highlight_row(bitmap_row(&band, y), (uint32_t)(rect.y + y), observation);
     structures_draw(&band, row, painting->set, painting->frame);
 }
 
@@ -232,7 +265,7 @@ void paint_frame(const Bitmap *target, const Theme *theme, const OverlaySet *set
     for (uint32_t shaded = 0; painting.kind == OVERLAY_KIND_PIXEL_HEAT && shaded < USUAL_OVERDRAW;
          shaded++) {
         for (uint32_t lanes = shaded; lanes <= 4 * shaded; lanes++)
-            painting.usual[shaded][lanes] = shading_tint(&painting, shaded, lanes);
+            painting.usual[shaded * USUAL_LANES + lanes] = shading_tint(&painting, shaded, lanes);
     }
     const uint32_t rows = tiles_across((uint32_t)painting.target.height);
     if (theme->context) {

@@ -41,6 +41,11 @@ static void record_step(void *user, const tw_fragment_event *event, DrawPlace pl
     }
 }
 
+static uint32_t want_shaded(void *user, const DrawPlace *place, const tw_rect *area) {
+    (void)user, (void)place, (void)area;
+    return TW_FATES_SHADED;
+}
+
 static bool begin_recording(void *user, const PassResult *watched, tw_error *error) {
     Replay *replay = user;
     const size_t pixels = (size_t)watched->width * watched->height;
@@ -67,7 +72,7 @@ bool replay_record(Replay *replay, PassRunner *runner, ShownImage shown, tw_erro
     PassResult watched;
     if (!draw_in_order(runner,
                        (Watch){shown.pass, shown.attachment,
-                               .observer = {begin_recording, record_step, replay}},
+                               .observer = {begin_recording, record_step, replay, want_shaded}},
                        &watched, error) ||
         (replay->out_of_memory && !TW_OUT_OF_MEMORY(error))) {
         replay_free(replay);

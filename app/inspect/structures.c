@@ -1,5 +1,7 @@
 #include "app/inspect/structures.h"
 
+#include <string.h>
+
 enum { TILE = COUNTED_TILE };
 
 Rgba structure_color(Overlay structure, uint32_t part) {
@@ -20,16 +22,37 @@ Rgba structure_color(Overlay structure, uint32_t part) {
     }
 }
 
+/* The picture is darkened, or white would hide the lines. All bytes of a pixel go the same way, so
+   a tile's row is mixed as plain bytes, which vectorizes. */
+static inline void draw_edge_span(Rgba *pixels, size_t count, const EdgeBlock *blocks,
+                                  uint32_t first) {
+    uint32_t weights[TILE] = {0}, shades[TILE];
+    uint8_t coverage[TILE] = {0}, bytes[sizeof weights] = {0};
+    for (size_t x = 0; x < count; x += OBSERVED_BLOCK)
+        memcpy(coverage + x, blocks[x / OBSERVED_BLOCK].coverage + first, OBSERVED_BLOCK);
+    NOT_UNROLLED for (int x = 0; x < TILE; x++) {
+        const uint32_t weight = coverage[x] * 3U / 4, twice = weight | weight << 8;
+        weights[x] = twice | twice << 16;
+        shades[x] = 0xFF000000;
+    }
+    memcpy(bytes, pixels, count * sizeof *pixels);
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        const uint8_t dark = channel_mix(bytes[i], ((const uint8_t *)shades)[i], 80);
+        bytes[i] = channel_mix(dark, 255, ((const uint8_t *)weights)[i]);
+    }
+    memcpy(pixels, bytes, count * sizeof *pixels);
+}
+
 static void draw_wireframe(const Bitmap *band, uint32_t top, const Observation *observation) {
-    const Rgba color = structure_color(OVERLAY_WIREFRAME, 0);
-    draw_rect(band, bitmap_rect(band), rgba_hex(0, 80)); /* or white would hide the lines */
-    for (int32_t y = 0; y < band->height; y++) {
-        const uint8_t *edges =
-            observation->edges + (size_t)(top + (uint32_t)y) * observation->width;
-        Rgba *row = bitmap_row(band, y);
-        for (int32_t x = 0; x < band->width; x++) {
-            if (edges[x]) row[x] = rgba_over(row[x], rgba_with_alpha(color, edges[x] * 3U / 4));
-        }
+    const size_t width = (size_t)band->width, whole = width / TILE * TILE;
+    for (uint32_t y = 0; y < (uint32_t)band->height; y++) {
+        const EdgeBlock *blocks = &observation->edges[observation_block(observation, 0, top + y)];
+        const uint32_t first = place_in_block(0, top + y);
+        Rgba *row = bitmap_row(band, (int32_t)y);
+        for (size_t x = 0; x < whole; x += TILE)
+            draw_edge_span(row + x, TILE, blocks + x / OBSERVED_BLOCK, first);
+        if (whole < width)
+            draw_edge_span(row + whole, width - whole, blocks + whole / OBSERVED_BLOCK, first);
     }
 }
 

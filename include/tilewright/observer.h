@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+struct tw_draw;
+struct tw_rect;
 struct tw_texture;
 
 /* Each sample that a triangle covers meets exactly one of these. */
@@ -18,6 +20,12 @@ typedef enum tw_fate {
     TW_FATE_WRITTEN, /* shaded and written, or only written if the draw has no fragment shader */
     TW_FATE_COUNT
 } tw_fate;
+
+/* Sets of fates, with a bit for each. */
+enum {
+    TW_FATES_ALL = (1 << TW_FATE_COUNT) - 1,
+    TW_FATES_SHADED = 1 << TW_FATE_BLENDED | 1 << TW_FATE_WRITTEN,
+};
 
 /* Samples of one triangle in one 4x4 block that met the same fate. */
 typedef struct tw_fragment_event {
@@ -44,6 +52,10 @@ typedef struct tw_observer {
     /* Called by the memory model for DRAM traffic to or from a texture. For a view, it names the
        texture that the view was made of. */
     void (*texture_traffic)(void *user, const struct tw_texture *texture, uint32_t bytes);
+    /* If set, it returns a bit for each fate that is wanted of a draw within an area; a NULL draw
+       stands for all. Events of other fates may then be left out, which is much faster. Any thread
+       may call it, at any time during the pass. */
+    uint32_t (*wanted_fates)(void *user, const struct tw_draw *draw, const struct tw_rect *area);
 } tw_observer;
 
 #endif

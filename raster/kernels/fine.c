@@ -14,7 +14,7 @@ WIDE BlockTests tests_for(const Worker *worker) {
         .compare = draw->depth_test,
         .writes_depth = !draw->pipeline->depth_read_only,
         .uses_stencil = draw->uses_stencil,
-        .observed = worker->observed,
+        .observed = observer_wants(worker, draw, 1U << TW_FATE_EARLY_Z | 1U << TW_FATE_LATE_Z),
         .clamps = draw->clamps_depth,
         .may_overflow = worker->setup.may_overflow,
         .may_leave_scissor = draw->scissor_cuts_blocks,

@@ -77,11 +77,11 @@ WIDE void choose_blocks(const Worker *worker, const float *farthest, Hierarchica
     visit->chosen = (uint16_t)(touched & ~hidden);
 }
 
-static void report_visit(const Worker *worker, const TileVisit *visit) {
+static void report_visit(const Worker *worker, const TileVisit *visit, bool observed) {
     const uint32_t rejected = visit->touched ^ visit->chosen;
     worker_count_tile(worker, TW_COUNTER_TILE_TRIANGLES, visit->corner, visit->touched != 0);
     worker_count_tile(worker, TW_COUNTER_BLOCKS_REJECTED, visit->corner, count_bits(rejected));
-    EACH_BIT (block, worker->observed ? rejected : 0) {
+    EACH_BIT (block, observed ? rejected : 0) {
         const uint32_t offset = pack_position(MORTON_X[block], MORTON_Y[block]) * BLOCK_SIZE;
         KERNEL(observe_rejected)
         (worker, visit->triangle, visit->tile * TILE_BLOCKS + (uint32_t)block,
@@ -97,6 +97,8 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
     const uint32_t first_tile =
         (uint32_t)(canvas.bounds.top >> 4) * canvas.columns + (uint32_t)(canvas.bounds.left >> 4);
     const uint32_t *next = worker->target.owners ? lists->own_visits : lists->visits;
+    const bool observed =
+        instrumented && observer_wants(worker, worker->setup.draw, 1U << TW_FATE_HIERARCHICAL_Z);
     uint32_t tiles_reached = 0, rejected = 0;
     for (uint32_t left = lists->visit_count, size; (size = min_uint(left, VISITS_PER_GROUP));
          left -= size) {
@@ -123,7 +125,7 @@ WIDE void list_blocks(Worker *worker, HierarchicalZ mode, bool instrumented) {
             }
             tiles_reached += tested.touched != 0;
             if (mode != HIZ_OFF) rejected += count_bits(tested.touched ^ tested.chosen);
-            if (instrumented) report_visit(worker, visit);
+            if (instrumented) report_visit(worker, visit, observed);
         }
         lists->candidate_count = (uint32_t)count;
         if (count >= CANDIDATES_PER_RUN) KERNEL(test_candidates)(worker);
@@ -146,7 +148,8 @@ static void keep_own_tiles(Worker *worker) {
 
 static void visit_tiles(Worker *worker, HierarchicalZ mode) {
     if (worker->target.owners) keep_own_tiles(worker);
-    if (worker->tiles || worker->observed || worker->pass->desc.depth.occlusion) {
+    if (worker->tiles || worker->pass->desc.depth.occlusion ||
+        observer_wants(worker, worker->setup.draw, 1U << TW_FATE_HIERARCHICAL_Z)) {
         list_blocks(worker, mode, true);
     } else if (mode == HIZ_HTILE) {
         list_blocks(worker, HIZ_HTILE, false);

@@ -17,6 +17,7 @@ static void discard(Worker *worker) {
     const ShadingScratch *scratch = &worker->shading;
     const tw_pipeline *pipeline = scratch->draw->pipeline;
     const uint32_t samples = worker->pass->pattern->count;
+    const bool observed = observer_wants(worker, scratch->draw, 1U << TW_FATE_ALPHA_TEST);
     for (uint32_t quad = 0; quad < scratch->quad_count; quad += FOURS) {
         const bool by_alpha =
             pipeline->alpha_mode == TW_ALPHA_TEST || pipeline->alpha_mode == TW_ALPHA_TO_COVERAGE;
@@ -34,7 +35,7 @@ static void discard(Worker *worker) {
             const QuadSource *source = quad_source(scratch, quad + q);
             uint16_t *masks = fragments_masks(source->fragments, samples);
             uint32_t s, end, shift = quad_first_pixel(scratch, quad + q);
-            if (worker->observed) {
+            if (observed) {
                 uint32_t discarded[MAX_SAMPLES] = {0};
                 for (source_samples(worker, source, &s, &end); s < end; s++)
                     discarded[s] = masks[s] & (lost[s] >> 4 * q & 15) << shift;

@@ -34,11 +34,12 @@ static void tally_event(void *user, const tw_fragment_event *event) {
     tally->events[event->fate]++;
 }
 
-static Tally *run_observed(Rig *rig) {
+static Tally *run_observed(Rig *rig, uint32_t (*wanted)(void *, const tw_draw *, const tw_rect *)) {
     Tally *tally = calloc(1, sizeof *tally);
     ck_assert_ptr_nonnull(tally);
     tally->rig = rig;
-    rig->pass.observer = (tw_observer){.fragments = tally_event, .user = tally};
+    rig->pass.observer =
+        (tw_observer){.fragments = tally_event, .user = tally, .wanted_fates = wanted};
     rig_run(rig);
     return tally;
 }
@@ -91,7 +92,7 @@ START_TEST(each_covered_sample_meets_one_fate) {
         rig_run(rig);
         const tw_counters unobserved = rig->counters;
         const uint64_t hash = rig_hash(rig);
-        Tally *covered = run_observed(plain), *tally = run_observed(rig);
+        Tally *covered = run_observed(plain, NULL), *tally = run_observed(rig, NULL);
         ck_assert_uint_eq(rig_hash(rig), hash);
         assert_same_counters(&rig->counters, &unobserved, "observed");
         ck_assert_uint_eq(tally->repeats, 0);
@@ -111,6 +112,42 @@ START_TEST(each_covered_sample_meets_one_fate) {
 }
 END_TEST
 
+/* Wants every fate of one draw in the top left tile, and otherwise only what is shaded. */
+static uint32_t want_one_draw(void *user, const tw_draw *draw, const tw_rect *area) {
+    const Tally *tally = user;
+    const bool chosen = (!draw || draw == &tally->rig->draws[DRAWS - 1]) && !area->x && !area->y;
+    return chosen ? TW_FATES_ALL : TW_FATES_SHADED;
+}
+
+START_TEST(wanted_fates_all_come_and_others_are_spared) {
+    const uint64_t last_draw = UINT64_MAX << (DRAWS - 1) * TRIANGLES_A_DRAW;
+    uint64_t spared = 0;
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        Rig *rig = create_scene(
+            (RigDesc){TESTED_BACKEND, .threads = 2, .samples = seed % 2 ? 4 : 1}, seed, false);
+        rig_set(rig, TW_SETTING_TRANSACTION_ELIMINATION, "off");
+        Tally *all = run_observed(rig, NULL);
+        const tw_counters counters = rig->counters;
+        Tally *some = run_observed(rig, want_one_draw);
+        assert_same_counters(&rig->counters, &counters, "with wanted fates");
+        ck_assert_uint_eq(some->fragments[TW_FATE_WRITTEN], all->fragments[TW_FATE_WRITTEN]);
+        ck_assert_uint_eq(some->fragments[TW_FATE_BLENDED], all->fragments[TW_FATE_BLENDED]);
+        uint64_t missed = 0;
+        for (uint32_t i = 0; i < 16 * 16 * 4; i++) {
+            const uint32_t y = i / 64, x = i / 4 % 16, s = i % 4;
+            missed |= (all->triangles[y][x][s] ^ some->triangles[y][x][s]) & last_draw;
+        }
+        ck_assert_uint_eq(missed, 0);
+        spared += all->events[TW_FATE_EARLY_Z] - some->events[TW_FATE_EARLY_Z];
+        free(all);
+        free(some);
+        rig_destroy(rig);
+    }
+    ck_assert_uint_gt(spared, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     add_backend_test(tests, each_covered_sample_meets_one_fate);
+    add_backend_test(tests, wanted_fates_all_come_and_others_are_spared);
 }

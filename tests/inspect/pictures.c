@@ -59,7 +59,10 @@ START_TEST(the_observation_agrees_with_the_counters) {
     Bench bench;
     open_bench(&bench, (tw_backend)(_i / 2), _i % 2 ? 4 : 1);
     uint64_t overdraw = 0;
-    for (int i = 0; i < WIDTH * HEIGHT; i++) overdraw += bench.pane.observation.shaded[i];
+    for (size_t b = 0; b < observation_block_count(&bench.pane.observation); b++) {
+        for (int i = 0; i < OBSERVED_BLOCK_PIXELS; i++)
+            overdraw += bench.pane.observation.shading[b].shaded[i];
+    }
     ck_assert_uint_eq(overdraw, bench.frame.result.counters.value[TW_COUNTER_FRAGMENTS_SHADED]);
     uint32_t by_triangle = 0, by_pixel = 0;
     const Probe *probe = &bench.pane.observation.probe;

@@ -104,7 +104,9 @@ START_TEST(any_pass_can_be_inspected) {
         const PassResult *watched = frame_watched(&frame);
         ck_assert(observation_end(&observation, NULL));
         ck_assert(watched->pixels.width == side && observation.width == side);
-        ck_assert_uint_eq(observation.shaded[side * side - 1], 1);
+        const ShadingBlock *last =
+            &observation.shading[observation_block(&observation, side - 1, side - 1)];
+        ck_assert_uint_eq(last->shaded[place_in_block(side - 1, side - 1)], 1);
         const uint32_t in_tile = side < COUNTED_TILE ? side : COUNTED_TILE;
         ck_assert_uint_eq(watched->tiles->value[TW_COUNTER_FRAGMENTS_SHADED],
                           (uint64_t)in_tile * in_tile);
