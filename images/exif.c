@@ -41,7 +41,7 @@ ImageOrientation image_orientation(const uint8_t *bytes, size_t size) {
     /* These are EXIF's values 1 to 8. */
     static const ImageOrientation orientations[] = {
         {false, false, false}, {false, true, false}, {false, true, true}, {false, false, true},
-        {true, false, false},  {true, false, true},  {true, true, true},  {true, true, false}};
+        {true, false, false},  {true, true, false},  {true, true, true},  {true, false, true}};
     const ImageBytes file = {bytes, size};
     const ImageKind kind = container_kind(file);
     ImageBytes tiff = kind == IMAGE_JPEG   ? find_in_jpeg(file)

@@ -32,14 +32,14 @@ typedef uint8_t Rgbe[4];
 static bool take_line(Cursor *cursor, char line[LINE_ROOM]) {
     const uint8_t *end = memchr(cursor->next, '\n', (size_t)(cursor->end - cursor->next));
     if (!end) return false;
-    const ptrdiff_t length = end - cursor->next;
+    const ptrdiff_t length = end - cursor->next - (end > cursor->next && end[-1] == '\r');
     snprintf(line, LINE_ROOM, "%.*s", length < LINE_ROOM ? (int)length : LINE_ROOM, cursor->next);
     cursor->next = end + 1;
     return true;
 }
 
 static const char *next_word(char **text) {
-    const char *word = strtok_r(*text, " \t\r", text);
+    const char *word = strtok_r(*text, " \t", text);
     return word ? word : "";
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "images/container.h"
 #include "images/image.h"
 #include "images/levels.h"
 #include "images/picture.h"
@@ -9,6 +10,7 @@
 #include "scenes/bounds.h"
 #include "scenes/camera.h"
 #include "scenes/gltf/gltf.h"
+#include "scenes/images.h"
 #include "scenes/import/import.h"
 #include "tests/fuzz/targets.h"
 #include "tests/gltf/rules.h"
@@ -43,11 +45,21 @@ static void pose(Scene *scene) {
     }
 }
 
+static bool decode_images(Scene *scene, tw_error *error) {
+    uint64_t texels = 0;
+    for (uint32_t i = 0; i < scene->image_count; i++)
+        texels += image_texel_count(&scene->images[i]);
+    return texels > MOST_TEXELS ||
+           scene_decode_images(scene, "", &(LoadOptions){.threads = 1}, NULL, error);
+}
+
 bool fuzz_gltf(const FuzzInput *input, tw_error *error) {
     Scene scene = {0};
     const LoadOptions chosen = {.animation = "walk", .camera = "0"}, defaults = {0};
     const bool chooses = memmem(input->bytes, input->size, "walk", strlen("walk"));
-    const bool loaded = gltf_load(&scene, input->path, chooses ? &chosen : &defaults, NULL, error);
+    const bool loaded =
+        gltf_load(&scene, input->path, chooses ? &chosen : &defaults, NULL, error) &&
+        decode_images(&scene, error);
     if (loaded) pose(&scene);
     scene_free(&scene);
     return loaded;
@@ -63,14 +75,15 @@ bool fuzz_wire(const FuzzInput *input, tw_error *error) {
 }
 
 bool fuzz_texture(const FuzzInput *input, tw_error *error) {
-    /* KTX, ASTC, PNG, JPEG and TGA files. The others are read by stb_image alone. */
-    const bool is_ours = input->size > 1 && (input->bytes[0] == 0xAB || input->bytes[0] == 0x13 ||
-                                             input->bytes[0] == 0x89 || input->bytes[0] == 0xFF ||
-                                             input->bytes[1] <= 1);
+    /* The kinds that are left out, such as BMP, are read by stb_image alone. */
+    const bool may_be_tga = input->size > 1 && input->bytes[1] <= 1;
+    const bool is_ours =
+        may_be_tga || container_kind((ImageBytes){input->bytes, input->size}) != IMAGE_OTHER;
     const StoredImage file = {.bytes = (uint8_t *)input->bytes, .size = input->size};
     if (!is_ours || image_texel_count(&file) > MOST_TEXELS) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "not worth the time");
     }
+    image_orientation(input->bytes, input->size);
     DecodedImage image;
     if (!image_decode_file(input->bytes, input->size, &image, error)) return false;
     for (uint32_t level = 0; level < image.desc.level_count; level++) {

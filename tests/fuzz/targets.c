@@ -24,7 +24,7 @@ const FuzzTarget fuzz_targets[] = {
     {"preset", "ini", fuzz_preset},   {"lesson", "ini", fuzz_lesson},
     {"formula", "txt", fuzz_formula}, {"core", "txt", fuzz_core},
     {"queues", "txt", fuzz_queues},   {"options", "txt", fuzz_options},
-    {"capture", "bin", fuzz_capture},
+    {"capture", "bin", fuzz_capture}, {"basis", "ktx2", fuzz_texture},
 };
 const int fuzz_target_count = sizeof fuzz_targets / sizeof *fuzz_targets;
 

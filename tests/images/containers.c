@@ -4,31 +4,12 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "images/picture.h"
 #include "tests/images/fixtures.h"
-
-typedef struct File {
-    uint8_t bytes[1024];
-    size_t size;
-    bool big_endian;
-} File;
+#include "tests/images/writing.h"
 
 /* A 2x2 image and its 1x1 level. */
 static const uint32_t texels[5] = {0x04030201, 0x14131211, 0x24232221, 0x34333231, 0x44434241};
-
-static void put(File *file, const void *bytes, size_t size) {
-    memcpy(file->bytes + file->size, bytes, size);
-    file->size += size;
-}
-
-static void put_words(File *file, const uint32_t *words, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t word = file->big_endian ? __builtin_bswap32(words[i]) : words[i];
-        put(file, &word, 4);
-    }
-}
-
-#define PUT_WORDS(file, ...) \
-    put_words(file, (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / 4)
 
 /* One entry, always 32 bytes in all. */
 static void put_metadata(File *file, const char *key, const char *value) {
@@ -63,18 +44,14 @@ static File ktx2(const char *key, const char *value) {
     return file;
 }
 
-static void append(void *file, void *bytes, int size) {
-    put(file, bytes, (size_t)size);
-}
-
 typedef enum Kind { KTX1, KTX2, ASTC, PNG, JPEG } Kind;
 
 static File sample(Kind kind) {
     if (kind == KTX1) return ktx1(false, "writer", "test");
     if (kind == KTX2) return ktx2("writer", "test");
     File file = {0};
-    if (kind == PNG) stbi_write_png_to_func(append, &file, 2, 2, 4, texels, 0);
-    if (kind == JPEG) stbi_write_jpg_to_func(append, &file, 2, 2, 4, texels, 90);
+    if (kind == PNG) stbi_write_png_to_func(put_for_stb, &file, 2, 2, 4, texels, 0);
+    if (kind == JPEG) stbi_write_jpg_to_func(put_for_stb, &file, 2, 2, 4, texels, 90);
     if (kind == ASTC) {
         PUT_WORDS(&file, 0x5CA1AB13, 0x02010404, 0x00020000, 0x00000100);
         PUT_WORDS(&file, 0xFFFFFDFC, 0xFFFFFFFF, 0x20201010, 0x40403030);
@@ -101,7 +78,7 @@ static void expect_texels(File file, tw_format format, const uint32_t *expected,
 START_TEST(a_tga_or_bmp_that_ends_early_is_refused) {
     File file = {0};
     stbi_write_tga_with_rle = _i;
-    (_i < 2 ? stbi_write_tga_to_func : stbi_write_bmp_to_func)(append, &file, 2, 2, 4, texels);
+    (_i < 2 ? stbi_write_tga_to_func : stbi_write_bmp_to_func)(put_for_stb, &file, 2, 2, 4, texels);
     expect_texels(file, TW_FORMAT_NONE, texels, 1);
     for (size_t size = 0; size < file.size; size++) {
         DecodedImage image;
@@ -130,15 +107,6 @@ START_TEST(orientation_and_swizzle_are_honored) {
     expect_texels(ktx2("KTXswizzle", "ar01"), TW_FORMAT_RGBA8, swizzled, 2);
 }
 END_TEST
-
-static void expect_refusal(uint8_t *bytes, size_t size, const char *cause) {
-    char name[] = "wall";
-    DecodedImage decoded;
-    tw_error error;
-    ck_assert(!image_decode(&(StoredImage){name, bytes, .size = size}, &decoded, &error));
-    ck_assert_msg(strncmp(error.message, "wall: ", 6) == 0 && strstr(error.message, cause),
-                  "no \"%s\" in \"%s\"", cause, error.message);
-}
 
 static const struct {
     Kind kind;
@@ -201,22 +169,8 @@ START_TEST(every_truncation_is_refused) {
 END_TEST
 
 START_TEST(damaged_files_never_point_outside_themselves) {
-    TestRandom random = {1};
-    for (int round = 0; round < 2000; round++) {
-        File file = sample((Kind)_i);
-        for (int i = 0; i < 2; i++) {
-            uint32_t place = random_below(&random, (uint32_t)file.size);
-            file.bytes[place] ^= (uint8_t)(1 << random_below(&random, 8));
-        }
-        DecodedImage image;
-        if (!image_decode_file(file.bytes, file.size, &image, NULL)) continue;
-        for (uint32_t level = 0; !image.storage && level < image.desc.level_count; level++) {
-            const uint8_t *start = image.desc.levels[level];
-            ck_assert(start >= file.bytes &&
-                      start + image_level_bytes(&image.desc, level) <= file.bytes + file.size);
-        }
-        decoded_image_free(&image);
-    }
+    const File file = sample((Kind)_i);
+    expect_damage_is_safe(&file);
 }
 END_TEST
 
@@ -268,6 +222,21 @@ START_TEST(real_files_are_refused) {
 }
 END_TEST
 
+/* The two files were encoded from one picture, each with its own loss. */
+START_TEST(real_basis_files_agree_with_each_other) {
+    tw_pixels pictures[2];
+    for (int i = 0; i < 2; i++) {
+        DecodedImage image =
+            open_texture(i ? "color_grid_basis.ktx2" : "color_grid_uastc_zstd.ktx2");
+        pictures[i] = (tw_pixels){unpack(&image.desc, 0), (size_t)image.desc.width * 4,
+                                  image.desc.width, image.desc.height, TW_FORMAT_RGBA8};
+        decoded_image_free(&image);
+    }
+    ck_assert_double_gt(picture_compare(&pictures[0], &pictures[1], 0).psnr, 28);
+    for (int i = 0; i < 2; i++) free(pictures[i].data);
+}
+END_TEST
+
 void add_container_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_tga_or_bmp_that_ends_early_is_refused, 0, 3);
     tcase_add_test(tests, each_container_gives_its_texels);
@@ -278,4 +247,5 @@ void add_container_tests(TCase *tests) {
     tcase_add_loop_test(tests, damaged_files_never_point_outside_themselves, KTX1, ASTC + 1);
     add_asset_test(tests, real_files_are_described);
     add_asset_test(tests, real_files_are_refused);
+    add_asset_test(tests, real_basis_files_agree_with_each_other);
 }

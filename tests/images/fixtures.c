@@ -18,8 +18,11 @@ DecodedImage open_texture(const char *name) {
     ck_assert_msg(file_read(asset_path(relative).text, &bytes, &size, &error) &&
                       image_decode_file(bytes, size, &image, &error),
                   "%s: %s", name, error.message);
-    ck_assert_ptr_null(image.storage);
-    image.storage = bytes;
+    if (image.storage) {
+        free(bytes);
+    } else {
+        image.storage = bytes;
+    }
     return image;
 }
 

@@ -8,7 +8,7 @@
 
 #define COUNT(array) (int)(sizeof(array) / sizeof *(array))
 
-/* Opens a file of the shared assets' textures folder. Its storage is the file's bytes. */
+/* Opens a file of the shared assets' textures folder. */
 DecodedImage open_texture(const char *name);
 
 /* A one-level image of seeded random blocks; for ASTC they lean toward the legal ones. */
@@ -26,9 +26,14 @@ typedef void ReferenceDecoder(const tw_texture_desc *desc, uint32_t level, uint3
 void expect_same_texels(DecodedImage image, ReferenceDecoder *reference, int tolerance);
 
 void add_container_tests(TCase *tests);
+void add_etc1s_tests(TCase *tests);
+void add_fallback_tests(TCase *tests);
 void add_jpeg_tests(TCase *tests);
 void add_png_tests(TCase *tests);
+void add_radiance_tests(TCase *tests);
 void add_s3tc_tests(TCase *tests);
 void add_scene_tests(TCase *tests);
+void add_uastc_tests(TCase *tests);
+void add_webp_tests(TCase *tests);
 
 #endif

@@ -111,8 +111,13 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, illegal_and_hdr_blocks_are_magenta, 0, 3);
     tcase_add_test(tests, only_real_block_sizes_exist);
     add_container_tests(tests);
+    add_etc1s_tests(tests);
+    add_fallback_tests(tests);
     add_jpeg_tests(tests);
     add_png_tests(tests);
+    add_radiance_tests(tests);
     add_s3tc_tests(tests);
     add_scene_tests(tests);
+    add_uastc_tests(tests);
+    add_webp_tests(tests);
 }

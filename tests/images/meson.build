@@ -18,7 +18,27 @@ if astcenc.found()
 else
   test_programs += [['compress', files('compress_missing.c'), [renderer]]]
 endif
-test_programs += [['images', files('containers.c', 'fixtures.c', 'images.c', 'jpeg.c', 'png.c', 's3tc.c', 'scene.c'), [renderer]]]
+test_programs += [
+  [
+    'images',
+    files(
+      'containers.c',
+      'etc1s.c',
+      'fallbacks.c',
+      'fixtures.c',
+      'images.c',
+      'jpeg.c',
+      'png.c',
+      'radiance.c',
+      's3tc.c',
+      'scene.c',
+      'uastc.c',
+      'webp.c',
+      'writing.c',
+    ),
+    [renderer],
+  ],
+]
 
 llvmpipe_reference = [
   dependency('egl', required: get_option('peer'), include_type: 'system'),
