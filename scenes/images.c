@@ -80,6 +80,21 @@ static void replace_failures(const Decoding *decoding) {
     }
 }
 
+/* A reader makes no tangents for a map whose file is missing. */
+static void drop_needless_tangents(Scene *scene) {
+    for (uint32_t i = 0; i < scene->primitive_count; i++) {
+        ScenePrimitive *primitive = &scene->primitives[i];
+        const SceneMaterial *material = &scene->materials[primitive->material];
+        if (!material->lost_maps || material->maps[SCENE_MAP_NORMAL].image != SCENE_NONE) continue;
+        free(primitive->tangents);
+        primitive->tangents = NULL;
+        for (uint32_t t = 0; t < primitive->target_count; t++) {
+            free(primitive->targets[t].tangents);
+            primitive->targets[t].tangents = NULL;
+        }
+    }
+}
+
 /* In the images' order, so that the messages do not depend on the threads. */
 static bool report_failures(const Decoding *decoding, const char *path, const LoadOptions *options,
                             const Warnings *warnings, tw_error *error) {
@@ -130,6 +145,7 @@ bool scene_decode_images(Scene *scene, const char *path, const LoadOptions *opti
         replace_failures(&decoding);
     }
     if (done) remove_unused_files(&decoding);
+    if (done) drop_needless_tangents(scene);
     free(decoding.attempts);
     free(decoding.queue);
     return done;

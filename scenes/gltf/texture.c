@@ -198,7 +198,6 @@ static bool read_transform(const GltfElement *info, SceneMap *map, uint64_t *uv_
 }
 
 bool gltf_read_map(const GltfElement *info, SceneMap *map) {
-    GltfReader *reader = info->reader;
     GltfElement texture, sampler;
     uint64_t uv_set = 0;
     if (!gltf_require(info, "index") || !gltf_unsigned(info, "texCoord", &uv_set) ||

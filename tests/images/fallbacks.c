@@ -34,7 +34,7 @@ static void write_images(void) {
     write_scratch("empty.png", "", 0);
 }
 
-/* The first texture is the emissive map, and the last the base color. */
+/* The first texture is the emissive and the normal map, and the last the base color. */
 static TestPath write_model(const char *required, const char *textures) {
     char text[2048];
     snprintf(
@@ -44,6 +44,7 @@ static TestPath write_model(const char *required, const char *textures) {
         "'accessors':[{'componentType':5126,'count':3,'type':'VEC3'},"
         "{'componentType':5126,'count':3,'type':'VEC2'}],"
         "'materials':[{'emissiveFactor':[1,1,1],'emissiveTexture':{'index':0},"
+        "'normalTexture':{'index':0},"
         "'pbrMetallicRoughness':{'baseColorTexture':{'index':%d}}}],'textures':[{%s}],"
         "'images':[{'uri':'a.png'},{'uri':'b.webp'},{'uri':'c.ktx2'},{'uri':'damaged.webp'},"
         "{'uri':'empty.png'},{'uri':'missing.png'}]}",
@@ -98,6 +99,7 @@ START_TEST(a_texture_takes_its_first_image_that_decodes) {
     ck_assert_uint_eq(scene.image_count, !lost);
     ck_assert_int_eq(scene.materials[0].maps[SCENE_MAP_EMISSIVE].image, lost ? SCENE_NONE : 0);
     ck_assert_float_eq(scene.materials[0].emissive[0], !lost);
+    ck_assert_int_eq(scene.primitives[0].tangents == NULL, lost);
     /* The first round takes the texels that loading left, and the second decodes afresh. */
     for (int round = 0; !lost && round < 2; round++) {
         DecodedImage image;
