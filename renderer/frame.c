@@ -322,6 +322,7 @@ static void prepare_frame(Renderer *renderer, FrameData *frame, const Camera *ca
 bool renderer_play(void *self, PassRunner *runner, tw_error *error) {
     Renderer *renderer = self;
     FrameData *frame = frame_number(renderer, renderer->submitted);
+    renderer_follow_materials(renderer);
     draw_order_sort(&renderer->order, renderer->scene, &renderer->camera);
     if (!cast_ground_shadow(renderer, frame, error)) return false;
     prepare_frame(renderer, frame, &renderer->camera);

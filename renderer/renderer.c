@@ -192,8 +192,12 @@ static bool create_backdrop(Renderer *renderer, tw_error *error) {
     const RenderOptions *options = &renderer->options;
     Configuration *current = &renderer->current;
     bool needed = false;
-    for (uint32_t i = 0; i < scene->material_count; i++)
-        needed |= material_needs_backdrop(&scene->materials[i], options->shader);
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        const SceneMaterial *material = &scene->materials[i];
+        needed |= material_needs_backdrop(material, options->shader) ||
+                  (material->motion.any && scene_material_may_transmit(material) &&
+                   material_model(material, options->shader) == SHADER_PBR);
+    }
     if (!needed || scene->layer_count || options->glsl_shader) return true;
     const uint32_t width = (options->width >> BACKDROP_SHRINK) + 2,
                    height = (options->height >> BACKDROP_SHRINK) + 1;
@@ -204,6 +208,49 @@ static bool create_backdrop(Renderer *renderer, tw_error *error) {
         current->uniforms.backdrop_levels =
             tw_max((float)tw_texture_level_count(current->backdrop) - 3, 0);
     return current->backdrop != NULL;
+}
+
+static void fill_draw_states(Renderer *renderer, Purpose purpose, bool only_animated) {
+    const Scene *scene = renderer->scene;
+    Configuration *current = &renderer->current;
+    RenderOptions options = renderer->options;
+    tw_settings settings = renderer->gpu.settings;
+    if (purpose != FOR_PICTURE) {
+        options.deferred = false;
+        settings.value[TW_SETTING_PIXEL_FORMAT] = 0;
+    }
+    if (purpose == FOR_GROUND) {
+        options = (RenderOptions){.shader = SHADER_UNLIT};
+        settings = tw_settings_default();
+    }
+    const DrawStateSources sources = {
+        .assets = &renderer->assets,
+        .options = &options,
+        .settings = &settings,
+        .shaders = shader_set(tw_context_isa(renderer->context)),
+        .environment = current->uniforms.tone_mapped ? renderer->assets.environment : NULL,
+        .backdrop = purpose == FOR_PICTURE ? current->backdrop : NULL,
+        .glsl = purpose == FOR_PICTURE ? current->glsl : NULL,
+        .needs_positions = frame_needs_positions(&current->uniforms),
+        .auxiliary = purpose == FOR_AUXILIARY,
+        .depth_only = purpose == FOR_GROUND,
+    };
+    for (uint32_t i = 0; i < scene->primitive_count; i++) {
+        if (!only_animated || scene->materials[scene->primitives[i].material].motion.any)
+            draw_state_prepare(&current->draw_states[purpose][i], &sources, i);
+    }
+    current->revision = scene->revision;
+}
+
+void renderer_follow_materials(Renderer *renderer) {
+    const Configuration *current = &renderer->current;
+    if (!renderer->scene->animates_materials || current->revision == renderer->scene->revision)
+        return;
+    /* The frame before may still be drawing with them. */
+    tw_context_finish(renderer->context);
+    for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
+        if (current->draw_states[purpose]) fill_draw_states(renderer, purpose, true);
+    }
 }
 
 static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
@@ -219,36 +266,14 @@ static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
     }
     for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
         if (!needed[purpose]) continue;
-        RenderOptions options = renderer->options;
-        tw_settings settings = renderer->gpu.settings;
-        if (purpose != FOR_PICTURE) {
-            options.deferred = false;
-            settings.value[TW_SETTING_PIXEL_FORMAT] = 0;
-        }
-        if (purpose == FOR_GROUND) {
-            options = (RenderOptions){.shader = SHADER_UNLIT};
-            settings = tw_settings_default();
-        }
-        const DrawStateSources sources = {
-            .assets = &renderer->assets,
-            .options = &options,
-            .settings = &settings,
-            .shaders = shader_set(tw_context_isa(renderer->context)),
-            .environment = current->uniforms.tone_mapped ? renderer->assets.environment : NULL,
-            .backdrop = purpose == FOR_PICTURE ? current->backdrop : NULL,
-            .glsl = purpose == FOR_PICTURE ? current->glsl : NULL,
-            .needs_positions = frame_needs_positions(&current->uniforms),
-            .auxiliary = purpose == FOR_AUXILIARY,
-            .depth_only = purpose == FOR_GROUND,
-        };
-        DrawState *draw_states = current->draw_states[purpose] =
-            calloc((size_t)renderer->scene->primitive_count + 1, sizeof *draw_states);
-        if (!draw_states) return TW_OUT_OF_MEMORY(error);
-        for (uint32_t i = 0; i < renderer->scene->primitive_count; i++) {
-            draw_state_prepare(&draw_states[i], &sources, i);
-            if (sources.glsl && !glsl_check_state(sources.glsl, &draw_states[i], error))
-                return false;
-        }
+        current->draw_states[purpose] =
+            calloc((size_t)renderer->scene->primitive_count + 1, sizeof(DrawState));
+        if (!current->draw_states[purpose]) return TW_OUT_OF_MEMORY(error);
+        fill_draw_states(renderer, purpose, false);
+    }
+    for (uint32_t i = 0; current->glsl && i < renderer->scene->primitive_count; i++) {
+        if (!glsl_check_state(current->glsl, &current->draw_states[FOR_PICTURE][i], error))
+            return false;
     }
     return true;
 }

@@ -16,6 +16,11 @@ static const SceneMaterial *material_of(const Scene *scene, uint32_t primitive) 
     return &scene->materials[scene->primitives[primitive].material];
 }
 
+static bool casts_changing_shadow(const SceneMaterial *material) {
+    return material->motion.any &&
+           (material->alpha_mode != SCENE_OPAQUE || scene_material_may_transmit(material));
+}
+
 /* Unlit materials are skies, labels and glows, which light is not meant to meet. */
 static Casting casting_of(const Scene *scene, const SceneNode *node, uint32_t index) {
     const ScenePrimitive *primitive = &scene->primitives[index];
@@ -25,7 +30,7 @@ static Casting casting_of(const Scene *scene, const SceneNode *node, uint32_t in
     const SceneRelief *relief = &material->relief;
     const bool posed = (node->skin != SCENE_NONE && primitive->joints) || primitive->target_count ||
                        relief->tessellation || relief->height_image != SCENE_NONE ||
-                       relief->spike_height != 0 || material->animated;
+                       relief->spike_height != 0 || casts_changing_shadow(material);
     return posed ? CASTS_POSED : CASTS_RIGID;
 }
 

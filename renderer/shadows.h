@@ -21,8 +21,8 @@ typedef struct Shadows {
     int32_t *node_casters; /* by node; or SCENE_NONE */
     size_t rigid_bytes;
     tw_ray_instance *instances;
-    /* What is skinned, morphed, tessellated or amplified, or has an animated material, is streamed
-     * out and built for each frame. */
+    /* What is skinned, morphed, tessellated or amplified, or lets a changing share of light
+     * through, is streamed out and built for each frame. */
     tw_ray_mesh *posed;
     tw_ray_part *posed_parts;
     tw_mesh *streamed;

@@ -56,6 +56,7 @@ typedef struct FrameData {
 typedef struct Configuration {
 
     DrawState *draw_states[PURPOSE_COUNT]; /* by primitive */
+    uint64_t revision;                     /* of the scene, when those were prepared */
     FrameUniforms uniforms;                /* all that does not depend on the camera */
     GlslDraws *glsl;                       /* or NULL */
     float background[4];
@@ -92,6 +93,9 @@ struct Renderer {
     Configuration current;
     uint64_t submitted;
 };
+
+/* Prepares the draw states of animated materials again, if the scene has been posed since. */
+void renderer_follow_materials(Renderer *renderer);
 
 /* The `play` of its frame source. */
 TW_MUST_CHECK bool renderer_play(void *self, PassRunner *runner, tw_error *error);

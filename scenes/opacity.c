@@ -26,8 +26,8 @@ static bool vertices_are_opaque(const ScenePrimitive *primitive) {
 static void find_candidates(const Scene *scene, bool *candidates) {
     for (uint32_t i = 0; i < scene->material_count; i++) {
         const SceneMaterial *material = &scene->materials[i];
-        candidates[i] =
-            material->alpha_mode == SCENE_BLEND && material->base_color[3] >= 1 && !material->fades;
+        candidates[i] = material->alpha_mode == SCENE_BLEND && material->base_color[3] >= 1 &&
+                        !material->motion.fades;
     }
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
         const ScenePrimitive *primitive = &scene->primitives[i];

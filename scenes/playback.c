@@ -40,8 +40,8 @@ static float time_in_loop(double seconds, float duration) {
     return (float)(time < 0 || (time == 0 && seconds > 0) ? time + duration : time);
 }
 
-static KeySpan find_span(const PlaybackChannel *channel, float time) {
-    const float *times = channel->times;
+static KeySpan find_span(const Scene *scene, const PlaybackChannel *channel, double seconds) {
+    const float *times = channel->times, time = time_in_loop(seconds, (float)scene->duration);
     uint32_t from = 0, to = channel->key_count - 1;
     if (time >= times[to]) return (KeySpan){.from = to, .to = to};
     if (time < times[0]) return (KeySpan){0};
@@ -49,8 +49,8 @@ static KeySpan find_span(const PlaybackChannel *channel, float time) {
         uint32_t middle = from + (to - from) / 2;
         *(times[middle] <= time ? &from : &to) = middle;
     }
-    double seconds = (double)times[to] - times[from];
-    return (KeySpan){from, to, seconds, ((double)time - times[from]) / seconds};
+    const double length = (double)times[to] - times[from];
+    return (KeySpan){from, to, length, ((double)time - times[from]) / length};
 }
 
 static double interpolate(const PlaybackChannel *channel, const KeySpan *span, uint32_t component) {
@@ -100,12 +100,18 @@ static void slerp(const PlaybackChannel *channel, const KeySpan *span, double ro
 
 static void play_channel(Scene *scene, PlaybackNode *animated, const PlaybackChannel *channel,
                          double seconds) {
-    KeySpan span = find_span(channel, time_in_loop(seconds, channel->duration));
+    if (channel->path == PLAYBACK_PROPERTY) return;
+    const KeySpan span = find_span(scene, channel, seconds);
+    if (channel->path == PLAYBACK_VISIBILITY) {
+        scene->nodes[channel->target].hidden = interpolate(channel, &span, 0) == 0;
+        return;
+    }
     if (channel->path == PLAYBACK_WEIGHTS) {
         SceneNode *nodes = scene->nodes + channel->target;
         for (uint32_t i = 0; i < channel->width; i++) {
             float weight = (float)interpolate(channel, &span, i);
-            for (uint32_t n = 0; n < channel->target_count; n++) nodes[n].morph_weights[i] = weight;
+            for (uint32_t n = 0; n < channel->target_count; n++)
+                nodes[n].morph_weights[channel->first_weight + i] = weight;
         }
         return;
     }
@@ -115,6 +121,12 @@ static void play_channel(Scene *scene, PlaybackNode *animated, const PlaybackCha
     } else {
         for (uint32_t i = 0; i < channel->width; i++) part[i] = interpolate(channel, &span, i);
     }
+}
+
+void playback_sample(const Scene *scene, const PlaybackChannel *channel, double seconds,
+                     double *numbers) {
+    const KeySpan span = find_span(scene, channel, seconds);
+    for (uint32_t i = 0; i < channel->width; i++) numbers[i] = interpolate(channel, &span, i);
 }
 
 void playback_pose(Scene *scene, double seconds) {

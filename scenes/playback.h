@@ -8,7 +8,9 @@ typedef enum PlaybackPath {
     PLAYBACK_TRANSLATION,
     PLAYBACK_ROTATION,
     PLAYBACK_SCALE,
-    PLAYBACK_WEIGHTS
+    PLAYBACK_WEIGHTS,
+    PLAYBACK_VISIBILITY,
+    PLAYBACK_PROPERTY /* up to four numbers, which the loader samples and applies itself */
 } PlaybackPath;
 typedef enum PlaybackInterpolation {
     PLAYBACK_LINEAR,
@@ -33,14 +35,16 @@ typedef struct PlaybackNode {
 typedef struct PlaybackChannel {
     PlaybackPath path;
     PlaybackInterpolation interpolation;
-    uint32_t target, target_count; /* one animated node; for weights, a run of scene nodes */
+    /* One of the animated nodes; for weights a run of scene nodes, and for visibility one. */
+    uint32_t target, target_count;
+    uint32_t first_weight; /* of the `width` that it sets */
     uint32_t key_count, width;
-    float duration; /* of its animation */
-    float *times;   /* they never decrease */
-    float *values;  /* a cubic key has an in-tangent, a value and an out-tangent */
+    float *times;  /* they never decrease */
+    float *values; /* a cubic key has an in-tangent, a value and an out-tangent */
 } PlaybackChannel;
 
-/* A scene's animation_data. Of two channels with one target, the later wins. */
+/* A scene's animation_data. Of two channels with one target, the later wins. All share one
+ timeline, which loops over the scene's `duration`. */
 typedef struct Playback {
     PlaybackChannel *channels;
     PlaybackNode *animated;
@@ -48,6 +52,11 @@ typedef struct Playback {
 } Playback;
 
 void playback_pose(Scene *scene, double seconds);
+
+/* The `width` numbers of a channel at a time. */
+void playback_sample(const Scene *scene, const PlaybackChannel *channel, double seconds,
+                     double *numbers);
+
 void playback_free(void *data);
 
 #endif

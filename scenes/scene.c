@@ -14,11 +14,8 @@ StoredImage *scene_add_image(Scene *scene, const char *name) {
     return image->name ? image : NULL;
 }
 
-SceneMaterial *scene_add_material(Scene *scene, const char *name) {
-    SceneMaterial *material = ARRAY_APPEND(scene->materials, scene->material_count);
-    if (!material) return NULL;
-    *material = (SceneMaterial){
-        .name = strdup(name),
+SceneMaterial scene_default_material(void) {
+    SceneMaterial material = {
         .base_color = {1, 1, 1, 1},
         .metallic = 1,
         .roughness = 1,
@@ -28,21 +25,25 @@ SceneMaterial *scene_add_material(Scene *scene, const char *name) {
         .relief.height_image = SCENE_NONE,
     };
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
-        material->maps[kind] = (SceneMap){.image = SCENE_NONE, .transform = {{1, 0, 0}, {0, 1, 0}}};
+        material.maps[kind] = (SceneMap){.image = SCENE_NONE, .transform = {{1, 0, 0}, {0, 1, 0}}};
     }
+    return material;
+}
+
+SceneMaterial *scene_add_material(Scene *scene, const char *name) {
+    SceneMaterial *material = ARRAY_APPEND(scene->materials, scene->material_count);
+    if (!material) return NULL;
+    *material = scene_default_material();
+    material->name = strdup(name);
     return material->name ? material : NULL;
 }
 
 void scene_material_lose_map(SceneMaterial *material, SceneMapKind kind) {
     const float dielectric = 0.04F; /* what a surface that is no metal reflects */
-    const bool lost_before =
-        material->lost_maps >> kind & 1; /* as when an animation has set a factor */
-    material->lost_maps |= 1U << kind;
     if (kind == SCENE_MAP_TRANSMISSION) material->transmission = 0;
     for (int i = 0; i < 3; i++) {
         if (kind == SCENE_MAP_EMISSIVE) material->emissive[i] = 0;
-        if (kind == SCENE_MAP_METALLIC_ROUGHNESS && !lost_before)
-            material->specular[i] *= dielectric;
+        if (kind == SCENE_MAP_METALLIC_ROUGHNESS) material->specular[i] *= dielectric;
     }
 }
 

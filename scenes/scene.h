@@ -47,6 +47,13 @@ typedef struct SceneRelief {
     float spike_height; /* if not 0, each triangle is amplified into a pyramid this tall */
 } SceneRelief;
 
+/* What an animation changes in a material. */
+typedef struct SceneMaterialMotion {
+    bool any;          /* of its factors, or of its maps' transforms */
+    bool fades;        /* its alpha factor is below 1 at some time */
+    bool transmission; /* that factor is among them */
+} SceneMaterialMotion;
+
 /* glTF's metallic-roughness material; colors are linear. */
 typedef struct SceneMaterial {
     char *name;
@@ -62,14 +69,17 @@ typedef struct SceneMaterial {
     bool double_sided, unlit;
     SceneMap maps[SCENE_MAP_COUNT];
     SceneRelief relief;
-    uint32_t lost_maps; /* a bit for each kind that scene_material_lose_map was given */
-    /* Its factors and its maps' transforms may change with time, and its alpha if it fades. */
-    bool animated, fades;
+    SceneMaterialMotion motion;
 } SceneMaterial;
 
 /* Whether it shows what is behind it, and so is drawn after the solid ones, far to near. */
 static inline bool scene_material_is_sorted(const SceneMaterial *material) {
     return material->alpha_mode == SCENE_BLEND || material->transmission > 0;
+}
+
+/* Whether it is glass now, or may be at another time. */
+static inline bool scene_material_may_transmit(const SceneMaterial *material) {
+    return material->transmission > 0 || material->motion.transmission;
 }
 
 /* Empty when low > high. */
@@ -157,7 +167,7 @@ typedef struct SceneLight {
     float color[3]; /* times the intensity */
     float range;    /* 0 is unlimited */
     float cos_inner, cos_outer;
-    uint32_t earlier_copy; /* 1 + the last light before it that is the same one of the file, or 0 */
+    uint32_t number; /* among the file's lights, which several nodes may share */
 } SceneLight;
 
 /* The file's camera that the user chose. It looks along its node's -Z, with +Y up. */
@@ -262,6 +272,9 @@ SceneSkin *scene_add_skin(Scene *scene);
 SceneLight *scene_add_light(Scene *scene);
 SceneNode *scene_add_node(Scene *scene, const char *name, int32_t parent); /* identity */
 SceneChoice *scene_add_choice(Scene *scene, SceneChoiceKind kind, const char *name, uint32_t index);
+
+/* What scene_add_material adds, without a name. */
+SceneMaterial scene_default_material(void);
 
 /* For a map that the file names but that cannot be had. Where a map confines an effect to parts of
    a surface, the factor beside it is full, and alone would turn the whole surface white, clear or

@@ -6,38 +6,9 @@
 #include <string.h>
 
 #include "scenes/gltf/accessor.h"
+#include "scenes/gltf/animation.h"
 
-static const char *const path_names[] = {"translation", "rotation", "scale", "weights", NULL};
 static const char *const interpolation_names[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
-
-typedef struct ChannelTarget {
-    GltfElement channel, element;
-    GltfNode *node; /* NULL if the channel moves nothing that the scene holds */
-    PlaybackPath path;
-} ChannelTarget;
-
-static bool read_target(const GltfElement *animation, uint32_t index, ChannelTarget *result) {
-    GltfElement target;
-    const char *name = "";
-    if (!gltf_item(animation, "channels", index, &result->channel) ||
-        !gltf_require(&result->channel, "target") ||
-        !gltf_object(&result->channel, "target", &target) || !gltf_require(&target, "path") ||
-        !gltf_string(&target, "path", &name) ||
-        !gltf_follow(&target, "node", "nodes", &result->element)) {
-        return false;
-    }
-    result->node = NULL;
-    /* Extensions add other paths, and targets that are not nodes. */
-    uint32_t path = 0;
-    while (path_names[path] && strcmp(name, path_names[path]) != 0) path++;
-    if (!path_names[path] || !result->element.json) return true;
-    result->path = (PlaybackPath)path;
-    GltfNode *node = &animation->reader->nodes[result->element.index];
-    if (node->place != SCENE_NONE && (path != PLAYBACK_WEIGHTS || node->weight_count > 0)) {
-        result->node = node;
-    }
-    return true;
-}
 
 static float *decode_finite(const GltfAccessor *accessor) {
     float *values = gltf_decode_all(accessor);
@@ -63,7 +34,7 @@ static bool open_sampler(const GltfElement *animation, const GltfElement *channe
 }
 
 /* Also raises `duration` to the last time. */
-static bool read_times(const GltfElement *sampler, PlaybackChannel *channel, float *duration) {
+static bool read_times(const GltfElement *sampler, PlaybackChannel *channel, double *duration) {
     GltfAccessor input;
     if (!gltf_require(sampler, "input") || !gltf_open_accessor(sampler, "input", 1, 1, &input)) {
         return false;
@@ -75,19 +46,21 @@ static bool read_times(const GltfElement *sampler, PlaybackChannel *channel, flo
         if (channel->times[i] >= channel->times[i - 1]) continue;
         return GLTF_FAIL(sampler, "key %" PRIu32 " is earlier than the one before it", i);
     }
-    *duration = fmaxf(*duration, channel->times[channel->key_count - 1]);
+    *duration = fmax(*duration, channel->times[channel->key_count - 1]);
     return true;
 }
 
+/* A channel with no width yet takes that of its keys. */
 static bool read_values(const GltfElement *sampler, PlaybackChannel *channel) {
     GltfAccessor output;
     uint32_t interpolation = PLAYBACK_LINEAR,
              width = channel->path == PLAYBACK_WEIGHTS ? 1 : channel->width;
     if (!gltf_keyword(sampler, "interpolation", interpolation_names, &interpolation) ||
         !gltf_require(sampler, "output") ||
-        !gltf_open_accessor(sampler, "output", width, width, &output)) {
+        !gltf_open_accessor(sampler, "output", width ? width : 1, width ? width : 4, &output)) {
         return false;
     }
+    if (!width) width = channel->width = output.dense.width;
     channel->interpolation = (PlaybackInterpolation)interpolation;
     uint64_t needed = (uint64_t)channel->key_count * (channel->width / width) *
                       (interpolation == PLAYBACK_CUBIC ? 3 : 1);
@@ -99,14 +72,21 @@ static bool read_values(const GltfElement *sampler, PlaybackChannel *channel) {
     return channel->values != NULL;
 }
 
-static bool aim_channel(Playback *playback, const ChannelTarget *target, PlaybackChannel *channel) {
+static bool aim_at_node(Scene *scene, const GltfTarget *target, PlaybackChannel *channel) {
+    Playback *playback = scene->animation_data;
     GltfNode *node = target->node;
-    channel->path = target->path;
-    node->animated_paths |= 1U << target->path;
+    if (!target->one_weight) node->animated_paths |= 1U << target->path;
     if (target->path == PLAYBACK_WEIGHTS) {
         channel->target = node->first_drawn;
         channel->target_count = node->drawn_count;
-        channel->width = node->weight_count;
+        channel->first_weight = target->first_weight;
+        channel->width = target->one_weight ? 1 : node->weight_count;
+        return true;
+    }
+    if (target->path == PLAYBACK_VISIBILITY) {
+        channel->target = (uint32_t)node->place;
+        channel->width = 1;
+        scene->animates_visibility = true;
         return true;
     }
     channel->width = target->path == PLAYBACK_ROTATION ? 4 : 3;
@@ -120,45 +100,52 @@ static bool aim_channel(Playback *playback, const ChannelTarget *target, Playbac
     return true;
 }
 
-static bool read_channel(const GltfElement *animation, uint32_t index, float *duration) {
-    Playback *playback = animation->reader->scene->animation_data;
-    ChannelTarget target;
+static bool read_channel(const GltfElement *animation, uint32_t index, double *duration) {
+    GltfReader *reader = animation->reader;
+    Playback *playback = reader->scene->animation_data;
+    GltfTarget target;
     GltfElement sampler;
-    if (!read_target(animation, index, &target) ||
+    if (!gltf_read_target(animation, index, &target) ||
         !open_sampler(animation, &target.channel, &sampler)) {
         return false;
     }
-    if (target.node && target.path != PLAYBACK_WEIGHTS && gltf_member(&target.element, "matrix")) {
-        if (animation->reader->options->animated)
-            gltf_warn(animation->reader, "%s: not animating it, as it has a matrix",
-                      target.element.name);
+    if (target.node && target.path < PLAYBACK_WEIGHTS && gltf_member(&target.element, "matrix")) {
+        if (reader->options->animated)
+            gltf_warn(reader, "%s: not animating it, as it has a matrix", target.element.name);
         target.node = NULL;
     }
-    if (!target.node) {
+    if (!target.node && target.path != PLAYBACK_PROPERTY) {
         /* It still counts toward the length of its animation. */
         PlaybackChannel idle = {0};
         bool done = read_times(&sampler, &idle, duration);
         free(idle.times);
         return done;
     }
+    if (target.pointer &&
+        json_object_set_new_nocheck(reader->animated_pointers, target.pointer, json_true()))
+        return TW_OUT_OF_MEMORY(reader->error);
     PlaybackChannel *channel = &playback->channels[playback->channel_count++];
-    return aim_channel(playback, &target, channel) && read_times(&sampler, channel, duration) &&
-           read_values(&sampler, channel);
+    channel->path = target.path;
+    return (!target.node || aim_at_node(reader->scene, &target, channel)) &&
+           read_times(&sampler, channel, duration) && read_values(&sampler, channel) &&
+           (target.node || gltf_animate_property(reader, &target.property));
 }
 
 /* Animations that move the same thing are alternatives, such as a walk and a run. */
 static bool find_conflict(const GltfElement *animation, uint32_t count, bool *conflicts) {
+    const json_t *pointers = animation->reader->animated_pointers;
     for (uint32_t i = 0; i < count && !*conflicts; i++) {
-        ChannelTarget target;
-        if (!read_target(animation, i, &target)) return false;
-        *conflicts = target.node && target.node->animated_paths >> target.path & 1;
+        GltfTarget target;
+        if (!gltf_read_target(animation, i, &target)) return false;
+        *conflicts = (target.node && target.node->animated_paths >> target.path & 1) ||
+                     (target.pointer && json_object_get(pointers, target.pointer));
     }
     return true;
 }
 
 static bool read_animation(GltfReader *reader, uint32_t index, bool skip_conflicts) {
     Scene *scene = reader->scene;
-    Playback *playback = scene->animation_data;
+    const Playback *playback = scene->animation_data;
     GltfElement animation;
     uint32_t count, first = playback->channel_count;
     bool conflicts = false;
@@ -167,33 +154,37 @@ static bool read_animation(GltfReader *reader, uint32_t index, bool skip_conflic
         (skip_conflicts && !find_conflict(&animation, count, &conflicts))) {
         return false;
     }
-    float duration = 0;
+    double duration = 0;
     for (uint32_t i = 0; i < count && !conflicts; i++) {
         if (!read_channel(&animation, i, &duration)) return false;
     }
-    for (uint32_t i = first; i < playback->channel_count; i++) {
-        playback->channels[i].duration = duration;
+    if (playback->channel_count > first) {
         scene->duration = fmax(scene->duration, duration);
-        scene->animate = playback_pose;
+        scene->animate = gltf_animation_pose;
     }
     return true;
 }
 
 static bool create_playback(GltfReader *reader, uint32_t first, uint32_t end) {
     const GltfElement *root = &reader->root;
-    uint64_t channels = 1, nodes = reader->scene->node_count + 1;
+    Scene *scene = reader->scene;
+    uint64_t channels = 1, nodes = scene->node_count + 1;
     for (uint32_t i = first; i < end; i++) {
         const json_t *animation = json_array_get(gltf_member(root, "animations"), i);
         channels += json_array_size(json_object_get(animation, "channels"));
     }
-    Playback *playback = gltf_allocate(root, 1, sizeof *playback);
-    if (!playback) return false;
-    reader->scene->animation_data = playback;
-    reader->scene->free_animation = playback_free;
+    GltfAnimation *whole = gltf_allocate(root, 1, sizeof *whole);
+    if (!whole) return false;
+    scene->animation_data = whole;
+    scene->free_animation = gltf_animation_free;
+    Playback *playback = &whole->playback;
     playback->channels = gltf_allocate(root, channels, sizeof *playback->channels);
     playback->animated =
         gltf_allocate(root, channels < nodes ? channels : nodes, sizeof(PlaybackNode));
-    return playback->channels && playback->animated;
+    whole->values = gltf_allocate(root, channels, sizeof(json_t *));
+    whole->materials = gltf_allocate(root, scene->material_count + 1, sizeof(json_t *));
+    if (whole->materials) whole->material_count = scene->material_count;
+    return playback->channels && playback->animated && whole->values && whole->materials;
 }
 
 /* glTF has every accessor of times state its greatest, so no keys need be read for this. */

@@ -5,7 +5,7 @@
 
 #include "scenes/gltf/reader.h"
 
-static bool read_lens(const GltfElement *element, SceneCamera *camera) {
+bool gltf_read_lens(const GltfElement *element, SceneCamera *camera) {
     static const char *const types[] = {"perspective", "orthographic", NULL};
     uint32_t orthographic = 0;
     GltfElement lens;
@@ -97,7 +97,9 @@ bool gltf_read_camera(GltfReader *reader) {
     SceneCamera *camera = &reader->scene->camera;
     GltfElement node, element;
     camera->present = true;
-    return gltf_item(root, "nodes", (uint32_t)holder, &node) &&
-           gltf_follow(&node, "camera", "cameras", &element) && read_lens(&element, camera) &&
-           gltf_place_node(reader, node.index, &camera->node);
+    if (!gltf_item(root, "nodes", (uint32_t)holder, &node) ||
+        !gltf_follow(&node, "camera", "cameras", &element))
+        return false;
+    reader->camera = element.json;
+    return gltf_read_lens(&element, camera) && gltf_place_node(reader, node.index, &camera->node);
 }

@@ -78,6 +78,7 @@ bool gltf_unsigned(const GltfElement *element, const char *key, uint64_t *value)
 bool gltf_numbers(const GltfElement *element, const char *key, size_t count, double *values) {
     const json_t *member = gltf_member(element, key);
     if (!member) return true;
+    if (member == element->reader->unread) element->reader->unread = NULL;
     bool valid = count == 1 || json_array_size(member) == count;
     for (size_t i = 0; valid && i < count; i++) {
         const json_t *number = count == 1 ? member : json_array_get(member, i);

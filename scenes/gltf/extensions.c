@@ -19,6 +19,7 @@ static const Extension known_extensions[] = {
     {GLTF_MESHOPT, GLTF_HAS_MESHOPT ? NULL : "meshoptimizer"},
     {GLTF_KHR_MESHOPT, GLTF_HAS_MESHOPT ? NULL : "meshoptimizer"},
     {GLTF_DRACO, GLTF_HAS_DRACO ? NULL : "Draco"},
+    {"KHR_animation_pointer", NULL},
     {"KHR_lights_punctual", NULL},
     {"KHR_materials_emissive_strength", NULL},
     {"KHR_materials_pbrSpecularGlossiness", NULL},
@@ -92,12 +93,10 @@ static bool is_everywhere(const json_t *factor, double value) {
     return true;
 }
 
-static bool is_harmless(const GltfReader *reader, const char *name, const json_t *object,
-                        bool unlit) {
+static bool is_harmless(const char *name, const json_t *object, bool unlit) {
     for (size_t i = 0; i < sizeof harmless_extensions / sizeof *harmless_extensions; i++) {
         if (fnmatch(harmless_extensions[i], name, 0) == 0) return true;
     }
-    if (strcmp(name, "KHR_animation_pointer") == 0) return !reader->options->animated;
     bool listed = false, neutral = true;
     for (size_t i = 0; i < sizeof neutral_factors / sizeof *neutral_factors; i++) {
         if (strcmp(name, neutral_factors[i].extension) != 0) continue;
@@ -120,7 +119,7 @@ static void warn_within(GltfReader *reader, json_t *value, bool unlit, int depth
         const Extension *known = find_extension(key);
         if (known && !known->missing_library) {
             warn_within(reader, member, unlit, depth_left - 1);
-        } else if (!is_harmless(reader, key, member, unlit)) {
+        } else if (!is_harmless(key, member, unlit)) {
             gltf_warn(reader, "ignoring the unsupported extension %s", gltf_quote(key).text);
         }
     }

@@ -45,6 +45,7 @@ static void free_reader(GltfReader *reader) {
     json_decref(reader->root.json);
     json_decref(reader->warnings_given);
     json_decref(reader->files_read);
+    json_decref(reader->animated_pointers);
     json_decref(reader->image_files);
 }
 
@@ -57,7 +58,9 @@ bool gltf_load(Scene *scene, const char *path, const LoadOptions *options, const
     reader.warnings_given = json_object();
     reader.files_read = json_object();
     reader.image_files = json_object();
-    bool done = ((reader.warnings_given && reader.files_read && reader.image_files) ||
+    reader.animated_pointers = json_object();
+    bool done = ((reader.warnings_given && reader.files_read && reader.image_files &&
+                  reader.animated_pointers) ||
                  TW_OUT_OF_MEMORY(&cause)) &&
                 gltf_read_document(&reader) && create_tables(&reader) &&
                 gltf_read_variants(&reader) && gltf_read_nodes(&reader) &&

@@ -18,7 +18,7 @@ static bool read_cone(const GltfElement *element, SceneLight *light) {
     return true;
 }
 
-static bool read_properties(const GltfElement *element, SceneLight *light) {
+bool gltf_read_light_properties(const GltfElement *element, SceneLight *light) {
     static const char *const kinds[] = {
         [SCENE_DIRECTIONAL] = "directional", [SCENE_POINT] = "point", [SCENE_SPOT] = "spot", NULL};
     uint32_t kind = 0;
@@ -49,7 +49,8 @@ bool gltf_read_light(const GltfElement *node) {
     if (index >= count) return GLTF_FAIL(&use, "light %" PRIu64 " does not exist", index);
     SceneLight *light = scene_add_light(reader->scene);
     if (!light) return TW_OUT_OF_MEMORY(reader->error);
+    light->number = (uint32_t)index;
     light->node = (uint32_t)reader->nodes[node->index].place;
     return gltf_item(&list, "lights", (uint32_t)index, &element) &&
-           read_properties(&element, light);
+           gltf_read_light_properties(&element, light);
 }

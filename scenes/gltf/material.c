@@ -79,7 +79,7 @@ static bool read_emission(const GltfElement *element, float emissive[3]) {
     return true;
 }
 
-static bool read_properties(const GltfElement *element, SceneMaterial *material) {
+bool gltf_read_material_properties(const GltfElement *element, SceneMaterial *material) {
     MaterialSource source = {.element = element};
     GltfElement unlit;
     if (!gltf_extension(element, "KHR_materials_unlit", &unlit)) return false;
@@ -100,7 +100,7 @@ bool gltf_read_material(const GltfElement *primitive, uint32_t *index) {
         const char *name = element.json ? gltf_label(&element, element.name) : "default";
         SceneMaterial *material = scene_add_material(reader->scene, name);
         if (!material) return TW_OUT_OF_MEMORY(reader->error);
-        if (!read_properties(&element, material)) return false;
+        if (!gltf_read_material_properties(&element, material)) return false;
         gltf_warn_of_material_extensions(&element, material->unlit);
     }
     *index = (uint32_t)place->index;

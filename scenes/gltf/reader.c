@@ -17,6 +17,7 @@ static bool first_time(json_t *set, const char *key) {
 }
 
 void gltf_warn(GltfReader *reader, const char *format, ...) {
+    if (reader->rereading) return;
     char message[1024];
     va_list arguments;
     va_start(arguments, format);

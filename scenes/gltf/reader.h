@@ -75,11 +75,17 @@ struct GltfReader {
     GltfNode *nodes;
     GltfUvSources *uv_sources; /* by the scene's material */
 
-    int32_t variant;     /* the chosen one, or SCENE_NONE */
-    int32_t root_parent; /* the scene's node above the document's roots, or SCENE_NONE */
+    int32_t variant;      /* the chosen one, or SCENE_NONE */
+    int32_t root_parent;  /* the scene's node above the document's roots, or SCENE_NONE */
+    const json_t *camera; /* the chosen one, or NULL */
 
-    json_t *warnings_given, *files_read; /* objects used as sets of strings */
-    json_t *image_files;                 /* from a URI to the scene's image */
+    /* pointer.c reads a material, a light or a lens again, with a reader that has only these and
+       `error`. Images are then left as they are, and nothing is warned of. */
+    bool rereading;
+    const json_t *unread; /* gltf_numbers clears this when it reads that value */
+
+    json_t *warnings_given, *files_read, *animated_pointers; /* objects used as sets of strings */
+    json_t *image_files;                                     /* from a URI to the scene's image */
     uint64_t input_bytes, decoded_bytes, drawn_primitives, drawn_triangles;
     uint32_t *vertex_remap; /* scratch for GltfSelection, all zero between primitives */
     uint32_t vertex_remap_count;
@@ -153,6 +159,12 @@ const GltfUvSources *gltf_assign_uv_sets(GltfReader *reader, uint32_t material);
    primitive's material under that variant, which may be the primitive itself. */
 TW_MUST_CHECK bool gltf_read_variants(GltfReader *reader);
 TW_MUST_CHECK bool gltf_find_material_holder(const GltfElement *primitive, GltfElement *holder);
+
+/* material.c, light.c and camera.c: the parts of each that pointer.c can run again. */
+TW_MUST_CHECK bool gltf_read_material_properties(const GltfElement *element,
+                                                 SceneMaterial *material);
+TW_MUST_CHECK bool gltf_read_light_properties(const GltfElement *element, SceneLight *light);
+TW_MUST_CHECK bool gltf_read_lens(const GltfElement *element, SceneCamera *camera);
 
 /* mesh.c */
 TW_MUST_CHECK bool gltf_read_mesh(const GltfElement *element, GltfMesh *mesh);
