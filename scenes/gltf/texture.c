@@ -200,7 +200,7 @@ static bool read_transform(const GltfElement *info, SceneMap *map, uint64_t *uv_
 bool gltf_read_map(const GltfElement *info, SceneMap *map) {
     GltfElement texture, sampler;
     uint64_t uv_set = 0;
-    if (reader->rereading) return read_transform(info, map, &uv_set);
+    if (info->reader->rereading) return read_transform(info, map, &uv_set);
     if (!gltf_require(info, "index") || !gltf_unsigned(info, "texCoord", &uv_set) ||
         !read_transform(info, map, &uv_set) || !gltf_follow(info, "index", "textures", &texture) ||
         !gltf_follow(&texture, "sampler", "samplers", &sampler) ||
