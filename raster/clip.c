@@ -81,7 +81,7 @@ static uint32_t clip_polygon(const GeometryScratch *scratch, const Draw *draw,
 
 /* Whether the vertex can be projected: only the eye itself is inside every plane and cannot. */
 static bool has_projection(const ClipVertex *vertex) {
-    return vertex->position[3] > 0x1p-126;
+    return vertex->position[3] > LEAST_CLIP_W;
 }
 
 ScreenPoint project_vertex(const Draw *draw, const ClipVertex *vertex) {

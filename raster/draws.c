@@ -122,6 +122,9 @@ static void set_state(const Pass *pass, Draw *draw, uint64_t *planes_written) {
                                                                   : TW_TRIANGLES;
     draw->pattern =
         draws_whole_pixels(draw) ? sample_pattern_at_center(pass->pattern->count) : pass->pattern;
+    /* Samples off the center need a point's true edges, and these inputs need its corners. */
+    draw->covers_boxes = draw->topology == TW_POINTS && pass->pattern->count == 1 &&
+                         !pipeline->point_coordinates && !pipeline->needs_z;
     draw->attribute_count = mesh ? mesh->attribute_count : fetch_float_count(draw->desc->vertices);
     draw->slices = slices_per_cluster(draw->desc);
     draw->slice_triangles = triangles_per_slice(pipeline);

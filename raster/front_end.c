@@ -21,6 +21,10 @@ static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *
     if (draw->desc->view_count)
         kernels->transform(scratch, &draw->desc->views[draw->view], cluster->vertex_count);
     Outcodes codes = kernels->project(scratch, draw, cluster->vertex_count);
+    if (draw->covers_boxes) {
+        kernels->cull_points(scratch, cluster, draw);
+        return 0;
+    }
     if (draw->drawn_as != TW_TRIANGLES) {
         assemble_strokes(worker, cluster, draw);
     } else if (codes.all & (OUTSIDE_VIEW | OUTSIDE_NEAR_FAR)) {
@@ -35,15 +39,16 @@ static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *
 }
 
 /* Adds the survivors' vertices to `used`, and tags each with how many of its corners are new. */
-static void mark_used(GeometryScratch *scratch) {
+static void mark_used(GeometryScratch *scratch, const Draw *draw) {
     TriangleList *list = &scratch->survivors;
     uint8_t *used = scratch->used;
+    const uint32_t distinct_corners = draw->covers_boxes ? 1 : 3;
     memset(used + CLUSTER_VERTICES, 0, scratch->derived_count);
     for (uint32_t i = 0, count = list->count; i < count; i++) {
         uint32_t a = list->corners[0][i], b = list->corners[1][i], c = list->corners[2][i];
         uint32_t seen = (uint32_t)used[a] + used[b] + used[c];
         used[a] = used[b] = used[c] = 1;
-        list->tags[i] = tag_with_new_vertices(list->tags[i], 3 - seen);
+        list->tags[i] = tag_with_new_vertices(list->tags[i], min_uint(3 - seen, distinct_corners));
     }
     for (uint32_t i = 0; i < scratch->derived_count; i++) {
         for (int k = 0; k < 3; k++)
@@ -190,7 +195,7 @@ static void shade_varyings(Unit *unit, tw_vertex_batch *batch, const uint8_t *ke
 static void find_survivors_again(Worker *worker, const Draw *draw, const Cluster *cluster) {
     find_survivors(worker, draw, cluster);
     memset(worker->geometry.used, 0, CLUSTER_VERTICES);
-    mark_used(&worker->geometry);
+    mark_used(&worker->geometry, draw);
 }
 
 /* A cluster's vertices once their varyings are known, and where its packets go. */
@@ -231,7 +236,7 @@ void unit_make_packets(Unit *unit, const Cluster *cluster, const Geometry *geome
     for (uint32_t view = 0; view < views; view++) {
         worker_count_for(worker, unit->draw, TW_COUNTER_TRIANGLES_CLIPPED,
                          find_survivors(worker, unit->draw + view, cluster));
-        mark_used(scratch);
+        mark_used(scratch, unit->draw);
         survivors += scratch->survivors.count;
     }
     if (!survivors) return;

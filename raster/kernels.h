@@ -22,6 +22,9 @@ enum { GUARD_BAND = 16000 };
 _Static_assert(2 * GUARD_BAND * 256 < 1 << 23, "edges must fit 23 bits");
 _Static_assert(GUARD_BAND > TW_MAX_SIZE / 2, "the band must enclose the largest viewport");
 
+/* A vertex can be projected only if its w is greater. */
+static const float LEAST_CLIP_W = 0x1p-126F;
+
 typedef struct Outcodes {
     uint32_t any, all;
 } Outcodes;
@@ -36,6 +39,8 @@ typedef struct Outcodes {
     X(void, assemble, (GeometryScratch * scratch, const Cluster *cluster)) \
     /* Copies to `survivors` the assembled triangles that may cover a sample. */ \
     X(void, cull, (Worker * worker, const Draw *draw)) \
+    /* Does both for a draw that `covers_boxes`. */ \
+    X(void, cull_points, (GeometryScratch * scratch, const Cluster *cluster, const Draw *draw)) \
     /* Converts one attribute of a batch's vertices to floats. */ \
     X(void, fetch_attribute, \
       (const tw_vertices *vertices, const tw_vertex_attribute *attribute, \

@@ -37,6 +37,7 @@ kernel_sources = ray_kernel_sources + files(
   'kernels/fine.c',
   'kernels/footprints.c',
   'kernels/merge.c',
+  'kernels/points.c',
   'kernels/rasterize.c',
   'kernels/sample.c',
   'kernels/shade.c',

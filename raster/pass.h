@@ -87,12 +87,19 @@ typedef struct Draw {
     bool clips_depth;
     bool shades_first; /* before the tests */
     bool scissor_cuts_blocks;
+    /* It draws points, each as one primitive: its three corners are one vertex, and it covers every
+       pixel of its box. */
+    bool covers_boxes;
     bool uses_stencil;
     bool reads_pixel; /* to blend, or in its shader */
     bool per_sample;
     uint8_t role;
     tw_losses losses;
 } Draw;
+
+static inline float stroke_width(const Draw *draw) {
+    return draw->pipeline->stroke_width > 0 ? draw->pipeline->stroke_width : 1;
+}
 
 typedef struct Pass {
     Arena arena; /* kept from pass to pass */

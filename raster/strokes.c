@@ -1,5 +1,5 @@
 /* Lines and points, and the triangles that are drawn as those. Each stroke becomes a
-   parallelogram of two triangles. */
+   parallelogram of two triangles. Most points take a shorter way, through kernels/points.c. */
 #include <math.h>
 
 #include "raster/clip.h"
@@ -47,10 +47,6 @@ static void add_stroke(const Primitive *primitive, const Stroke *stroke) {
         scratch->derived[scratch->derived_count - 1].point_corner = (uint8_t)(k / 2 + 2 * beyond);
     }
     add_fan(&scratch->assembled, corners, 4, primitive->tag);
-}
-
-static double stroke_width(const Draw *draw) {
-    return draw->pipeline->stroke_width > 0 ? draw->pipeline->stroke_width : 1;
 }
 
 static void add_point(const Primitive *primitive, uint32_t corner) {

@@ -75,7 +75,9 @@ static void trace_edges(Observation *observation, const tw_fragment_event *event
                        rows[OBSERVED_BLOCK_PIXELS] = {0, 0, 0, 0, 1, 1, 1, 1,
                                                       2, 2, 2, 2, 3, 3, 3, 3};
     float a[3], b[3], c[3]; /* a * x + b * y + c is the distance from an edge, within the block */
-    for (int k = 0; k < 3; k++) {
+    const bool is_point = event->corners[0][0] == event->corners[1][0] &&
+                          event->corners[0][1] == event->corners[1][1];
+    for (int k = 0; !is_point && k < 3; k++) {
         const float *from = event->corners[k], *to = event->corners[(k + 1) % 3];
         const float dx = to[0] - from[0], dy = to[1] - from[1];
         const float scale = 1 / sqrtf(dx * dx + dy * dy);
@@ -88,8 +90,8 @@ static void trace_edges(Observation *observation, const tw_fragment_event *event
         observation->edges[observation_block(observation, event->x, event->y)].coverage;
     const uint16_t pixels = event->pixels, replaced = event->fate == TW_FATE_WRITTEN ? pixels : 0;
     NOT_UNROLLED for (int i = 0; i < OBSERVED_BLOCK_PIXELS; i++) {
-        float nearest = 1;
-        for (int k = 0; k < 3; k++) {
+        float nearest = is_point ? 0 : 1;
+        for (int k = 0; !is_point && k < 3; k++) {
             const float distance = fabsf(a[k] * columns[i] + b[k] * rows[i] + c[k]);
             nearest = distance < nearest ? distance : nearest;
         }

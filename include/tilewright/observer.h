@@ -32,10 +32,11 @@ typedef struct tw_fragment_event {
     tw_fate fate;
     const struct tw_draw *draw;
     uint32_t instance;
-    uint32_t triangle;   /* in the mesh; with amplification, only near it */
-    uint64_t order;      /* rises with submission order, and names the triangle within the pass */
-    float corners[3][3]; /* x and y in pixels, and depth; after clipping */
-    uint32_t x, y;       /* of the block */
+    uint32_t triangle; /* in the mesh; with amplification, only near it */
+    uint64_t order;    /* rises with submission order, and names the triangle within the pass */
+    /* X and y in pixels, and depth; after clipping. For a point, all three may be its center. */
+    float corners[3][3];
+    uint32_t x, y; /* of the block */
     /* For each sample a bit for each pixel: bit 4 * q + 2 * (y % 2) + x % 2, where q numbers the
        block's quads row by row. */
     uint16_t samples[16];

@@ -13,6 +13,7 @@ typedef struct BlockTests {
     uint32_t stencil_offset; /* in words from a block's start */
     tw_compare compare;
     bool writes_depth, uses_stencil, may_overflow, may_leave_scissor, observed, clamps;
+    bool covers_boxes;
 } BlockTests;
 
 /* Whether the block lies so far inside the edge that its exact function may overflow. Only a
@@ -56,6 +57,13 @@ WIDE vmask cover_sample(const Setup *setup, size_t triangle, const Edges *edges,
     for (int e = 0; e < 3; e++)
         signs |= (edges->at_pixel[e] + setup->c[sample][e][triangle]) & edges->counts[e];
     return vu_sign_clear(signs);
+}
+
+/* A triangle's box is already cut to the scissor. Both halves of a position are compared at once:
+   a borrow reaches the upper half only where the lower one has failed. */
+WIDE vmask lie_in_box(const Setup *setup, size_t triangle, vu positions) {
+    const vu signs = (positions - setup->low[triangle]) | (setup->high[triangle] - positions);
+    return vu_equal(signs & 0x80008000U, vu_splat(0));
 }
 
 WIDE vi apply_stencil_op(tw_stencil_op op, vi value, int32_t reference) {
@@ -124,11 +132,7 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
                              bool given, uint16_t *covered, uint16_t *passed) {
     const Setup *setup = tests.setup;
     const size_t triangle = candidate.triangle;
-    uint32_t *block = canvas_block(canvas, candidate.block), allowed = 0xFFFF;
-    if (tests.may_leave_scissor && !given) {
-        allowed = cells_in_box(setup->draw->scissor, (int32_t)position_x(candidate.position),
-                               (int32_t)position_y(candidate.position), 0);
-    }
+    uint32_t *block = canvas_block(canvas, candidate.block);
     BlockOutcome outcome = {0};
     const vu pixels = candidate.position + pack_positions(vu_load(MORTON_X), vu_load(MORTON_Y)),
              x = (vu)positions_x(pixels), y = (vu)positions_y(pixels);
@@ -145,10 +149,13 @@ WIDE BlockOutcome test_block(BlockTests tests, const Canvas *canvas, Candidate c
         const Edges edges = edges_of_part(setup, triangle, first_edges, first);
         const vf at_center = centers[first / LANES];
         vmask any_covered = mask_from_bits(0), any_passed = mask_from_bits(0);
+        const vmask in_box =
+            lie_in_box(setup, triangle, pixels + pack_position(MORTON_X[first], MORTON_Y[first]));
         for (uint32_t s = 0; s < tests.samples; s++) {
-            vmask inside = given ? mask_from_bits((uint32_t)covered[s] >> first)
-                                 : cover_sample(setup, triangle, &edges, s);
-            if (tests.may_leave_scissor) inside &= mask_from_bits(allowed >> first);
+            vmask inside = given                ? mask_from_bits((uint32_t)covered[s] >> first)
+                           : tests.covers_boxes ? in_box
+                                                : cover_sample(setup, triangle, &edges, s);
+            if (tests.may_leave_scissor) inside &= in_box;
             if (!given && tests.masked_samples >> s & 1) inside = mask_from_bits(0);
             uint32_t *plane = block + s * BLOCK_PIXELS + first;
             vf depth = tests.samples > 1 ? at_center + setup->depth_offset[s][triangle] : at_center;

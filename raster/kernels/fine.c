@@ -18,6 +18,7 @@ WIDE BlockTests tests_for(const Worker *worker) {
         .clamps = draw->clamps_depth,
         .may_overflow = worker->setup.may_overflow,
         .may_leave_scissor = draw->scissor_cuts_blocks,
+        .covers_boxes = draw->covers_boxes,
     };
 }
 
@@ -122,7 +123,7 @@ WIDE void queue_passing_at(Worker *worker, BlockTests tests, uint32_t samples, b
     tests.samples = samples;
     tests.given_depths = NULL;
     tests.masked_samples = 0;
-    tests.uses_stencil = tests.observed = false;
+    tests.uses_stencil = tests.observed = tests.covers_boxes = false;
     if (!tests.clamps && tests.compare == TW_COMPARE_LESS) {
         queue_passing_with(worker, tests, TW_COMPARE_LESS, final);
     } else if (!tests.clamps && tests.compare == TW_COMPARE_LESS_EQUAL) {
@@ -138,6 +139,11 @@ WIDE void queue_passing_at(Worker *worker, BlockTests tests, uint32_t samples, b
 
 WIDE void queue_passing_in_any_state(Worker *worker, BlockTests tests, bool final) {
     if (tests.uses_stencil || tests.observed || tests.masked_samples || tests.samples > 4) {
+        queue_passing(worker, tests, final);
+    } else if (tests.covers_boxes) {
+        tests.covers_boxes = true;
+        tests.samples = 1;
+        tests.may_leave_scissor = false;
         queue_passing(worker, tests, final);
     } else if (tests.samples == 4) {
         queue_passing_at(worker, tests, 4, final);

@@ -131,7 +131,12 @@ WIDE void find_varyings(ShadingScratch *scratch, tw_varying_set wanted, bool nee
     const tw_pipeline *pipeline = scratch->draw->pipeline;
     const tw_varying_set flat = wanted & pipeline->flat_varyings,
                          linear = wanted & pipeline->linear_varyings;
-    if (needs_z || linear) {
+    if (scratch->draw->covers_boxes) {
+        for (int k = 0; k < 2; k++) {
+            memset(scratch->shares[k], 0, quads * 4 * sizeof(float));
+            if (linear) memset(scratch->linear_shares[k], 0, quads * 4 * sizeof(float));
+        }
+    } else if (needs_z || linear) {
         find_shares(scratch, quads, true, false);
     } else if (wanted != flat && scratch->solid) {
         find_shares(scratch, BATCH_QUADS, false, true);

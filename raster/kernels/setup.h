@@ -111,7 +111,8 @@ WIDE void set_up_edge(Setup *setup, const SamplePattern *pattern, uint32_t first
 /* Returns twice the area. */
 WIDE vf set_up_depth(Setup *setup, uint32_t first, vf corner[3][4], const SamplePattern *pattern,
                      bool with_bounds) {
-    const DepthPlane plane = depth_plane_of(corner);
+    DepthPlane plane = depth_plane_of(corner);
+    if (setup->draw->covers_boxes) plane.across = plane.down = vf_splat(0);
     const vf *dx = plane.dx, *dy = plane.dy, area = plane.area, depth_dx = plane.across,
              depth_dy = plane.down;
     /* Adding -0 changes no number. */

@@ -256,7 +256,73 @@ START_TEST(many_outlines_give_one_picture_everywhere) {
 }
 END_TEST
 
+enum { POINT_COUNT = 600 };
+
+static void place_with_size(const tw_vertex_batch *batch) {
+    TW_EACH_LANE (i, batch) {
+        for (int k = 0; k < 4; k++) batch->out[k][i] = batch->attribute[k][i];
+        batch->out[TW_OUT_POINT_SIZE][i] = batch->attribute[4 + VARYING_UV][i];
+    }
+}
+
+/* Many lie on a tie between two pixels, and some outside the view or behind the eye. */
+static void add_random_points(Rig *rig, tw_pipeline pipeline, TestRandom *random) {
+    float points[POINT_COUNT][4 + VARYING_COUNT] = {0};
+    for (float *point = points[0]; point < points[0] + sizeof points / sizeof(float);
+         point += 4 + VARYING_COUNT) {
+        const bool tied = random_below(random, 2);
+        const double w = tied ? 1 : random_between(random, -0.5, 4);
+        for (int k = 0; k < 2; k++) {
+            const double place = random_between(random, -1.2, 1.2);
+            point[k] = (float)((tied ? floor(place * SIZE) / SIZE : place) * w);
+        }
+        point[2] = (float)(random_between(random, -0.1, 1.1) * w);
+        point[3] = (float)w;
+        for (int k = 0; k < 4; k++) point[4 + k] = (float)random_between(random, 0, 1);
+        point[4 + VARYING_UV] = (float)random_below(random, 16) / 4;
+    }
+    rig_mesh(
+        rig, pipeline,
+        (tw_mesh_desc){TW_POINTS, POINT_COUNT, .attributes = {{points[0], 4 + VARYING_COUNT, 0}}});
+}
+
+/* A pipeline that needs z has its points drawn as two triangles each. */
+START_TEST(a_point_has_the_pixels_and_the_depth_of_its_two_triangles) {
+    TestRandom random = {(uint64_t)_i};
+    EACH_ISA(isa) {
+        Rig *rig = rig_create((RigDesc){TESTED_BACKEND, isa, .width = SIZE, .height = SIZE});
+        rig->pass.depth.texture =
+            rig_texture(rig, (tw_texture_desc){SIZE, SIZE, .format = TW_FORMAT_R32F});
+        for (uint32_t round = 0; round < 32; round++) {
+            tw_pipeline pipeline = color_pipeline();
+            pipeline.shader.position = place_with_size;
+            pipeline.stroke_width = (float)random_between(&random, 0.3, 6);
+            pipeline.writes_point_size = round & 1;
+            pipeline.depth_clamp = round & 2;
+            pipeline.blend = round & 4 ? TW_BLEND_OVER : TW_BLEND_NONE;
+            pipeline.alpha_mode = round & 8 ? TW_ALPHA_TEST : 0;
+            pipeline.alpha_cutoff = 0.5F;
+            rig_clear(rig);
+            add_random_points(rig, pipeline, &random);
+            if (round & 16) rig->draws[0].scissor = (tw_rect){3, 5, 22, 17};
+            uint64_t colors[2], depths[2], visits[2];
+            for (int as_triangles = 0; as_triangles < 2; as_triangles++) {
+                rig->pipelines[0].needs_z = as_triangles;
+                rig_run(rig);
+                colors[as_triangles] = rig_hash(rig);
+                depths[as_triangles] = pixels_hash(tw_texture_pixels(rig->pass.depth.texture, 0));
+                visits[as_triangles] = RIG_COUNTER(rig, TILE_TRIANGLES);
+            }
+            EXPECT(colors[0] == colors[1] && depths[0] == depths[1], "round %u", round);
+            EXPECT(visits[0] > 0 && visits[0] < visits[1], "round %u", round);
+        }
+        rig_destroy(rig);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    add_backend_test(tests, a_point_has_the_pixels_and_the_depth_of_its_two_triangles);
     add_backend_test(tests, a_rectangular_line_covers_its_rectangle_and_mixes_along_it);
     add_backend_test(tests, a_bresenham_line_follows_the_diamond_exit_rule_in_every_sample);
     add_backend_test(tests, a_bresenham_line_mixes_with_perspective_between_its_true_ends);
