@@ -30,8 +30,8 @@ static bool add_rectangle(Scene *scene, uint32_t width, uint32_t height, ImageOr
     float uvs[8];
     for (int corner = 0; corner < 4; corner++) {
         const bool right = corner == 1 || corner == 2, bottom = corner < 2;
-        uvs[2 * corner + turn.transpose] = right != turn.flip_x;
-        uvs[2 * corner + !turn.transpose] = bottom != turn.flip_y;
+        uvs[2 * corner + turn.transpose] = right != turn.flip_x ? 1 : 0;
+        uvs[2 * corner + !turn.transpose] = bottom != turn.flip_y ? 1 : 0;
     }
     float x = (float)width / 2, y = (float)height / 2;
     float positions[] = {-x, -y, 0, x, -y, 0, x, y, 0, -x, y, 0};

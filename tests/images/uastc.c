@@ -114,7 +114,7 @@ static void decode_as_srgb(Bits bits, const Mode *mode, uint32_t texels[16]) {
 
 static void fill_block(TestRandom *random, const Mode *mode, uint8_t block[16]) {
     for (int i = 0; i < 16; i++) block[i] = (uint8_t)random_bits(random);
-    block[0] = (uint8_t)(block[0] << mode->code_bits | mode->code);
+    block[0] = (uint8_t)((uint32_t)block[0] << mode->code_bits | mode->code);
 }
 
 static void transcode_and_decode(uint8_t block[16], uint32_t texels[16]) {
