@@ -88,8 +88,10 @@ static bool check_version(const GltfElement *root) {
     GltfElement asset;
     const char *version = "", *minimum = "2.0";
     if (!gltf_member(root, "asset")) return GLTF_FAIL(root, "not glTF: asset is missing");
-    if (!gltf_object(root, "asset", &asset) || !gltf_require(&asset, "version") ||
-        !gltf_string(&asset, "version", &version) || !gltf_string(&asset, "minVersion", &minimum)) {
+    if (!gltf_object(root, "asset", &asset) || !gltf_require(&asset, "version")) return false;
+    if (json_number_value(gltf_member(&asset, "version")) == 1)
+        return GLTF_REFUSE(&asset, "glTF 1 is not supported, only 2.0");
+    if (!gltf_string(&asset, "version", &version) || !gltf_string(&asset, "minVersion", &minimum)) {
         return false;
     }
     bool is_two = strncmp(version, "2.", 2) == 0;

@@ -164,18 +164,27 @@ static bool add_primitive(GltfPrimitive *source) {
     return done && complete_vertices(element, &material->maps[SCENE_MAP_NORMAL], primitive);
 }
 
+/* glTF forbids an empty accessor, but optimizers leave one where they simplify a mesh away. */
+static bool is_empty(const GltfElement *accessor) {
+    const json_t *count = gltf_member(accessor, "count");
+    return json_is_number(count) && json_number_value(count) == 0;
+}
+
 static bool read_primitive(const GltfElement *element) {
     GltfPrimitive source = {0};
-    GltfAccessor positions;
+    GltfElement accessor;
     if (!gltf_require(element, "attributes") ||
         !gltf_object(element, "attributes", &source.attributes) ||
-        !gltf_open_accessor(&source.attributes, "POSITION", 3, 3, &positions)) {
+        !gltf_follow(&source.attributes, "POSITION", "accessors", &accessor)) {
         return false;
     }
-    if (!positions.element.json) {
-        gltf_warn(element->reader, "%s: skipping it, as it has no POSITION", element->name);
+    if (!accessor.json || is_empty(&accessor)) {
+        gltf_warn(element->reader, "%s: skipping it, as it has no %s", element->name,
+                  accessor.json ? "vertices" : "POSITION");
         return true;
     }
+    GltfAccessor positions;
+    if (!gltf_open_accessor(&source.attributes, "POSITION", 3, 3, &positions)) return false;
 #if GLTF_HAS_DRACO
     bool opened = gltf_open_draco(element, &source);
     if (!opened || source.draco) {

@@ -21,6 +21,14 @@ static uint32_t corner_total(const GltfTopology *topology) {
     return topology->triangle_count * scene_corners(kind_of(topology));
 }
 
+/* How many points, lines or triangles a run of vertices makes. */
+static uint32_t count_in_run(const GltfTopology *topology, uint32_t length) {
+    const uint32_t corners = scene_corners(kind_of(topology));
+    if (length < corners) return 0;
+    if (is_list(topology)) return length / corners;
+    return topology->mode == GLTF_LINE_LOOP ? length : length - corners + 1;
+}
+
 bool gltf_open_topology(const GltfElement *primitive, uint32_t vertex_count,
                         GltfTopology *topology) {
     uint64_t mode = GLTF_TRIANGLES;
@@ -31,16 +39,22 @@ bool gltf_open_topology(const GltfElement *primitive, uint32_t vertex_count,
     *topology = (GltfTopology){*primitive, (GltfMode)mode, .vertex_count = vertex_count};
     if (!gltf_open_accessor(primitive, "indices", 1, 1, &topology->indices)) return false;
     uint32_t length = sequence_length(topology), corners = scene_corners(kind_of(topology));
-    if (length >= corners) {
-        topology->triangle_count = is_list(topology)        ? length / corners
-                                   : mode == GLTF_LINE_LOOP ? length
-                                                            : length - corners + 1;
-    }
+    topology->triangle_count = count_in_run(topology, length);
     if (length < corners || (is_list(topology) && length % corners)) {
         gltf_warn(primitive->reader, "%s: skipping an incomplete %s", primitive->name,
                   corners == 3 ? "triangle" : "line");
     }
     return true;
+}
+
+/* As in WebGL 2, the largest index of its type starts a new strip, loop or fan. Some files use that
+   index for a vertex, so it restarts only where there is no such vertex. */
+static bool restarts(const GltfTopology *topology, uint32_t index) {
+    if (index < topology->vertex_count || is_list(topology)) return false;
+    const GltfComponent type = topology->indices.dense.component;
+    return index == (type == GLTF_UINT8    ? UINT8_MAX
+                     : type == GLTF_UINT16 ? UINT16_MAX
+                                           : UINT32_MAX);
 }
 
 /* The vertices in the order in which the mode consumes them. */
@@ -54,7 +68,9 @@ static uint32_t *read_sequence(const GltfTopology *topology) {
     uint32_t *sequence = gltf_decode_indices(&topology->indices);
     if (!sequence) return NULL;
     uint32_t largest = 0;
-    for (uint32_t i = 0; i < length; i++) largest = sequence[i] > largest ? sequence[i] : largest;
+    for (uint32_t i = 0; i < length; i++) {
+        if (sequence[i] > largest && !restarts(topology, sequence[i])) largest = sequence[i];
+    }
     if (largest < topology->vertex_count) return sequence;
     free(sequence);
     gltf_set_error(&topology->primitive, TW_ERROR_INVALID,
@@ -63,21 +79,36 @@ static uint32_t *read_sequence(const GltfTopology *topology) {
     return NULL;
 }
 
-static uint32_t *unroll(const GltfTopology *topology, const uint32_t *sequence) {
-    uint32_t *indices =
-        gltf_allocate(&topology->primitive, corner_total(topology), sizeof *indices);
-    bool fan = topology->mode == GLTF_TRIANGLE_FAN;
-    for (size_t i = 0; indices && i < topology->triangle_count; i++) {
+static uint32_t unroll_run(const GltfTopology *topology, const uint32_t *run, uint32_t length,
+                           uint32_t *indices) {
+    const uint32_t count = count_in_run(topology, length);
+    const bool fan = topology->mode == GLTF_TRIANGLE_FAN;
+    for (size_t i = 0; i < count; i++) {
         if (kind_of(topology) == TW_LINES) {
-            indices[i * 2] = sequence[i];
-            indices[i * 2 + 1] = sequence[i + 1 < sequence_length(topology) ? i + 1 : 0];
+            indices[i * 2] = run[i];
+            indices[i * 2 + 1] = run[i + 1 < length ? i + 1 : 0];
             continue;
         }
-        indices[i * 3] = sequence[fan ? i + 1 : i];
-        indices[i * 3 + 1] = sequence[fan ? i + 2 : i + 1 + i % 2];
-        indices[i * 3 + 2] = sequence[fan ? 0 : i + 2 - i % 2];
+        indices[i * 3] = run[fan ? i + 1 : i];
+        indices[i * 3 + 1] = run[fan ? i + 2 : i + 1 + i % 2];
+        indices[i * 3 + 2] = run[fan ? 0 : i + 2 - i % 2];
     }
-    return indices;
+    return count;
+}
+
+/* Each restart lowers the topology's count. */
+static bool unroll(GltfTopology *topology, const uint32_t *sequence, uint32_t **indices) {
+    *indices = gltf_allocate(&topology->primitive, corner_total(topology), sizeof **indices);
+    if (!*indices) return false;
+    const uint32_t length = sequence_length(topology);
+    topology->triangle_count = 0;
+    for (uint32_t start = 0, end; start < length; start = end + 1) {
+        for (end = start; end < length && !restarts(topology, sequence[end]);) end++;
+        topology->triangle_count +=
+            unroll_run(topology, sequence + start, end - start, *indices + corner_total(topology));
+    }
+    return topology->triangle_count ||
+           GLTF_FAIL(&topology->primitive, "it has too few indices between its restarts");
 }
 
 /* Exporters often give each material its own indices into one large set of vertices. Keeping only
@@ -108,7 +139,7 @@ static bool select_used_vertices(const GltfTopology *topology, uint32_t *indices
     return true;
 }
 
-bool gltf_read_triangles(const GltfTopology *topology, ScenePrimitive *primitive,
+bool gltf_read_triangles(GltfTopology *topology, ScenePrimitive *primitive,
                          GltfSelection *selection) {
     *selection = (GltfSelection){.count = topology->vertex_count};
     uint32_t *sequence = read_sequence(topology);
@@ -116,9 +147,9 @@ bool gltf_read_triangles(const GltfTopology *topology, ScenePrimitive *primitive
     if (is_list(topology)) {
         primitive->indices = sequence;
     } else {
-        primitive->indices = unroll(topology, sequence);
+        const bool done = unroll(topology, sequence, &primitive->indices);
         free(sequence);
-        if (!primitive->indices) return false;
+        if (!done) return false;
     }
     if (topology->vertex_count > corner_total(topology) &&
         !select_used_vertices(topology, primitive->indices, selection)) {

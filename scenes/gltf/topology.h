@@ -27,7 +27,7 @@ TW_MUST_CHECK bool gltf_open_topology(const GltfElement *primitive, uint32_t ver
 
 /* Fills the primitive's indices and counts, and says which vertices it needs. Whatever the result,
    the selection must be released before the next is made. */
-TW_MUST_CHECK bool gltf_read_triangles(const GltfTopology *topology, ScenePrimitive *primitive,
+TW_MUST_CHECK bool gltf_read_triangles(GltfTopology *topology, ScenePrimitive *primitive,
                                        GltfSelection *selection);
 void gltf_release_selection(GltfReader *reader, GltfSelection *selection);
 

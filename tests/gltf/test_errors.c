@@ -6,6 +6,7 @@
 
 static const char *const error_cases[][2] = {
     {"asset=null", "not glTF: asset is missing"},
+    {"asset/version=1", "asset: glTF 1 is not supported, only 2.0"},
     {"asset/version='1.0'", "asset: glTF 1.0 is not supported, only 2.0"},
     {"asset/minVersion='2.1'", "asset: glTF 2.1 is not supported, only 2.0"},
     {"extensionsRequired=['EXT_new']", "requires the unsupported extension EXT_new"},
@@ -35,7 +36,7 @@ static const char *const error_cases[][2] = {
     {"accessors/3/count=9", "accessors[3]: reaches past the end of bufferViews[3]"},
     {"accessors/0/byteOffset=4294967296", "accessors[0]: reaches past the end of bufferViews[0]"},
     {"accessors/0/byteOffset=1e30", "accessors[0]: byteOffset is too large"},
-    {"accessors/0/count=0", "accessors[0]: count must be 1 or more"},
+    {"accessors/1/count=0", "accessors[1]: count must be 1 or more"},
     {"accessors/0/count=null", "accessors[0]: count is missing"},
     {"accessors/0/type='VEC2'", "accessors[0]: type is VEC2, but POSITION needs VEC3"},
     {PRIMITIVE "attributes/COLOR_0=2",

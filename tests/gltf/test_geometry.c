@@ -113,7 +113,35 @@ START_TEST(equal_vertices_share_a_tangent_weighted_by_angle) {
 }
 END_TEST
 
+static const struct {
+    const char *mode;
+    uint32_t count, indices[12];
+} restart_cases[] = {
+    {PRIMITIVE "mode=2", 6, {0, 1, 1, 2, 2, 0, 3, 2, 2, 0, 0, 3}},
+    {PRIMITIVE "mode=3", 4, {0, 1, 1, 2, 3, 2, 2, 0}},
+    {PRIMITIVE "mode=5", 2, {0, 1, 2, 3, 2, 0}},
+    {PRIMITIVE "mode=6", 2, {1, 2, 0, 2, 0, 3}},
+};
+
+START_TEST(the_largest_index_restarts_a_strip) {
+    static const uint8_t sequence[] = {255, 0, 1, 2, 255, 1, 255, 255, 3, 2, 0, 255};
+    Model model = model_square();
+    model_add_view(&model, sequence, sizeof sequence);
+    model_edit(&model,
+               "accessors/3={'bufferView':4,'componentType':5121,'count':12,'type':'SCALAR'}");
+    model_edit(&model, restart_cases[_i].mode);
+    Loaded loaded = load_model(&model);
+    const ScenePrimitive *primitive = loaded.scene.primitives;
+    ck_assert_uint_eq(primitive->triangle_count, restart_cases[_i].count);
+    ck_assert_mem_eq(primitive->indices, restart_cases[_i].indices,
+                     sizeof(uint32_t) * primitive->triangle_count *
+                         scene_corners(primitive->topology));
+    scene_free(&loaded.scene);
+}
+END_TEST
+
 void add_geometry_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_largest_index_restarts_a_strip, 0, LENGTH(restart_cases));
     tcase_add_test(tests, flat_normals_split_only_at_a_fold);
     tcase_add_test(tests, broken_normals_are_mended_and_good_ones_kept);
     tcase_add_test(tests, broken_tangents_are_mended_and_good_ones_kept);

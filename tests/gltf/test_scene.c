@@ -125,6 +125,7 @@ static const char *const warning_cases[][2] = {
      "scale'}}]}]",
      "nodes[0]: not animating it, as it has a matrix\n"},
     {PRIMITIVE "indices=null", "meshes[0].primitives[0]: skipping an incomplete triangle\n"},
+    {"accessors/0/count=0", "meshes[0].primitives[0]: skipping it, as it has no vertices\n"},
     {PRIMITIVE "attributes={}", "meshes[0].primitives[0]: skipping it, as it has no POSITION\n"},
     {MAPPED "materials/0/emissiveTexture={'index':0}; images/0/uri='wall.png'",
      "drawing without images[0]: wall.png: No such file or directory\n"},
