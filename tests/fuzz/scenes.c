@@ -12,6 +12,7 @@
 #include "scenes/gltf/gltf.h"
 #include "scenes/images.h"
 #include "scenes/import/import.h"
+#include "scenes/opacity.h"
 #include "tests/fuzz/targets.h"
 #include "tests/gltf/rules.h"
 
@@ -50,12 +51,18 @@ static bool decode_images(Scene *scene, tw_error *error) {
     for (uint32_t i = 0; i < scene->image_count; i++)
         texels += image_texel_count(&scene->images[i]);
     return texels > MOST_TEXELS ||
-           scene_decode_images(scene, "", &(LoadOptions){.threads = 1}, NULL, error);
+           (scene_decode_images(scene, "", &(LoadOptions){.threads = 1}, NULL, error) &&
+            scene_make_needless_blends_opaque(scene, error));
 }
 
 bool fuzz_gltf(const FuzzInput *input, tw_error *error) {
     Scene scene = {0};
-    const LoadOptions chosen = {.animation = "walk", .camera = "0"}, defaults = {0};
+    const bool has_variants = memmem(input->bytes, input->size, "variants", strlen("variants"));
+    const LoadOptions defaults = {.variant = has_variants ? "0" : NULL},
+                      chosen = {.animation = "walk",
+                                .camera = "0",
+                                .variant = defaults.variant,
+                                .animated = true};
     const bool chooses = memmem(input->bytes, input->size, "walk", strlen("walk"));
     const bool loaded =
         gltf_load(&scene, input->path, chooses ? &chosen : &defaults, NULL, error) &&

@@ -7,6 +7,7 @@ test_programs += [
       'rules.c',
       'test_accessors.c',
       'test_assets.c',
+      'test_choices.c',
       'test_compression.c',
       'test_errors.c',
       'test_features.c',
@@ -14,8 +15,10 @@ test_programs += [
       'test_geometry.c',
       'test_limits.c',
       'test_motion.c',
+      'test_pointer.c',
       'test_scene.c',
     ),
     [renderer],
   ],
+  ['gltf-pictures', files('../cli/run.c', 'model.c', 'pictures.c', 'rules.c'), [app]],
 ]

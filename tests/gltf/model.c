@@ -55,13 +55,27 @@ void model_add_view(Model *model, const void *bytes, size_t size) {
 }
 
 void model_add_floats(Model *model, size_t width, const float *floats, size_t count) {
-    static const char *const types[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+    static const char *const types[] = {
+        [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
     char edits[200];
     snprintf(edits, sizeof edits,
              "accessors/99={'bufferView':%zu,'componentType':5126,'count':%zu,'type':'%s'}",
              json_array_size(json_object_get(model->json, "bufferViews")), count / width,
              types[width]);
     model_add_view(model, floats, count * sizeof *floats);
+    model_edit(model, edits);
+}
+
+void model_animate(Model *model, const char *pointer) {
+    const size_t times = json_array_size(json_object_get(model->json, "accessors"));
+    ADD_FLOATS(model, 1, 0, 1);
+    if (!json_object_get(model->json, "animations")) model_edit(model, "animations=[]");
+    char edits[400];
+    snprintf(
+        edits, sizeof edits,
+        "animations/99={'samplers':[{'input':%zu,'output':%zu}],'channels':[{'sampler':0,"
+        "'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':'%s'}}}}]}",
+        times, times - 1, pointer);
     model_edit(model, edits);
 }
 

@@ -10,6 +10,8 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define PRIMITIVE "meshes/0/primitives/0/"
+#define VISIBLE "extensions/KHR_node_visibility/visible"
+#define HOLDS_LIGHT(index) "'extensions':{'KHR_lights_punctual':{'light':" #index "}}"
 
 typedef struct Model {
     json_t *json;
@@ -35,6 +37,10 @@ void model_add_floats(Model *model, size_t width, const float *floats, size_t co
 #define ADD_FLOATS(model, width, ...) \
     model_add_floats(model, width, (const float[]){__VA_ARGS__}, \
                      LENGTH(((const float[]){__VA_ARGS__})))
+
+/* Appends an animation that takes a JSON pointer through the last accessor's two keys, at 0 and 1
+   second, and then an accessor of those times. */
+void model_animate(Model *model, const char *pointer);
 
 /* These consume the model. The first saves it beside its buffer; the second packs it as GLB. */
 TestPath model_save(Model *model, const char *name);
@@ -71,6 +77,7 @@ tw_dvec3 project_point(const Camera *camera, double aspect, tw_dvec3 point);
 
 void add_accessor_tests(TCase *tests);
 void add_asset_tests(TCase *tests);
+void add_choice_tests(TCase *tests);
 void add_compression_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_feature_tests(TCase *tests);
@@ -78,6 +85,7 @@ void add_file_tests(TCase *tests);
 void add_geometry_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_motion_tests(TCase *tests);
+void add_pointer_tests(TCase *tests);
 void add_scene_tests(TCase *tests);
 
 #endif

@@ -16,9 +16,10 @@ static void compress_view(Model *model, int index, const void *data, size_t stri
     size_t size = meshopt_encodeVertexBuffer(packed, sizeof packed, data, 4, stride);
     char edits[300];
     snprintf(edits, sizeof edits,
-             "bufferViews/%d={'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':%zu,"
+             "bufferViews/%d={'extensions':{'%s_meshopt_compression':{'buffer':0,'byteOffset':%zu,"
              "'byteLength':%zu,'byteStride':%zu,'count':4,'mode':'ATTRIBUTES','filter':'%s'}}}",
-             index, model->buffer_size, size, stride, filter);
+             index, strcmp(filter, "COLOR") == 0 ? "KHR" : "EXT", model->buffer_size, size, stride,
+             filter);
     model_add_view(model, packed, size);
     model_edit(model, edits);
 }
@@ -39,6 +40,40 @@ START_TEST(meshopt_filters_give_the_numbers_that_they_stand_for) {
     scene_free(&loaded.scene);
 }
 END_TEST
+
+/* With a luma of 8 and differences of 4 and -3, four bits give 15, 5 and 7. */
+START_TEST(meshopt_colors_are_widened_from_their_own_depth) {
+    Model model = model_square();
+    compress_view(&model, 2, (int8_t[16]){8, 4, -3, 8 + 5, -1, 0, 0, -1}, 4, "COLOR");
+    model_edit(&model, PRIMITIVE
+               "attributes/COLOR_0=2;"
+               "accessors/2={'bufferView':2,'componentType':5121,'count':4,'type':'VEC4'}");
+    Loaded loaded = load_model(&model);
+    EXPECT_FLOATS(loaded.scene.primitives->colors, 255, 5 * 17, 7 * 17, 11 * 17, 255, 255, 255,
+                  255);
+    scene_free(&loaded.scene);
+}
+END_TEST
+
+#if MESHOPTIMIZER_VERSION < 230
+START_TEST(a_coding_that_is_too_new_is_named_unless_it_has_a_fallback) {
+    Model model = model_square();
+    model_add_view(&model, (uint8_t[64]){0xA1}, 64);
+    model_edit(&model,
+               "bufferViews/0/extensions={'KHR_meshopt_compression':{'buffer':0,"
+               "'byteOffset':140,'byteLength':64,'byteStride':12,'count':4,'mode':'ATTRIBUTES'}}");
+    if (_i) model_edit(&model, "extensionsRequired=['KHR_meshopt_compression']");
+    Loaded loaded = load_path(model_save(&model, "model.gltf"));
+    ck_assert(loaded.done == !_i);
+    if (_i) {
+        ck_assert_ptr_nonnull(strstr(loaded.error.message, "needs meshoptimizer 0.23 or later"));
+    } else {
+        expect_point(posed_vertex(&loaded.scene, 0, 2), 1, 1, 0);
+        scene_free(&loaded.scene);
+    }
+}
+END_TEST
+#endif
 #endif
 
 #define MESHOPT(members) \
@@ -149,6 +184,10 @@ END_TEST
 void add_compression_tests(TCase *tests) {
 #if GLTF_HAS_MESHOPT
     tcase_add_test(tests, meshopt_filters_give_the_numbers_that_they_stand_for);
+    tcase_add_test(tests, meshopt_colors_are_widened_from_their_own_depth);
+#if MESHOPTIMIZER_VERSION < 230
+    tcase_add_loop_test(tests, a_coding_that_is_too_new_is_named_unless_it_has_a_fallback, 0, 2);
+#endif
 #endif
     tcase_add_loop_test(tests, compressed_data_that_cannot_be_read_is_named, 0,
                         LENGTH(error_cases));

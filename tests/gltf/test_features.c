@@ -135,6 +135,49 @@ START_TEST(a_light_belongs_to_its_node) {
 }
 END_TEST
 
+START_TEST(cesium_rtc_moves_the_scene_and_keeps_its_precision) {
+    Loaded loaded =
+        load_square("extensionsRequired=['CESIUM_RTC'];"
+                    "extensions={'CESIUM_RTC':{'center':[1215013.125,-4736313.375,4081605.0625]}}");
+    expect_point(posed_vertex(&loaded.scene, 1, 2), 1215014.125, 4081606.0625, 4736313.375);
+    ck_assert_int_eq(loaded.scene.nodes[1].number, 0);
+    scene_free(&loaded.scene);
+}
+END_TEST
+
+START_TEST(each_map_gets_the_uv_set_that_it_names) {
+    Loaded loaded = load_square(
+        PRIMITIVE "attributes={'POSITION':0,'TEXCOORD_1':1,'TEXCOORD_2':2,'TEXCOORD_40':0};"
+                  "materials/"
+                  "0={'occlusionTexture':{'index':0,'texCoord':40},'emissiveTexture':{'index':0,'"
+                  "texCoord':1},"
+                  "'pbrMetallicRoughness':{'baseColorTexture':{'index':0,'texCoord':2}}}");
+    const SceneMap *maps = loaded.scene.materials->maps;
+    float *const *uvs = loaded.scene.primitives->uvs;
+    EXPECT_FLOATS(uvs[maps[SCENE_MAP_BASE_COLOR].uv_set], 0, 1, 1, 1, 1, 0, 0, 0);
+    /* These two have a third number, which is dropped. */
+    EXPECT_FLOATS(uvs[maps[SCENE_MAP_OCCLUSION].uv_set], 0, 0, 1, 0, 1, 1, 0, 1);
+    EXPECT_FLOATS(uvs[maps[SCENE_MAP_EMISSIVE].uv_set], 0, 0, 0, 0, 0, 0, 0, 0);
+    ck_assert_str_eq(loaded.warnings, "");
+    scene_free(&loaded.scene);
+}
+END_TEST
+
+START_TEST(zero_characters_and_unpadded_base64_are_read) {
+    static const char text[] =
+        "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"a\\u0000b\\\\u0000\",\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"mode\":0,\"attributes\":{\"POSITION\":0}}]}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5121,\"count\":1,\"type\":\"VEC3\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":4}],"
+        "\"buffers\":[{\"byteLength\":4,\"uri\":\"data:;base64,AQIDBA\"}]}";
+    Loaded loaded = load_path(write_scratch("model.gltf", text, sizeof text - 1));
+    ck_assert_msg(loaded.done, "%s", loaded.error.message);
+    ck_assert_str_eq(loaded.scene.nodes[0].name, "a\uFFFDb\\u0000");
+    expect_point(posed_vertex(&loaded.scene, 0, 0), 1, 2, 3);
+    scene_free(&loaded.scene);
+}
+END_TEST
+
 #define INSTANCES(attributes) \
     "nodes/0/extensions={'EXT_mesh_gpu_instancing':{'attributes':{" attributes "}}};"
 
@@ -212,6 +255,9 @@ void add_feature_tests(TCase *tests) {
     tcase_add_loop_test(tests, points_and_lines_become_lists, 0, LENGTH(mode_cases));
     tcase_add_test(tests, material_extensions_are_read);
     tcase_add_test(tests, a_light_belongs_to_its_node);
+    tcase_add_test(tests, cesium_rtc_moves_the_scene_and_keeps_its_precision);
+    tcase_add_test(tests, each_map_gets_the_uv_set_that_it_names);
+    tcase_add_test(tests, zero_characters_and_unpadded_base64_are_read);
     tcase_add_loop_test(tests, an_invalid_feature_or_choice_is_named, 0, LENGTH(error_cases));
     tcase_add_test(tests, instances_of_a_primitive_are_neighbors);
 }

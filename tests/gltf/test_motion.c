@@ -93,6 +93,23 @@ START_TEST(by_default_every_animation_plays_but_the_rivals_of_earlier_ones) {
 }
 END_TEST
 
+START_TEST(a_short_animation_holds_its_end_until_the_longest_loops) {
+    Model model = model_square();
+    ADD_FLOATS(&model, 3, 0, 0, 0, 4, 0, 0);
+    model_animate(&model, "/nodes/0/translation");
+    ADD_FLOATS(&model, 1, 0, 3);
+    model_edit(&model,
+               "nodes/1={}; scenes/0/nodes/1=1; animations/1={'samplers':[{'input':6,'output':4}],"
+               " 'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]}");
+    Loaded loaded = load_model(&model);
+    scene_pose(&loaded.scene, 2.25);
+    expect_corner(&loaded.scene, 5, 1, 0);
+    scene_pose(&loaded.scene, 3.25);
+    expect_corner(&loaded.scene, 2, 1, 0);
+    scene_free(&loaded.scene);
+}
+END_TEST
+
 /* One target doubles the square and the other lifts it along its normal. */
 #define MORPHED PRIMITIVE "targets=[{'POSITION':0},{'POSITION':1}]; meshes/0/weights=[0.5,-2];"
 
@@ -257,6 +274,7 @@ void add_motion_tests(TCase *tests) {
     tcase_add_loop_test(tests, rotation_is_even_and_takes_the_shorter_arc, 0, 5);
     tcase_add_loop_test(tests, by_default_every_animation_plays_but_the_rivals_of_earlier_ones, 0,
                         LENGTH(choice_cases));
+    tcase_add_test(tests, a_short_animation_holds_its_end_until_the_longest_loops);
     tcase_add_test(tests, morph_weights_come_from_the_mesh_the_node_or_an_animation);
     tcase_add_test(tests, flat_normals_morph_with_their_faces);
     tcase_add_test(tests, a_skin_moves_vertices_by_its_joints_alone);
