@@ -55,7 +55,7 @@ includes = include_directories('.', 'include')
 # Kernels and built-in shaders are compiled once for each of these; the CPU picks at run time.
 isas = {'portable': get_option('optimization') == '3' ? ['-O2'] : []}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  avx2 = ['-mavx2', '-mf16c', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
   avx512 = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512']
   isas += {'avx2': avx2, 'avx512': avx2 + avx512}
 elif host_machine.cpu_family() == 'aarch64'

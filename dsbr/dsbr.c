@@ -42,11 +42,12 @@ static void render_bin_on_screen(void *backend, Worker *worker, const BinBatch *
     render_bin(dsbr, worker, batch, bin, dsbr->screen_canvas);
 }
 
-/* When the whole pass is one batch, no bin is visited twice, so none has to leave the chip before
-   it is stored. */
+/* When the whole pass is ready, a bin goes through its batches in the thread's own canvas, which
+   stays in the host's cache. */
 static void render_bin_on_chip(void *backend, Worker *worker, uint32_t bin, Canvas canvas) {
     const Dsbr *dsbr = backend;
-    render_bin(dsbr, worker, dsbr->binner.batches, bin, canvas);
+    for (uint32_t i = 0; i < dsbr->binner.batch_count; i++)
+        render_bin(dsbr, worker, &dsbr->binner.batches[i], bin, canvas);
 }
 
 static BinBatchLoad batch_limits(const Pass *pass) {

@@ -1,6 +1,7 @@
 #include "raster/binner.h"
 #include "raster/events.h"
 
+enum { MOST_PACKETS_AHEAD = 8192 };
 enum { GROUP_PACKETS = 32, TRIANGLE_BYTES = FIELD_COUNT * sizeof(uint32_t) };
 
 static const tw_counter BREAK_COUNTERS[LOAD_COUNT] = {
@@ -105,10 +106,24 @@ static bool binner_is_finished(const Binner *binner) {
            (geometry_is_done(geometry) && binner->step == geometry->pass->step_count);
 }
 
+/* Whether one cell may go through several batches before the next cell has begun the first. One
+   thread keeps to the modeled order. */
+static bool may_go_cell_by_cell(const Binner *binner) {
+    const Pass *pass = binner->geometry.pass;
+    return !binner->unbinned && !pass_is_modeled(pass) && !pass_is_serial(pass);
+}
+
+/* If the next step's batches are ready too, they find their pixels in the host's cache. */
+static bool runs_into_next_step(const Binner *binner) {
+    return may_go_cell_by_cell(binner) && geometry_is_done(&binner->geometry) &&
+           binner->geometry.packet_count < MOST_PACKETS_AHEAD;
+}
+
 bool binner_next(Binner *binner) {
     Geometry *geometry = &binner->geometry;
     retire(binner);
-    while (binner->batch_count == 0 && !binner_is_finished(binner)) {
+    while ((binner->batch_count == 0 || runs_into_next_step(binner)) &&
+           !binner_is_finished(binner)) {
         if (geometry_is_done(geometry)) {
             geometry_select_steps(geometry, binner->step, binner->step + 1);
             binner->step++;
@@ -126,8 +141,8 @@ bool binner_next(Binner *binner) {
 
 bool binner_has_whole_pass(const Binner *binner) {
     /* A model codes pixels as they leave its L2, which may be long after their bin. */
-    return !pass_is_modeled(binner->geometry.pass) && binner->batch_count == 1 &&
-           binner_is_finished(binner);
+    return !pass_is_modeled(binner->geometry.pass) &&
+           (binner->batch_count == 1 || may_go_cell_by_cell(binner)) && binner_is_finished(binner);
 }
 
 bool binner_next_packet(const Binner *binner, const BinBatch *batch, Box box, uint32_t *cursor,

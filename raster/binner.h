@@ -50,8 +50,8 @@ typedef struct Binner {
    end. */
 bool binner_next(Binner *binner);
 
-/* Whether the first batch that is ready is the pass's only one, so that each cell can be stored as
-   soon as it is drawn. */
+/* Whether the first batches that are ready are all of the pass's, and each cell may go through
+   them and be stored at once. */
 bool binner_has_whole_pass(const Binner *binner);
 
 /* Finds the batch's next packet with triangles in `box`. Start with `*cursor` at `batch->first`. */

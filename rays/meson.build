@@ -1,2 +1,2 @@
-core_sources += files('build.c', 'encode.c', 'instances.c', 'mesh.c', 'opacity.c', 'split.c')
+core_sources += files('build.c', 'encode.c', 'instances.c', 'mesh.c', 'split.c')
 ray_kernel_sources = files('kernels/trace.c')

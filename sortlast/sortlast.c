@@ -101,12 +101,13 @@ static void run_cell(void *backend, Worker *worker, const BinBatch *batch, uint3
                   sort->binner.unbinned ? 0 : cell + 1, part, sort->screen_canvas);
 }
 
-/* When the whole pass is one batch, no cache tile is visited twice, so each is stored while it is
-   still in the cache. */
+/* When the whole pass is ready, a cache tile goes through its batches and is stored while it is
+   still in the host's cache. */
 static void run_cell_in_cache(void *backend, Worker *worker, uint32_t cell, Canvas canvas) {
     const SortLast *sort = backend;
-    run_bin_batch(sort, worker, sort->binner.batches, grid_cell(&sort->cells, cell), cell + 1,
-                  ALL_PARTS, canvas);
+    for (uint32_t i = 0; i < sort->binner.batch_count; i++)
+        run_bin_batch(sort, worker, &sort->binner.batches[i], grid_cell(&sort->cells, cell),
+                      cell + 1, ALL_PARTS, canvas);
 }
 
 void sortlast_run(Pass *pass, bool tiled_caching) {

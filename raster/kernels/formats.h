@@ -63,7 +63,7 @@ WIDE vu to_small_float(vf value, uint32_t fraction_bits) {
 }
 
 WIDE vu to_half(vf value) {
-    const vu half = to_small_float(vf_abs(value), 10);
+    const vu half = vu_round_to_half(vf_clamp(vf_abs(value), 0, 65504));
     return vu_select(vf_less(value, vf_splat(0)), half | 0x8000, half);
 }
 
@@ -73,19 +73,11 @@ WIDE vu to_any_small_float(vf value, uint32_t bits) {
     const uint32_t fraction_bits = has_sign ? 10 : bits - 5, infinity = 31U << fraction_bits;
     const vf magnitude = has_sign ? vf_abs(value) : value;
     vu field = vu_select(vf_less(magnitude, vf_splat(__builtin_inff())),
-                         to_small_float(magnitude, fraction_bits), vu_splat(infinity));
+                         has_sign ? to_half(magnitude) : to_small_float(magnitude, fraction_bits),
+                         vu_splat(infinity));
     if (has_sign) field |= (vu)value >> 16 & 0x8000;
     return vu_select(vf_less_equal(value, value), field,
                      vu_splat(infinity | 1U << (fraction_bits - 1)));
-}
-
-WIDE vf from_half(vu half) {
-    const vi magnitude = (vi)(half & 0x7FFF);
-    /* Only the greatest exponent is above that of every finite value, and it fills a float's. */
-    const vi normal = ((magnitude << 13) + (112 << 23)) | ((0x7BFF - magnitude) >> 31 & 0x7F800000);
-    const vi bits = vi_select(vi_less(magnitude, vi_splat(0x400)),
-                              (vi)(vf_from_int(magnitude) * 0x1p-24F), normal);
-    return (vf)((vu)bits | (half & 0x8000) << 16);
 }
 
 WIDE vf power_of_two(vi exponent) {
@@ -176,7 +168,7 @@ WIDE vf decode_channel(Numeric numeric, uint32_t bits, vu field) {
         return vf_from_int((vi)(field & ones));
     default:
         if (bits == 32) return (vf)field;
-        return from_half(bits == 16 ? field : (field & ones) << (15 - bits));
+        return vf_from_half(bits == 16 ? field : (field & ones) << (15 - bits));
     }
 }
 

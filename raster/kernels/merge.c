@@ -23,20 +23,59 @@ WIDE void load_words(Format format, uint32_t *const pixels[FOURS], uint32_t samp
     }
 }
 
-void KERNEL(read_stored)(Worker *worker) {
+/* Where each source has all four quads, a batch's lanes lie as the canvas's pixels do. */
+WIDE bool has_whole_blocks(const Worker *worker) {
+    return worker->pass->pattern->count == 1 && worker->shading.textures.whole_blocks;
+}
+
+WIDE void decode_stored(const Attachment *attachment, Format format, vu words[MAX_TEXEL_WORDS],
+                        tw_lanes *stored, size_t lane) {
+    vf color[4];
+    if (format.channels == 1 && attachment->sign_flip)
+        words[0] = (vu)(0 - (vf)words[0]); /* which is never -0 */
+    decode(format, words, color);
+    UNROLLED for (int k = 0; k < 4; k++) vf_store(stored[k] + lane, color[k]);
+}
+
+WIDE void read_slot(Worker *worker, uint64_t slot, Format format) {
     ShadingScratch *scratch = &worker->shading;
+    const Attachment *attachment = &worker->pass->attachments[slot];
+    vu words[MAX_TEXEL_WORDS] = {0};
+    if (has_whole_blocks(worker)) {
+        for (size_t i = 0, count = scratch->source_count; i < count; i++) {
+            const uint32_t *pixels = scratch->sources[i].block + attachment->plane * BLOCK_PIXELS;
+            EACH_PART (first) {
+                for (uint32_t w = 0; w < words_of(format); w++)
+                    words[w] = vu_load(pixels + w * BLOCK_PIXELS + first);
+                decode_stored(attachment, format, words, scratch->stored[slot],
+                              i * BLOCK_PIXELS + first);
+            }
+        }
+        return;
+    }
     const uint32_t samples = worker->pass->pattern->count;
-    EACH_BIT (slot, scratch->draw->pipeline->reads) {
-        const Attachment *attachment = &worker->pass->attachments[slot];
-        for (uint32_t quad = 0; quad < ((scratch->quad_count + 3) & ~3U); quad += FOURS) {
-            uint32_t *pixels[FOURS];
-            vu words[MAX_TEXEL_WORDS];
-            vf color[4];
-            locate_quads(worker, attachment, samples, quad, pixels);
-            load_words(FORMATS[attachment->format], pixels, samples, 0, words);
-            if (attachment->sign_flip) words[0] = (vu)(0 - (vf)words[0]); /* which is never -0 */
-            decode(FORMATS[attachment->format], words, color);
-            for (int k = 0; k < 4; k++) vf_store(scratch->stored[slot][k] + quad * 4, color[k]);
+    for (uint32_t quad = 0; quad < ((scratch->quad_count + 3) & ~3U); quad += FOURS) {
+        uint32_t *pixels[FOURS];
+        locate_quads(worker, attachment, samples, quad, pixels);
+        load_words(format, pixels, samples, 0, words);
+        decode_stored(attachment, format, words, scratch->stored[slot], quad * 4);
+    }
+}
+
+/* Depth and the usual formats of a G-buffer get loops of their own. */
+void KERNEL(read_stored)(Worker *worker) {
+    EACH_BIT (slot, worker->shading.draw->pipeline->reads) {
+        const tw_format format = worker->pass->attachments[slot].format;
+        if (format_is_srgb(format)) {
+            read_slot(worker, slot, with_order_of(TW_FORMAT_RGBA8_SRGB, format));
+        } else if (format == TW_FORMAT_RG16F) {
+            read_slot(worker, slot, FORMATS[TW_FORMAT_RG16F]);
+        } else if (format == TW_FORMAT_RGBA16F) {
+            read_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F]);
+        } else if (format == TW_FORMAT_R32F) {
+            read_slot(worker, slot, FORMATS[TW_FORMAT_R32F]);
+        } else {
+            read_slot(worker, slot, FORMATS[format]);
         }
     }
 }
@@ -89,15 +128,11 @@ WIDE void replace_slot(Worker *worker, uint64_t slot, Format format, uint32_t sa
     }
 }
 
-/* Where each source has all four quads, a batch's lanes lie as the canvas's pixels do. */
-WIDE bool has_whole_blocks(const Worker *worker) {
-    return worker->pass->pattern->count == 1 && worker->shading.textures.whole_blocks;
-}
-
-/* For such a batch, and a format of one word. */
+/* For a batch of whole blocks. */
 WIDE void merge_blocks(Worker *worker, uint64_t slot, Format format, Merging merging) {
     const ShadingScratch *scratch = &worker->shading;
     const size_t plane = worker->pass->attachments[slot].plane;
+    format = keeping_non_finite(format, worker->pass->desc.keeps_non_finite);
     for (size_t i = 0, count = scratch->source_count; i < count; i++) {
         uint32_t *pixels = scratch->sources[i].block + plane * BLOCK_PIXELS;
         const uint32_t live = scratch->sources[i].fragments->pixels;
@@ -105,9 +140,13 @@ WIDE void merge_blocks(Worker *worker, uint64_t slot, Format format, Merging mer
             vf source[4];
             UNROLLED for (uint32_t k = 0; k < 4; k++) source[k] =
                 vf_load(scratch->out[slot][k] + i * BLOCK_PIXELS + first);
-            vu old[MAX_TEXEL_WORDS] = {vu_load(pixels + first)}, words[MAX_TEXEL_WORDS];
+            vu old[MAX_TEXEL_WORDS] = {0}, words[MAX_TEXEL_WORDS];
+            for (uint32_t w = 0; w < words_of(format); w++)
+                old[w] = vu_load(pixels + w * BLOCK_PIXELS + first);
             merge_lanes(merging, format, source, old, words);
-            vu_store(pixels + first, vu_select(mask_from_bits(live >> first), words[0], old[0]));
+            for (uint32_t w = 0; w < words_of(format); w++)
+                vu_store(pixels + w * BLOCK_PIXELS + first,
+                         vu_select(mask_from_bits(live >> first), words[w], old[w]));
         }
     }
 }
@@ -216,6 +255,14 @@ void KERNEL(merge)(Worker *worker) {
             blend_by_any_rule(worker, slot);
         } else if (format == TW_FORMAT_RGBA8 && has_whole_blocks(worker)) {
             merge_blocks(worker, slot, with_order_of(TW_FORMAT_RGBA8, given), (Merging){0});
+        } else if (format == TW_FORMAT_RGBA8_SRGB && has_whole_blocks(worker)) {
+            merge_blocks(worker, slot, with_order_of(TW_FORMAT_RGBA8_SRGB, given), (Merging){0});
+        } else if (format == TW_FORMAT_RGBA16F && has_whole_blocks(worker)) {
+            merge_blocks(worker, slot, FORMATS[TW_FORMAT_RGBA16F], (Merging){0});
+        } else if (format == TW_FORMAT_RGBA16F && samples == 1) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA16F], 1, true);
+        } else if (format == TW_FORMAT_RG16F && samples == 1) {
+            replace_slot(worker, slot, FORMATS[TW_FORMAT_RG16F], 1, true);
         } else if (format == TW_FORMAT_RGBA8_SRGB && samples == 1) {
             replace_slot(worker, slot, FORMATS[TW_FORMAT_RGBA8_SRGB], 1, true);
         } else if (format == TW_FORMAT_RGBA8 && samples == 1) {

@@ -180,6 +180,16 @@ WIDE vi vh_dot(vh a, vh b) {
     return (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
 
+WIDE vf vf_from_half(vu half) {
+    const __m256i low = (__m256i)(half & 0xFFFF);
+    return _mm256_cvtph_ps(
+        _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
+}
+
+WIDE vu vu_round_to_half(vf magnitude) {
+    return (vu)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(magnitude, _MM_FROUND_TO_NEAREST_INT));
+}
+
 WIDE void vu_stream(uint32_t *destination, vu value) {
     _mm256_stream_si256((void *)destination, (__m256i)value);
 }

@@ -170,6 +170,14 @@ WIDE vi vh_dot(vh a, vh b) {
     return (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 }
 
+WIDE vf vf_from_half(vu half) {
+    return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)half));
+}
+
+WIDE vu vu_round_to_half(vf magnitude) {
+    return (vu)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(magnitude, _MM_FROUND_TO_NEAREST_INT));
+}
+
 WIDE void vu_stream(uint32_t *destination, vu value) {
     _mm512_stream_si512((void *)destination, (__m512i)value);
 }

@@ -158,6 +158,14 @@ WIDE vi vh_dot(vh a, vh b) {
                           vmull_high_s16((int16x8_t)a, (int16x8_t)b));
 }
 
+WIDE vf vf_from_half(vu half) {
+    return (vf)vcvt_f32_f16(vreinterpret_f16_u16(vmovn_u32((uint32x4_t)half)));
+}
+
+WIDE vu vu_round_to_half(vf magnitude) {
+    return (vu)vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)magnitude)));
+}
+
 WIDE void vu_stream(uint32_t *destination, vu value) {
     vst1q_u32(destination, (uint32x4_t)value);
 }

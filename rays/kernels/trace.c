@@ -5,10 +5,8 @@
    Children are visited in the order they are stored, and a ray takes part only where its own tests
    lead. So each ray makes exactly the tests that it would make alone, and neither its result nor
    its counts depend on its neighbors or on the vector's width. */
-#include <float.h>
-
-#include "rays/kernels/intersect.h"
-#include "rays/opacity.h"
+#include "rays/kernels/opacity.h"
+#include "rays/kernels/packing.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `bit` is a name being declared
 #define EACH_SET_BIT(bit, bits) \
@@ -29,7 +27,7 @@ typedef struct Tracer {
     uint32_t going;         /* a bit for each ray that nothing has stopped */
     tw_ray_hit *nearest;    /* the batch's, if they are wanted */
     const uint32_t *places; /* each ray's lane in the batch */
-    DecodedBlock block;
+    TexelCache texels;
 } Tracer;
 
 /* A node on the stack. */
@@ -164,9 +162,10 @@ static void take_hit(Tracer *tracer, const RayInstance *instance, uint32_t lane,
                      const WideHits *hits, uint32_t index) {
     const tw_ray_hit hit = {hits->distance[index], instance->number, tag & (TAG_SEE_THROUGH - 1),
                             hits->second[index], hits->third[index]};
-    const float opacity = tag & TAG_SEE_THROUGH ? ray_opacity(instance->mesh, hit.triangle,
-                                                              hit.second, hit.third, &tracer->block)
-                                                : 1;
+    const float opacity =
+        tag & TAG_SEE_THROUGH
+            ? ray_opacity(instance->mesh, hit.triangle, hit.second, hit.third, &tracer->texels)
+            : 1;
     if (!tracer->nearest) {
         tracer->visibility[lane] *= 1 - opacity;
         if (tracer->visibility[lane] == 0) tracer->going &= ~(1U << lane);
@@ -282,53 +281,15 @@ static void walk(Tracer *tracer, WideRays *rays, const tw_accelerator *accelerat
 /* The counters from TW_COUNTER_RAYS on. */
 enum { RAY_COUNTERS = TW_COUNTER_RAY_CLOCKS_RDNA3 - TW_COUNTER_RAYS + 1 };
 
-/* A batch's real rays, side by side: many of its lanes are helpers, or face away from the light. */
-typedef struct PackedRays {
-    tw_lanes origin[3], direction[3], reach;
-    uint32_t lanes[TW_BATCH_LANES + LANES]; /* where each came from */
+/* What each of a batch's rays has cost, in the order that they were traced. */
+typedef struct RayCosts {
     uint32_t counts[RAY_COUNTERS][TW_BATCH_LANES];
+    uint32_t lanes[TW_BATCH_LANES];
     uint32_t count;
-} PackedRays;
-
-/* Gives every lane the result of a miss. `live` has four bits for each quad, or is NULL. */
-WIDE void pack_rays(const tw_rays *query, uint32_t count, const uint32_t *live,
-                    PackedRays *packed) {
-    uint32_t used = 0;
-    for (uint32_t first = 0; first < count; first += LANES) {
-        const vf reach = query->reach ? vf_load(query->reach + first) : vf_splat(FLT_MAX);
-        uint32_t real = lanes_below(first, count) & mask_bits(vf_less(vf_splat(0), reach));
-        for (uint32_t q = 0; live && q < FOURS; q++)
-            real &= ~((~live[first / 4 + q] & 15) << 4 * q);
-        if (query->visibility) vf_store(query->visibility + first, vf_splat(1));
-        if (!real) continue;
-        vf origin[3], direction[3];
-        EACH_AXIS (k) {
-            origin[k] = vf_load(query->origin[k] + first);
-            direction[k] = vf_load(query->direction[k] + first);
-        }
-        const vf length = wide_length(direction);
-        real &= mask_bits(vf_less(vf_splat(0), length) &
-                          vf_less(length + wide_length(origin), vf_splat(FLT_MAX)));
-        EACH_AXIS (k) {
-            vu_store_packed(packed->origin[k] + used, (vu)origin[k], real);
-            vu_store_packed(packed->direction[k] + used, (vu)direction[k], real);
-        }
-        vu_store_packed(packed->reach + used, (vu)vf_min(reach, vf_splat(FLT_MAX)), real);
-        vu_store_packed(packed->lanes + used, (vu)vi_lane_numbers() + first, real);
-        used += count_bits(real);
-    }
-    EACH_AXIS (k) {
-        vf_store(packed->origin[k] + used, vf_splat(0));
-        vf_store(packed->direction[k] + used, vf_splat(1));
-    }
-    vf_store(packed->reach + used, vf_splat(0));
-    packed->count = used;
-    for (uint32_t i = 0; query->nearest && i < count; i++)
-        query->nearest[i] = (tw_ray_hit){FLT_MAX, TW_NO_HIT, TW_NO_HIT, 0, 0};
-}
+} RayCosts;
 
 /* A unit takes whole clocks over a node or a leaf, and one to enter an instance. */
-WIDE void store_counts(const RayTally *sums, PackedRays *packed, uint32_t first) {
+WIDE void store_counts(const RayTally *sums, RayCosts *costs, uint32_t first) {
     const vu steps = sums->nodes + sums->instances;
     const vu values[RAY_COUNTERS] = {
         vu_splat(1),
@@ -340,40 +301,46 @@ WIDE void store_counts(const RayTally *sums, PackedRays *packed, uint32_t first)
         steps + sums->triangle_pairs,
         steps + sums->nodes_past_four + sums->triangles,
     };
-    for (int c = 0; c < RAY_COUNTERS; c++) vu_store(packed->counts[c] + first, values[c]);
+    for (int c = 0; c < RAY_COUNTERS; c++) vu_store(costs->counts[c] + first, values[c]);
 }
 
 static void trace_lanes(const tw_accelerator *accelerator, const tw_rays *query, uint32_t count,
-                        const uint32_t *live, PackedRays *packed) {
-    pack_rays(query, count, live, packed);
-    if (!accelerator) packed->count = 0;
+                        const uint32_t *live, RayCosts *costs) {
+    PackedRays packed;
+    pack_rays(query, count, live, &packed);
+    if (!accelerator) packed.count = 0;
+    costs->count = packed.count;
+    uint32_t sorted[TW_BATCH_LANES];
+    const uint32_t *order = sort_by_direction(&packed, sorted) ? sorted : NULL;
     Tracer tracer;
-    tracer.block.source = NULL;
+    tracer.texels.image.texture = NULL;
+    tracer.texels.block = NULL;
     tracer.nearest = query->nearest;
-    for (uint32_t first = 0; first < packed->count; first += LANES) {
+    for (uint32_t first = 0; first < packed.count; first += LANES) {
         WideRays rays;
         EACH_AXIS (k) {
-            rays.origin[k] = vf_load(packed->origin[k] + first);
-            rays.direction[k] = vf_load(packed->direction[k] + first);
+            rays.origin[k] = (vf)load_in_order(packed.origin[k], order, first);
+            rays.direction[k] = (vf)load_in_order(packed.direction[k], order, first);
         }
-        tracer.reach = vf_load(packed->reach + first);
+        tracer.reach = (vf)load_in_order(packed.reach, order, first);
+        vu_store(costs->lanes + first, load_in_order(packed.lanes, order, first));
         tracer.visibility = vf_splat(1);
         tracer.tally = (RayTally){0};
-        tracer.going = lanes_below(first, packed->count);
-        tracer.places = packed->lanes + first;
+        tracer.going = lanes_below(first, packed.count);
+        tracer.places = costs->lanes + first;
         if (accelerator->bvh.node_count) walk(&tracer, &rays, accelerator);
         const vf passed = vf_select(mask_from_bits(tracer.going), tracer.visibility, vf_splat(0));
-        for (uint32_t i = 0; query->visibility && i < min_uint(LANES, packed->count - first); i++)
+        for (uint32_t i = 0; query->visibility && i < min_uint(LANES, packed.count - first); i++)
             query->visibility[tracer.places[i]] = passed[i];
-        store_counts(&tracer.tally, packed, first);
+        store_counts(&tracer.tally, costs, first);
     }
 }
 
 /* `draw` may be NULL. */
-static void add_counts(const PackedRays *packed, uint64_t *counters, const Draw *draw) {
+static void add_counts(const RayCosts *costs, uint64_t *counters, const Draw *draw) {
     for (int c = 0; c < RAY_COUNTERS; c++) {
         uint64_t sum = 0;
-        for (uint32_t i = 0; i < packed->count; i++) sum += packed->counts[c][i];
+        for (uint32_t i = 0; i < costs->count; i++) sum += costs->counts[c][i];
         counters[TW_COUNTER_RAYS + c] += sum;
         if (draw) draw_count_own(draw, (tw_counter)(TW_COUNTER_RAYS + c), sum);
     }
@@ -381,20 +348,20 @@ static void add_counts(const PackedRays *packed, uint64_t *counters, const Draw 
 
 void KERNEL(trace_alone)(const tw_accelerator *accelerator, const tw_rays *rays, uint32_t count,
                          tw_counters *counters) {
-    PackedRays packed;
-    trace_lanes(accelerator, rays, count, NULL, &packed);
-    if (counters) add_counts(&packed, counters->value, NULL);
+    RayCosts costs;
+    trace_lanes(accelerator, rays, count, NULL, &costs);
+    if (counters) add_counts(&costs, counters->value, NULL);
 }
 
 void KERNEL(trace)(const tw_fragment_batch *batch, const tw_rays *rays) {
     const Worker *worker = batch->internal;
     const ShadingScratch *scratch = &worker->shading;
-    PackedRays packed;
-    trace_lanes(scratch->draw->desc->accelerator, rays, batch->lanes, batch->live, &packed);
-    add_counts(&packed, worker->counters, scratch->draw);
-    for (uint32_t i = 0; worker->tiles && i < packed.count; i++) {
+    RayCosts costs;
+    trace_lanes(scratch->draw->desc->accelerator, rays, batch->lanes, batch->live, &costs);
+    add_counts(&costs, worker->counters, scratch->draw);
+    for (uint32_t i = 0; worker->tiles && i < costs.count; i++) {
         uint32_t *tile =
-            worker_tile(worker, quad_source(scratch, packed.lanes[i] / 4)->fragments->position);
-        for (int c = 0; c < RAY_COUNTERS; c++) tile[TW_COUNTER_RAYS + c] += packed.counts[c][i];
+            worker_tile(worker, quad_source(scratch, costs.lanes[i] / 4)->fragments->position);
+        for (int c = 0; c < RAY_COUNTERS; c++) tile[TW_COUNTER_RAYS + c] += costs.counts[c][i];
     }
 }

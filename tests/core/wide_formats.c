@@ -88,12 +88,21 @@ START_TEST(halves_round_to_the_nearest_with_ties_to_even) {
     for (uint32_t sign = 0; sign <= 0x8000; sign += 0x8000) {
         for (uint32_t half = sign; half < sign + 0x7BFF; half++) {
             float value = half_value(half), next = half_value(half + 1), tie = (value + next) / 2;
-            EXPECT(from_half(vu_splat(half))[0] == value, "half %#x", half);
+            EXPECT(vf_from_half(vu_splat(half))[0] == value, "half %#x", half);
             expect_half(next, half + 1);
             expect_half(nextafterf(tie, value), half);
             expect_half(tie, half + half % 2);
             expect_half(nextafterf(tie, next), half + 1);
         }
+    }
+}
+END_TEST
+
+START_TEST(halves_keep_their_infinities_and_quiet_their_nans) {
+    for (uint32_t fraction = 0; fraction < 1024; fraction++) {
+        const uint32_t quiet = fraction ? 0x00400000 : 0;
+        const vu bits = (vu)vf_from_half(vu_splat(0xABCDFC00 | fraction));
+        EXPECT(bits[0] == (0xFF800000 | quiet | fraction << 13), "fraction %#x", fraction);
     }
 }
 END_TEST
@@ -119,5 +128,6 @@ void KERNEL(add_format_tests)(TCase *tests) {
     tcase_add_test(tests, every_code_survives_decoding_and_encoding);
     tcase_add_test(tests, values_out_of_range_are_clamped);
     tcase_add_test(tests, halves_round_to_the_nearest_with_ties_to_even);
+    tcase_add_test(tests, halves_keep_their_infinities_and_quiet_their_nans);
     tcase_add_test(tests, wide_formats_keep_their_channels_apart);
 }
