@@ -222,7 +222,7 @@ static void morph_colors_and_uvs(const tw_vertex_batch *batch, const ShaderMater
     if (out->color == ABSENT || !(surface->morphed >> DEFORMED_COLOR & 1)) return;
     tw_lanes *color = batch->out + out->color;
     add_morph_targets(batch, weights, DEFORMED_COLOR, 4, color);
-    count_part(batch->meter, PART_ARITHMETIC, 4);
+    count_part(batch->meter, PART_ARITHMETIC, 2 * 4); /* a minimum and a maximum each */
     for (int k = 0; k < 4; k++) {
         TW_EACH_LANE (i, batch) color[k][i] = tw_saturate(color[k][i]);
     }

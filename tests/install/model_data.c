@@ -87,7 +87,8 @@ static tw_dvec3 world_normal(const tw_model_part *part) {
 
 START_TEST(parts_come_in_node_order_with_the_solid_ones_first) {
     const Opened opened = open_square(
-        "materials/1={'name':'glass','alphaMode':'BLEND'};"
+        "materials/1={'name':'glass','alphaMode':'BLEND',"
+        "  'pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.5]}};"
         "meshes/1={'primitives':[{'material':1,'indices':3,'attributes':{'POSITION':0}}]};"
         "scenes/0/nodes=[0,1]; nodes=[{'name':'pane','mesh':1},"
         "  {'name':'parent','mesh':0,'translation':[10,0,0],'children':[2]},"
@@ -341,7 +342,7 @@ START_TEST(a_skinned_figure_is_where_the_scene_has_it) {
 }
 END_TEST
 
-START_TEST(lines_and_points_say_so_and_have_no_normals) {
+START_TEST(lines_and_points_say_so_and_get_no_made_up_normals) {
     const Opened opened =
         open_square("meshes/0/primitives=[{'mode':1,'attributes':{'POSITION':0}},"
                     "  {'mode':0,'attributes':{'POSITION':0,'NORMAL':1}},"
@@ -351,7 +352,7 @@ START_TEST(lines_and_points_say_so_and_have_no_normals) {
     for (int i = 0; i < 3; i++) {
         const tw_model_part *part = &opened.data->parts[i];
         ck_assert_int_eq(part->topology, i ? TW_POINTS : TW_LINES);
-        ck_assert_int_eq(part->layout.normal, TW_NO_ATTRIBUTE);
+        ck_assert_int_eq(part->layout.normal, i == 1 ? 3 : TW_NO_ATTRIBUTE);
         ck_assert_uint_eq(tw_mesh_read(part->mesh, NULL, 0), 4 * part->layout.floats);
         ck_assert_ptr_nonnull(part->material->name);
         expect_point(world_position(part, 2), 1, 1, i == 2);
@@ -435,7 +436,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, each_node_has_its_own_morph_and_a_mirror_stays_in_the_matrix);
     tcase_add_test(tests, the_pose_is_the_rest_or_second_zero_whatever_was_rendered);
     add_asset_test(tests, a_skinned_figure_is_where_the_scene_has_it);
-    tcase_add_test(tests, lines_and_points_say_so_and_have_no_normals);
+    tcase_add_test(tests, lines_and_points_say_so_and_get_no_made_up_normals);
     tcase_add_test(tests, unused_uvs_are_kept_only_when_asked_for);
     tcase_add_test(tests, an_empty_model_has_no_parts_and_zero_bounds);
     tcase_add_test(tests, what_cannot_be_handed_out_is_refused);
