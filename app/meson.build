@@ -8,6 +8,7 @@ subdir('inspect')
 subdir('cores')
 subdir('options')
 subdir('profile')
+subdir('compare')
 subdir('golden')
 subdir('lesson')
 

@@ -16,6 +16,8 @@ TW_MUST_CHECK bool file_read(const char *path, uint8_t **bytes, size_t *size, tw
 /* The size of a regular file, or 0 for anything else. */
 uint64_t file_size(const char *path);
 
+bool file_is_folder(const char *path);
+
 /* Whether the path ends in the extension, which includes its dot, in any letter case. */
 bool file_has_extension(const char *path, const char *extension);
 

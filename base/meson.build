@@ -3,6 +3,7 @@ core_sources += files(
   'choices.c',
   'error.c',
   'file.c',
+  'frame_list.c',
   'math.c',
   'names.c',
   'pool.c',

@@ -12,7 +12,7 @@ static const char blanks[] = " \t";
 static bool add_line(Sections *sections, const char *key, const char *value, uint32_t number,
                      tw_error *error) {
     SectionLine *line = ARRAY_APPEND(sections->lines, sections->count);
-    if (line) *line = (SectionLine){strdup(key), value ? strdup(value) : NULL, number};
+    if (line) *line = (SectionLine){strdup(key), value ? strdup(value) : NULL, .number = number};
     return (line && line->key && (line->value || !value)) || TW_OUT_OF_MEMORY(error);
 }
 
@@ -64,7 +64,9 @@ static bool add_value(Sections *sections, char *line, uint32_t number, tw_error 
     const size_t length = strlen(text_trim(value));
     const bool quoted = opens_quote && length > 1 && value[length - 1] == *value;
     if (quoted) value[length - 1] = 0;
-    return add_line(sections, key, value + quoted, number, error);
+    if (!add_line(sections, key, value + quoted, number, error)) return false;
+    if (quoted) sections->lines[sections->count - 1].quote = *value;
+    return true;
 }
 
 bool sections_parse(Sections *sections, char *text, const char *path, tw_error *error) {

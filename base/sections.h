@@ -11,6 +11,7 @@
 typedef struct SectionLine {
     char *key, *value;
     uint32_t number;
+    char quote; /* the mark that was taken off both ends of the value, or 0 */
 } SectionLine;
 
 typedef struct Sections {

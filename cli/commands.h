@@ -10,6 +10,7 @@ ExitStatus command_core(const Options *options, tw_error *error);
 ExitStatus command_queues(const Options *options, tw_error *error);
 ExitStatus command_diff(const Options *options, tw_error *error);
 ExitStatus command_golden(const Options *options, tw_error *error);
+ExitStatus command_merge(const Options *options, tw_error *error);
 ExitStatus command_profile(const Options *options, tw_error *error);
 ExitStatus command_info(const Options *options, tw_error *error);
 ExitStatus command_run(const Options *options, tw_error *error);

@@ -1,25 +1,53 @@
 #include <inttypes.h>
 
+#include "app/compare/diff.h"
+#include "app/compare/report_files.h"
 #include "cli/commands.h"
-#include "images/picture.h"
 
-static ExitStatus report(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance) {
-    if (a->width != b->width || a->height != b->height) {
-        printf("sizes differ: %ux%u and %ux%u\n", a->width, a->height, b->width, b->height);
-        return EXIT_DIFFERENT;
+static void print_comparison(FILE *stream, const Comparison *comparison) {
+    if (comparison->match == MATCH_OTHER_SIZE) {
+        fprintf(stream, "sizes differ: %ux%u and %ux%u\n", comparison->expected_width,
+                comparison->expected_height, comparison->width, comparison->height);
+        return;
     }
-    PictureDifference difference = picture_compare(a, b, tolerance);
-    printf("differing pixels: %" PRIu64 " of %" PRIu64 "\nlargest difference: %u\nPSNR: %.2f dB\n",
-           difference.pixels, (uint64_t)a->width * a->height, difference.largest, difference.psnr);
-    return difference.pixels ? EXIT_DIFFERENT : EXIT_DONE;
+    fprintf(stream,
+            "differing pixels: %" PRIu64 " of %" PRIu64 "\nlargest difference: %u\nPSNR: %.2f dB\n",
+            comparison->difference.pixels,
+            (uint64_t)comparison->width * comparison->height - comparison->masked_pixels,
+            comparison->difference.largest, comparison->difference.psnr);
+}
+
+static bool compare_files(Report *report, const DiffRequest *request, const char *output,
+                          ReportFiles *files, tw_error *error) {
+    if (!report_files_claim_one(files, output, "--output", &(FileSet){0}, error) ||
+        !diff_files(report, request, error) || !report_files_check(files, error))
+        return false;
+    const ReportPicture *changes = &report->cases->pictures[ROLE_DIFFERENCE];
+    print_comparison(report_files_console(files), &report->cases->comparison);
+    return !output || outputs_stage(&files->outputs, output, changes->png, changes->size, error);
+}
+
+static bool compare_folders(Report *report, const DiffRequest *request, ReportFiles *files,
+                            tw_error *error) {
+    if (!diff_folders(report, request, error) || !report_files_check(files, error)) return false;
+    report_summary(report_files_console(files), report);
+    return true;
 }
 
 ExitStatus command_diff(const Options *options, tw_error *error) {
-    tw_pixels a = {0}, b = {0};
-    bool read = picture_read(options->operands[0], &a, error) &&
-                picture_read(options->operands[1], &b, error);
-    ExitStatus status = read ? report(&a, &b, options->tolerance) : EXIT_TROUBLE;
-    picture_free(&a);
-    picture_free(&b);
+    ReportFiles files = {.asked = options->reports};
+    const DiffRequest request = {options->operands[0], options->operands[1], options->match,
+                                 &files.outputs};
+    const bool has_folders = file_is_folder(request.expected) || file_is_folder(request.actual);
+    if (has_folders && options->files.output) files.asked.folder = options->files.output;
+    Report report = {.title = request.actual};
+    const bool done =
+        report_files_claim(&files, &(FileSet){0}, error) &&
+        (has_folders ? compare_folders(&report, &request, &files, error)
+                     : compare_files(&report, &request, options->files.output, &files, error));
+    if (!done) report_files_save_error(&files, (Report){.title = report.title}, error);
+    const ExitStatus status = done ? report_files_save(&files, &report, error) : EXIT_TROUBLE;
+    outputs_close(&files.outputs);
+    report_free(&report);
     return status;
 }

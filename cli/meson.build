@@ -7,6 +7,7 @@ tilewright = executable(
   'lesson.c',
   'list.c',
   'main.c',
+  'merge.c',
   'profile.c',
   'render.c',
   'run.c',

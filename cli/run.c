@@ -139,10 +139,10 @@ typedef struct Expected {
     struct stat before;
 } Expected;
 
-static bool expect(Expected *file, const char *pattern, tw_error *error) {
+static bool expect(Expected *file, const char *pattern, uint32_t frame, tw_error *error) {
     *file = (Expected){0};
     if (!pattern || outputs_is_standard(pattern)) return true;
-    if (!frame_path(pattern, 0, file->path, error)) return false;
+    if (!frame_path(pattern, frame, file->path, error)) return false;
     if (stat(file->path, &file->before) == 0 && !S_ISREG(file->before.st_mode)) *file->path = 0;
     return true;
 }
@@ -166,9 +166,10 @@ static bool check_capture_frame(const Options *options, tw_error *error) {
         is_given |= strcmp(options->given.uses[i].option->name, "--capture-frame") == 0;
     REQUIRE(!is_given || options->capture_file || getenv("TILEWRIGHT_CAPTURE"),
             "--capture-frame needs --capture FILE");
-    REQUIRE(!options->run.frames || options->capture_frame < options->run.frames,
+    const uint32_t last = frame_list_last(&options->capture_frames);
+    REQUIRE(!options->run.frames || last < options->run.frames,
             "--frames %u ends the program before --capture-frame %u, which counts from 0",
-            options->run.frames, options->capture_frame);
+            options->run.frames, last);
     return true;
 }
 
@@ -177,9 +178,11 @@ ExitStatus command_run(const Options *options, tw_error *error) {
     Expected picture, stats, capture;
     int status;
     if (!check_capture_frame(options, error) ||
-        !frame_paths_check(files->output, files->stats, options->capture_file, error) ||
-        !expect(&capture, options->capture_file, error) ||
-        !expect(&picture, files->output, error) || !expect(&stats, files->stats, error) ||
+        !frame_paths_check(files->output, files->stats, options->capture_file,
+                           &options->capture_frames, error) ||
+        !expect(&capture, options->capture_file, frame_list_last(&options->capture_frames),
+                error) ||
+        !expect(&picture, files->output, 0, error) || !expect(&stats, files->stats, 0, error) ||
         !prepare_environment(options, error) || !run_to_end(options->program, &status, error))
         return EXIT_TROUBLE;
     if (status) exit(status);

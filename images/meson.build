@@ -4,6 +4,7 @@ image_sources = files(
   'basis/uastc.c',
   'bitmap.c',
   'container.c',
+  'difference.c',
   'exif.c',
   'gif_write.c',
   'image.c',

@@ -16,27 +16,28 @@ TW_MUST_CHECK bool picture_create(tw_pixels *picture, uint32_t width, uint32_t h
 TW_MUST_CHECK bool picture_read(const char *path, tw_pixels *picture, tw_error *error);
 TW_MUST_CHECK bool picture_decode(const uint8_t *bytes, size_t size, tw_pixels *picture,
                                   tw_error *error);
-void picture_free(tw_pixels *picture); /* one from those two or from radiance.h, or all zero */
+void picture_free(tw_pixels *picture); /* one that was read here or from radiance.h, or all zero */
+
+/* As picture_decode, but a PNG of 16 bits a channel gives TW_FORMAT_RGBA16. Only picture_hash and
+   difference.h take such a picture. */
+TW_MUST_CHECK bool picture_decode_deep(const uint8_t *bytes, size_t size, tw_pixels *picture,
+                                       tw_error *error);
+
+static inline bool picture_is_deep(const tw_pixels *picture) {
+    return picture->format == TW_FORMAT_RGBA16;
+}
 
 /* The 64-bit XXH3 of the rows, tightly packed. */
 TW_MUST_CHECK bool picture_hash(const tw_pixels *picture, uint64_t *hash, tw_error *error);
 
 typedef struct PictureDifference {
     uint64_t pixels;  /* those with a channel that is off by more than the tolerance */
-    uint32_t largest; /* in any channel */
-    double psnr;      /* in dB, infinite for equal pictures; alpha counts unless both are opaque */
+    uint32_t largest; /* in any channel; in 16-bit levels if either picture has them */
+    uint32_t largest_x, largest_y;
+    double psnr; /* in dB, infinite for equal pictures; alpha counts unless both are opaque */
 } PictureDifference;
 
-/* The two must be of one size. */
+/* The two must be of one size. Every byte counts; difference.h has other rules. */
 PictureDifference picture_compare(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance);
-
-/* A dim gray copy of `a` in which the pixels that differ from `b` by more than the tolerance stand
-   out, from magenta for the least difference to yellow. The caller frees its data. */
-TW_MUST_CHECK bool picture_mark_changes(const tw_pixels *a, const tw_pixels *b, uint32_t tolerance,
-                                        tw_pixels *changes, tw_error *error);
-
-static inline bool picture_is_marked(const tw_pixels *changes, uint32_t x, uint32_t y) {
-    return picture_row(changes, y)[(size_t)x * 4] == 255;
-}
 
 #endif

@@ -51,8 +51,11 @@ static bool read_frames(Environment *environment, const char *text, tw_error *er
 }
 
 static bool read_capture_frame(Environment *environment, const char *text, tw_error *error) {
-    const uint32_t last = environment->frames ? environment->frames - 1 : INT32_MAX;
-    return read_count(text, 0, last, &environment->capture_frame, error);
+    FrameList *list = &environment->capture_frames;
+    REQUIRE(frame_list_parse(list, text), "expected " FRAME_LIST_SYNTAX ", not '%s'", text);
+    REQUIRE(!environment->frames || frame_list_last(list) < environment->frames,
+            "the program is ended before frame %u, which counts from 0", frame_list_last(list));
+    return true;
 }
 
 static bool read_isa(Environment *environment, const char *text, tw_error *error) {

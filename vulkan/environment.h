@@ -2,6 +2,7 @@
 #ifndef VULKAN_ENVIRONMENT_H
 #define VULKAN_ENVIRONMENT_H
 
+#include "base/frame_list.h"
 #include "runner/runner.h"
 
 typedef struct Environment {
@@ -9,7 +10,7 @@ typedef struct Environment {
     tw_context_desc host;
     char *output, *stats, *capture; /* or NULL */
     uint32_t frames;                /* after which the program is ended; 0 is never */
-    uint32_t capture_frame;
+    FrameList capture_frames;
 } Environment;
 
 /* A variable that is empty counts as unset. The message names the variable. */

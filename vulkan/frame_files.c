@@ -41,7 +41,8 @@ static bool save_picture(const tw_pixels *picture, uint32_t index, tw_error *err
 
 static bool open_files(const Environment *environment, tw_error *error) {
     asked = environment;
-    return frame_paths_check(asked->output, asked->stats, asked->capture, error) &&
+    return frame_paths_check(asked->output, asked->stats, asked->capture, &asked->capture_frames,
+                             error) &&
            (!asked->stats || document_open(&stats_lines, error));
 }
 
@@ -61,8 +62,10 @@ static bool commit_files(const tw_pixels *last_picture, tw_error *error) {
     return saved;
 }
 
-static bool save_capture(const CaptureStream *stream, tw_error *error) {
-    return capture_file_write(asked->capture, stream, error);
+static bool save_capture(const CaptureStream *stream, uint32_t index, tw_error *error) {
+    char path[PATH_MAX];
+    return frame_path(asked->capture, index, path, error) &&
+           capture_file_write(path, stream, error);
 }
 
 MODULE_TABLE(FrameFiles) = {open_files, add_frame, commit_files, save_capture};

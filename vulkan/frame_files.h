@@ -12,7 +12,7 @@ typedef struct FrameFiles {
     bool (*add)(const PassResult *frame, uint32_t index, tw_error *error);
     /* Writes what waits for the program's end. */
     bool (*commit)(const tw_pixels *last_picture, tw_error *error);
-    bool (*save_capture)(const CaptureStream *stream, tw_error *error);
+    bool (*save_capture)(const CaptureStream *stream, uint32_t index, tw_error *error);
 } FrameFiles;
 
 #endif

@@ -1,5 +1,5 @@
 /* Counts the process's frames, keeps the last picture for the files that were asked for, and has
-   the frame to capture recorded. */
+   the frames to capture recorded. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -43,10 +43,12 @@ static bool keep_picture(Gpu *gpu, const tw_region *image, bool opaque, tw_error
     return display_presented(gpu->context, image, opaque, rgba, error);
 }
 
-/* Starts to record, if the frame that begins now is the one to capture. */
+/* Starts to record, if the frame that begins now is one to capture. */
 static bool begin_capture(Gpu *gpu, tw_error *error) {
     const Environment *asked = &gpu->environment;
-    if (!asked->capture || frames.presented != asked->capture_frame) return true;
+    if (!asked->capture ||
+        frame_list_next(&asked->capture_frames, frames.presented) != frames.presented)
+        return true;
     if (!(gpu->recorder = recorder_create(error))) return false;
     recorder_attach(gpu->recorder, gpu->context);
     return true;
@@ -56,7 +58,7 @@ static void end_capture_or_exit(Gpu *gpu) {
     CaptureStream stream = {0};
     tw_error error;
     if (!recorder_finish(gpu->recorder, &stream, &error) ||
-        !frames.files->save_capture(&stream, &error)) {
+        !frames.files->save_capture(&stream, frames.presented, &error)) {
         tw_error_prefix(&error, "%s was not written", gpu->environment.capture);
         exit_in_trouble(&error);
     }
@@ -69,13 +71,14 @@ static void end_capture_or_exit(Gpu *gpu) {
    present is no frame. A status of the program's own failure is kept. */
 static void conclude_capture(Gpu *gpu, int status) {
     const Environment *asked = &gpu->environment;
-    if (gpu->recorder && !frames.presented) {
-        end_capture_or_exit(gpu);
-    } else if (asked->capture && frames.presented <= asked->capture_frame) {
+    if (gpu->recorder && !frames.presented) end_capture_or_exit(gpu);
+    const uint32_t ended = max_uint(frames.presented, 1),
+                   awaited = frame_list_next(&asked->capture_frames, ended);
+    if (asked->capture && awaited != FRAME_LIST_END) {
         tw_error error;
         tw_error_set(&error, TW_ERROR_INVALID,
                      "%s was not written: the program ended before frame %u; its last was frame %u",
-                     asked->capture, asked->capture_frame, max_uint(frames.presented, 1) - 1);
+                     asked->capture, awaited, ended - 1);
         if (!status) exit_in_trouble(&error);
         report(&error);
     }

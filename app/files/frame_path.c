@@ -37,17 +37,22 @@ static bool check_writable(const char *path, tw_error *error) {
     return false;
 }
 
-static bool check_capture(const char *capture, const char *stats, tw_error *error) {
-    REQUIRE(!frame_path_varies(capture), "%s: a capture holds one frame, so it takes no %s",
-            capture, frame_mark);
+/* `capture` gets the path of the first one. */
+static bool check_captures(const char *pattern, const FrameList *captured, const char *stats,
+                           char capture[PATH_MAX], tw_error *error) {
+    const uint32_t first = frame_list_next(captured, 0);
+    REQUIRE(first == frame_list_last(captured) || frame_path_varies(pattern),
+            "%s: a capture holds one frame, so several need %s in the name", pattern, frame_mark);
+    if (!frame_path(pattern, first, capture, error)) return false;
     REQUIRE(!stats || !file_paths_collide(capture, stats),
             "%s cannot hold both the capture and the statistics", stats);
     return check_writable(capture, error);
 }
 
-bool frame_paths_check(const char *pictures, const char *stats, const char *capture,
-                       tw_error *error) {
-    if (capture && !check_capture(capture, stats, error)) return false;
+bool frame_paths_check(const char *pictures, const char *stats, const char *captures,
+                       const FrameList *captured, tw_error *error) {
+    char capture[PATH_MAX];
+    if (captures && !check_captures(captures, captured, stats, capture, error)) return false;
     if (!frame_path_check_fixed(stats, error) || (stats && !check_writable(stats, error)))
         return false;
     if (!pictures) return true;
@@ -57,7 +62,8 @@ bool frame_paths_check(const char *pictures, const char *stats, const char *capt
     if (!frame_path(pictures, 0, first, error)) return false;
     REQUIRE(!stats || !file_paths_collide(first, stats),
             "%s cannot hold both the picture and the statistics", stats);
-    REQUIRE(!capture || !file_paths_collide(first, capture),
-            "%s cannot hold both the picture and the capture", capture);
+    REQUIRE(!captures ||
+                (!file_paths_collide(first, capture) && !file_paths_collide(pictures, captures)),
+            "%s cannot hold both the picture and the capture", captures);
     return check_writable(first, error);
 }

@@ -96,6 +96,24 @@ bool budget_measure(const Budget *budget, const GpuOptions *gpu, const FrameResu
                              : "only a run with a gpu produces it");
 }
 
+void budget_blame_pass(const Budget *budget, const GpuOptions *gpu, const FrameResult *frame,
+                       BudgetValue *value) {
+    if (budget->at_least || budget_is_met(budget, value->frame)) return;
+    for (uint32_t i = 0; i < frame->pass_count; i++) {
+        const PassResult *pass = &frame->passes[i];
+        FrameFigures measured;
+        figures_of_frame(&measured, gpu, &(FrameResult){*pass, pass, .pass_count = 1});
+        const Figure *figure = figures_find(&measured, budget->name);
+        if (!figure || (figure->unit != UNIT_COUNT && figure->unit != UNIT_BYTES &&
+                        figure->unit != UNIT_MILLISECONDS))
+            return;
+        if (!(figure->value > value->of_pass)) continue;
+        value->pass = i + 1;
+        value->of_pass = figure->value;
+        memcpy(value->pass_name, pass->label, sizeof value->pass_name);
+    }
+}
+
 Numeral budget_numeral(double number) {
     Numeral numeral;
     snprintf(numeral.text, sizeof numeral.text, number == floor(number) ? "%.0f" : "%.9g", number);

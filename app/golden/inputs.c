@@ -5,7 +5,25 @@
 
 #include "scenes/load.h"
 
-static bool check_golden(const GoldenCase *test, const Outputs *reports, tw_error *error) {
+void inputs_note_named(const GoldenCase *test, const FileSink *sink) {
+    const RunRequest request = case_request(test);
+    run_request_note_inputs(&request, sink);
+    file_note(sink, test->section->options.match.mask, "the mask");
+}
+
+void inputs_note_found(const Results *results, const FileSink *sink) {
+    for (uint32_t i = 0; i < results->suite->case_count; i++) {
+        const Blob inputs = results->cases[i].inputs;
+        for (const char *path = results_blob(results, inputs), *end = path + inputs.size;
+             path < end;) {
+            const char *role = path + strlen(path) + 1;
+            file_note(sink, path, role);
+            path = role + strlen(role) + 1;
+        }
+    }
+}
+
+bool inputs_check_golden(const GoldenCase *test, const Outputs *reports, tw_error *error) {
     const char *role = file_set_role(&reports->inputs, test->golden);
     return !role || TW_FAIL(error, TW_ERROR_INVALID,
                             "the golden %s is %s; give the case another with 'expected ='",
@@ -17,12 +35,11 @@ bool inputs_spare_suite(const GoldenSuite *suite, Outputs *reports, FileSet *gol
     const FileSink sink = outputs_sparing(reports);
     const GoldenCase *const end = suite->cases + suite->case_count;
     outputs_spare(reports, suite->path, "the suite");
-    for (const GoldenCase *test = suite->cases; test < end; test++)
-        run_request_note_inputs(&test->options.run, &sink);
+    for (const GoldenCase *test = suite->cases; test < end; test++) inputs_note_named(test, &sink);
     for (const GoldenCase *test = suite->cases; test < end; test++) {
         if (!file_set_add(goldens, test->golden, "a golden")) return TW_OUT_OF_MEMORY(error);
-        if (check_golden(test, reports, error)) continue;
-        tw_error_prefix(error, "%s:%u", suite->path, test->line);
+        if (inputs_check_golden(test, reports, error)) continue;
+        tw_error_prefix(error, "%s:%u", suite->path, test->section->line);
         return false;
     }
     return true;
@@ -31,19 +48,17 @@ bool inputs_spare_suite(const GoldenSuite *suite, Outputs *reports, FileSet *gol
 /* A file that holds a record of cameras is known to be a golden. */
 static bool may_replace_stranger(const Results *results, const GoldenCase *test) {
     const CaseResult *result = results_of(results, test);
-    return test->options.golden.update && result->compared && !result->cameras.size &&
-           (result->match != MATCH_SAME || result_lacks_camera(result)) &&
+    return test->section->options.golden.update && result->compared && !result->cameras.size &&
+           (result->comparison.match != MATCH_SAME || result_lacks_camera(result)) &&
            access(test->golden, F_OK) == 0;
 }
 
-/* Loading takes time, so the models of the cases that did not run are opened only if need be. */
-static void spare_skipped(const Results *results, Outputs *reports) {
-    const GoldenSuite *suite = results->suite;
-    bool needed = false;
-    for (uint32_t i = 0; i < suite->case_count; i++)
-        needed |= may_replace_stranger(results, &suite->cases[i]);
-    for (uint32_t i = 0; needed && i < suite->skipped_count; i++) {
-        RunRequest request = suite->cases[suite->case_count + i].options.run;
+void inputs_spare_models(const GoldenCase *cases, uint32_t count, Outputs *reports) {
+    for (uint32_t i = 0; i < count; i++) {
+        RunRequest request = case_request(&cases[i]);
+        if (!request.scene || (i && cases[i].source == cases[i - 1].source &&
+                               cases[i].section == cases[i - 1].section))
+            continue;
         request.load.inputs = outputs_sparing(reports);
         Scene scene = {0};
         /* One that fails has still named its files. */
@@ -53,20 +68,20 @@ static void spare_skipped(const Results *results, Outputs *reports) {
 
 void inputs_spare_found(const Results *results, Outputs *reports) {
     const GoldenSuite *suite = results->suite;
-    spare_skipped(results, reports);
-    for (uint32_t i = 0; i < suite->case_count; i++) {
-        const Blob inputs = results->cases[i].inputs;
-        for (const char *path = results_blob(results, inputs), *end = path + inputs.size;
-             path < end;) {
-            const char *role = path + strlen(path) + 1;
-            outputs_spare(reports, path, role);
-            path = role + strlen(role) + 1;
-        }
-    }
+    /* Loading takes time, so the models of the cases that did not run are opened only if need be.
+     */
+    bool needs_skipped = false;
+    for (uint32_t i = 0; i < suite->case_count; i++)
+        needs_skipped |= may_replace_stranger(results, &suite->cases[i]);
+    if (needs_skipped)
+        inputs_spare_models(suite->cases + suite->case_count, suite->skipped_count, reports);
+    const FileSink sink = outputs_sparing(reports);
+    inputs_note_found(results, &sink);
     for (uint32_t i = 0; i < suite->case_count; i++) {
         CaseResult *result = &results->cases[i];
         tw_error error;
-        if (!check_golden(&suite->cases[i], reports, &error))
-            *result = (CaseResult){.error = error, .seconds = result->seconds};
+        if (!inputs_check_golden(&suite->cases[i], reports, &error))
+            *result =
+                (CaseResult){.error = error, .seconds = result->seconds, .inputs = result->inputs};
     }
 }

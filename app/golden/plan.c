@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "app/golden/keys.h"
+#include "app/report/json.h"
 
 static const char *string_at(const GoldenCase *test, size_t field) {
     return *(const char *const *)((const char *)test + field);
@@ -51,7 +52,8 @@ static bool check_names(const GoldenSuite *suite, const GoldenCase **by_name, tw
     for (uint32_t i = 1; i < suite->case_count; i++) {
         if (strcmp(by_name[i - 1]->name, by_name[i]->name) != 0) continue;
         return TW_FAIL(error, TW_ERROR_INVALID, "%s:%u: line %u already has a case named '%s'",
-                       suite->path, by_name[i]->line, by_name[i - 1]->line, by_name[i]->name);
+                       suite->path, by_name[i]->section->line, by_name[i - 1]->section->line,
+                       by_name[i]->name);
     }
     return true;
 }
@@ -59,7 +61,11 @@ static bool check_names(const GoldenSuite *suite, const GoldenCase **by_name, tw
 bool plan_check(GoldenSuite *suite, tw_error *error) {
     for (GoldenCase *test = suite->cases; test < suite->cases + suite->case_count; test++) {
         test->golden_key = canonical_path(suite, test->golden);
-        if (!test->golden_key) return TW_OUT_OF_MEMORY(error);
+        json_t *name = json_text(test->name);
+        if (name) test->name_key = table_key_of_text(json_string_value(name), 0);
+        json_decref(name);
+        if (!test->golden_key || !test->name_key || !table_at(&suite->name_keys, test->name_key))
+            return TW_OUT_OF_MEMORY(error);
     }
     const GoldenCase **by_name = plan_sort(suite, offsetof(GoldenCase, name));
     const bool sound = by_name ? check_names(suite, by_name, error) : TW_OUT_OF_MEMORY(error);
@@ -77,6 +83,10 @@ static uint32_t shard_of(const GoldenCase *test, const char *folder, uint32_t sh
     return (uint32_t)(XXH3_64bits(key, strlen(key)) % shard_count) + 1;
 }
 
+static bool is_named(const char *name, const char *filter) {
+    return strcmp(filter, name) == 0 || fnmatch(filter, name, FNM_EXTMATCH) == 0;
+}
+
 bool plan_select(GoldenSuite *suite, const GoldenOptions *options, tw_error *error) {
     const char *filter = options->filter ? options->filter : "*";
     const char *folder = key_path(suite, ".", "");
@@ -85,7 +95,7 @@ bool plan_select(GoldenSuite *suite, const GoldenOptions *options, tw_error *err
     uint32_t matched = 0, kept = 0;
     for (uint32_t i = 0; i < suite->case_count; i++) {
         GoldenCase *test = &suite->cases[i];
-        if (strcmp(filter, test->name) != 0 && fnmatch(filter, test->name, FNM_EXTMATCH)) continue;
+        if (!is_named(test->name, filter) && !is_named(test->section->name, filter)) continue;
         matched++;
         if (!options->shard || shard_of(test, folder, options->shard_count) == options->shard) {
             const GoldenCase skipped = suite->cases[kept];

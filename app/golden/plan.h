@@ -4,7 +4,7 @@
 
 #include "app/golden/suite.h"
 
-/* Sets each case's golden_key. Refuses two cases of one name. */
+/* Sets each case's keys. Refuses two cases of one name. */
 TW_MUST_CHECK bool plan_check(GoldenSuite *suite, tw_error *error);
 
 /* Drops the cases outside the filter and the shard. */

@@ -1,12 +1,14 @@
 #include "app/golden/suite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "app/golden/keys.h"
+#include "app/golden/expand.h"
+#include "base/require.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 600 };
 
-/* The state of reading. `keys` holds the defaults, then those of the case being read. */
+/* The state of reading. `keys` holds the defaults, then those of the section being read. */
 typedef struct SuiteReader {
     GoldenSuite *suite;
     const Options *command;
@@ -18,11 +20,11 @@ typedef struct SuiteReader {
 
 static void keep_warning(void *user, const char *message) {
     GoldenSuite *suite = user;
-    GoldenCase *test = &suite->cases[suite->case_count - 1];
-    const char *earlier = test->warning;
-    test->warning =
+    SuiteSection *section = &suite->sections[suite->section_count - 1];
+    const char *earlier = section->warning;
+    section->warning =
         pool_print(&suite->pool, "%s%s%s", earlier ? earlier : "", earlier ? "; " : "", message);
-    if (!test->warning) test->warning = "out of memory";
+    if (!section->warning) section->warning = "out of memory";
 }
 
 static bool is_switched_off(const SuiteReader *reader, const Key *key) {
@@ -32,12 +34,11 @@ static bool is_switched_off(const SuiteReader *reader, const Key *key) {
     return false;
 }
 
-static bool read_options(SuiteReader *reader, GoldenCase *test, const char *scene) {
+static bool read_options(SuiteReader *reader, SuiteSection *section) {
     const Options *command = reader->command;
     const Warnings warnings = {keep_warning, reader->suite};
-    Options *options = &test->options;
+    Options *options = &section->options;
     *options = options_default(GOLDEN_OPTION_GROUPS);
-    options->run.scene = scene;
     /* Otherwise a blank surface could become a golden. */
     options->run.load.missing_files = MISSING_FILES_ERROR;
     for (const Key *key = reader->keys; key < reader->keys + reader->key_count; key++) {
@@ -45,7 +46,7 @@ static bool read_options(SuiteReader *reader, GoldenCase *test, const char *scen
         reader->line = key->line;
         if (!options_apply(options, key->use, &warnings, reader->error)) return false;
     }
-    reader->line = test->line; /* a clash of two options is blamed on the heading */
+    reader->line = section->line; /* a clash of two options is blamed on the heading */
     if (!options_apply_list(options, &command->given, (OptionFilter){GOLDEN_OPTION_GROUPS, 0},
                             reader->error))
         return false;
@@ -58,65 +59,97 @@ static bool read_options(SuiteReader *reader, GoldenCase *test, const char *scen
 }
 
 /* A case's budget replaces a default one on the same side of the same counter. */
-static void add_budget(GoldenCase *test, const Budget *budget) {
-    Budget *slot = test->budgets, *end = slot + test->budget_count;
+static void add_budget(SuiteSection *section, const Budget *budget) {
+    Budget *slot = section->budgets, *end = slot + section->budget_count;
     while (slot < end &&
            (strcmp(slot->name, budget->name) != 0 || slot->at_least != budget->at_least)) {
         slot++;
     }
     *slot = *budget;
-    test->budget_count += slot == end;
+    section->budget_count += slot == end;
 }
 
-static bool finish_case(SuiteReader *reader, GoldenCase *test) {
-    const char *scene = NULL;
-    reader->line = test->line;
-    test->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
-    test->budgets = pool_allocate(&reader->suite->pool, reader->key_count * sizeof *test->budgets);
-    test->golden = key_path(reader->suite, test->name, ".png");
-    if (!test->budgets || !test->golden) return TW_OUT_OF_MEMORY(reader->error);
-    for (const Key *key = reader->keys; key < reader->keys + reader->key_count; key++) {
-        if (key->kind == KEY_SCENE) scene = key->text;
-        if (key->kind == KEY_EXPECTED) test->golden = key->text;
-        if (key->kind == KEY_TOLERATED_PIXELS) test->tolerated_pixels = key->number;
-        if (key->kind == KEY_TIMEOUT) test->timeout_seconds = key->number;
-        if (key->kind == KEY_BUDGET) add_budget(test, &key->budget);
+static bool choose_frames(SuiteSection *section, const Key *chosen, tw_error *error) {
+    const uint32_t frames = section->options.run.frames, last = frames ? frames - 1 : 0;
+    section->is_sequence = chosen != NULL;
+    section->frames.ranges[0] = (FrameRange){chosen ? 0 : last, last};
+    if (chosen && chosen->frames) section->frames = *chosen->frames;
+    REQUIRE(!chosen || chosen->frames || frames, "'check-frames = all' needs 'frames = N'");
+    REQUIRE(!frames || frame_list_last(&section->frames) <= last,
+            "there is no frame %u to check; the %u frames count from 0",
+            frame_list_last(&section->frames), frames);
+    return true;
+}
+
+static bool finish_section(SuiteReader *reader, SuiteSection *section) {
+    Pool *pool = &reader->suite->pool;
+    tw_error *error = reader->error;
+    const KeyList keys = {reader->keys, reader->key_count};
+    const Key *source = NULL;
+    reader->line = section->line;
+    section->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
+    section->budgets = pool_allocate(pool, keys.count * sizeof *section->budgets);
+    char **variables = pool_allocate(pool, (keys.count + 1) * sizeof *variables),
+         **next = variables;
+    if (!section->budgets || !variables) return TW_OUT_OF_MEMORY(error);
+    for (const Key *key = keys.keys; key < keys.keys + keys.count; key++) {
+        if (key->kind == KEY_SCENE || key->kind == KEY_PROGRAM) source = key;
+        if (key->kind == KEY_ENV) *next++ = key->text;
+        if (key->kind == KEY_TIMEOUT) section->timeout_seconds = key->number;
+        if (key->kind == KEY_BUDGET) add_budget(section, &key->budget);
     }
-    if (!scene) {
-        return TW_FAIL(reader->error, TW_ERROR_INVALID, "the case '%s' has no scene", test->name);
-    }
-    return read_options(reader, test, scene);
+    REQUIRE(source, "the case '%s' has no scene and no program", section->name);
+    section->program = source->words;
+    if (section->program) section->variables = variables;
+    return read_options(reader, section) &&
+           choose_frames(section, keys_find(keys, KEY_CHECK_FRAMES), error) &&
+           expand_section(reader->suite, section, keys, error);
 }
 
 static bool begin_section(SuiteReader *reader, const SectionLine *heading) {
     GoldenSuite *suite = reader->suite;
     if (strcasecmp(heading->key, "defaults") == 0) {
-        return !suite->case_count ||
+        return !suite->section_count ||
                TW_FAIL(reader->error, TW_ERROR_INVALID, "[defaults] must come before the cases");
     }
-    if (!suite->case_count) {
+    if (!suite->section_count) {
         reader->default_count = reader->key_count;
-    } else if (!finish_case(reader, &suite->cases[suite->case_count - 1])) {
+    } else if (!finish_section(reader, &suite->sections[suite->section_count - 1])) {
         return false;
     }
     reader->key_count = reader->default_count;
-    GoldenCase *test = &suite->cases[suite->case_count++];
-    *test = (GoldenCase){pool_print(&suite->pool, "%s", heading->key), .line = heading->number};
-    return test->name || TW_OUT_OF_MEMORY(reader->error);
+    SuiteSection *section = &suite->sections[suite->section_count++];
+    section->name = pool_print(&suite->pool, "%s", heading->key);
+    section->line = heading->number;
+    return section->name || TW_OUT_OF_MEMORY(reader->error);
 }
 
-/* A second scene or golden in one section most likely means a lost heading. */
+/* A second one of these in a section most likely means a lost heading, or a list that is expected
+   to add up. A program takes the place of a scene. */
+static bool may_not_follow(KeyKind later, KeyKind earlier) {
+    if (later == KEY_SCENE || later == KEY_PROGRAM)
+        return earlier == KEY_SCENE || earlier == KEY_PROGRAM;
+    return later == earlier && (later == KEY_EXPECTED || later == KEY_VIEWS ||
+                                later == KEY_IMAGES || later == KEY_CHECK_FRAMES);
+}
+
 static bool add_key(SuiteReader *reader, SectionLine *line) {
+    const GoldenOptions *command = &reader->command->golden;
+    tw_error *error = reader->error;
     Key *key = &reader->keys[reader->key_count];
-    if (!key_read(key, reader->suite, line, reader->command->golden.allow_code, reader->error)) {
+    /* Accepting runs nothing. */
+    if (!key_read(key, reader->suite, line, command->allow_code || command->accept, error))
         return false;
-    }
     reader->key_count++;
-    if (key->kind != KEY_SCENE && key->kind != KEY_EXPECTED) return true;
+    if (key->kind == KEY_UNUSED_GOLDENS) {
+        REQUIRE(!reader->suite->section_count,
+                "%s is for the whole suite, so it must come before the cases", line->key);
+        reader->suite->unused = key->number;
+    }
+    if (!may_not_follow(key->kind, key->kind)) return true;
     for (const Key *earlier = reader->keys + reader->default_count; earlier < key; earlier++) {
-        if (earlier->kind != key->kind) continue;
-        return TW_FAIL(reader->error, TW_ERROR_INVALID, "%s was already given on line %u",
-                       line->key, earlier->line);
+        REQUIRE(!may_not_follow(key->kind, earlier->kind), "%s was already given on line %u",
+                earlier->kind == key->kind ? line->key : "a scene or a program", earlier->line);
     }
     return true;
 }
@@ -125,15 +158,16 @@ static bool read_cases(SuiteReader *reader, const Sections *sections) {
     GoldenSuite *suite = reader->suite;
     size_t headings = 0;
     for (uint32_t i = 0; i < sections->count; i++) headings += !sections->lines[i].value;
-    suite->cases = pool_allocate(&suite->pool, headings * sizeof *suite->cases);
+    suite->sections = pool_allocate(&suite->pool, headings * sizeof *suite->sections);
     reader->keys = pool_allocate(&suite->pool, sections->count * sizeof *reader->keys);
-    if (!suite->cases || !reader->keys) return TW_OUT_OF_MEMORY(reader->error);
+    if (!suite->sections || !reader->keys) return TW_OUT_OF_MEMORY(reader->error);
     for (uint32_t i = 0; i < sections->count; i++) {
         SectionLine *line = &sections->lines[i];
         reader->line = line->number;
         if (!(line->value ? add_key(reader, line) : begin_section(reader, line))) return false;
     }
-    if (suite->case_count) return finish_case(reader, &suite->cases[suite->case_count - 1]);
+    if (suite->section_count)
+        return finish_section(reader, &suite->sections[suite->section_count - 1]);
     return TW_FAIL(reader->error, TW_ERROR_INVALID, "there is no case; each starts with [NAME]");
 }
 
@@ -148,4 +182,10 @@ bool golden_suite_read(GoldenSuite *suite, const Options *command, tw_error *err
     }
     sections_free(&sections);
     return done;
+}
+
+void golden_suite_free(GoldenSuite *suite) {
+    free(suite->cases);
+    free(suite->name_keys.entries);
+    pool_free(&suite->pool);
 }

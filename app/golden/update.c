@@ -5,10 +5,9 @@
 
 #include "app/files/document.h"
 #include "app/golden/plan.h"
-#include "images/png_write.h"
 
 static bool is_stale(const CaseResult *result) {
-    return result->compared && result->match != MATCH_SAME;
+    return result->compared && result->comparison.match != MATCH_SAME;
 }
 
 static bool agree(const Results *results, const GoldenCase *const *cases, uint32_t count,
@@ -16,7 +15,8 @@ static bool agree(const Results *results, const GoldenCase *const *cases, uint32
     const CaseResult *wanted = results_of(results, stale);
     for (uint32_t i = 0; i < count; i++) {
         const CaseResult *other = results_of(results, cases[i]);
-        if (!other->compared || (other->hash == wanted->hash && other->width == wanted->width)) {
+        if (!other->compared ||
+            (other->hash == wanted->hash && other->comparison.width == wanted->comparison.width)) {
             continue;
         }
         return TW_FAIL(error, TW_ERROR_INVALID,
@@ -29,17 +29,11 @@ static bool agree(const Results *results, const GoldenCase *const *cases, uint32
 /* A golden that keeps its pixels also keeps the cameras of the cases that did not run. */
 static json_t *gather_cameras(const Results *results, const GoldenCase *const *cases,
                               uint32_t count, const CaseResult *source) {
-    json_t *record =
-        !is_stale(source) && source->cameras.size
-            ? json_loadb(results_blob(results, source->cameras), source->cameras.size, 0, NULL)
-            : json_object();
-    for (uint32_t i = 0; record && i < count; i++) {
+    json_t *record = cameras_load(results_blob(results, source->cameras),
+                                  is_stale(source) ? 0 : source->cameras.size);
+    for (uint32_t i = 0; i < count; i++) {
         const CaseResult *result = results_of(results, cases[i]);
-        if (!result->compared || !fitted_camera_exists(&result->camera) ||
-            cameras_set(record, cases[i]->name, &result->camera))
-            continue;
-        json_decref(record);
-        record = NULL;
+        if (result->compared) record = cameras_set(record, cases[i]->name, &result->camera);
     }
     return record;
 }
@@ -47,20 +41,14 @@ static json_t *gather_cameras(const Results *results, const GoldenCase *const *c
 static bool write_golden(const Results *results, const GoldenCase *const *cases, uint32_t count,
                          const GoldenCase *source, tw_error *error) {
     const CaseResult *result = results_of(results, source);
-    const Blob picture = is_stale(result) ? result->actual : result->expected;
-    const uint8_t *png = results_blob(results, picture);
+    const Blob picture = result->pictures[is_stale(result) ? ROLE_ACTUAL : ROLE_EXPECTED];
     size_t size = picture.size;
-    json_t *record = gather_cameras(results, cases, count, result);
-    char *text = json_dumps(record, JSON_ENSURE_ASCII | JSON_SORT_KEYS);
-    uint8_t *annotated = NULL;
-    if (text && json_object_size(record))
-        png = annotated = png_add_text(png, &size, CAMERAS_KEYWORD, text);
+    uint8_t *png = cameras_annotate(gather_cameras(results, cases, count, result),
+                                    results_blob(results, picture), &size);
     file_make_folders(source->golden, 0777);
-    const bool written = text && png ? document_save_bytes(png, size, source->golden, error)
-                                     : TW_OUT_OF_MEMORY(error);
-    free(annotated);
-    free(text);
-    json_decref(record);
+    const bool written =
+        png ? document_save_bytes(png, size, source->golden, error) : TW_OUT_OF_MEMORY(error);
+    free(png);
     return written;
 }
 

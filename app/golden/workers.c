@@ -1,9 +1,10 @@
 /* The cases are sorted by scene, and each worker claims a run of them that share one. A worker
    writes its place down in shared memory; if it dies, the next one carries on from there. */
 #include "app/golden/workers.h"
-#include "base/clock.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@
 
 #include "app/golden/check.h"
 #include "app/golden/plan.h"
+#include "base/clock.h"
 #include "base/threads.h"
 
 /* Each holds a scene of its own, so further cores go to threads within them. */
@@ -34,31 +36,34 @@ typedef struct WorkerPool {
     const GoldenCase **queue;
     uint32_t case_count, worker_count, threads_each;
     Progress *progress;
+    char temporary[PATH_MAX];     /* a folder for the programs' captures, if there are any */
     pid_t processes[MAX_WORKERS]; /* 0 once a worker is done */
 } WorkerPool;
 
-/* Runs get shorter toward the end, so that the workers finish together. */
+/* Runs get shorter toward the end, so that the workers finish together. A program's cases stay
+   in one, so that it runs once. */
 static bool claim_run(const WorkerPool *pool, Claim *claim) {
     uint32_t first = pool->progress->unclaimed, end;
     do {
         if (first == pool->case_count) return false;
         uint32_t limit = first + (pool->case_count - first - 1) / pool->worker_count + 1;
-        const char *key = pool->queue[first]->options.run.scene;
-        for (end = first + 1; end < limit && strcmp(pool->queue[end]->options.run.scene, key) == 0;)
-            end++;
+        if (pool->queue[first]->section->program) limit = pool->case_count;
+        const char *key = pool->queue[first]->source;
+        for (end = first + 1; end < limit && strcmp(pool->queue[end]->source, key) == 0;) end++;
     } while (!atomic_compare_exchange_weak(&pool->progress->unclaimed, &first, end));
     *claim = (Claim){first, end};
     return true;
 }
 
 static void work(const WorkerPool *pool, Claim *claim) {
-    Checker checker = {.threads = pool->threads_each};
+    Checker checker = {pool->threads_each, .temporary = pool->temporary};
     bool watched = isatty(STDERR_FILENO);
     signal(SIGALRM, SIG_DFL);
     for (; claim->next < claim->end || claim_run(pool, claim); claim->next++) {
         const GoldenCase *test = pool->queue[claim->next];
         double start = clock_milliseconds();
-        alarm(test->timeout_seconds);
+        checker_run_program(&checker, pool->results->suite, test);
+        alarm(test->section->timeout_seconds);
         check_case(&checker, test, pool->results);
         alarm(0);
         results_of(pool->results, test)->seconds = (clock_milliseconds() - start) / 1e3;
@@ -90,9 +95,9 @@ static void record_death(const WorkerPool *pool, const GoldenCase *test, int sta
         tw_error_set(&result->error, TW_ERROR_SYSTEM, "rendering ended its process with status %d",
                      WEXITSTATUS(status));
     } else if (WTERMSIG(status) == SIGALRM) {
-        result->seconds = test->timeout_seconds;
+        result->seconds = test->section->timeout_seconds;
         tw_error_set(&result->error, TW_ERROR_SYSTEM, "stopped at its timeout of %u s",
-                     test->timeout_seconds);
+                     test->section->timeout_seconds);
     } else {
         tw_error_set(&result->error, TW_ERROR_SYSTEM, "rendering crashed: %s",
                      strsignal(WTERMSIG(status)));
@@ -133,6 +138,41 @@ static bool run_pool(WorkerPool *pool, tw_error *error) {
     return done;
 }
 
+/* A signal handler may call this, so it cannot use opendir, which allocates. */
+static void remove_temporary(const void *path) {
+    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    _Alignas(struct dirent64) char entries[4096];
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            unlinkat(folder, entry->d_name, 0);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+    rmdir(path);
+}
+
+static bool run_with_folder(WorkerPool *pool, tw_error *error) {
+    bool has_programs = false;
+    for (uint32_t i = 0; i < pool->case_count; i++)
+        has_programs |= pool->queue[i]->section->program != NULL;
+    if (!has_programs) return run_pool(pool, error);
+    const char *place = getenv("TMPDIR");
+    char made[PATH_MAX];
+    snprintf(made, sizeof made, "%s/tilewright-XXXXXX", place && *place ? place : "/tmp");
+    /* The programs run in another folder, so they need the whole path. */
+    if (!mkdtemp(made) || !realpath(made, pool->temporary))
+        return TW_FAIL(error, TW_ERROR_SYSTEM, "cannot make %s: %s", made, strerror(errno));
+    Cleanup cleanup = {remove_temporary, .user = pool->temporary};
+    interrupt_add(&cleanup);
+    const bool done = run_pool(pool, error);
+    remove_temporary(pool->temporary);
+    interrupt_drop(&cleanup);
+    return done;
+}
+
 bool workers_run(const Results *results, uint32_t threads, tw_error *error) {
     WorkerPool pool = {results, .case_count = results->suite->case_count};
     if (!pool.case_count) return true;
@@ -144,8 +184,8 @@ bool workers_run(const Results *results, uint32_t threads, tw_error *error) {
     pool.progress = mmap(NULL, sizeof *pool.progress, PROT_READ | PROT_WRITE,
                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (pool.progress == MAP_FAILED) return TW_OUT_OF_MEMORY(error);
-    pool.queue = plan_sort(results->suite, offsetof(GoldenCase, options.run.scene));
-    bool done = pool.queue ? run_pool(&pool, error) : TW_OUT_OF_MEMORY(error);
+    pool.queue = plan_sort(results->suite, offsetof(GoldenCase, source));
+    bool done = pool.queue ? run_with_folder(&pool, error) : TW_OUT_OF_MEMORY(error);
     free(pool.queue);
     munmap(pool.progress, sizeof *pool.progress);
     return done;

@@ -9,6 +9,11 @@ static bool read_shard(Options *options, const OptionValue *value) {
            option_expects(value, "K/N with K from 1 to N");
 }
 
+static bool read_capture_frames(Options *options, const OptionValue *value) {
+    return frame_list_parse(&options->capture_frames, value->text) ||
+           option_expects(value, FRAME_LIST_SYNTAX);
+}
+
 static bool read_profile_backend(Options *options, const OptionValue *value) {
     uint32_t backend;
     if (!names_find(&backend_names, value->text, strlen(value->text), &backend, value->error))
@@ -57,17 +62,24 @@ static const Option rows[] = {
      FLAG(print_source)},
     {"--update", NULL, OPTIONS_GOLDEN, 0, "Write the goldens that are missing or differ",
      FLAG(golden.update)},
+    {"--accept", NULL, OPTIONS_GOLDEN, 0,
+     "Make goldens of the last check's failed pictures, without rendering", FLAG(golden.accept)},
     {"--filter", "PATTERN", OPTIONS_GOLDEN, 0, "Only the cases with such a name, as in 'sky*'",
      TEXT(golden.filter)},
     {"--shard", "K/N", OPTIONS_GOLDEN, 0, "Only the Kth of N stable parts of the suite",
      .read = read_shard},
-    {"--report", "FILE", OPTIONS_GOLDEN, OPTION_WRITES,
-     "The HTML report (default SUITE-report.html, on failure)", PATH(golden.report)},
-    {"--junit", "FILE", OPTIONS_GOLDEN, OPTION_WRITES, "The results as JUnit XML",
-     PATH(golden.junit)},
-    {"--json", "FILE", OPTIONS_GOLDEN, OPTION_WRITES, "The results as JSON", PATH(golden.json)},
-    {"--allow-code", NULL, OPTIONS_GOLDEN, 0, "Let the suite compile and run shaders",
-     FLAG(golden.allow_code)},
+    {"--output", "FILE|DIR", OPTIONS_DIFF, OPTION_SHORT | OPTION_WRITES,
+     "The difference as a PNG; for two folders, the same as --results", PATH(files.output)},
+    {"--report", "FILE", OPTIONS_REPORTS, OPTION_WRITES,
+     "The HTML report (a failed suite's default is SUITE-report.html)", PATH(reports.page)},
+    {"--junit", "FILE", OPTIONS_REPORTS, OPTION_WRITES, "The results as JUnit XML",
+     PATH(reports.junit)},
+    {"--json", "FILE", OPTIONS_REPORTS, OPTION_WRITES, "The results as JSON", PATH(reports.json)},
+    {"--results", "DIR", OPTIONS_REPORTS, OPTION_WRITES,
+     "The results and the failures' pictures (a failed suite's default is SUITE-results)",
+     PATH(reports.folder)},
+    {"--allow-code", NULL, OPTIONS_GOLDEN, 0,
+     "Let the suite run programs, and compile and run shaders", FLAG(golden.allow_code)},
     {"--gpu", "A,B,...", OPTIONS_PROFILE, OPTION_READS,
      "Presets or their files, or 'all' (default one of each family)", LIST(profile.gpus)},
     {"--backend", "NAME", OPTIONS_PROFILE, 0, "Only those of the GPUs that have this backend",
@@ -93,10 +105,18 @@ static const Option rows[] = {
      COUNT(run.frames, 1, OPTIONS_MAX_FRAMES)},
     {"--capture", "FILE", OPTIONS_RUN, OPTION_WRITES,
      "Store one frame, which the other commands then take as a scene", PATH(capture_file)},
-    {"--capture-frame", "N", OPTIONS_RUN, 0, "The frame to store, from 0 (the default)",
-     COUNT(capture_frame, 0, INT32_MAX)},
-    {"--tolerance", "N", OPTIONS_DIFF, 0,
-     "The difference in a channel that still matches (default 0)", COUNT(tolerance, 0, 255)},
+    {"--capture-frame", "N,...", OPTIONS_RUN, 0,
+     "The frame to store, from 0 (the default); several need {frame} in FILE",
+     .read = read_capture_frames},
+    {"--tolerance", "N", OPTIONS_MATCHING, 0,
+     "The difference in a channel that still matches (default 0)", COUNT(match.tolerance, 0, 255)},
+    {"--tolerated-pixels", "N", OPTIONS_MATCHING, 0,
+     "How many pixels may be off by more than that (default 0)",
+     COUNT(match.tolerated_pixels, 0, INT32_MAX)},
+    {"--mask", "FILE", OPTIONS_MATCHING, OPTION_READS,
+     "Ignore the pixels that are painted in this picture", PATH(match.mask)},
+    {"--hidden-color", NULL, OPTIONS_MATCHING, 0,
+     "Also compare the color under fully transparent pixels", FLAG(match.hidden_color)},
     {"--all", NULL, OPTIONS_LESSON, 0, "Run every built-in lesson", FLAG(lesson.all)},
     {"--source", NULL, OPTIONS_LESSON, 0, "Print a built-in lesson's file, to start your own from",
      FLAG(lesson.source)},

@@ -8,15 +8,16 @@
 #include "app/inspect/request.h"
 #include "app/run/descriptions.h"
 #include "app/run/recording.h"
+#include "base/frame_list.h"
 
-enum { OPTIONS_MAX_FRAMES = 100000, OPTIONS_MAX_OPERANDS = 2, OPTIONS_MAX_USES = 256 };
+enum { OPTIONS_MAX_FRAMES = 100000, OPTIONS_MAX_OPERANDS = 256, OPTIONS_MAX_USES = 256 };
 
 /* A command takes the options of some of these groups. */
 typedef enum OptionGroup {
     OPTIONS_FRAMES = 1 << 0,   /* what is drawn and where it goes */
     OPTIONS_PIPELINE = 1 << 1, /* how Tilewright draws it */
     OPTIONS_PEER = 1 << 2,     /* how the benchmark's peer draws it */
-    OPTIONS_DIFF = 1 << 3,
+    OPTIONS_MATCHING = 1 << 3, /* when two pictures count as the same */
     OPTIONS_ALWAYS = 1 << 4,
     OPTIONS_PROFILE = 1 << 5, /* it replaces some drawing options, and leaves out others */
     OPTIONS_VALIDATE = 1 << 6,
@@ -30,6 +31,8 @@ typedef enum OptionGroup {
     OPTIONS_VIEW_LESSON = 1 << 14,
     OPTIONS_RUN = 1 << 15, /* its operand is a program, which takes all that follows */
     OPTIONS_INFO = 1 << 16,
+    OPTIONS_REPORTS = 1 << 20, /* of `golden`, `diff` and `merge` */
+    OPTIONS_DIFF = 1 << 21,
     OPTIONS_DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE,
 } OptionGroup;
 
@@ -89,10 +92,21 @@ static inline bool option_passes(const Option *option, OptionFilter filter) {
 
 typedef enum PeerPrepass { PREPASS_BEST, PREPASS_OFF, PREPASS_ON } PeerPrepass;
 
+typedef struct MatchOptions {
+    uint32_t tolerance, tolerated_pixels;
+    const char *mask; /* or NULL */
+    bool hidden_color;
+} MatchOptions;
+
+/* Each may be NULL. */
+typedef struct ReportOptions {
+    const char *page, *junit, *json, *folder;
+} ReportOptions;
+
 typedef struct GoldenOptions {
-    bool update, allow_code;
-    const char *filter, *report, *junit, *json; /* or NULL */
-    uint32_t shard, shard_count;                /* from 1; 0 is the whole suite */
+    bool update, accept, allow_code;
+    const char *filter;          /* or NULL */
+    uint32_t shard, shard_count; /* from 1; 0 is the whole suite */
 } GoldenOptions;
 
 typedef struct LessonOptions {
@@ -133,14 +147,15 @@ struct Options {
     bool setting_given[TW_SETTING_COUNT];
     const char *gpu_values[TW_GPU_KEY_COUNT]; /* the text that --set gives a preset's key */
 
+    MatchOptions match;
+    ReportOptions reports;
     GoldenOptions golden;
     ProfileOptions profile;
     SimulationRequest simulation;
     bool print_source;
     LessonOptions lesson;
     const char *capture_file; /* that `run` writes, or NULL */
-    uint32_t capture_frame;
-    uint32_t tolerance;
+    FrameList capture_frames;
     PeerPrepass prepass;
 };
 

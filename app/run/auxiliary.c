@@ -41,7 +41,7 @@ static bool encode_ids(const tw_pixels *objects, uint8_t **bytes, size_t *size, 
     return encoded;
 }
 
-static void find_range(const tw_pixels *depths, double *near, double *far) {
+void auxiliary_depth_range(const tw_pixels *depths, double *near, double *far) {
     for (uint32_t y = 0; y < depths->height; y++) {
         const float *row = (const float *)picture_row(depths, y);
         for (uint32_t x = 0; x < depths->width; x++) {
@@ -54,7 +54,7 @@ static void find_range(const tw_pixels *depths, double *near, double *far) {
 
 static bool encode_depth_png(const tw_pixels *depths, double near, double far, uint8_t **bytes,
                              size_t *size, tw_error *error) {
-    if (far == 0) find_range(depths, &near, &far);
+    if (far == 0) auxiliary_depth_range(depths, &near, &far);
     tw_pixels grays;
     if (!picture_create(&grays, depths->width, depths->height, 2, error)) return false;
     uint8_t *gray = grays.data;

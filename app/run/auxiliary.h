@@ -19,6 +19,9 @@ typedef struct AuxiliaryOptions {
 
 size_t auxiliary_object_count(const Scene *scene);
 
+/* The least and the greatest depth of what is drawn. Both start as 0, and stay so if nothing is. */
+void auxiliary_depth_range(const tw_pixels *depths, double *near, double *far);
+
 /* Makes one of the files from a frame that has its auxiliary images. The caller frees `*bytes`,
    even on failure. */
 TW_MUST_CHECK bool auxiliary_encode(AuxiliaryKind kind, const AuxiliaryOptions *options,

@@ -97,21 +97,21 @@ static bool keep_frame(void *self, PlayedFrame *played, tw_error *error) {
                                         &session->request.gpu.preset, error);
 }
 
-static bool play(Session *session, bool only_last, tw_error *error) {
-    const int32_t end = (int32_t)run_request_frames(&session->request);
-    return player_play(&session->player, &session->drawer, only_last ? end - 1 : 0, end,
+bool session_play(Session *session, uint32_t first, uint32_t end, tw_error *error) {
+    return player_play(&session->player, &session->drawer, (int32_t)first, (int32_t)end,
                        (FrameSink){session, keep_frame}, error);
 }
 
 bool session_run(Session *session, const char *name, const RunRequest *request, tw_error *error) {
     const bool ready = session_prepare(session, request, error);
     session->name = name;
-    return ready && play(session, false, error);
+    return ready && session_play(session, 0, run_request_frames(&session->request), error);
 }
 
 bool session_add_auxiliary(Session *session, tw_error *error) {
+    const uint32_t frames = run_request_frames(&session->request);
     session->request.render.auxiliary = true;
     return scene_source_prepare(&session->source, &session->host, &session->player,
                                 &session->request, error) &&
-           play(session, true, error);
+           session_play(session, frames - 1, frames, error);
 }

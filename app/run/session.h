@@ -37,6 +37,9 @@ TW_MUST_CHECK bool session_prepare(Session *session, const RunRequest *request, 
 TW_MUST_CHECK bool session_run(Session *session, const char *name, const RunRequest *request,
                                tw_error *error);
 
+/* Draws the frames from `first` up to but not including `end`, in a session that is prepared. */
+TW_MUST_CHECK bool session_play(Session *session, uint32_t first, uint32_t end, tw_error *error);
+
 /* Draws a model's last frame again, with its auxiliary images. */
 TW_MUST_CHECK bool session_add_auxiliary(Session *session, tw_error *error);
 

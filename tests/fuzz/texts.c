@@ -30,7 +30,7 @@ bool fuzz_suite(const FuzzInput *input, tw_error *error) {
     GoldenSuite suite;
     const bool accepted = golden_suite_read(&suite, &command, error) && plan_check(&suite, error) &&
                           plan_select(&suite, &command.golden, error);
-    pool_free(&suite.pool);
+    golden_suite_free(&suite);
     return accepted;
 }
 

@@ -52,11 +52,11 @@ START_TEST(an_old_golden_passes_and_gains_a_camera_with_its_pixels_kept) {
     spoil_pixel("a.png", 0, 0, 2);
     size_t size;
     char *old = read_text("a.png", &size);
-    write_scratch("old.png", old, size);
+    write_scratch("old.copy", old, size);
     free(old);
     EXPECT_CONTAINS(RUN_OK("golden s.ini --strict").out, "1 case has no recorded camera");
     EXPECT_CONTAINS(RUN_OK("golden s.ini --update").out, "recorded the camera in a.png");
-    RUN_OK("diff a.png old.png");
+    RUN_OK("diff a.png old.copy");
     const ino_t recorded = inode_of("a.png");
     ck_assert_str_eq(RUN_OK("golden s.ini --update").out, "1 case: 1 passed\n");
     ck_assert(inode_of("a.png") == recorded);

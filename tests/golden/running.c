@@ -88,13 +88,13 @@ START_TEST(a_crash_costs_only_its_own_case) {
     GoldenSuite suite;
     Results results;
     ck_assert(golden_suite_read(&suite, &(Options){.operands = {path.text}}, NULL));
-    suite.cases[1].options.run.render.user_shader = suite.cases[4].options.run.render.user_shader =
-        crash;
+    suite.sections[1].options.run.render.user_shader =
+        suite.sections[4].options.run.render.user_shader = crash;
     ck_assert(results_open(&results, &suite, NULL) && workers_run(&results, (uint32_t)_i, NULL));
     for (int i = 0; i < 5; i++) ck_assert(results.cases[i].compared == (i % 3 != 1));
-    EXPECT_CONTAINS(results_verdict(&results, &suite.cases[1]).reason, "rendering crashed");
+    EXPECT_CONTAINS(results.cases[1].error.message, "rendering crashed");
     results_close(&results);
-    pool_free(&suite.pool);
+    golden_suite_free(&suite);
 }
 END_TEST
 

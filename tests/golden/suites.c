@@ -13,23 +13,26 @@ START_TEST(format_1_always_loads) {
     ck_assert_uint_eq(suite.case_count, 2);
     const GoldenCase *plain = &suite.cases[0], *full = &suite.cases[1];
     ck_assert_str_eq(plain->golden, source_path("tests/golden/plain.png").text);
-    ck_assert(plain->options.run.render.width == 32 && plain->budgets[0].limit == 1000000);
-    ck_assert(!plain->options.tolerance && !plain->tolerated_pixels &&
-              !plain->options.files.strict);
+    ck_assert(plain->section->options.run.render.width == 32 &&
+              plain->section->budgets[0].limit == 1000000);
+    ck_assert(!plain->section->options.match.tolerance &&
+              !plain->section->options.match.tolerated_pixels &&
+              !plain->section->options.files.strict);
     ck_assert_str_eq(full->name, "all keys");
     ck_assert_str_eq(full->golden, source_path("tests/golden/pictures/cube.png").text);
-    const Options *options = &full->options;
-    ck_assert_str_eq(options->run.scene, source_path("tests/golden/models/a cube.gltf").text);
-    ck_assert(options->tolerance == 2 && full->tolerated_pixels == 3 &&
-              full->timeout_seconds == 40);
+    const Options *options = &full->section->options;
+    ck_assert_str_eq(full->source, source_path("tests/golden/models/a cube.gltf").text);
+    ck_assert(options->match.tolerance == 2 && options->match.tolerated_pixels == 3 &&
+              full->section->timeout_seconds == 40);
     ck_assert(options->files.strict && !options->run.render.stereo &&
               options->run.camera.given.eye.x == 1.5);
     ck_assert(options->run.gpu.backend == TW_BACKEND_BIFROST &&
               options->run.render.background[2] == 48);
     ck_assert_uint_eq(options->run.gpu.settings.value[TW_SETTING_SWAP_IMAGES], 3);
     ck_assert_uint_eq(options->run.gpu.settings.value[TW_SETTING_FORWARD_PIXEL_KILL], 0);
-    ck_assert(full->budget_count == 2 && full->budgets[0].limit == 12 && full->budgets[1].at_least);
-    pool_free(&suite.pool);
+    ck_assert(full->section->budget_count == 2 && full->section->budgets[0].limit == 12 &&
+              full->section->budgets[1].at_least);
+    golden_suite_free(&suite);
 }
 END_TEST
 
