@@ -45,8 +45,7 @@ stage_install() (
     tilewright diff straws.png build/straws.png
     # The library must find the importer too.
     if [[ -e $prefix/libexec/tilewright/tilewright-import ]]; then
-        printf '%s\n' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'f 1 2 3' >corner.obj
-        build/model_to_png corner.obj corner.png
+        build/model_to_png /usr/share/assimp/models/Collada/duck.dae duck.png
     fi
     try_driver "$outside/root" "$prefix"
 )

@@ -27,18 +27,19 @@ static bool decode_utf16(char **text, size_t *size, tw_error *error) {
 
 bool text_decode(char **text, size_t *size, tw_error *error) {
     if (text_is_utf16(*text) && !decode_utf16(text, size, error)) return false;
-    /* Some programs write a string's final zero to the file. */
-    if (strlen(*text) + 1 < *size)
+    /* Some programs write a string's final zero to the file, and ZBrush a line end after that. */
+    while (*size > 0 && strchr("\r\n", (*text)[*size - 1])) --*size;
+    if (strlen(*text) < *size)
         return TW_FAIL(error, TW_ERROR_INVALID,
                        "it is not text; if it should be, save it as UTF-8");
     char *from = *text, *to = *text;
     while (!strncmp(from, TEXT_BYTE_ORDER_MARK, 3)) from += 3;
-    for (; *from; from++) {
-        if (*from != '\r') {
-            *to++ = *from;
-        } else if (from[1] != '\n') {
-            *to++ = '\n';
-        }
+    while (*from) {
+        const size_t length = (size_t)(strchrnul(from, '\r') - from);
+        if (to != from) memmove(to, from, length);
+        to += length;
+        from += length;
+        if (*from && *++from != '\n') *to++ = '\n';
     }
     *to = 0;
     *size = (size_t)(to - *text);

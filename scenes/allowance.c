@@ -10,6 +10,7 @@ static const struct {
     double least, per_input_mib, most;
 } allowances[RESOURCE_COUNT] = {
     [RESOURCE_READER_MIB] = {"MiB of files and geometry", 2048, 32, 16384},
+    [RESOURCE_POLYGONS_MIB] = {"MiB of polygons", 2048, 100, 1e6},
     [RESOURCE_IMAGE_MIB] = {"MiB of decoded images", 4096, 256, 16384},
     [RESOURCE_DRACO_MIB] = {"MiB in a Draco mesh", 2048, 256, 16384},
     [RESOURCE_NODES] = {"nodes", 4e6, 0, 4e6},

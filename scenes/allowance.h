@@ -9,7 +9,8 @@
 enum { LIMIT_LIGHTS = 16384, ALLOWANCE_MOST_FACTOR = 256, MIB_SHIFT = 20 };
 
 typedef enum LoadResource {
-    RESOURCE_READER_MIB, /* the files and the geometry that a reader holds */
+    RESOURCE_READER_MIB,   /* the files and the geometry that a reader holds */
+    RESOURCE_POLYGONS_MIB, /* an estimate for making primitives of an OBJ or PLY file */
     RESOURCE_IMAGE_MIB,
     RESOURCE_DRACO_MIB, /* for one mesh */
     RESOURCE_NODES,

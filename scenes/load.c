@@ -10,6 +10,7 @@
 #include "scenes/images.h"
 #include "scenes/import/import.h"
 #include "scenes/opacity.h"
+#include "scenes/polygons/formats.h"
 
 static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *options,
                          const Warnings *warnings, tw_error *error) {
@@ -17,6 +18,7 @@ static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *opti
         return builtin_load(scene, name, error);
     }
     if (image_scene_accepts(name)) return image_scene_load(scene, name, options, error);
+    if (polygons_accepts(name)) return polygons_load(scene, name, options, warnings, error);
     if (import_format(name) != IMPORT_NONE) {
         return import_load(scene, name, options, warnings, error);
     }

@@ -19,6 +19,7 @@ subdir('geometry')
 subdir('gltf')
 subdir('import')
 subdir('phong')
+subdir('polygons')
 
 scenes = declare_dependency(
   link_with: static_library('scenes', scene_sources, dependencies: scene_deps),

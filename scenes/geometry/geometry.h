@@ -16,6 +16,15 @@ TW_MUST_CHECK bool geometry_complete(const Scene *scene, ScenePrimitive *primiti
    own step it calls no function of libm, so it gives the same bits everywhere. */
 TW_MUST_CHECK bool geometry_smooth_normals(ScenePrimitive *primitive);
 
+/* The same, but each triangle has a smoothing group. It is smoothed with the others of its group,
+   even across a crease, unless that is one of these two. NULL is all SMOOTH_BY_ANGLE. */
+#define SMOOTH_NEVER 0U
+#define SMOOTH_BY_ANGLE UINT32_MAX
+TW_MUST_CHECK bool geometry_smooth_groups(ScenePrimitive *primitive, const uint32_t *groups);
+
+/* The unit normal of a triangle, as geometry_complete would make it. */
+void geometry_flat_normal(const float corners[9], float normal[3]);
+
 /* Leaves a unit tangent, with w = 1 or -1, at every vertex. Those that are missing, zero, not
    finite or along the normal are made as MikkTSpace makes them, keeping a valid w. It needs
    complete normals and the UV set. As in glTF, V runs down the image and cross(normal, tangent) * w

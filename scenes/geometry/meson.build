@@ -3,6 +3,7 @@ scene_sources += files(
   'normals.c',
   'polygon.c',
   'sides.c',
+  'smooth.c',
   'split.c',
   'tangent_groups.c',
   'tangents.c',

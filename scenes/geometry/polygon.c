@@ -40,17 +40,31 @@ static tw_dvec3 polygon_normal(const float *positions, const uint32_t *vertices,
     return sum;
 }
 
-/* A quad has at most one reflex corner, and the diagonal from there lies inside. */
+/* Whether the diagonal from this corner leaves one triangle turned over against the other. */
+static bool diagonal_folds(const tw_dvec3 points[4], uint32_t corner) {
+    const tw_dvec3 from = points[corner], diagonal = tw_dvec3_sub(points[(corner + 2) % 4], from);
+    return tw_dvec3_dot(tw_dvec3_cross(tw_dvec3_sub(points[(corner + 1) % 4], from), diagonal),
+                        tw_dvec3_cross(diagonal, tw_dvec3_sub(points[(corner + 3) % 4], from))) < 0;
+}
+
+/* A quad is cut from its reflex corner, or else from its first. Quads are often far from flat, so a
+   corner counts as reflex if its sides' angles to the diagonal add up to more than a half turn,
+   which is when their cosines add up to less than 0. The wing of a thin dart can pass that test
+   too, but its diagonal lies outside. */
 static void cut_quad(const float *positions, const uint32_t *vertices, uint32_t *triangles) {
-    tw_dvec3 sides[4];
+    tw_dvec3 points[4], sides[4];
+    for (uint32_t i = 0; i < 4; i++) points[i] = scene_vector(positions, vertices[i]);
     for (uint32_t i = 0; i < 4; i++) {
-        sides[i] = tw_dvec3_sub(scene_vector(positions, vertices[(i + 1) % 4]),
-                                scene_vector(positions, vertices[i]));
+        const tw_dvec3 side = tw_dvec3_sub(points[(i + 1) % 4], points[i]);
+        sides[i] = tw_dvec3_scale(side, 1 / tw_dvec3_length(side));
     }
-    const tw_dvec3 normal = polygon_normal(positions, vertices, 4);
     uint32_t start = 0;
     for (uint32_t i = 4; i-- > 0;) {
-        if (tw_dvec3_dot(tw_dvec3_cross(sides[(i + 3) % 4], sides[i]), normal) < 0) start = i;
+        const tw_dvec3 diagonal = tw_dvec3_sub(points[(i + 2) % 4], points[i]);
+        if (tw_dvec3_dot(tw_dvec3_sub(sides[i], sides[(i + 3) % 4]), diagonal) < 0 &&
+            (!diagonal_folds(points, i) || diagonal_folds(points, (i + 1) % 4))) {
+            start = i;
+        }
     }
     static const uint32_t fan[6] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < 6; i++) triangles[i] = (start + fan[i]) % 4;

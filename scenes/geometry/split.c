@@ -19,8 +19,9 @@ static const float *value_at(CornerValues corners, uint32_t index) {
 /* Points each corner at a vertex that has its value. Returns the new number of vertices. */
 static uint32_t assign_vertices(ScenePrimitive *primitive, CornerValues corners,
                                 VertexCopy *copies) {
+    const uint32_t corner_count = primitive->triangle_count * scene_corners(primitive->topology);
     uint32_t count = primitive->vertex_count;
-    for (uint32_t corner = 0; corner < primitive->triangle_count * 3; corner++) {
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
         uint32_t source = primitive->indices[corner], value = corner / corners.corners_per_value;
         if (!copies[source].value) {
             copies[source].value = value + 1;

@@ -43,6 +43,19 @@ static inline tw_dvec3 geometry_edge(const ScenePrimitive *primitive, uint32_t f
                         scene_vector(primitive->positions, primitive->indices[from]));
 }
 
+/* Its length is twice the triangle's area. */
+static inline tw_dvec3 geometry_face_normal(const ScenePrimitive *primitive, uint32_t triangle) {
+    uint32_t first = triangle * 3;
+    return tw_dvec3_cross(geometry_edge(primitive, first, first + 1),
+                          geometry_edge(primitive, first, first + 2));
+}
+
+/* Where there is no direction there is no surface to see, so any unit vector will do. */
+static inline void geometry_store_normal(float *normals, size_t index, tw_dvec3 normal) {
+    geometry_store_direction(normals + index * 3,
+                             geometry_has_direction(normal) ? normal : (tw_dvec3){0, 0, 1});
+}
+
 static inline uint32_t geometry_next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;
 }

@@ -12,7 +12,7 @@
 #include "scenes/reach.h"
 
 const char *import_extension(ImportFormat format) {
-    static const char *const extensions[] = {".obj", ".ply", ".stl", ".fbx", ".dae", ""};
+    static const char *const extensions[] = {".fbx", ".dae", ""};
     return extensions[format];
 }
 
@@ -24,7 +24,8 @@ ImportFormat import_format(const char *path) {
 
 void import_explain_unknown(const char *path, tw_error *error) {
     struct stat status;
-    if (file_has_extension(path, ".gltf") || file_has_extension(path, ".glb") ||
+    const bool unreadable = !error || error->status == TW_ERROR_SYSTEM;
+    if (unreadable || file_has_extension(path, ".gltf") || file_has_extension(path, ".glb") ||
         stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
         return;
     }

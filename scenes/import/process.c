@@ -59,7 +59,7 @@ static bool find_in_same_prefix(const char *folder, const char *suffix, char pat
 bool import_find_helper(char path[PATH_MAX], tw_error *error) {
     if (!IMPORT_ENABLED) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
-                       "this build reads no OBJ, PLY, STL, FBX or Collada; install libassimp-dev "
+                       "this build reads no FBX or Collada; install libassimp-dev "
                        "and build with -Dassimp=enabled");
     }
     char folder[PATH_MAX], build[PATH_MAX];

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "scenes/phong/textures.h"
 
-#define DEFAULT_GRAY 0.6F
 #define DEFAULT_ROUGHNESS 0.6F
 #define MATTE_ROUGHNESS 0.9F
 #define LEAST_ROUGHNESS 0.2F
@@ -81,7 +80,7 @@ static void convert_color(ModelReader *reader, const Phong *phong, bool has_vert
     const bool tints = phong->diffuse_tints_map && brightest(phong->diffuse) > 0;
     for (int i = 0; i < 3 && !has_vertex_colors && (!mapped || tints); i++) {
         const float given = phong->diffuse[i];
-        material->base_color[i] = given >= 0 ? clamped(given, 0, 1) : DEFAULT_GRAY;
+        material->base_color[i] = given >= 0 ? clamped(given, 0, 1) : PHONG_DEFAULT_GRAY;
     }
 }
 

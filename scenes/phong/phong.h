@@ -4,6 +4,8 @@
 
 #include "scenes/phong/reader.h"
 
+#define PHONG_DEFAULT_GRAY 0.6F /* linear; for a surface whose color is not given */
+
 typedef enum PhongMapKind {
     PHONG_DIFFUSE,
     PHONG_OPACITY,

@@ -39,6 +39,11 @@ bool model_read_file(ModelReader *reader, const char *path, FileBytes *file, tw_
     return done;
 }
 
+void model_free_file(FileBytes *file) {
+    free(file->data);
+    *file = (FileBytes){0};
+}
+
 /* No-break spaces stay, since they may be part of a file's name. */
 bool model_decode_text(FileBytes *text, tw_error *error) {
     return text_decode(&text->data, &text->size, error) &&

@@ -44,6 +44,8 @@ void model_tell(ModelReader *reader, const Warnings *sink, const char *format, .
 TW_MUST_CHECK bool model_read_file(ModelReader *reader, const char *path, FileBytes *file,
                                    tw_error *error);
 
+void model_free_file(FileBytes *file);
+
 /* Like text_decode, but a file of nothing but spaces is an error too. */
 TW_MUST_CHECK bool model_decode_text(FileBytes *text, tw_error *error);
 

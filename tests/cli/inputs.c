@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scenes/import/process.h"
 #include "tests/golden/fixtures.h"
 
 #define SHADER \
@@ -55,8 +54,6 @@ static const struct {
 };
 
 START_TEST(an_input_is_never_replaced) {
-    char helper[PATH_MAX];
-    if (strstr(cases[_i].command, ".obj") && !import_find_helper(helper, NULL)) return;
     write_inputs();
     const ino_t before = inode_of(cases[_i].input);
     EXPECT_CONTAINS(expect_status(2, run("%s", cases[_i].command)).err, cases[_i].message);
@@ -76,15 +73,32 @@ START_TEST(outputs_of_different_frames_do_not_meet) {
 }
 END_TEST
 
+static const struct {
+    const char *file, *command;
+} pointers[] = {
+    {"m.glb", "render m.glb -o a.png"},
+    {"m.stl", "render m.stl -o a.png"},
+    {"frame.capture", "render frame.capture -o a.png"},
+    {"square.bin", "render square.gltf -o a.png"},
+    {"m.mtl", "render m.obj --missing-files error -o a.png"},
+    {"used.png", "render m.obj --missing-files error -o a.png"},
+    {"used.png", "diff used.png used.png"},
+    {"sky.hdr", "render m.obj --environment sky.hdr -o a.png"},
+    {"fine.ini", "golden fine.ini"},
+};
+
 START_TEST(a_git_lfs_pointer_is_named) {
-    write_text("m.glb", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
-    expect_trouble("render m.glb -o a.png", "git lfs pull");
-    expect_trouble("diff m.glb m.glb", "git lfs pull");
+    write_inputs();
+    write_text(pointers[_i].file,
+               "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
+    const Run result = expect_status(2, run("%s", pointers[_i].command));
+    EXPECT_CONTAINS(result.err, pointers[_i].file);
+    EXPECT_CONTAINS(result.err, "git lfs pull");
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_input_is_never_replaced, 0, sizeof cases / sizeof *cases);
     tcase_add_test(tests, outputs_of_different_frames_do_not_meet);
-    tcase_add_test(tests, a_git_lfs_pointer_is_named);
+    tcase_add_loop_test(tests, a_git_lfs_pointer_is_named, 0, sizeof pointers / sizeof *pointers);
 }

@@ -13,6 +13,8 @@
 #include "scenes/images.h"
 #include "scenes/import/import.h"
 #include "scenes/opacity.h"
+#include "scenes/polygons/formats.h"
+#include "scenes/polygons/mtl.h"
 #include "tests/fuzz/targets.h"
 #include "tests/gltf/rules.h"
 
@@ -68,6 +70,32 @@ bool fuzz_gltf(const FuzzInput *input, tw_error *error) {
         gltf_load(&scene, input->path, chooses ? &chosen : &defaults, NULL, error) &&
         decode_images(&scene, error);
     if (loaded) pose(&scene);
+    scene_free(&scene);
+    return loaded;
+}
+
+bool fuzz_model(const FuzzInput *input, tw_error *error) {
+    Scene scene = {0};
+    const LoadOptions options = {.keep_uvs = input->size % 2};
+    const bool loaded = polygons_load(&scene, input->path, &options, NULL, error);
+    if (loaded) pose(&scene);
+    scene_free(&scene);
+    return loaded;
+}
+
+bool fuzz_mtl(const FuzzInput *input, tw_error *error) {
+    Scene scene = {0};
+    ModelReader reader = {input->path, &(LoadOptions){0}, &scene, .error = error};
+    MaterialLibrary library = {.reader = &reader};
+    bool loaded = mtl_read_files(&library, (char[]){"input.mtl"}) &&
+                  (library.count > 0 || TW_FAIL(error, TW_ERROR_INVALID, "it has no material"));
+    for (size_t i = 0; loaded && i < library.count; i++) {
+        const Phong *material = mtl_find(&library, library.materials[i].name);
+        fuzz_require(material, "a material is found by its name");
+        loaded = phong_add_material(&reader, material, false);
+    }
+    mtl_free(&library);
+    model_reader_free(&reader);
     scene_free(&scene);
     return loaded;
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "scenes/gltf/libraries.h"
-#include "scenes/import/locations.h"
 
 const FuzzTarget fuzz_targets[] = {
     {"gltf", "glb", fuzz_gltf},
@@ -15,10 +14,8 @@ const FuzzTarget fuzz_targets[] = {
 #if GLTF_HAS_MESHOPT
     {"meshopt", "glb", fuzz_gltf},
 #endif
-#if IMPORT_ENABLED
     {"obj", "obj", fuzz_model},       {"mtl", "mtl", fuzz_mtl},
     {"ply", "ply", fuzz_model},       {"stl", "stl", fuzz_model},
-#endif
     {"wire", "bin", fuzz_wire},       {"texture", "ktx", fuzz_texture},
     {"hdr", "hdr", fuzz_hdr},         {"suite", "ini", fuzz_suite},
     {"preset", "ini", fuzz_preset},   {"lesson", "ini", fuzz_lesson},

@@ -33,9 +33,8 @@ bool fuzz_run(const FuzzTarget *target, const char *folder, const uint8_t *bytes
 /* Aborts with the rule, unless it holds. */
 void fuzz_require(bool holds, const char *rule);
 
-FuzzReader fuzz_gltf, fuzz_wire, fuzz_texture, fuzz_hdr; /* scenes.c */
-FuzzReader fuzz_capture;                                 /* capture.c */
-FuzzReader fuzz_model, fuzz_mtl;                         /* importer.c */
+FuzzReader fuzz_gltf, fuzz_model, fuzz_mtl, fuzz_wire, fuzz_texture, fuzz_hdr; /* scenes.c */
+FuzzReader fuzz_capture;                                                       /* capture.c */
 FuzzReader fuzz_suite, fuzz_preset, fuzz_lesson, fuzz_formula, fuzz_core, fuzz_queues,
     fuzz_options; /* texts.c */
 

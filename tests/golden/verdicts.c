@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "scenes/import/process.h"
 #include "tests/golden/fixtures.h"
 
 #define LAYERS "[a]\nscene = builtin:layers:2\nsize = 48x32\n"
@@ -18,8 +17,6 @@ static void expect_in_file(const char *name, const char *part) {
 START_TEST(a_missing_file_is_an_error_that_keeps_the_golden) {
     static const char *const cases[][2] = {
         {"square.gltf", "t.png"}, {"m.obj", "t.png"}, {"m.obj", "m.mtl"}};
-    char helper[PATH_MAX];
-    if (_i && !import_find_helper(helper, NULL)) return;
     RUN_OK("render builtin:chart --size 8x8 -o t.png");
     write_square("'images':[{'uri':'t.png'}],'textures':[{'source':0}],",
                  "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}", "");

@@ -26,7 +26,7 @@ START_TEST(a_failing_helper_is_an_error) {
     ImportLimits limits = {1 << 20, strstr(cases[_i][1], "stopped") ? 1 : 100};
     ImportReply reply = {0};
     tw_error error;
-    ck_assert(!import_run_helper(helper.text, "a.obj", &(LoadOptions){0}, limits, &reply, &error));
+    ck_assert(!import_run_helper(helper.text, "a.dae", &(LoadOptions){0}, limits, &reply, &error));
     ck_assert_msg(strstr(error.message, cases[_i][1]), "%s", error.message);
     free(reply.bytes);
 }
@@ -92,7 +92,7 @@ START_TEST(an_error_with_no_text_is_a_damaged_reply) {
     fclose(wire.output);
     Scene scene = {0};
     tw_error error;
-    ck_assert(!import_read_reply(&scene, (uint8_t *)bytes, size, "a.obj", &(LoadOptions){0}, NULL,
+    ck_assert(!import_read_reply(&scene, (uint8_t *)bytes, size, "a.dae", &(LoadOptions){0}, NULL,
                                  &error));
     ck_assert_str_eq(error.message, "the importer's reply is damaged");
     free(bytes);
@@ -112,7 +112,7 @@ START_TEST(a_helper_that_waits_for_the_cpu_is_not_stopped) {
     const TestPath helper = write_scratch("helper", script, strlen(script));
     ck_assert_int_eq(chmod(helper.text, 0700), 0);
     ImportReply reply = {0};
-    ck_assert(import_run_helper(helper.text, "a.obj", &(LoadOptions){0}, (ImportLimits){1 << 20, 1},
+    ck_assert(import_run_helper(helper.text, "a.dae", &(LoadOptions){0}, (ImportLimits){1 << 20, 1},
                                 &reply, NULL));
     ck_assert_uint_eq(reply.size, 4);
     free(reply.bytes);
@@ -123,9 +123,20 @@ END_TEST
 START_TEST(the_helper_ends_with_its_parent) {
     char helper[PATH_MAX];
     if (!import_find_helper(helper, NULL)) return;
-    const TestPath model = scratch_path("points.obj");
+    const TestPath model = scratch_path("nodes.dae");
     FILE *file = fopen(model.text, "w");
-    for (int i = 0; i < 30000; i++) fprintf(file, "v %d 0 1\np -1\n", i);
+    fputs("<COLLADA><library_geometries><geometry id='g'><mesh><source id='s'>"
+          "<float_array id='a' count='9'>0 0 0 1 0 0 0 1 0</float_array><technique_common>"
+          "<accessor source='#a' count='3' stride='3'><param name='X'/><param name='Y'/>"
+          "<param name='Z'/></accessor></technique_common></source><vertices id='v'>"
+          "<input semantic='POSITION' source='#s'/></vertices><triangles count='1'>"
+          "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh>"
+          "</geometry></library_geometries><library_visual_scenes><visual_scene id='w'>",
+          file);
+    for (int i = 0; i < 2000; i++) fputs("<node><instance_geometry url='#g'/></node>", file);
+    fputs("</visual_scene></library_visual_scenes>"
+          "<scene><instance_visual_scene url='#w'/></scene></COLLADA>",
+          file);
     ck_assert_int_eq(fclose(file), 0);
     int ends[2], status;
     ck_assert(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && pipe(ends) == 0);

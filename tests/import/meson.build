@@ -2,7 +2,6 @@ test_needs += importer
 test_programs += [['import-isolation', files('isolation.c'), [scenes]]]
 if assimp.found()
   test_programs += [['import-formats', files('formats.c'), [scenes]]]
-  test_programs += [['import-locale', files('locale.c'), [app]]]
 endif
 
 test_models = '/usr/share/assimp/models'

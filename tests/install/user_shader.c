@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "scenes/import/locations.h"
 #include "tests/cli/run.h"
 
 #define CARDS "render builtin:layers:2 --size 64x36 --lighting sun"
@@ -152,8 +151,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_shader_colors_the_picture_whatever_its_name, 0, 3);
     tcase_add_loop_test(tests, no_instruction_set_fuses_a_shaders_arithmetic, TW_ISA_BEST + 1,
                         TW_ISA_COUNT);
-    tcase_add_loop_test(tests, a_shader_gets_the_uvs_of_a_mesh_without_textures, 0,
-                        1 + IMPORT_ENABLED);
+    tcase_add_loop_test(tests, a_shader_gets_the_uvs_of_a_mesh_without_textures, 0, 2);
     tcase_add_test(tests, failures_name_their_cause_and_write_nothing);
     tcase_add_test(tests, cc_names_the_compiler_and_may_hold_options);
     tcase_add_test(tests, a_source_file_given_as_the_scene_is_not_compiled);

@@ -26,9 +26,6 @@ typedef struct Importer {
     const struct aiScene *source;
     Scene *scene;
 
-    Phong *library; /* from MTL files */
-    size_t library_count;
-    tw_error lacked_library; /* the name of the first that could not be read, and the cause */
 } Importer;
 
 #define IMPORT_FAIL(importer, ...) TW_FAIL((importer)->error, TW_ERROR_INVALID, __VA_ARGS__)
@@ -37,20 +34,9 @@ typedef struct Importer {
 void importer_connect(Importer *importer);
 void importer_tell(Importer *importer, WireKind kind, const char *text);
 #define importer_warn(importer, ...) MODEL_WARN(&(importer)->reader, __VA_ARGS__)
-#define importer_miss(importer, ...) MODEL_MISS(&(importer)->reader, __VA_ARGS__)
 
 /* source.c */
 TW_MUST_CHECK bool source_read_model(Importer *importer);
-
-/* Takes the next word if it is a number, with a decimal point or comma. */
-bool source_take_number(char **cursor, double *number);
-
-/* obj.c and ply.c: these check `file` and may replace it. */
-TW_MUST_CHECK bool obj_prepare(Importer *importer);
-TW_MUST_CHECK bool ply_prepare(Importer *importer);
-
-/* mtl.c: adds to `library` what an mtllib statement names. */
-TW_MUST_CHECK bool mtl_read_libraries(Importer *importer, char *names);
 
 /* assimp.c: sets `source` and the scene's up axis. */
 TW_MUST_CHECK bool assimp_read(Importer *importer);

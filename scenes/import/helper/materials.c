@@ -62,23 +62,7 @@ static void describe(Importer *importer, const struct aiMaterial *material, Phon
     bool is_default = !*name.data || strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
     const char *kept = is_default ? NULL : pool_print(&importer->reader.pool, "%s", name.data);
     *phong = phong_default(kept ? kept : "default");
-    if (importer->format == IMPORT_PLY) *phong = *importer->library;
-    if (importer->format == IMPORT_FBX || importer->format == IMPORT_COLLADA) {
-        get_phong(&importer->reader.pool, material, phong);
-    }
-    if (importer->format != IMPORT_OBJ) return;
-    for (size_t i = 0; i < importer->library_count; i++) {
-        if (strcmp(importer->library[i].name, name.data) != 0) continue;
-        *phong = importer->library[i];
-        return;
-    }
-    /* Blender writes these two names for faces that have no material. */
-    if (is_default || !strcmp(name.data, "None") || !strcmp(name.data, "(null)")) return;
-    if (importer->lacked_library.status) {
-        importer_miss(importer, "%s", importer->lacked_library.message);
-    } else {
-        importer_warn(importer, "drawing without the material %s: no library has it", name.data);
-    }
+    get_phong(&importer->reader.pool, material, phong);
 }
 
 void materials_note_files(Importer *importer) {

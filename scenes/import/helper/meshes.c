@@ -116,7 +116,7 @@ static bool add_primitive(Importer *importer, const struct aiMesh *mesh, tw_topo
         return IMPORT_FAIL(importer, "damaged: a face uses a vertex that does not exist");
     }
     if (!gather_vertices(importer, mesh, layout, primitive)) return false;
-    bool smooth = topology == TW_TRIANGLES && !layout.normal && importer->format != IMPORT_STL;
+    bool smooth = topology == TW_TRIANGLES && !layout.normal;
     return !smooth || geometry_smooth_normals(primitive) || TW_OUT_OF_MEMORY(importer->error);
 }
 
@@ -124,8 +124,7 @@ bool meshes_add(Importer *importer, const struct aiMesh *mesh, uint32_t material
     if (!mesh->mVertices) return true;
     const SceneMaterial *look = &importer->scene->materials[material];
     RowLayout layout = {.width = 3};
-    /* The normals in STL files are often zero or stale, and add nothing to the winding. */
-    layout.normal = place(&layout, mesh->mNormals && importer->format != IMPORT_STL, 3);
+    layout.normal = place(&layout, mesh->mNormals, 3);
     layout.uv =
         place(&layout,
               phong_has_maps(look) || (importer->options.keep_uvs && mesh->mTextureCoords[0]), 2);

@@ -23,7 +23,6 @@ static void use_decimal_comma(void) {
     pid_t child;
     ck_assert_int_eq(posix_spawnp(&child, words[0], NULL, NULL, (char **)words, environ), 0);
     ck_assert_int_eq(waitpid(child, NULL, 0), child);
-    /* The importer inherits these. */
     ck_assert(!setenv("LOCPATH", scratch_path("").text, 1) && !setenv("LC_NUMERIC", "comma", 1));
     ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
     ck_assert_str_eq(localeconv()->decimal_point, ",");
