@@ -97,35 +97,37 @@ static double judging_distance(const Scene *scene, const SceneLight *light, cons
 
 /* What a light's color is multiplied by. It depends on no other light, so that one cannot put out
    another. */
-static double lamp_scale(const Scene *scene, const RigLight *lamp) {
-    if (scene->nodes[lamp->light->node].omitted) return 0;
-    const double distance = lamp->distance;
-    return distance > 0 ? compression_of(strength_of(lamp->light) / (distance * distance)) : 1;
+static double lamp_scale(const Scene *scene, const SceneLight *light, const SceneBox *box) {
+    if (scene->nodes[light->node].omitted || scene_box_is_empty(box)) return 0;
+    const double distance = judging_distance(scene, light, box);
+    return distance > 0 ? compression_of(strength_of(light) / (distance * distance)) : 1;
+}
+
+static SceneBox box_to_light(const Scene *scene) {
+    if (scene->view.has_stage) return scene->view.stage;
+    return scene->animates_visibility ? bounds_with_hidden(scene) : scene_bounds(scene);
 }
 
 bool light_rig_init(LightRig *rig, const Scene *scene, const RenderOptions *options,
                     tw_error *error) {
-    const SceneBox box = scene->view.has_stage        ? scene->view.stage
-                         : scene->animates_visibility ? bounds_with_hidden(scene)
-                                                      : scene_bounds(scene);
+    const SceneBox box = box_to_light(scene);
     *rig = (LightRig){.radius = 1};
     if (scene_box_is_empty(&box)) return true;
     *rig = (LightRig){.box = box,
                       .count = options->light_count,
                       .radius = radius_for(tw_dvec3_sub(box.high, box.low), options->light_count)};
     if (!lighting_is_studio(scene, options) || !scene->light_count) return true;
-    rig->lamps = calloc(scene->light_count, sizeof *rig->lamps);
+    rig->lamps = calloc(scene->light_count, sizeof(const SceneLight *));
     if (!rig->lamps) return TW_OUT_OF_MEMORY(error);
     for (const SceneLight *light = scene->lights; light < scene->lights + scene->light_count;
          light++) {
-        if (may_shine(scene, light, &box))
-            rig->lamps[rig->lamp_count++] = (RigLight){light, judging_distance(scene, light, &box)};
+        if (may_shine(scene, light, &box)) rig->lamps[rig->lamp_count++] = light;
     }
     return true;
 }
 
 void light_rig_free(LightRig *rig) {
-    free(rig->lamps);
+    free((void *)rig->lamps);
 }
 
 /* Adding an irrational step again and again fills 0 to 1 evenly. */
@@ -157,12 +159,15 @@ PointLights light_rig_place(const LightRig *rig, const View *view, float *floats
 }
 
 void light_rig_place_lamps(const LightRig *rig, const Scene *scene, const View *view, Lamp *lamps) {
+    /* Each pose is judged by itself, so that a frame does not depend on where its sequence began.
+     */
+    const SceneBox box = scene->animate && rig->lamp_count ? box_to_light(scene) : rig->box;
     for (uint32_t i = 0; i < rig->lamp_count; i++) {
-        const SceneLight *light = rig->lamps[i].light;
+        const SceneLight *light = rig->lamps[i];
         const tw_dmat4 *world = &scene->nodes[light->node].world;
         const tw_dvec3 backward =
             tw_dvec3_normalize(tw_dmat4_direction(world, (tw_dvec3){0, 0, 1}));
-        double scale = lamp_scale(scene, &rig->lamps[i]);
+        double scale = lamp_scale(scene, light, &box);
         Lamp lamp = {.position = vector_to_floats(backward), .cone_offset = 1};
         if (light->kind != SCENE_DIRECTIONAL) {
             tw_dvec3 offset = tw_dvec3_sub(tw_dmat4_point(world, (tw_dvec3){0, 0, 0}), view->eye);

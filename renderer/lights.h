@@ -7,17 +7,12 @@
 /* Whether the options and the scene call for an environment and tone mapping. */
 bool lighting_is_studio(const Scene *scene, const RenderOptions *options);
 
-typedef struct RigLight {
-    const SceneLight *light;
-    double distance; /* at which its strength is judged */
-} RigLight;
-
 typedef struct LightRig {
     /* Point lights, spread evenly through a box in the same way on every run. */
     SceneBox box;
     uint32_t count;
     double radius;
-    RigLight *lamps; /* the scene's own lights that shine on it, if they are used */
+    const SceneLight **lamps; /* the scene's own lights that shine on it, if they are used */
     uint32_t lamp_count;
 } LightRig;
 

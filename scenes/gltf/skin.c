@@ -51,8 +51,8 @@ bool gltf_read_influences(const GltfPrimitive *source, ScenePrimitive *primitive
     primitive->extra_influences = sets * 4 - SCENE_INFLUENCES;
     const size_t size = scene_influences(primitive) * sizeof(float);
     primitive->joints = gltf_allocate(attributes, primitive->vertex_count, size);
-    if (primitive->joints)
-        primitive->weights = gltf_allocate(attributes, primitive->vertex_count, size);
+    if (!primitive->joints) return false;
+    primitive->weights = gltf_allocate(attributes, primitive->vertex_count, size);
     if (!primitive->weights) return false;
     for (uint32_t set = 0; set < sets; set++) {
         if (!read_influence_set(source, set, primitive)) return false;
