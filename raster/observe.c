@@ -5,8 +5,9 @@ uint32_t observer_wanted_fates(const Worker *worker, const Draw *draw) {
     if (!observer->fragments) return 0;
     if (!observer->wanted_fates) return TW_FATES_ALL;
     const Box region = worker->target.region;
-    const tw_rect area = {observer->x + (uint32_t)region.left, observer->y + (uint32_t)region.top,
-                          box_width(region), box_height(region)};
+    const uint32_t left = (uint32_t)region.left, top = (uint32_t)region.top;
+    const tw_rect area = {observer->x + left, observer->y + top, box_width(region),
+                          box_height(region)};
     return observer->wanted_fates(observer->user, draw ? draw->desc : NULL, &area);
 }
 
