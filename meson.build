@@ -56,6 +56,9 @@ includes = include_directories('.', 'include')
 isas = {'portable': get_option('optimization') == '3' ? ['-O2'] : []}
 if host_machine.cpu_family() == 'x86_64'
   avx2 = ['-mavx2', '-mf16c', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  # On x86 GCC leaves a loop's chains of dependent steps one after another, and they then fill the
+  # CPU's scheduler. These flags interleave them.
+  avx2 += cc.get_supported_arguments('-fschedule-insns', '-fsched-pressure')
   avx512 = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512']
   isas += {'avx2': avx2, 'avx512': avx2 + avx512}
 elif host_machine.cpu_family() == 'aarch64'

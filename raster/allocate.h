@@ -26,4 +26,17 @@ typedef struct Buffer {
 TW_MUST_CHECK bool buffer_reserve(Buffer *buffer, size_t bytes, size_t kept);
 void buffer_free(Buffer *buffer);
 
+/* Starts to fetch memory that will be read soon into the host's cache. GCC sees no effect in a
+   prefetch and deletes a loop or a function that does nothing else, which the empty assembly
+   statement prevents. */
+static inline void prefetch_line(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
+static inline void prefetch_range(const void *first, size_t bytes) {
+    for (size_t at = 0; at < bytes + CACHE_LINE - 1; at += CACHE_LINE)
+        prefetch_line((const char *)first + at);
+}
+
 #endif

@@ -1,8 +1,7 @@
 #include "raster/binner.h"
 #include "raster/events.h"
 
-enum { MOST_PACKETS_AHEAD = 8192 };
-enum { GROUP_PACKETS = 32, TRIANGLE_BYTES = FIELD_COUNT * sizeof(uint32_t) };
+enum { TRIANGLE_BYTES = FIELD_COUNT * sizeof(uint32_t) };
 
 static const tw_counter BREAK_COUNTERS[LOAD_COUNT] = {
     [LOAD_PRIMITIVES] = TW_COUNTER_BREAKS_PRIMITIVES,
@@ -29,6 +28,7 @@ static void close_batch(Binner *binner, tw_counter cause) {
         counters[cause]++;
     }
     binner->open.first = binner->open.end;
+    binner->ready_bytes += binner->load.amount[LOAD_BYTES];
     binner->load = (BinBatchLoad){0};
     binner->last_draw = NULL;
 }
@@ -83,9 +83,9 @@ static void retire(Binner *binner) {
         binner->open.end -= done * PACKET_LANES;
     }
     binner->batch_count = 0;
+    binner->ready_bytes = 0;
 }
 
-/* Lets a cell skip 32 packets with one test. */
 static void bound_groups(Binner *binner) {
     const Geometry *geometry = &binner->geometry;
     Pass *pass = geometry->pass;
@@ -100,30 +100,24 @@ static void bound_groups(Binner *binner) {
     binner->group_extents = extents;
 }
 
-static bool binner_is_finished(const Binner *binner) {
+bool binner_is_finished(const Binner *binner) {
     const Geometry *geometry = &binner->geometry;
     return pass_is_stopped(geometry->pass) ||
            (geometry_is_done(geometry) && binner->step == geometry->pass->step_count);
 }
 
-/* Whether one cell may go through several batches before the next cell has begun the first. One
-   thread keeps to the modeled order. */
-static bool may_go_cell_by_cell(const Binner *binner) {
-    const Pass *pass = binner->geometry.pass;
-    return !binner->unbinned && !pass_is_modeled(pass) && !pass_is_serial(pass);
-}
-
-/* If the next step's batches are ready too, they find their pixels in the host's cache. */
-static bool runs_into_next_step(const Binner *binner) {
-    return may_go_cell_by_cell(binner) && geometry_is_done(&binner->geometry) &&
-           binner->geometry.packet_count < MOST_PACKETS_AHEAD;
+/* Whether to run the front end on although batches are ready. The more of them a cell goes through
+   at a time, the less often its pixels leave the host's cache. */
+static bool runs_ahead(const Binner *binner) {
+    enum { MOST_READY_BYTES = 48 << 20 };
+    return !binner->geometry.pass->in_order && !binner->unbinned &&
+           binner->ready_bytes < MOST_READY_BYTES;
 }
 
 bool binner_next(Binner *binner) {
     Geometry *geometry = &binner->geometry;
     retire(binner);
-    while ((binner->batch_count == 0 || runs_into_next_step(binner)) &&
-           !binner_is_finished(binner)) {
+    while ((binner->batch_count == 0 || runs_ahead(binner)) && !binner_is_finished(binner)) {
         if (geometry_is_done(geometry)) {
             geometry_select_steps(geometry, binner->step, binner->step + 1);
             binner->step++;
@@ -137,88 +131,4 @@ bool binner_next(Binner *binner) {
     }
     bound_groups(binner);
     return binner->batch_count > 0 && !pass_is_stopped(geometry->pass);
-}
-
-bool binner_has_whole_pass(const Binner *binner) {
-    /* A model codes pixels as they leave its L2, which may be long after their bin. */
-    return !pass_is_modeled(binner->geometry.pass) &&
-           (binner->batch_count == 1 || may_go_cell_by_cell(binner)) && binner_is_finished(binner);
-}
-
-bool binner_next_packet(const Binner *binner, const BinBatch *batch, Box box, uint32_t *cursor,
-                        const Packet **packet, uint64_t *lanes) {
-    const Geometry *geometry = &binner->geometry;
-    for (uint32_t index = *cursor / PACKET_LANES; index * PACKET_LANES < batch->end; index++) {
-        if (!boxes_overlap(binner->group_extents[index / GROUP_PACKETS], box)) {
-            index |= GROUP_PACKETS - 1;
-            continue;
-        }
-        if (!boxes_overlap(geometry->packets[index].extent, box)) continue;
-        const PacketSummary *ahead =
-            &geometry->packets[min_uint(index + 2, geometry->packet_count - 1)];
-        if (boxes_overlap(ahead->extent, box)) packet_prefetch(ahead->packet, ahead->count);
-        uint32_t base = index * PACKET_LANES;
-        *packet = geometry->packets[index].packet;
-        *lanes = geometry->pass->kernels->lanes_overlapping(*packet, box) &
-                 low_bits(batch->end - base) &
-                 ~low_bits(batch->first > base ? batch->first - base : 0);
-        *cursor = base + PACKET_LANES;
-        if (*lanes) return true;
-    }
-    return false;
-}
-
-typedef struct CellJobs {
-    const Binner *binner;
-    const Grid *grid;
-    uint32_t parts;
-    CellWork work;
-    void *backend;
-    uint32_t first_column, first_row, columns; /* of the cells that any batch touches */
-} CellJobs;
-
-static uint32_t cell_of_job(const CellJobs *jobs, uint32_t index) {
-    return (jobs->first_row + index / jobs->columns) * jobs->grid->columns + jobs->first_column +
-           index % jobs->columns;
-}
-
-/* Returns how many cells the extent touches. */
-static uint32_t select_cells(CellJobs *jobs, Box extent) {
-    const Grid *grid = jobs->grid;
-    jobs->first_column = (uint32_t)extent.left / grid->cell_width;
-    jobs->first_row = (uint32_t)extent.top / grid->cell_height;
-    jobs->columns = (uint32_t)extent.right / grid->cell_width - jobs->first_column + 1;
-    return jobs->columns * ((uint32_t)extent.bottom / grid->cell_height - jobs->first_row + 1);
-}
-
-static void visit_cell(void *data, uint32_t index, uint32_t thread) {
-    const CellJobs *jobs = data;
-    const Binner *binner = jobs->binner;
-    Worker *worker = pass_worker(binner->geometry.pass, thread);
-    uint32_t cell = cell_of_job(jobs, index / jobs->parts);
-    Box box = grid_cell(jobs->grid, cell);
-    for (const BinBatch *batch = binner->batches; batch < binner->batches + binner->batch_count;
-         batch++) {
-        if (boxes_overlap(batch->extent, box))
-            jobs->work(jobs->backend, worker, batch, cell, index % jobs->parts);
-    }
-}
-
-void binner_visit_cells(const Binner *binner, const Grid *grid, uint32_t parts, CellWork work,
-                        void *backend) {
-    Pass *pass = binner->geometry.pass;
-    CellJobs jobs = {
-        .binner = binner, .grid = grid, .parts = parts, .work = work, .backend = backend};
-    Box extent = EMPTY_BOX;
-    for (const BinBatch *batch = binner->batches; batch < binner->batches + binner->batch_count;
-         batch++) {
-        extent = box_union(extent, batch->extent);
-        for (uint32_t i = 0, count = pass_is_serial(pass) ? select_cells(&jobs, batch->extent) : 0;
-             i < count; i++) {
-            const uint32_t turn = binner->ping_pong && batch->number % 2 == 0 ? count - 1 - i : i;
-            work(backend, pass_worker(pass, 0), batch, cell_of_job(&jobs, turn), ALL_PARTS);
-        }
-    }
-    if (!pass_is_serial(pass))
-        pass_run_jobs(pass, (Jobs){visit_cell, &jobs, select_cells(&jobs, extent) * parts});
 }

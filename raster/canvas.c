@@ -54,6 +54,7 @@ void canvas_copy(const Canvas *from, const Canvas *to, Box box) {
         memcpy(canvas_block(to, destination + (uint32_t)block),
                canvas_block(from, source + (uint32_t)block), from->block_words * sizeof(uint32_t));
         to->covered[destination + block] = from->covered[source + block];
+        to->farthest[destination + block] = from->farthest[source + block];
     }
 }
 

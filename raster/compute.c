@@ -1,5 +1,6 @@
 #include "raster/compute.h"
 
+#include "raster/decoded_copy.h"
 #include "raster/events.h"
 #include "raster/kernels.h"
 
@@ -123,7 +124,8 @@ void compute_run(Pass *host, const tw_dispatch_desc *desc, Listener *listener) {
                          dispatch.groups_per_batch * dispatch.shared_stride))
         return;
     for (uint32_t i = 0; i < desc->texture_count; i++)
-        ((Sampler *)host->sampler_space.data)[i] = sampler_prepare(&desc->textures[i]);
+        ((Sampler *)host->sampler_space.data)[i] =
+            sampler_prepare_for(host, &desc->textures[i], listener);
     workers_forget_blocks(host);
     host->in_order = desc->in_order || listener;
     pass_run_jobs(host, (Jobs){run_batches, &dispatch,

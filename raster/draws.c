@@ -1,6 +1,7 @@
 /* What the stages need to know about each draw, worked out once a pass. */
 #include <math.h>
 
+#include "raster/decoded_copy.h"
 #include "raster/mesh.h"
 #include "raster/pass.h"
 
@@ -233,7 +234,7 @@ bool pass_prepare_draws(Pass *pass) {
         set_state(pass, &draw, &planes_written);
         if (i > 0) follow(&draw, next - 1);
         for (uint32_t k = 0; draw_has_own_bindings(desc, i) && k < draw.desc->texture_count; k++)
-            *samplers++ = sampler_prepare(&draw.desc->textures[k]);
+            *samplers++ = sampler_prepare_for(pass, &draw.desc->textures[k], pass->listener);
         draw.samplers = samplers - draw.desc->texture_count;
         if (draw.desc->vertices) {
             draw.fetch = fetch_prepare(draw.desc, strips);

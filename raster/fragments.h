@@ -139,6 +139,13 @@ static inline uint32_t count_quads(uint32_t quads) {
     return quads * 0x1111 >> 12 & 15;
 }
 
+/* The four bits of quads_touched, side by side. Multiplying by 0x249 adds copies shifted by 0, 3, 6
+   and 9 places, which carries bits 12, 8, 4 and 0 to bits 12, 11, 10 and 9. No two bits of the
+   copies meet, so nothing carries. */
+static inline uint32_t quad_set(uint32_t touched) {
+    return touched * 0x249 >> 9 & 15;
+}
+
 /* For code that is built without a population count instruction. */
 static inline uint32_t count_block_pixels(uint32_t pixels) {
     pixels -= pixels >> 1 & 0x5555;

@@ -4,7 +4,7 @@
 
 /* The post-transform vertices that packets share are one allocation, which they index with 16 bits.
    Clipping can make more than that holds, and the cluster is then stored in parts. */
-enum { MOST_STORED_VEC4S = ARENA_LARGEST / 16, SPARE_VERTICES = 17, PART_TRIANGLES = 64 };
+enum { MOST_STORED_VEC4S = (ARENA_LARGEST - CACHE_LINE) / 16, SPARE_VERTICES = 17, PART_TRIANGLES = 64 };
 _Static_assert(MOST_STORED_VEC4S <= UINT16_MAX, "corners have 16 bits");
 _Static_assert((CLUSTER_VERTICES + PART_TRIANGLES * MAX_CLIPPED_CORNERS + SPARE_VERTICES) *
                        (1 + TW_MAX_VARYINGS / 4) <=
@@ -34,6 +34,9 @@ static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *
     } else {
         kernels->assemble(scratch, cluster);
     }
+    /* Some of the cluster is in view, so its other attributes will be needed after culling. */
+    if (cluster->attributes && draw->attribute_count > 3)
+        prefetch_range(cluster_attribute(cluster, 3), (draw->attribute_count - 3) * cluster->stride * sizeof(float));
     kernels->cull(worker, draw);
     return clipped;
 }
@@ -96,8 +99,10 @@ static const float *store_vertices(Unit *unit, const Geometry *geometry, const D
     /* One spare, since a vertex that is not kept is written and then overwritten. */
     size_t records = max_uint(shaded->lanes, shaded->count + scratch->derived_count) + 1;
     float *vertices =
-        pass_allocate(worker->pass, worker->thread, records * draw_vertex_bytes(draw));
+        pass_allocate(worker->pass, worker->thread, records * draw_vertex_bytes(draw) + CACHE_LINE);
     if (!vertices) return NULL;
+    /* Vertices of the usual sizes then lie in one cache line each. */
+    vertices += -(uintptr_t)vertices % CACHE_LINE / sizeof(float);
     worker->pass->kernels->store_varyings(scratch, draw, shaded->lanes, vertices);
     const uint32_t vec4s = draw->vertex_vec4s;
     size_t at = 0;

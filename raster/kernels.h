@@ -56,7 +56,9 @@ typedef struct Outcodes {
     X(uint64_t, lanes_overlapping, (const Packet *packet, Box box)) \
     /* The lanes whose box spans at most two bins of side 1 << shift each way. */ \
     X(uint64_t, lanes_within_two_bins, (const Packet *packet, uint32_t shift)) \
-    X(uint32_t, tiles_under_boxes, (const Packet *packet)) \
+    /* Adds up the cells of side 1 << shift under the part of each lane's box that is `within`, \
+       which they must all overlap. */ \
+    X(uint32_t, cells_under_boxes, (const Packet *packet, uint64_t lanes, Box within, uint32_t shift)) \
     X(Box, extent_of_lanes, (const Packet *packet, uint64_t lanes)) \
     X(void, collect, (Setup * setup, const Packet *packet, uint64_t lanes)) \
     /* Sets up and rasterizes the triangles collected. */ \

@@ -6,8 +6,10 @@ core_sources += files(
   'attachments.c',
   'binner.c',
   'canvas.c',
+  'cells.c',
   'clip.c',
   'compute.c',
+  'decoded_copy.c',
   'draws.c',
   'fetch.c',
   'fragments.c',
@@ -30,6 +32,7 @@ core_sources += files(
 subdir('codecs')
 
 kernel_sources = ray_kernel_sources + files(
+  'kernels/anisotropy.c',
   'kernels/attributes.c',
   'kernels/boxes.c',
   'kernels/coordinates.c',

@@ -95,11 +95,20 @@ static inline uint32_t packet_instance(const Packet *packet, uint64_t lane) {
     return packet->instance + (each ? number / each : 0);
 }
 
-/* Packets are read by other threads, long after they were made. */
+/* Packets and their vertices are read by other threads, long after they were made. */
 static inline void packet_prefetch(const Packet *packet, uint32_t count) {
-    size_t bytes = sizeof *packet + FIELD_COUNT * ((count + 15) & ~15U) * sizeof(uint32_t);
-    for (size_t at = 0; at < bytes + CACHE_LINE - 1; at += CACHE_LINE)
-        __builtin_prefetch((const char *)packet + at);
+    prefetch_range(packet, sizeof *packet + FIELD_COUNT * ((count + 15) & ~15U) * sizeof(uint32_t));
+}
+
+static inline void packet_prefetch_vertices(const Packet *packet, uint64_t lanes) {
+    const uint32_t *two_corners = packet_field(packet, FIELD_CORNERS),
+                   *tags = packet_field(packet, FIELD_TAG);
+    const float *vertices = packet->vertices;
+    EACH_BIT (lane, lanes) {
+        prefetch_line(vertices + corner_in(two_corners[lane], 0) * 4);
+        prefetch_line(vertices + corner_in(two_corners[lane], 1) * 4);
+        prefetch_line(vertices + corner_in(tags[lane], 0) * 4);
+    }
 }
 
 static inline uint32_t draw_vertex_bytes(const Draw *draw) {

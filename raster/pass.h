@@ -165,10 +165,6 @@ static inline bool pass_is_stopped(const Pass *pass) {
            atomic_load_explicit(&pass->out_of_memory, memory_order_relaxed);
 }
 
-static inline bool pass_is_serial(const Pass *pass) {
-    return pass->in_order || pass->threads == 1;
-}
-
 /* Whether a tiler must send the pixels through memory between steps. */
 static inline bool pass_spills_tiles(const Pass *pass) {
     return pass->step_count > 1 && !pass_setting(pass, TW_SETTING_PLS);

@@ -53,8 +53,8 @@ static Locator locator_for(const Sampler *sampler, bool bordered) {
 static uint64_t footprint_key(const Sampler *sampler) {
     const tw_texture *texture = sampler->texture;
     const Addressing *addressing = &sampler->addressing;
-    if (sampler->locator > LOCATE_PLAIN || sampler->anisotropic || sampler->swizzles ||
-        texture->base->layers > 1 || texture->first_level)
+    if (sampler->locator > LOCATE_PLAIN || sampler->swizzles || texture->base->layers > 1 ||
+        texture->first_level)
         return 0;
     const uint32_t flags = (uint32_t)(sampler->by_texel | addressing->unnormalized << 1);
     const uint32_t facts[] = {texture->level_count,
@@ -63,7 +63,8 @@ static uint64_t footprint_key(const Sampler *sampler) {
                               addressing->magnify,
                               addressing->minify,
                               addressing->mip,
-                              flags};
+                              flags,
+                              sampler->anisotropic ? sampler->state->anisotropy - 1 : 0};
     uint64_t key = texture->width << 16 | texture->height;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) key = key << 4 | facts[i];
     return key;
@@ -79,16 +80,17 @@ static bool reads_windows(const Sampler *sampler) {
            wrap[0] != TW_WRAP_MIRROR && min_uint(texture->width, texture->height) >= LARGEST_WINDOW;
 }
 
-Sampler sampler_prepare(const tw_binding *binding) {
-    const tw_texture *texture = binding->texture;
+Sampler sampler_prepare(const tw_binding *binding, const tw_texture *decoded) {
+    const tw_texture *texture = decoded ? decoded : binding->texture;
+    const tw_codec codec = binding->texture->compression.codec;
     const tw_sampler *state = &binding->sampler;
-    Sampler sampler = {texture, state, .addressing = addressing_for(texture, state)};
+    Sampler sampler = {texture, state, .addressing = addressing_for(texture, state),
+                       .is_compressed = codec};
     bool bordered = false;
     for (int axis = 0; axis < 3; axis++)
         bordered |= sampler.addressing.wrap[axis] == TW_WRAP_BORDER;
     for (uint32_t k = 0; bordered && k < 4; k++)
-        sampler.border[k] =
-            k < codec_channels(texture->compression.codec) ? state->border[k] : (float)(k == 3);
+        sampler.border[k] = k < codec_channels(codec) ? state->border[k] : (float)(k == 3);
     for (uint32_t k = 0; k < 4; k++) {
         const tw_swizzle from = texture->swizzle[k];
         if (from == TW_SWIZZLE_ZERO || from == TW_SWIZZLE_ONE) {

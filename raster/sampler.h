@@ -37,6 +37,7 @@ typedef struct Sampler {
     bool in_integers;   /* its channels have 8 bits, and are filtered as such */
     bool reads_windows; /* see kernels/windows.c */
     bool anisotropic, swizzles;
+    bool is_compressed; /* the binding is, although `texture` may be its decoded copy */
     uint8_t moved_channels, constant_channels; /* by the swizzle, a bit for each */
     float border[4]; /* the channels that a codec lacks are those of its texels */
     /* Two samplers with the same key, if it is not 0, have the same footprints. */
@@ -47,7 +48,8 @@ static inline int32_t last_level_read(const tw_texture *texture, Addressing addr
     return addressing.mip == TW_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
 }
 
-Sampler sampler_prepare(const tw_binding *binding);
+/* `decoded` is a copy to read in place of a compressed texture, or NULL. */
+Sampler sampler_prepare(const tw_binding *binding, const tw_texture *decoded);
 
 /* What a batch's `textures` points to. */
 typedef struct TextureUnit {

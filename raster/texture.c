@@ -5,6 +5,7 @@
 
 #include "raster/allocate.h"
 #include "raster/codecs/codecs.h"
+#include "raster/decoded_copy.h"
 #include "tilewright/lanes.h"
 
 static bool has_margins(const tw_texture *texture) {
@@ -136,6 +137,7 @@ tw_texture texture_view(const tw_texture *parent, const tw_texture_view_desc *de
 }
 
 void texture_free(tw_texture *texture) {
+    decoded_copy_free(&texture->decoded);
     if (texture->owns_storage) free_aligned(texture->storage);
     free(texture->signatures);
     free(texture);

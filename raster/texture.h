@@ -20,6 +20,14 @@ typedef struct TileSignature {
     uint64_t inputs; /* of the layers that it was composed from; 0 if it was not */
 } TileSignature;
 
+/* What a compressed texture or view keeps for decoded_copy.h. */
+typedef struct DecodedCopy {
+    tw_texture *texture; /* NULL until it is worth making */
+    uint32_t version;    /* of the base, that the copy and the count belong to */
+    atomic_bool busy;
+    _Atomic(uint64_t) lookups;
+} DecodedCopy;
+
 enum { CUBE_FACES = 6 };
 
 struct tw_texture {
@@ -34,6 +42,7 @@ struct tw_texture {
     tw_swizzle swizzle[4];
     tw_texture *base; /* the one that a view shows; any other texture is its own */
     uint32_t first_level, first_layer;
+    DecodedCopy decoded;
 
     /* Only a base has the rest. */
     uint64_t identity; /* for the memory model */

@@ -172,7 +172,7 @@ void transfer_blit(const Pass *host, const tw_blit_desc *desc) {
     const tw_binding binding = {&view,
                                 {TW_WRAP_CLAMP, TW_WRAP_CLAMP, desc->filter, desc->filter,
                                  .wrap_w = TW_WRAP_CLAMP, .unnormalized = true}};
-    const Blit blit = {sampler_prepare(&binding),
+    const Blit blit = {sampler_prepare(&binding, NULL),
                        {stretch(from->x, from->width, to->width, desc->flip[0]),
                         stretch(from->y, from->height, to->height, desc->flip[1]),
                         stretch(from->layer, from->layers, to->layers, desc->flip[2])}};

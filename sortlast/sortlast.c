@@ -1,16 +1,14 @@
 #include "sortlast/sortlast.h"
 
-#include "raster/binner.h"
+#include "raster/cells.h"
 
 enum { ROUND_UNITS = 256, WARP_QUADS = 8, HOST_BAND_ROWS = 256, PHASE_PACKETS = 16 };
-enum { CELLS_PER_THREAD = 4 };
 
 typedef struct SortLast {
     Binner binner;
     Crossbar crossbar;
     /* Cache tiles. Without tiled caching they are bands that only share the work among threads. */
     Grid cells;
-    Canvas screen_canvas;
 } SortLast;
 
 /* The largest power of two of pixels that fits the budget, wider than tall. */
@@ -58,23 +56,25 @@ static void run_phase(const SortLast *sort, Worker *worker, Phase *phase, Box bo
     phase->count = 0;
 }
 
-static void run_bin_batch(const SortLast *sort, Worker *worker, const BinBatch *batch, Box box,
-                          uint32_t bin, uint32_t part, Canvas canvas) {
+static void run_cell(void *backend, Worker *worker, const CellVisit *visit) {
+    const SortLast *sort = backend;
+    const Box box = visit->box;
+    const uint32_t part = visit->part;
     worker->target = (Target){
-        .canvas = canvas,
+        .canvas = *visit->canvas,
         .owners = sort->crossbar.owners,
         .hierarchical_z = pass_setting(worker->pass, TW_SETTING_ZCULL) ? HIZ_ZCULL : HIZ_OFF,
         .warp_quads = WARP_QUADS,
-        .bin_batch = batch->number,
-        .bin = bin,
+        .bin_batch = visit->batch->number,
+        .bin = sort->binner.unbinned ? 0 : visit->cell + 1,
     };
     /* Without a bin buffer to replay, a packet goes on to the engines as it comes. */
     const uint32_t longest = sort->binner.unbinned ? 1 : PHASE_PACKETS;
     Phase phase = {0};
     const Packet *packet;
     uint64_t lanes;
-    for (uint32_t cursor = batch->first;
-         binner_next_packet(&sort->binner, batch, box, &cursor, &packet, &lanes);) {
+    for (PacketReader reader = packet_reader(visit);
+         packet_reader_next(&reader, &packet, &lanes);) {
         const Route *route = packet->route;
         while (lanes) {
             /* These are the joins that can end this phase. From a bin buffer only the triangles in
@@ -94,22 +94,6 @@ static void run_bin_batch(const SortLast *sort, Worker *worker, const BinBatch *
     run_phase(sort, worker, &phase, box, part);
 }
 
-static void run_cell(void *backend, Worker *worker, const BinBatch *batch, uint32_t cell,
-                     uint32_t part) {
-    const SortLast *sort = backend;
-    run_bin_batch(sort, worker, batch, grid_cell(&sort->cells, cell),
-                  sort->binner.unbinned ? 0 : cell + 1, part, sort->screen_canvas);
-}
-
-/* When the whole pass is ready, a cache tile goes through its batches and is stored while it is
-   still in the host's cache. */
-static void run_cell_in_cache(void *backend, Worker *worker, uint32_t cell, Canvas canvas) {
-    const SortLast *sort = backend;
-    for (uint32_t i = 0; i < sort->binner.batch_count; i++)
-        run_bin_batch(sort, worker, &sort->binner.batches[i], grid_cell(&sort->cells, cell),
-                      cell + 1, ALL_PARTS, canvas);
-}
-
 void sortlast_run(Pass *pass, bool tiled_caching) {
     SortLast sort = {
         .binner = {.geometry = {.pass = pass, .route = crossbar_route, .backend = &sort.crossbar},
@@ -125,24 +109,13 @@ void sortlast_run(Pass *pass, bool tiled_caching) {
             (uint64_t)pass_setting(pass, TW_SETTING_BIN_BUFFER_KIB) * 1024;
     }
     if (!crossbar_init(&sort.crossbar, pass)) return;
-    bool ready = binner_next(&sort.binner);
-    /* With few cache tiles, the threads are kept busier by each taking one engine's share of one.
-     */
-    if (ready && tiled_caching && binner_has_whole_pass(&sort.binner) &&
-        grid_count(&sort.cells) >= CELLS_PER_THREAD * pass->threads) {
-        if (workers_reserve(pass, canvas_bytes(pass, sort.cells.cell_width, sort.cells.cell_height),
-                            0))
-            canvas_run_cells(pass, &sort.cells, run_cell_in_cache, &sort);
-        return;
-    }
-    if (!canvas_begin_screen(pass, &sort.screen_canvas)) return;
-    for (; ready; ready = binner_next(&sort.binner)) {
-        if (!tiled_caching && pass_is_serial(pass)) {
-            run_bin_batch(&sort, pass_worker(pass, 0), sort.binner.batches, pass->screen, 0,
-                          ALL_PARTS, sort.screen_canvas);
-        } else {
-            binner_visit_cells(&sort.binner, &sort.cells, sort.crossbar.engines, run_cell, &sort);
-        }
-    }
-    canvas_store_all(pass, &sort.screen_canvas);
+    /* In the modeled order nothing divides the screen, unless tiled caching does. */
+    const Grid cells =
+        tiled_caching || !pass->in_order
+            ? sort.cells
+            : grid_over(pass->screen, box_width(pass->screen), box_height(pass->screen));
+    cells_run(&sort.binner, &(CellWork){.cells = cells,
+                                        .parts = sort.crossbar.engines,
+                                        .draw = run_cell,
+                                        .backend = &sort});
 }

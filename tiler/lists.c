@@ -149,12 +149,14 @@ void lists_add(void *data, Worker *worker, Packet *packet) {
     worker_count_for(worker, packet->draw, TW_COUNTER_TILE_LIST_ENTRIES, binning.entries);
     worker_count_for(worker, packet->draw, TW_COUNTER_TILE_LIST_BYTES,
                      (uint64_t)binning.entries * ENTRY_BYTES);
-    worker_count_for(worker, packet->draw, TW_COUNTER_TILE_LIST_BYTES_FLAT,
-                     (uint64_t)kernels->tiles_under_boxes(packet) * ENTRY_BYTES);
+    worker_count_for(
+        worker, packet->draw, TW_COUNTER_TILE_LIST_BYTES_FLAT,
+        (uint64_t)kernels->cells_under_boxes(packet, low_bits(packet->count), packet->extent, 4) *
+            ENTRY_BYTES);
 }
 
-/* A bottom-up merge sort, which allocates nothing. Returns whichever array holds the result. */
-static const ListRun *sort_runs(ListRun *runs, ListRun *spare, uint32_t count) {
+/* A bottom-up merge sort, which allocates nothing. */
+ListRun *lists_sort(ListRun *runs, ListRun *spare, uint32_t count) {
     for (uint32_t width = 1; width < count; width *= 2) {
         for (uint32_t first = 0; first < count; first += 2 * width) {
             uint32_t middle = min_uint(first + width, count), end = min_uint(middle + width, count);
@@ -193,7 +195,7 @@ static uint32_t open_lists(const PolygonLists *lists, Box region, ListReader *re
                     atomic_load_explicit(lists->heads[level] + row * lists->columns[level] + column,
                                          memory_order_relaxed);
                 if (!head) continue;
-                __builtin_prefetch(head);
+                prefetch_line(head);
                 uint32_t tiles = cells_in_box(box_at(column * size, row * size, size, size),
                                               region.left, region.top, 4);
                 readers[count++] = (ListReader){head, (uint16_t)tiles, (uint8_t)level};
@@ -203,10 +205,9 @@ static uint32_t open_lists(const PolygonLists *lists, Box region, ListReader *re
     return count;
 }
 
-const ListRun *lists_gather(const PolygonLists *lists, Box region, ListRun *space,
-                            uint32_t *count) {
+uint32_t lists_gather(const PolygonLists *lists, Box region, ListRun *runs) {
     ListReader readers[16 + 4 + TILER_LEVELS];
-    ListRun *next = space;
+    ListRun *next = runs;
     /* The lists take turns, so that their cache misses overlap. */
     for (uint32_t open = open_lists(lists, region, readers); open > 0;) {
         uint32_t still_open = 0;
@@ -218,13 +219,29 @@ const ListRun *lists_gather(const PolygonLists *lists, Box region, ListRun *spac
             *next = (ListRun){node->sequence,  node->packet, node->lanes,
                               (uint16_t)tiles, reader.level, node->count};
             next += tiles != 0;
-            __builtin_prefetch(node->next);
+            prefetch_line(node->next);
             reader.node = node->next;
             readers[still_open] = reader;
             still_open += reader.node != NULL;
         }
         open = still_open;
     }
-    *count = (uint32_t)(next - space);
-    return sort_runs(space, next, *count);
+    return (uint32_t)(next - runs);
+}
+
+uint32_t lists_join(const ListRun *runs, uint32_t count, ListRun *joined) {
+    enum { TABLE_BITS = 9 };
+    /* By a hash of its address, where a packet was last put. Two that collide merely stay apart. */
+    uint32_t places[1 << TABLE_BITS] = {0}, used = 0;
+    if (count) joined[used++] = runs[0];
+    for (uint32_t i = 1; i < count; i++) {
+        const ListRun run = runs[i];
+        uint32_t *place = &places[(uintptr_t)run.packet * 0x9E3779B97F4A7C15U >> (64 - TABLE_BITS)];
+        const bool is_new = joined[*place].packet != run.packet;
+        joined[used] = run;
+        *place = is_new ? used : *place;
+        joined[*place].lanes |= run.lanes;
+        used += is_new;
+    }
+    return used;
 }

@@ -6,7 +6,7 @@
 
 #include "raster/packet.h"
 
-enum { REGION_SIZE = 4 * TILE_SIZE };
+enum { REGION_SIZE = 4 * TILE_SIZE, REGION_TILES = 16 };
 
 typedef struct ListNode ListNode;
 
@@ -32,8 +32,15 @@ void lists_init(PolygonLists *lists, const Pass *pass, void *space);
 /* Bins a packet; see Geometry.route. */
 void lists_add(void *data, Worker *worker, Packet *packet);
 
-/* Reads the lists over a region of 4x4 tiles once for all of them, and sorts the runs into
-   submission order. `space` holds twice node_count runs. */
-const ListRun *lists_gather(const PolygonLists *lists, Box region, ListRun *space, uint32_t *count);
+/* Reads the lists over a region of 4x4 tiles once for all of them, in no order. `runs` has room for
+   one more than node_count. Returns how many there are. */
+uint32_t lists_gather(const PolygonLists *lists, Box region, ListRun *runs);
+
+/* Puts runs in submission order. Returns whichever of the two arrays holds the result. */
+ListRun *lists_sort(ListRun *runs, ListRun *spare, uint32_t count);
+
+/* Copies runs in no order, joining most of those that have one packet, which leaves fewer to sort.
+   A joined run has no level. Returns how many there are. */
+uint32_t lists_join(const ListRun *runs, uint32_t count, ListRun *joined);
 
 #endif

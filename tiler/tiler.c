@@ -17,6 +17,7 @@ typedef struct Tiler {
     /* Without pixel local storage each step is a pass of its own, and pixels wait here between. */
     Canvas screen_canvas;
     bool reloads, spills;
+    bool side_by_side; /* nothing in the pass needs its tiles to be drawn one after another */
 } Tiler;
 
 /* The tile halves until its color fits tile memory: 16x16, 16x8, 8x8, 8x4, 4x4. There, a format
@@ -113,6 +114,62 @@ static void render_tile(const Tiler *tiler, Worker *worker, RegionRuns region, u
     }
 }
 
+/* Leaves one run for each packet, with its triangles in the box. Returns false if drawing them
+   together could count anything else than drawing tile after tile. That is so for the early tests
+   of a draw with late Z, which see the depths from before their run of triangles, and where the
+   host's queue could fill. */
+static bool narrow_to_box(const Kernels *kernels, ListRun *runs, uint32_t *count, Box box) {
+    enum { PACKETS_AHEAD = 8 };
+    uint32_t most_entries = 1, kept = 0;
+    for (uint32_t i = 0, fetched = 0; i < *count;) {
+        for (; fetched < min_uint(i + PACKETS_AHEAD, *count); fetched++)
+            packet_prefetch(runs[fetched].packet, runs[fetched].packet_count);
+        const Packet *packet = runs[i].packet;
+        if (packet->draw->role & ROLE_LATE_Z || packet->draw->shades_first) return false;
+        uint64_t lanes = 0;
+        for (; i < *count && runs[i].packet == packet; i++) lanes |= runs[i].lanes;
+        lanes &= kernels->lanes_overlapping(packet, box);
+        most_entries += kernels->cells_under_boxes(packet, lanes, box, 2);
+        if (most_entries > QUEUE_CAPACITY) return false;
+        runs[kept] = (ListRun){.packet = packet, .lanes = lanes};
+        kept += lanes != 0;
+    }
+    *count = kept;
+    return true;
+}
+
+/* Draws a region's tiles side by side, as 16 cores would. The host then sets a triangle up once for
+   all of them, and fills the shader's batches from several. Each tile meets the same quads in the
+   same order as it would alone. Returns false, having drawn nothing, if they must go one by one.
+   `space` holds twice as many runs as the region has. */
+static bool draw_side_by_side(Worker *worker, RegionRuns region, Box box, ListRun *space) {
+    enum { PACKETS_AHEAD = 2 };
+    uint32_t count = lists_join(region.runs, region.count, space);
+    ListRun *runs = lists_sort(space, space + count, count);
+    if (!narrow_to_box(worker->pass->kernels, runs, &count, box)) return false;
+    worker->target.canvas = canvas_begin(worker->pass, worker->canvas_space.data, box);
+    worker->target.region = box;
+    for (uint32_t i = 0, fetched = 0; i < count; i++) {
+        for (; fetched < min_uint(i + PACKETS_AHEAD, count); fetched++)
+            packet_prefetch_vertices(runs[fetched].packet, runs[fetched].lanes);
+        fragments_rasterize(worker, runs[i].packet, runs[i].lanes);
+    }
+    fragments_drain(worker);
+    return true;
+}
+
+/* Readies a region's runs for drawing tile after tile. */
+static RegionRuns sort_region(ListRun *runs, uint32_t count) {
+    RegionRuns region = {lists_sort(runs, runs + count, count), count, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const ListRun *run = &region.runs[i];
+        region.tiles |= run->tiles;
+        if (i < PREFETCHED_RUNS && (i == 0 || run->packet != run[-1].packet))
+            packet_prefetch(run->packet, run->packet_count);
+    }
+    return region;
+}
+
 static void render_region(void *data, uint32_t index, uint32_t thread) {
     const Tiler *tiler = data;
     Worker *worker = pass_worker(tiler->pass, thread);
@@ -120,20 +177,19 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
     worker->target = (Target){
         .canvas = canvas_begin(tiler->pass, worker->canvas_space.data,
                                box_at(0, 0, TILE_SIZE, TILE_SIZE)),
+        .hierarchical_z =
+            pass_setting(tiler->pass, TW_SETTING_PATCH_DEPTH_TEST) ? HIZ_ZCULL : HIZ_OFF,
         .warp_quads = 1,
         .drop_hidden =
             pass_setting(tiler->pass, TW_SETTING_FORWARD_PIXEL_KILL) ? tile_kill_hidden : NULL,
         .drops_once = true,
     };
     elimination_prefetch(&tiler->elimination, box);
-    RegionRuns region = {0};
-    region.runs = lists_gather(&tiler->lists, box, worker->backend_space.data, &region.count);
-    for (uint32_t i = 0; i < region.count; i++) region.tiles |= region.runs[i].tiles;
-    for (const ListRun *run = region.runs;
-         run < region.runs + min_uint(region.count, PREFETCHED_RUNS); run++) {
-        if (run == region.runs || run->packet != run[-1].packet)
-            packet_prefetch(run->packet, run->packet_count);
-    }
+    ListRun *runs = worker->backend_space.data;
+    RegionRuns region = {runs, lists_gather(&tiler->lists, box, runs), 0};
+    const bool drawn = tiler->side_by_side && !worker->observed &&
+                       draw_side_by_side(worker, region, box, runs + region.count);
+    if (!drawn) region = sort_region(runs, region.count);
     EACH_BIT (place, cells_in_box(box, box.left, box.top, 4)) {
         uint32_t left = (uint32_t)(box.left + MORTON_X[place] * TILE_SIZE);
         uint32_t top = (uint32_t)(box.top + MORTON_Y[place] * TILE_SIZE);
@@ -143,8 +199,12 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
             for (uint32_t x = left; x < left + TILE_SIZE; x += tiler->tile_width) {
                 Box tile =
                     box_intersection(box, box_at(x, y, tiler->tile_width, tiler->tile_height));
-                if (!box_is_empty(box_intersection(tile, tiler->pass->area)))
+                if (box_is_empty(box_intersection(tile, tiler->pass->area))) continue;
+                if (drawn) {
+                    tile_write_back(&tiler->elimination, worker, tile, 0);
+                } else {
                     render_tile(tiler, worker, region, 1U << place, tile);
+                }
             }
         }
     }
@@ -154,6 +214,11 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
 static Jobs tile_jobs(Pass *pass) {
     Tiler *tiler = pass->backend_space.data;
     elimination_start(&tiler->elimination, pass);
+    /* What the patch test rejects depends on how many triangles the host tests at a time. */
+    tiler->side_by_side = !pass_setting(pass, TW_SETTING_PATCH_DEPTH_TEST) && !pass->listener &&
+                          !pass->in_order && !pass_spills_tiles(pass) &&
+                          !tiler->elimination.composes &&
+                          tiler->tile_width * tiler->tile_height == TILE_PIXELS;
     return (Jobs){render_region, tiler, grid_count(&tiler->regions)};
 }
 
@@ -177,8 +242,8 @@ static bool bin_steps(Tiler *tiler, uint32_t first, uint32_t end, Jobs alongside
     geometry_run_round(&geometry, UINT32_MAX);
     ANNOUNCE_PLAIN(pass, binning_ends);
     return !pass->out_of_memory &&
-           workers_reserve(pass, canvas_bytes(pass, TILE_SIZE, TILE_SIZE),
-                           (2 * tiler->lists.node_count + 1) * sizeof(ListRun));
+           workers_reserve(pass, canvas_bytes(pass, REGION_SIZE, REGION_SIZE),
+                           (3 * tiler->lists.node_count + 1) * sizeof(ListRun));
 }
 
 static Tiler *prepare(Pass *pass, bool spills_tiles) {

@@ -65,8 +65,8 @@ void elimination_start(Elimination *elimination, Pass *pass) {
 
 void elimination_prefetch(const Elimination *elimination, Box region) {
     for (int32_t y = region.top; elimination->texture && y <= region.bottom; y += TILE_SIZE) {
-        __builtin_prefetch(signature_of(elimination->texture, region.left, y), 1);
-        __builtin_prefetch(signature_of(elimination->texture, region.right, y), 1);
+        prefetch_line(signature_of(elimination->texture, region.left, y));
+        prefetch_line(signature_of(elimination->texture, region.right, y));
     }
 }
 
@@ -115,7 +115,8 @@ void tile_write_back(const Elimination *elimination, Worker *worker, Box tile, u
     if (!pass->stored_slots) return;
     if (elimination->texture) {
         const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
-        const bool only_clear = !*worker->target.canvas.opened && !color->source.texture;
+        const Canvas *canvas = &worker->target.canvas;
+const bool only_clear = !canvas->opened[canvas_tile(canvas, tile.left, tile.top)] && !color->source.texture;
         if (!only_clear) pass->kernels->resolve_tile(worker, color, RESOLVED, tile);
         const uint64_t crc =
             only_clear ? elimination->clear_crc

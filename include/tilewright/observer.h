@@ -10,7 +10,7 @@ struct tw_texture;
 
 /* Each sample that a triangle covers meets exactly one of these. */
 typedef enum tw_fate {
-    TW_FATE_HIERARCHICAL_Z, /* rejected with its whole block by HTILE or ZCULL */
+    TW_FATE_HIERARCHICAL_Z, /* rejected with its whole block by HTILE, ZCULL or a patch test */
     TW_FATE_EARLY_Z,        /* failed depth or stencil before any shader ran */
     TW_FATE_ALPHA_TEST,     /* or discarded by a sample mask */
     TW_FATE_LATE_Z,         /* failed depth or stencil after a shader had run */

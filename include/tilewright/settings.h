@@ -133,7 +133,9 @@ typedef enum tw_setting_scope {
       "off|astc4x4|astc5x5|astc6x6|astc8x8|astc10x10|astc12x12", 0, 0, \
       "Compress a scene's textures as it loads") \
     X(VERTEX_FETCH, "vertex-fetch", TW_ON_ALL | TW_FOR_SCENES, 0, "baked|buffers", 0, 0, \
-      "Draw a scene from meshes cut in advance, or from its own buffers as a program does")
+      "Draw a scene from meshes cut in advance, or from its own buffers as a program does") \
+    X(PATCH_DEPTH_TEST, "patch-depth-test", TW_ON_BIFROST, 0, "off|on", 0, 0, \
+      "Assumed from Arm's patents: reject 4x4 patches against the farthest depth that they hold")
 /* clang-format on */
 
 typedef enum tw_counter_kind {
@@ -176,8 +178,8 @@ typedef enum tw_counter_kind {
       "Vertices through the varying half") \
     X(TILE_TRIANGLES, "tile_triangles", TW_ON_ALL, TW_PER_TILE, \
       "Triangles that reach a tile, once for each tile") \
-    X(BLOCKS_REJECTED, "blocks_rejected", TW_ON_VEGA | TW_ON_SORT_LAST, TW_PER_TILE, \
-      "A triangle's 4x4 blocks that HTILE or ZCULL rejects before coverage") \
+    X(BLOCKS_REJECTED, "blocks_rejected", TW_ON_ALL, TW_PER_TILE, \
+      "A triangle's 4x4 blocks that hierarchical Z rejects before coverage") \
     X(QUADS_RASTERIZED, "quads_rasterized", TW_ON_ALL, TW_PER_TILE, \
       "2x2 quads with a covered sample") \
     X(QUADS_EARLY_Z_KILLED, "quads_early_z_killed", TW_ON_ALL, TW_PER_TILE, \

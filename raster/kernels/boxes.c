@@ -29,15 +29,18 @@ uint64_t KERNEL(lanes_within_two_bins)(const Packet *packet, uint32_t shift) {
     return lanes & low_bits(packet->count);
 }
 
-uint32_t KERNEL(tiles_under_boxes)(const Packet *packet) {
+WIDE vi cells_between(vi low, vi high, int32_t least, int32_t greatest, uint32_t shift) {
+    return (vi_min(high, vi_splat(greatest)) >> shift) - (vi_max(low, vi_splat(least)) >> shift) + 1;
+}
+
+uint32_t KERNEL(cells_under_boxes)(const Packet *packet, uint64_t lanes, Box within, uint32_t shift) {
     const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
-    const uint32_t tile_bits = pack_position(0xFFF, 0xFFF);
     vu sums = vu_splat(0);
     for (uint32_t i = 0; i < packet->count; i += LANES) {
-        vu span = (vu_load(high + i) >> 4 & tile_bits) - (vu_load(low + i) >> 4 & tile_bits) +
-                  pack_position(1, 1);
-        sums += vu_select(mask_from_bits(lanes_below(i, packet->count)),
-                          (vu)positions_x(span) * (vu)positions_y(span), vu_splat(0));
+        const vu lows = vu_load(low + i), highs = vu_load(high + i);
+        const vi columns = cells_between(positions_x(lows), positions_x(highs), within.left, within.right, shift),
+                 rows = cells_between(positions_y(lows), positions_y(highs), within.top, within.bottom, shift);
+        sums += vu_select(mask_from_bits((uint32_t)(lanes >> i)), (vu)columns * (vu)rows, vu_splat(0));
     }
     return vu_sum(sums);
 }

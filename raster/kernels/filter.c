@@ -77,8 +77,11 @@ WIDE void filter_bytes(const TextureUnit *unit, const Sampler *sampler, uint32_t
     const Footprints *found = &worker->footprints;
     const uint8_t *storage = sampler->texture->storage;
     const ByteOutputs outs = outputs_by_byte(sampler->texture->format, out);
-    for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
+    const uint32_t *upcoming = found->upcoming;
+for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
         vi sums[4] = {0};
+        if (upcoming) prefetch_texels(found, upcoming, 4, 0, i);
+        if (upcoming && levels_needed(found, i) > 1) prefetch_texels(found, upcoming, 4, 1, i);
         for (uint32_t k = 0, levels = levels_needed(found, i); k < levels; k++) {
             _Pragma("GCC unroll 2") for (uint32_t row = 0; row < 2; row++) {
                 vu halves[2];

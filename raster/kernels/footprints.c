@@ -44,7 +44,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
     const int32_t last_level = last_level_read(texture, addressing);
     const bool any_nearest =
         addressing.minify == TW_FILTER_NEAREST || addressing.magnify == TW_FILTER_NEAREST;
-    const uint32_t width = texture->width, height = texture->height;
+    const uint32_t width = texture->width, height = texture->height, *upcoming = found->upcoming;
     /* The levels come first, in a loop of their own, which keeps both loops' chains short. */
     tw_lanes details, levels, far_weights;
     uint64_t second_level = 0;
@@ -98,6 +98,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
             if (general) upper += slice * vi_lookup(texture->sample_stride, level);
             vi_store(found->upper[k] + i, upper);
             vi_store(found->lower[k] + i, upper + stride);
+if (upcoming) prefetch_texels(found, upcoming, 4, (uint32_t)k, i);
         }
     }
     found->second_level = second_level;
@@ -119,7 +120,8 @@ WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addres
         const vi upper = start + down.texel * stride + across.texel;
         vi_store(found->upper[0] + i, upper);
         vi_store(found->lower[0] + i, upper + stride);
-        if (!nearest) store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
+        if (found->upcoming) prefetch_texels(found, found->upcoming, 4, 0, i);
+if (!nearest) store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
     }
     found->second_level = 0;
     found->one_texel = nearest;

@@ -39,14 +39,7 @@ WIDE vmask compare_lanes(tw_compare compare, vf value, vf stored) {
            (mask_not(less | greater) & mask_from_bits(compare & TW_COMPARE_EQUAL ? ALL_LANES : 0));
 }
 
-/* The four bits of quads_touched, side by side. Multiplying by 0x249 adds copies shifted by 0, 3, 6
-   and 9 places, which carries bits 12, 8, 4 and 0 to bits 12, 11, 10 and 9. No two bits of the
-   copies meet, so nothing carries. */
-WIDE uint32_t quad_set(uint32_t touched) {
-    return touched * 0x249 >> 9 & 15;
-}
-
-/* For each such set, the first pixel of each of its quads. */
+/* For each quad_set, the first pixel of each of its quads. */
 static const uint32_t PRESENT_QUADS[16][4] = {
     {0},  {0},     {4},     {0, 4},     {8},     {0, 8},     {4, 8},     {0, 4, 8},
     {12}, {0, 12}, {4, 12}, {0, 4, 12}, {8, 12}, {0, 8, 12}, {4, 8, 12}, {0, 4, 8, 12},

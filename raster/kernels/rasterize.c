@@ -229,7 +229,7 @@ void KERNEL(collect)(Setup *setup, const Packet *packet, uint64_t lanes) {
                    *tags = packet_field(packet, FIELD_TAG);
     const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
     const uint32_t origin = pack_origin(setup->packet_count, 0);
-    const float *vertices = setup->vertices[setup->packet_count] = packet->vertices;
+    setup->vertices[setup->packet_count] = packet->vertices;
     setup->packets[setup->packet_count++] = packet;
     size_t count = setup->count;
     while (lanes) {
@@ -245,11 +245,7 @@ void KERNEL(collect)(Setup *setup, const Packet *packet, uint64_t lanes) {
         vu_store_packed(setup->low + count, vu_load(low + first), chosen);
         vu_store_packed(setup->high + count, vu_load(high + first), chosen);
         count += count_bits(chosen);
-        UNROLLED for (uint32_t lane = first; lane < first + LANES; lane += 4) {
-            __builtin_prefetch(vertices + corner_in(two_corners[lane], 1) * 4);
-            __builtin_prefetch(vertices + corner_in(tags[lane + 2], 0) * 4);
         }
-    }
     setup->count = (uint32_t)count;
 }
 

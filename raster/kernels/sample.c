@@ -1,17 +1,25 @@
 /* The lookups that filter: each finds every footprint, prefetches them, and then filters. Lookups
    in textures of one shape share their footprints. */
+#include "raster/decoded_copy.h"
 #include "raster/kernels/texturing.h"
 
-/* Starts the batch's cache misses together. A quad's texels lie mostly in these lines. */
-WIDE void prefetch(const Footprints *found, const uint8_t *texels, ptrdiff_t bytes,
-                   uint32_t lanes) {
+/* Whether a sampler's texels are worth fetching ahead. */
+WIDE bool misses_cache(const Sampler *sampler) {
+    return !sampler->by_texel && sampler->texture->width * sampler->texture->height > CACHED_TEXELS;
+}
+
+/* For Footprints.upcoming. */
+WIDE const uint32_t *words_to_prefetch(const Sampler *sampler) {
+    return misses_cache(sampler) && sampler->texture->element_bytes == 4
+               ? (const uint32_t *)sampler->texture->storage
+               : NULL;
+}
+
+/* For texels of any other size, this starts the batch's cache misses together. */
+static void prefetch_batch(const Footprints *found, const tw_texture *texture, uint32_t lanes) {
     for (uint32_t i = 0; i < lanes; i += LANES) {
-        for (uint32_t k = 0; k < levels_needed(found, i); k++) {
-            for (uint32_t quad = i; quad < i + LANES; quad += 4) {
-                __builtin_prefetch(texels + found->upper[k][quad] * bytes);
-                __builtin_prefetch(texels + found->lower[k][quad + 3] * bytes);
-            }
-        }
+        for (uint32_t k = 0; k < levels_needed(found, i); k++)
+            prefetch_texels(found, texture->storage, texture->element_bytes, k, i);
     }
 }
 
@@ -24,20 +32,18 @@ static void sample_together(const TextureUnit *unit, const Sampler *leader,
         KERNEL(locate)(unit, leader, at, kind, true);
         announce_texels(unit, lookups, count);
     }
+    found->upcoming = words_to_prefetch(leader);
     KERNEL(locate)(unit, leader, at, kind, leader->by_texel);
-    const bool misses =
-        !leader->by_texel && leader->texture->width * leader->texture->height > CACHED_TEXELS;
-    for (uint32_t i = 0; misses && i < count; i++) {
-        const tw_texture *texture = unit->samplers[lookups[i].binding].texture;
-        /* The usual size, as a constant, saves a multiplication for each line. */
-        if (texture->element_bytes == 4) {
-            prefetch(found, texture->storage, 4, unit->lanes);
-        } else {
-            prefetch(found, texture->storage, texture->element_bytes, unit->lanes);
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        const Sampler *sampler = &unit->samplers[lookups[i].binding];
+        if (sampler->texture->compression.codec)
+            decoded_copy_count_lookups(sampler->texture, unit->lanes);
+        if (misses_cache(sampler) && !words_to_prefetch(sampler))
+            prefetch_batch(found, sampler->texture, unit->lanes);
+        found->upcoming =
+            i + 1 < count ? words_to_prefetch(&unit->samplers[lookups[i + 1].binding]) : NULL;
+        KERNEL(filter)(unit, sampler, at->reference, &lookups[i]);
     }
-    for (uint32_t i = 0; i < count; i++)
-        KERNEL(filter)(unit, &unit->samplers[lookups[i].binding], at->reference, &lookups[i]);
 }
 
 /* Whether the plain footprints can be found from these coordinates. */
@@ -46,11 +52,10 @@ static bool are_plain(const Sampler *sampler, const tw_coordinates *at) {
            !(at->offset[0] | at->offset[1]);
 }
 
-/* One bilinear or trilinear lookup, at flattened coordinates. */
-static void sample_once(const TextureUnit *unit, const Sampler *sampler, const tw_coordinates *at,
-                        const tw_lookup *lookup) {
+void KERNEL(sample_once)(const TextureUnit *unit, const Sampler *sampler, const tw_coordinates *at,
+                         const tw_lookup *lookup, uint32_t count) {
     if (sampler->locator != LOCATE_GENERAL && are_plain(sampler, at)) {
-        sample_together(unit, sampler, at, FOOTPRINT_PLAIN, lookup, 1);
+        sample_together(unit, sampler, at, FOOTPRINT_PLAIN, lookup, count);
         return;
     }
     tw_lanes levels, farther[4];
@@ -74,63 +79,6 @@ static void sample_once(const TextureUnit *unit, const Sampler *sampler, const t
     }
 }
 
-/* Anisotropic filtering: taps along the longer of a pixel's two steps, each from the level that
-   fits the shorter one. A lane's result does not depend on how many taps the others need. */
-typedef struct Taps {
-    tw_lanes count, step_u, step_v, level;
-    uint32_t most;
-} Taps;
-
-static void plan_taps(Taps *taps, const Sampler *sampler, const tw_coordinates *at,
-                      uint32_t lanes) {
-    vf most = vf_splat(1);
-    for (uint32_t i = 0; i < lanes; i += LANES) {
-        const Gradient u = gradient_at(at, 0, i), v = gradient_at(at, 1, i);
-        vf across = squared_texels(sampler->texture, u.across, v.across),
-           down = squared_texels(sampler->texture, u.down, v.down), longest = vf_max(across, down);
-        vf ratio = vf_sqrt(longest / vf_max(vf_min(across, down), vf_splat(1)));
-        vf count = vf_clamp(vf_floor(ratio + 0.75F), 1, (float)sampler->state->anisotropy);
-        vmask sideways = vf_less(down, across), single = vf_less(count, vf_splat(2));
-        vf_store(taps->count + i, count);
-        vf_store(taps->step_u + i,
-                 vf_select(single, vf_splat(0), vf_select(sideways, u.across, u.down) / count));
-        vf_store(taps->step_v + i,
-                 vf_select(single, vf_splat(0), vf_select(sideways, v.across, v.down) / count));
-        vf_store(taps->level + i, half_log2(longest / (count * count)));
-        most = vf_max(count, most);
-    }
-    taps->most = (uint32_t)vf_max_within_fours(vf_max_of_fours(most))[0];
-}
-
-static void sample_along_axis(const TextureUnit *unit, const Sampler *sampler,
-                              const tw_coordinates *at, const tw_lookup *lookup) {
-    Taps taps;
-    tw_lanes u, v, texels[4];
-    plan_taps(&taps, sampler, at, unit->lanes);
-    tw_coordinates moved = *at;
-    moved.u = u;
-    moved.v = v;
-    moved.level = taps.level;
-    for (uint32_t tap = 0; tap < taps.most; tap++) {
-        const vf number = vf_splat((float)tap);
-        for (uint32_t i = 0; i < unit->lanes; i += LANES) {
-            vf last = vf_load(taps.count + i) - 1, offset = vf_min(number, last) - last * 0.5F;
-            vf_store(u + i, vf_fma(vf_load(taps.step_u + i), offset, vf_load(at->u + i)));
-            vf_store(v + i, vf_fma(vf_load(taps.step_v + i), offset, vf_load(at->v + i)));
-        }
-        sample_once(unit, sampler, &moved, &(tw_lookup){lookup->binding, lookup->channels, texels});
-        EACH_BIT (c, lookup->channels & TW_RGBA) {
-            for (uint32_t i = 0; i < unit->lanes; i += LANES) {
-                vf count = vf_load(taps.count + i),
-                   sum = tap ? vf_load(lookup->out[c] + i) : vf_splat(0);
-                sum = vf_select(vf_less(number, count), sum + vf_load(texels[c] + i), sum);
-                vf_store(lookup->out[c] + i,
-                         tap + 1 == taps.most ? with_fixed_nan(sum / count) : sum);
-            }
-        }
-    }
-}
-
 static __attribute__((noinline)) void sample_any_shape(const TextureUnit *unit,
                                                        const Sampler *sampler,
                                                        const tw_coordinates *given,
@@ -139,9 +87,9 @@ static __attribute__((noinline)) void sample_any_shape(const TextureUnit *unit,
     tw_coordinates at = *given;
     KERNEL(flatten)(sampler->texture, &at, &room, unit->lanes);
     if (sampler->anisotropic && !at.level) {
-        sample_along_axis(unit, sampler, &at, lookup);
+        KERNEL(sample_along_axis)(unit, sampler, &at, lookup, 1);
     } else {
-        sample_once(unit, sampler, &at, lookup);
+        KERNEL(sample_once)(unit, sampler, &at, lookup, 1);
     }
 }
 
@@ -220,11 +168,18 @@ void KERNEL(sample)(const tw_texture_unit *textures, const tw_coordinates *given
         end = first + 1;
         if (!leader) {
             clear_lookup(&lookups[first]);
-        } else if (leader->footprint_key && are_plain(leader, &at)) {
-            while (end < count && lookups[end].binding < unit->sampler_count &&
+        } else if (leader->footprint_key && are_plain(leader, &at) &&
+                   !(leader->anisotropic && unit->announces)) {
+            const uint32_t limit =
+                leader->anisotropic ? min_uint(first + MOST_ALONG_AXIS, count) : count;
+            while (end < limit && lookups[end].binding < unit->sampler_count &&
                    unit->samplers[lookups[end].binding].footprint_key == leader->footprint_key)
                 end++;
-            sample_together(unit, leader, &at, FOOTPRINT_PLAIN, lookups + first, end - first);
+            if (leader->anisotropic && !at.level) {
+                KERNEL(sample_along_axis)(unit, leader, &at, lookups + first, end - first);
+            } else {
+                sample_together(unit, leader, &at, FOOTPRINT_PLAIN, lookups + first, end - first);
+            }
         } else {
             sample_alone(unit, leader, &at, &lookups[first]);
         }
@@ -289,7 +244,7 @@ void KERNEL(find_level)(const tw_texture_unit *textures, const tw_coordinates *g
     fill_in_defaults(unit, given, &at);
     KERNEL(flatten)(sampler->texture, &at, &room, unit->lanes);
     if (sampler->anisotropic && !at.level) {
-        plan_taps(&taps, sampler, &at, unit->lanes);
+        KERNEL(plan_taps)(&taps, sampler, &at, unit->lanes);
         at.level = taps.level;
     }
     KERNEL(find_levels)(sampler, &at, unit->lanes, out[1], out[0]);

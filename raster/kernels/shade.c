@@ -288,6 +288,18 @@ static __attribute__((noinline)) bool run_solid_batch(Worker *worker, ShaderStag
     return true;
 }
 
+/* A long queue's triangles have left the host's cache by the time that it is shaded. This fetches
+   the packets of the batch after the next, and from those of the next their triangles' corners.
+   Neighboring entries share their lines, so a few of them stand for all. */
+WIDE void prefetch_triangles(const FragmentQueue *queue, uint32_t index) {
+    for (uint32_t i = index + BATCH_QUADS; i < index + 2 * BATCH_QUADS && i + BATCH_QUADS < queue->count; i += 4) {
+        const Fragments *entry = queue_entry(queue, i);
+        prefetch_line(packet_field(entry->packet, FIELD_CORNERS) + entry->lane);
+        prefetch_line(packet_field(entry->packet, FIELD_TAG) + entry->lane);
+        prefetch_line(queue_entry(queue, i + BATCH_QUADS)->packet);
+    }
+}
+
 /* What add_source does for a draw that neither reads pixels nor shades samples, for as many entries
    as fit the batch. Its counts stay in registers. Returns the first entry that it leaves. */
 static __attribute__((noinline)) uint32_t fill_batch(Worker *worker, uint32_t index,
@@ -296,12 +308,15 @@ static __attribute__((noinline)) uint32_t fill_batch(Worker *worker, uint32_t in
     const FragmentQueue queue = worker->queue;
     const Draw *draw = scratch->draw;
     uint32_t sources = scratch->source_count, quads = scratch->quad_count, pixel_count = 0;
+    prefetch_triangles(&queue, index);
     for (; index < queue.count; index++) {
         Fragments *entry = queue_entry(&queue, index);
         const uint32_t pixels = entry->pixels, count = count_bits(quads_touched(pixels));
         if (!pixels) continue;
         if (entry->packet->draw != draw || quads + count > BATCH_QUADS) break;
-        put_source(worker, sources++, quads, entry, pixels, 0, triangle_of(entry));
+        const QuadTriangle triangle = triangle_of(entry);
+for (int k = 0; k < 3; k++) prefetch_line(triangle.vertices[k]);
+put_source(worker, sources++, quads, entry, pixels, 0, triangle);
         quads += count;
         pixel_count += count_bits(pixels);
     }

@@ -1,4 +1,5 @@
 /* Single texels, with no filter: fetches and stores by shaders, and the rows of transfers. */
+#include "raster/decoded_copy.h"
 #include "raster/kernels/resolve.h"
 #include "raster/kernels/texel_reads.h"
 
@@ -71,6 +72,7 @@ void KERNEL(fetch)(const tw_texture_unit *textures, const tw_texel_address *addr
     const tw_texture *texture = sampler->texture;
     if (unit->announces && texture->shape != TW_SHAPE_BUFFER)
         announce_fetch(unit, texture, address, lookup);
+    if (texture->compression.codec) decoded_copy_count_lookups(texture, unit->lanes);
     tw_lanes stored[4];
     const tw_lookup unswizzled = {lookup->binding,
                                   channels_before_swizzle(texture, lookup->channels),
@@ -126,7 +128,7 @@ void KERNEL(store_texels)(const tw_texture_unit *textures, const tw_texel_addres
                           uint32_t binding, tw_lanes *color) {
     const TextureUnit *unit = unit_of(textures);
     const Sampler *sampler = sampler_at(unit, binding);
-    if (!sampler || !unit->may_store || sampler->texture->compression.codec) return;
+    if (!sampler || !unit->may_store || sampler->is_compressed) return;
     const tw_texture *texture = sampler->texture;
     const size_t bytes = texture->element_bytes;
     _Alignas(CACHE_LINE) uint8_t encoded[TW_BATCH_LANES * MAX_TEXEL_WORDS * 4];

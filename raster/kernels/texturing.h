@@ -4,9 +4,9 @@
      footprints.c    places and levels -> the texels around each, and their weights
      filter.c        footprints -> colors
 
-   sample.c puts the stages together for each kind of lookup. The usual one, in a plain 2D texture,
-   starts at the second, and windows.c does all three in one where it can. texels.c reads and writes
-   single texels. */
+   sample.c puts the stages together for each kind of lookup, and anisotropy.c repeats them for each
+   tap. The usual one, in a plain 2D texture, starts at the second, and windows.c does all three in
+   one where it can. texels.c reads and writes single texels. */
 #ifndef RASTER_KERNELS_TEXTURING_H
 #define RASTER_KERNELS_TEXTURING_H
 
@@ -103,10 +103,44 @@ WIDE uint32_t levels_needed(const Footprints *found, uint32_t lane) {
     return 1 + (uint32_t)(found->second_level >> lane / LANES & 1);
 }
 
+/* One vector's texels in one level lie mostly in these lines. A quad spans up to four rows of its
+   nearer level, and fewer of the farther. */
+WIDE void prefetch_texels(const Footprints *found, const void *storage, ptrdiff_t bytes, uint32_t k,
+                          size_t lane) {
+    const uint8_t *texels = storage;
+    UNROLLED for (size_t q = 0; q < FOURS; q++) {
+        const int32_t *upper = found->upper[k] + lane + 4 * q,
+                      *lower = found->lower[k] + lane + 4 * q;
+        prefetch_line(texels + upper[0] * bytes);
+        if (k == 0) prefetch_line(texels + lower[1] * bytes);
+        if (k == 0) prefetch_line(texels + upper[2] * bytes);
+        prefetch_line(texels + lower[3] * bytes);
+    }
+}
+
 /* For a sampler that `reads_windows`, and a full batch of whole blocks. If it returns false, it has
    spoiled the lookup's results, and they must be found the usual way. */
 bool KERNEL(sample_windows)(ShadingScratch *scratch, const Sampler *sampler,
                             const tw_coordinates *at, const tw_lookup *lookup);
+
+/* One bilinear or trilinear lookup, at flattened coordinates, or several with one footprint_key at
+ * plain ones. */
+void KERNEL(sample_once)(const TextureUnit *unit, const Sampler *sampler, const tw_coordinates *at,
+                         const tw_lookup *lookup, uint32_t count);
+
+/* How many taps each lane's anisotropic lookup takes, how far apart, and from which level. */
+typedef struct Taps {
+    tw_lanes count, step_u, step_v, level;
+} Taps;
+
+void KERNEL(plan_taps)(Taps *taps, const Sampler *sampler, const tw_coordinates *at,
+                       uint32_t lanes);
+
+enum { MOST_ALONG_AXIS = 4 };
+
+/* Like sample_once, but anisotropic, and for at most MOST_ALONG_AXIS lookups. */
+void KERNEL(sample_along_axis)(const TextureUnit *unit, const Sampler *leader,
+                               const tw_coordinates *at, const tw_lookup *lookups, uint32_t count);
 
 /* Filters the worker's footprints. */
 void KERNEL(filter)(const TextureUnit *unit, const Sampler *sampler, const float *reference,

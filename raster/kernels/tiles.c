@@ -68,7 +68,7 @@ static void prefetch_later_tile(const Target *target, const Subresource *image, 
     if (x >= (int32_t)image->width) return;
     const ptrdiff_t row_bytes = image->row_bytes;
     for (int32_t end = min_int(y + TILE_SIZE, (int32_t)image->height); y < end; y++)
-        __builtin_prefetch(subresource_at(image, sample, x, 0) + y * row_bytes);
+        prefetch_line(subresource_at(image, sample, x, 0) + y * row_bytes);
 }
 
 /* What gather_block does, for a whole tile and a vector at a time. */

@@ -20,7 +20,7 @@ START_TEST(settings_keep_their_numbers_and_their_words) {
         "bvh-width=8|4 oriented-boxes=off|on fragment-budget=off compression=off|on fp16=off|on "
         "alpha-to-coverage=off|on pixel-format=rgba8|rgb10a2|rgba16f|2xrgba16f extra-varyings= "
         "texture-compression=off|astc4x4|astc5x5|astc6x6|astc8x8|astc10x10|astc12x12 "
-        "vertex-fetch=baked|buffers ";
+        "vertex-fetch=baked|buffers patch-depth-test=off|on ";
     ck_assert_str_eq(TW_SETTINGS(SETTING_WORDS), pinned);
 }
 END_TEST
