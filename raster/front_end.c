@@ -4,7 +4,11 @@
 
 /* The post-transform vertices that packets share are one allocation, which they index with 16 bits.
    Clipping can make more than that holds, and the cluster is then stored in parts. */
-enum { MOST_STORED_VEC4S = (ARENA_LARGEST - CACHE_LINE) / 16, SPARE_VERTICES = 17, PART_TRIANGLES = 64 };
+enum {
+    MOST_STORED_VEC4S = (ARENA_LARGEST - CACHE_LINE) / 16,
+    SPARE_VERTICES = 17,
+    PART_TRIANGLES = 64
+};
 _Static_assert(MOST_STORED_VEC4S <= UINT16_MAX, "corners have 16 bits");
 _Static_assert((CLUSTER_VERTICES + PART_TRIANGLES * MAX_CLIPPED_CORNERS + SPARE_VERTICES) *
                        (1 + TW_MAX_VARYINGS / 4) <=
@@ -36,7 +40,8 @@ static uint32_t find_survivors(Worker *worker, const Draw *draw, const Cluster *
     }
     /* Some of the cluster is in view, so its other attributes will be needed after culling. */
     if (cluster->attributes && draw->attribute_count > 3)
-        prefetch_range(cluster_attribute(cluster, 3), (draw->attribute_count - 3) * cluster->stride * sizeof(float));
+        prefetch_range(cluster_attribute(cluster, 3),
+                       (draw->attribute_count - 3) * cluster->stride * sizeof(float));
     kernels->cull(worker, draw);
     return clipped;
 }

@@ -49,9 +49,12 @@ void geometry_select_steps(Geometry *geometry, uint32_t first, uint32_t end) {
     geometry->end_unit = find_draw(geometry->pass, precedes_step, end)->first_unit;
 }
 
-/* A cluster's triangles lie just before its attributes, of which positions are usually the first. */
+/* A cluster's triangles lie just before its attributes, of which positions are usually the first.
+ */
 static void prefetch_positions(const tw_mesh *mesh, const Cluster *cluster) {
-    prefetch_range(cluster->triangles, cluster_words(cluster->vertex_count, cluster->triangle_count, min_uint(mesh->attribute_count, 3)) * sizeof(uint32_t));
+    prefetch_range(cluster->triangles, cluster_words(cluster->vertex_count, cluster->triangle_count,
+                                                     min_uint(mesh->attribute_count, 3)) *
+                                           sizeof(uint32_t));
 }
 
 void unit_run(Unit *unit, uint32_t number) {
@@ -74,7 +77,8 @@ void unit_run(Unit *unit, uint32_t number) {
         unit_amplify(unit, cluster, first, end);
     } else {
         ANNOUNCE(unit->worker->pass, cluster_read, draw, cluster, 0, cluster->triangle_count);
-        if (cluster + 1 < mesh->clusters + mesh->cluster_count) prefetch_positions(mesh, cluster + 1);
+        if (cluster + 1 < mesh->clusters + mesh->cluster_count)
+            prefetch_positions(mesh, cluster + 1);
         unit->consume(unit, cluster);
     }
 }

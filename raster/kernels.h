@@ -58,7 +58,8 @@ typedef struct Outcodes {
     X(uint64_t, lanes_within_two_bins, (const Packet *packet, uint32_t shift)) \
     /* Adds up the cells of side 1 << shift under the part of each lane's box that is `within`, \
        which they must all overlap. */ \
-    X(uint32_t, cells_under_boxes, (const Packet *packet, uint64_t lanes, Box within, uint32_t shift)) \
+    X(uint32_t, cells_under_boxes, \
+      (const Packet *packet, uint64_t lanes, Box within, uint32_t shift)) \
     X(Box, extent_of_lanes, (const Packet *packet, uint64_t lanes)) \
     X(void, collect, (Setup * setup, const Packet *packet, uint64_t lanes)) \
     /* Sets up and rasterizes the triangles collected. */ \

@@ -160,8 +160,8 @@ typedef struct Footprints {
     int32_t far_weight[TW_BATCH_LANES]; /* the second level's share */
     uint32_t weights[2][2][TW_BATCH_LANES]; /* [level][row]: left | right << 16; all add to 2^14 */
     uint64_t second_level;                  /* a bit for each vector that needs it */
-    /* The storage of a texture of 4-byte texels that is filtered next, or NULL. Each stage fetches its
-       lines a vector at a time, so that the cache misses overlap with the stage's own work. */
+    /* The storage of a texture of 4-byte texels that is filtered next, or NULL. Each stage fetches
+       its lines a vector at a time, so that the cache misses overlap with the stage's own work. */
     const uint32_t *upcoming;
     bool one_texel; /* each is only the first level's top left texel, and has no weights yet */
 } Footprints;

@@ -214,11 +214,7 @@ static void render_region(void *data, uint32_t index, uint32_t thread) {
 static Jobs tile_jobs(Pass *pass) {
     Tiler *tiler = pass->backend_space.data;
     elimination_start(&tiler->elimination, pass);
-    /* What the patch test rejects depends on how many triangles the host tests at a time. */
-    tiler->side_by_side = !pass_setting(pass, TW_SETTING_PATCH_DEPTH_TEST) && !pass->listener &&
-                          !pass->in_order && !pass_spills_tiles(pass) &&
-                          !tiler->elimination.composes &&
-                          tiler->tile_width * tiler->tile_height == TILE_PIXELS;
+    tiler->side_by_side &= !tiler->elimination.composes;
     return (Jobs){render_region, tiler, grid_count(&tiler->regions)};
 }
 
@@ -241,8 +237,9 @@ static bool bin_steps(Tiler *tiler, uint32_t first, uint32_t end, Jobs alongside
     ANNOUNCE_PLAIN(pass, binning_begins);
     geometry_run_round(&geometry, UINT32_MAX);
     ANNOUNCE_PLAIN(pass, binning_ends);
+    const uint32_t side = tiler->side_by_side ? REGION_SIZE : TILE_SIZE;
     return !pass->out_of_memory &&
-           workers_reserve(pass, canvas_bytes(pass, REGION_SIZE, REGION_SIZE),
+           workers_reserve(pass, canvas_bytes(pass, side, side),
                            (3 * tiler->lists.node_count + 1) * sizeof(ListRun));
 }
 
@@ -252,6 +249,10 @@ static Tiler *prepare(Pass *pass, bool spills_tiles) {
     Tiler *tiler = pass->backend_space.data;
     *tiler = (Tiler){.pass = pass, .regions = grid_over(pass->screen, REGION_SIZE, REGION_SIZE)};
     choose_tile(tiler);
+    /* What the patch test rejects depends on how many triangles the host tests at a time. */
+    tiler->side_by_side = !pass_setting(pass, TW_SETTING_PATCH_DEPTH_TEST) && !pass->listener &&
+                          !pass->in_order && !spills_tiles &&
+                          tiler->tile_width * tiler->tile_height == TILE_PIXELS;
     if (spills_tiles && !canvas_begin_screen(pass, &tiler->screen_canvas)) return NULL;
     return elimination_prepare(&tiler->elimination, pass, tiler->tile_width * tiler->tile_height)
                ? tiler

@@ -116,7 +116,8 @@ void tile_write_back(const Elimination *elimination, Worker *worker, Box tile, u
     if (elimination->texture) {
         const Attachment *color = &pass->attachments[TW_SLOT_COLOR];
         const Canvas *canvas = &worker->target.canvas;
-const bool only_clear = !canvas->opened[canvas_tile(canvas, tile.left, tile.top)] && !color->source.texture;
+        const bool only_clear =
+            !canvas->opened[canvas_tile(canvas, tile.left, tile.top)] && !color->source.texture;
         if (!only_clear) pass->kernels->resolve_tile(worker, color, RESOLVED, tile);
         const uint64_t crc =
             only_clear ? elimination->clear_crc

@@ -30,17 +30,22 @@ uint64_t KERNEL(lanes_within_two_bins)(const Packet *packet, uint32_t shift) {
 }
 
 WIDE vi cells_between(vi low, vi high, int32_t least, int32_t greatest, uint32_t shift) {
-    return (vi_min(high, vi_splat(greatest)) >> shift) - (vi_max(low, vi_splat(least)) >> shift) + 1;
+    return (vi_min(high, vi_splat(greatest)) >> shift) - (vi_max(low, vi_splat(least)) >> shift) +
+           1;
 }
 
-uint32_t KERNEL(cells_under_boxes)(const Packet *packet, uint64_t lanes, Box within, uint32_t shift) {
+uint32_t KERNEL(cells_under_boxes)(const Packet *packet, uint64_t lanes, Box within,
+                                   uint32_t shift) {
     const uint32_t *low = packet_field(packet, FIELD_LOW), *high = packet_field(packet, FIELD_HIGH);
     vu sums = vu_splat(0);
     for (uint32_t i = 0; i < packet->count; i += LANES) {
         const vu lows = vu_load(low + i), highs = vu_load(high + i);
-        const vi columns = cells_between(positions_x(lows), positions_x(highs), within.left, within.right, shift),
-                 rows = cells_between(positions_y(lows), positions_y(highs), within.top, within.bottom, shift);
-        sums += vu_select(mask_from_bits((uint32_t)(lanes >> i)), (vu)columns * (vu)rows, vu_splat(0));
+        const vi columns = cells_between(positions_x(lows), positions_x(highs), within.left,
+                                         within.right, shift),
+                 rows = cells_between(positions_y(lows), positions_y(highs), within.top,
+                                      within.bottom, shift);
+        sums +=
+            vu_select(mask_from_bits((uint32_t)(lanes >> i)), (vu)columns * (vu)rows, vu_splat(0));
     }
     return vu_sum(sums);
 }

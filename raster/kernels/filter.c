@@ -78,7 +78,7 @@ WIDE void filter_bytes(const TextureUnit *unit, const Sampler *sampler, uint32_t
     const uint8_t *storage = sampler->texture->storage;
     const ByteOutputs outs = outputs_by_byte(sampler->texture->format, out);
     const uint32_t *upcoming = found->upcoming;
-for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
+    for (uint32_t i = 0, lanes = unit->lanes; i < lanes; i += LANES) {
         vi sums[4] = {0};
         if (upcoming) prefetch_texels(found, upcoming, 4, 0, i);
         if (upcoming && levels_needed(found, i) > 1) prefetch_texels(found, upcoming, 4, 1, i);

@@ -98,7 +98,7 @@ WIDE void find_footprints(Footprints *found, const tw_texture *texture, Addressi
             if (general) upper += slice * vi_lookup(texture->sample_stride, level);
             vi_store(found->upper[k] + i, upper);
             vi_store(found->lower[k] + i, upper + stride);
-if (upcoming) prefetch_texels(found, upcoming, 4, (uint32_t)k, i);
+            if (upcoming) prefetch_texels(found, upcoming, 4, (uint32_t)k, i);
         }
     }
     found->second_level = second_level;
@@ -121,7 +121,7 @@ WIDE void find_in_one_level(Footprints *found, const tw_texture *texture, Addres
         vi_store(found->upper[0] + i, upper);
         vi_store(found->lower[0] + i, upper + stride);
         if (found->upcoming) prefetch_texels(found, found->upcoming, 4, 0, i);
-if (!nearest) store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
+        if (!nearest) store_weights(found, 0, i, vi_splat(WEIGHT_ONE), across, down);
     }
     found->second_level = 0;
     found->one_texel = nearest;

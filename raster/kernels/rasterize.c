@@ -245,7 +245,7 @@ void KERNEL(collect)(Setup *setup, const Packet *packet, uint64_t lanes) {
         vu_store_packed(setup->low + count, vu_load(low + first), chosen);
         vu_store_packed(setup->high + count, vu_load(high + first), chosen);
         count += count_bits(chosen);
-        }
+    }
     setup->count = (uint32_t)count;
 }
 

@@ -292,7 +292,8 @@ static __attribute__((noinline)) bool run_solid_batch(Worker *worker, ShaderStag
    the packets of the batch after the next, and from those of the next their triangles' corners.
    Neighboring entries share their lines, so a few of them stand for all. */
 WIDE void prefetch_triangles(const FragmentQueue *queue, uint32_t index) {
-    for (uint32_t i = index + BATCH_QUADS; i < index + 2 * BATCH_QUADS && i + BATCH_QUADS < queue->count; i += 4) {
+    for (uint32_t i = index + BATCH_QUADS;
+         i < index + 2 * BATCH_QUADS && i + BATCH_QUADS < queue->count; i += 4) {
         const Fragments *entry = queue_entry(queue, i);
         prefetch_line(packet_field(entry->packet, FIELD_CORNERS) + entry->lane);
         prefetch_line(packet_field(entry->packet, FIELD_TAG) + entry->lane);
@@ -315,8 +316,8 @@ static __attribute__((noinline)) uint32_t fill_batch(Worker *worker, uint32_t in
         if (!pixels) continue;
         if (entry->packet->draw != draw || quads + count > BATCH_QUADS) break;
         const QuadTriangle triangle = triangle_of(entry);
-for (int k = 0; k < 3; k++) prefetch_line(triangle.vertices[k]);
-put_source(worker, sources++, quads, entry, pixels, 0, triangle);
+        for (int k = 0; k < 3; k++) prefetch_line(triangle.vertices[k]);
+        put_source(worker, sources++, quads, entry, pixels, 0, triangle);
         quads += count;
         pixel_count += count_bits(pixels);
     }

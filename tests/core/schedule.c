@@ -59,6 +59,7 @@ static Log *create_log(tw_backend backend) {
     ck_assert_ptr_nonnull(log);
     log->rig = rig_create((RigDesc){backend, .width = WIDTH, .height = HEIGHT});
     log->rig->pass.tile_counters = log->tiles;
+    log->rig->pass.in_order = true;
     tw_pipeline pipeline = color_pipeline();
     pipeline.shader = (tw_shader){.position = log_position,
                                   .varyings = log_varyings,
@@ -257,7 +258,40 @@ START_TEST(vega_with_short_batches_shades_each_pixel_once_a_batch) {
 }
 END_TEST
 
+/* For each tile, a hash of the quads that were shaded there, in their order at each place. */
+static void hash_each_tile(const Log *log, uint64_t hashes[TILES]) {
+    static uint32_t turns[HEIGHT / 2][WIDTH / 2];
+    memset(turns, 0, sizeof turns);
+    for (const ShadedQuad *quad = log->quads; quad < log->quads + log->quad_count; quad++) {
+        const uint64_t turn = ++turns[quad->y / 2][quad->x / 2];
+        hashes[tile_of(quad)] +=
+            turn * (quad->triangle * 16 + quad->live) * (quad->y * WIDTH + quad->x + 1);
+    }
+}
+
+START_TEST(the_hosts_own_order_shades_the_same_quads) {
+    uint64_t hashes[2][TILES] = {{0}};
+    Log *logs[2];
+    for (int i = 0; i < 2; i++) {
+        logs[i] = create_log(TESTED_BACKEND);
+        logs[i]->rig->pass.in_order = i;
+        logs[i]->rig->settings.value[TW_SETTING_BATCH_PRIMITIVES] = BATCH;
+        logs[i]->rig->settings.value[TW_SETTING_KILL_QUEUE] = 48;
+        /* A cut-out needs late Z, so its tiles would be drawn one by one anyway. */
+        logs[i]->rig->pipelines[0].alpha_mode = TW_ALPHA_IGNORED;
+        rig_run(logs[i]->rig);
+        hash_each_tile(logs[i], hashes[i]);
+        for (int t = 0; t < TILES; t++) logs[i]->tiles[t].value[TW_COUNTER_SHADED_AT] = 0;
+    }
+    ck_assert_mem_eq(hashes[0], hashes[1], sizeof hashes[0]);
+    assert_same_counters(&logs[0]->rig->counters, &logs[1]->rig->counters, "in order");
+    ck_assert(memcmp(logs[0]->tiles, logs[1]->tiles, sizeof logs[0]->tiles) == 0);
+    for (int i = 0; i < 2; i++) destroy_log(logs[i]);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    add_backend_test(tests, the_hosts_own_order_shades_the_same_quads);
     tcase_add_test(tests, bifrost_shades_all_geometry_and_then_each_tile_once);
     tcase_add_test(tests, pascal_replays_each_batch_cache_tile_by_cache_tile);
     tcase_add_test(tests, immediate_keeps_each_engine_in_submission_order);

@@ -249,7 +249,25 @@ START_TEST(tiles_wait_for_the_next_pass) {
 }
 END_TEST
 
+START_TEST(the_patch_test_rejects_what_early_z_otherwise_would) {
+    Rig *rig = bifrost(64, 1);
+    rig->pass.depth.reversed = _i;
+    add_cover(rig, color_pipeline(), 0.5, RED)->scissor = (tw_rect){0, 0, 34, 64};
+    add_cover(rig, color_pipeline(), _i ? 0.25 : 0.75, GREEN);
+    for (int on = 0; on < 2; on++) {
+        rig_set(rig, TW_SETTING_PATCH_DEPTH_TEST, on ? "on" : "off");
+        rig_run(rig);
+        assert_counter(rig, BLOCKS_REJECTED, on ? 8 * 16 : 0);
+        assert_counter(rig, QUADS_EARLY_Z_KILLED, on ? 32 : 17 * 32);
+        assert_counter(rig, FRAGMENTS_SHADED, 4096);
+        ck_assert_uint_eq(rig_count_pixels(rig, RED_PIXEL), 34 * 64);
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_patch_test_rejects_what_early_z_otherwise_would, 0, 2);
     tcase_add_loop_test(tests, the_tile_shrinks_to_fit, 0, COUNT_OF(TILES));
     tcase_add_loop_test(tests, a_triangle_goes_to_the_level_that_suits_it, 0, 4);
     tcase_add_loop_test(tests, forward_pixel_kill_matches_a_literal_queue, 0, COUNT_OF(QUEUES));

@@ -1,3 +1,3 @@
-foreach name : ['formats', 'lookups', 'targets', 'transfers', 'rules']
+foreach name : ['formats', 'lookups', 'targets', 'transfers', 'rules', 'decoded']
   test_programs += [['textures-' + name, files(name + '.c', 'reference.c'), [harness]]]
 endforeach
