@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pages.h"
+
 static bool system_failure(tw_error *error) {
     return TW_FAIL(error, TW_ERROR_SYSTEM, "%s", strerror(errno));
 }
@@ -28,7 +30,7 @@ static bool read_descriptor(int descriptor, uint8_t **bytes, size_t *size, tw_er
     struct stat status;
     if (fstat(descriptor, &status) != 0) return system_failure(error);
     if (!check_readable(&status, error)) return false;
-    *bytes = malloc((size_t)status.st_size + 1);
+    *bytes = pages_allocate((size_t)status.st_size + 1);
     if (!*bytes) return TW_OUT_OF_MEMORY(error);
     while (*size < (size_t)status.st_size) {
         ssize_t count = read(descriptor, *bytes + *size, (size_t)status.st_size - *size);

@@ -6,6 +6,7 @@ core_sources += files(
   'frame_list.c',
   'math.c',
   'names.c',
+  'pages.c',
   'pool.c',
   'sections.c',
   'settings.c',

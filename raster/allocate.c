@@ -5,8 +5,7 @@
 #include <sys/mman.h>
 
 #include "base/clock.h"
-
-enum { HUGE_PAGE = 2 << 20 };
+#include "base/pages.h"
 
 void *allocate_aligned(size_t bytes) {
     if (bytes >= HUGE_PAGE / 2 && bytes < HUGE_PAGE) bytes = HUGE_PAGE;

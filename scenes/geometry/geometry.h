@@ -22,8 +22,8 @@ TW_MUST_CHECK bool geometry_smooth_normals(ScenePrimitive *primitive);
 #define SMOOTH_BY_ANGLE UINT32_MAX
 TW_MUST_CHECK bool geometry_smooth_groups(ScenePrimitive *primitive, const uint32_t *groups);
 
-/* The unit normal of a triangle, as geometry_complete would make it. */
-void geometry_flat_normal(const float corners[9], float normal[3]);
+/* The unit normals of triangles of nine floats each, as geometry_complete would make them. */
+void geometry_flat_normals(const float *corners, size_t count, float *normals);
 
 /* Leaves a unit tangent, with w = 1 or -1, at every vertex. Those that are missing, zero, not
    finite or along the normal are made as MikkTSpace makes them, keeping a valid w. It needs

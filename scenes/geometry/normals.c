@@ -4,11 +4,13 @@
 #include "scenes/geometry/geometry.h"
 #include "scenes/geometry/split.h"
 
-void geometry_flat_normal(const float corners[9], float normal[3]) {
-    const tw_dvec3 first = scene_vector(corners, 0);
-    geometry_store_normal(normal, 0,
-                          tw_dvec3_cross(tw_dvec3_sub(scene_vector(corners, 1), first),
-                                         tw_dvec3_sub(scene_vector(corners, 2), first)));
+void geometry_flat_normals(const float *corners, size_t count, float *normals) {
+    for (uint32_t i = 0; i < count; i++, corners += 9) {
+        const tw_dvec3 first = scene_vector(corners, 0);
+        geometry_store_normal(normals, i,
+                              tw_dvec3_cross(tw_dvec3_sub(scene_vector(corners, 1), first),
+                                             tw_dvec3_sub(scene_vector(corners, 2), first)));
+    }
 }
 
 /* The offsets that turn each face's normal into that of the face as the target leaves it. */

@@ -3,11 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
-
-/* A corner gives up to three indices, which must be counted in 31 bits. */
-enum { MAX_CORNERS = 700000000 };
-
 bool polygons_add_position(PolygonMesh *mesh, const ScannedNumber xyz[3]) {
     return positions_add(&mesh->positions, xyz) || TW_OUT_OF_MEMORY(mesh->reader->error);
 }
@@ -21,14 +16,10 @@ bool polygons_add_row(PolygonMesh *mesh, MeshAttributeKind kind, const float *va
     return true;
 }
 
-bool polygons_add_corner(PolygonMesh *mesh, uint32_t position) {
-    if (mesh->corner_count == MAX_CORNERS) {
-        return TW_FAIL(mesh->reader->error, TW_ERROR_UNSUPPORTED,
-                       "its faces pass the limit of %d corners", MAX_CORNERS);
-    }
-    uint32_t *corner = ARRAY_APPEND(mesh->corners, mesh->corner_count);
-    if (corner) *corner = position;
-    return corner || TW_OUT_OF_MEMORY(mesh->reader->error);
+bool polygons_refuse_corner(const PolygonMesh *mesh) {
+    if (mesh->corner_count < MESH_MAX_CORNERS) return TW_OUT_OF_MEMORY(mesh->reader->error);
+    return TW_FAIL(mesh->reader->error, TW_ERROR_UNSUPPORTED,
+                   "its faces pass the limit of %d corners", MESH_MAX_CORNERS);
 }
 
 bool polygons_add_part(PolygonMesh *mesh, MeshPart part) {

@@ -4,10 +4,14 @@
 #ifndef SCENES_POLYGONS_MESH_H
 #define SCENES_POLYGONS_MESH_H
 
+#include "base/array.h"
 #include "scenes/phong/phong.h"
 #include "scenes/polygons/positions.h"
 
 #define MESH_NO_ROW UINT32_MAX
+
+/* A corner gives up to three indices, which must be counted in 31 bits. */
+enum { MESH_MAX_CORNERS = 700000000 };
 
 typedef enum MeshAttributeKind {
     MESH_NORMALS,
@@ -59,8 +63,18 @@ typedef struct PolygonMesh {
 /* These set the reader's error if they fail. */
 TW_MUST_CHECK bool polygons_add_position(PolygonMesh *mesh, const ScannedNumber xyz[3]);
 TW_MUST_CHECK bool polygons_add_row(PolygonMesh *mesh, MeshAttributeKind kind, const float *values);
-TW_MUST_CHECK bool polygons_add_corner(PolygonMesh *mesh, uint32_t position);
 TW_MUST_CHECK bool polygons_add_part(PolygonMesh *mesh, MeshPart part);
+
+/* Sets the error for a corner that cannot be added, and returns false. */
+bool polygons_refuse_corner(const PolygonMesh *mesh);
+
+TW_MUST_CHECK static inline bool polygons_add_corner(PolygonMesh *mesh, uint32_t position) {
+    uint32_t *corner = mesh->corner_count < MESH_MAX_CORNERS
+                           ? ARRAY_APPEND(mesh->corners, mesh->corner_count)
+                           : NULL;
+    if (corner) *corner = position;
+    return corner || polygons_refuse_corner(mesh);
+}
 
 /* Gives a corner a row. Corners must come in rising order. */
 TW_MUST_CHECK bool polygons_set_row(PolygonMesh *mesh, MeshAttributeKind kind, size_t corner,
@@ -76,6 +90,14 @@ static inline uint32_t polygons_corner_count(const PolygonMesh *mesh, size_t fac
     return (uint32_t)end - mesh->faces[face].first_corner;
 }
 
+/* NULL if there is no such row. */
+static inline const float *polygons_row(const PolygonMesh *mesh, MeshAttributeKind kind,
+                                        uint32_t row) {
+    const MeshAttribute *attribute = &mesh->attributes[kind];
+    return row < attribute->row_count ? attribute->values + (size_t)row * polygons_width(kind)
+                                      : NULL;
+}
+
 /* NULL if the corner has none. */
 static inline const float *polygons_value(const PolygonMesh *mesh, MeshAttributeKind kind,
                                           uint32_t corner) {
@@ -83,8 +105,7 @@ static inline const float *polygons_value(const PolygonMesh *mesh, MeshAttribute
     const uint32_t row = attribute->by_position             ? mesh->corners[corner]
                          : corner < attribute->corner_count ? attribute->rows[corner]
                                                             : MESH_NO_ROW;
-    return row < attribute->row_count ? attribute->values + (size_t)row * polygons_width(kind)
-                                      : NULL;
+    return polygons_row(mesh, kind, row);
 }
 
 void polygons_drop_attribute(PolygonMesh *mesh, MeshAttributeKind kind);

@@ -139,17 +139,44 @@ static bool add_index(Ply *ply, double index) {
                     : polygons_add_corner(&ply->mesh, (uint32_t)index);
 }
 
+/* Nearly all of a binary scan's faces are lists of 32-bit indices in this machine's byte order.
+   This takes them up to the first that is wrong, which it leaves for add_index to name. */
+static bool take_native_indices(Ply *ply, const PlyProperty *property, uint32_t *left) {
+    if (ply->header.encoding != PLY_LITTLE_ENDIAN || ply->element->role != PLY_FACE ||
+        property->meaning != PLY_VERTICES ||
+        (property->type != PLY_INT32 && property->type != PLY_UINT32))
+        return true;
+    uint32_t index;
+    for (; *left > 0 && (size_t)(ply->end - ply->scanner.at) >= sizeof index; --*left) {
+        memcpy(&index, ply->scanner.at, sizeof index);
+        if (index >= ply->header.vertices->count || index > INT32_MAX) break;
+        if (!polygons_add_corner(&ply->mesh, index)) return false;
+        ply->scanner.at += sizeof index;
+    }
+    return true;
+}
+
+/* Blender 2.7 leaves out the line "element face 0" of a point cloud. The faces' list then seems to
+   belong to the vertices, whose rows do not have it. */
+static bool is_stray_list(Ply *ply, const PlyProperty *property) {
+    return ply->element->role == PLY_VERTEX && property->meaning == PLY_VERTICES &&
+           ply->header.encoding == PLY_TEXT && scanner_line_is_done(&ply->scanner);
+}
+
 /* Reads a property's one value, or its list. */
 static bool read_property(Ply *ply, const PlyProperty *property) {
     double length = 1, *value = &ply->values[property->meaning];
     if (property->length_type != PLY_NO_TYPE) {
+        if (is_stray_list(ply, property)) return true;
         if (!take_value(ply, property->length_type, &length)) return false;
         if (length < 0 || length > UINT32_MAX)
             return FAIL_IN_ROW(ply, "a list cannot have %.0f values", length);
     }
     const bool drawn = ply->element == ply->header.faces;
     float uv[2];
-    for (uint32_t i = 0, count = (uint32_t)length; i < count; i++) {
+    uint32_t count = (uint32_t)length;
+    if (!take_native_indices(ply, property, &count)) return false;
+    for (uint32_t i = 0; i < count; i++) {
         if (!take_value(ply, property->type, value)) return false;
         if (drawn && property->meaning == PLY_VERTICES && !add_index(ply, *value)) return false;
         if (drawn && property->meaning == PLY_CORNER_UVS && ply->corner_uvs) {
@@ -261,21 +288,36 @@ static bool read_row(Ply *ply) {
 }
 
 static bool has_colors(const PlyElement *element) {
-    return element && (ply_has(element, PLY_RED, 3) || ply_has(element, PLY_SPLAT_RED, 3) ||
-                       ply_has(element, PLY_PACKED_COLOR, 1));
+    return ply_has(element, PLY_RED, 3) || ply_has(element, PLY_SPLAT_RED, 3) ||
+           ply_has(element, PLY_PACKED_COLOR, 1);
+}
+
+static void choose_colors(Ply *ply, const PlyElement *element) {
+    polygons_drop_attribute(&ply->mesh, MESH_COLORS);
+    ply->colored = element;
+    ply->mesh.attributes[MESH_COLORS].by_position = element->role == PLY_VERTEX;
+    ply->mesh.whole_colors = ply_has(element, PLY_RED, 3) ? element->types[PLY_RED] < PLY_FLOAT
+                                                          : !ply_has(element, PLY_SPLAT_RED, 3);
+}
+
+/* MeshLab writes white vertices beside painted faces. So the faces give the colors unless the
+   vertices have some other than all white or all black. */
+static bool has_vertex_colors(const Ply *ply) {
+    const MeshAttribute *colors = &ply->mesh.attributes[MESH_COLORS];
+    const float white = ply->mesh.whole_colors ? UINT8_MAX : 1;
+    for (size_t i = 0; i < colors->row_count * 4; i++) {
+        if (i % 4 < 3 && colors->values[i] != (colors->values[0] > 0 ? white : 0)) return true;
+    }
+    return ply->colored && colors->row_count == 0; /* they come after the faces */
 }
 
 static void choose_attributes(Ply *ply) {
     const PlyElement *vertices = ply->header.vertices, *faces = ply->header.faces;
     PolygonMesh *mesh = &ply->mesh;
     ply->corner_uvs = faces && faces->role == PLY_FACE && ply_has(faces, PLY_CORNER_UVS, 1);
-    ply->colored = has_colors(vertices) ? vertices : has_colors(faces) ? faces : NULL;
     mesh->attributes[MESH_NORMALS].by_position = ply_has(vertices, PLY_NORMAL_X, 3);
     mesh->attributes[MESH_UVS].by_position = !ply->corner_uvs && ply_has(vertices, PLY_U, 2);
-    mesh->attributes[MESH_COLORS].by_position = ply->colored == vertices;
-    mesh->whole_colors = ply->colored && (ply_has(ply->colored, PLY_RED, 3)
-                                              ? ply->colored->types[PLY_RED] < PLY_FLOAT
-                                              : !ply_has(ply->colored, PLY_SPLAT_RED, 3));
+    if (has_colors(vertices)) choose_colors(ply, vertices);
     if (ply_has(vertices, PLY_SPLAT_RED, 3) && !faces)
         MODEL_WARN(ply->reader, "drawing its Gaussian splats as points");
 }
@@ -288,6 +330,8 @@ static bool read_elements(Ply *ply) {
     }
     for (size_t i = 0; i < header->element_count; i++) {
         ply->element = &header->elements[i];
+        if (ply->element == header->faces && has_colors(ply->element) && !has_vertex_colors(ply))
+            choose_colors(ply, ply->element);
         memset(ply->values, 0, sizeof ply->values);
         for (ply->row = 0; ply->element->property_count > 0 && ply->row < ply->element->count;
              ply->row++) {

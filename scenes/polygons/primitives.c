@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pages.h"
 #include "scenes/allowance.h"
 #include "scenes/geometry/geometry.h"
 #include "scenes/geometry/polygon.h"
@@ -37,6 +38,7 @@ typedef struct Batch {
     uint32_t face_count;
     uint32_t *corners; /* of the mesh, for each index of the primitive */
     uint32_t index_count;
+    uint32_t *sources;          /* the mesh's position for each vertex, until any is split */
     uint32_t *smoothing_groups; /* by triangle */
 } Batch;
 
@@ -56,7 +58,16 @@ static bool check_allowance(const PolygonMesh *mesh) {
                            reader->options, reader->error);
 }
 
+/* Scans are mostly written as "f 1//1 2//2 3//3", and then no vertex has to be split. */
+static void find_rows_by_position(const PolygonMesh *mesh, MeshAttribute *attribute) {
+    attribute->by_position |=
+        attribute->corner_count == mesh->corner_count &&
+        memcmp(attribute->rows, mesh->corners, mesh->corner_count * sizeof *mesh->corners) == 0;
+}
+
 static void prepare_values(PolygonMesh *mesh) {
+    for (MeshAttributeKind kind = 0; kind < MESH_ATTRIBUTE_COUNT; kind++)
+        find_rows_by_position(mesh, &mesh->attributes[kind]);
     const MeshAttribute *normals = &mesh->attributes[MESH_NORMALS];
     const MeshAttribute *uvs = &mesh->attributes[MESH_UVS],
                         *colors = &mesh->attributes[MESH_COLORS];
@@ -153,13 +164,14 @@ static bool cut_faces(const PolygonMesh *mesh, Batch *batch) {
 }
 
 /* Gives the primitive a vertex for each position that it uses, in the order of first use. */
-static bool gather_positions(Builder *builder, const Batch *batch, ScenePrimitive *primitive) {
+static bool gather_positions(Builder *builder, Batch *batch, ScenePrimitive *primitive) {
     const PolygonMesh *mesh = builder->mesh;
     const size_t most =
         batch->index_count < mesh->positions.count ? batch->index_count : mesh->positions.count;
-    primitive->indices = malloc(batch->index_count * sizeof *primitive->indices);
-    primitive->positions = malloc(most * 3 * sizeof(float));
-    if (!primitive->indices || !primitive->positions) return false;
+    primitive->indices = pages_allocate(batch->index_count * sizeof *primitive->indices);
+    primitive->positions = pages_allocate(most * 3 * sizeof(float));
+    batch->sources = malloc(most * sizeof *batch->sources);
+    if (!primitive->indices || !primitive->positions || !batch->sources) return false;
     const uint32_t earlier = builder->earlier_vertices;
     uint32_t count = 0;
     for (uint32_t i = 0; i < batch->index_count; i++) {
@@ -168,6 +180,7 @@ static bool gather_positions(Builder *builder, const Batch *batch, ScenePrimitiv
         if (*vertex <= earlier) {
             memcpy(primitive->positions + (size_t)count * 3, mesh->positions.points[position],
                    3 * sizeof(float));
+            batch->sources[count] = position;
             *vertex = earlier + ++count;
         }
         primitive->indices[i] = *vertex - earlier - 1;
@@ -177,11 +190,10 @@ static bool gather_positions(Builder *builder, const Batch *batch, ScenePrimitiv
     return true;
 }
 
-static inline void copy_value(const PolygonMesh *mesh, MeshAttributeKind kind, uint32_t corner,
-                              float *to) {
+/* `value` may be NULL. */
+static inline void copy_value(MeshAttributeKind kind, const float *value, float *to) {
     static const float defaults[MESH_ATTRIBUTE_COUNT][4] = {
         [MESH_COLORS] = {PHONG_DEFAULT_GRAY, PHONG_DEFAULT_GRAY, PHONG_DEFAULT_GRAY}};
-    const float *value = polygons_value(mesh, kind, corner);
     if (!value) value = defaults[kind];
     to[0] = value[0];
     to[1] = value[1];
@@ -196,13 +208,13 @@ static bool gather_attribute(const PolygonMesh *mesh, const Batch *batch, MeshAt
     *array = calloc(primitive->vertex_count, width * sizeof(float));
     if (!*array) return false;
     if (mesh->attributes[kind].by_position) {
-        for (uint32_t i = 0; i < batch->index_count; i++)
-            copy_value(mesh, kind, batch->corners[i], *array + primitive->indices[i] * width);
+        for (uint32_t i = 0; i < primitive->vertex_count; i++)
+            copy_value(kind, polygons_row(mesh, kind, batch->sources[i]), *array + i * width);
         return true;
     }
-    float *values = malloc(batch->index_count * width * sizeof *values);
+    float *values = pages_allocate(batch->index_count * width * sizeof *values);
     for (uint32_t i = 0; values && i < batch->index_count; i++)
-        copy_value(mesh, kind, batch->corners[i], values + i * width);
+        copy_value(kind, polygons_value(mesh, kind, batch->corners[i]), values + i * width);
     const bool done =
         values && geometry_split(primitive, (CornerValues){values, (uint32_t)width, 1}, array);
     free(values);
@@ -219,7 +231,7 @@ static bool has_attribute(const PolygonMesh *mesh, const Batch *batch, MeshAttri
     return false;
 }
 
-static bool fill_primitive(Builder *builder, const Batch *batch, bool colored,
+static bool fill_primitive(Builder *builder, Batch *batch, bool colored,
                            ScenePrimitive *primitive) {
     const PolygonMesh *mesh = builder->mesh;
     ModelReader *reader = builder->reader;
@@ -229,16 +241,20 @@ static bool fill_primitive(Builder *builder, const Batch *batch, bool colored,
         MODEL_WARN(reader, "a mesh lacks the texture coordinates that %s needs; using (0, 0)",
                    material->name);
     }
+    float **const arrays[MESH_ATTRIBUTE_COUNT] = {
+        [MESH_NORMALS] = has_attribute(mesh, batch, MESH_NORMALS) ? &primitive->normals : NULL,
+        [MESH_UVS] = mapped || (has_uvs && reader->options->keep_uvs) ? &primitive->uvs[0] : NULL,
+        [MESH_COLORS] = colored ? &primitive->colors : NULL};
     bool done = gather_positions(builder, batch, primitive);
-    if (done && colored)
-        done = gather_attribute(mesh, batch, MESH_COLORS, primitive, &primitive->colors);
-    if (done && (mapped || (has_uvs && reader->options->keep_uvs)))
-        done = gather_attribute(mesh, batch, MESH_UVS, primitive, &primitive->uvs[0]);
-    if (done && has_attribute(mesh, batch, MESH_NORMALS)) {
-        done = gather_attribute(mesh, batch, MESH_NORMALS, primitive, &primitive->normals);
-    } else if (done && primitive->topology == TW_TRIANGLES) {
-        done = geometry_smooth_groups(primitive, batch->smoothing_groups);
+    /* Those that belong to positions come first, since the others split vertices. */
+    for (int by_position = 1; by_position >= 0; by_position--) {
+        for (MeshAttributeKind kind = MESH_ATTRIBUTE_COUNT; done && kind-- > 0;) {
+            if (arrays[kind] && mesh->attributes[kind].by_position == by_position)
+                done = gather_attribute(mesh, batch, kind, primitive, arrays[kind]);
+        }
     }
+    if (done && !primitive->normals && primitive->topology == TW_TRIANGLES)
+        done = geometry_smooth_groups(primitive, batch->smoothing_groups);
     return (done && geometry_complete(reader->scene, primitive)) || TW_OUT_OF_MEMORY(reader->error);
 }
 
@@ -288,7 +304,7 @@ static bool add_primitive(Builder *builder, size_t bucket) {
         grouped |= mesh->faces[batch.faces[i]].smoothing_group != SMOOTH_BY_ANGLE;
     }
     batch.index_count = primitive->triangle_count * scene_corners(primitive->topology);
-    batch.corners = malloc(batch.index_count * sizeof *batch.corners);
+    batch.corners = pages_allocate(batch.index_count * sizeof *batch.corners);
     if (grouped) batch.smoothing_groups = malloc(primitive->triangle_count * sizeof(uint32_t));
     bool done = ((batch.corners && (!grouped || batch.smoothing_groups)) ||
                  TW_OUT_OF_MEMORY(builder->reader->error)) &&
@@ -300,6 +316,7 @@ static bool add_primitive(Builder *builder, size_t bucket) {
                          &primitive->material) &&
            fill_primitive(builder, &batch, colored, primitive);
     free(batch.corners);
+    free(batch.sources);
     free(batch.smoothing_groups);
     return done;
 }

@@ -8,8 +8,8 @@
 
 enum { EXACT_DIGITS = 15, MOST_EXPONENT = 400, MOST_FLOAT_EXPONENT = 38 };
 
-/* Any control character is a space, such
-   as the one with which DOS ends a file. So are a no-break space and a byte-order mark. */
+/* Any control character is a space, such as the one with which DOS ends a file. So are a no-break
+ * space and a byte-order mark. */
 size_t scanner_space_length(const char *text) {
     if ((unsigned char)*text <= ' ') return *text != '\n' && *text != 0;
     if (*text == '\\') return text[1] == '\n' ? 2 : 0;

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/integers.h"
+#include "base/pages.h"
 #include "base/text.h"
 #include "scenes/geometry/geometry.h"
 #include "scenes/phong/phong.h"
@@ -20,6 +22,9 @@ enum { TEXT_SIZE = 80, HEADER_SIZE = 84, RECORD_SIZE = 50, CORNERS_AT = 12, SPAR
    are searched for one to share, which finds nearly all that a table of every vertex would. */
 enum { VERTICES_SEARCHED = 16 };
 
+/* Normals are computed for this many triangles at once, so that their divisions overlap. */
+enum { BATCH = 64 };
+
 typedef struct Facets {
     const char *corners; /* nine floats for each, at any alignment */
     size_t stride;
@@ -32,8 +37,9 @@ static bool same_triples(const float *a, const float *b) {
 }
 
 /* The vertices from `run_start` up to `run_end` have the normal and the color of this one. */
-static uint32_t find_vertex(ScenePrimitive *primitive, uint32_t run_start, uint32_t run_end,
-                            const float position[3], const float normal[3], const float *color) {
+static inline uint32_t find_vertex(ScenePrimitive *primitive, uint32_t run_start, uint32_t run_end,
+                                   const float position[3], const float normal[3],
+                                   const float *color) {
     for (uint32_t i = run_end; i > run_start && run_end - i < VERTICES_SEARCHED;) {
         if (same_triples(primitive->positions + (size_t)--i * 3, position)) return i;
     }
@@ -44,6 +50,30 @@ static uint32_t find_vertex(ScenePrimitive *primitive, uint32_t run_start, uint3
         memcpy(primitive->colors + vertex * 4, (float[]){color[0], color[1], color[2], 1},
                4 * sizeof(float));
     return (uint32_t)vertex;
+}
+
+static void fill_primitive(ScenePrimitive *primitive, Facets facets) {
+    uint32_t run_start = 0;
+    for (uint32_t first = 0; first < facets.count; first += BATCH) {
+        const size_t count = min_uint(BATCH, facets.count - first);
+        float positions[BATCH * 9], normals[BATCH * 3];
+        for (size_t i = 0; i < count; i++)
+            memcpy(positions + i * 9, facets.corners + (first + i) * facets.stride,
+                   9 * sizeof(float));
+        geometry_flat_normals(positions, count, normals);
+        for (size_t i = 0; i < count; i++) {
+            const float *normal = normals + i * 3;
+            const float *color = facets.colors ? facets.colors + (first + i) * 4 : NULL;
+            const uint32_t end = primitive->vertex_count;
+            if (end > 0 && (!same_triples(normal, primitive->normals + (size_t)run_start * 3) ||
+                            (color && !same_triples(color, color - 4)))) {
+                run_start = end;
+            }
+            for (size_t k = 0; k < 3; k++)
+                primitive->indices[(first + i) * 3 + k] = find_vertex(
+                    primitive, run_start, end, positions + i * 9 + k * 3, normal, color);
+        }
+    }
 }
 
 /* Gives the scene's last node a primitive. */
@@ -58,30 +88,16 @@ static bool add_facets(ModelReader *reader, Facets facets) {
     if (!primitive) return TW_OUT_OF_MEMORY(reader->error);
     scene->nodes[scene->node_count - 1].primitive_count = 1;
     const size_t corners = (size_t)facets.count * 3;
-    *primitive =
-        (ScenePrimitive){.triangle_count = facets.count,
-                         .indices = malloc(corners * sizeof(uint32_t)),
-                         .positions = malloc(corners * 3 * sizeof(float)),
-                         .normals = malloc(corners * 3 * sizeof(float)),
-                         .colors = facets.colors ? malloc(corners * 4 * sizeof(float)) : NULL};
+    *primitive = (ScenePrimitive){
+        .triangle_count = facets.count,
+        .indices = pages_allocate(corners * sizeof(uint32_t)),
+        .positions = pages_allocate(corners * 3 * sizeof(float)),
+        .normals = pages_allocate(corners * 3 * sizeof(float)),
+        .colors = facets.colors ? pages_allocate(corners * 4 * sizeof(float)) : NULL};
     if (!primitive->indices || !primitive->positions || !primitive->normals ||
         (facets.colors && !primitive->colors))
         return TW_OUT_OF_MEMORY(reader->error);
-    uint32_t run_start = 0;
-    for (size_t i = 0; i < facets.count; i++) {
-        float positions[9], normal[3];
-        memcpy(positions, facets.corners + i * facets.stride, sizeof positions);
-        geometry_flat_normal(positions, normal);
-        const float *color = facets.colors ? facets.colors + i * 4 : NULL;
-        const uint32_t end = primitive->vertex_count;
-        if (i > 0 && (!same_triples(normal, primitive->normals + (size_t)run_start * 3) ||
-                      (color && !same_triples(color, color - 4)))) {
-            run_start = end;
-        }
-        for (size_t k = 0; k < 3; k++)
-            primitive->indices[i * 3 + k] =
-                find_vertex(primitive, run_start, end, positions + k * 3, normal, color);
-    }
+    fill_primitive(primitive, facets);
     return true;
 }
 
@@ -163,6 +179,7 @@ typedef struct StlText {
     size_t solid_count;
     size_t facet_start; /* the first corner of the facet that is being read */
     bool closed;        /* by an end mark, after the last corner */
+    bool after_facet;   /* the last word was "endfacet" */
 } StlText;
 
 static bool add_solid(StlText *text, const char *name) {
@@ -210,8 +227,9 @@ static bool starts_with(Word word, const char *keyword) {
 static bool read_word(StlText *text) {
     Scanner *scanner = &text->scanner;
     const Word word = scanner_word(scanner);
+    text->after_facet = word_is(word, "endfacet");
     if (word_is(word, "vertex")) return read_vertex(text);
-    if (word_is(word, "facet") || word_is(word, "endfacet")) return end_facet(text);
+    if (word_is(word, "facet") || text->after_facet) return end_facet(text);
     if (word_is(word, "solid")) return end_facet(text) && begin_solid(text);
     const bool parted = word_is(word, "end");
     if (!parted && !starts_with(word, "endsolid")) return true;
@@ -240,16 +258,21 @@ static bool add_solids(StlText *text) {
     return true;
 }
 
+/* Some programs write no end mark, and few cuts fall just after a facet. */
+static bool check_ending(const StlText *text) {
+    if (text->closed) return true;
+    if (text->after_facet) MODEL_WARN(text->reader, "it has no endsolid, so it may be truncated");
+    return text->after_facet || TW_FAIL(text->reader->error, TW_ERROR_INVALID,
+                                        "truncated, or not STL: it does not end with endsolid");
+}
+
 static bool read_text(ModelReader *reader, FileBytes *file) {
     if (!model_decode_text(file, reader->error)) return false;
     StlText text = {reader, .scanner = {file->data, 1, reader->error}};
     bool done = true;
     while (done && scanner_find_word(&text.scanner)) done = read_word(&text);
     model_free_file(file);
-    done = done &&
-           (text.closed || TW_FAIL(reader->error, TW_ERROR_INVALID,
-                                   "truncated, or not STL: it does not end with endsolid")) &&
-           add_solids(&text);
+    done = done && check_ending(&text) && add_solids(&text);
     positions_free(&text.corners);
     free(text.solids);
     return done;

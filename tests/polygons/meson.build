@@ -3,6 +3,6 @@ test_programs += [
   ['polygons-locale', files('locale.c'), [app]],
   ['polygons-numbers', files('numbers.c'), [scenes]],
 ]
-foreach format : ['mtl', 'obj', 'ply', 'stl']
-  test_programs += [['polygons-' + format, files(format + '.c', 'models.c', '../gltf/rules.c'), [scenes]]]
+foreach name : ['mtl', 'obj', 'ply', 'stl', 'round_trips']
+  test_programs += [['polygons-' + name.replace('_', '-'), files(name + '.c', 'models.c', '../gltf/rules.c'), [scenes]]]
 endforeach

@@ -9,6 +9,11 @@ TestPath write_text(const char *name, const char *text) {
     return write_scratch(name, text, strlen(text));
 }
 
+void put_bytes(FILE *file, const void *value, size_t size, bool big_endian) {
+    for (size_t i = 0; i < size; i++)
+        fputc(((const uint8_t *)value)[big_endian ? size - 1 - i : i], file);
+}
+
 static void keep_warning(void *user, const char *message) {
     Loaded *loaded = user;
     const size_t used = strlen(loaded->warnings);

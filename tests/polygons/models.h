@@ -2,6 +2,8 @@
 #ifndef TESTS_POLYGONS_MODELS_H
 #define TESTS_POLYGONS_MODELS_H
 
+#include <stdio.h>
+
 #include "scenes/load.h"
 #include "tests/support.h"
 
@@ -16,6 +18,8 @@ typedef struct Loaded {
 } Loaded;
 
 TestPath write_text(const char *name, const char *text);
+
+void put_bytes(FILE *file, const void *value, size_t size, bool big_endian);
 
 /* The scene must keep every rule. The result lasts until the next call. */
 const Loaded *load(TestPath path);

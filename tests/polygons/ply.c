@@ -81,6 +81,26 @@ START_TEST(colors_of_every_name_and_range_are_read_on_vertices_and_faces) {
 }
 END_TEST
 
+START_TEST(painted_faces_show_through_vertices_that_are_all_white) {
+#define PAINTED(last_color) \
+    VERTICES(3) \
+    RGB("uchar") \
+    FACES(1) \
+    RGB("uchar") "end_header\n0 0 0 255 255 255\n1 0 0 255 255 255\n0 1 0 " last_color \
+                 "\n3 0 1 2 200 40 40\n"
+    expect_color(load_ply(PAINTED("255 255 255"))->primitives, 2, 200, 40, 40);
+    expect_color(load_ply(PAINTED("255 0 255"))->primitives, 2, 255, 0, 255);
+}
+END_TEST
+
+START_TEST(a_cloud_may_declare_a_list_of_corners_that_it_lacks) {
+    const ScenePrimitive *primitive =
+        load_ply(VERTICES(3) "property list uchar uint vertex_indices\n" THREE_POINTS)->primitives;
+    ck_assert(primitive->topology == TW_POINTS && primitive->vertex_count == 3);
+    ck_assert(primitive->positions[7] == 1);
+}
+END_TEST
+
 START_TEST(splats_are_colored_points_that_are_not_lit) {
     const Loaded *loaded = load(write_text(
         "a.ply", VERTICES(1) "property float nx\nproperty float ny\nproperty float nz\n"
@@ -110,11 +130,6 @@ START_TEST(each_face_has_its_own_uvs_and_texture) {
 }
 END_TEST
 
-static void put(FILE *file, const void *value, size_t size, bool big_endian) {
-    for (size_t i = 0; i < size; i++)
-        fputc(((const uint8_t *)value)[big_endian ? size - 1 - i : i], file);
-}
-
 /* The first byte of its data is a line feed, and its header has the line ends of Windows. */
 START_TEST(binary_files_of_both_byte_orders_keep_their_doubles) {
     char *bytes;
@@ -125,12 +140,12 @@ START_TEST(binary_files_of_both_byte_orders_keep_their_doubles) {
             "property list short uint vertex_index\r\nelement vertex 3\r\nproperty double x\r\n"
             "property short y\r\nproperty float z\r\nend_header\r\n\n",
             _i ? "big" : "little");
-    put(file, &(int16_t){3}, 2, _i);
-    for (uint32_t i = 0; i < 3; i++) put(file, &i, 4, _i);
+    put_bytes(file, &(int16_t){3}, 2, _i);
+    for (uint32_t i = 0; i < 3; i++) put_bytes(file, &i, 4, _i);
     for (int i = 0; i < 3; i++) {
-        put(file, &(double){5412345.001 + i % 2}, 8, _i);
-        put(file, &(int16_t){(int16_t)(i / 2 - 300)}, 2, _i);
-        put(file, &(float){0.25F}, 4, _i);
+        put_bytes(file, &(double){5412345.001 + i % 2}, 8, _i);
+        put_bytes(file, &(int16_t){(int16_t)(i / 2 - 300)}, 2, _i);
+        put_bytes(file, &(float){0.25F}, 4, _i);
     }
     ck_assert_int_eq(fclose(file), 0);
     const Scene *scene = load_without_warnings(write_scratch("a.ply", bytes, size));
@@ -154,6 +169,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, strips_keep_their_winding);
     tcase_add_loop_test(tests, colors_of_every_name_and_range_are_read_on_vertices_and_faces, 0,
                         COUNT_OF(colors));
+    tcase_add_test(tests, painted_faces_show_through_vertices_that_are_all_white);
+    tcase_add_test(tests, a_cloud_may_declare_a_list_of_corners_that_it_lacks);
     tcase_add_test(tests, splats_are_colored_points_that_are_not_lit);
     tcase_add_test(tests, each_face_has_its_own_uvs_and_texture);
     tcase_add_loop_test(tests, binary_files_of_both_byte_orders_keep_their_doubles, 0, 2);

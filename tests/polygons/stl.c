@@ -28,8 +28,8 @@ START_TEST(every_spelling_gives_the_same_triangle) {
 END_TEST
 
 static const char *const errors[][2] = {
-    {"solid a\n" FACET, "truncated"},
-    {"solid a\n" FACET "endsolid\nsolid b\n" FACET, "truncated"},
+    {"solid a\n" FACET "facet normal", "truncated"},
+    {"solid a\n" FACET "endsolid\nsolid b\nvertex 0 0 0\n", "truncated"},
     {"solid a\nvertex 0 0", "line 2: truncated"},
     {"solid a\nvertex 0 0 x\n" FACET, "line 2: \"x\" is not a number"},
     {"solid a\nvertex 0 0 0\n" FACET "endsolid\n", "line 3: a facet has 1 vertices"},
@@ -38,6 +38,13 @@ static const char *const errors[][2] = {
 
 START_TEST(bad_models_are_errors) {
     expect_error(write_text("a.stl", errors[_i][0]), errors[_i][1]);
+}
+END_TEST
+
+START_TEST(a_file_that_ends_after_a_facet_is_drawn_with_a_warning) {
+    const Loaded *loaded = load(write_text("a.stl", "solid a\n" FACET));
+    expect_warning(loaded, "no endsolid, so it may be truncated");
+    ck_assert_uint_eq(loaded->scene.primitives->triangle_count, 1);
 }
 END_TEST
 
@@ -90,6 +97,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_spelling_gives_the_same_triangle, 0, COUNT_OF(spellings));
     tcase_add_loop_test(tests, bad_models_are_errors, 0, COUNT_OF(errors));
+    tcase_add_test(tests, a_file_that_ends_after_a_facet_is_drawn_with_a_warning);
     tcase_add_test(tests, a_binary_file_may_begin_with_solid_and_may_lack_its_count);
     tcase_add_loop_test(tests, both_conventions_give_their_colors, 0, COUNT_OF(painted));
 }
