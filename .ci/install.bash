@@ -25,6 +25,16 @@ try_driver() {
     tilewright diff cube.png built.png
 }
 
+# try_recipe FOLDER: the example's own CI job passes, and names a draw whose shader has changed.
+try_recipe() {
+    local status=0
+    "$1/ci.sh"
+    sed -i 's/glow = vec3(1.0,/glow = vec3(0.9,/' "$1/sun.frag"
+    "$1/ci.sh" >failure.txt || status=$?
+    ((status == 1)) || fail "a changed shader must fail the example's suite"
+    grep -m 1 ' on draw ' failure.txt | grep "'sun'" || fail "the changed draw is not named first"
+}
+
 # It installs the gcc stage's build, so only the examples are compiled.
 stage_install() (
     outside=$(mktemp -d)
@@ -48,6 +58,7 @@ stage_install() (
         build/model_to_png /usr/share/assimp/models/Collada/duck.dae duck.png
     fi
     try_driver "$outside/root" "$prefix"
+    try_recipe examples/vulkan
 )
 
 # It fetches the last commit. Without optimization it compiles in a fraction of the time, and the

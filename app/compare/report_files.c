@@ -141,9 +141,11 @@ ExitStatus report_files_save(ReportFiles *files, Report *report, tw_error *error
                *folder = files->asked.folder ? files->asked.folder : files->default_folder;
     /* The folder comes first, since the other reports name its pictures. */
     tw_error folder_trouble = {0}, page_trouble = {0};
-    const bool has_folder = !*folder || (failed || files->asked.folder
-                                             ? report_folder_save(report, folder, &folder_trouble)
-                                             : report_folder_remove(folder, &folder_trouble));
+    const bool has_folder =
+        !*folder ||
+        (failed || files->asked.folder
+             ? report_folder_save(report, folder, &files->outputs.inputs, &folder_trouble)
+             : report_folder_remove(folder, &files->outputs.inputs, &folder_trouble));
     for (ReportKind kind = 0; kind < REPORT_COUNT; kind++) {
         const char *path = path_of(files, kind);
         if (path && !stage(kind, path, report, &files->outputs, error)) return EXIT_TROUBLE;
@@ -177,8 +179,10 @@ void report_files_save_error(const ReportFiles *files, Report empty, const tw_er
         }
         save_default_page(files, report, false, &ignored);
         if (files->asked.folder && !files->clashes)
-            (void)!report_folder_save(report, files->asked.folder, &ignored);
-        if (*files->default_folder) (void)!report_folder_remove(files->default_folder, &ignored);
+            (void)!report_folder_save(report, files->asked.folder, &files->outputs.inputs,
+                                      &ignored);
+        if (*files->default_folder)
+            (void)!report_folder_remove(files->default_folder, &files->outputs.inputs, &ignored);
     }
     report_free(report);
 }

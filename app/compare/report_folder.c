@@ -91,11 +91,23 @@ static bool remove_file(const char *path, tw_error *error) {
            TW_FAIL(error, TW_ERROR_SYSTEM, "cannot remove %s: %s", path, strerror(errno));
 }
 
+static bool check_unneeded(const Report *earlier, const FileSet *inputs, tw_error *error) {
+    for (uint32_t i = 0; i < earlier->case_count; i++) {
+        for (PictureRole role = 0; role < ROLE_COUNT; role++) {
+            const char *path = earlier->cases[i].pictures[role].path,
+                       *use = path ? file_set_role(inputs, path) : NULL;
+            REQUIRE(!use, "cannot remove %s: it is %s", path, use);
+        }
+    }
+    return true;
+}
+
 /* The index goes last, so that an interrupt leaves no picture that nothing lists. */
-static bool remove_earlier(const char *folder, tw_error *error) {
+static bool remove_earlier(const char *folder, const FileSet *inputs, tw_error *error) {
     if (!report_folder_has_index(folder)) return true;
     Report earlier = {0};
-    bool done = report_folder_read(&earlier, folder, error);
+    bool done =
+        report_folder_read(&earlier, folder, error) && check_unneeded(&earlier, inputs, error);
     for (uint32_t i = 0; done && i < earlier.case_count; i++) {
         for (PictureRole role = 0; done && role < ROLE_COUNT; role++)
             done = remove_file(earlier.cases[i].pictures[role].path, error);
@@ -104,9 +116,9 @@ static bool remove_earlier(const char *folder, tw_error *error) {
     return done && remove_file(report_folder_index(folder).text, error);
 }
 
-bool report_folder_remove(const char *folder, tw_error *error) {
+bool report_folder_remove(const char *folder, const FileSet *inputs, tw_error *error) {
     if (!report_folder_has_index(folder)) return true;
-    if (!remove_earlier(folder, error)) return false;
+    if (!remove_earlier(folder, inputs, error)) return false;
     rmdir(folder);
     return true;
 }
@@ -138,10 +150,11 @@ static bool stage_all(Report *report, const char *folder, Outputs *outputs, tw_e
     return staged;
 }
 
-bool report_folder_save(Report *report, const char *folder, tw_error *error) {
+bool report_folder_save(Report *report, const char *folder, const FileSet *inputs,
+                        tw_error *error) {
     file_make_folders(report_folder_index(folder).text, 0777);
     Outputs outputs = {0};
-    const bool saved = remove_earlier(folder, error) &&
+    const bool saved = remove_earlier(folder, inputs, error) &&
                        stage_all(report, folder, &outputs, error) &&
                        outputs_commit(&outputs, error);
     outputs_close(&outputs);

@@ -5,6 +5,7 @@
 #define APP_COMPARE_REPORT_FOLDER_H
 
 #include "app/compare/report.h"
+#include "app/files/file_set.h"
 
 #define REPORT_FOLDER_INDEX "tilewright-results.json"
 
@@ -22,10 +23,12 @@ bool report_folder_holds(const char *path);
    out of the folder. */
 TW_MUST_CHECK bool report_folder_read(Report *report, const char *folder, tw_error *error);
 
-/* Replaces an earlier run's files, and sets each picture's `saved`. */
-TW_MUST_CHECK bool report_folder_save(Report *report, const char *folder, tw_error *error);
+/* Replaces an earlier run's files, unless one is among the inputs, and sets each picture's `saved`.
+ */
+TW_MUST_CHECK bool report_folder_save(Report *report, const char *folder, const FileSet *inputs,
+                                      tw_error *error);
 
-/* Removes an earlier run's files, and the folder too if that empties it. */
-TW_MUST_CHECK bool report_folder_remove(const char *folder, tw_error *error);
+/* Removes them likewise, and the folder too if that empties it. */
+TW_MUST_CHECK bool report_folder_remove(const char *folder, const FileSet *inputs, tw_error *error);
 
 #endif

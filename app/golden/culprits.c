@@ -107,12 +107,20 @@ static void follow_fragments(void *user, const tw_fragment_event *event, DrawPla
     }
 }
 
+static uint32_t want_shaded(void *user, const DrawPlace *place, const tw_rect *area) {
+    (void)user;
+    (void)place;
+    (void)area;
+    return TW_FATES_SHADED;
+}
+
 static bool trace_pass(PassTrace *trace, PassRunner *runner, const tw_pass_desc *pass,
                        uint32_t number, tw_error *error) {
     for (uint32_t i = 0; i < pass->draw_count; i++)
         trace->draws[i + 1].step = trace->draws[i].step + pass->draws[i].begins_step;
-    const Watch watch = {number, .in_order = true, .unmodeled = true,
-                         .observer = {.fragments = follow_fragments, .user = trace}};
+    const Watch watch = {
+        number, .in_order = true, .unmodeled = true,
+        .observer = {.fragments = follow_fragments, .user = trace, .wanted_fates = want_shaded}};
     if (!runner_play(runner, &watch, error)) return false;
     runner_take(runner, &(FrameResult){0});
     for (uint32_t y = 0; y < trace->height; y++) {

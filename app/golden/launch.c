@@ -175,6 +175,13 @@ static bool check_status(Launch *launch, int status, tw_error *error) {
     while (end && strchr(" \t\r\n", launch->output[end - 1])) end--;
     const char *newline = memrchr(launch->output, '\n', end),
                *last = newline ? newline + 1 : launch->output;
+    /* `run` and the driver say why a capture is missing, but its temporary path helps nobody. */
+    static const char missing[] = ".capture was not written: ";
+    const char *cause = strstr(last, missing);
+    if (cause) {
+        cause += strlen(missing);
+        return TW_FAIL(error, TW_ERROR_SYSTEM, "%.*s", (int)strcspn(cause, "\n"), cause);
+    }
     const bool was_killed = code > 128 && code < 128 + SIGRTMIN;
     return TW_FAIL(error, TW_ERROR_SYSTEM, "the program ended with status %d%s%s%s%s%.*s", code,
                    was_killed ? " (" : "", was_killed ? strsignal(code - 128) : "",

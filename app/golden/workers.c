@@ -80,7 +80,8 @@ static bool start_worker(WorkerPool *pool, uint32_t worker, tw_error *error) {
         return TW_FAIL(error, TW_ERROR_SYSTEM, "cannot start a process: %s", strerror(errno));
     }
     if (process == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        /* It must live long enough to end its program, if it has one. */
+        prctl(PR_SET_PDEATHSIG, *pool->temporary ? SIGTERM : SIGKILL);
         if (getppid() == command) work(pool, &pool->progress->claims[worker]);
         _exit(0);
     }

@@ -7,6 +7,7 @@ foreach name, script : {
   'run-command': 'command.py',
   'clients': 'clients.py',
   'clients-captures': 'captures.py',
+  'golden-programs': 'suites.py',
 }
   test(
     name,

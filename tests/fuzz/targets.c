@@ -14,14 +14,15 @@ const FuzzTarget fuzz_targets[] = {
 #if GLTF_HAS_MESHOPT
     {"meshopt", "glb", fuzz_gltf},
 #endif
-    {"obj", "obj", fuzz_model},       {"mtl", "mtl", fuzz_mtl},
-    {"ply", "ply", fuzz_model},       {"stl", "stl", fuzz_model},
-    {"wire", "bin", fuzz_wire},       {"texture", "ktx", fuzz_texture},
-    {"hdr", "hdr", fuzz_hdr},         {"suite", "ini", fuzz_suite},
-    {"preset", "ini", fuzz_preset},   {"lesson", "ini", fuzz_lesson},
-    {"formula", "txt", fuzz_formula}, {"core", "txt", fuzz_core},
-    {"queues", "txt", fuzz_queues},   {"options", "txt", fuzz_options},
-    {"capture", "bin", fuzz_capture}, {"basis", "ktx2", fuzz_texture},
+    {"obj", "obj", fuzz_model},        {"mtl", "mtl", fuzz_mtl},
+    {"ply", "ply", fuzz_model},        {"stl", "stl", fuzz_model},
+    {"wire", "bin", fuzz_wire},        {"texture", "ktx", fuzz_texture},
+    {"hdr", "hdr", fuzz_hdr},          {"suite", "ini", fuzz_suite},
+    {"results", "json", fuzz_results}, {"preset", "ini", fuzz_preset},
+    {"lesson", "ini", fuzz_lesson},    {"formula", "txt", fuzz_formula},
+    {"core", "txt", fuzz_core},        {"queues", "txt", fuzz_queues},
+    {"options", "txt", fuzz_options},  {"capture", "bin", fuzz_capture},
+    {"basis", "ktx2", fuzz_texture},
 };
 const int fuzz_target_count = sizeof fuzz_targets / sizeof *fuzz_targets;
 

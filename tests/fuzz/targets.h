@@ -35,7 +35,7 @@ void fuzz_require(bool holds, const char *rule);
 
 FuzzReader fuzz_gltf, fuzz_model, fuzz_mtl, fuzz_wire, fuzz_texture, fuzz_hdr; /* scenes.c */
 FuzzReader fuzz_capture;                                                       /* capture.c */
-FuzzReader fuzz_suite, fuzz_preset, fuzz_lesson, fuzz_formula, fuzz_core, fuzz_queues,
+FuzzReader fuzz_suite, fuzz_results, fuzz_preset, fuzz_lesson, fuzz_formula, fuzz_core, fuzz_queues,
     fuzz_options; /* texts.c */
 
 #endif

@@ -1,10 +1,15 @@
-/* Suites, presets, lessons, studies and the command line. Nothing here renders or writes a file. */
+/* Suites and their results, presets, lessons, studies and the command line. Nothing here renders or
+ * writes a file. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/compare/report.h"
 #include "app/cores/assemble.h"
+#include "app/files/pattern.h"
 #include "app/golden/plan.h"
 #include "app/lesson/formula.h"
+#include "base/require.h"
+#include "base/sections.h"
 #include "hardware/preset_file.h"
 #include "hardware/presets.h"
 #include "tests/fuzz/targets.h"
@@ -24,13 +29,50 @@ static char *text_of(const FuzzInput *input) {
     return text;
 }
 
+/* A pattern that led out of the input's folder would search the whole machine. */
+static bool stays_in_folder(const FuzzInput *input, tw_error *error) {
+    Sections sections;
+    const bool read = sections_read(&sections, input->path, error);
+    bool stays = true;
+    for (uint32_t i = 0; read && i < sections.count; i++) {
+        const char *value = sections.lines[i].value;
+        stays &= !value || !strpbrk(value, PATTERN_MARKS) ||
+                 (!strspn(value, "/\\") && !strstr(value, ".."));
+    }
+    sections_free(&sections);
+    REQUIRE(stays, "a pattern leaves the folder");
+    return read;
+}
+
+/* Reading a suite runs none of its code, even with leave to. */
 bool fuzz_suite(const FuzzInput *input, tw_error *error) {
-    char *arguments[] = {(char *)input->path};
-    const Options command = parse_or_abort(GOLDEN_OPTION_GROUPS, arguments, 1);
+    enum { MOST_PLANNED_CASES = 1000 }; /* each takes calls to the file system */
+    if (!stays_in_folder(input, error)) return false;
+    char *arguments[] = {(char *)input->path, (char[]){"--allow-code"}};
+    const Options command = parse_or_abort(GOLDEN_OPTION_GROUPS, arguments, 2);
     GoldenSuite suite;
-    const bool accepted = golden_suite_read(&suite, &command, error) && plan_check(&suite, error) &&
-                          plan_select(&suite, &command.golden, error);
+    const bool accepted =
+        golden_suite_read(&suite, &command, error) &&
+        (suite.case_count > MOST_PLANNED_CASES ||
+         (plan_check(&suite, error) && plan_select(&suite, &command.golden, error)));
     golden_suite_free(&suite);
+    return accepted;
+}
+
+bool fuzz_results(const FuzzInput *input, tw_error *error) {
+    Report report = {0};
+    const bool accepted = report_read_json(&report, (const char *)input->bytes, input->size, error);
+    if (accepted) {
+        FILE *nowhere = fopen("/dev/null", "we");
+        fuzz_require(nowhere, "/dev/null can be written");
+        report_summary(nowhere, &report);
+        report_html(nowhere, &report);
+        report_junit(nowhere, &report);
+        fuzz_require(report_json(nowhere, &report, JSON_WHOLE, NULL),
+                     "results can be written again");
+        fclose(nowhere);
+    }
+    report_free(&report);
     return accepted;
 }
 
@@ -104,6 +146,8 @@ bool fuzz_options(const FuzzInput *input, tw_error *error) {
         DRAWING | OPTIONS_LESSON | OPTIONS_LESSON_SCENE,
         OPTIONS_FRAMES | OPTIONS_PEER,
         GOLDEN_OPTION_GROUPS,
+        OPTIONS_DIFF | OPTIONS_MATCHING | OPTIONS_REPORTS,
+        OPTIONS_RUN,
         OPTIONS_SIMULATION,
     };
     char *text = text_of(input), *arguments[MOST_ARGUMENTS];

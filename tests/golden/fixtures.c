@@ -27,6 +27,14 @@ char *read_text(const char *name, size_t *size) {
     return (char *)bytes;
 }
 
+void copy_scratch(const char *from, const char *to) {
+    size_t size;
+    char *bytes = read_text(from, &size);
+    file_make_folders(scratch_path(to).text, 0777);
+    write_scratch(to, bytes, size);
+    free(bytes);
+}
+
 ino_t inode_of(const char *name) {
     struct stat status;
     return stat(scratch_path(name).text, &status) == 0 ? status.st_ino : 0;

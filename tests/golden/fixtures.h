@@ -5,8 +5,9 @@
 #include "tests/cli/run.h"
 
 void write_text(const char *name, const char *format, ...) TW_PRINTF(2, 3);
-char *read_text(const char *name, size_t *size); /* the caller frees it; `size` may be NULL */
-ino_t inode_of(const char *name);                /* 0 if there is no such file */
+char *read_text(const char *name, size_t *size);     /* the caller frees it; `size` may be NULL */
+ino_t inode_of(const char *name);                    /* 0 if there is no such file */
+void copy_scratch(const char *from, const char *to); /* it makes the folders that it needs */
 
 /* Writes quads.gltf: a red and a green unlit quad from -1 to 1 that cross on a slanted line, at
    z = x / 2 + y / 8 and its negative. The red one's node and material have the given JSON name. */

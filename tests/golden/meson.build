@@ -1,4 +1,15 @@
-foreach name : ['auxiliary', 'cameras', 'png', 'reports', 'running', 'suites', 'verdicts']
+foreach name : [
+  'auxiliary',
+  'cameras',
+  'diff',
+  'patterns',
+  'png',
+  'reports',
+  'results',
+  'running',
+  'suites',
+  'verdicts',
+]
   test_programs += [['golden-' + name, files(name + '.c', 'fixtures.c', '../cli/run.c'), [app]]]
 endforeach
 
@@ -12,6 +23,7 @@ foreach backend : ['bifrost', 'immediate', 'pascal', 'vega']
       '--strict',
       '--backend=' + backend,
       '--report=' + meson.current_build_dir() / backend + '.html',
+      '--results=' + meson.current_build_dir() / backend,
     ],
     timeout: 600,
   )

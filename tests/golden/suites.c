@@ -36,6 +36,14 @@ START_TEST(format_1_always_loads) {
 }
 END_TEST
 
+START_TEST(a_suite_and_goldens_of_the_first_release_pass) {
+    const Run result =
+        RUN_OK("golden %s --strict", source_path("tests/golden/released/suite.ini").text);
+    ck_assert_str_eq(result.out, "3 cases: 3 passed\n");
+    ck_assert_int_eq(count_scratch_files(), 0);
+}
+END_TEST
+
 static const char *const spellings[] = {
     "\xEF\xBB\xBFsize = 9x7\r\n\r\n[a]\r\nscene = model.gltf\r\neye = 1,2,3",
     "size =\u00A09x7  # small\n[a] # one\nscene = \"model.gltf\" # a cube\neye = 1,2,3\n",
@@ -76,6 +84,24 @@ static const char *const mistakes[][2] = {
     {"[a]\nscene = m\nshader = mine.c\n", "s.ini:3: the shader 'mine.c' is code"},
     {"[a]\nscene = m\nshader = mine.frag\n", "s.ini:3: the shader 'mine.frag' is code"},
     {"[a]\nscene = m\nallow-code = on\n", "s.ini:3: unknown key"},
+    {"[a]\nscene = *.glb\n", "s.ini:1: no file matches '*.glb'"},
+    {"[a]\nscene = *.png\nexclude = p*\n", "no file that is not excluded"},
+    {"[a]\nscene = *.{glb\n", "a brace is not closed"},
+    {"[a]\nscene = m\nviews = frnt\n", "s.ini:3: unknown view 'frnt'; the nearest is 'front'"},
+    {"[a]\nscene = m\nviews = top\nviews = left\n", "s.ini:4: views was already given"},
+    {"[a]\nscene = m\nviews = top\neye = 1,2,3\n", "views place the eye"},
+    {"scene = m\n[a]\nviews = top\n[a-top]\n", "already has a case named 'a-top'"},
+    {"[a]\nscene = m\ndepth = d.png\n", "'images = color, depth"},
+    {"[a]\nscene = m\ncheck-frames = all\n", "needs 'frames = N'"},
+    {"[a]\nscene = m\nframes = 3\ncheck-frames = 1-3\n", "there is no frame 3"},
+    {"[a]\nscene = m\ncheck-frames = 1 2\n", "s.ini:3: check-frames takes"},
+    {"[a]\nscene = m\nmask = a.png\n", "the golden a.png is the mask"},
+    {"[a]\nscene = m\nunused-goldens = fail\n", "must come before the cases"},
+    {"[a]\nprogram = ./game\n", "s.ini:2: the program './game' is code"},
+    {"[a]\nprogram = make && ./game\n", "without a shell"},
+    {"[a]\nprogram = ./game 2>log\n", "without a shell"},
+    {"[a]\nprogram = A=1 ./game\n", "'env = A=1'"},
+    {"[a]\nprogram = ./game 'x\n", "is not closed"},
     {"[a]\nscene = m\nupdate = on\n", "s.ini:3: unknown key"},
     {"[a]\nscene = photo.png\n[photo]\nscene = m\n", "s.ini:3: the golden photo.png is the scene"},
 };
@@ -107,6 +133,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, format_1_always_loads);
+    tcase_add_test(tests, a_suite_and_goldens_of_the_first_release_pass);
     tcase_add_loop_test(tests, suites_as_people_save_them_mean_the_same, 0,
                         sizeof spellings / sizeof *spellings);
     tcase_add_loop_test(tests, a_mistake_is_named_with_its_line, 0,

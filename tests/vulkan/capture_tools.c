@@ -7,7 +7,7 @@
 enum { WIDTH = 96, HEIGHT = 64 };
 
 static void draw_deferred(void) {
-    run_deferred_program((DeferredProgram){WIDTH, HEIGHT, .frames = 1, .has_labels = true});
+    run_deferred_program((DeferredProgram){WIDTH, HEIGHT, .frames = 2, .has_labels = true});
 }
 
 /* Its name is that of a model, since only its content counts. */
@@ -113,6 +113,21 @@ START_TEST(a_suite_checks_a_capture) {
 }
 END_TEST
 
+/* The spheres move. They are drawn to a G-buffer, which two draws over the whole screen then light
+   and filter. */
+START_TEST(changed_pixels_are_blamed_through_later_passes) {
+    static const char suite[] = "[a]\nscene = frame.capture\ntolerance = 24\n";
+    write_scratch("s.ini", suite, sizeof suite - 1);
+    capture_program("", draw_deferred);
+    RUN_OK("golden s.ini --update");
+    capture_program("TILEWRIGHT_CAPTURE_FRAME=1", draw_deferred);
+    const Run result = run("golden s.ini");
+    const char *first = strstr(result.out, " on draw ");
+    ck_assert_msg(first && first == strstr(result.out, " on draw 3.2 'spheres' of pass 'Scene'"),
+                  "%.900s", result.out);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     prepare_tests(tests);
     tcase_add_test(tests, render_inspects_a_capture_at_its_own_size);
@@ -120,4 +135,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_option_for_models_is_never_passed_over_in_silence);
     tcase_add_test(tests, profile_and_bench_take_a_capture);
     tcase_add_test(tests, a_suite_checks_a_capture);
+    tcase_add_test(tests, changed_pixels_are_blamed_through_later_passes);
 }
