@@ -146,7 +146,7 @@ def provide_files(arguments, folder):
                 stand_ins.write(path, option, arguments)
             elif path.suffix == ".ini":
                 scenes = re.findall(r"^ *scene *= *(\S+)", path.read_text(), re.MULTILINE)
-                provide_files(["--scene", *scenes], path.parent)
+                provide_files(["--scene", *map(stand_ins.match_of, scenes)], path.parent)
 
 
 def problem_with(example, program, folder):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import struct
 import zlib
 
@@ -74,6 +75,11 @@ def save(path, contents):
     path.write_bytes(contents)
 
 
+def match_of(pattern):
+    """A path that a suite's pattern of scenes would find."""
+    return re.sub(r"\{([^,}]*)[^}]*\}", r"\1", pattern).replace("*", "any")
+
+
 def write(path, option, arguments):
     """Does nothing unless `path`, which follows `option` in `arguments`, names such an input."""
     suffix = path.suffix.lower()
@@ -83,6 +89,8 @@ def write(path, option, arguments):
         save(path, gltf(arguments) if suffix == ".gltf" else glb(arguments))
     elif suffix == ".png" and arguments[0] == "diff":
         save(path, png(path.name))
+    elif f"{path.name}/" in arguments and arguments[0] == "diff":
+        save(path / "picture.png", png(path.name))
     elif option == "--" and "/" in arguments[arguments.index("--") + 1]:
         save(path, b"#!/bin/sh\nexec vkcube --c 3\n")
         path.chmod(0o755)

@@ -136,7 +136,11 @@ static void write_culprit(FILE *page, const Culprit *culprit) {
     if (culprit->pass || culprit->object) {
         write_name_cell(page, culprit->name);
         if (culprit->pass) write_name_cell(page, culprit->pass_name);
-        write_name_cell(page, culprit->material);
+        if (culprit->shader_changed) {
+            page_element(page, "td class=bad", "%s (changed)", culprit->material);
+        } else {
+            write_name_cell(page, culprit->material);
+        }
     } else {
         page_element(page, "td class=quiet colspan=2", "background");
     }

@@ -4,8 +4,9 @@
 
 #include "app/compare/report.h"
 #include "app/report/text.h"
+#include "base/integers.h"
 
-enum { SUMMARY_CULPRITS = 3, SUMMARY_UNUSED = 10 };
+enum { SUMMARY_CULPRITS = 3, SUMMARY_OUTPUT = 5, SUMMARY_UNUSED = 10 };
 
 static void write_quoted(FILE *stream, TextSyntax syntax, const char *before, const char *name) {
     fprintf(stream, "%s'", before);
@@ -22,6 +23,7 @@ static void write_culprits(FILE *stream, TextSyntax syntax, const CaseReport *te
             write_quoted(stream, syntax, " ", culprit->name);
             write_quoted(stream, syntax, " of pass ", culprit->pass_name);
             fprintf(stream, ", which shows in %" PRIu64, culprit->shown_pixels);
+            if (culprit->shader_changed) fputs("; its shader has changed", stream);
         } else if (culprit->object) {
             fprintf(stream, "object %u:", culprit->object);
             write_quoted(stream, syntax, " node ", culprit->name);
@@ -55,6 +57,14 @@ static void write_totals(FILE *stream, const Report *report) {
     fputc('\n', stream);
 }
 
+/* The message has the last line, but the cause is often just above that. The frames of one program
+   share its output, which is told once. */
+static void write_output(FILE *stream, const CaseReport *test, const CaseReport *next) {
+    if (test->output_count < 2 || (next && next->output_count && next->line == test->line)) return;
+    const uint32_t count = min_uint(test->output_count, SUMMARY_OUTPUT);
+    write_lines(stream, TEXT_PLAIN, "        | ", test->output + test->output_count - count, count);
+}
+
 void report_summary(FILE *stream, const Report *report) {
     for (uint32_t i = 0; i < report->case_count; i++) {
         const CaseReport *test = &report->cases[i];
@@ -63,6 +73,7 @@ void report_summary(FILE *stream, const Report *report) {
         text_write(stream, TEXT_PLAIN, test->name);
         write_lines(stream, TEXT_PLAIN, ": ", &test->message, 1);
         write_culprits(stream, TEXT_PLAIN, test, SUMMARY_CULPRITS);
+        write_output(stream, test, i + 1 < report->case_count ? test + 1 : NULL);
     }
     const uint32_t unused = report->unused_count, unrecorded = report->unrecorded_count;
     write_lines(stream, TEXT_PLAIN, "unused  ", report->unused,

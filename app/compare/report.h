@@ -26,6 +26,7 @@ typedef struct Culprit {
     uint32_t pass, draw;                     /* from 1, as in --draw; 0 for a model */
     uint64_t shown_pixels;                   /* all in which the draw can be seen, changed or not */
     const char *name, *material, *pass_name; /* never NULL. A draw's material is its shader */
+    bool shader_changed;                     /* since the golden was written */
 } Culprit;
 
 enum { MOST_CULPRITS = 12 };

@@ -26,11 +26,11 @@ static json_t *describe_object(const Culprit *culprit) {
 }
 
 static json_t *describe_draw(const Culprit *culprit) {
-    return json_pack("{sI sI so so so sI sI}", "pass", (json_int_t)culprit->pass, "draw",
+    return json_pack("{sI sI so so so sI sI sb}", "pass", (json_int_t)culprit->pass, "draw",
                      (json_int_t)culprit->draw, "name", json_text(culprit->name), "pass_name",
                      json_text(culprit->pass_name), "shader", json_text(culprit->material),
                      "pixels", (json_int_t)culprit->pixels, "shown_pixels",
-                     (json_int_t)culprit->shown_pixels);
+                     (json_int_t)culprit->shown_pixels, "shader_changed", culprit->shader_changed);
 }
 
 static json_t *put_findings(json_t *row, const CaseReport *test) {
@@ -173,7 +173,8 @@ static void read_culprits(Report *report, const json_t *row, CaseReport *test) {
                                       count_at(each, "shown_pixels"),
                                       text_at(report, each, are_draws ? "name" : "node"),
                                       text_at(report, each, are_draws ? "shader" : "material"),
-                                      text_at(report, each, "pass_name")};
+                                      text_at(report, each, "pass_name"),
+                                      json_is_true(json_object_get(each, "shader_changed"))};
     }
 }
 

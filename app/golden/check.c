@@ -15,6 +15,7 @@ typedef struct Golden {
     uint8_t *file;
     const char *record; /* of its cameras, within the file; or NULL */
     size_t record_length;
+    ShaderRecord shaders;
     FittedCamera camera;
     bool camera_is_own;
 } Golden;
@@ -71,16 +72,24 @@ static bool encode(const Check *check, const tw_pixels *picture, uint8_t **png, 
     return encoded;
 }
 
-/* An actual picture that stays on disk records its camera, so that it can become the golden. Under
+/* An actual picture records its camera or its shaders, so that it can become the golden. Under
    --update the cameras of all the cases that share the golden are added later. */
+static uint8_t *annotate(const Check *check, const uint8_t *png, size_t *size) {
+    const Player *player = &check->session->player;
+    if (!player_has_model(player))
+        return shaders_annotate(&capture_copies_contents(player->capture)->list, png, size);
+    if (check->options->golden.update) return cameras_annotate(cameras_load(NULL, 0), png, size);
+    json_t *record = cameras_load(check->golden.record, check->golden.record_length);
+    return cameras_annotate(cameras_set(record, check->test->name, &check->result->camera), png,
+                            size);
+}
+
 static bool keep_picture(const Check *check, PictureRole role, const tw_pixels *picture) {
     uint8_t *png;
     size_t size;
     bool kept = encode(check, picture, &png, &size);
-    if (kept && role == ROLE_ACTUAL && !check->options->golden.update) {
-        json_t *record = cameras_load(check->golden.record, check->golden.record_length);
-        record = cameras_set(record, check->test->name, &check->result->camera);
-        uint8_t *annotated = cameras_annotate(record, png, &size);
+    if (kept && role == ROLE_ACTUAL) {
+        uint8_t *annotated = annotate(check, png, &size);
         free(png);
         png = annotated;
         kept = png || TW_OUT_OF_MEMORY(check->error);
@@ -93,7 +102,8 @@ static bool keep_picture(const Check *check, PictureRole role, const tw_pixels *
 static bool keep_culprits(const Check *check, const tw_pixels *changes) {
     Culprits found;
     check->checker->drawn = NULL;
-    if (!culprits_find(&found, check->session, changes, check->error)) return false;
+    if (!culprits_find(&found, check->session, changes, check->golden.shaders, check->error))
+        return false;
     KeptCulprit kept[MOST_CULPRITS] = {0};
     for (uint32_t i = 0; i < found.count; i++) {
         const Culprit *culprit = &found.listed[i];
@@ -110,6 +120,7 @@ static bool keep_culprits(const Check *check, const tw_pixels *changes) {
 static bool decode_golden(Check *check, size_t size, tw_error *error) {
     Golden *golden = &check->golden;
     golden->record = png_find_text(golden->file, size, CAMERAS_KEYWORD, &golden->record_length);
+    golden->shaders = shaders_find(golden->file, size);
     return (!golden->record ||
             cameras_find(golden->record, golden->record_length, check->results->suite,
                          check->test->name, &golden->camera, &golden->camera_is_own, error)) &&

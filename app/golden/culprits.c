@@ -2,7 +2,8 @@
 
    In a program, the draw that wrote a pixel last is often a filter over the whole screen, which
    says nothing. So every pass that has the picture's shape is looked at, and the draw whose own
-   pixels coincide best with the changed ones comes first. */
+   pixels coincide best with the changed ones comes first. Ahead of all those stand the
+   draws with a shader that the golden does not know. */
 #include "app/golden/culprits.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@
 
 typedef struct Ranking {
     Culprits *culprits;
+    ShaderRecord golden;
     double scores[MOST_CULPRITS];
 } Ranking;
 
@@ -144,22 +146,28 @@ static bool find_in_pass(Ranking *ranking, PassRunner *runner, const ListedComma
                          tw_error *error) {
     const tw_pass_desc *pass = &listed->command.pass;
     const size_t pixels = (size_t)pass->width * pass->height;
+    const bool is_traced = lies_under_picture(pass, changes);
     PassTrace trace = {changes, pass->width, pass->height,
                        calloc((size_t)pass->draw_count + 1, sizeof *trace.draws),
-                       calloc(pixels, sizeof *trace.writers)};
-    const bool done = trace.draws && trace.writers ? trace_pass(&trace, runner, pass, number, error)
-                                                   : TW_OUT_OF_MEMORY(error);
+                       calloc(is_traced ? pixels : 1, sizeof *trace.writers)};
+    const bool done = trace.draws && trace.writers
+                          ? !is_traced || trace_pass(&trace, runner, pass, number, error)
+                          : TW_OUT_OF_MEMORY(error);
     const double scale = (double)changes->width * changes->height / (double)pixels;
     for (uint32_t i = 0; done && i < pass->draw_count; i++) {
         const double both = ceil((double)trace.draws[i + 1].changed * scale),
                      shown = ceil((double)trace.draws[i + 1].shown * scale);
-        if (both == 0) continue;
+        const bool is_new = shaders_are_new(ranking->golden, &pass->draws[i]);
+        /* A draw that shows nowhere may have vanished, or may make a texture such as a shadow map.
+         */
+        if (both == 0 && (!is_new || shown > 0)) continue;
         const DrawName name = runner_name(runner, &pass->draws[i], 0);
-        /* The score is the share of the pixels in either set that are in both. */
+        /* The score is the share of the pixels in either set that are in both, which is at most 1.
+         */
         rank(ranking,
              (Culprit){(uint64_t)both, 0, number, i + 1, (uint64_t)shown, or_empty(name.object),
-                       or_empty(name.shader), listed->info.label},
-             both / (shown + (double)changed - both));
+                       or_empty(name.shader), listed->info.label, is_new},
+             is_new + both / (shown + (double)changed - both));
     }
     free(trace.draws);
     free(trace.writers);
@@ -177,7 +185,6 @@ static bool find_draws(Ranking *ranking, const Session *session, const tw_pixels
         const ListedCommand *listed = &list->commands[i];
         number += command_is_counted(listed);
         if (listed->command.kind == COMMAND_PASS &&
-            lies_under_picture(&listed->command.pass, changes) &&
             !find_in_pass(ranking, session->source.runner, listed, number, changes, changed, error))
             return false;
     }
@@ -185,9 +192,9 @@ static bool find_draws(Ranking *ranking, const Session *session, const tw_pixels
 }
 
 bool culprits_find(Culprits *culprits, Session *session, const tw_pixels *changes,
-                   tw_error *error) {
+                   ShaderRecord golden, tw_error *error) {
     *culprits = (Culprits){0};
-    Ranking ranking = {.culprits = culprits};
+    Ranking ranking = {culprits, .golden = golden};
     return player_has_model(&session->player) ? find_objects(&ranking, session, changes, error)
                                               : find_draws(&ranking, session, changes, error);
 }

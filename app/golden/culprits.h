@@ -3,6 +3,7 @@
 #define APP_GOLDEN_CULPRITS_H
 
 #include "app/compare/report.h"
+#include "app/golden/shaders.h"
 #include "app/run/session.h"
 
 typedef struct Culprits {
@@ -12,6 +13,6 @@ typedef struct Culprits {
 
 /* Draws the session's last frame again. `changes` is a picture of it from picture_mark_changes. */
 TW_MUST_CHECK bool culprits_find(Culprits *culprits, Session *session, const tw_pixels *changes,
-                                 tw_error *error);
+                                 ShaderRecord golden, tw_error *error);
 
 #endif

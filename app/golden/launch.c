@@ -182,11 +182,17 @@ static bool check_status(Launch *launch, int status, tw_error *error) {
         cause += strlen(missing);
         return TW_FAIL(error, TW_ERROR_SYSTEM, "%.*s", (int)strcspn(cause, "\n"), cause);
     }
+    /* A program may print any bytes, and the message goes to a terminal. */
+    char line[sizeof error->message] = "", shown[sizeof line] = "";
+    snprintf(line, sizeof line, "%.*s", (int)(launch->output + end - last), last);
+    FILE *stream = fmemopen(shown, sizeof shown - 1, "w");
+    if (!stream) return TW_OUT_OF_MEMORY(error);
+    text_write(stream, TEXT_PLAIN, line);
+    fclose(stream);
     const bool was_killed = code > 128 && code < 128 + SIGRTMIN;
-    return TW_FAIL(error, TW_ERROR_SYSTEM, "the program ended with status %d%s%s%s%s%.*s", code,
+    return TW_FAIL(error, TW_ERROR_SYSTEM, "the program ended with status %d%s%s%s%s%s", code,
                    was_killed ? " (" : "", was_killed ? strsignal(code - 128) : "",
-                   was_killed ? ")" : "", end ? ", after printing: " : "",
-                   (int)(launch->output + end - last), last);
+                   was_killed ? ")" : "", end ? ", after printing: " : "", shown);
 }
 
 static bool run_to_end(Launch *launch, char **arguments, const char *folder, tw_error *error) {

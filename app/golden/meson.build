@@ -11,6 +11,7 @@ app_sources += files(
   'launch.c',
   'plan.c',
   'results.c',
+  'shaders.c',
   'suite.c',
   'unused.c',
   'update.c',

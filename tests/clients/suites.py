@@ -63,6 +63,18 @@ def the_example_passes_and_its_faults_are_named():
     assert "<td>sun</td>" in Path("in/build/results/report.html").read_text()
     run(PROGRAM, "golden", "in/sunset.ini", "--accept", "--results", "in/build/results")
 
+    # The sky and the vignette cover the same pixels, so only the accepted shaders tell them apart.
+    edit("in/vignette.frag", "place - 0.5))", "place - 0.5) * 0.9)")
+    for case in recipe(1):
+        changed = [draw["name"] for draw in case["draws"] if draw["shader_changed"]]
+        assert changed == ["vignette"] == [case["draws"][0]["name"]], case
+    run("in/ci.sh", "--update", variables=ON_PATH)
+    edit("in/sun.frag", "reach > 1", "reach > 0")
+    for case in recipe(1):
+        draw = case["draws"][0]
+        assert (draw["name"], draw["shown_pixels"], draw["shader_changed"]) == ("sun", 0, True), case
+    edit("in/sun.frag", "reach > 0", "reach > 1")
+
     edit("in/sunset.c", "LOAD_OP_CLEAR", "LOAD_OP_LOAD")
     for case in recipe(1):
         assert case["comparison"] == "same" and case["budgets"][0]["value"] == 320 * 180 * 4, case
@@ -88,6 +100,8 @@ def words_reach_the_program_as_written_and_its_output_stays_text():
     assert "status 3" in case["message"]
     assert ElementTree.parse("r.xml").find(".//error").text.splitlines() == case["output"]
     assert "<i>" not in Path("r.html").read_text()
+    summary = run(PROGRAM, "golden", "in/s.ini", "--allow-code", status=2).stdout
+    assert "| a=b\n" in summary and "\033" not in summary, summary
 
 
 def is_gone(number):
