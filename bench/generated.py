@@ -1,6 +1,8 @@
-"""Writes the large models that bench/features times: wavy grids, in each file format."""
+"""Writes the large models that bench/features times: wavy grids, in each file format, and
+OBJ files of many parts."""
 
 import array
+import functools
 import json
 import struct
 
@@ -57,22 +59,24 @@ def write_glb(path, mesh, copies=1, mode=TRIANGLES):
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
 
 
-def write_obj(path, mesh):
+def write_obj(path, mesh, normals=True):
     points, indices = mesh
     with open(path, "w", encoding="ascii") as file:
-        file.writelines(f"v {x:.6f} {y:.6f} {z:.6f}\nvn 0 0 1\n" for x, y, z in threes(points))
-        names = [f"{i + 1}//{i + 1}" for i in range(len(points) // 3)]
+        normal = "vn 0 0 1\n" * normals
+        file.writelines(f"v {x:.6f} {y:.6f} {z:.6f}\n{normal}" for x, y, z in threes(points))
+        names = [f"{i}//{i}" if normals else f"{i}" for i in range(1, len(points) // 3 + 1)]
         file.writelines(f"f {names[a]} {names[b]} {names[c]}\n" for a, b, c in threes(indices))
 
 
-def write_ply(path, mesh):
+def write_ply(path, mesh, normals=True):
     points, indices = mesh
     header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(points) // 3}"]
-    header += [f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz")]
+    header += [f"property float {name}" for name in ["x", "y", "z"] + ["nx", "ny", "nz"] * normals]
     header += [f"element face {len(indices) // 3}", "property list uchar uint vertex_indices"]
     with open(path, "wb") as file:
         file.write("\n".join([*header, "end_header\n"]).encode())
-        file.writelines(struct.pack("<6f", *point, 0, 0, 1) for point in threes(points))
+        normal = struct.pack("<3f", 0, 0, 1) * normals
+        file.writelines(struct.pack("<3f", *point) + normal for point in threes(points))
         file.writelines(struct.pack("<B3I", 3, *corners) for corners in threes(indices))
 
 
@@ -86,4 +90,33 @@ def write_stl(path, mesh):
             file.write(normal + vertices[a] + vertices[b] + vertices[c] + b"\0\0")
 
 
-WRITERS = {"OBJ": write_obj, "PLY": write_ply, "STL": write_stl}
+WRITERS = {
+    "OBJ": write_obj,
+    "PLY": write_ply,
+    "STL": write_stl,
+    "bare OBJ": functools.partial(write_obj, normals=False),
+    "bare PLY": functools.partial(write_ply, normals=False),
+}
+
+PART_KINDS = ["objects", "materials", "textures"]
+
+
+def write_parts(folder, kind, count):
+    """An OBJ file of `count` triangles, each with an object, a material or a texture of its own.
+
+    The library names the textures in another letter case than the folder does.
+    """
+    folder.mkdir()
+    model, library = ["mtllib parts.mtl\nvt 0 0\n"], []
+    for i in range(count):
+        x, y = i % 200, i // 200
+        model.append(f"o part{i}\n" if kind == "objects" else f"usemtl paint{i}\n")
+        model.append(f"v {x} {y} 0\nv {x + 1} {y} 0\nv {x} {y + 1} 0\nf -3/1 -2/1 -1/1\n")
+        library.append(f"newmtl paint{i}\nKd {i / count} 0.5 0.5\n")
+        if kind == "textures":
+            library.append(f"map_Kd TEXEL{i}.TGA\n")
+            texel = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + i.to_bytes(3, "little")
+            (folder / f"texel{i}.tga").write_bytes(texel)
+    (folder / "parts.mtl").write_text("".join(library))
+    (folder / "parts.obj").write_text("".join(model))
+    return folder / "parts.obj"

@@ -5,11 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Turns rows of red, green, blue and a fourth float into linear colors with an alpha of 1.
-   Files have
- colors up to 1, 255 or 65535 in properties of every type, so the greatest value tells which of
- those is white. It is never 1 if they are `whole` numbers. A row with a NaN is no color. It becomes
- the gray of a surface without a material, and gets an alpha of 0. */
+/* Turns rows of red, green, blue and a fourth float into linear colors with an alpha of 1. Files
+   have colors up to 1, 255 or 65535 in properties of every type, so the greatest value tells which
+   of those is white. It is never 1 if they are `whole` numbers. A row with a NaN is no color. It
+   becomes the gray of a surface without a material, and gets an alpha of 0. */
 void colors_make_linear(float *rgba, size_t count, bool whole);
 
 /* Exporters write a set of colors that is all black or all white to mean none. This finds out
