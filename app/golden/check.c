@@ -199,6 +199,9 @@ static bool make_auxiliary(Check *check, double recorded_far) {
 static bool describe_frame(Check *check, double recorded_far) {
     CaseResult *result = check->result;
     const RunRequest own = case_request(check->test);
+    if (check->test->view != VIEW_DEFAULT && !player_has_model(&check->session->player))
+        return TW_FAIL(check->error, TW_ERROR_INVALID,
+                       "a capture has no views; give it 'views = default'");
     result->camera = fitted_camera_of(&check->session->player, &own);
     check->actual = check->session->frame.whole.pixels;
     return (check->test->image == IMAGE_COLOR || make_auxiliary(check, recorded_far)) &&

@@ -185,6 +185,9 @@ bool expand_section(GoldenSuite *suite, SuiteSection *section, KeyList keys, tw_
     const char *scene = keys_find(keys, KEY_SCENE)->text;
     const bool is_builtin = strncmp(scene, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
     const char *path = is_builtin ? scene : key_path(suite, scene, "");
+    REQUIRE(!path || is_builtin || !file_is_folder(path),
+            "the scene '%s' is a folder; name its models by a pattern such as FOLDER/**/*.glb",
+            scene);
     /* A file whose own name has a mark, such as "chair[2].glb", is taken as it is. */
     const bool is_pattern =
         path && !is_builtin && strpbrk(scene, PATTERN_MARKS) && access(path, F_OK) != 0;

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/files/pattern.h"
 #include "app/golden/launch.h"
@@ -100,10 +101,14 @@ static bool read_path(Key *key, GoldenSuite *suite, const SectionLine *line, tw_
     return pattern_check(key->text, error);
 }
 
-/* Quotes around the whole value belong to its words here, as in "./my game" "level 2". */
+/* Quotes around the whole value belong to its words in "./my game" "level 2", and in "./my game" if
+   there is such a file. In "./game --level 2" they are only those that any value may have. */
 static bool read_program(Key *key, GoldenSuite *suite, const SectionLine *line, bool allow_code,
                          tw_error *error) {
-    const char quote[] = {line->quote, 0},
+    const char *whole = key_path(suite, line->value, "");
+    if (!whole) return TW_OUT_OF_MEMORY(error);
+    const bool keeps_quotes = strchr(line->value, line->quote) || access(whole, F_OK) == 0;
+    const char *quote = keeps_quotes ? (const char[]){line->quote, 0} : "",
                *command = pool_print(&suite->pool, "%s%s%s", quote, line->value, quote);
     if (!command) return TW_OUT_OF_MEMORY(error);
     if (!launch_split(&suite->pool, command, &key->words, error)) return false;

@@ -175,13 +175,16 @@ static bool check_status(Launch *launch, int status, tw_error *error) {
     while (end && strchr(" \t\r\n", launch->output[end - 1])) end--;
     const char *newline = memrchr(launch->output, '\n', end),
                *last = newline ? newline + 1 : launch->output;
-    /* `run` and the driver say why a capture is missing, but its temporary path helps nobody. */
-    static const char missing[] = ".capture was not written: ";
+    /* `run` and the driver say why the program did not start or a capture is missing, but the
+       capture's temporary path helps nobody. */
+    static const char own[] = "tilewright: error: ", missing[] = ".capture was not written: ";
     const char *cause = strstr(last, missing);
     if (cause) {
         cause += strlen(missing);
-        return TW_FAIL(error, TW_ERROR_SYSTEM, "%.*s", (int)strcspn(cause, "\n"), cause);
+    } else if (code == 2 && strncmp(last, own, strlen(own)) == 0) {
+        cause = last + strlen(own);
     }
+    if (cause) return TW_FAIL(error, TW_ERROR_SYSTEM, "%.*s", (int)strcspn(cause, "\n"), cause);
     /* A program may print any bytes, and the message goes to a terminal. */
     char line[sizeof error->message] = "", shown[sizeof line] = "";
     snprintf(line, sizeof line, "%.*s", (int)(launch->output + end - last), last);

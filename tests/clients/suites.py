@@ -48,6 +48,10 @@ def the_example_passes_and_its_faults_are_named():
     run(PROGRAM, "run", "--frames", 60, "-o", "own.png", "--", "in/build/sunset", "in/build")
     assert same_picture("own.png", "in/goldens/sunset-59.png")
 
+    run(PROGRAM, "run", "--capture", "in/c", "--", "in/build/sunset", "in/build")
+    cases = golden("[c]\nscene = c\nviews = default, top", status=2)
+    assert cases["c"]["comparison"] == "new" and "no views" in cases["c-top"]["message"], cases
+
     write_script("counted", "echo ran >>runs\nexec build/sunset build")
     cases = golden("[a]\nprogram = ./counted\nframes = 6\ncheck-frames = all", status=1)
     assert len({case["hash"] for case in cases.values()}) == 6
@@ -72,7 +76,7 @@ def the_example_passes_and_its_faults_are_named():
     edit("in/sun.frag", "reach > 1", "reach > 0")
     for case in recipe(1):
         draw = case["draws"][0]
-        assert (draw["name"], draw["shown_pixels"], draw["shader_changed"]) == ("sun", 0, True), case
+        assert (draw["name"], draw["shown_pixels"]) == ("sun", 0) and draw["shader_changed"], case
     edit("in/sun.frag", "reach > 0", "reach > 1")
 
     edit("in/sunset.c", "LOAD_OP_CLEAR", "LOAD_OP_LOAD")
@@ -102,6 +106,17 @@ def words_reach_the_program_as_written_and_its_output_stays_text():
     assert "<i>" not in Path("r.html").read_text()
     summary = run(PROGRAM, "golden", "in/s.ini", "--allow-code", status=2).stdout
     assert "| a=b\n" in summary and "\033" not in summary, summary
+
+
+def a_command_may_be_quoted_whole():
+    write_script("my game", "exit 3")
+    write_script("game", "exit $1")
+    suite = '[a]\nprogram = "./my game"\n[b]\nprogram = "./game 4"\n[c]\nprogram = ./none'
+    assert [case["message"] for case in golden(suite, status=2).values()] == [
+        "the program ended with status 3",
+        "the program ended with status 4",
+        "./none: No such file or directory",
+    ]
 
 
 def is_gone(number):
@@ -147,6 +162,7 @@ main(
         the_example_passes_and_its_faults_are_named,
         nothing_runs_without_leave,
         words_reach_the_program_as_written_and_its_output_stays_text,
+        a_command_may_be_quoted_whole,
         a_timeout_ends_all_that_the_program_started,
         so_does_a_signal,
     ]

@@ -87,6 +87,7 @@ static const char *const mistakes[][2] = {
     {"[a]\nscene = *.glb\n", "s.ini:1: no file matches '*.glb'"},
     {"[a]\nscene = *.png\nexclude = p*\n", "no file that is not excluded"},
     {"[a]\nscene = *.{glb\n", "a brace is not closed"},
+    {"[a]\nscene = .\n", "s.ini:1: the scene '.' is a folder"},
     {"[a]\nscene = m\nviews = frnt\n", "s.ini:3: unknown view 'frnt'; the nearest is 'front'"},
     {"[a]\nscene = m\nviews = top\nviews = left\n", "s.ini:4: views was already given"},
     {"[a]\nscene = m\nviews = top\neye = 1,2,3\n", "views place the eye"},
