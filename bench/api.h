@@ -72,8 +72,8 @@ json_t *api_describe(const Api *api);
 TW_MUST_CHECK bool api_add_mesh(Api *api, uint32_t index, const ApiMesh *mesh, tw_error *error);
 TW_MUST_CHECK bool api_add_texture(Api *api, uint32_t index, const ApiTexture *texture,
                                    tw_error *error);
-TW_MUST_CHECK bool api_add_material(Api *api, uint32_t index, const ApiMap maps[SCENE_MAP_COUNT],
-                                    tw_error *error);
+TW_MUST_CHECK bool api_add_material(Api *api, uint32_t index,
+                                    const ApiMap maps[SCENE_CORE_MAP_COUNT], tw_error *error);
 TW_MUST_CHECK bool api_add_program(Api *api, uint32_t index, const GlslProgram *program,
                                    tw_error *error);
 

@@ -155,14 +155,14 @@ static bool same_lookup(const SceneMap *a, const SceneMap *b) {
 }
 
 static void define_maps(FILE *text, const SceneMap *maps, GlslProgram *program) {
-    static const char *const names[SCENE_MAP_COUNT] = {
+    static const char *const names[SCENE_CORE_MAP_COUNT] = {
         [SCENE_MAP_BASE_COLOR] = "BASE_COLOR",
         [SCENE_MAP_METALLIC_ROUGHNESS] = "METALLIC_ROUGHNESS",
         [SCENE_MAP_NORMAL] = "NORMAL",
         [SCENE_MAP_OCCLUSION] = "OCCLUSION",
         [SCENE_MAP_EMISSIVE] = "EMISSIVE",
     };
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         if (maps[kind].image == SCENE_NONE || !names[kind]) continue;
         if (kind != SCENE_MAP_BASE_COLOR && program->shader != SHADER_PBR) continue;
         if (kind == SCENE_MAP_OCCLUSION &&

@@ -47,8 +47,8 @@ static bool upload_material(Upload *upload, Api *api, const Scene *scene, uint32
                             uint32_t sampled, tw_error *error) {
     if (!sampled || upload->has_material[index]) return true;
     upload->has_material[index] = true;
-    ApiMap maps[SCENE_MAP_COUNT] = {0};
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    ApiMap maps[SCENE_CORE_MAP_COUNT] = {0};
+    for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         if (!(sampled >> kind & 1)) continue;
         const SceneMap *map = &scene->materials[index].maps[kind];
         const bool srgb = kind == SCENE_MAP_BASE_COLOR || kind == SCENE_MAP_EMISSIVE;

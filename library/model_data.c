@@ -9,7 +9,7 @@
 #include "scenes/allowance.h"
 #include "scenes/bounds.h"
 
-_Static_assert((int)TW_MAP_SPECULAR_GLOSSINESS == (int)SCENE_MAP_COUNT &&
+_Static_assert((int)TW_MAP_SPECULAR_GLOSSINESS == (int)SCENE_CORE_MAP_COUNT &&
                    (int)TW_MAP_OCCLUSION == (int)SCENE_MAP_OCCLUSION &&
                    (int)TW_UV_SETS == (int)SCENE_UV_SETS && (int)TW_NO_ATTRIBUTE == (int)ABSENT &&
                    (int)TW_MATERIAL_MASK == (int)SCENE_MASK &&
@@ -55,8 +55,8 @@ static void describe_maps(tw_material *material, const SceneMaterial *source,
         material->textures[kind].texture = kind == TW_MAP_NORMAL ? data->flat : data->white;
         material->maps[kind] = (tw_map){.transform = {{1, 0, 0}, {0, 1, 0}}};
     }
-    for (SceneMapKind kind = 0; kind < SCENE_MAP_COUNT; kind++) {
-        if (!material_samples(source, SHADER_PBR, kind)) continue;
+    for (SceneMapKind kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
+        if (!material_samples(source, SHADER_PBR, 0, kind)) continue;
         /* Scenes keep the two workflows' maps in one place, where a user would mistake them. */
         const tw_map_kind place =
             kind == SCENE_MAP_METALLIC_ROUGHNESS && source->specular_glossiness

@@ -4,17 +4,24 @@
 #include <stdlib.h>
 
 #include "images/compress.h"
+#include "renderer/extensions.h"
 #include "renderer/lights.h"
 #include "renderer/packing.h"
 
+/* A map in alpha counts too, so that it can share a texture with the color that it comes with. */
 static bool is_color(const SceneMaterial *material, SceneMapKind map) {
     return map == SCENE_MAP_BASE_COLOR || map == SCENE_MAP_EMISSIVE ||
+           map == SCENE_MAP_SPECULAR_COLOR || map == SCENE_MAP_SPECULAR ||
+           map == SCENE_MAP_SHEEN_COLOR || map == SCENE_MAP_SHEEN_ROUGHNESS ||
            (map == SCENE_MAP_METALLIC_ROUGHNESS && material->specular_glossiness);
 }
 
-bool material_samples(const SceneMaterial *material, ShaderKind shader, SceneMapKind map) {
+bool material_samples(const SceneMaterial *material, ShaderKind shader, uint32_t extensions,
+                      SceneMapKind map) {
     ShaderKind model = material_model(material, shader);
-    if (material->maps[map].image == SCENE_NONE || model == SHADER_XRAY) return false;
+    if (material->maps[map].image == SCENE_NONE || model == SHADER_XRAY ||
+        scene_map_extension(map) & ~extensions)
+        return false;
     return model == SHADER_PBR || map == SCENE_MAP_BASE_COLOR;
 }
 
@@ -332,8 +339,10 @@ static void find_needs(Upload *upload) {
     const Scene *scene = upload->assets->scene;
     for (uint32_t i = 0; i < scene->material_count; i++) {
         const SceneMaterial *material = &scene->materials[i];
+        const uint32_t extensions =
+            upload->assets->core_maps_only ? 0 : extensions_in_use(material, upload->options);
         for (SceneMapKind map = 0; map < SCENE_MAP_COUNT; map++) {
-            if (!material_samples(material, upload->options->shader, map) ||
+            if (!material_samples(material, upload->options->shader, extensions, map) ||
                 assets_texture(upload->assets, material, map) ||
                 upload->assets->textures[material->maps[map].image].rides)
                 continue;
@@ -401,11 +410,21 @@ static bool upload_scene(Assets *assets, tw_context *context, const RenderOption
            TW_FAIL(error, upload.error.status, "%s", upload.error.message);
 }
 
+static bool upload_sheen_albedo(Assets *assets, const RenderOptions *options, tw_error *error) {
+    for (uint32_t i = 0; !assets->sheen_albedo && i < assets->scene->material_count; i++) {
+        if (!(extensions_in_use(&assets->scene->materials[i], options) & EXTENSION_SHEEN)) continue;
+        assets->sheen_albedo = extensions_create_sheen_albedo(error);
+        if (!assets->sheen_albedo) return false;
+    }
+    return true;
+}
+
 bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *options,
                    const GpuOptions *gpu, tw_error *error) {
     if (lighting_is_studio(assets->scene, options) &&
         !upload_environment(assets, options->environment, error))
         return false;
+    if (!upload_sheen_albedo(assets, options, error)) return false;
     if (options->skybox && !assets->skybox) {
         assets->skybox = environment_create_skybox(options->environment, error);
         if (!assets->skybox) return false;
@@ -419,6 +438,7 @@ bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *opt
 }
 
 bool assets_upload_unpacked(Assets *assets, tw_context *context, tw_error *error) {
+    assets->core_maps_only = true;
     return upload_scene(assets, context, &(RenderOptions){.shader = SHADER_PBR}, 0, false, error);
 }
 
@@ -430,6 +450,7 @@ void assets_free(Assets *assets) {
         free(assets->targets[i]);
     tw_texture_destroy(assets->environment);
     tw_texture_destroy(assets->skybox);
+    tw_texture_destroy(assets->sheen_albedo);
     free(assets->environment_path);
     free(assets->targets);
     free(assets->meshes);

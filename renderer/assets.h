@@ -29,17 +29,19 @@ typedef struct Assets {
     uint32_t compression;      /* the setting that the textures were made with */
     uint32_t generation;       /* it changes whenever textures are destroyed */
     MorphTarget **targets;     /* by primitive */
+    tw_texture *sheen_albedo;  /* NULL until it is needed */
     tw_texture *environment;
     tw_vec3 irradiance[HARMONICS];
     tw_texture *skybox;     /* NULL until it is needed */
     char *environment_path; /* what those three came from; NULL for the studio */
+    bool core_maps_only;    /* the maps of material extensions are left out */
 } Assets;
 
 /* Uploads what the options need and is not there yet. */
 TW_MUST_CHECK bool assets_upload(Assets *assets, tw_context *context, const RenderOptions *options,
                                  const GpuOptions *gpu, tw_error *error);
 
-/* Uploads the meshes, and each map that `pbr` samples as the texture that the scene has. */
+/* Uploads the meshes, and each core map that `pbr` samples as the texture that the scene has. */
 TW_MUST_CHECK bool assets_upload_unpacked(Assets *assets, tw_context *context, tw_error *error);
 
 void assets_free(Assets *assets);
@@ -56,7 +58,9 @@ static inline ShaderKind material_model(const SceneMaterial *material, ShaderKin
     return material->unlit && shader != SHADER_XRAY ? SHADER_UNLIT : shader;
 }
 
-bool material_samples(const SceneMaterial *material, ShaderKind shader, SceneMapKind map);
+/* `extensions` are those in use. */
+bool material_samples(const SceneMaterial *material, ShaderKind shader, uint32_t extensions,
+                      SceneMapKind map);
 
 /* The texture of a map that the material samples. */
 const tw_texture *assets_texture(const Assets *assets, const SceneMaterial *material,

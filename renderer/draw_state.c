@@ -1,11 +1,13 @@
 #include "renderer/draw_state.h"
 
+#include "renderer/extensions.h"
 #include "renderer/glsl/draws.h"
 #include "renderer/packing.h"
 #include "renderer/shadows.h"
 
 _Static_assert((int)MAP_COUNT == (int)SCENE_MAP_COUNT &&
                    (int)MAP_OCCLUSION == (int)SCENE_MAP_OCCLUSION &&
+                   (int)CORE_MAP_COUNT == (int)SCENE_CORE_MAP_COUNT &&
                    (int)SHADER_UV_SETS == (int)SCENE_UV_SETS,
                "the shaders list maps and UV sets as scenes do");
 
@@ -34,7 +36,7 @@ static int32_t bind(DrawState *state, const tw_texture *texture, tw_sampler samp
 
 static bool rides(const DrawStateSources *sources, const SceneMaterial *material, ShaderKind model,
                   SceneMapKind kind) {
-    return material_samples(material, model, kind) &&
+    return material_samples(material, model, 0, kind) &&
            sources->assets->textures[material->maps[kind].image].rides;
 }
 
@@ -46,10 +48,11 @@ static bool emits(const SceneMaterial *material, const RenderOptions *options) {
 static void bind_maps(DrawState *state, const DrawStateSources *sources,
                       const SceneMaterial *material) {
     ShaderMaterial *surface = &state->surface;
+    ShaderExtensions *extensions = &surface->extensions;
     const SceneMap *maps = material->maps, *occlusion = &maps[SCENE_MAP_OCCLUSION],
                    *finish = &maps[SCENE_MAP_METALLIC_ROUGHNESS];
     surface->occlusion_in_metallic_roughness =
-        material_samples(material, surface->model, SCENE_MAP_OCCLUSION) &&
+        material_samples(material, surface->model, 0, SCENE_MAP_OCCLUSION) &&
         !material->specular_glossiness && occlusion->image == finish->image &&
         maps_share_lookup(occlusion, finish);
     surface->finish_in_alphas =
@@ -63,7 +66,8 @@ static void bind_maps(DrawState *state, const DrawStateSources *sources,
                             .transformed = !maps_share_coordinates(&maps[kind], &plain)};
         memcpy(map->transform, maps[kind].transform, sizeof map->transform);
         const bool emitted = kind == SCENE_MAP_EMISSIVE && emits(material, sources->options);
-        if (!material_samples(material, emitted ? SHADER_PBR : surface->model, kind) ||
+        if (!material_samples(material, emitted ? SHADER_PBR : surface->model, extensions->used,
+                              kind) ||
             rides(sources, material, surface->model, kind) ||
             (kind == SCENE_MAP_OCCLUSION && surface->occlusion_in_metallic_roughness))
             continue;
@@ -73,19 +77,37 @@ static void bind_maps(DrawState *state, const DrawStateSources *sources,
             sampler.anisotropy = sources->options->anisotropy;
         map->binding = bind(state, assets_texture(sources->assets, material, kind), sampler);
         if (map->binding == ABSENT) continue; /* as for lines under a shader that loads no maps */
-        SceneMapKind leader = 0;
+        const bool core = (int)kind < SCENE_CORE_MAP_COUNT;
+        SceneMapKind leader = core ? SCENE_MAP_BASE_COLOR : SCENE_MAP_SPECULAR;
         while (surface->maps[leader].binding == ABSENT ||
                !(leader == kind || maps_share_coordinates(&maps[leader], &maps[kind])))
             leader++;
         surface->maps[leader].group |= 1U << kind;
-        surface->leading_maps |= 1U << leader;
+        *(core ? &surface->leading_maps : &extensions->leading_maps) |= 1U << leader;
     }
     const tw_sampler clamped = {.wrap_u = TW_WRAP_CLAMP, .wrap_v = TW_WRAP_CLAMP};
     surface->environment =
         bind(state, surface->model == SHADER_PBR ? sources->environment : NULL, clamped);
+    const tw_texture *backdrop =
+        material_needs_backdrop(material, surface->model) ? sources->backdrop : NULL;
     surface->backdrop =
-        bind(state, material_needs_backdrop(material, surface->model) ? sources->backdrop : NULL,
-             clamped);
+        bind(state, extensions->used & EXTENSION_VOLUME ? sources->refracted : backdrop, clamped);
+    extensions->sheen_albedo = bind(
+        state, extensions->used & EXTENSION_SHEEN ? sources->assets->sheen_albedo : NULL, clamped);
+}
+
+static ShaderExtensions extensions_of(const ShaderMaterial *surface,
+                                      const ScenePrimitive *primitive,
+                                      const DrawStateSources *sources) {
+    const SceneMaterial *material = &sources->assets->scene->materials[primitive->material];
+    if (surface->model != SHADER_PBR || sources->auxiliary) return (ShaderExtensions){0};
+    uint32_t used = extensions_in_use(material, sources->options);
+    if (!sources->refracted || !is_glass(material, surface->model))
+        used &= ~(uint32_t)EXTENSION_VOLUME;
+    const bool has_tangents = primitive->topology == TW_TRIANGLES;
+    ShaderExtensions extensions = extensions_for_shader(&material->extensions, used);
+    if (!has_tangents) extensions.anisotropy = extensions.clearcoat_normal_scale = 0;
+    return extensions;
 }
 
 static int32_t place_varying(VertexLayout *layout, bool needed, uint32_t floats) {
@@ -129,7 +151,13 @@ static void lay_out_varyings(ShaderMaterial *surface, const DrawStateSources *so
         layout, surface->attributes.color != ABSENT && surface->model != SHADER_XRAY, 4);
     bool needs_normal = surface->model != SHADER_UNLIT || for_user || sources->auxiliary;
     layout->normal = place_varying(layout, needs_normal && surface->attributes.normal != ABSENT, 3);
-    layout->tangent = place_varying(layout, surface->maps[MAP_NORMAL].binding != ABSENT, 4);
+    ShaderExtensions *extensions = &surface->extensions;
+    layout->tangent = place_varying(layout,
+                                    surface->maps[MAP_NORMAL].binding != ABSENT ||
+                                        surface->maps[MAP_CLEARCOAT_NORMAL].binding != ABSENT ||
+                                        extensions->used & EXTENSION_ANISOTROPY,
+                                    4);
+    extensions->scale = place_varying(layout, extensions->used & EXTENSION_VOLUME, 1);
     layout->number = place_varying(layout, sources->auxiliary, 1);
     const bool traced = shadows_are_traced(sources->options) && !sources->auxiliary;
     layout->rays = place_varying(layout, traced && layout->normal != ABSENT, RAY_VARYINGS);
@@ -156,7 +184,9 @@ static Relief relief_of(const Scene *scene, const SceneRelief *relief) {
 static void choose_fragment_stage(tw_pipeline *pipeline, const ShaderMaterial *surface,
                                   const SceneMaterial *material, const DrawStateSources *sources) {
     const ShaderSet *shaders = sources->shaders;
-    pipeline->needs_z = sources->needs_positions;
+    const bool extended = surface->extensions.used,
+               volume = surface->extensions.used & EXTENSION_VOLUME;
+    pipeline->needs_z = sources->needs_positions || volume;
     if (sources->auxiliary) {
         pipeline->shader.fragment = shaders->auxiliary;
         pipeline->writes = (1 << AUXILIARY_COUNT) - 1;
@@ -174,17 +204,21 @@ static void choose_fragment_stage(tw_pipeline *pipeline, const ShaderMaterial *s
         }
     } else if (surface->model == SHADER_XRAY ||
                (is_glass(material, surface->model) && !sources->glsl)) {
-        pipeline->shader.fragment = surface->model == SHADER_XRAY ? shaders->xray : shaders->glass;
+        pipeline->shader.fragment = surface->model == SHADER_XRAY ? shaders->xray
+                                    : extended                    ? shaders->extended_glass
+                                                                  : shaders->glass;
         pipeline->reads = 1 << TW_SLOT_COLOR;
-        pipeline->depth_read_only =
-            surface->model == SHADER_XRAY || surface->blended || material->double_sided;
+        /* A sheet shows its own far side, and a volume hides it. */
+        pipeline->depth_read_only = surface->model == SHADER_XRAY || surface->blended ||
+                                    (material->double_sided && !volume);
         if (surface->model == SHADER_XRAY) pipeline->cull = TW_CULL_NONE;
     } else if (sources->options->deferred && !scene_material_is_sorted(material)) {
-        pipeline->shader.fragment = shaders->deferred_surface;
+        pipeline->shader.fragment =
+            extended ? shaders->deferred_extended : shaders->deferred_surface;
         pipeline->writes = 1 << GBUFFER_BASE | 1 << GBUFFER_NORMAL | 1 << GBUFFER_LIGHT;
-        pipeline->needs_z = false;
+        pipeline->needs_z &= extended;
     } else {
-        pipeline->shader.fragment = shaders->forward;
+        pipeline->shader.fragment = extended ? shaders->extended : shaders->forward;
         pipeline->writes = (1U << pixel_format_of(sources->settings).attachments) - 1;
         pipeline->blend = surface->blended ? TW_BLEND_OVER : TW_BLEND_NONE;
         pipeline->depth_read_only = surface->blended;
@@ -258,6 +292,7 @@ void draw_state_prepare(DrawState *state, const DrawStateSources *sources, uint3
         memcpy(surface->emissive, material->emissive, sizeof surface->emissive);
     memcpy(surface->specular, material->specular, sizeof surface->specular);
     surface->masked = material->alpha_mode == SCENE_MASK && surface->model != SHADER_XRAY;
+    surface->extensions = extensions_of(surface, primitive, sources);
     bind_maps(state, sources, material);
     if (sources->glsl) {
         glsl_bind_maps(sources->glsl, state);

@@ -29,6 +29,9 @@ static Instance instance_of(const Renderer *renderer, const FrameData *frame, Dr
         world = &from_eye;
         instance = view_instance(view, &from_eye, false);
         instance.joints = frame->joints + renderer->first_joints[node->skin];
+        /* A skin's first joint stands for the size of all. */
+        const float *axis = instance.joints->columns[0];
+        instance.scale = (float)tw_dvec3_length((tw_dvec3){axis[0], axis[1], axis[2]});
         instance.handedness = tw_dmat4_determinant(&node->world) < 0 ? -1.0F : 1.0F;
     } else {
         instance = view_instance(view, &node->world, surface->relief.level > 0);
@@ -82,7 +85,10 @@ static tw_draw *add_items(const Renderer *renderer, const FrameData *frame, Purp
         const DrawItem item = renderer->order.items[i];
         const DrawState *state = &renderer->current.draw_states[purpose][item.primitive];
         const tw_pipeline *pipeline = &state->pipelines[frame->instances[i].handedness < 0];
-        if (layer_of(&renderer->current, item.node) != layer) {
+        const ShaderMaterial *in_picture =
+            &renderer->current.draw_states[FOR_PICTURE][item.primitive].surface;
+        if (layer_of(&renderer->current, item.node) != layer ||
+            (purpose == FOR_REFRACTION && in_picture->extensions.used & EXTENSION_VOLUME)) {
             last = NULL;
         } else if (last && last->pipeline == pipeline) {
             last->instance_count++;
@@ -163,18 +169,26 @@ static tw_pass_desc begin_pass(const Renderer *renderer, tw_texture *texture, bo
     return pass;
 }
 
-static bool draw_backdrop(const Renderer *renderer, FrameData *frame, tw_error *error) {
-    tw_pass_desc pass = begin_pass(renderer, renderer->current.backdrop, true);
-
-    tw_draw *next = frame->draws[FOR_BACKDROP];
+/* Rough sheets of glass show the solid items. Volumes show everything but other volumes, with as
+   many samples as the picture has. */
+static bool draw_backdrop(const Renderer *renderer, FrameData *frame, Purpose purpose,
+                          tw_texture *texture, tw_error *error) {
+    if (!texture) return true;
+    const DrawOrder *order = &renderer->order;
+    tw_pass_desc pass = begin_pass(renderer, texture, true);
+    tw_draw *next = frame->draws[purpose];
     pass.draws = next;
-    next = add_items(renderer, frame, FOR_BACKDROP, 0, 0, renderer->order.solid_count, next);
-    next = add_surroundings(renderer, frame, FOR_BACKDROP, next);
+    next = add_items(renderer, frame, purpose, 0, 0, order->solid_count, next);
+    next = add_surroundings(renderer, frame, purpose, next);
+    if (purpose == FOR_REFRACTION) {
+        pass.samples = renderer->options.samples;
+        next = add_items(renderer, frame, purpose, 0, order->solid_count, order->count, next);
+    }
     pass.draw_count = (uint32_t)(next - pass.draws);
     if (!runner_submit(renderer->runner, (PassInfo){.role = PASS_UNCOUNTED}, pass, error))
         return false;
     tw_context_finish(renderer->context);
-    return tw_texture_generate_mipmaps(renderer->current.backdrop, error);
+    return tw_texture_generate_mipmaps(texture, error);
 }
 
 static bool draw_auxiliary(const Renderer *renderer, FrameData *frame, tw_error *error) {
@@ -332,7 +346,9 @@ bool renderer_play(void *self, PassRunner *runner, tw_error *error) {
     tw_counters *counters =
         runner_begin_frame(runner, frame->image, renderer->options.samples, auxiliary, error);
     if (!counters || !shadows_pose(renderer, frame, counters, error)) return false;
-    if (renderer->current.backdrop && !draw_backdrop(renderer, frame, error)) return false;
+    if (!draw_backdrop(renderer, frame, FOR_BACKDROP, renderer->current.backdrop, error) ||
+        !draw_backdrop(renderer, frame, FOR_REFRACTION, renderer->current.refracted, error))
+        return false;
     if (renderer->options.auxiliary && !draw_auxiliary(renderer, frame, error)) return false;
     tw_draw *free_draws = frame->draws[FOR_PICTURE];
     for (uint32_t layer = 0; layer < renderer->current.layer_count; layer++) {

@@ -88,6 +88,7 @@ static void free_configuration(Configuration *current) {
     ground_free(&current->ground);
     glsl_draws_destroy(current->glsl);
     tw_texture_destroy(current->backdrop);
+    tw_texture_destroy(current->refracted);
 
     *current = (Configuration){0};
 }
@@ -187,97 +188,6 @@ static void choose_lighting(Renderer *renderer) {
     }
 }
 
-static bool create_backdrop(Renderer *renderer, tw_error *error) {
-    const Scene *scene = renderer->scene;
-    const RenderOptions *options = &renderer->options;
-    Configuration *current = &renderer->current;
-    bool needed = false;
-    for (uint32_t i = 0; i < scene->material_count; i++) {
-        const SceneMaterial *material = &scene->materials[i];
-        needed |= material_needs_backdrop(material, options->shader) ||
-                  (material->motion.any && scene_material_may_transmit(material) &&
-                   material_model(material, options->shader) == SHADER_PBR);
-    }
-    if (!needed || scene->layer_count || options->glsl_shader) return true;
-    const uint32_t width = (options->width >> BACKDROP_SHRINK) + 2,
-                   height = (options->height >> BACKDROP_SHRINK) + 1;
-    current->backdrop = tw_texture_create(
-        &(tw_texture_desc){.width = width, .height = height, .generate_mipmaps = true}, error);
-    tw_texture_set_label(current->backdrop, "backdrop of glass");
-    if (current->backdrop)
-        current->uniforms.backdrop_levels =
-            tw_max((float)tw_texture_level_count(current->backdrop) - 3, 0);
-    return current->backdrop != NULL;
-}
-
-static void fill_draw_states(Renderer *renderer, Purpose purpose, bool only_animated) {
-    const Scene *scene = renderer->scene;
-    Configuration *current = &renderer->current;
-    RenderOptions options = renderer->options;
-    tw_settings settings = renderer->gpu.settings;
-    if (purpose != FOR_PICTURE) {
-        options.deferred = false;
-        settings.value[TW_SETTING_PIXEL_FORMAT] = 0;
-    }
-    if (purpose == FOR_GROUND) {
-        options = (RenderOptions){.shader = SHADER_UNLIT};
-        settings = tw_settings_default();
-    }
-    const DrawStateSources sources = {
-        .assets = &renderer->assets,
-        .options = &options,
-        .settings = &settings,
-        .shaders = shader_set(tw_context_isa(renderer->context)),
-        .environment = current->uniforms.tone_mapped ? renderer->assets.environment : NULL,
-        .backdrop = purpose == FOR_PICTURE ? current->backdrop : NULL,
-        .glsl = purpose == FOR_PICTURE ? current->glsl : NULL,
-        .needs_positions = frame_needs_positions(&current->uniforms),
-        .auxiliary = purpose == FOR_AUXILIARY,
-        .depth_only = purpose == FOR_GROUND,
-    };
-    for (uint32_t i = 0; i < scene->primitive_count; i++) {
-        if (!only_animated || scene->materials[scene->primitives[i].material].motion.any)
-            draw_state_prepare(&current->draw_states[purpose][i], &sources, i);
-    }
-    current->revision = scene->revision;
-}
-
-void renderer_follow_materials(Renderer *renderer) {
-    const Configuration *current = &renderer->current;
-    if (!renderer->scene->animates_materials || current->revision == renderer->scene->revision)
-        return;
-    /* The frame before may still be drawing with them. */
-    tw_context_finish(renderer->context);
-    for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
-        if (current->draw_states[purpose]) fill_draw_states(renderer, purpose, true);
-    }
-}
-
-static bool prepare_draw_states(Renderer *renderer, tw_error *error) {
-    Configuration *current = &renderer->current;
-    const bool needed[PURPOSE_COUNT] = {true, current->backdrop != NULL,
-                                        renderer->options.auxiliary,
-                                        current->ground.square != NULL};
-    if (renderer->options.glsl_shader) {
-        current->glsl =
-            glsl_draws_create(&renderer->options, &renderer->gpu, tw_context_isa(renderer->context),
-                              renderer->scene->primitive_count, error);
-        if (!current->glsl) return false;
-    }
-    for (Purpose purpose = 0; purpose < PURPOSE_COUNT; purpose++) {
-        if (!needed[purpose]) continue;
-        current->draw_states[purpose] =
-            calloc((size_t)renderer->scene->primitive_count + 1, sizeof(DrawState));
-        if (!current->draw_states[purpose]) return TW_OUT_OF_MEMORY(error);
-        fill_draw_states(renderer, purpose, false);
-    }
-    for (uint32_t i = 0; current->glsl && i < renderer->scene->primitive_count; i++) {
-        if (!glsl_check_state(current->glsl, &current->draw_states[FOR_PICTURE][i], error))
-            return false;
-    }
-    return true;
-}
-
 /* A layer's image is widened to whole tiles, so that its tiles are the picture's. */
 static void span_in_tiles(double from, double to, uint32_t size, uint32_t *start,
                           uint32_t *length) {
@@ -373,8 +283,7 @@ bool renderer_configure(Renderer *renderer, const RenderOptions *options, const 
     }
     if (!light_rig_init(&current->lights, renderer->scene, options, error)) return false;
     choose_lighting(renderer);
-    if (!prepare_surroundings(renderer, error) || !create_backdrop(renderer, error) ||
-        !prepare_draw_states(renderer, error) ||
+    if (!prepare_surroundings(renderer, error) || !renderer_prepare_purposes(renderer, error) ||
         !allocate_frame(renderer, &current->frames[0], error) ||
         !allocate_frame(renderer, &current->frames[1], error)) {
         return false;
@@ -427,13 +336,17 @@ static tw_description describe_draws_shader(const Renderer *renderer, const tw_d
     const struct {
         void (*fragment)(const tw_fragment_batch *batch);
         const char *name, *help;
-    } named[] = {{shaders->glass, "glass", "pbr, which also reads the pixel behind it"},
-                 {shaders->deferred_surface, "G-buffer", "Stores a surface and its ambient light"},
-                 {shaders->deferred_light, "deferred lights", "Adds the lights to the G-buffer"},
-                 {shaders->deferred_color, "final color", "Exposes the G-buffer's light"},
-                 {shaders->skybox, "skybox", "Shows the environment behind the scene"},
-                 {shaders->ground_shadow, "ground shadow", "Darkens the ground beneath the scene"},
-                 {shaders->copy_texture, "composition", "Copies a layer into the picture"}};
+    } named[] = {
+        {shaders->glass, "glass", "pbr, which also reads the pixel behind it"},
+        {shaders->extended, "extended pbr", "pbr with glTF's material extensions"},
+        {shaders->extended_glass, "extended glass", "That, and what shows through it"},
+        {shaders->deferred_extended, "extended G-buffer", "Stores the final color of extended pbr"},
+        {shaders->deferred_surface, "G-buffer", "Stores a surface and its ambient light"},
+        {shaders->deferred_light, "deferred lights", "Adds the lights to the G-buffer"},
+        {shaders->deferred_color, "final color", "Exposes the G-buffer's light"},
+        {shaders->skybox, "skybox", "Shows the environment behind the scene"},
+        {shaders->ground_shadow, "ground shadow", "Darkens the ground beneath the scene"},
+        {shaders->copy_texture, "composition", "Copies a layer into the picture"}};
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
         if (draw->pipeline->shader.fragment == named[i].fragment)
             return (tw_description){named[i].name, .help = named[i].help};

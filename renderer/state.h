@@ -14,10 +14,12 @@ enum { MAX_SWAP_IMAGES = 4, DEFERRED_STEPS = 2 };
 /* The draws of a layer that are no items: the deferred steps, the skybox and the ground. */
 enum { OTHER_DRAWS = DEFERRED_STEPS + 2 };
 
-/* The ways that a frame draws its scene. The backdrop is what rough glass shows. */
+/* The ways that a frame draws its scene. The backdrop is what rough sheets of glass show, and
+   volumes refract a sharper one. */
 typedef enum Purpose {
     FOR_PICTURE,
     FOR_BACKDROP,
+    FOR_REFRACTION,
     FOR_AUXILIARY,
     FOR_GROUND,
     PURPOSE_COUNT
@@ -60,7 +62,7 @@ typedef struct Configuration {
     FrameUniforms uniforms;                /* all that does not depend on the camera */
     GlslDraws *glsl;                       /* or NULL */
     float background[4];
-    tw_texture *backdrop;
+    tw_texture *backdrop, *refracted;
     tw_texture *images[MAX_SWAP_IMAGES];
     uint32_t image_count;
     LayerImage layer_images[SCENE_MAX_LAYERS];
@@ -93,6 +95,9 @@ struct Renderer {
     Configuration current;
     uint64_t submitted;
 };
+
+/* Makes the backdrops and the draw states, once the lighting and the ground are chosen. */
+TW_MUST_CHECK bool renderer_prepare_purposes(Renderer *renderer, tw_error *error);
 
 /* Prepares the draw states of animated materials again, if the scene has been posed since. */
 void renderer_follow_materials(Renderer *renderer);

@@ -29,6 +29,9 @@ static ViewRays rays_for(tw_dmat4 to_clip, tw_rect viewport, double unit) {
     tw_dmat4 unproject = tw_dmat4_multiply(tw_dmat4_inverse(lit_to_clip), from_pixels);
     ViewRays rays;
     store_matrix(rays.unproject[0], 4, &unproject, unproject.m[3][3]);
+    const tw_dmat4 project = tw_dmat4_multiply(tw_dmat4_inverse(from_pixels), lit_to_clip);
+    for (int i = 0; i < 12; i++)
+        rays.project[i / 4][i % 4] = (float)project.m[i < 8 ? i / 4 : 3][i % 4];
 
     /* A pixel's points are P + depth * E, in homogeneous coordinates, where E is the eye. W does
        not depend on the pixel, so the direction from P to E is linear in x and y. */
@@ -101,7 +104,8 @@ Instance view_instance(const View *view, const tw_dmat4 *world, bool tessellated
     double largest = 0x1p-1000;
     for (int i = 0; i < 9; i++)
         largest = fabs(world->m[i / 3][i % 3]) > largest ? fabs(world->m[i / 3][i % 3]) : largest;
-    Instance instance = {.handedness = tw_dmat4_determinant(world) < 0 ? -1.0F : 1.0F};
+    Instance instance = {.scale = (float)largest,
+                         .handedness = tw_dmat4_determinant(world) < 0 ? -1.0F : 1.0F};
     store_matrix((float *)instance.to_clip, 4, &to_clip, 1);
     store_matrix((float *)instance.normals, 3, &normals, 1);
     store_matrix((float *)instance.tangents, 3, world, largest);

@@ -85,7 +85,7 @@ static void drop_needless_tangents(Scene *scene) {
     for (uint32_t i = 0; i < scene->primitive_count; i++) {
         ScenePrimitive *primitive = &scene->primitives[i];
         const SceneMaterial *material = &scene->materials[primitive->material];
-        if (material->maps[SCENE_MAP_NORMAL].image != SCENE_NONE) continue;
+        if (scene_material_tangent_set(material) != SCENE_NONE) continue;
         free(primitive->tangents);
         primitive->tangents = NULL;
         for (uint32_t t = 0; t < primitive->target_count; t++) {

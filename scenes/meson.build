@@ -3,6 +3,7 @@ scene_sources = files(
   'bounds.c',
   'camera.c',
   'choice.c',
+  'extensions.c',
   'framing.c',
   'image_scene.c',
   'images.c',

@@ -23,6 +23,7 @@ SceneMaterial scene_default_material(void) {
         .occlusion_strength = 1,
         .alpha_cutoff = 0.5F,
         .relief.height_image = SCENE_NONE,
+        .extensions = scene_default_extensions(),
     };
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
         material.maps[kind] = (SceneMap){.image = SCENE_NONE, .transform = {{1, 0, 0}, {0, 1, 0}}};
@@ -41,8 +42,16 @@ SceneMaterial *scene_add_material(Scene *scene, const char *name) {
 void scene_material_lose_map(SceneMaterial *material, SceneMapKind kind) {
     const float dielectric = 0.04F; /* what a surface that is no metal reflects */
     if (kind == SCENE_MAP_TRANSMISSION) material->transmission = 0;
+    SceneExtensions *own = &material->extensions;
+    if (kind == SCENE_MAP_CLEARCOAT) own->clearcoat = 0;
+    if (kind == SCENE_MAP_IRIDESCENCE) own->iridescence = 0;
+    if (kind == SCENE_MAP_ANISOTROPY) own->anisotropy = 0;
+    const float f0 = scene_extensions_f0(own);
     for (int i = 0; i < 3; i++) {
         if (kind == SCENE_MAP_EMISSIVE) material->emissive[i] = 0;
+        if (kind == SCENE_MAP_SHEEN_COLOR) own->sheen_color[i] = 0;
+        if (kind == SCENE_MAP_SPECULAR_COLOR && own->specular_color[i] * f0 > dielectric)
+            own->specular_color[i] = dielectric / f0;
         if (kind == SCENE_MAP_METALLIC_ROUGHNESS) material->specular[i] *= dielectric;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/warnings.h"
 #include "images/image.h"
+#include "scenes/extensions.h"
 #include "tilewright/math.h"
 #include "tilewright/mesh.h"
 
@@ -17,8 +18,22 @@ typedef enum SceneMapKind {
     SCENE_MAP_OCCLUSION,
     SCENE_MAP_EMISSIVE,
     SCENE_MAP_TRANSMISSION,
+    SCENE_MAP_SPECULAR,
+    SCENE_MAP_SPECULAR_COLOR,
+    SCENE_MAP_CLEARCOAT,
+    SCENE_MAP_CLEARCOAT_ROUGHNESS,
+    SCENE_MAP_CLEARCOAT_NORMAL,
+    SCENE_MAP_SHEEN_COLOR,
+    SCENE_MAP_SHEEN_ROUGHNESS,
+    SCENE_MAP_THICKNESS,
+    SCENE_MAP_IRIDESCENCE,
+    SCENE_MAP_FILM_THICKNESS,
+    SCENE_MAP_ANISOTROPY,
     SCENE_MAP_COUNT
 } SceneMapKind;
+
+/* The maps from here on belong to a SceneExtension. */
+enum { SCENE_CORE_MAP_COUNT = SCENE_MAP_SPECULAR };
 
 typedef struct SceneMap {
     int32_t image; /* or SCENE_NONE */
@@ -70,6 +85,7 @@ typedef struct SceneMaterial {
     SceneMap maps[SCENE_MAP_COUNT];
     SceneRelief relief;
     SceneMaterialMotion motion;
+    SceneExtensions extensions;
 } SceneMaterial;
 
 /* Whether it shows what is behind it, and so is drawn after the solid ones, far to near. */
@@ -81,6 +97,15 @@ static inline bool scene_material_is_sorted(const SceneMaterial *material) {
 static inline bool scene_material_may_transmit(const SceneMaterial *material) {
     return material->transmission > 0 || material->motion.transmission;
 }
+
+/* The SceneExtension bits of those that change how it looks, or may at another time. */
+uint32_t scene_material_extensions(const SceneMaterial *material);
+
+/* The extension that a map belongs to, or 0. */
+uint32_t scene_map_extension(SceneMapKind kind);
+
+/* The UV set that its tangents follow, or SCENE_NONE if it needs none. */
+int32_t scene_material_tangent_set(const SceneMaterial *material);
 
 /* Empty when low > high. */
 typedef struct SceneBox {
@@ -103,7 +128,7 @@ typedef struct ScenePrimitive {
     uint32_t *indices;
     float *positions;          /* xyz */
     float *normals;            /* xyz, always present */
-    float *tangents;           /* xyzw, present if the material has a normal map */
+    float *tangents;           /* xyzw, present if the material has a tangent set */
     float *uvs[SCENE_UV_SETS]; /* present if a map of the material uses the set */
     float *colors;             /* linear rgba, or NULL */
     /* NULL, or scene_influences of each for a vertex. Joints are whole, and weights add up to 1. */

@@ -2,64 +2,18 @@
 #ifndef SHADERS_AMBIENT_H
 #define SHADERS_AMBIENT_H
 
-#include "shaders/surface.h"
-
-/* Reflects the lower half of an octahedron over the upper one's edges, and back. */
-TW_INLINE float unfold(float value, float below) {
-    return value < 0 ? value - below : value + below;
-}
-
-/* A direction as a point from -1 to 1 in x and y, with straight up at the center. */
-TW_INLINE tw_vec3 to_octahedron(tw_vec3 direction) {
-    tw_vec3 point = tw_vec3_scale(
-        direction, 1 / (tw_abs(direction.x) + tw_abs(direction.y) + tw_abs(direction.z)));
-    return (tw_vec3){unfold(point.x, tw_max(-point.y, 0)), unfold(point.z, tw_max(-point.y, 0)), 0};
-}
-
-TW_INLINE tw_vec3 irradiance_at(const tw_vec3 factors[HARMONICS], tw_vec3 n) {
-    tw_vec3 sum = tw_vec3_fma(factors[1], n.x, factors[0]);
-    sum = tw_vec3_fma(factors[3], n.z, tw_vec3_fma(factors[2], n.y, sum));
-    sum = tw_vec3_fma(factors[5], n.y * n.z, tw_vec3_fma(factors[4], n.x * n.y, sum));
-    sum = tw_vec3_fma(factors[7], tw_fma(n.x, n.x, -(n.z * n.z)),
-                      tw_vec3_fma(factors[6], n.z * n.x, sum));
-    sum = tw_vec3_fma(factors[8], n.y * n.y, sum);
-    return (tw_vec3){tw_max(sum.x, 0), tw_max(sum.y, 0), tw_max(sum.z, 0)};
-}
-
-/* The share of a uniform environment that the specular lobe reflects is f0 * scale + bias. This is
-   Lazarov's fit, with a power for its exponential. */
-typedef struct Reflectance {
-    float scale, bias;
-} Reflectance;
-
-TW_INLINE Reflectance reflectance_of(float roughness, float n_v) {
-    float smooth = 1 - roughness, edge = 1 - tw_saturate(n_v), edge3 = edge * edge * edge;
-    float grazing = tw_fma(tw_min(smooth * smooth, edge3 * edge3), smooth,
-                           tw_fma(roughness, -0.0275F, 0.0425F));
-    return (Reflectance){tw_fma(grazing, -1.04F, tw_fma(roughness, -0.572F, 1.04F)),
-                         tw_max(tw_fma(grazing, 1.04F, tw_fma(roughness, 0.022F, -0.04F)), 0)};
-}
+#include "shaders/environment.h"
+#include "shaders/extended.h"
 
 /* The split-sum approximation, from the prefiltered map and the harmonics. */
 static void reflect_environment(const tw_fragment_batch *batch, const FrameUniforms *frame,
                                 const ShaderMaterial *surface, SurfaceLanes *lanes,
                                 tw_lanes *color) {
-    tw_lanes u, v, level, n_v, texel[4];
+    tw_lanes n_v, texel[4];
     count_part(batch->meter, PART_ENVIRONMENT, 1);
-    TW_EACH_LANE (i, batch) {
-        tw_vec3 normal = tw_vec3_load(lanes->normal, i), to_eye = tw_vec3_load(lanes->to_eye, i);
-        n_v[i] = tw_vec3_dot(normal, to_eye);
-        tw_vec3 point = to_octahedron(tw_vec3_fma(normal, 2 * n_v[i], tw_vec3_scale(to_eye, -1)));
-        u[i] = tw_fma(point.x, 0.5F, 0.5F);
-        v[i] = tw_fma(point.y, 0.5F, 0.5F);
-        level[i] = lanes->finish[ROUGHNESS][i] * (ENVIRONMENT_LEVELS - 1);
-    }
-    batch->sample(batch, &(tw_coordinates){u, v, .level = level},
-                  &(tw_lookup){(uint32_t)surface->environment, TW_RGBA, texel}, 1);
-    tw_vec3 factors[HARMONICS];
-    memcpy(factors, frame->irradiance, sizeof factors);
-    TW_EACH_LANE (i, batch)
-        tw_vec3_store(color, i, irradiance_at(factors, tw_vec3_load(lanes->normal, i)));
+    look_up_environment(batch, surface, lanes->normal, lanes->to_eye, lanes->finish[ROUGHNESS], n_v,
+                        texel);
+    find_irradiance(batch, frame, lanes->normal, color);
     const float range = ENVIRONMENT_RANGE * frame->environment_strength;
     /* The analyzer takes the loops that filled these lanes to have had fewer than this one. */
     // NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage)
@@ -71,9 +25,7 @@ static void reflect_environment(const tw_fragment_batch *batch, const FrameUnifo
         /* What one bounce loses on rough metal comes back in later ones, tinted like the first. */
         const float tinted = metallic * (1 - lobe.bias),
                     white = tw_mix(dielectric, lobe.bias, metallic);
-        tw_vec3 root = tw_vec3_scale(tw_vec3_load(texel, i), texel[3][i]),
-                base = tw_vec3_load(lanes->base, i);
-        tw_vec3 radiance = tw_vec3_scale(tw_vec3_multiply(root, root), range);
+        tw_vec3 base = tw_vec3_load(lanes->base, i), radiance = radiance_of(texel, i, range);
         tw_vec3 diffuse = tw_vec3_scale(tw_vec3_load(color, i), (1 - metallic) * (1 - dielectric));
         tw_vec3_store(color, i,
                       tw_vec3_fma(radiance, white,
@@ -87,7 +39,9 @@ TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUni
                                   const float *openness, tw_lanes *color) {
     const float ambient = surface->model == SHADER_UNLIT ? 1 : 0.25F,
                 strength = surface->occlusion_strength;
-    if (surface->environment != ABSENT) {
+    if (surface->environment != ABSENT && lanes->extension) {
+        SHADER(reflect_extended_environment)(batch, lanes, color);
+    } else if (surface->environment != ABSENT) {
         reflect_environment(batch, frame, surface, lanes, color);
     } else {
         TW_EACH_LANE (i, batch)
@@ -111,7 +65,7 @@ TW_INLINE void start_with_ambient(const tw_fragment_batch *batch, const FrameUni
         const float factor = surface->emissive[k];
         if (factor == 0) continue;
         count_part(batch->meter, PART_ARITHMETIC, 1);
-        if (has_map(surface, MAP_EMISSIVE)) {
+        if (has_map(surface, MAP_EMISSIVE) || is_coated(lanes)) {
             TW_EACH_LANE (i, batch)
                 color[k][i] = tw_fma(lanes->emissive[k][i], factor, color[k][i]);
         } else {

@@ -26,14 +26,33 @@
     X(POINT_LIGHT, 22, 1, 0, 2) /* a light's direction and strength, without its reflection */ \
     X(LAMP, 35, 2, 0, 3) \
     X(TONE_MAP, 26, 2, 0, 0) \
-    X(GLASS, 64, 1, 0, 0) \
+    X(GLASS, 31, 0, 0, 0) \
+    X(GLASS_OVER, 33, 1, 0, 0) /* laying it over the pixel */ \
     X(GLASS_BLUR, 49, 0, 4, 0) \
+    X(FRESNEL, 13, 0, 0, 0) /* of any material with extensions */ \
+    X(IRIDESCENCE, 268, 33, 0, 0) \
+    X(ANISOTROPY, 30, 1, 0, 0) \
+    X(ANISOTROPY_MAP, 6, 0, 0, 0) \
+    X(SHEEN, 10, 1, 1, 0) \
+    X(SHEEN_MASKING, 25, 6, 0, 0) \
+    X(CLEARCOAT, 11, 0, 0, 0) \
+    X(EXTENDED_REFLECTION, 34, 0, 0, 0) /* of one light, without its lobes */ \
+    X(ISOTROPIC_LOBE, 43, 4, 0, 0) \
+    X(ANISOTROPIC_LOBE, 70, 5, 0, 0) \
+    X(SHEEN_LOBE, 37, 9, 0, 0) \
+    X(CLEARCOAT_LOBE, 35, 3, 0, 0) \
+    X(EXTENDED_ENVIRONMENT, 111, 1, 1, 0) \
+    X(BENT_NORMAL, 30, 2, 0, 0) \
+    X(CLEARCOAT_ENVIRONMENT, 29, 1, 1, 0) \
+    X(EXTENDED_GLASS, 36, 0, 0, 0) \
+    X(VOLUME, 66, 6, 4, 0) \
+    X(VOLUME_SCALE, 20, 1, 0, 0) \
     X(XRAY, 16, 0, 0, 0) \
     X(PACK_NORMAL, 14, 1, 0, 0) \
     X(UNPACK_NORMAL, 23, 1, 0, 0) \
     X(COPY, 4, 0, 1, 0) \
-    X(SKYBOX, 36, 3, 1, 0) \
-    X(GROUND_SHADOW, 12, 0, 1, 0) \
+    X(SKYBOX, 41, 3, 1, 0) \
+    X(GROUND_SHADOW, 10, 0, 1, 0) \
     X(CLIP_POSITION, 16, 0, 0, 0) \
     X(WORLD_POSITION, 12, 0, 0, 0) \
     X(DIRECTION, 16, 1, 0, 0) /* a normal or a tangent, turned to world space */ \

@@ -1,4 +1,5 @@
 #include "shaders/ambient.h"
+#include "shaders/glass.h"
 #include "shaders/shadows.h"
 
 void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
@@ -13,13 +14,6 @@ void SHADER(mesh_alpha)(const tw_fragment_batch *batch) {
     count_part(batch->meter, PART_ARITHMETIC, 1); /* the test; the bias joins a multiply */
     if (bias == 0) return;
     TW_EACH_LANE (i, batch) alpha[i] += bias;
-}
-
-TW_INLINE void copy_lanes(const tw_fragment_batch *batch, tw_lanes *to, tw_lanes *from,
-                          int channels) {
-    for (int k = 0; k < channels; k++) {
-        TW_EACH_LANE (i, batch) to[k][i] = from[k][i];
-    }
 }
 
 static void run_user_shader(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
@@ -76,12 +70,11 @@ TW_INLINE void start_lighting(const tw_fragment_batch *batch, const DrawUniforms
         add_shadowed_lights(surface->model, batch, frame, origins, lanes, color);
 }
 
-/* From an evaluated surface to its finished color and alpha. */
+/* From a surface that is evaluated and located to its finished color and alpha. */
 static void light_surface(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
                           SurfaceLanes *lanes, tw_lanes *color) {
     const FrameUniforms *frame = uniforms->frame;
     const ShaderMaterial *surface = uniforms->surface;
-    locate_surface(surface->model, batch, frame, batch->z, lanes);
     RayOrigins origins;
     start_lighting(batch, uniforms, lanes, &origins, color);
     const LightSet lights = unshadowed_lights(frame);
@@ -98,85 +91,98 @@ static void light_surface(const tw_fragment_batch *batch, const DrawUniforms *un
     if (surface->model != SHADER_UNLIT) expose(batch, frame, color);
 }
 
-void SHADER(forward)(const tw_fragment_batch *batch) {
+TW_INLINE void prepare_surface(const tw_fragment_batch *batch, SurfaceLanes *lanes) {
+    const DrawUniforms *uniforms = batch->uniforms;
+    evaluate_surface(batch, uniforms->surface, lanes);
+    locate_surface(uniforms->surface->model, batch, uniforms->frame, batch->z, lanes);
+}
+
+static void prepare_extended_surface(const tw_fragment_batch *batch, SurfaceLanes *lanes,
+                                     ExtensionLanes *extension) {
+    prepare_surface(batch, lanes);
+    lanes->extension = extension;
+    SHADER(evaluate_extensions)(batch, lanes);
+}
+
+TW_INLINE void write_colors(const tw_fragment_batch *batch, SurfaceLanes *lanes) {
     const DrawUniforms *uniforms = batch->uniforms;
     tw_lanes *color = batch->out[TW_SLOT_COLOR];
-    SurfaceLanes lanes;
-    evaluate_surface(batch, uniforms->surface, &lanes);
-    light_surface(batch, uniforms, &lanes, color);
+    light_surface(batch, uniforms, lanes, color);
     for (uint32_t k = 1; k < uniforms->frame->color_outputs; k++)
         copy_lanes(batch, batch->out[TW_SLOT_COLOR + k], color, 4);
 }
 
-/* Rough glass shows a small, blurred picture of the solid scene in place of the pixel behind it. */
-static void blur_behind(const tw_fragment_batch *batch, const DrawUniforms *uniforms,
-                        const float *roughness, tw_lanes *behind) {
-    static const float taps[4][2] = {
-        {-0.375F, -0.125F}, {0.125F, -0.375F}, {0.375F, 0.125F}, {-0.125F, 0.375F}};
-    const FrameUniforms *frame = uniforms->frame;
-    const float *x = batch->x, *y = batch->y, levels = frame->backdrop_levels;
-    const float pixel_width = frame->pixel_size[0], pixel_height = frame->pixel_size[1];
-    tw_lanes u, v, level, texel[4], sum[4] = {0};
-    count_part(batch->meter, PART_GLASS_BLUR, 1);
-    for (int tap = 0; tap < 4; tap++) {
-        TW_EACH_LANE (i, batch) {
-            level[i] = tw_max(tw_fma(roughness[i], levels + BACKDROP_SHRINK, -BACKDROP_SHRINK), 0);
-            float growth = 1 + level[i] / 4,
-                  spread = (1 << BACKDROP_SHRINK) * (growth * growth) * (growth * growth);
-            u[i] = tw_fma(taps[tap][0], spread, x[i]) * pixel_width;
-            v[i] = tw_fma(taps[tap][1], spread, y[i]) * pixel_height;
-        }
-        batch->sample(batch, &(tw_coordinates){u, v, .level = level},
-                      &(tw_lookup){(uint32_t)uniforms->surface->backdrop, TW_RGBA, texel}, 1);
-        for (int k = 0; k < 4; k++) {
-            TW_EACH_LANE (i, batch) sum[k][i] += texel[k][i];
-        }
-    }
-    for (int k = 0; k < 4; k++) {
-        TW_EACH_LANE (i, batch)
-            behind[k][i] =
-                tw_mix(behind[k][i], sum[k][i] / 4, tw_saturate(roughness[i] * 5 - 0.25F));
+void SHADER(forward)(const tw_fragment_batch *batch) {
+    SurfaceLanes lanes;
+    prepare_surface(batch, &lanes);
+    write_colors(batch, &lanes);
+}
+
+void SHADER(extended)(const tw_fragment_batch *batch) {
+    SurfaceLanes lanes;
+    ExtensionLanes extension;
+    prepare_extended_surface(batch, &lanes, &extension);
+    write_colors(batch, &lanes);
+}
+
+/* Moves the share of the base color that is transmitted to `passing`. */
+static void split_base_color(const tw_fragment_batch *batch, SurfaceLanes *lanes,
+                             tw_lanes *passing) {
+    const ShaderMaterial *surface = ((const DrawUniforms *)batch->uniforms)->surface;
+    apply_factor(batch, lanes->transmission[0], has_map(surface, MAP_TRANSMISSION),
+                 surface->transmission);
+    TW_EACH_LANE (i, batch) {
+        float share = lanes->transmission[0][i] * (1 - lanes->finish[METALLIC][i]);
+        tw_vec3 base = tw_vec3_load(lanes->base, i);
+        tw_vec3_store(passing, i, tw_vec3_scale(base, share));
+        tw_vec3_store(lanes->base, i, tw_vec3_scale(base, 1 - share));
     }
 }
 
 /* Thin glass, by programmable blending: what would be diffuse light comes from the pixel behind. */
 void SHADER(glass)(const tw_fragment_batch *batch) {
-    const DrawUniforms *uniforms = batch->uniforms;
-    const ShaderMaterial *surface = uniforms->surface;
-    tw_lanes *color = batch->out[TW_SLOT_COLOR], *below = batch->stored[TW_SLOT_COLOR], passing[3],
-             behind[4];
+    tw_lanes *color = batch->out[TW_SLOT_COLOR], filter[3], behind[4];
     SurfaceLanes lanes;
-    evaluate_surface(batch, surface, &lanes);
-    apply_factor(batch, lanes.transmission[0], has_map(surface, MAP_TRANSMISSION),
-                 surface->transmission);
+    prepare_surface(batch, &lanes);
     count_part(batch->meter, PART_GLASS, 1);
-    TW_EACH_LANE (i, batch) {
-        float share = lanes.transmission[0][i] * (1 - lanes.finish[METALLIC][i]);
-        tw_vec3 base = tw_vec3_load(lanes.base, i);
-        tw_vec3_store(passing, i, tw_vec3_scale(base, share));
-        tw_vec3_store(lanes.base, i, tw_vec3_scale(base, 1 - share));
-    }
-    light_surface(batch, uniforms, &lanes, color);
-    copy_lanes(batch, behind, below, 4);
-    if (surface->backdrop != ABSENT) blur_behind(batch, uniforms, lanes.finish[ROUGHNESS], behind);
+    split_base_color(batch, &lanes, filter);
+    light_surface(batch, batch->uniforms, &lanes, color);
+    look_through_sheet(batch, lanes.finish[ROUGHNESS], behind);
     TW_EACH_LANE (i, batch) {
         float n_v =
             tw_abs(tw_vec3_dot(tw_vec3_load(lanes.normal, i), tw_vec3_load(lanes.to_eye, i)));
         Reflectance lobe = reflectance_of(lanes.finish[ROUGHNESS][i], n_v);
-        tw_vec3 filter =
-            tw_vec3_scale(tw_vec3_load(passing, i), 1 - tw_fma(lobe.scale, 0.04F, lobe.bias));
-        /* In premultiplied form, so that glass over a transparent background stays transparent. */
-        tw_vec3 seen = tw_vec3_fma(tw_vec3_multiply(tw_vec3_load(behind, i), filter), behind[3][i],
-                                   tw_vec3_load(color, i));
-        float opacity = 1 - (1 - behind[3][i]) * (filter.x + filter.y + filter.z) / 3,
-              coverage = tw_saturate(color[3][i]);
-        opacity = tw_max(opacity, tw_saturate(tw_max(seen.x, tw_max(seen.y, seen.z))));
-        float total = tw_mix(below[3][i], opacity, coverage);
-        seen = tw_vec3_fma(tw_vec3_load(below, i), below[3][i] * (1 - coverage),
-                           tw_vec3_scale(seen, coverage));
-        tw_vec3_store(color, i, tw_vec3_scale(seen, 1 / tw_max(total, 1e-6F)));
-        color[3][i] = total;
+        tw_vec3_store(
+            filter, i,
+            tw_vec3_scale(tw_vec3_load(filter, i), 1 - tw_fma(lobe.scale, 0.04F, lobe.bias)));
     }
+    lay_glass_over_pixel(batch, filter, behind, color);
+}
+
+void SHADER(extended_glass)(const tw_fragment_batch *batch) {
+    const float blur = ((const DrawUniforms *)batch->uniforms)->surface->extensions.blur;
+    tw_lanes *color = batch->out[TW_SLOT_COLOR], filter[3], behind[4], roughness;
+    SurfaceLanes lanes;
+    ExtensionLanes own;
+    prepare_extended_surface(batch, &lanes, &own);
+    count_part(batch->meter, PART_EXTENDED_GLASS, 1);
+    split_base_color(batch, &lanes, filter);
+    TW_EACH_LANE (i, batch) {
+        const tw_vec3 passing = tw_vec3_load(filter, i);
+        const Reflectance lobe = reflectance_of(lanes.finish[ROUGHNESS][i], own.n_v[i]);
+        const float entering = tw_max(1 - greatest_channel(dielectric_albedo(&own, i, lobe)), 0);
+        tw_vec3_store(own.diffuse, i,
+                      tw_vec3_scale(tw_vec3_load(own.diffuse, i), 1 - lanes.transmission[0][i]));
+        tw_vec3_store(filter, i, tw_vec3_scale(passing, entering * own.base_share[i]));
+        roughness[i] = lanes.finish[ROUGHNESS][i] * blur;
+    }
+    if (own.used & EXTENSION_VOLUME) {
+        look_through_volume(batch, &lanes, roughness, filter, behind);
+    } else {
+        look_through_sheet(batch, roughness, behind);
+    }
+    light_surface(batch, batch->uniforms, &lanes, color);
+    lay_glass_over_pixel(batch, filter, behind, color);
 }
 
 /* Programmable blending: the shader reads the pixel and applies the "screen" formula, which no
@@ -255,11 +261,24 @@ void SHADER(deferred_surface)(const tw_fragment_batch *batch) {
     }
 }
 
+/* The G-buffer has no room for extensions. So such a surface is lit in full here, and stored as an
+   unlit one of its final color. */
+void SHADER(deferred_extended)(const tw_fragment_batch *batch) {
+    SurfaceLanes lanes;
+    ExtensionLanes extension;
+    prepare_extended_surface(batch, &lanes, &extension);
+    light_surface(batch, batch->uniforms, &lanes, batch->out[GBUFFER_LIGHT]);
+    apply_factor(batch, batch->out[GBUFFER_LIGHT][3], false, -1);
+    for (int k = 0; k < 4; k++) apply_factor(batch, batch->out[GBUFFER_BASE][k], false, 0);
+    for (int k = 0; k < 2; k++) apply_factor(batch, batch->out[GBUFFER_NORMAL][k], false, 0);
+}
+
 void SHADER(deferred_light)(const tw_fragment_batch *batch) {
     const FrameUniforms *frame = batch->uniforms;
     tw_lanes *normal = batch->stored[GBUFFER_NORMAL], *before = batch->stored[GBUFFER_LIGHT],
              *light = batch->out[GBUFFER_LIGHT];
     SurfaceLanes lanes;
+    lanes.extension = NULL;
     copy_lanes(batch, lanes.base, batch->stored[GBUFFER_BASE], 3);
     copy_lanes(batch, lanes.finish + METALLIC, batch->stored[GBUFFER_BASE] + 3, 1);
     copy_lanes(batch, lanes.finish + ROUGHNESS, before + 3, 1);

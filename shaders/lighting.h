@@ -2,7 +2,34 @@
 #ifndef SHADERS_LIGHTING_H
 #define SHADERS_LIGHTING_H
 
-#include "shaders/reflection.h"
+#include "shaders/extended.h"
+
+/* Adds what a lane reflects of a light. A material with extensions takes several loops for that, so
+   there the light is only noted, and finish_light adds it. */
+TW_INLINE void receive_light(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light,
+                             tw_vec3 arriving, tw_lanes *color) {
+    if (shading.extended) {
+        tw_vec3_store(lanes->extension->to_light, i, to_light);
+        tw_vec3_store(lanes->extension->arriving, i, arriving);
+    } else {
+        add_light(shading, color, i,
+                  tw_vec3_multiply(reflect(shading, lanes, i, to_light), arriving));
+    }
+}
+
+TW_INLINE void finish_light(Shading shading, SurfaceLanes *lanes, size_t first, size_t count,
+                            tw_lanes *color) {
+    if (shading.extended) SHADER(add_extended_light)(lanes, first, count, color);
+}
+
+TW_INLINE void count_lights(Shading shading, tw_meter *meter, const SurfaceLanes *lanes,
+                            uint32_t lights, const uint32_t *mask) {
+    if (!shading.extended) {
+        count_reflections(shading, meter, lights, mask);
+    } else if (meter) {
+        SHADER(count_extended_lights)(meter, lanes->extension->used, lights, mask);
+    }
+}
 
 /* A batch is lit in groups of this many lanes, each with its own list of lights. */
 enum { LIGHT_GROUP = 64, STRIP = 16 };
@@ -53,12 +80,13 @@ TW_INLINE uint32_t lights_in_reach(const PointLights *lights, size_t first, cons
 
 /* The group that starts at lane `first` has evaluated this many lights. */
 static __attribute__((cold)) void count_point_lights(Shading shading,
-                                                     const tw_fragment_batch *batch, size_t first,
+                                                     const tw_fragment_batch *batch,
+                                                     const SurfaceLanes *lanes, size_t first,
                                                      uint32_t evaluated) {
     uint32_t in_group[TW_BATCH_LANES] = {0};
     memset(in_group + first, 255, LIGHT_GROUP * sizeof *in_group);
     count_use(batch->meter, (PartUse){PART_POINT_LIGHT, evaluated, .mask = in_group});
-    count_reflections(shading, batch->meter, evaluated, in_group);
+    count_lights(shading, batch->meter, lanes, evaluated, in_group);
 }
 
 TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
@@ -89,13 +117,13 @@ TW_INLINE void add_point_lights(Shading shading, const tw_fragment_batch *batch,
                     const size_t i = first + j;
                     tw_vec3 offset = tw_vec3_sub(place, tw_vec3_load(positions, i));
                     float window = tw_max(1 - tw_vec3_dot(offset, offset) * inverse_radius2, 0);
-                    tw_vec3 reflected = reflect(shading, lanes, i, tw_vec3_normalize(offset));
-                    add_light(shading, color, i,
-                              tw_vec3_multiply(reflected, tw_vec3_scale(tint, window * window)));
+                    receive_light(shading, lanes, i, tw_vec3_normalize(offset),
+                                  tw_vec3_scale(tint, window * window), color);
                 }
+                finish_light(shading, lanes, first, count, color);
             }
         }
-        if (batch->meter) count_point_lights(shading, batch, first, evaluated);
+        if (batch->meter) count_point_lights(shading, batch, lanes, first, evaluated);
     }
 }
 
@@ -110,9 +138,9 @@ TW_INLINE void add_lamp(Shading shading, const tw_fragment_batch *batch, Lamp la
         float beam = tw_saturate(tw_vec3_dot(lamp.cone_axis, to_light) + lamp.cone_offset);
         tw_vec3 arriving =
             tw_vec3_scale(lamp.color, tw_saturate(1 - reach * reach) * beam * beam / distance2);
-        add_light(shading, color, i,
-                  tw_vec3_multiply(reflect(shading, lanes, i, to_light), arriving));
+        receive_light(shading, lanes, i, to_light, arriving, color);
     }
+    finish_light(shading, lanes, 0, batch->lanes, color);
 }
 
 /* On a GPU the reflection would be a branch, which only the lanes that face the sun take. */
@@ -178,17 +206,18 @@ TW_INLINE void add_lights_with(Shading shading, const tw_fragment_batch *batch, 
                                SurfaceLanes *lanes, tw_lanes *color) {
     const float sun = set->sun;
     const tw_vec3 to_sun = set->to_sun;
-    if (sun > 0 && shading.model == SHADER_PBR && !shading.half_precision) {
+    if (sun > 0 && shading.model == SHADER_PBR && !shading.half_precision && !shading.extended) {
         add_sun(shading, batch, to_sun, sun, lanes, color);
     } else if (sun > 0) {
         TW_EACH_LANE (i, batch)
-            add_light(shading, color, i, tw_vec3_scale(reflect(shading, lanes, i, to_sun), sun));
-        count_reflections(shading, batch->meter, 1, NULL);
+            receive_light(shading, lanes, i, to_sun, (tw_vec3){sun, sun, sun}, color);
+        finish_light(shading, lanes, 0, batch->lanes, color);
+        count_lights(shading, batch->meter, lanes, 1, NULL);
     }
     for (uint32_t k = 0; k < set->lamp_count; k++) {
         add_lamp(shading, batch, set->lamps[k], lanes, color);
         count_part(batch->meter, PART_LAMP, 1);
-        count_reflections(shading, batch->meter, 1, NULL);
+        count_lights(shading, batch->meter, lanes, 1, NULL);
     }
     if (set->points.count) add_point_lights(shading, batch, &set->points, lanes, color);
 }
@@ -203,17 +232,20 @@ TW_INLINE void locate_surface(ShaderKind model, const tw_fragment_batch *batch,
 /* Adds the sun, the lamps and the point lights, in that order. */
 static void add_lights(ShaderKind model, const tw_fragment_batch *batch, const LightSet *set,
                        SurfaceLanes *lanes, tw_lanes *color) {
-    if (model == SHADER_PBR && !set->half_precision) {
-        add_lights_with((Shading){SHADER_PBR, false}, batch, set, lanes, color);
+    if (lanes->extension) {
+        add_lights_with((Shading){SHADER_PBR, .extended = true}, batch, set, lanes, color);
+    } else if (model == SHADER_PBR && !set->half_precision) {
+        add_lights_with((Shading){SHADER_PBR, .half_precision = false}, batch, set, lanes, color);
     } else if (model == SHADER_PBR) {
-        add_lights_with((Shading){SHADER_PBR, true}, batch, set, lanes, color);
+        add_lights_with((Shading){SHADER_PBR, .half_precision = true}, batch, set, lanes, color);
     } else if (model == SHADER_LIT && !set->half_precision) {
-        add_lights_with((Shading){SHADER_LIT, false}, batch, set, lanes, color);
+        add_lights_with((Shading){SHADER_LIT, .half_precision = false}, batch, set, lanes, color);
     } else if (model == SHADER_LIT) {
-        add_lights_with((Shading){SHADER_LIT, true}, batch, set, lanes, color);
+        add_lights_with((Shading){SHADER_LIT, .half_precision = true}, batch, set, lanes, color);
     } else if (set->half_precision) {
         TW_EACH_LANE (i, batch)
-            add_light((Shading){SHADER_UNLIT, true}, color, i, (tw_vec3){0, 0, 0});
+            add_light((Shading){SHADER_UNLIT, .half_precision = true}, color, i,
+                      (tw_vec3){0, 0, 0});
     }
 }
 

@@ -10,6 +10,7 @@ static const float INVERSE_PI = 0.318309886F;
 typedef struct Shading {
     ShaderKind model;
     bool half_precision;
+    bool extended; /* `pbr` with a material's extensions, always in full precision */
 } Shading;
 
 TW_INLINE float rounded(Shading shading, float value) {
@@ -26,8 +27,8 @@ typedef struct Lobe {
     float grazing;
 } Lobe;
 
-TW_INLINE Angles find_angles(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
-    const tw_vec3 normal = tw_vec3_load(lanes->normal, i);
+TW_INLINE Angles find_angles_at(Shading shading, tw_vec3 normal, SurfaceLanes *lanes, size_t i,
+                                tw_vec3 to_light) {
     const float n_l = rounded(shading, tw_max(tw_vec3_dot(normal, to_light), 0));
     if (shading.model != SHADER_PBR) return (Angles){.n_l = n_l};
     const tw_vec3 to_eye = tw_vec3_load(lanes->to_eye, i);
@@ -36,9 +37,23 @@ TW_INLINE Angles find_angles(Shading shading, SurfaceLanes *lanes, size_t i, tw_
                     tw_max(tw_fma(tw_vec3_dot(to_eye, to_light), 0.5F, 0.5F), 1e-6F)};
 }
 
+TW_INLINE Angles find_angles(Shading shading, SurfaceLanes *lanes, size_t i, tw_vec3 to_light) {
+    return find_angles_at(shading, tw_vec3_load(lanes->normal, i), lanes, i, to_light);
+}
+
+/* Schlick's share of the way from the reflectance head on to that at a grazing angle. */
+TW_INLINE float grazing_share(float cosine) {
+    const float edge = 1 - cosine, edge2 = edge * edge;
+    return edge2 * edge2 * edge;
+}
+
+TW_INLINE float alpha_of(float roughness) {
+    return tw_max(roughness * roughness, 0.002F);
+}
+
 TW_INLINE Lobe find_lobe(Shading shading, float roughness, Angles angles) {
     const float n_l = angles.n_l, n_v = angles.n_v, v_h2 = angles.v_h2;
-    const float alpha = tw_max(roughness * roughness, 0.002F), alpha2 = alpha * alpha;
+    const float alpha = alpha_of(roughness), alpha2 = alpha * alpha;
 
     const float n_h_scaled = tw_max(n_l + n_v, 0) * 0.5F;
     const float n_h2_scaled = rounded(shading, tw_min(n_h_scaled * n_h_scaled, v_h2));
@@ -48,9 +63,8 @@ TW_INLINE Lobe find_lobe(Shading shading, float roughness, Angles angles) {
                                  n_l * tw_rough_sqrt(tw_fma(1 - alpha2, n_v * n_v, alpha2)));
     const float peak = n_h_scaled > 0 ? alpha2 * (0.5F * INVERSE_PI) * n_l : 0;
 
-    const float edge = 1 - tw_rough_sqrt(v_h2), edge2 = edge * edge;
     return (Lobe){peak * (v_h2 * v_h2), spread * spread * tw_max(masking, 1e-9F),
-                  rounded(shading, edge2 * edge2 * edge)};
+                  rounded(shading, grazing_share(tw_rough_sqrt(v_h2)))};
 }
 
 TW_INLINE tw_vec3 tint_lobe(Shading shading, SurfaceLanes *lanes, size_t i, float n_l, Lobe lobe) {

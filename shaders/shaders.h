@@ -26,8 +26,22 @@ typedef enum MapKind {
     MAP_OCCLUSION,
     MAP_EMISSIVE,
     MAP_TRANSMISSION,
+    MAP_SPECULAR,
+    MAP_SPECULAR_COLOR,
+    MAP_CLEARCOAT,
+    MAP_CLEARCOAT_ROUGHNESS,
+    MAP_CLEARCOAT_NORMAL,
+    MAP_SHEEN_COLOR,
+    MAP_SHEEN_ROUGHNESS,
+    MAP_THICKNESS,
+    MAP_IRIDESCENCE,
+    MAP_FILM_THICKNESS,
+    MAP_ANISOTROPY,
     MAP_COUNT
 } MapKind;
+
+/* The maps from here on belong to the extensions. */
+enum { CORE_MAP_COUNT = MAP_SPECULAR };
 
 /* The varyings that rays start from: the position in the space of lighting, its dot product with
    the normal, and how far rounding may have put it from the triangle that rays see. */
@@ -86,6 +100,33 @@ typedef struct ExtraInfluences {
     uint32_t count, stride;
 } ExtraInfluences;
 
+typedef enum Extension {
+    EXTENSION_SPECULAR = 1 << 0, /* or an index of refraction */
+    EXTENSION_CLEARCOAT = 1 << 1,
+    EXTENSION_SHEEN = 1 << 2,
+    EXTENSION_VOLUME = 1 << 3,
+    EXTENSION_IRIDESCENCE = 1 << 4,
+    EXTENSION_ANISOTROPY = 1 << 5,
+} Extension;
+
+/* glTF's material extensions. Only the `extended` shaders read them. */
+typedef struct ShaderExtensions {
+    uint32_t used;         /* Extension bits */
+    uint32_t leading_maps; /* as the material's, whose groups hold only core maps */
+    float specular, f0[3]; /* the second is before the first scales it, and may be over 1 */
+    float inverse_ior;
+    float blur; /* the share of the roughness by which what shows through is blurred */
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen[4];       /* color and roughness */
+    int32_t sheen_albedo; /* a binding */
+    float thickness;      /* in the mesh's own units */
+    float absorption[3];  /* log2 of the share of light that passes one world unit */
+    int32_t scale; /* a volume's varying: the world length of a mesh's unit along the normal */
+    float iridescence, film_ior,
+        film_thickness[2]; /* the last in nanometers, for texels of 0 and 1 */
+    float anisotropy, anisotropy_direction[2];
+} ShaderExtensions;
+
 /* A material as it applies to one mesh, whose first three attributes are its position. */
 typedef struct ShaderMaterial {
     ShaderKind model;
@@ -108,6 +149,7 @@ typedef struct ShaderMaterial {
     uint32_t target_count;
     uint32_t morphed; /* a bit for each Deformed that some target changes */
     ExtraInfluences influences;
+    ShaderExtensions extensions;
 } ShaderMaterial;
 
 typedef struct JointMatrix {
@@ -119,6 +161,7 @@ typedef struct Instance {
     float normals[3][3], tangents[3][3];
     float placement[3][4]; /* to the space of lighting for rays, or to the world's for `position` */
     float clearance;       /* set only for rays */
+    float scale;           /* what `tangents` has been divided by */
     float handedness;
     uint32_t object;
     tw_vec3 eye;                /* in the mesh's own space; set only for tessellation */
@@ -130,6 +173,7 @@ typedef struct Instance {
 typedef struct ViewRays {
     tw_vec3 to_eye, to_eye_per_x, to_eye_per_y; /* not normalized */
     float unproject[4][4];                      /* from x, y, depth and 1 */
+    float project[3][4];                        /* and back, to x and y times w, and w */
 } ViewRays;
 
 /* A light is exactly zero from its radius on. Each array is padded to a multiple of 16. */
@@ -160,10 +204,11 @@ typedef struct FrameUniforms {
     float unit;           /* the world length that is 1 here */
     float clip_unit;      /* the distance along the view that a clip w of 1 stands for */
     float seconds;
-    float corner[2];       /* of the image that is drawn, in the picture */
-    float pixel_size[2];   /* as a share of the picture */
-    float backdrop_levels; /* the level of the backdrop that the roughest glass shows */
-    float sun;             /* its strength */
+    float corner[2];         /* of the image that is drawn, in the picture */
+    float pixel_size[2];     /* as a share of the picture */
+    float backdrop_levels;   /* the level of the backdrop that the roughest glass shows */
+    float refraction_levels; /* likewise, of the backdrop of volumes */
+    float sun;               /* its strength */
     tw_vec3 to_sun;
     bool shadows; /* of the sun and the lamps */
     uint32_t occlusion_rays;
@@ -220,8 +265,10 @@ typedef struct CopyUniforms {
     X(glass) \
     X(xray) \
     X(auxiliary) \
-    X(deferred_surface) X(deferred_light) X(deferred_color) X(copy_texture) X(skybox) \
-        X(ground_shadow)
+    X(deferred_surface) \
+    X(deferred_light) \
+    X(deferred_color) \
+    X(copy_texture) X(extended) X(extended_glass) X(deferred_extended) X(skybox) X(ground_shadow)
 
 #define VERTEX_SHADER_POINTER(name) void (*(name))(const tw_vertex_batch *batch);
 #define FRAGMENT_SHADER_POINTER(name) void (*(name))(const tw_fragment_batch *batch);

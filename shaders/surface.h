@@ -9,6 +9,7 @@ typedef struct SurfaceLanes {
     tw_lanes finish[4]; /* occlusion, roughness and metallic, in glTF's channels */
     tw_lanes normal[4], emissive[4], specular[4], transmission[4];
     tw_lanes to_eye[3], position[3];
+    struct ExtensionLanes *extension; /* NULL unless the material has extensions */
 } SurfaceLanes;
 
 enum { OCCLUSION, ROUGHNESS, METALLIC };
@@ -30,6 +31,13 @@ TW_INLINE void apply_factor(const tw_fragment_batch *batch, float *lanes, bool s
     } else if (factor != 1) {
         TW_EACH_LANE (i, batch) lanes[i] *= factor;
         count_part(batch->meter, PART_ARITHMETIC, 1);
+    }
+}
+
+TW_INLINE void copy_lanes(const tw_fragment_batch *batch, tw_lanes *to, tw_lanes *from,
+                          int channels) {
+    for (int k = 0; k < channels; k++) {
+        TW_EACH_LANE (i, batch) to[k][i] = from[k][i];
     }
 }
 
@@ -62,9 +70,23 @@ static void sample_with(const tw_fragment_batch *batch, const ShaderMaterial *su
     count_part(batch->meter, PART_LOOKUP, count);
 }
 
+/* Samples the groups of these leading maps. `wanted` has each map's channels and their place. */
+TW_INLINE void sample_groups(const tw_fragment_batch *batch, const ShaderMaterial *surface,
+                             uint32_t leaders, const tw_lookup *wanted) {
+    EACH_MAP (leader, leaders) {
+        tw_lookup lookups[MAP_COUNT];
+        uint32_t count = 0;
+        EACH_MAP (map, surface->maps[leader].group) {
+            lookups[count] = wanted[map];
+            lookups[count++].binding = (uint32_t)surface->maps[map].binding;
+        }
+        sample_with(batch, surface, &surface->maps[leader], lookups, count);
+    }
+}
+
 TW_INLINE void sample_maps(const tw_fragment_batch *batch, const ShaderMaterial *surface,
                            SurfaceLanes *lanes) {
-    tw_lookup wanted[MAP_COUNT] = {
+    tw_lookup wanted[CORE_MAP_COUNT] = {
         [MAP_BASE_COLOR] = {0, surface->blended || surface->finish_in_alphas ? TW_RGBA : TW_RGB,
                             lanes->base},
         [MAP_METALLIC_ROUGHNESS] = {0,
@@ -78,15 +100,7 @@ TW_INLINE void sample_maps(const tw_fragment_batch *batch, const ShaderMaterial 
     };
     if (surface->specular_glossiness)
         wanted[MAP_METALLIC_ROUGHNESS] = (tw_lookup){0, TW_RGBA, lanes->specular};
-    EACH_MAP (leader, surface->leading_maps) {
-        tw_lookup lookups[MAP_COUNT];
-        uint32_t count = 0;
-        EACH_MAP (map, surface->maps[leader].group) {
-            lookups[count] = wanted[map];
-            lookups[count++].binding = (uint32_t)surface->maps[map].binding;
-        }
-        sample_with(batch, surface, &surface->maps[leader], lookups, count);
-    }
+    sample_groups(batch, surface, surface->leading_maps, wanted);
 }
 
 TW_INLINE float brightness(tw_vec3 color) {
@@ -121,15 +135,16 @@ static void convert_specular_glossiness(const tw_fragment_batch *batch,
     }
 }
 
-TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial *surface,
-                            tw_lanes *out) {
+/* If it is `mapped`, `out` comes in as the texels of a normal map. */
+TW_INLINE void find_mapped_normals(const tw_fragment_batch *batch, const ShaderMaterial *surface,
+                                   bool mapped, float scale, tw_lanes *out) {
     if (surface->varyings.normal == ABSENT) {
         for (int k = 0; k < 3; k++) apply_factor(batch, out[k], false, 0);
         return;
     }
     tw_lanes *normals = batch->varying + surface->varyings.normal;
     const float *facing = batch->facing;
-    if (!has_map(surface, MAP_NORMAL)) {
+    if (!mapped) {
         count_part(batch->meter, PART_VERTEX_NORMAL, 1);
         TW_EACH_LANE (i, batch)
             tw_vec3_store(out, i,
@@ -138,7 +153,6 @@ TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial
     }
     /* As MikkTSpace asks, the frame is used as interpolated and only the result is normalized. */
     tw_lanes *tangents = batch->varying + surface->varyings.tangent;
-    const float scale = surface->normal_scale;
     count_part(batch->meter, PART_NORMAL_MAP, 1);
     TW_EACH_LANE (i, batch) {
         tw_vec3 normal = tw_vec3_load(normals, i), tangent = tw_vec3_load(tangents, i);
@@ -150,6 +164,11 @@ TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial
         bent = tw_vec3_fma(tw_vec3_cross(normal, tangent), across * tangents[3][i], bent);
         tw_vec3_store(out, i, tw_vec3_scale(tw_vec3_normalize(bent), facing[i]));
     }
+}
+
+TW_INLINE void find_normals(const tw_fragment_batch *batch, const ShaderMaterial *surface,
+                            tw_lanes *out) {
+    find_mapped_normals(batch, surface, has_map(surface, MAP_NORMAL), surface->normal_scale, out);
 }
 
 /* One loop for all three channels, since each loop's end is a branch that is hard to predict. */
@@ -196,6 +215,7 @@ TW_INLINE void finish_roughness_and_metallic(const tw_fragment_batch *batch,
 TW_INLINE void evaluate_surface(const tw_fragment_batch *batch, const ShaderMaterial *surface,
                                 SurfaceLanes *lanes) {
     count_part(batch->meter, PART_ARITHMETIC, 0); /* a plain color takes no work at all */
+    lanes->extension = NULL;
     if (surface->leading_maps) sample_maps(batch, surface, lanes);
     finish_base_color(batch, surface, lanes->base);
     if (surface->model == SHADER_UNLIT) return;
@@ -220,7 +240,7 @@ TW_INLINE void find_eye_directions(const tw_fragment_batch *batch, const FrameUn
     count_part(batch->meter, PART_EYE_DIRECTION, 1);
 }
 
-TW_INLINE float unproject_row(const float row[4], float x, float y, float z) {
+TW_INLINE float transform_row(const float row[4], float x, float y, float z) {
     return tw_fma(row[0], x, tw_fma(row[1], y, tw_fma(row[2], z, row[3])));
 }
 
@@ -229,12 +249,12 @@ TW_INLINE void find_positions(const tw_fragment_batch *batch, const FrameUniform
     const ViewRays view = frame->views[batch->view];
     const float *x = batch->x, *y = batch->y;
     TW_EACH_LANE (i, batch) {
-        tw_vec3 scaled = {unproject_row(view.unproject[0], x[i], y[i], z[i]),
-                          unproject_row(view.unproject[1], x[i], y[i], z[i]),
-                          unproject_row(view.unproject[2], x[i], y[i], z[i])};
+        tw_vec3 scaled = {transform_row(view.unproject[0], x[i], y[i], z[i]),
+                          transform_row(view.unproject[1], x[i], y[i], z[i]),
+                          transform_row(view.unproject[2], x[i], y[i], z[i])};
         tw_vec3_store(
             positions, i,
-            tw_vec3_scale(scaled, 1 / unproject_row(view.unproject[3], x[i], y[i], z[i])));
+            tw_vec3_scale(scaled, 1 / transform_row(view.unproject[3], x[i], y[i], z[i])));
     }
     count_part(batch->meter, PART_POSITION_FROM_DEPTH, 1);
 }

@@ -210,6 +210,23 @@ static void write_ray_varyings(const tw_vertex_batch *batch, const VertexLayout 
     }
 }
 
+/* A thickness lies along the normal, so it grows as the planes across that normal move apart. The
+   normals must be written already. */
+static void write_volume_scales(const tw_vertex_batch *batch, const ShaderMaterial *surface) {
+    const Instance instance = ((const DrawUniforms *)batch->uniforms)->instances[batch->instance];
+    tw_lanes moved[3], *normals = batch->out + surface->varyings.normal;
+    const VectorArrays own = deformed(batch, DEFORMED_NORMAL, surface->attributes.normal, moved);
+    float *scales = batch->out[surface->extensions.scale];
+    count_part(batch->meter, PART_VOLUME_SCALE, 1);
+    TW_EACH_LANE (i, batch) {
+        const tw_vec3 step = tw_vec3_normalize(lane_of(own, i));
+        const tw_vec3 placed = {row_times(instance.tangents[0], step),
+                                row_times(instance.tangents[1], step),
+                                row_times(instance.tangents[2], step)};
+        scales[i] = tw_abs(tw_vec3_dot(placed, tw_vec3_load(normals, i))) * instance.scale;
+    }
+}
+
 /* The colors and the coordinates must be passed on already. glTF clamps a morphed color. */
 static void morph_colors_and_uvs(const tw_vertex_batch *batch, const ShaderMaterial *surface,
                                  const float *weights) {
@@ -245,6 +262,8 @@ void SHADER(mesh_varyings)(const tw_vertex_batch *batch) {
         pass_on(batch, in->tangent + 3, out->tangent + 3, 1, instance.handedness);
     }
     if (out->position != ABSENT) write_world_positions(batch, batch->out + out->position);
+    if (uniforms->surface->extensions.used & EXTENSION_VOLUME)
+        write_volume_scales(batch, uniforms->surface);
     if (out->rays != ABSENT) write_ray_varyings(batch, out);
     if (out->number != ABSENT) {
         float *object = batch->out[out->number];

@@ -100,10 +100,14 @@ static uint64_t primitive_bytes(const ScenePrimitive *mesh) {
 }
 
 static void list_materials(Contents *contents, Sheet *sheet, const Scene *scene) {
-    static const char *const alphas[] = {"opaque", "masked", "blended"},
-                             *const maps[SCENE_MAP_COUNT] = {"color",    "roughness",
-                                                             "normal",   "occlusion",
-                                                             "emissive", "transmission"};
+    static const char
+        *const alphas[] = {"opaque", "masked", "blended"},
+               *const maps[SCENE_MAP_COUNT] = {
+                   "color",           "roughness",           "normal",           "occlusion",
+                   "emissive",        "transmission",        "specular",         "specular color",
+                   "clearcoat",       "clearcoat roughness", "clearcoat normal", "sheen color",
+                   "sheen roughness", "thickness",           "iridescence",      "film thickness",
+                   "anisotropy"};
     for (uint32_t i = 0; i < scene->material_count; i++) {
         const SceneMaterial *material = &scene->materials[i];
         const DrawName name = {.material = material->name, .material_number = i};

@@ -6,7 +6,8 @@
 #include "bench/opengl/target.h"
 
 typedef struct GlMaterial {
-    GLuint textures[SCENE_MAP_COUNT], samplers[SCENE_MAP_COUNT]; /* 0 where none is sampled */
+    GLuint textures[SCENE_CORE_MAP_COUNT],
+        samplers[SCENE_CORE_MAP_COUNT]; /* 0 where none is sampled */
 } GlMaterial;
 
 struct Api {
@@ -108,10 +109,10 @@ static GLuint create_sampler(tw_sampler sampler) {
     return name;
 }
 
-bool api_add_material(Api *api, uint32_t index, const ApiMap maps[SCENE_MAP_COUNT],
+bool api_add_material(Api *api, uint32_t index, const ApiMap maps[SCENE_CORE_MAP_COUNT],
                       tw_error *error) {
     GlMaterial *material = &api->materials[index];
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         if (!maps[kind].sampler) continue;
         material->textures[kind] = api->textures[maps[kind].texture];
         material->samplers[kind] = create_sampler(*maps[kind].sampler);
@@ -181,8 +182,8 @@ bool api_draw(Api *api, const ApiDraw *draw, tw_error *error) {
     set_uniforms(draw->glsl, &draw->transforms);
     if (draw->glsl->maps) {
         const GlMaterial *material = &api->materials[draw->material];
-        glBindTextures(0, SCENE_MAP_COUNT, material->textures);
-        glBindSamplers(0, SCENE_MAP_COUNT, material->samplers);
+        glBindTextures(0, SCENE_CORE_MAP_COUNT, material->textures);
+        glBindSamplers(0, SCENE_CORE_MAP_COUNT, material->samplers);
     }
     (draw->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
     /* The picture is upside down to GL, which reverses the winding. */

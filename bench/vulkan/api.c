@@ -15,7 +15,7 @@ typedef struct Mesh {
 } Mesh;
 
 typedef struct Material {
-    VkSampler samplers[SCENE_MAP_COUNT];
+    VkSampler samplers[SCENE_CORE_MAP_COUNT];
     VkDescriptorSet set;
 } Material;
 
@@ -72,7 +72,7 @@ static void destroy_objects(const Api *api) {
     for (size_t i = 0; i < api->desc.programs; i++) pipelines_destroy(&api->programs[i], device);
     descriptors_destroy(&api->descriptors, device);
     for (size_t i = 0; i < api->desc.materials; i++) {
-        for (int kind = 0; kind < SCENE_MAP_COUNT; kind++)
+        for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++)
             vkDestroySampler(device->handle, api->materials[i].samplers[kind], NULL);
     }
     for (size_t i = 0; i < api->desc.textures; i++) image_destroy(&api->textures[i], device);
@@ -119,11 +119,11 @@ bool api_add_texture(Api *api, uint32_t index, const ApiTexture *texture, tw_err
     return texture_create(&api->textures[index], &api->device, texture, &api->staging, error);
 }
 
-bool api_add_material(Api *api, uint32_t index, const ApiMap maps[SCENE_MAP_COUNT],
+bool api_add_material(Api *api, uint32_t index, const ApiMap maps[SCENE_CORE_MAP_COUNT],
                       tw_error *error) {
     Material *material = &api->materials[index];
-    VkDescriptorImageInfo images[SCENE_MAP_COUNT] = {0};
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    VkDescriptorImageInfo images[SCENE_CORE_MAP_COUNT] = {0};
+    for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         if (!maps[kind].sampler) continue;
         if (!texture_create_sampler(&material->samplers[kind], &api->device, maps[kind].sampler,
                                     error))

@@ -8,13 +8,13 @@ static const struct {
     uint32_t binding_count;
 } sets[SET_COUNT] = {
     [SET_MAPS] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_SHADER_STAGE_FRAGMENT_BIT,
-                  SCENE_MAP_COUNT},
+                  SCENE_CORE_MAP_COUNT},
     [SET_TRANSFORMS] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, VK_SHADER_STAGE_VERTEX_BIT, 1},
 };
 
 static bool create_layouts(Descriptors *descriptors, const Device *device, tw_error *error) {
     for (int set = 0; set < SET_COUNT; set++) {
-        VkDescriptorSetLayoutBinding bindings[SCENE_MAP_COUNT];
+        VkDescriptorSetLayoutBinding bindings[SCENE_CORE_MAP_COUNT];
         for (uint32_t i = 0; i < sets[set].binding_count; i++)
             bindings[i] =
                 (VkDescriptorSetLayoutBinding){i, sets[set].type, 1, sets[set].stage, NULL};
@@ -39,7 +39,7 @@ static bool create_pool(Descriptors *descriptors, const Device *device, size_t m
                         tw_error *error) {
     const uint32_t set_count = (uint32_t)materials + 1;
     const VkDescriptorPoolSize sizes[SET_COUNT] = {
-        {sets[SET_MAPS].type, set_count * SCENE_MAP_COUNT}, {sets[SET_TRANSFORMS].type, 1}};
+        {sets[SET_MAPS].type, set_count * SCENE_CORE_MAP_COUNT}, {sets[SET_TRANSFORMS].type, 1}};
     const VkDescriptorPoolCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = set_count,
@@ -94,13 +94,13 @@ void descriptors_destroy(const Descriptors *descriptors, const Device *device) {
 }
 
 bool descriptors_add_maps(const Descriptors *descriptors, const Device *device,
-                          const VkDescriptorImageInfo maps[SCENE_MAP_COUNT], VkDescriptorSet *set,
-                          tw_error *error) {
+                          const VkDescriptorImageInfo maps[SCENE_CORE_MAP_COUNT],
+                          VkDescriptorSet *set, tw_error *error) {
     if (!allocate_set(descriptors, device, SET_MAPS, set, error)) return false;
     /* Lavapipe 22 crashes on an unwritten descriptor, even one that no shader uses. */
     const VkDescriptorImageInfo *filler = maps;
     while (!filler->sampler) filler++;
-    for (uint32_t kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    for (uint32_t kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         const VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstSet = *set,

@@ -21,7 +21,7 @@ void descriptors_destroy(const Descriptors *descriptors, const Device *device);
 
 /* Maps that are not sampled have no sampler. At least one must have one. */
 TW_MUST_CHECK bool descriptors_add_maps(const Descriptors *descriptors, const Device *device,
-                                        const VkDescriptorImageInfo maps[SCENE_MAP_COUNT],
+                                        const VkDescriptorImageInfo maps[SCENE_CORE_MAP_COUNT],
                                         VkDescriptorSet *set, tw_error *error);
 
 void descriptors_bind_transforms(const Descriptors *descriptors, VkCommandBuffer commands,

@@ -102,9 +102,9 @@ static bool complete_normals(ScenePrimitive *primitive) {
 }
 
 bool geometry_complete(const Scene *scene, ScenePrimitive *primitive) {
-    const SceneMap *map = &scene->materials[primitive->material].maps[SCENE_MAP_NORMAL];
+    const int32_t uv_set = scene_material_tangent_set(&scene->materials[primitive->material]);
     return complete_normals(primitive) &&
-           (map->image == SCENE_NONE || geometry_complete_tangents(primitive, map->uv_set));
+           (uv_set == SCENE_NONE || geometry_complete_tangents(primitive, (uint32_t)uv_set));
 }
 
 void geometry_zero_non_finite(float *values, size_t count) {

@@ -173,7 +173,8 @@ bool geometry_complete_tangents(ScenePrimitive *primitive, uint32_t uv_set) {
     for (uint32_t i = 0; complete && i < primitive->vertex_count; i++) {
         complete = vertex_has_tangent(primitive, i);
     }
-    if (!complete && !generate_missing_tangents(primitive, primitive->uvs[uv_set])) return false;
+    const float *uvs = primitive->uvs[uv_set]; /* without them, any direction will do */
+    if (!complete && uvs && !generate_missing_tangents(primitive, uvs)) return false;
     for (uint32_t i = 0; i < primitive->vertex_count; i++) {
         settle_tangent(primitive->tangents + (size_t)i * 4, scene_vector(primitive->normals, i));
     }

@@ -1,7 +1,6 @@
 /* Which extensions are read, and which of the others a user must hear about. */
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "scenes/gltf/libraries.h"
@@ -21,11 +20,18 @@ static const Extension known_extensions[] = {
     {GLTF_DRACO, GLTF_HAS_DRACO ? NULL : "Draco"},
     {"KHR_animation_pointer", NULL},
     {"KHR_lights_punctual", NULL},
+    {"KHR_materials_anisotropy", NULL},
+    {"KHR_materials_clearcoat", NULL},
     {"KHR_materials_emissive_strength", NULL},
+    {"KHR_materials_ior", NULL},
+    {"KHR_materials_iridescence", NULL},
     {"KHR_materials_pbrSpecularGlossiness", NULL},
+    {"KHR_materials_sheen", NULL},
+    {"KHR_materials_specular", NULL},
     {"KHR_materials_transmission", NULL},
     {"KHR_materials_unlit", NULL},
     {"KHR_materials_variants", NULL},
+    {"KHR_materials_volume", NULL},
     {"KHR_mesh_quantization", NULL},
     {"KHR_node_visibility", NULL},
     {"KHR_texture_basisu", NULL},
@@ -56,23 +62,12 @@ static const char *const harmless_extensions[] = {
     "MSFT_texture_dds",
 };
 
-/* An extension changes nothing while each of its factors here is absent or has the value given. */
+/* These extensions change nothing while their factor is absent or 0. */
 static const struct {
-    const char *extension, *key;
-    double neutral;
-} neutral_factors[] = {
-    {"KHR_materials_anisotropy", "anisotropyStrength", 0},
-    {"KHR_materials_clearcoat", "clearcoatFactor", 0},
-    {"KHR_materials_diffuse_transmission", "diffuseTransmissionFactor", 0},
-    {"KHR_materials_dispersion", "dispersion", 0},
-    {"KHR_materials_ior", "ior", 1.5},
-    {"KHR_materials_iridescence", "iridescenceFactor", 0},
-    {"KHR_materials_sheen", "sheenColorFactor", 0},
-    {"KHR_materials_specular", "specularFactor", 1},
-    {"KHR_materials_specular", "specularColorFactor", 1},
-    {"KHR_materials_specular", "specularTexture", NAN},
-    {"KHR_materials_specular", "specularColorTexture", NAN},
-    {"KHR_materials_volume", "thicknessFactor", 0},
+    const char *extension, *factor;
+} idle_at_zero[] = {
+    {"KHR_materials_diffuse_transmission", "diffuseTransmissionFactor"},
+    {"KHR_materials_dispersion", "dispersion"},
 };
 
 static const Extension *find_extension(const char *name) {
@@ -82,29 +77,15 @@ static const Extension *find_extension(const char *name) {
     return NULL;
 }
 
-/* Whether a number, or each number of an array, is the value. Exporters write floats as doubles. */
-static bool is_everywhere(const json_t *factor, double value) {
-    const size_t count = json_is_array(factor) ? json_array_size(factor) : 1;
-    for (size_t i = 0; i < count; i++) {
-        const json_t *number = json_is_array(factor) ? json_array_get(factor, i) : factor;
-        if (!json_is_number(number) || !(fabs(json_number_value(number) - value) < 1e-6))
-            return false;
-    }
-    return true;
-}
-
 static bool is_harmless(const char *name, const json_t *object, bool unlit) {
     for (size_t i = 0; i < sizeof harmless_extensions / sizeof *harmless_extensions; i++) {
         if (fnmatch(harmless_extensions[i], name, 0) == 0) return true;
     }
-    bool listed = false, neutral = true;
-    for (size_t i = 0; i < sizeof neutral_factors / sizeof *neutral_factors; i++) {
-        if (strcmp(name, neutral_factors[i].extension) != 0) continue;
-        const json_t *factor = json_object_get(object, neutral_factors[i].key);
-        listed = true;
-        neutral &= !factor || is_everywhere(factor, neutral_factors[i].neutral);
+    for (size_t i = 0; i < sizeof idle_at_zero / sizeof *idle_at_zero; i++) {
+        if (strcmp(name, idle_at_zero[i].extension) == 0)
+            return unlit || json_number_value(json_object_get(object, idle_at_zero[i].factor)) == 0;
     }
-    return listed && (neutral || unlit);
+    return false;
 }
 
 /* Looks through a value and all that it holds, to a depth beyond any that glTF defines. */

@@ -7,7 +7,7 @@
 typedef struct MaterialSource {
     const GltfElement *element;
     GltfElement workflow; /* specular-glossiness if it is there, or else metallic-roughness */
-    GltfElement transmission;
+    GltfElement transmission, specular, clearcoat, sheen, volume, iridescence, anisotropy;
 } MaterialSource;
 
 static bool read_alpha(const GltfElement *element, SceneMaterial *material) {
@@ -20,21 +20,41 @@ static bool read_alpha(const GltfElement *element, SceneMaterial *material) {
 }
 
 static bool read_maps(const MaterialSource *source, SceneMaterial *material) {
-    const GltfElement *element = source->element, *workflow = &source->workflow;
-    bool glossy = material->specular_glossiness;
-    GltfElement infos[SCENE_MAP_COUNT] = {0};
-    GltfElement *normal = &infos[SCENE_MAP_NORMAL], *occlusion = &infos[SCENE_MAP_OCCLUSION];
-    if (!gltf_object(workflow, glossy ? "diffuseTexture" : "baseColorTexture",
-                     &infos[SCENE_MAP_BASE_COLOR]) ||
-        !gltf_object(workflow, glossy ? "specularGlossinessTexture" : "metallicRoughnessTexture",
-                     &infos[SCENE_MAP_METALLIC_ROUGHNESS]) ||
-        !gltf_object(element, "normalTexture", normal) ||
-        !gltf_object(element, "occlusionTexture", occlusion) ||
-        !gltf_object(element, "emissiveTexture", &infos[SCENE_MAP_EMISSIVE]) ||
-        !gltf_object(&source->transmission, "transmissionTexture",
-                     &infos[SCENE_MAP_TRANSMISSION]) ||
-        !gltf_factors(normal, "scale", 1, -FLT_MAX, FLT_MAX, &material->normal_scale) ||
-        !gltf_factors(occlusion, "strength", 1, 0, 1, &material->occlusion_strength)) {
+    const bool glossy = material->specular_glossiness;
+    const struct {
+        const GltfElement *holder;
+        const char *key;
+    } places[SCENE_MAP_COUNT] = {
+        [SCENE_MAP_BASE_COLOR] = {&source->workflow,
+                                  glossy ? "diffuseTexture" : "baseColorTexture"},
+        [SCENE_MAP_METALLIC_ROUGHNESS] = {&source->workflow, glossy ? "specularGlossinessTexture"
+                                                                    : "metallicRoughnessTexture"},
+        [SCENE_MAP_NORMAL] = {source->element, "normalTexture"},
+        [SCENE_MAP_OCCLUSION] = {source->element, "occlusionTexture"},
+        [SCENE_MAP_EMISSIVE] = {source->element, "emissiveTexture"},
+        [SCENE_MAP_TRANSMISSION] = {&source->transmission, "transmissionTexture"},
+        [SCENE_MAP_SPECULAR] = {&source->specular, "specularTexture"},
+        [SCENE_MAP_SPECULAR_COLOR] = {&source->specular, "specularColorTexture"},
+        [SCENE_MAP_CLEARCOAT] = {&source->clearcoat, "clearcoatTexture"},
+        [SCENE_MAP_CLEARCOAT_ROUGHNESS] = {&source->clearcoat, "clearcoatRoughnessTexture"},
+        [SCENE_MAP_CLEARCOAT_NORMAL] = {&source->clearcoat, "clearcoatNormalTexture"},
+        [SCENE_MAP_SHEEN_COLOR] = {&source->sheen, "sheenColorTexture"},
+        [SCENE_MAP_SHEEN_ROUGHNESS] = {&source->sheen, "sheenRoughnessTexture"},
+        [SCENE_MAP_THICKNESS] = {&source->volume, "thicknessTexture"},
+        [SCENE_MAP_IRIDESCENCE] = {&source->iridescence, "iridescenceTexture"},
+        [SCENE_MAP_FILM_THICKNESS] = {&source->iridescence, "iridescenceThicknessTexture"},
+        [SCENE_MAP_ANISOTROPY] = {&source->anisotropy, "anisotropyTexture"},
+    };
+    GltfElement infos[SCENE_MAP_COUNT];
+    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+        if (!gltf_object(places[kind].holder, places[kind].key, &infos[kind])) return false;
+    }
+    if (!gltf_factors(&infos[SCENE_MAP_NORMAL], "scale", 1, -FLT_MAX, FLT_MAX,
+                      &material->normal_scale) ||
+        !gltf_factors(&infos[SCENE_MAP_CLEARCOAT_NORMAL], "scale", 1, -FLT_MAX, FLT_MAX,
+                      &material->extensions.clearcoat_normal_scale) ||
+        !gltf_factors(&infos[SCENE_MAP_OCCLUSION], "strength", 1, 0, 1,
+                      &material->occlusion_strength)) {
         return false;
     }
     for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
@@ -44,6 +64,51 @@ static bool read_maps(const MaterialSource *source, SceneMaterial *material) {
             scene_material_lose_map(material, (SceneMapKind)kind);
     }
     return true;
+}
+
+static bool find_extension(const MaterialSource *source, const char *name, SceneExtension bit,
+                           GltfElement *object, SceneExtensions *own) {
+    if (!gltf_extension(source->element, name, object)) return false;
+    if (object->json) own->stated |= bit;
+    return true;
+}
+
+/* Where glTF sets no upper limit, this one is far beyond any real material and keeps the shaders'
+   products finite. */
+static const double MOST = 1e6;
+
+static bool read_extensions(MaterialSource *source, SceneExtensions *own) {
+    GltfElement ior, *specular = &source->specular, *clearcoat = &source->clearcoat,
+                     *sheen = &source->sheen, *volume = &source->volume,
+                     *film = &source->iridescence, *anisotropy = &source->anisotropy;
+    const bool done =
+        find_extension(source, "KHR_materials_ior", SCENE_SPECULAR, &ior, own) &&
+        gltf_factors(&ior, "ior", 1, 0, MOST, &own->ior) &&
+        find_extension(source, "KHR_materials_specular", SCENE_SPECULAR, specular, own) &&
+        gltf_factors(specular, "specularFactor", 1, 0, 1, &own->specular) &&
+        gltf_factors(specular, "specularColorFactor", 3, 0, MOST, own->specular_color) &&
+        find_extension(source, "KHR_materials_clearcoat", SCENE_CLEARCOAT, clearcoat, own) &&
+        gltf_factors(clearcoat, "clearcoatFactor", 1, 0, 1, &own->clearcoat) &&
+        gltf_factors(clearcoat, "clearcoatRoughnessFactor", 1, 0, 1, &own->clearcoat_roughness) &&
+        find_extension(source, "KHR_materials_sheen", SCENE_SHEEN, sheen, own) &&
+        gltf_factors(sheen, "sheenColorFactor", 3, 0, 1, own->sheen_color) &&
+        gltf_factors(sheen, "sheenRoughnessFactor", 1, 0, 1, &own->sheen_roughness) &&
+        find_extension(source, "KHR_materials_volume", SCENE_VOLUME, volume, own) &&
+        gltf_factors(volume, "thicknessFactor", 1, 0, FLT_MAX, &own->thickness) &&
+        gltf_factors(volume, "attenuationDistance", 1, 0, FLT_MAX, &own->attenuation_distance) &&
+        gltf_factors(volume, "attenuationColor", 3, 0, 1, own->attenuation_color) &&
+        find_extension(source, "KHR_materials_iridescence", SCENE_IRIDESCENCE, film, own) &&
+        gltf_factors(film, "iridescenceFactor", 1, 0, 1, &own->iridescence) &&
+        gltf_factors(film, "iridescenceIor", 1, 1, MOST, &own->film_ior) &&
+        gltf_factors(film, "iridescenceThicknessMinimum", 1, 0, MOST, &own->film_thickness[0]) &&
+        gltf_factors(film, "iridescenceThicknessMaximum", 1, 0, MOST, &own->film_thickness[1]) &&
+        find_extension(source, "KHR_materials_anisotropy", SCENE_ANISOTROPY, anisotropy, own) &&
+        gltf_factors(anisotropy, "anisotropyStrength", 1, 0, 1, &own->anisotropy) &&
+        gltf_factors(anisotropy, "anisotropyRotation", 1, -MOST, MOST, &own->anisotropy_rotation);
+    if (own->ior > 0 && own->ior < 1) own->ior = 1;
+    /* glTF forbids a distance of 0, which exporters write where they mean no attenuation. */
+    if (own->attenuation_distance == 0) own->attenuation_distance = FLT_MAX;
+    return done;
 }
 
 static bool read_workflow(MaterialSource *source, SceneMaterial *material) {
@@ -64,7 +129,8 @@ static bool read_workflow(MaterialSource *source, SceneMaterial *material) {
            (material->unlit ||
             (gltf_extension(source->element, "KHR_materials_transmission", &source->transmission) &&
              gltf_factors(&source->transmission, "transmissionFactor", 1, 0, 1,
-                          &material->transmission)));
+                          &material->transmission) &&
+             read_extensions(source, &material->extensions)));
 }
 
 static bool read_emission(const GltfElement *element, float emissive[3]) {

@@ -72,14 +72,22 @@ static bool read_attributes(const GltfPrimitive *source, const SceneMaterial *ma
         if (map->image == SCENE_NONE || primitive->uvs[map->uv_set]) continue;
         if (!read_uvs(source, map->uv_set, primitive)) return false;
     }
+    const int32_t tangent_set = scene_material_tangent_set(material);
+    if (tangent_set == SCENE_NONE) return true;
     /* The specification has tangents ignored when there are no normals. */
-    if (material->maps[SCENE_MAP_NORMAL].image == SCENE_NONE || !primitive->normals) return true;
-    return gltf_read_attribute(source, &source->attributes, "TANGENT", 4, 4, &primitive->tangents);
+    if (primitive->normals &&
+        !gltf_read_attribute(source, &source->attributes, "TANGENT", 4, 4, &primitive->tangents))
+        return false;
+    if (primitive->tangents || primitive->uvs[tangent_set]) return true;
+    /* Anisotropy has no map to have brought the coordinates that its direction follows. */
+    const bool idle = material->extensions.anisotropy == 0 &&
+                      !gltf_member(&source->attributes, uv_name(source, 0).text);
+    return idle || read_uvs(source, 0, primitive);
 }
 
-static bool complete_vertices(const GltfElement *element, const SceneMap *normal_map,
+static bool complete_vertices(const GltfElement *element, const SceneMaterial *material,
                               ScenePrimitive *primitive) {
-    bool needs_tangents = normal_map->image != SCENE_NONE;
+    bool needs_tangents = scene_material_tangent_set(material) != SCENE_NONE;
     if (!primitive->normals || (needs_tangents && !primitive->tangents)) {
         /* At worst every corner becomes a vertex. */
         uint64_t floats = scene_vertex_floats(primitive) + (primitive->normals ? 0 : 3U) +
@@ -161,7 +169,7 @@ static bool add_primitive(GltfPrimitive *source) {
                 read_attributes(source, material, primitive) &&
                 gltf_read_influences(source, primitive) && read_targets(source, primitive);
     gltf_release_selection(reader, &source->selection);
-    return done && complete_vertices(element, &material->maps[SCENE_MAP_NORMAL], primitive);
+    return done && complete_vertices(element, material, primitive);
 }
 
 /* glTF forbids an empty accessor, but optimizers leave one where they simplify a mesh away. */

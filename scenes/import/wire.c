@@ -116,7 +116,7 @@ static void transfer_material(Wire *wire, Scene *scene, uint32_t index) {
     factors(wire, &material->roughness, 1, 0, 1);
     material->alpha_mode = word(wire, material->alpha_mode, SCENE_BLEND + 1);
     material->double_sided = word(wire, material->double_sided, 2);
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         SceneMap *map = &material->maps[kind];
         map->image = index_or_none(wire, map->image, scene->image_count);
         map->sampler.wrap_u = word(wire, map->sampler.wrap_u, TW_WRAP_MIRROR + 1);
@@ -143,7 +143,7 @@ static void transfer_primitive(Wire *wire, Scene *scene, uint32_t index) {
     if (!require(wire, primitive->indices && primitive->positions)) return;
     for (size_t i = 0; i < corners; i++) require(wire, primitive->indices[i] < vertices);
     const SceneMap *maps = scene->materials[primitive->material].maps;
-    for (int kind = 0; kind < SCENE_MAP_COUNT; kind++) {
+    for (int kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
         require(wire, maps[kind].image == SCENE_NONE || primitive->uvs[0]);
     }
 }

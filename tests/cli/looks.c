@@ -121,14 +121,13 @@ END_TEST
 START_TEST(what_changes_no_pixel_gives_no_warning) {
     write_square("'extensionsUsed':['KHR_xmp_json_ld','KHR_materials_variants','VENDOR_unused'],"
                  "'extensions':{'KHR_xmp_json_ld':{},'KHR_materials_variants':{'variants':[]}},",
-                 "'extensions':{'KHR_materials_ior':{'ior':1.5},'KHR_materials_clearcoat':{},"
+                 "'extensions':{'KHR_materials_ior':{'ior':1.5},'KHR_materials_dispersion':{},"
                  "'KHR_materials_specular':{'specularColorFactor':[1,1,1]}}",
                  "");
     shoot("a.png", "--strict");
     static const char *const visible[] = {
-        "'KHR_materials_ior':{'ior':2}", "'VENDOR_look':{}",
-        "'KHR_materials_specular':{'specularTexture':{'index':0}}",
-        "'KHR_materials_sheen':{'sheenColorFactor':[0,0,1]}"};
+        "'VENDOR_look':{}", "'KHR_materials_dispersion':{'dispersion':2}",
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':1}"};
     for (size_t i = 0; i < sizeof visible / sizeof *visible; i++) {
         char material[128];
         snprintf(material, sizeof material, "'extensions':{%s}", visible[i]);

@@ -2,7 +2,7 @@ test_programs += [['view', files('view.c'), [renderer]]]
 
 test_needs += tilewright
 test_environment.set('TILEWRIGHT_PROGRAM', tilewright.full_path())
-cli_tests = ['commands', 'files', 'inputs', 'looks', 'render', 'sequences', 'stats']
+cli_tests = ['commands', 'files', 'inputs', 'looks', 'render', 'sequences', 'showcase', 'stats']
 if find_program('glslangValidator', required: false).found()
   cli_tests += 'glsl'
 endif

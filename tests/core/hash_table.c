@@ -150,7 +150,11 @@ void check_hashes(const HashedScene *hashed) {
     tw_error error;
     Outcome outcomes[MAX_VARIANTS] = {0};
     ck_assert_uint_le(hashed->variant_count, MAX_VARIANTS);
-    EXPECT(scene_load(&scene, hashed->path, NULL, NULL, &error), "%s", error.message);
+    if (hashed->build) {
+        hashed->build(&scene);
+    } else {
+        EXPECT(scene_load(&scene, hashed->path, NULL, NULL, &error), "%s", error.message);
+    }
     for (int posed = 0; posed <= hashed->variants[hashed->variant_count - 1].posed; posed++) {
         if (posed) scene_pose(&scene, 1.75);
         for (uint32_t host = 0; host < HOSTS; host++)

@@ -20,6 +20,7 @@ typedef struct HashedScene {
     CameraRequest camera;
     const Variant *variants;
     uint32_t variant_count;
+    void (*build)(Scene *scene); /* for a scene that has no path */
 } HashedScene;
 
 /* Draws each variant on every backend, on 1, 2 and 5 threads and with every instruction set. */

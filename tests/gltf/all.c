@@ -10,6 +10,7 @@ void add_tests(TCase *tests) {
     add_file_tests(tests);
     add_geometry_tests(tests);
     add_limit_tests(tests);
+    add_material_tests(tests);
     add_motion_tests(tests);
     add_pointer_tests(tests);
     add_scene_tests(tests);

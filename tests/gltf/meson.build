@@ -14,6 +14,7 @@ test_programs += [
       'test_files.c',
       'test_geometry.c',
       'test_limits.c',
+      'test_materials.c',
       'test_motion.c',
       'test_pointer.c',
       'test_scene.c',

@@ -84,6 +84,7 @@ void add_feature_tests(TCase *tests);
 void add_file_tests(TCase *tests);
 void add_geometry_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
+void add_material_tests(TCase *tests);
 void add_motion_tests(TCase *tests);
 void add_pointer_tests(TCase *tests);
 void add_scene_tests(TCase *tests);

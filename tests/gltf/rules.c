@@ -10,8 +10,9 @@ static const char *check_primitive(const Scene *scene, const ScenePrimitive *pri
     if (primitive->material >= scene->material_count) return "a material exists";
     if (primitive->triangle_count == 0) return "no primitive is empty";
     const SceneMap *maps = scene->materials[primitive->material].maps;
-    if ((maps[SCENE_MAP_NORMAL].image != SCENE_NONE) != (primitive->tangents != NULL)) {
-        return "tangents come with a normal map";
+    if ((scene_material_tangent_set(&scene->materials[primitive->material]) != SCENE_NONE) !=
+        (primitive->tangents != NULL)) {
+        return "tangents come with a material that needs them";
     }
     for (const SceneMap *map = maps; map < maps + SCENE_MAP_COUNT; map++) {
         if (map->image == SCENE_NONE) continue;

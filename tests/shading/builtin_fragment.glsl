@@ -15,8 +15,8 @@ layout(binding = 1) uniform sampler2D finish_map;
 layout(binding = 2) uniform sampler2D normal_map;
 layout(binding = 3) uniform sampler2D occlusion_map;
 layout(binding = 4) uniform sampler2D emissive_map;
-layout(binding = 6) uniform sampler2D environment;
-layout(binding = 7) uniform sampler2D backdrop;
+layout(binding = 17) uniform sampler2D environment;
+layout(binding = 18) uniform sampler2D backdrop;
 layout(binding = 0) uniform Lamps {
     vec4 lamps[3 * LIGHTS];
 };
@@ -28,6 +28,11 @@ layout(binding = 1) uniform Points {
 vec4 base = vec4(1);
 vec3 normal, to_eye, position, light;
 float roughness, metallic;
+
+// These are in builtin_extended.glsl.
+vec3 reflect_extended_environment();
+vec3 reflect_extended(vec3 to_light);
+float coat_share;
 
 vec2 coordinates() {
     return TRANSFORMED ? uv.x * UV_FROM_U + (uv.y * UV_FROM_V + UV_OFFSET) : uv;
@@ -50,18 +55,18 @@ void convert_specular_glossiness() {
     roughness = 1 - specular.a;
 }
 
+vec3 find_normal(bool mapped, vec3 texel, float scale) {
+    vec2 slope = texel.xy * (2 * scale) - scale;
+    vec3 bent = cross(vertex_normal, tangent.xyz) * (slope.y * tangent.w) +
+                (tangent.xyz * slope.x + vertex_normal * (texel.z * 2 - 1));
+    return unit(mapped ? bent : vertex_normal) * (gl_FrontFacing ? 1 : -1);
+}
+
 void evaluate_surface() {
     base = BASE_COLOR;
     if (BASE_MAP) base *= texture(base_map, coordinates());
     if (COLORS) base *= vertex_color;
-    normal = vertex_normal;
-    if (NORMAL_MAP) {
-        vec3 texel = texture(normal_map, coordinates()).xyz;
-        vec2 slope = texel.xy * (2 * NORMAL_SCALE) - NORMAL_SCALE;
-        normal = cross(vertex_normal, tangent.xyz) * (slope.y * tangent.w) +
-                 (tangent.xyz * slope.x + vertex_normal * (texel.z * 2 - 1));
-    }
-    normal = unit(normal) * (gl_FrontFacing ? 1 : -1);
+    normal = find_normal(NORMAL_MAP, texture(normal_map, coordinates()).xyz, NORMAL_SCALE);
     roughness = ROUGHNESS;
     metallic = METALLIC;
     if (GLOSSY) {
@@ -99,17 +104,25 @@ vec2 reflectance() {
                 max(grazing * 1.04 + (roughness * 0.022 - 0.04), 0));
 }
 
-vec3 reflect_environment() {
-    vec3 n = normal, mirrored = n * (2 * dot(n, to_eye)) - to_eye;
-    vec4 texel = textureLod(environment, to_octahedron(mirrored) * 0.5 + 0.5, roughness * 5);
+vec3 radiance_at(vec3 n, float rough) {
+    vec3 mirrored = n * (2 * dot(n, to_eye)) - to_eye;
+    vec4 texel = textureLod(environment, to_octahedron(mirrored) * 0.5 + 0.5, rough * 5);
+    vec3 root = texel.rgb * texel.a;
+    return root * root * (256 * ENVIRONMENT_STRENGTH);
+}
+
+vec3 irradiance_at(vec3 n) {
     float terms[9] = {
         1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.z * n.z, n.y * n.y};
 #define TERM(k) +vec3(IRRADIANCE[3 * k], IRRADIANCE[3 * k + 1], IRRADIANCE[3 * k + 2]) * terms[k]
-    vec3 irradiance =
-        max(TERM(0) TERM(1) TERM(2) TERM(3) TERM(4) TERM(5) TERM(6) TERM(7) TERM(8), 0);
+    return max(TERM(0) TERM(1) TERM(2) TERM(3) TERM(4) TERM(5) TERM(6) TERM(7) TERM(8), 0);
+}
+
+vec3 reflect_environment() {
+    if (EXTENDED) return reflect_extended_environment();
+    vec3 irradiance = irradiance_at(normal), radiance = radiance_at(normal, roughness);
     vec2 lobe = reflectance();
     float dielectric = lobe.x * 0.04 + lobe.y;
-    vec3 root = texel.rgb * texel.a, radiance = root * root * (256 * ENVIRONMENT_STRENGTH);
     vec3 diffuse = irradiance * ((1 - metallic) * (1 - dielectric));
     return radiance * LERP(dielectric, lobe.y, metallic) +
            base.rgb * (radiance * (metallic * (1 - lobe.y)) + diffuse);
@@ -119,13 +132,17 @@ void start_with_ambient() {
     light = UNLIT ? base.rgb : ENVIRONMENT ? reflect_environment() : base.rgb * 0.25;
     if (OCCLUSION_MAP)
         light *= LERP(1, texture(occlusion_map, coordinates()).r, OCCLUSION_STRENGTH);
-    if (EMISSIVE_MAP) light += texture(emissive_map, coordinates()).rgb * EMISSIVE;
+    if (EMISSIVE_MAP)
+        light += texture(emissive_map, coordinates()).rgb * (CLEARCOAT ? 1 - coat_share : 1) *
+                 EMISSIVE;
 }
 
 void add_reflection(NARROW vec3 to_light, NARROW vec3 arriving, bool branches) {
     NARROW vec3 n = normal, v = to_eye, color = base.rgb, sum = light;
     NARROW float n_l = max(dot(n, to_light), 0), rough = roughness, metal = metallic;
-    if (LIT) {
+    if (EXTENDED) {
+        sum += reflect_extended(to_light) * arriving;
+    } else if (LIT) {
         sum += color * (0.25 * n_l) * arriving;
     } else if (!branches || n_l > 0) {
         NARROW float n_v = dot(n, v), v_h2 = max(dot(v, to_light) * 0.5 + 0.5, 1e-6),
@@ -202,29 +219,43 @@ void mesh_alpha() {
     if (result[0].a < 0.5) discard;
 }
 
-vec4 blur_behind() {
-    float level = max(roughness * (BACKDROP_LEVELS + 2) - 2, 0), growth = 1 + level * 0.25,
-          spread = 4 * (growth * growth) * (growth * growth);
-#define TAP(x, y) textureLod(backdrop, (vec2(x, y) * spread + gl_FragCoord.xy) * PIXEL_SIZE, level)
-    vec4 sum = TAP(-0.375, -0.125) + TAP(0.125, -0.375) + TAP(0.375, 0.125) + TAP(-0.125, 0.375);
-    return LERP(stored[0], sum * 0.25, saturate(roughness * 5 - 0.25));
+vec4 sum_backdrop(vec2 at, float level, float spread) {
+#define TAP(x, y) textureLod(backdrop, (vec2(x, y) * spread + at) * PIXEL_SIZE, level)
+    return TAP(-0.375, -0.125) + TAP(0.125, -0.375) + TAP(0.375, 0.125) + TAP(-0.125, 0.375);
 }
 
-void glass() {
-    evaluate_surface();
+vec4 look_through_sheet(float rough) {
+    if (!BACKDROP) return stored[0];
+    float level = max(rough * (BACKDROP_LEVELS + 2) - 2, 0), growth = 1 + level * 0.25;
+    vec4 sum = sum_backdrop(gl_FragCoord.xy, level, 4 * (growth * growth) * (growth * growth));
+    return LERP(stored[0], sum * 0.25, saturate(rough * 5 - 0.25));
+}
+
+vec3 split_base_color() {
     float share = TRANSMISSION * (1 - metallic);
     vec3 passing = base.rgb * share;
     base.rgb *= 1 - share;
-    vec4 color = light_surface(), below = stored[0], behind = BACKDROP ? blur_behind() : below;
-    vec2 lobe = reflectance();
-    vec3 tint = passing * (1 - (lobe.x * 0.04 + lobe.y)),
-         seen = behind.rgb * tint * behind.a + color.rgb;
+    return passing;
+}
+
+void lay_glass_over_pixel(vec3 tint, vec4 behind, vec4 color) {
+    vec4 below = stored[0];
+    vec3 seen = behind.rgb * tint * behind.a + color.rgb;
     float opacity = 1 - (1 - behind.a) * (tint.r + tint.g + tint.b) / 3,
           coverage = saturate(color.a);
     opacity = max(opacity, saturate(max(seen.r, max(seen.g, seen.b))));
     float total = LERP(below.a, opacity, coverage);
     seen = below.rgb * (below.a * (1 - coverage)) + seen * coverage;
     result[0] = vec4(seen * (1 / max(total, 1e-6)), total);
+}
+
+void glass() {
+    evaluate_surface();
+    vec3 passing = split_base_color();
+    vec4 color = light_surface();
+    vec2 lobe = reflectance();
+    lay_glass_over_pixel(passing * (1 - (lobe.x * 0.04 + lobe.y)), look_through_sheet(roughness),
+                         color);
 }
 
 void xray() {
@@ -261,4 +292,26 @@ void deferred_color() {
 
 void copy_texture() {
     result[0] = texture(base_map, (gl_FragCoord.xy - COPY_PLACE.xy) / COPY_PLACE.zw);
+}
+
+float half_turns_of(float x, float y) {
+    float ratio = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-30), s = ratio * ratio;
+    float series = (((s * 0.0208351 - 0.0851330) * s + 0.1801410) * s - 0.3302995) * s + 0.9998660;
+    float octant = series * ratio * INVERSE_PI,
+          quadrant = mix(octant, 0.5 - octant, abs(y) > abs(x)),
+          upper = mix(quadrant, 1 - quadrant, x < 0);
+    return mix(upper, -upper, y < 0);
+}
+
+void skybox() {
+    locate_surface();
+    vec2 at = vec2(half_turns_of(to_eye.z, -to_eye.x) * 0.5 + 0.5,
+                   half_turns_of(-to_eye.y, length(to_eye.xz)));
+    result[0] = vec4(expose(textureLod(base_map, at, SKYBOX_LEVEL).rgb), 1);
+}
+
+void ground_shadow() {
+    vec2 outward = abs(gl_FragCoord.xy * PIXEL_SIZE - 0.5);
+    float inside = saturate(max(outward.x, outward.y) * -12.5 + 6.25);
+    result[0].a = texture(base_map, uv).r * (inside * inside * (inside * -2 + 3));
 }

@@ -75,6 +75,8 @@ void mesh_varyings() {
     if (NORMAL_MAP)
         result[3] = vec4(unit(rows_times(FOR_TANGENTS, deformed(tangent.xyz, TANGENT))),
                          tangent.w * HANDEDNESS);
+    if (VOLUME)
+        result[1].x = abs(dot(rows_times(FOR_TANGENTS, unit(normal)), result[2].xyz)) * SCALE;
     if (PLACED) {
         vec3 p = posed_position();
         result[1].xyz = vec3(row_times(PLACEMENT[0], p), row_times(PLACEMENT[1], p),

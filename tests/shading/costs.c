@@ -12,7 +12,7 @@ typedef struct Case {
 
 /* A factor that no map multiplies is the same for a whole draw. A compiler for a GPU would work out
    what follows from it only once, which the built-in shaders do not. So most cases have maps. */
-enum { WITH_MAPS = WITH_BASE_MAP | WITH_FINISH_MAP };
+enum { WITH_MAPS = WITH_BASE_MAP | WITH_FINISH_MAP, WITH_MORE_MAPS = WITH_MAPS | WITH_EXTENDED };
 
 static const Case cases[] = {
     {"forward", WITH_UNLIT},
@@ -34,6 +34,23 @@ static const Case cases[] = {
     {"mesh_alpha", WITH_BASE_MAP | WITH_COLORS},
     {"glass", WITH_MAPS | WITH_BLENDED},
     {"glass", WITH_MAPS | WITH_BLENDED | WITH_BACKDROP},
+    {"extended", WITH_MORE_MAPS | WITH_ENVIRONMENT},
+    {"extended", WITH_MORE_MAPS | WITH_ENVIRONMENT | WITH_CLEARCOAT | WITH_EMISSIVE_MAP},
+    {"extended", WITH_MORE_MAPS | WITH_ENVIRONMENT | WITH_SHEEN},
+    {"extended", WITH_MORE_MAPS | WITH_ENVIRONMENT | WITH_IRIDESCENCE},
+    {"extended", WITH_MORE_MAPS | WITH_ENVIRONMENT | WITH_ANISOTROPY},
+    {"extended", WITH_MORE_MAPS | WITH_SUN},
+    {"extended", WITH_MORE_MAPS | WITH_LAMPS},
+    {"extended", WITH_MORE_MAPS | WITH_POINTS | WITH_CLEARCOAT},
+    {"extended", WITH_MORE_MAPS | WITH_LAMPS | WITH_SHEEN},
+    {"extended", WITH_MORE_MAPS | WITH_SUN | WITH_SHEEN},
+    {"extended", WITH_MORE_MAPS | WITH_LAMPS | WITH_ANISOTROPY},
+    {"extended_glass", WITH_MORE_MAPS | WITH_SUN | WITH_BLENDED},
+    {"extended_glass", WITH_MORE_MAPS | WITH_SUN | WITH_BLENDED | WITH_BACKDROP | WITH_VOLUME},
+    {"deferred_extended", WITH_MORE_MAPS | WITH_ENVIRONMENT},
+    {"skybox", WITH_TONE_MAPPED},
+    {"ground_shadow", 0},
+    {"mesh_varyings", WITH_VOLUME},
     {"xray", 0},
     {"deferred_surface", WITH_MAPS},
     {"deferred_light", WITH_SUN},
@@ -166,7 +183,9 @@ static const char *run_built_in(const char *shader, TwinInputs *in, Outcome *out
     if (!fragments) return "builtin_vertex.glsl";
     const void *uniforms = &in->draw;
     if (fragments == set->copy_texture) uniforms = &in->copy;
-    if (fragments == set->deferred_light || fragments == set->deferred_color) uniforms = &in->frame;
+    if (fragments == set->deferred_light || fragments == set->deferred_color ||
+        fragments == set->skybox)
+        uniforms = &in->frame;
     const Textures textures = {{.sample = sample}, NULL};
     run_fragments(
         fragments, in,
@@ -177,10 +196,13 @@ static const char *run_built_in(const char *shader, TwinInputs *in, Outcome *out
 
 static void run_twin(const char *source, TwinInputs *in, Outcome *outcome) {
     tw_error error;
-    const SpirvPipelineDesc desc =
-        with_layout((SpirvPipelineDesc){.fragment = compile_glsl("frag", FORM_PLAIN, source),
-                                        .isa = TW_ISA_PORTABLE,
-                                        .fragment_only = true});
+    SpirvBinding layout[TWIN_BINDINGS];
+    for (uint32_t i = 0; i < TWIN_BINDINGS; i++) layout[i] = (SpirvBinding){0, i, 2 * i, 2};
+    const SpirvPipelineDesc desc = {.fragment = compile_glsl("frag", FORM_PLAIN, source),
+                                    .bindings = layout,
+                                    .binding_count = TWIN_BINDINGS,
+                                    .isa = TW_ISA_PORTABLE,
+                                    .fragment_only = true};
     SpirvPipeline *pipeline = spirv_pipeline_create(&desc, &error);
     ck_assert_msg(pipeline, "%s", error.message);
     const SpirvInterface *interface = spirv_pipeline_interface(pipeline);

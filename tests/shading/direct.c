@@ -261,6 +261,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_tone_map_is_pbr_neutral, 0, 4);
     tcase_add_test(tests, anisotropy_keeps_stripes_on_a_slanted_floor);
     add_environment_tests(tests);
+    add_extension_tests(tests);
     add_function_tests(tests);
     add_layer_tests(tests);
 }

@@ -97,6 +97,43 @@ START_TEST(white_vanishes_under_an_even_sky) {
 }
 END_TEST
 
+/* A layer passes on what it does not reflect, so no extension may tint or darken white. */
+START_TEST(white_with_extensions_vanishes_under_an_even_sky) {
+    const TestPath path = write_sky(0, 0);
+    Swatch swatch;
+    open_under(&swatch, (Finish){{1, 1, 1}, _i / 2.0, 0.3 + 0.3 * _i}, NORMALS[_i], path.text);
+    SceneExtensions *own = &swatch.scene.materials->extensions;
+    own->ior = 2;
+    own->specular = own->clearcoat = own->anisotropy = 0.8F;
+    own->sheen_roughness = 0.5F;
+    vec_store(own->sheen_color, color_gray(1));
+    swatch.fov_degrees = 120;
+    swatch_draw(&swatch);
+    for (int i = 0; i < SWATCH_PIXELS; i++)
+        swatch_expect(&swatch, i, reference_tone_map(sky(swatch.normal, 0)), 1.5 + 0.6);
+    swatch_close(&swatch);
+}
+END_TEST
+
+START_TEST(the_skybox_shows_the_panorama_the_right_way_round) {
+    const TestPath path = write_sky(0.3, 0);
+    Swatch swatch;
+    open_under(&swatch, (Finish){0}, NORMALS[_i], path.text);
+    swatch.eye = tw_dvec3_scale(swatch.eye, -1); /* the panel is not seen from behind */
+    swatch.fov_degrees = 100;
+    swatch.options.skybox = true;
+    swatch.options.deferred = _i == 1;
+    swatch.options.exposure = -0.5 * _i;
+    swatch_draw(&swatch);
+    for (int i = 0; i < SWATCH_PIXELS; i++) {
+        const Color seen = sky(tw_dvec3_scale(swatch_to_eye(&swatch, i), -1), 0.3);
+        swatch_expect(&swatch, i,
+                      reference_tone_map(tw_dvec3_scale(seen, exp2(swatch.options.exposure))), 4);
+    }
+    swatch_close(&swatch);
+}
+END_TEST
+
 START_TEST(a_metal_is_never_black_in_the_studio) {
     for (int side = 0; side < 6; side++) {
         const double sign = side % 2 ? -1 : 1;
@@ -139,6 +176,8 @@ void add_environment_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_mirror_shows_the_panorama_the_right_way_round, 0, 3);
     tcase_add_loop_test(tests, a_panorama_lights_paint_as_the_integral_does, 0, 3);
     tcase_add_loop_test(tests, white_vanishes_under_an_even_sky, 0, 3);
+    tcase_add_loop_test(tests, white_with_extensions_vanishes_under_an_even_sky, 0, 3);
+    tcase_add_loop_test(tests, the_skybox_shows_the_panorama_the_right_way_round, 0, 3);
     tcase_add_loop_test(tests, a_metal_is_never_black_in_the_studio, 0, 3);
     tcase_add_test(tests, a_bad_panorama_is_named);
 }

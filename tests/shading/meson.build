@@ -1,7 +1,16 @@
 test_programs += [
   [
     'shading',
-    files('direct.c', 'environment.c', 'functions.c', 'layers.c', 'reference.c', 'swatch.c'),
+    files(
+      'direct.c',
+      'environment.c',
+      'extensions.c',
+      'functions.c',
+      'layers.c',
+      'reference.c',
+      'reference_extensions.c',
+      'swatch.c',
+    ),
     [renderer],
   ],
 ]

@@ -44,6 +44,7 @@ void swatch_expect(const Swatch *swatch, int pixel, Color color, double codes);
 #define CODES_OF_ROUNDING 0.9
 
 void add_environment_tests(TCase *tests);
+void add_extension_tests(TCase *tests);
 void add_function_tests(TCase *tests);
 void add_layer_tests(TCase *tests);
 

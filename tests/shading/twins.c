@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "scenes/scene.h"
 #include "tests/support.h"
 
 static void scatter(TestRandom *random, void *floats, size_t bytes, double low, double high) {
@@ -24,6 +25,7 @@ static void fill_lanes(TwinInputs *in, TestRandom *random) {
     scatter(random, in->lanes + AT_POSITION, 3 * sizeof(tw_lanes), -1, 1);
     for (uint32_t i = 0; i < TWIN_LANES; i++) {
         in->facing[i] = i / 4 % 2 ? -1 : 1;
+        if (in->features & WITH_EXTENDED) in->lanes[AT_TANGENT + 3][i] = 1;
         in->lanes[AT_NUMBER][i] = tw_float_from_bits(i);
         for (uint32_t k = 0; in->features & WITH_SKINNED && k < 4; k++)
             in->lanes[AT_JOINTS + k][i] = (float)random_below(random, 2);
@@ -36,6 +38,9 @@ static void fill_frame(TwinInputs *in, TestRandom *random) {
     /* The radius is so great that no light is culled. */
     *frame = (FrameUniforms){.pixel_size = {0.3F, 0.4F},
                              .backdrop_levels = 4,
+                             .refraction_levels = 3,
+                             .unit = 1.5F,
+                             .skybox_level = 0.5F,
                              .sun = features & WITH_SUN ? 3 : 0,
                              .to_sun = {0.6F, 0.64F, 0.48F},
                              .environment_strength = 0.02F,
@@ -68,6 +73,25 @@ static void fill_maps(ShaderMaterial *surface, uint32_t features, TestRandom *ra
     if (bound) surface->maps[__builtin_ctz(bound)].group = bound;
 }
 
+static void fill_extensions(ShaderMaterial *surface, uint32_t features, TestRandom *random) {
+    ShaderExtensions *own = &surface->extensions;
+    SCATTER(*own, 0.3, 0.9);
+    SCATTER(own->absorption, -2, -1);
+    SCATTER(own->film_thickness, 100, 500);
+    own->film_ior = 1.4F;
+    own->used = features / WITH_EXTENDED;
+    own->sheen_albedo = BINDING_SHEEN_ALBEDO;
+    own->scale = AT_COLOR;
+    uint32_t bound = 0;
+    for (int32_t kind = CORE_MAP_COUNT; kind < MAP_COUNT; kind++) {
+        if (!(scene_map_extension((SceneMapKind)kind) & own->used)) continue;
+        surface->maps[kind].binding = kind;
+        bound |= 1U << kind;
+    }
+    own->leading_maps = bound & -bound;
+    if (bound) surface->maps[__builtin_ctz(bound)].group = bound;
+}
+
 static void fill_surface(TwinInputs *in, TestRandom *random) {
     const uint32_t features = in->features;
     const VertexLayout attributes = {
@@ -87,11 +111,12 @@ static void fill_surface(TwinInputs *in, TestRandom *random) {
         .alpha_bias = 0.1F,
         .blended = features & WITH_BLENDED,
         .specular_glossiness = features & WITH_GLOSSY,
-        .environment = features & WITH_ENVIRONMENT ? MAP_COUNT : ABSENT,
-        .backdrop = features & WITH_BACKDROP ? MAP_COUNT + 1 : ABSENT,
+        .environment = features & WITH_ENVIRONMENT ? BINDING_ENVIRONMENT : ABSENT,
+        .backdrop = features & WITH_BACKDROP ? BINDING_BACKDROP : ABSENT,
         .attributes = attributes,
         .varyings = {ONLY_FIRST_UV_SET(AT_UV), AT_NORMAL,
-                     features & WITH_NORMAL_MAP ? AT_TANGENT : ABSENT,
+                     features & (WITH_NORMAL_MAP | WITH_CLEARCOAT | WITH_ANISOTROPY) ? AT_TANGENT
+                                                                                     : ABSENT,
                      features & WITH_COLORS ? AT_COLOR : ABSENT, .number = ABSENT, .rays = ABSENT,
                      .position = features & WITH_PLACED ? AT_COLOR : ABSENT},
         .relief = {4, 2, .height_scale = 0.7F, .spike_height = 0.6F},
@@ -102,6 +127,7 @@ static void fill_surface(TwinInputs *in, TestRandom *random) {
         in->surface.relief.heights = (tw_pixels){in->heights, HEIGHTS_SIDE * sizeof(uint32_t),
                                                  HEIGHTS_SIDE, HEIGHTS_SIDE, TW_FORMAT_RGBA8};
     fill_maps(&in->surface, features, random);
+    fill_extensions(&in->surface, features, random);
 }
 
 void twin_inputs_fill(TwinInputs *in, uint32_t features) {
@@ -145,6 +171,10 @@ static void declare_frame(FILE *text, const FrameUniforms *frame) {
     DECLARE(vec3, TO_EYE_PER_X, frame->views[0].to_eye_per_x);
     DECLARE(vec3, TO_EYE_PER_Y, frame->views[0].to_eye_per_y);
     DECLARE(mat4, UNPROJECT, frame->views[0].unproject);
+    DECLARE(mat3x4, PROJECT, frame->views[0].project);
+    DECLARE(float, UNIT, frame->unit);
+    DECLARE(float, REFRACTION_LEVELS, frame->refraction_levels);
+    DECLARE(float, SKYBOX_LEVEL, frame->skybox_level);
     DECLARE(vec2, PIXEL_SIZE, frame->pixel_size);
     DECLARE(float, BACKDROP_LEVELS, frame->backdrop_levels);
     DECLARE(vec3, TO_SUN, frame->to_sun);
@@ -177,11 +207,30 @@ static void declare_surface(FILE *text, const ShaderMaterial *surface) {
     DECLARE(float, SPIKE_HEIGHT, surface->relief.spike_height);
 }
 
+static void declare_extensions(FILE *text, const ShaderExtensions *own) {
+    DECLARE(float, SPECULAR_FACTOR, own->specular);
+    DECLARE(vec3, F0, own->f0);
+    DECLARE(float, INVERSE_IOR, own->inverse_ior);
+    DECLARE(float, BLUR, own->blur);
+    DECLARE(float, CLEARCOAT_FACTOR, own->clearcoat);
+    DECLARE(float, CLEARCOAT_ROUGHNESS, own->clearcoat_roughness);
+    DECLARE(float, CLEARCOAT_NORMAL_SCALE, own->clearcoat_normal_scale);
+    DECLARE(vec4, SHEEN_FACTORS, own->sheen);
+    DECLARE(float, THICKNESS, own->thickness);
+    DECLARE(vec3, ABSORPTION, own->absorption);
+    DECLARE(float, IRIDESCENCE_FACTOR, own->iridescence);
+    DECLARE(float, FILM_IOR, own->film_ior);
+    DECLARE(vec2, FILM_THICKNESS, own->film_thickness);
+    DECLARE(float, ANISOTROPY_STRENGTH, own->anisotropy);
+    DECLARE(vec2, ANISOTROPY_DIRECTION, own->anisotropy_direction);
+}
+
 static void declare_instance(FILE *text, const Instance *instance) {
     DECLARE(mat4, TO_CLIP, instance->to_clip);
     DECLARE(mat3, FOR_NORMALS, instance->normals);
     DECLARE(mat3, FOR_TANGENTS, instance->tangents);
     DECLARE(mat3x4, PLACEMENT, instance->placement);
+    DECLARE(float, SCALE, instance->scale);
     DECLARE(float, HANDEDNESS, instance->handedness);
     DECLARE(vec3, OWN_EYE, instance->eye);
 }
@@ -209,11 +258,13 @@ char *twin_source(const TwinInputs *inputs, const char *file, const char *functi
     FEATURES(DECLARE_FEATURE)
     declare_frame(text, &inputs->frame);
     declare_surface(text, &inputs->surface);
+    declare_extensions(text, &inputs->surface.extensions);
     declare_instance(text, &inputs->instance);
     DECLARE(vec4, COPY_PLACE, inputs->copy);
     DECLARE(float, MORPH_WEIGHT, inputs->morph_weight);
     append_file(text, "common.glsl");
     append_file(text, file);
+    if (!strcmp(file, "builtin_fragment.glsl")) append_file(text, "builtin_extended.glsl");
     fprintf(text, "void main() { result = vec4[](vec4(0), vec4(0), vec4(0), vec4(0)); %s(); }\n",
             function);
     ck_assert(!fclose(text));

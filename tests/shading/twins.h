@@ -4,13 +4,15 @@
 
 #include "shaders/shaders.h"
 
-/* X(name). In GLSL each is a constant that is true or false. */
+/* X(name). In GLSL each is a constant that is true or false. The last six are in the order of
+   Extension, and each brings all of its maps. */
 /* clang-format off */
 #define FEATURES(X) \
     X(UNLIT) X(LIT) X(BASE_MAP) X(FINISH_MAP) X(NORMAL_MAP) X(OCCLUSION_MAP) X(EMISSIVE_MAP) \
     X(TRANSFORMED) X(COLORS) X(BLENDED) X(GLOSSY) X(ENVIRONMENT) X(BACKDROP) X(SUN) X(LAMPS) \
     X(POINTS) X(HALF) X(TONE_MAPPED) X(MORPHED) X(SKINNED) X(DISPLACED) X(PLACED) \
-    X(MORPHED_UVS) X(MORPHED_COLORS) X(INFLUENCED)
+    X(MORPHED_UVS) X(MORPHED_COLORS) X(INFLUENCED) \
+    X(EXTENDED) X(CLEARCOAT) X(SHEEN) X(VOLUME) X(IRIDESCENCE) X(ANISOTROPY)
 
 #define FEATURE_NUMBER(name) FEATURE_##name,
 #define FEATURE_BIT(name) WITH_##name = 1 << FEATURE_##name,
@@ -19,6 +21,9 @@ enum { FEATURES(FEATURE_BIT) };
 /* clang-format on */
 
 enum { TWIN_LANES = 64, TWIN_LIGHTS = 4, HEIGHTS_SIDE = 4, TWIN_RESULTS = 16 };
+
+/* Each map's binding is its kind, and these follow. */
+enum { BINDING_ENVIRONMENT = MAP_COUNT, BINDING_BACKDROP, BINDING_SHEEN_ALBEDO, TWIN_BINDINGS };
 
 /* Where each input starts, at four floats for each location of the GLSL. */
 enum {
