@@ -40,11 +40,10 @@ bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
         scene_free(scene);
         return false;
     }
-    if (!scene->honors_choices &&
-        (options->animation || options->camera || options->has_scene_index)) {
-        warnings_add(warnings,
-                     "%s: --animation, --camera and --scene-index choose only in glTF files", name);
-    }
+    if (!scene->honors_choices && (options->camera || options->has_scene_index))
+        warnings_add(warnings, "%s: --camera and --scene-index choose only in glTF files", name);
+    if (!scene->honors_choices && options->animation && !scene->choices[SCENE_ANIMATIONS].count)
+        warnings_add(warnings, "%s: --animation has no effect, as it has no animations", name);
     if (options->variant && !scene->choices[SCENE_VARIANTS].count)
         warnings_add(warnings, "%s: --variant chooses only in glTF files", name);
     if (options->up != SCENE_UP_UNSTATED && scene->view.present) {

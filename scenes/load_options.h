@@ -19,7 +19,7 @@ typedef struct LoadOptions {
     double allowance; /* multiplies the limits of allowance.h; 0 is 1 */
     uint32_t threads; /* that decode images; 0 is every core */
     FileSink inputs;  /* told of every file that the model names, even if loading fails */
-    /* These choose among a glTF file's own. The texts are a name or an index, or NULL. */
+    /* These choose among a file's own. The texts are a name or an index, or NULL. */
     const char *animation, *camera, *variant;
     bool has_scene_index;
     uint32_t scene_index;

@@ -123,7 +123,7 @@ static const Option rows[] = {
     {"--scene-index", "N", OPTIONS_FRAMES | OPTIONS_INFO, OPTION_VIEWER_STATE | OPTION_POSES,
      "Which of a glTF file's scenes to draw, from 0", .read = read_scene_index},
     {"--animation", "NAME|INDEX", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
-     "Animate, with one of a glTF file's animations, or 'all'", .read = read_animation},
+     "Animate, with one of a model's animations, or 'all'", .read = read_animation},
     {"--camera", "NAME|INDEX", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Look through one of a glTF file's cameras", TEXT(run.load.camera)},
     {"--variant", "NAME|INDEX", OPTIONS_FRAMES | OPTIONS_INFO, OPTION_POSES,

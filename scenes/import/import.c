@@ -12,7 +12,7 @@
 #include "scenes/reach.h"
 
 const char *import_extension(ImportFormat format) {
-    static const char *const extensions[] = {".fbx", ".dae", ""};
+    static const char *const extensions[] = {".fbx", ".dae", ".3mf", ""};
     return extensions[format];
 }
 
@@ -35,9 +35,10 @@ void import_explain_unknown(const char *path, tw_error *error) {
     bool is_gltf = fread(start, 1, 4, file) > 0 && (!strcmp(start, "glTF") || strchr(start, '{'));
     fclose(file);
     if (is_gltf) return;
-    tw_error_set(error, TW_ERROR_UNSUPPORTED,
-                 "unknown format; models are .gltf, .glb, .obj, .ply, .stl, .fbx or .dae, and "
-                 "images are .png, .jpg, .webp, .astc, .ktx or .ktx2");
+    tw_error_set(
+        error, TW_ERROR_UNSUPPORTED,
+        "unknown format; models are .gltf, .glb, .obj, .ply, .stl, .fbx, .dae or .3mf, and "
+        "images are .png, .jpg, .webp, .astc, .ktx or .ktx2");
 }
 
 /* Reads up to the error or the scene, even after a missing file, so that every file is named. */
@@ -53,7 +54,7 @@ static bool read_notes(Wire *wire, WireMessage *message, const char *path,
         } else if (message->kind == WIRE_MISSING_FILE) {
             complete = complete && reach_may_lack(options, text, error);
             if (complete) warnings_add(warnings, "%s: drawing without %s", path, text);
-        } else if (message->kind == WIRE_WARNING || options->animated) {
+        } else {
             warnings_add(warnings, "%s: %s", path, text);
         }
     }

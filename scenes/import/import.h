@@ -1,11 +1,12 @@
-/* FBX and Collada. assimp reads them in a helper program, so that a crash, a hang or
-   a runaway allocation ends as an error, and so that nobody else pays for loading it. */
+/* FBX, Collada and 3MF. They are read in a helper program, mostly by assimp, so that a crash, a
+   hang or a runaway allocation ends as an error, and so that nobody else pays for loading its
+   libraries. */
 #ifndef SCENES_IMPORT_IMPORT_H
 #define SCENES_IMPORT_IMPORT_H
 
 #include "scenes/load_options.h"
 
-typedef enum ImportFormat { IMPORT_FBX, IMPORT_COLLADA, IMPORT_NONE } ImportFormat;
+typedef enum ImportFormat { IMPORT_FBX, IMPORT_COLLADA, IMPORT_3MF, IMPORT_NONE } ImportFormat;
 
 /* By the path's extension, in either case. */
 ImportFormat import_format(const char *path);

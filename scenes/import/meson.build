@@ -6,6 +6,16 @@ assimp = dependency(
   required: get_option('assimp'),
 )
 
+importer_deps = [assimp]
+foreach name : assimp.found() ? ['libxml-2.0', 'libzip', 'zlib'] : []
+  library = dependency(name, method: 'pkg-config', include_type: 'system', required: get_option('assimp'))
+  importer_deps += library
+  # The importer needs them all.
+  if not library.found()
+    assimp = library
+  endif
+endforeach
+
 importer_name = 'tilewright-import'
 importer_folder = get_option('libexecdir') / 'tilewright'
 locations = configuration_data()
@@ -18,5 +28,5 @@ locations.set_quoted('IMPORT_BINDIR', get_option('bindir'))
 locations.set_quoted('IMPORT_LIBDIR', get_option('libdir'))
 configure_file(output: 'locations.h', configuration: locations)
 
-scene_sources += files('import.c', 'process.c', 'wire.c')
+scene_sources += files('import.c', 'process.c', 'wire.c', 'wire_motion.c', 'wire_scene.c')
 scene_deps += cc.find_library('dl', required: false)

@@ -59,7 +59,8 @@ static bool find_in_same_prefix(const char *folder, const char *suffix, char pat
 bool import_find_helper(char path[PATH_MAX], tw_error *error) {
     if (!IMPORT_ENABLED) {
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED,
-                       "this build reads no FBX or Collada; install libassimp-dev "
+                       "this build reads no FBX, Collada or 3MF; install libassimp-dev, "
+                       "libxml2-dev and libzip-dev, "
                        "and build with -Dassimp=enabled");
     }
     char folder[PATH_MAX], build[PATH_MAX];
@@ -123,7 +124,8 @@ bool import_run_helper(const char *helper, const char *model_path, const LoadOpt
     pid_t child;
     int problem = spawn((const char *[]){helper, model_path,
                                          options->allowed_folder ? options->allowed_folder : "",
-                                         options->keep_uvs ? "yes" : "", bytes, seconds, NULL},
+                                         options->keep_uvs ? "yes" : "", bytes, seconds,
+                                         options->animated ? "yes" : "", options->animation, NULL},
                         ends[1], &child);
     close(ends[1]);
     bool done = !problem && collect(ends[0], limits, reply, error);

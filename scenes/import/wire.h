@@ -19,9 +19,8 @@ typedef enum WireKind {
     WIRE_WARNING,
     WIRE_ERROR,
     WIRE_SCENE,
-    WIRE_ANIMATION_WARNING, /* it matters only if the scene is to move */
-    WIRE_MISSING_FILE,      /* its name and the cause */
-    WIRE_NAMED_FILE,        /* what the file is to the scene; wire_path follows */
+    WIRE_MISSING_FILE, /* its name and the cause */
+    WIRE_NAMED_FILE,   /* what the file is to the scene; wire_path follows */
     WIRE_KIND_COUNT
 } WireKind;
 
@@ -34,7 +33,8 @@ bool wire_message(Wire *wire, WireMessage *message);
 
 bool wire_path(Wire *wire, char path[PATH_MAX]);
 
-/* Primitives go without tangents and may lack normals; they have one UV set. */
+/* Primitives go without tangents and may lack normals; their weights need not add up to 1. A node
+   that moves has a channel for each part of its transform that is not the identity. */
 bool wire_scene(Wire *wire, Scene *scene);
 
 #endif

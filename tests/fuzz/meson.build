@@ -1,5 +1,9 @@
 fuzz_sources = files('../gltf/rules.c', 'capture.c', 'scenes.c', 'targets.c', 'texts.c')
 fuzz_deps = [app, capture]
+if assimp.found()
+  fuzz_sources += files('../import/archive.c', 'importers.c')
+  fuzz_deps += importer_parts
+endif
 test_programs += [['fuzz-seeds', fuzz_sources + files('replay.c'), fuzz_deps]]
 
 # Every build compiles these, so that they do not rot.

@@ -103,7 +103,8 @@ bool fuzz_mtl(const FuzzInput *input, tw_error *error) {
 bool fuzz_wire(const FuzzInput *input, tw_error *error) {
     Scene scene = {0};
     const bool loaded = import_read_reply(&scene, input->bytes, input->size, input->path,
-                                          &(LoadOptions){0}, NULL, error);
+                                          &(LoadOptions){0}, NULL, error) &&
+                        decode_images(&scene, error);
     if (loaded) pose(&scene);
     scene_free(&scene);
     return loaded;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "scenes/gltf/libraries.h"
+#include "scenes/import/locations.h"
 
 const FuzzTarget fuzz_targets[] = {
     {"gltf", "glb", fuzz_gltf},
@@ -13,6 +14,10 @@ const FuzzTarget fuzz_targets[] = {
 #endif
 #if GLTF_HAS_MESHOPT
     {"meshopt", "glb", fuzz_gltf},
+#endif
+#if IMPORT_ENABLED
+    {"fbx", "fbx", fuzz_fbx},          {"collada", "dae", fuzz_collada},
+    {"3mf", "3mf", fuzz_3mf},
 #endif
     {"obj", "obj", fuzz_model},        {"mtl", "mtl", fuzz_mtl},
     {"ply", "ply", fuzz_model},        {"stl", "stl", fuzz_model},

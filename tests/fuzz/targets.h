@@ -34,6 +34,7 @@ bool fuzz_run(const FuzzTarget *target, const char *folder, const uint8_t *bytes
 void fuzz_require(bool holds, const char *rule);
 
 FuzzReader fuzz_gltf, fuzz_model, fuzz_mtl, fuzz_wire, fuzz_texture, fuzz_hdr; /* scenes.c */
+FuzzReader fuzz_fbx, fuzz_collada, fuzz_3mf;                                   /* importers.c */
 FuzzReader fuzz_capture;                                                       /* capture.c */
 FuzzReader fuzz_suite, fuzz_results, fuzz_preset, fuzz_lesson, fuzz_formula, fuzz_core, fuzz_queues,
     fuzz_options; /* texts.c */

@@ -7,10 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "scenes/bounds.h"
 #include "scenes/import/import.h"
 #include "scenes/import/process.h"
 #include "scenes/import/wire.h"
 #include "scenes/load.h"
+#include "tests/gltf/rules.h"
 #include "tests/support.h"
 
 START_TEST(a_failing_helper_is_an_error) {
@@ -103,7 +105,7 @@ START_TEST(an_unknown_extension_lists_the_formats) {
     Scene scene;
     tw_error error;
     ck_assert(!scene_load(&scene, write_scratch("a.blend", "BLENDER", 7).text, NULL, NULL, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, ".glb, .obj, .ply, .stl, .fbx or .dae"));
+    ck_assert_ptr_nonnull(strstr(error.message, ".glb, .obj, .ply, .stl, .fbx, .dae or .3mf"));
 }
 END_TEST
 
@@ -143,7 +145,7 @@ START_TEST(the_helper_ends_with_its_parent) {
     const pid_t parent = fork();
     if (parent == 0) {
         dup2(ends[1], STDOUT_FILENO);
-        if (fork() == 0) execl(helper, helper, model.text, "", "", "4000000000", "100", NULL);
+        if (fork() == 0) execl(helper, helper, model.text, "", "", "4000000000", "100", "", NULL);
         pause();
     }
     ck_assert_int_eq(read(ends[0], &(char){0}, 1), 1);
@@ -152,11 +154,41 @@ START_TEST(the_helper_ends_with_its_parent) {
 }
 END_TEST
 
+/* The helper's reply for a model with a skin, a morph target and every kind of channel. */
+START_TEST(a_damaged_animation_is_refused_or_can_be_played) {
+    uint8_t *bytes;
+    size_t size;
+    ck_assert(file_read(source_path("tests/fuzz/seeds/wire/moving.bin").text, &bytes, &size, NULL));
+    TestRandom random = {20};
+    int accepted = 0;
+    enum { TRIALS = 3000 };
+    for (int i = 0; i < TRIALS; i++) {
+        uint8_t *byte = bytes + random_below(&random, (uint32_t)size);
+        const uint8_t bit = (uint8_t)(1 << random_below(&random, 8));
+        *byte ^= bit;
+        Scene scene = {0};
+        if (import_read_reply(&scene, bytes, size, "a.fbx", &(LoadOptions){0}, NULL, NULL)) {
+            const char *rule = scene_broken_rule(&scene);
+            ck_assert_msg(!rule, "%s", rule);
+            scene_finish(&scene);
+            scene_pose(&scene, 0.5);
+            bounds_tight(&scene);
+            accepted++;
+        }
+        scene_free(&scene);
+        *byte ^= bit;
+    }
+    ck_assert(accepted > 0 && accepted < TRIALS);
+    free(bytes);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_helper_that_waits_for_the_cpu_is_not_stopped);
     tcase_add_test(tests, the_helper_ends_with_its_parent);
     tcase_add_loop_test(tests, a_failing_helper_is_an_error, 0, 4);
     tcase_add_test(tests, a_damaged_reply_is_refused_or_harmless);
+    tcase_add_test(tests, a_damaged_animation_is_refused_or_can_be_played);
     tcase_add_test(tests, an_error_with_no_text_is_a_damaged_reply);
     tcase_add_test(tests, an_unknown_extension_lists_the_formats);
 }

@@ -1,7 +1,14 @@
 test_needs += importer
-test_programs += [['import-isolation', files('isolation.c'), [scenes]]]
+test_programs += [['import-isolation', files('isolation.c', '../gltf/rules.c'), [scenes]]]
 if assimp.found()
-  test_programs += [['import-formats', files('formats.c'), [scenes]]]
+  posed = static_library(
+    'posed',
+    files('archive.c', 'posed.c', '../gltf/rules.c', '../polygons/models.c'),
+    dependencies: [check, scenes, importer_deps],
+  )
+  foreach format : ['3mf', 'collada', 'fbx']
+    test_programs += [['import-' + format, files(format + '.c'), [declare_dependency(link_with: posed), scenes]]]
+  endforeach
 endif
 
 test_models = '/usr/share/assimp/models'

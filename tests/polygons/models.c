@@ -21,12 +21,16 @@ static void keep_warning(void *user, const char *message) {
 }
 
 const Loaded *load(TestPath path) {
+    return load_with(path, NULL);
+}
+
+Loaded *load_with(TestPath path, const LoadOptions *options) {
     static Loaded loaded;
     scene_free(&loaded.scene);
     loaded.warnings[0] = 0;
     tw_error error = {0};
     ck_assert_msg(
-        scene_load(&loaded.scene, path.text, NULL, &(Warnings){keep_warning, &loaded}, &error),
+        scene_load(&loaded.scene, path.text, options, &(Warnings){keep_warning, &loaded}, &error),
         "%s", error.message);
     const char *rule = scene_broken_rule(&loaded.scene);
     ck_assert_msg(!rule, "%s", rule);

@@ -23,6 +23,7 @@ void put_bytes(FILE *file, const void *value, size_t size, bool big_endian);
 
 /* The scene must keep every rule. The result lasts until the next call. */
 const Loaded *load(TestPath path);
+Loaded *load_with(TestPath path, const LoadOptions *options);
 const Scene *load_without_warnings(TestPath path);
 
 void expect_error(TestPath path, const char *cause);

@@ -2,7 +2,6 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,46 +62,69 @@ static void close_file(struct aiFileIO *system, struct aiFile *file) {
     free(file);
 }
 
-static int32_t metadata_integer(const struct aiMetadata *data, const char *key, int32_t fallback) {
-    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
-        if (data->mValues[i].mType == AI_INT32 && strcmp(data->mKeys[i].data, key) == 0) {
-            return *(const int32_t *)data->mValues[i].mData;
-        }
+/* Collada embeds whole files, whose size is then in mWidth. */
+static void list_embedded(Importer *importer, const struct aiScene *source) {
+    for (unsigned i = 0; i < source->mNumTextures; i++) {
+        const struct aiTexture *texture = source->mTextures[i];
+        if (texture->mHeight != 0 || texture->mWidth == 0) continue;
+        *IMPORT_APPEND(importer, importer->embedded, importer->embedded_count) =
+            (EmbeddedFile){texture->mFilename.data, {(char *)texture->pcData, texture->mWidth}};
     }
-    return fallback;
 }
 
-/* The axis is kept apart from the nodes, so that --up can replace it. */
-static SceneUp stated_up(const Importer *importer) {
-    if (importer->format == IMPORT_COLLADA) {
-        const char *tag = strstr(importer->file.data, "<up_axis>");
-        char axis = 'Y';
-        if (tag) sscanf(tag, "<up_axis> %c", &axis);
-        return axis == 'Z' ? SCENE_UP_Z : axis == 'X' ? SCENE_UP_X : SCENE_UP_UNSTATED;
-    }
-    int32_t axis = metadata_integer(importer->source->mMetaData, "UpAxis", -1);
-    bool negative = metadata_integer(importer->source->mMetaData, "UpAxisSign", 1) < 0;
-    if (axis < 0 || axis > 2) return SCENE_UP_UNSTATED;
-    return (SceneUp)((negative ? SCENE_UP_MINUS_X : SCENE_UP_X) + axis);
-}
-
-bool assimp_read(Importer *importer) {
+const struct aiScene *assimp_read(Importer *importer) {
     /* assimp chooses its reader by the extension, and only one claims each of ours. */
     OnlyFile only = {.system = {.OpenProc = open_file, .CloseProc = close_file},
                      .bytes = importer->file};
-    snprintf(only.name, sizeof only.name, "model%s", import_extension(importer->format));
+    snprintf(only.name, sizeof only.name, "model%s",
+             import_extension(import_format(importer->path)));
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    /* The axis is kept apart from the nodes, so that --up can replace it. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
-    importer->source =
-        aiImportFileExWithProperties(only.name, aiProcess_Triangulate, &only.system, settings);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    const struct aiScene *source =
+        aiImportFileExWithProperties(only.name, 0, &only.system, settings);
     aiReleasePropertyStore(settings);
-    if (importer->source) {
-        importer->scene->up = stated_up(importer);
-        return true;
+    if (source && source->mRootNode) {
+        list_embedded(importer, source);
+        return source;
     }
     const char *reason = aiGetErrorString();
-    if (strstr(reason, "bad_alloc")) return TW_OUT_OF_MEMORY(importer->error);
-    return IMPORT_FAIL(importer, "damaged, truncated or unsupported: %.300s", reason);
+    if (strstr(reason, "bad_alloc")) importer_need(importer, NULL);
+    (void)IMPORT_FAIL(importer, "damaged, truncated or unsupported; assimp says: %.300s", reason);
+    return NULL;
+}
+
+bool assimp_take_meshes(Importer *importer, const struct aiScene *source, const struct aiNode *from,
+                        Node *node) {
+    for (unsigned i = 0; i < from->mNumMeshes; i++) {
+        if (from->mMeshes[i] >= source->mNumMeshes) {
+            return IMPORT_FAIL(importer, "damaged: a mesh of %s does not exist", node->name);
+        }
+        const struct aiMesh *mesh = source->mMeshes[from->mMeshes[i]];
+        Part *part = IMPORT_APPEND(importer, node->parts, node->part_count);
+        *part = (Part){.mesh = mesh, .bind_shape = tw_dmat4_identity()};
+    }
+    return true;
+}
+
+tw_dmat4 assimp_matrix(const struct aiMatrix4x4 *matrix) {
+    float values[16];
+    memcpy(values, matrix, sizeof values);
+    tw_dmat4 wide;
+    for (int i = 0; i < 16; i++) wide.m[i / 4][i % 4] = values[i];
+    return wide;
+}
+
+/* Exporters also write a set that is all black or all white, to mean none. */
+bool assimp_has_colors(const struct aiMesh *mesh) {
+    bool black = true, white = true;
+    for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++) {
+        const struct aiColor4D *color = &mesh->mColors[0][i];
+        black &= color->r == 0 && color->g == 0 && color->b == 0;
+        white &= color->r == 1 && color->g == 1 && color->b == 1;
+    }
+    return !black && !white;
 }

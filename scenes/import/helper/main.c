@@ -1,16 +1,20 @@
-/* tilewright-import MODEL ALLOWED_FOLDER KEEP_UVS BYTES SECONDS writes the reply that wire.h
-   describes. An empty argument is none, or no. The last two are its limits. */
+/* tilewright-import MODEL ALLOWED_FOLDER KEEP_UVS BYTES SECONDS ANIMATED [ANIMATION] writes the
+   reply that wire.h describes. An empty argument is none, or no. BYTES and SECONDS are its limits.
+ */
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "scenes/allowance.h"
 #include "scenes/import/helper/importer.h"
 
 int main(int count, char **arguments) {
-    if (count != 6 || import_format(arguments[1]) == IMPORT_NONE) {
+    static bool (*const readers[])(Importer *) = {
+        [IMPORT_FBX] = fbx_read, [IMPORT_COLLADA] = collada_read, [IMPORT_3MF] = threemf_read};
+    const ImportFormat format =
+        count == 7 || count == 8 ? import_format(arguments[1]) : IMPORT_NONE;
+    if (format == IMPORT_NONE) {
         fputs("This program is started by Tilewright; try `tilewright render MODEL`.\n", stderr);
         return 2;
     }
@@ -26,26 +30,17 @@ int main(int count, char **arguments) {
     if (!output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) _exit(EXIT_FAILURE);
 
     Scene scene = {0};
-    WireMessage result = {0};
+    tw_error error = {0};
     Importer importer = {.path = arguments[1],
-                         .format = import_format(arguments[1]),
                          .options = {.allowed_folder = *arguments[2] ? arguments[2] : NULL,
-                                     .keep_uvs = *arguments[3]},
+                                     .keep_uvs = *arguments[3],
+                                     .animated = *arguments[6],
+                                     .animation = arguments[7]},
                          .limits = limits,
                          .wire.output = output,
-                         .error = &result.content,
+                         .error = &error,
                          .scene = &scene};
     importer_connect(&importer);
-    bool done = source_read_model(&importer) && assimp_read(&importer) && nodes_add(&importer);
-    if (result.content.status == TW_ERROR_MEMORY) {
-        done = TW_FAIL(&result.content, TW_ERROR_MEMORY,
-                       "the importer ran out of memory (it may use %ju MiB); the file may be "
-                       "damaged, or else " ALLOWANCE_HINT,
-                       (uintmax_t)(limits.bytes >> MIB_SHIFT));
-    }
-    result.kind = done ? WIRE_SCENE : WIRE_ERROR;
-    wire_message(&importer.wire, &result);
-    if (done) wire_scene(&importer.wire, &scene);
-    /* The caller is waiting, and the system frees a large scene far sooner than assimp does. */
-    _exit(fclose(output) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    importer_finish(&importer, importer_read_file(&importer) && readers[format](&importer) &&
+                                   nodes_add(&importer));
 }

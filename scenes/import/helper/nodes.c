@@ -1,177 +1,215 @@
-/* The node tree. A skinned mesh is deformed once, to the pose that its joints were saved in. */
+/* Makes the scene. Nodes that use a mesh in the same way share its primitives. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenes/import/helper/importer.h"
+#include <xxhash.h>
 
-enum { MAX_DEPTH = 1000 };
+#include "scenes/import/helper/channels.h"
+#include "scenes/import/helper/meshes.h"
 
-typedef struct MeshPlace {
-    bool read;
-    uint32_t first_primitive, primitive_count;
-} MeshPlace;
+typedef struct PrimitiveRun {
+    uint32_t first, count;
+} PrimitiveRun;
 
-typedef struct Walk {
+/* What a node's parts became, for the next node that has the same ones. */
+typedef struct MadeParts {
+    PrimitiveRun *runs; /* one for each part */
+} MadeParts;
+
+typedef struct Builder {
     Importer *importer;
-    MeshPlace *meshes;
-    uint32_t (*materials)[2]; /* the scene's index plus one, without and with vertex colors */
-    uint64_t drawn;
-} Walk;
+    tw_dmat4 *worlds; /* of the importer's nodes, in the saved pose */
+    uint32_t *places; /* of those nodes in the scene */
+    Table materials;  /* the scene's index plus one */
+    Table made_index; /* an index of `made`, plus one */
+    MadeParts *made;
+    size_t made_count;
+} Builder;
 
-static tw_dmat4 widen(const struct aiMatrix4x4 *matrix) {
-    float values[16];
-    memcpy(values, matrix, sizeof values);
-    tw_dmat4 wide;
-    for (int i = 0; i < 16; i++) wide.m[i / 4][i % 4] = values[i];
-    return wide;
+static uint64_t *entry(Builder *builder, Table *table, uint64_t hash) {
+    return importer_need(builder->importer, table_at(table, hash ? hash : 1));
 }
 
-/* Newer versions of assimp put an FBX file's axes into its root; here they are the scene's. */
-static tw_dmat4 local_matrix(const Importer *importer, const struct aiNode *node) {
-    bool ignored = importer->format == IMPORT_FBX && !node->mParent;
-    return ignored ? tw_dmat4_identity() : widen(&node->mTransformation);
+static uint64_t hash_address(const void *address, uint64_t seed) {
+    return XXH3_64bits_withSeed(&address, sizeof address, seed);
 }
 
-static tw_dmat4 world_matrix(const Importer *importer, const struct aiNode *node) {
-    tw_dmat4 world = tw_dmat4_identity();
-    for (; node; node = node->mParent)
-        world = tw_dmat4_multiply(local_matrix(importer, node), world);
-    return world;
+static uint64_t hash_look(const Part *part, uint64_t seed) {
+    return hash_address(part->material, XXH3_64bits_withSeed(part->uv_sets, sizeof part->uv_sets,
+                                                             seed + part->has_colors));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
-static const struct aiNode *find_node(const struct aiNode *node, const char *name, int depth) {
-    const struct aiNode *found = strcmp(node->mName.data, name) == 0 ? node : NULL;
-    for (unsigned i = 0; !found && depth < MAX_DEPTH && i < node->mNumChildren; i++) {
-        found = find_node(node->mChildren[i], name, depth + 1);
+static bool choose_material(Builder *builder, const Part *part, FaceChoice *choice) {
+    Importer *importer = builder->importer;
+    uint64_t *known =
+        entry(builder, &builder->materials, hash_look(part, choice->takes_backed ? 2 : 0));
+    if (!*known) {
+        Phong phong = part->material->phong;
+        for (int kind = 0; kind < PHONG_MAP_COUNT; kind++)
+            phong.maps[kind].uv_set = part->uv_sets[kind];
+        if (!phong_add_material(&importer->reader, &phong, part->has_colors)) return false;
+        *known = importer->scene->material_count;
+        SceneMaterial *added = &importer->scene->materials[*known - 1];
+        added->unlit = part->material->unlit;
+        added->double_sided = !choice->takes_backed;
     }
-    return found;
+    choice->material = (uint32_t)*known - 1;
+    return true;
 }
 
-typedef struct SkinnedVertex {
-    tw_dvec3 position, normal;
-    double weight;
-} SkinnedVertex;
-
-static tw_dvec3 from_assimp(struct aiVector3D vector) {
-    return (tw_dvec3){vector.x, vector.y, vector.z};
+/* A skin that never moves is deformed once, here, and not in every frame. */
+static bool is_posed_once(const Importer *importer, const Part *part) {
+    return part->joints && !importer->clip.playing && !part->shape_count;
 }
 
-static struct aiVector3D to_assimp(tw_dvec3 vector, double weight) {
-    vector = tw_dvec3_scale(vector, 1 / weight);
-    return (struct aiVector3D){(float)vector.x, (float)vector.y, (float)vector.z};
-}
-
-/* Changes the mesh's vertices, which stay in the space of its node. */
-static bool pose_mesh(Importer *importer, const struct aiNode *node, struct aiMesh *mesh) {
-    SkinnedVertex *sums = calloc((size_t)mesh->mNumVertices + 1, sizeof *sums);
-    if (!sums) return TW_OUT_OF_MEMORY(importer->error);
-    tw_dmat4 to_node = tw_dmat4_inverse(world_matrix(importer, node));
-    for (unsigned i = 0; i < mesh->mNumBones; i++) {
-        const struct aiBone *bone = mesh->mBones[i];
-        const struct aiNode *joint = find_node(importer->source->mRootNode, bone->mName.data, 0);
-        if (!joint) continue;
-        tw_dmat4 matrix = tw_dmat4_multiply(
-            to_node, tw_dmat4_multiply(world_matrix(importer, joint), widen(&bone->mOffsetMatrix)));
-        tw_dmat4 for_normals = tw_dmat4_for_normals(&matrix);
-        for (unsigned k = 0; bone->mWeights && k < bone->mNumWeights; k++) {
-            unsigned vertex = bone->mWeights[k].mVertexId;
-            double weight = bone->mWeights[k].mWeight;
-            if (vertex >= mesh->mNumVertices) continue;
-            SkinnedVertex *sum = &sums[vertex];
-            tw_dvec3 moved = tw_dmat4_point(&matrix, from_assimp(mesh->mVertices[vertex]));
-            sum->position = tw_dvec3_add(sum->position, tw_dvec3_scale(moved, weight));
-            sum->weight += weight;
-            if (!mesh->mNormals) continue;
-            moved = tw_dmat4_direction(&for_normals, from_assimp(mesh->mNormals[vertex]));
-            sum->normal = tw_dvec3_add(sum->normal, tw_dvec3_scale(moved, weight));
+static bool add_primitives(Builder *builder, uint32_t node, Part part, const bool *backed) {
+    Importer *importer = builder->importer;
+    if (is_posed_once(importer, &part)) {
+        part.mesh = deformers_pose(importer, &part, node, builder->worlds);
+        part.joints = NULL;
+    }
+    for (int side = 0; side < 2; side++) {
+        const bool present = backed ? memchr(backed, side, part.mesh->mNumFaces) != NULL : !side;
+        FaceChoice choice = {.backed = backed, .takes_backed = side};
+        if (present &&
+            !(choose_material(builder, &part, &choice) && meshes_add(importer, &part, choice))) {
+            return false;
         }
     }
-    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        if (!(sums[i].weight > 0)) continue;
-        mesh->mVertices[i] = to_assimp(sums[i].position, sums[i].weight);
-        if (mesh->mNormals) mesh->mNormals[i] = to_assimp(sums[i].normal, sums[i].weight);
-    }
-    free(sums);
     return true;
 }
 
-static bool read_mesh(Walk *walk, const struct aiNode *node, unsigned index) {
-    Importer *importer = walk->importer;
-    const struct aiScene *source = importer->source;
-    if (index >= source->mNumMeshes ||
-        source->mMeshes[index]->mMaterialIndex >= source->mNumMaterials) {
-        return IMPORT_FAIL(importer, "damaged: a mesh or its material does not exist");
+static uint64_t hash_parts(const Node *node) {
+    uint64_t hash = 0;
+    for (const Part *part = node->parts; part < node->parts + node->part_count; part++) {
+        hash = hash_look(part, hash_address(part->mesh, hash + part->shape_count));
+        if (!part->joints) continue;
+        hash = XXH3_64bits_withSeed(part->joints, part->mesh->mNumBones * sizeof(int32_t), hash);
     }
-    if (walk->meshes[index].read) return true;
-    struct aiMesh *mesh = source->mMeshes[index];
-    bool has_colors = meshes_have_colors(mesh);
-    uint32_t *material = &walk->materials[mesh->mMaterialIndex][has_colors];
-    if (!*material) {
-        if (!materials_add(importer, mesh, has_colors)) return false;
-        *material = importer->scene->material_count;
-    }
-    uint32_t first = importer->scene->primitive_count;
-    if (mesh->mNumBones > 0 && !pose_mesh(importer, node, mesh)) return false;
-    if (!meshes_add(importer, mesh, *material - 1, has_colors)) return false;
-    walk->meshes[index] = (MeshPlace){true, first, importer->scene->primitive_count - first};
-    return true;
+    return hash;
 }
 
-static SceneNode *add_node(Importer *importer, const struct aiNode *node, int32_t parent) {
-
-    /* The root of an OBJ file would bear the name that assimp was given. */
-    const char *name = node->mParent ? node->mName.data : model_base_name(importer->path);
-    SceneNode *added = scene_add_node(importer->scene, name, parent);
-    if (!added) (void)TW_OUT_OF_MEMORY(importer->error);
-    return added;
+/* Gives a run of primitives for each of a node's parts, or NULL after an error. They are made
+   together because a face of one part may lie behind a face of another. */
+static const PrimitiveRun *make_parts(Builder *builder, uint32_t index) {
+    Importer *importer = builder->importer;
+    const Node *node = &importer->nodes[index];
+    uint64_t *known = entry(builder, &builder->made_index, hash_parts(node));
+    if (*known) return builder->made[*known - 1].runs;
+    for (size_t i = 0; i < node->part_count; i++) {
+        if (!meshes_check(importer, &node->parts[i])) return NULL;
+    }
+    const bool *backed = sides_find_backed_faces(importer, node);
+    PrimitiveRun *runs = importer_allocate(importer, node->part_count, sizeof *runs);
+    for (size_t i = 0; i < node->part_count; i++) {
+        runs[i].first = importer->scene->primitive_count;
+        if (!add_primitives(builder, index, node->parts[i], backed)) return NULL;
+        runs[i].count = importer->scene->primitive_count - runs[i].first;
+        if (backed) backed += node->parts[i].mesh->mNumFaces;
+    }
+    IMPORT_APPEND(importer, builder->made, builder->made_count)->runs = runs;
+    *known = builder->made_count;
+    return runs;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
-static bool visit(Walk *walk, const struct aiNode *node, int32_t parent, int depth) {
-    Importer *importer = walk->importer;
-    if (depth == MAX_DEPTH) return IMPORT_FAIL(importer, "its nodes nest over %d deep", MAX_DEPTH);
-    int32_t index = (int32_t)importer->scene->node_count;
-    SceneNode *added = add_node(importer, node, parent);
-    if (!added) return false;
-    added->local = local_matrix(importer, node);
+/* Adds a node that users cannot name by a number, until it is given one. */
+static uint32_t add_scene_node(Importer *importer, const char *name, int32_t parent) {
+    SceneNode *added = importer_need(importer, scene_add_node(importer->scene, name, parent));
+    added->number = SCENE_NONE;
+    return importer->scene->node_count - 1;
+}
+
+static void attach_part(Importer *importer, uint32_t node, const Part *part, PrimitiveRun run,
+                        uint32_t place) {
+    SceneNode *holder = &importer->scene->nodes[place];
+    holder->first_primitive = run.first;
+    holder->primitive_count = run.count;
+    if (!run.count) return;
+    if (part->joints && !is_posed_once(importer, part)) {
+        holder->skin = deformers_add_skin(importer, part, node);
+    }
+    if (!part->shape_count) return;
+    holder->morph_weights = importer_need(importer, calloc(part->shape_count, sizeof(float)));
+    memcpy(holder->morph_weights, part->weights, part->shape_count * sizeof(float));
+    channels_add_weights(importer, part, place);
+}
+
+/* A scene's node has one run of primitives, and passes all that it has on to its children. So a
+   part gets a child of its own unless it is the first and nothing sets it apart from its node. */
+static bool add_parts(Builder *builder, uint32_t index) {
+    Importer *importer = builder->importer;
+    const Node *node = &importer->nodes[index];
+    const PrimitiveRun *runs = make_parts(builder, index);
+    for (size_t i = 0; runs && i < node->part_count; i++) {
+        uint32_t place = builder->places[index];
+        if (i > 0 || node->geometric || node->parts_hidden) {
+            place = add_scene_node(importer, node->name, (int32_t)place);
+            if (node->geometric) importer->scene->nodes[place].local = *node->geometric;
+            importer->scene->nodes[place].hidden = node->parts_hidden;
+        }
+        attach_part(importer, index, &node->parts[i], runs[i], place);
+    }
+    return runs != NULL;
+}
+
+static void add_node(Builder *builder, uint32_t index) {
+    Importer *importer = builder->importer;
+    const Node *node = &importer->nodes[index];
+    const int32_t parent =
+        node->parent == SCENE_NONE ? SCENE_NONE : (int32_t)builder->places[node->parent];
+    const uint32_t outer = add_scene_node(importer, node->name, parent);
+    const uint32_t inner = channels_need_outer_node(node)
+                               ? add_scene_node(importer, node->name, (int32_t)outer)
+                               : outer;
+    SceneNode *added = &importer->scene->nodes[outer];
+    added->number = (int32_t)index;
+    added->local = node->local;
+    added->hidden = node->hidden;
+    builder->places[index] = inner;
+    channels_add_poses(importer, node, outer, inner);
+    channels_add_visibility(importer, node, outer);
+}
+
+static bool is_finite(const tw_dmat4 *matrix) {
     for (int i = 0; i < 16; i++) {
-        if (isfinite(added->local.m[i / 4][i % 4])) continue;
-        return IMPORT_FAIL(importer, "the node %s has a NaN or infinite transform", added->name);
+        if (!isfinite(matrix->m[i / 4][i % 4])) return false;
     }
-    /* A scene's node has one run of primitives, so each further mesh gets a child. */
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        if (i > 0) added = add_node(importer, node, index);
-        if (!added || !read_mesh(walk, node, node->mMeshes[i])) return false;
-        added->first_primitive = walk->meshes[node->mMeshes[i]].first_primitive;
-        added->primitive_count = walk->meshes[node->mMeshes[i]].primitive_count;
-        for (uint32_t k = 0; k < added->primitive_count; k++) {
-            walk->drawn += importer->scene->primitives[added->first_primitive + k].triangle_count;
+    return true;
+}
+
+static bool find_worlds(Builder *builder) {
+    Importer *importer = builder->importer;
+    for (size_t i = 0; i < importer->node_count; i++) {
+        const Node *node = &importer->nodes[i];
+        if (!is_finite(&node->local) || (node->geometric && !is_finite(node->geometric))) {
+            return IMPORT_FAIL(importer, "the node %s has a NaN or infinite transform", node->name);
         }
-    }
-    for (unsigned i = 0; i < node->mNumChildren; i++) {
-        if (!visit(walk, node->mChildren[i], index, depth + 1)) return false;
+        builder->worlds[i] = node->parent == SCENE_NONE
+                                 ? node->local
+                                 : tw_dmat4_multiply(builder->worlds[node->parent], node->local);
     }
     return true;
 }
 
 bool nodes_add(Importer *importer) {
-    const struct aiScene *source = importer->source;
-    materials_note_files(importer);
-    Walk walk = {.importer = importer,
-                 .meshes = calloc((size_t)source->mNumMeshes + 1, sizeof *walk.meshes),
-                 .materials = calloc((size_t)source->mNumMaterials + 1, sizeof *walk.materials)};
-    bool done = ((walk.meshes && walk.materials) || TW_OUT_OF_MEMORY(importer->error)) &&
-                (!source->mRootNode || visit(&walk, source->mRootNode, SCENE_NONE, 0));
-    free(walk.meshes);
-    free(walk.materials);
-    if (!done) return false;
-    if (walk.drawn == 0) return IMPORT_FAIL(importer, "it has no triangles, lines or points");
-
-    if (source->mNumAnimations > 0) {
-        importer_tell(importer, WIRE_ANIMATION_WARNING,
-                      "drawing the saved pose: only glTF animations are played");
+    const size_t count = importer->node_count;
+    Builder builder = {.importer = importer,
+                       .worlds = importer_allocate(importer, count, sizeof *builder.worlds),
+                       .places = importer_allocate(importer, count, sizeof *builder.places)};
+    bool done = find_worlds(&builder);
+    for (uint32_t i = 0; done && i < count; i++) {
+        add_node(&builder, i);
+        done = !importer->nodes[i].part_count || add_parts(&builder, i);
     }
-    return true;
+    free(builder.materials.entries);
+    free(builder.made_index.entries);
+    if (!done) return false;
+    const Scene *scene = importer->scene;
+    for (const SceneSkin *skin = scene->skins; skin < scene->skins + scene->skin_count; skin++) {
+        for (uint32_t i = 0; i < skin->joint_count; i++)
+            skin->joints[i] = builder.places[skin->joints[i]];
+    }
+    return scene->primitive_count > 0 ||
+           IMPORT_FAIL(importer, "it has no triangles, lines or points");
 }
