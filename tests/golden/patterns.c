@@ -31,6 +31,7 @@ START_TEST(a_pattern_matches_by_its_rules) {
 END_TEST
 
 /* It tries every way, over names of one letter. */
+// NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the names are many
 static bool matches_slowly(const char *pattern, const char *path) {
     if (*pattern == '#')
         return matches_slowly(pattern + 1, path) || (*path && matches_slowly(pattern, path + 1));
