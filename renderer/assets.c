@@ -7,6 +7,7 @@
 #include "renderer/extensions.h"
 #include "renderer/lights.h"
 #include "renderer/packing.h"
+#include "scenes/load_options.h"
 
 /* A map in alpha counts too, so that it can share a texture with the color that it comes with. */
 static bool is_color(const SceneMaterial *material, SceneMapKind map) {
@@ -324,8 +325,9 @@ static void run_job(void *user, uint32_t job) {
     Upload *upload = user;
     const uint32_t images = upload->assets->scene->image_count;
     tw_error error;
-    if (job < images ? upload_image(upload, (int32_t)upload->order[job], &error)
-                     : upload_mesh(upload->assets, job - images, &error))
+    if (load_goes_on(upload->options->cancelled, &error) &&
+        (job < images ? upload_image(upload, (int32_t)upload->order[job], &error)
+                      : upload_mesh(upload->assets, job - images, &error)))
         return;
     pthread_mutex_lock(&upload->lock);
     if (job < upload->failed_job) {

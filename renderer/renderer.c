@@ -56,6 +56,11 @@ bool render_options_check(const RenderOptions *options, const GpuOptions *gpu, t
     return !problem || TW_FAIL(error, TW_ERROR_INVALID, "%s", problem);
 }
 
+bool render_options_background_is_default(const RenderOptions *options) {
+    static const uint8_t black[4] = {0, 0, 0, 255};
+    return !options->own_background && memcmp(options->background, black, sizeof black) == 0;
+}
+
 double render_options_aspect(const RenderOptions *options) {
     uint32_t width = options->stereo ? options->width / 2 : options->width;
     return (double)width / options->height;
@@ -144,7 +149,7 @@ static double exposure_factor(double stops) {
 }
 
 static void choose_lighting(Renderer *renderer) {
-    static const uint8_t black[4] = {0, 0, 0, 255}, studio_gray[4] = {0x3A, 0x3C, 0x41, 255};
+    static const uint8_t studio_gray[4] = {0x3A, 0x3C, 0x41, 255};
     const RenderOptions *options = &renderer->options;
     Configuration *current = &renderer->current;
     const bool studio = lighting_is_studio(renderer->scene, options);
@@ -180,8 +185,7 @@ static void choose_lighting(Renderer *renderer) {
     };
     for (int h = 0; h < HARMONICS; h++)
         current->uniforms.irradiance[h] = tw_vec3_scale(renderer->assets.irradiance[h], ambience);
-    bool gray =
-        studio && !options->own_background && memcmp(options->background, black, sizeof black) == 0;
+    bool gray = studio && render_options_background_is_default(options);
     for (int k = 0; k < 4; k++) {
         double value = (gray ? studio_gray : options->background)[k] / 255.0;
         current->background[k] = (float)(k < 3 ? tw_srgb_to_linear(value) : value);

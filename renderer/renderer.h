@@ -52,11 +52,15 @@ typedef struct RenderOptions {
     /* Told of each texture compressed, one call at a time, from any thread. It may be NULL. */
     void (*progress)(void *user, uint32_t done, uint32_t total);
     void *progress_user;
+    const _Atomic bool *cancelled; /* as in LoadOptions, for uploading the scene */
 } RenderOptions;
 
 /* Refuses options that do not go together. */
 TW_MUST_CHECK bool render_options_check(const RenderOptions *options, const GpuOptions *gpu,
                                         tw_error *error);
+
+/* Whether the background is left to the lighting. */
+bool render_options_background_is_default(const RenderOptions *options);
 
 /* Width over height of what one eye sees. */
 double render_options_aspect(const RenderOptions *options);

@@ -18,6 +18,7 @@ typedef struct Decoding {
     Attempt *attempts; /* by image */
     uint32_t *queue, queued;
     _Atomic uint32_t next;
+    const _Atomic bool *cancelled;
 } Decoding;
 
 static bool is_file(const StoredImage *image) {
@@ -49,7 +50,8 @@ static bool queue_new_files(Decoding *decoding) {
 
 static void *decode_queued(void *user) {
     Decoding *decoding = user;
-    for (uint32_t job; (job = decoding->next++) < decoding->queued;) {
+    for (uint32_t job;
+         load_goes_on(decoding->cancelled, NULL) && (job = decoding->next++) < decoding->queued;) {
         const uint32_t image = decoding->queue[job];
         image_decode_ahead(&decoding->scene->images[image], &decoding->attempts[image].error);
     }
@@ -136,12 +138,14 @@ static void remove_unused_files(const Decoding *decoding) {
 bool scene_decode_images(Scene *scene, const char *path, const LoadOptions *options,
                          const Warnings *warnings, tw_error *error) {
     Decoding decoding = {scene, calloc(scene->image_count + 1, sizeof(Attempt)),
-                         .queue = calloc(scene->image_count + 1, sizeof(uint32_t))};
+                         .queue = calloc(scene->image_count + 1, sizeof(uint32_t)),
+                         .cancelled = options->cancelled};
     bool done = (decoding.attempts && decoding.queue) || TW_OUT_OF_MEMORY(error);
     while (done && queue_new_files(&decoding)) {
         threads_share(min_uint(threads_to_use(options->threads), decoding.queued), decode_queued,
                       &decoding);
-        done = report_failures(&decoding, path, options, warnings, error);
+        done = load_goes_on(options->cancelled, error) &&
+               report_failures(&decoding, path, options, warnings, error);
         replace_failures(&decoding);
     }
     if (done) remove_unused_files(&decoding);

@@ -27,6 +27,12 @@ static bool load_by_kind(Scene *scene, const char *name, const LoadOptions *opti
     return false;
 }
 
+bool scene_load_accepts(const char *path) {
+    return image_scene_accepts(path) || polygons_accepts(path) ||
+           import_format(path) != IMPORT_NONE || file_has_extension(path, ".gltf") ||
+           file_has_extension(path, ".glb");
+}
+
 bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
                 const Warnings *warnings, tw_error *error) {
     static const LoadOptions defaults = {0};

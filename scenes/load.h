@@ -9,4 +9,7 @@
 TW_MUST_CHECK bool scene_load(Scene *scene, const char *name, const LoadOptions *options,
                               const Warnings *warnings, tw_error *error);
 
+/* Whether its extension is that of a model or an image that scene_load reads. */
+bool scene_load_accepts(const char *path);
+
 #endif

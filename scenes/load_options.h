@@ -19,6 +19,8 @@ typedef struct LoadOptions {
     double allowance; /* multiplies the limits of allowance.h; 0 is 1 */
     uint32_t threads; /* that decode images; 0 is every core */
     FileSink inputs;  /* told of every file that the model names, even if loading fails */
+    /* Once another thread sets this, loading fails at its next chance. It may be NULL. */
+    const _Atomic bool *cancelled;
     /* These choose among a file's own. The texts are a name or an index, or NULL. */
     const char *animation, *camera, *variant;
     bool has_scene_index;
@@ -26,5 +28,10 @@ typedef struct LoadOptions {
     const char *hidden[LOAD_MOST_HIDDEN]; /* nodes' names or numbers, whatever the format */
     uint32_t hidden_count;
 } LoadOptions;
+
+/* Fails if the flag, which may be NULL, is set. */
+static inline bool load_goes_on(const _Atomic bool *cancelled, tw_error *error) {
+    return !cancelled || !*cancelled || TW_FAIL(error, TW_ERROR_SYSTEM, "loading was cancelled");
+}
 
 #endif

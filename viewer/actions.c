@@ -7,7 +7,10 @@
 #include "images/png_write.h"
 #include "viewer/command.h"
 #include "viewer/gpus.h"
+#include "viewer/keys.h"
 #include "viewer/motion.h"
+#include "viewer/navigation.h"
+#include "viewer/preview.h"
 #include "viewer/saving.h"
 #include "viewer/screen.h"
 
@@ -95,6 +98,38 @@ static bool scene_has(Viewer *viewer, const char *what) {
 static void reset_camera(Viewer *viewer) {
     if (!scene_has(viewer, "camera to move")) return;
     viewer->request.camera = viewer->home;
+    viewer->request.aim.kind = AIM_NONE;
+    viewer_change(viewer, CHANGE_VIEW);
+}
+
+static void aim_camera(Viewer *viewer, Aim aim) {
+    if (!scene_has(viewer, "camera to move")) return;
+    aim.number = viewer->request.aim.number + 1;
+    viewer->request.aim = aim;
+    preview_end(viewer);
+    viewer_change(viewer, CHANGE_VIEW);
+}
+
+void action_view(Viewer *viewer, StandardView view) {
+    viewer->turning &= view == VIEW_FIT;
+    aim_camera(viewer, (Aim){AIM_VIEW, .view = view});
+}
+
+void action_focus(Viewer *viewer, double across, double down) {
+    aim_camera(viewer, (Aim){AIM_FOCUS, .across = across, .down = down});
+}
+
+void action_toggle_projection(Viewer *viewer) {
+    Camera *camera = &viewer->request.camera;
+    if (!scene_has(viewer, "camera to move")) return;
+    if (camera->fixed_aspect > 0) {
+        viewer_notify(viewer, false, "A flat scene has no perspective");
+        return;
+    }
+    navigation_take_over(camera);
+    camera->orthographic = !camera->orthographic;
+    /* A view that is being drawn would bring back the camera as it was. */
+    viewer->request.aim.number++;
     viewer_change(viewer, CHANGE_VIEW);
 }
 
@@ -167,7 +202,16 @@ static void save(Viewer *viewer, const char *extension, const void *bytes, size_
     }
 }
 
+/* If a preview is shown, the action is run again when the full picture has arrived. */
+static bool waits_for_full_picture(Viewer *viewer, void (*action)(Viewer *)) {
+    if (!snapshot_is_preview(viewer->snapshot)) return false;
+    viewer->preview.waiting = action;
+    preview_end(viewer);
+    return true;
+}
+
 static void save_screenshot(Viewer *viewer) {
+    if (waits_for_full_picture(viewer, save_screenshot)) return;
     Bitmap picture = {0};
     uint8_t *png = NULL;
     size_t size;
@@ -184,6 +228,7 @@ static void save_screenshot(Viewer *viewer) {
 }
 
 static void save_tiles(Viewer *viewer) {
+    if (waits_for_full_picture(viewer, save_tiles)) return;
     const Snapshot *snapshot = viewer->snapshot;
     if (snapshot->request.replaying) {
         viewer_notify(viewer, false, "Leave the replay to save the frame's tiles");
@@ -208,8 +253,8 @@ static void copy_command(Viewer *viewer) {
     Document command;
     tw_error error;
     const bool open = document_open(&command, &error);
-    if (open) command_write(command.stream, viewer->snapshot);
-    if (!open || !document_flush(&command, &error)) {
+    if (!open || !command_write(command.stream, viewer->snapshot, &error) ||
+        !document_flush(&command, &error)) {
         viewer_notify(viewer, true, "%s", error.message);
     } else if (SDL_SetClipboardText(command.text) != 0) {
         viewer_notify(viewer, true, "cannot use the clipboard: %s", SDL_GetError());
@@ -248,7 +293,7 @@ const Action actions[ACTION_COUNT] = {
 };
 
 static UiName help_with_key(const Action *action) {
-    return ui_name("%s (%s)", action->help, SDL_GetKeyName(action->key));
+    return ui_name("%s (%s)", action->help, keys_label(action->key));
 }
 
 void action_button(Viewer *viewer, Rect rect, ActionId action) {

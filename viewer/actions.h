@@ -36,6 +36,10 @@ extern const Action actions[ACTION_COUNT];
 void action_button(Viewer *viewer, Rect rect, ActionId action);
 void action_icon_button(Viewer *viewer, Rect rect, Icon icon, ActionId action);
 
+void action_view(Viewer *viewer, StandardView view);
+void action_focus(Viewer *viewer, double across, double down); /* as in Aim */
+void action_toggle_projection(Viewer *viewer);
+
 void action_choose_backend(Viewer *viewer, tw_backend backend);
 void action_choose_gpu(Viewer *viewer, uint32_t choice); /* of gpu_choices */
 void action_compare(Viewer *viewer, uint32_t backends);  /* TW_ON_... bits */

@@ -5,7 +5,9 @@
 #include "viewer/motion.h"
 #include "viewer/screen.h"
 
-static const double slider_seconds = 20; /* the slider shows the stretch that holds the time */
+/* The slider shows one loop of the animation, or else the stretch of this length that holds the
+ time. */
+static const double stretch_seconds = 20;
 
 static const tw_description modes[] = {
     {"Live", "Play the scene's animation", 0},
@@ -53,15 +55,18 @@ static void draw_replay_slider(Viewer *viewer, Rect row) {
 
 static void draw_time_slider(Viewer *viewer, Rect row) {
     Ui *ui = &viewer->ui;
-    const double seconds = viewer->request.seconds;
+    const LoadedScene *scene = viewer->snapshot->scene;
+    const double seconds = viewer->request.seconds, loop = scene ? scene->player.scene.duration : 0;
+    const double slider_seconds = loop > 0 ? loop : stretch_seconds;
     const double start = floor(seconds / slider_seconds) * slider_seconds;
-    draw_clock(ui, &row, ui_name("%.2f s", seconds));
+    draw_clock(ui, &row, ui_name("%.2f s", loop > 0 ? seconds - start : seconds));
     const double before = (seconds - start) / slider_seconds;
     double share = before;
     if (ui_slider(ui, row, "time", &share)) viewer->playing = false;
     if (share == before) return;
     /* Whole hundredths, and short of the next stretch. */
-    double time = start + fmin(round(share * slider_seconds * 100), slider_seconds * 100 - 1) / 100;
+    double time =
+        start + fmin(round(share * slider_seconds * 100), ceil(slider_seconds * 100) - 1) / 100;
     if (time != seconds) motion_set_time(viewer, time);
 }
 

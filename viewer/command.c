@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/report/text.h"
+#include "scenes/choice.h"
 #include "viewer/navigation.h"
 
 /* With the fewest digits that give the same double back. */
@@ -59,6 +60,43 @@ static void put_word(FILE *stream, const char *option, const char *word) {
     text_write_shell_word(stream, word);
 }
 
+static void put_look(FILE *stream, const RenderOptions *render) {
+    if (render->shadows) fputs(" --shadows rays", stream);
+    if (render->occlusion_rays) fprintf(stream, " --ao %u", render->occlusion_rays);
+    put_word(stream, "--environment", render->environment);
+    if (render->skybox) fputs(" --skybox", stream);
+    if (render->ground_shadow) fputs(" --ground shadow", stream);
+    if (render->exposure != 0) put_number(stream, " --exposure ", render->exposure);
+    if (render->anisotropy > 1) fprintf(stream, " --anisotropy %u", render->anisotropy);
+    if (render_options_background_is_default(render)) return;
+    const uint8_t *color = render->background;
+    fprintf(stream, " --background %02x%02x%02x", color[0], color[1], color[2]);
+    if (color[3] < UINT8_MAX) fprintf(stream, "%02x", color[3]);
+}
+
+/* One word of --hide may stand for many nodes, so the given ones are kept while they hold. */
+static bool put_hidden(FILE *stream, const Snapshot *snapshot, tw_error *error) {
+    const LoadedScene *scene = snapshot->scene;
+    const NodeToggles *toggles = &snapshot->request.toggles;
+    const Scene *model = &scene->player.scene;
+    bool given_hold = true;
+    for (uint32_t i = 0; i < toggles->count; i++)
+        given_hold &=
+            toggles->nodes[i] >= model->node_count || !scene->hidings[toggles->nodes[i]].by_option;
+    for (uint32_t i = 0; given_hold && i < scene->request.load.hidden_count; i++)
+        put_word(stream, "--hide", scene->request.load.hidden[i]);
+    for (uint32_t node = 0; node < model->node_count; node++) {
+        if (!loaded_scene_user_hides(scene, toggles, node) ||
+            (given_hold && scene->hidings[node].by_option))
+            continue;
+        char *word = choice_word_for_node(model, node);
+        if (!word) return TW_OUT_OF_MEMORY(error);
+        put_word(stream, "--hide", word);
+        free(word);
+    }
+    return true;
+}
+
 /* It comes first, as it brings a backend and settings that the rest may change. */
 static void put_gpu(FILE *stream, const GpuOptions *gpu, const Options *given) {
     put_word(stream, "--gpu", gpu->name);
@@ -78,6 +116,9 @@ static void put_view(FILE *stream, const Snapshot *snapshot) {
         fprintf(stream, " --scene-index %u", run->load.scene_index);
     }
     put_word(stream, "--animation", run->load.animation);
+    put_word(stream, "--variant", run->load.variant);
+    if (run->load.up != SCENE_UP_UNSTATED)
+        put_word(stream, "--up", up_axis_names.describe(up_axis_names.rows, run->load.up).name);
     if (navigation_follows_node(camera)) {
         put_word(stream, "--camera", run->load.camera);
         camera = &run->camera.given;
@@ -110,11 +151,11 @@ static void put_overlays(FILE *stream, const Snapshot *snapshot) {
     }
 }
 
-void command_write(FILE *stream, const Snapshot *snapshot) {
+bool command_write(FILE *stream, const Snapshot *snapshot, tw_error *error) {
     const Request *request = &snapshot->request;
     const Options *given = request->given ? request->given : snapshot->scene->given;
     fputs("tilewright render ", stream);
-    text_write_shell_operand(stream, snapshot->scene->name);
+    text_write_shell_operand(stream, snapshot->scene->asked.name);
     const bool for_model = !snapshot_shows_capture(snapshot);
     if (for_model)
         options_write(stream, &given->given, (OptionFilter){OPTIONS_DRAWING, OPTION_VIEWER_STATE});
@@ -124,7 +165,9 @@ void command_write(FILE *stream, const Snapshot *snapshot) {
         put_picture(stream, &request->render);
         if (request->render.shader == SHADER_PBR)
             put_word(stream, "--shader", given->run.shader_file);
+        put_look(stream, &request->render);
         put_view(stream, snapshot);
+        if (!put_hidden(stream, snapshot, error)) return false;
     }
     if (request->shown.pass) fprintf(stream, " --pass %u", request->shown.pass);
     put_choice(stream, "--attachment", &attachment_names, request->shown.attachment - 1,
@@ -133,4 +176,5 @@ void command_write(FILE *stream, const Snapshot *snapshot) {
         fprintf(stream, " --draw %u.%u", request->shown.pass, request->draw);
     if (!request->replaying) put_overlays(stream, snapshot);
     fputs(" -o view.png", stream);
+    return true;
 }

@@ -6,6 +6,6 @@
 
 /* Quoted for a POSIX shell. Of several panes, it draws the main one. Options that the viewer cannot
  * change are repeated from its own command line. */
-void command_write(FILE *stream, const Snapshot *snapshot);
+TW_MUST_CHECK bool command_write(FILE *stream, const Snapshot *snapshot, tw_error *error);
 
 #endif

@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "viewer/actions.h"
+#include "viewer/chooser.h"
+#include "viewer/keys.h"
 #include "viewer/lesson/tour.h"
+#include "viewer/loading.h"
 #include "viewer/motion.h"
 
 static void move_pointer(Viewer *viewer, int32_t window_x, int32_t window_y) {
@@ -26,6 +29,7 @@ static void take_button(Viewer *viewer, const SDL_MouseButtonEvent *event) {
     } else if (!pointer->button || pointer->button == event->button) {
         pointer->button = event->button;
         pointer->pressed = true;
+        pointer->doubled = event->clicks >= 2 && event->clicks % 2 == 0;
         pointer->moved_x = pointer->moved_y = 0;
         viewer->ui.entry.finished = true;
     }
@@ -34,7 +38,7 @@ static void take_button(Viewer *viewer, const SDL_MouseButtonEvent *event) {
 static void edit_entry(UiEntry *entry, SDL_Keycode key) {
     size_t length = strlen(entry->text);
     if (key == SDLK_BACKSPACE && length) entry->text[length - 1] = 0;
-    if (key == SDLK_RETURN || key == SDLK_KP_ENTER) entry->finished = true;
+    if (key == SDLK_RETURN) entry->finished = true;
 }
 
 /* Closes the one thing that is on top. */
@@ -44,6 +48,8 @@ static void escape(Viewer *viewer) {
         ui->entry.owner.text[0] = ui->menu.owner.text[0] = 0;
     } else if (viewer->help_shown) {
         viewer->help_shown = false;
+    } else if (loading_is_under_way(viewer)) {
+        loading_cancel(viewer);
     } else if (viewer->notice.text.message[0]) {
         viewer->notice = (Notice){0};
     } else if (viewer->request.replaying) {
@@ -56,20 +62,38 @@ static void escape(Viewer *viewer) {
     }
 }
 
+/* The digits are those of f3d and Blender, with each opposite side beside them. */
+static void take_digit(Viewer *viewer, SDL_Keycode key) {
+    static const SDL_Keycode digits[VIEW_COUNT] = {
+        [VIEW_FRONT] = SDLK_1, [VIEW_BACK] = SDLK_2,   [VIEW_RIGHT] = SDLK_3, [VIEW_LEFT] = SDLK_4,
+        [VIEW_TOP] = SDLK_7,   [VIEW_BOTTOM] = SDLK_8, [VIEW_FIT] = SDLK_9};
+    if (key == SDLK_5) action_toggle_projection(viewer);
+    for (StandardView view = 0; view < VIEW_COUNT; view++) {
+        if (key == digits[view]) action_view(viewer, view);
+    }
+}
+
 static void take_key(Viewer *viewer, const SDL_KeyboardEvent *event) {
-    const SDL_Keycode key = event->keysym.sym == SDLK_F1 ? SDLK_h : event->keysym.sym;
+    const SDL_Keycode key = keys_meant(event->keysym, SDL_GetScancodeFromKey);
+    const bool with_control = event->keysym.mod & KMOD_CTRL;
     UiEntry *entry = &viewer->ui.entry;
-    if (key == SDLK_ESCAPE) {
+    if (key == SDLK_q && with_control) {
+        viewer->closed = true;
+    } else if (viewer->chooser.kind) {
+        chooser_take_key(viewer, key, with_control);
+    } else if (key == SDLK_ESCAPE) {
         escape(viewer);
     } else if (entry->owner.text[0] && !entry->finished) {
         edit_entry(entry, key);
     } else if (event->keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) {
-        if (key == SDLK_q && event->keysym.mod & KMOD_CTRL) viewer->closed = true;
+        if (key == SDLK_o && with_control && !tour_shows_board(viewer->tour))
+            chooser_open(viewer, CHOOSER_SCENE);
     } else if (tour_shows_board(viewer->tour)) {
         if (key == actions[ACTION_HELP].key) actions[ACTION_HELP].run(viewer);
     } else if (!motion_take_key(viewer, event->keysym.scancode, true) &&
                viewer_has_picture(viewer)) {
         if (event->repeat && key != SDLK_LEFT && key != SDLK_RIGHT) return;
+        take_digit(viewer, key);
         for (int i = 0; i < ACTION_COUNT; i++) {
             if (actions[i].key == key) actions[i].run(viewer);
         }
@@ -79,7 +103,7 @@ static void take_key(Viewer *viewer, const SDL_KeyboardEvent *event) {
 void input_take(Viewer *viewer, const SDL_Event *event) {
     Ui *ui = &viewer->ui;
     viewer->stale = true;
-    if (viewer->tour && tour_take_event(viewer, event)) return;
+    if (viewer->tour && !viewer->chooser.kind && tour_take_event(viewer, event)) return;
     switch (event->type) {
     case SDL_QUIT:
         viewer->closed = true;
@@ -105,12 +129,15 @@ void input_take(Viewer *viewer, const SDL_Event *event) {
         motion_take_key(viewer, event->key.keysym.scancode, false);
         break;
     case SDL_TEXTINPUT:
-        if (ui->entry.owner.text[0] && !ui->entry.finished) {
+        if (viewer->chooser.kind) {
+            chooser_take_text(viewer, event->text.text);
+        } else if (ui->entry.owner.text[0] && !ui->entry.finished) {
             SDL_strlcat(ui->entry.text, event->text.text, sizeof ui->entry.text);
         }
         break;
     case SDL_DROPFILE:
-        viewer_load(viewer, event->drop.file);
+        chooser_close(&viewer->chooser);
+        loading_open(viewer, event->drop.file);
         SDL_free(event->drop.file);
         break;
     case SDL_DROPTEXT:

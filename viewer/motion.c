@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "viewer/navigation.h"
+#include "viewer/preview.h"
 
 static const double turntable_degrees_a_second = 15, longest_tick_seconds = 0.1;
 static const double replay_seconds[] = {60, 15, 4}, replay_steps = 500;
@@ -27,13 +28,22 @@ static const struct {
 
 enum { FLIGHT_KEY_COUNT = sizeof flight_keys / sizeof *flight_keys };
 
-bool motion_take_key(Viewer *viewer, SDL_Scancode key, bool down) {
+/* Its bit in `flying`, or 0. */
+static uint32_t flight_bit(SDL_Scancode key) {
     for (uint32_t i = 0; i < FLIGHT_KEY_COUNT; i++) {
-        if (flight_keys[i].key != key) continue;
-        viewer->flying = down ? viewer->flying | 1U << i : viewer->flying & ~(1U << i);
-        return true;
+        if (flight_keys[i].key == key) return 1U << i;
     }
-    return false;
+    return 0;
+}
+
+bool motion_has_key(SDL_Scancode key) {
+    return flight_bit(key);
+}
+
+bool motion_take_key(Viewer *viewer, SDL_Scancode key, bool down) {
+    const uint32_t bit = flight_bit(key);
+    viewer->flying = down ? viewer->flying | bit : viewer->flying & ~bit;
+    return bit;
 }
 
 bool motion_is_under_way(const Viewer *viewer) {
@@ -77,7 +87,7 @@ static void fly(Viewer *viewer, double seconds) {
     }
     double speed = motion_stride(viewer) * (SDL_GetModState() & KMOD_SHIFT ? 4 : 1);
     navigation_fly(&viewer->request.camera, tw_dvec3_scale(direction, speed * seconds));
-    viewer_change(viewer, CHANGE_VIEW);
+    preview_camera_moved(viewer);
 }
 
 static void turn(Viewer *viewer, double seconds) {

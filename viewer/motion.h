@@ -11,6 +11,8 @@ bool motion_is_under_way(const Viewer *viewer);
 /* Moves things on, at most once for each of the display's frames. */
 void motion_advance(Viewer *viewer);
 
+bool motion_has_key(SDL_Scancode key);
+
 /* Notes a key that flies the camera. Returns false for any other. */
 bool motion_take_key(Viewer *viewer, SDL_Scancode key, bool down);
 

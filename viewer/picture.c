@@ -3,6 +3,7 @@
 #include "viewer/motion.h"
 #include "viewer/navigation.h"
 #include "viewer/panel/tabs.h"
+#include "viewer/preview.h"
 #include "viewer/screen.h"
 
 enum { CLICK_SLACK = 3, CARD_WIDTH = 256 };
@@ -65,6 +66,7 @@ void picture_fit_request(Viewer *viewer, Rect area) {
 }
 
 static PaneNote pane_note(const Snapshot *snapshot, const PaneSnapshot *pane) {
+    if (snapshot_is_preview(snapshot)) return (PaneNote){0};
     return snapshot->request.replaying
                ? compare_note_progress(pane->replay_position, pane->replay_length)
                : compare_note_total(&snapshot->request.overlays, &pane->frame);
@@ -86,12 +88,28 @@ void picture_draw(Viewer *viewer, const Bitmap *target, Rect area) {
                            tw_backend_describe(pane->frame.result.backend).name,
                            pane_note(snapshot, pane).text);
     }
-    if (has_legend(&snapshot->request)) {
+    if (snapshot_is_preview(snapshot)) {
+        preview_draw_label(viewer, target, area);
+    } else if (has_legend(&snapshot->request)) {
         legend_draw(target, theme, layout.legend, &snapshot->request.overlays, snapshot->range);
     }
 }
 
-static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
+/* Where the pointer is in one eye's picture of a pane. */
+static ViewPlace pointer_place(const Viewer *viewer, Rect pane) {
+    const Pointer *pointer = &viewer->ui.pointer;
+    const Request *request = &viewer->request;
+    if (!rect_contains(pane, pointer->x, pointer->y) || request->shown.pass) return (ViewPlace){0};
+    const double across = (double)(pointer->x - pane.x) / pane.width;
+    const double fixed_aspect = request->camera.fixed_aspect;
+    return navigation_place(request->render.stereo ? SDL_fmod(2 * across, 1) : across,
+                            (double)(pointer->y - pane.y) / pane.height,
+                            fixed_aspect > 0 ? fixed_aspect
+                                             : render_options_aspect(&request->render));
+}
+
+static void move_camera(Viewer *viewer, Touch touch, Rect pane) {
+    const int32_t height = SDL_max(pane.height, 1);
     const Pointer *pointer = &viewer->ui.pointer;
     Camera *camera = &viewer->request.camera;
     const bool has_camera = !snapshot_shows_capture(viewer->snapshot);
@@ -99,9 +117,10 @@ static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
         if (viewer->tool == TOOL_FLY) {
             navigation_fly(camera, (tw_dvec3){0, 0, pointer->wheel * motion_stride(viewer) / 4});
         } else {
-            navigation_zoom(camera, pointer->wheel, navigation_distance(&viewer->home));
+            navigation_zoom(camera, pointer->wheel, pointer_place(viewer, pane),
+                            navigation_distance(&viewer->home));
         }
-        viewer_change(viewer, CHANGE_VIEW);
+        preview_camera_moved(viewer);
     }
     if (pointer->pressed) viewer->dragged = 0;
     if (!touch.held || !(pointer->moved_x || pointer->moved_y)) return;
@@ -118,7 +137,7 @@ static void move_camera(Viewer *viewer, Touch touch, int32_t height) {
     } else {
         navigation_look(camera, across, down);
     }
-    viewer_change(viewer, CHANGE_VIEW);
+    preview_camera_moved(viewer);
 }
 
 /* The window's pixels for each of the picture's. */
@@ -172,30 +191,59 @@ static void draw_tile_card(Viewer *viewer, Rect area, Pin at) {
     tile_counters_list(ui, tile, pane->frame.result.backend, set);
 }
 
+/* Pinning opens the inspector, which a double-click must not do on its way. */
+static void take_click(Viewer *viewer, Rect pane, Pin at) {
+    const Ui *ui = &viewer->ui;
+    const bool can_focus = !has_own_size(viewer->snapshot);
+    if (ui->pointer.doubled && can_focus) {
+        action_focus(viewer, (ui->pointer.x - pane.x + 0.5) / pane.width,
+                     (ui->pointer.y - pane.y + 0.5) / pane.height);
+        return;
+    }
+    const bool inspecting = viewer->tab == TAB_INSPECT && !viewer->panel_hidden;
+    viewer->click =
+        (Click){at, ui->now + (can_focus && !inspecting ? WINDOW_DOUBLE_CLICK_MILLISECONDS : 0)};
+}
+
+static void pin_click_when_due(Viewer *viewer) {
+    Ui *ui = &viewer->ui;
+    if (ui->pointer.pressed) viewer->click.due = 0; /* the user has gone on to something else */
+    if (viewer->click.due == 0) return;
+    if (ui->now < viewer->click.due) {
+        ui_wake_at(ui, viewer->click.due);
+        return;
+    }
+    viewer->click.due = 0;
+    action_pin(viewer, viewer->click.pin);
+    viewer->tab = TAB_INSPECT;
+    viewer->panel_hidden = false;
+    ui_wake_at(ui, ui->now);
+}
+
 void picture_interact(Viewer *viewer, Rect area) {
     Ui *ui = &viewer->ui;
     const Request *shown = &viewer->snapshot->request;
     const CompareLayout layout = lay_out_shown(&ui->theme, viewer->snapshot, area);
     const Touch touch = ui_touch(ui, "picture", area, NULL);
-    move_camera(viewer, touch, SDL_max(layout.panes[0].height, 1));
-    if (shown->replaying) return;
-    if (shown->pin.present) {
-        outline_tile(viewer, layout.panes[shown->pin.pane], shown->pin, COLOR_ACCENT);
-    }
+    Rect pane = layout.panes[0];
     Pin at = {0};
     for (uint32_t i = 0; touch.hovered && i < layout.count; i++) {
-        const Rect pane = layout.panes[i];
-        if (!rect_contains(pane, ui->pointer.x, ui->pointer.y)) continue;
+        if (!rect_contains(layout.panes[i], ui->pointer.x, ui->pointer.y)) continue;
+        pane = layout.panes[i];
         const double scale = magnification(viewer->snapshot, pane);
         at = (Pin){true, i, (uint32_t)((ui->pointer.x - pane.x) / scale),
                    (uint32_t)((ui->pointer.y - pane.y) / scale)};
     }
-    if (!at.present) return;
-    if (touch.clicked && viewer->dragged <= ui_pixels(ui, CLICK_SLACK)) {
-        action_pin(viewer, at);
-        viewer->tab = TAB_INSPECT;
-        viewer->panel_hidden = false;
+    move_camera(viewer, touch, pane);
+    if (at.present && !shown->replaying && touch.clicked &&
+        viewer->dragged <= ui_pixels(ui, CLICK_SLACK))
+        take_click(viewer, pane, at);
+    pin_click_when_due(viewer);
+    if (shown->replaying || snapshot_is_preview(viewer->snapshot)) return;
+    if (shown->pin.present) {
+        outline_tile(viewer, layout.panes[shown->pin.pane], shown->pin, COLOR_ACCENT);
     }
+    if (!at.present) return;
     const bool curious = overlays_any(&shown->overlays) || viewer->tab == TAB_INSPECT;
     if (touch.held || !curious) return;
     for (uint32_t i = 0; i < layout.count; i++)

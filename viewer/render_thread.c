@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "app/report/console.h"
+#include "viewer/scene_reader.h"
 #include "viewer/view_renderer.h"
 
 enum { SHADER_GLANCE_NANOSECONDS = 200000000, NANOSECONDS = 1000000000 };
@@ -14,12 +15,14 @@ struct RenderThread {
     pthread_t id;
     ViewRenderer view_renderer;
     uint32_t tried_scene; /* the number of the last scene that was asked for */
+    SceneReader *readers; /* a list of those that have not been freed yet */
     Snapshot snapshots[3], *drawn, *shown;
 
     pthread_mutex_t lock; /* over what follows */
     pthread_cond_t posted;
     Request request;
     bool has_request, stopping;
+    LoadedScene *loading; /* or NULL */
     Snapshot *ready;
     RenderNews news;
 };
@@ -66,6 +69,71 @@ static void swap_snapshots(Snapshot **a, Snapshot **b) {
     *b = first;
 }
 
+static void wake(void *user) {
+    RenderThread *thread = user;
+    pthread_mutex_lock(&thread->lock);
+    pthread_cond_signal(&thread->posted);
+    pthread_mutex_unlock(&thread->lock);
+}
+
+/* The lock must be held. */
+static void cancel_unwanted_load(RenderThread *thread) {
+    LoadedScene *scene = thread->loading;
+    if (scene && (thread->stopping || scene->asked.number != thread->request.scene.number))
+        scene->cancelled = true;
+    pthread_cond_signal(&thread->posted);
+}
+
+static void free_readers(RenderThread *thread, bool even_unfinished) {
+    for (SceneReader **link = &thread->readers, *reader; (reader = *link);) {
+        if (reader->finished || even_unfinished) {
+            *link = reader->next;
+            scene_reader_free(reader);
+        } else {
+            link = &reader->next;
+        }
+    }
+}
+
+/* Returns false if the scene was cancelled first. */
+static bool wait_for_reader(RenderThread *thread, SceneReader *reader) {
+    pthread_mutex_lock(&thread->lock);
+    thread->loading = reader->scene;
+    cancel_unwanted_load(thread);
+    while (!reader->finished && !reader->scene->cancelled)
+        pthread_cond_wait(&thread->posted, &thread->lock);
+    pthread_mutex_unlock(&thread->lock);
+    return !reader->scene->cancelled;
+}
+
+/* Returns false if the scene was cancelled, and so a newer request waits. */
+static bool load(RenderThread *thread, const Request *request) {
+    ViewRenderer *view_renderer = &thread->view_renderer;
+    tw_error error;
+    tell_progress(thread, 0, 0);
+    LoadedScene *scene =
+        loaded_scene_create(&request->scene, view_renderer->options, &request->render, &error);
+    SceneReader *reader =
+        scene ? scene_reader_start(scene, (Warnings){tell_warning, thread}, wake, &error) : NULL;
+    bool loaded = false;
+    if (reader) {
+        reader->next = thread->readers;
+        thread->readers = reader;
+        if (wait_for_reader(thread, reader)) {
+            error = reader->error;
+            loaded = reader->succeeded &&
+                     view_renderer_take_scene(view_renderer, scene, request, &error);
+        }
+    }
+    pthread_mutex_lock(&thread->lock);
+    thread->loading = NULL;
+    const bool cancelled = !loaded && reader && scene->cancelled;
+    if (!loaded && !cancelled) thread->news.failed_scene = request->scene.number;
+    pthread_mutex_unlock(&thread->lock);
+    if (!loaded && !cancelled) tell(thread, NEWS_LOAD_FAILED, error.message);
+    return !cancelled;
+}
+
 static void answer(RenderThread *thread, const Request *request) {
     ViewRenderer *view_renderer = &thread->view_renderer;
     tw_error error;
@@ -74,13 +142,13 @@ static void answer(RenderThread *thread, const Request *request) {
                    compiled = view_renderer_compile_shader(view_renderer, &error);
         if (!first || !compiled) tell(thread, NEWS_SHADER, compiled ? "" : error.message);
     }
-    if (request->scene_number != thread->tried_scene) {
-        thread->tried_scene = request->scene_number;
-        const Warnings warnings = {tell_warning, thread};
-        if (!view_renderer_load(view_renderer, request, &warnings, &error)) {
-            tell(thread, NEWS_LOAD_FAILED, error.message);
-        }
-    }
+    const uint32_t wanted = request->scene.number,
+                   shown = view_renderer->scene ? view_renderer->scene->asked.number : 0;
+    const bool is_new = wanted && wanted != shown && wanted != thread->tried_scene;
+    thread->tried_scene = wanted;
+    const bool goes_on = !is_new || load(thread, request);
+    free_readers(thread, false);
+    if (!goes_on) return;
     bool drawn =
         view_renderer->scene && view_renderer_draw(view_renderer, request, thread->drawn, &error);
     if (view_renderer->scene && !drawn) tell(thread, NEWS_DRAW_FAILED, error.message);
@@ -132,6 +200,7 @@ static void *run(void *thread) {
 }
 
 static void release(RenderThread *thread) {
+    free_readers(thread, true);
     view_renderer_close(&thread->view_renderer);
     for (int i = 0; i < 3; i++) snapshot_free(&thread->snapshots[i]);
     advice_free(&thread->news.advice);
@@ -164,7 +233,7 @@ void render_thread_stop(RenderThread *thread) {
     if (!thread) return;
     pthread_mutex_lock(&thread->lock);
     thread->stopping = true;
-    pthread_cond_signal(&thread->posted);
+    cancel_unwanted_load(thread);
     pthread_mutex_unlock(&thread->lock);
     pthread_join(thread->id, NULL);
     release(thread);
@@ -174,7 +243,7 @@ void render_thread_post(RenderThread *thread, const Request *request) {
     pthread_mutex_lock(&thread->lock);
     thread->request = *request;
     thread->has_request = true;
-    pthread_cond_signal(&thread->posted);
+    cancel_unwanted_load(thread);
     pthread_mutex_unlock(&thread->lock);
 }
 

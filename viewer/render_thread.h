@@ -22,7 +22,8 @@ typedef enum NewsKind {
 typedef struct RenderNews {
     uint32_t answered; /* the serial of the last request that was drawn, or failed */
     bool loading;
-    uint32_t done, total; /* textures; the total is 0 while it is unknown */
+    uint32_t done, total;  /* textures; the total is 0 while it is unknown */
+    uint32_t failed_scene; /* the number of the last one that could not be loaded */
     bool new_snapshot;
     NewsKind kind; /* each message is told once */
     tw_error message;
@@ -34,6 +35,7 @@ typedef struct RenderNews {
 RenderThread *render_thread_start(const Options *options, tw_error *error);
 void render_thread_stop(RenderThread *thread); /* takes NULL too */
 
+/* A request for another scene cancels the one that is loading. */
 void render_thread_post(RenderThread *thread, const Request *request);
 
 /* Returns the newest snapshot, which is the caller's until the next call. */

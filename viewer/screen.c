@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "scenes/builtin/builtin.h"
+#include "viewer/chooser.h"
 #include "viewer/lesson/tour.h"
+#include "viewer/loading.h"
 
-enum { NOTICE_WIDTH = 620, PROGRESS_WIDTH = 340, PROGRESS_PERIOD_MILLISECONDS = 1400 };
+enum { NOTICE_WIDTH = 620, PROGRESS_WIDTH = 380, PROGRESS_PERIOD_MILLISECONDS = 1400 };
 
 const char *screen_scene_title(const char *name) {
     const size_t prefix = strlen(BUILTIN_PREFIX);
@@ -36,6 +38,12 @@ static void draw_progress(Viewer *viewer, Rect area) {
     const Rect card = rect_centered(area, ui_pixels(ui, PROGRESS_WIDTH), ui_pixels(ui, 68));
     theme_card(&ui->target, &ui->theme, card);
     Rect inside = rect_inset(card, ui_pixels(ui, UI_MARGIN));
+    const bool other = loading_is_under_way(viewer);
+    const char *name = (other || !viewer->snapshot->scene ? &viewer->request.scene
+                                                          : &viewer->snapshot->scene->asked)
+                           ->name;
+    const Rect button = other ? cut_right(&inside, ui_pixels(ui, 64)) : (Rect){0};
+    if (other) cut_right(&inside, ui_pixels(ui, 12));
     const Rect track = cut_bottom(&inside, ui_pixels(ui, 4));
     Rect line = cut_top(&inside, ui_pixels(ui, 18)), lit = track;
     if (news->total) {
@@ -49,12 +57,13 @@ static void draw_progress(Viewer *viewer, Rect area) {
         lit.x += (int32_t)(phase * (track.width + lit.width)) - lit.width;
         ui_wake_at(ui, ui->now + 33);
     }
-    const bool other = viewer->request.scene_number != viewer->snapshot->request.scene_number;
-    const char *name = other ? viewer->request.scene : viewer->snapshot->scene->name;
     text_printf(&ui->target, ui->theme.fonts, line, ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_LEFT),
                 "Loading %s", screen_scene_title(name));
     draw_rounded(&ui->target, track, 2 * ui->theme.scale, COLOR_HOVER);
     draw_rounded(&ui->target, rect_intersect(lit, track), 2 * ui->theme.scale, COLOR_ACCENT);
+    if (other && ui_button(ui, rect_centered(button, button.width, ui_pixels(ui, UI_CONTROL)),
+                           "Cancel", "Stop loading (Escape)"))
+        loading_cancel(viewer);
 }
 
 static void draw_notice(Viewer *viewer, Rect area) {
@@ -99,7 +108,12 @@ static void draw_workbench(Viewer *viewer) {
     if (!viewer->panel_hidden) panel_draw(viewer, cut_right(&rest, ui_pixels(ui, PANEL_WIDTH)));
     if (viewer->tour) tour_draw(viewer, rest);
     bar_draw(viewer, bar);
-    if (viewer->news.loading) draw_progress(viewer, picture);
+    if (!viewer->request.scene.number) {
+        ui_text(ui, picture, ui_style(ui, UI_TEXT, COLOR_MUTED, TEXT_CENTER),
+                "Open a file, or drop one here");
+    } else if (viewer->news.loading) {
+        draw_progress(viewer, picture);
+    }
     draw_notice(viewer, picture);
     if (viewer_has_picture(viewer)) picture_interact(viewer, picture);
 }
@@ -109,7 +123,8 @@ void screen_draw(Viewer *viewer) {
     ui->theme.scale = interface_scale(viewer);
     ui_begin(ui, &viewer->window.canvas, clock_milliseconds());
     const bool help_shown = viewer->help_shown;
-    ui->blocked |= help_shown;
+    const bool chooser_shown = viewer->chooser.kind;
+    ui->blocked |= help_shown || chooser_shown;
     if (tour_shows_board(viewer->tour)) {
         tour_draw(viewer, bitmap_rect(&ui->canvas));
         draw_notice(viewer, screen_picture_area(viewer));
@@ -118,5 +133,6 @@ void screen_draw(Viewer *viewer) {
     }
     picture_fit_request(viewer, screen_picture_area(viewer));
     if (help_shown) help_draw(viewer);
+    if (chooser_shown) chooser_draw(viewer);
     ui_end(ui);
 }

@@ -36,6 +36,7 @@ static void request_frame(Viewer *viewer, uint32_t index) {
 static bool wait_for_frame(Viewer *viewer, tw_error *error) {
     do {
         viewer->stale = false;
+        viewer_wait(viewer);
         if (!viewer_gather(viewer, error)) return false;
         viewer->ui.pointer = (Pointer){0};
         viewer->ui.wake_at = 0;

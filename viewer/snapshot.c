@@ -11,12 +11,6 @@ uint32_t request_backends(const Request *request, tw_backend backends[COMPARE_MA
     return count;
 }
 
-void loaded_scene_release(LoadedScene *scene) {
-    if (!scene || --scene->users) return;
-    player_close(&scene->player);
-    free(scene);
-}
-
 bool pane_snapshot_keep(PaneSnapshot *pane, const InspectedPass *frame, bool with_picture,
                         tw_error *error) {
     const PassResult *result = &frame->result;

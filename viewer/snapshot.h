@@ -2,14 +2,12 @@
 #ifndef VIEWER_SNAPSHOT_H
 #define VIEWER_SNAPSHOT_H
 
-#include <limits.h>
-
 #include "app/inspect/draw_details.h"
 #include "app/inspect/paint.h"
-#include "app/options/options.h"
 #include "app/profile/blame.h"
-#include "app/run/player.h"
 #include "base/clock.h"
+#include "viewer/aim.h"
+#include "viewer/loaded_scene.h"
 
 typedef struct Pin {
     bool present;
@@ -20,15 +18,18 @@ typedef struct Pin {
 typedef struct Request {
     /* Its own number, and those of the requests that last changed the frame and its options. */
     uint32_t serial, view_serial, options_serial;
-    char scene[PATH_MAX];
-    uint32_t scene_number;  /* a new one loads `scene` */
-    uint32_t camera_number; /* the scene that the camera and the time are meant for */
-    const Options *given;   /* a lesson's picture, in place of the command line; or NULL */
+    SceneRequest scene;
+    uint32_t file_number; /* of the scene that the time and the toggles are meant for */
+    uint32_t view_number; /* of the one that the camera and the aim are meant for */
+    const Options *given; /* a lesson's picture, in place of the command line; or NULL */
     uint32_t fixed_width, fixed_height; /* of a single pane; with a width of 0 it fills its room */
     Camera camera;
+    Aim aim;
+    NodeToggles toggles;
     bool animated;
     double seconds;
     RenderOptions render; /* at the size of one pane */
+    uint32_t shrink;      /* if not 0, a preview is drawn, this many times narrower and lower */
     GpuOptions gpu;
     ShownImage shown;
     uint32_t draw; /* of that pass, from 1, to highlight; or 0 */
@@ -44,17 +45,6 @@ typedef struct Request {
 
 /* The backends of a request's panes, in the table's order. Returns how many there are. */
 uint32_t request_backends(const Request *request, tw_backend backends[COMPARE_MAX_PANES]);
-
-/* Only the render thread changes one. It lives for as long as a snapshot may name its nodes. */
-typedef struct LoadedScene {
-    char name[PATH_MAX];
-    uint32_t number, users;
-    const Options *given; /* the command line */
-    RunRequest request;   /* its request, for this scene */
-    Player player;
-} LoadedScene;
-
-void loaded_scene_release(LoadedScene *scene); /* takes NULL too */
 
 typedef struct PaneSnapshot {
     InspectedPass frame; /* points to what follows; its pixels are set only if they were kept */
@@ -88,6 +78,11 @@ typedef struct Snapshot {
 /* A capture has no camera and no time, and nothing about its picture can be chosen. */
 static inline bool snapshot_shows_capture(const Snapshot *snapshot) {
     return snapshot->scene && !player_has_model(&snapshot->scene->player);
+}
+
+/* Its counters, maps and times are those of a smaller picture, and must not be shown. */
+static inline bool snapshot_is_preview(const Snapshot *snapshot) {
+    return snapshot->request.shrink;
 }
 
 /* Copies what the window needs of a frame. */

@@ -1,8 +1,6 @@
 #include "viewer/view_renderer.h"
 
-#include <stdlib.h>
-#include <string.h>
-
+#include "base/integers.h"
 #include "runner/attachment_view.h"
 #include "viewer/navigation.h"
 
@@ -29,6 +27,11 @@ void view_renderer_close(ViewRenderer *view) {
     host_close(&view->host);
 }
 
+static void forget_frames(ViewRenderer *view) {
+    for (uint32_t i = 0; i < COMPARE_MAX_PANES; i++)
+        view->panes[i].options_serial = view->panes[i].replay_serial = 0;
+}
+
 bool view_renderer_shader_is_stale(const ViewRenderer *view) {
     return view->options->run.shader_file &&
            (!view->host.shader.path || user_shader_changed(&view->host.shader));
@@ -37,9 +40,7 @@ bool view_renderer_shader_is_stale(const ViewRenderer *view) {
 bool view_renderer_compile_shader(ViewRenderer *view, tw_error *error) {
     const bool compiled = host_compile_shader(&view->host, view->options->run.shader_file, error);
     user_shader_print_log(&view->host.shader, stderr);
-    for (uint32_t i = 0; compiled && i < COMPARE_MAX_PANES; i++) {
-        view->panes[i].options_serial = view->panes[i].replay_serial = 0;
-    }
+    if (compiled) forget_frames(view);
     return compiled;
 }
 
@@ -47,41 +48,27 @@ bool view_renderer_compile_shader(ViewRenderer *view, tw_error *error) {
 static RunRequest pane_request(const ViewRenderer *view, const Request *request) {
     RunRequest run = {.render = request->render, .gpu = request->gpu};
     if (run.render.shader == SHADER_PBR) user_shader_apply(&view->host.shader, &run.render);
+    if (request->shrink) {
+        run.render.width = max_uint(run.render.width / request->shrink, 2);
+        run.render.height = max_uint(run.render.height / request->shrink, 1);
+        run.render.samples = 1;
+    }
     run.render.progress = view->progress;
     run.render.progress_user = view->progress_user;
     return run;
 }
 
-bool view_renderer_load(ViewRenderer *view, const Request *request, const Warnings *warnings,
-                        tw_error *error) {
-    LoadedScene *scene = malloc(sizeof *scene);
-    if (!scene) return TW_OUT_OF_MEMORY(error);
-    *scene = (LoadedScene){.number = request->scene_number,
-                           .users = 1,
-                           .given = view->options,
-                           .request = (request->given ? request->given : view->options)->run};
-    RunRequest *run = &scene->request;
-    run->scene = memcpy(scene->name, request->scene, sizeof scene->name);
-    run->render = request->render;
-    model_options_remove(&run->model_options, "--size"); /* it is the window's */
-    if (view->scene && !request->given) {
-        run->model_options.count = 0;
-        run->camera = (CameraRequest){0};
-        run->load.camera = run->load.animation = run->load.variant = NULL;
-        run->load.hidden_count = 0;
-        run->load.has_scene_index = run->load.animated = false;
-        run->start_seconds = 0;
-    }
-    view->progress(view->progress_user, 0, 0);
-    const RunRequest drawn = pane_request(view, request);
+bool view_renderer_take_scene(ViewRenderer *view, LoadedScene *scene, const Request *request,
+                              tw_error *error) {
+    RunRequest drawn = pane_request(view, request);
+    drawn.render.cancelled = &scene->cancelled;
     Pane first = {0};
-    if (!player_open(&scene->player, run, warnings, error) ||
-        !pane_configure(&first, &view->host, &scene->player, &drawn, error)) {
+    if (!pane_configure(&first, &view->host, &scene->player, &drawn, error)) {
         pane_free(&first);
-        loaded_scene_release(scene);
         return false;
     }
     drop_scene(view);
+    scene->users++;
     view->scene = scene;
     view->panes[0].pane = first;
     return true;
@@ -202,17 +189,36 @@ static bool replay_pane(ViewRenderer *view, Snapshot *snapshot, uint32_t index,
 }
 
 /* A request that was made before the window knew of this scene gets the scene's own view. */
-static Camera pose_scene(LoadedScene *scene, Request *request) {
+static void pose_scene(ViewRenderer *view, Request *request) {
+    LoadedScene *scene = view->scene;
     Player *player = &scene->player;
-    if (request->camera_number != scene->number) {
-        request->camera = player->fitted;
+    if (request->file_number != scene->asked.file_number) {
         request->animated = scene->request.load.animated;
         request->seconds = scene->request.start_seconds;
-        if (request->camera_number && !request->given) request->pin.present = false;
+        request->toggles.count = 0;
+        if (request->file_number && !request->given) request->pin.present = false;
     }
+    if (request->view_number != scene->asked.view_number) {
+        request->camera = scene->home;
+        request->aim.kind = AIM_NONE;
+        request->shrink = 0;
+    }
+    if (request->shrink) request->pin.present = request->itemized = false;
+    if (loaded_scene_apply_toggles(scene, &request->toggles)) forget_frames(view);
     if (request->animated) player_pose(player, request->seconds);
     if (navigation_follows_node(&request->camera)) camera_follow(&request->camera, &player->scene);
-    return camera_for_frame(&request->camera, 0, &player->bounds);
+}
+
+static bool follow_aim(ViewRenderer *view, Request *request, const RunRequest *run,
+                       tw_error *error) {
+    request->aim.node = SCENE_NONE;
+    if (request->aim.kind == AIM_VIEW)
+        aim_view(&request->camera, request->aim.view, &view->scene->player, &request->render);
+    if (request->aim.kind != AIM_FOCUS) return true;
+    const bool done = prepare_pane(view, &view->panes[0], run, request->options_serial, error) &&
+                      aim_focus(&request->camera, &request->aim, &view->panes[0].pane, error);
+    forget_frames(view);
+    return done;
 }
 
 bool view_renderer_draw(ViewRenderer *view, const Request *request, Snapshot *snapshot,
@@ -222,11 +228,14 @@ bool view_renderer_draw(ViewRenderer *view, const Request *request, Snapshot *sn
     loaded_scene_release(snapshot->scene);
     snapshot->scene = view->scene;
     snapshot->request = *request;
-    const Camera camera = pose_scene(view->scene, &snapshot->request);
+    request = &snapshot->request;
+    pose_scene(view, &snapshot->request);
+    RunRequest run = pane_request(view, request);
+    if (!follow_aim(view, &snapshot->request, &run, error)) return false;
+    const Camera camera = camera_for_frame(&request->camera, 0, &view->scene->player.bounds);
 
     tw_backend backends[COMPARE_MAX_PANES];
     InspectedPass frames[COMPARE_MAX_PANES];
-    RunRequest run = pane_request(view, request);
     const uint32_t count = snapshot->pane_count = request_backends(request, backends);
     for (uint32_t i = count; i < COMPARE_MAX_PANES; i++) {
         free_pane(&view->panes[i]);

@@ -1,4 +1,5 @@
-/* The render thread's work, with no thread in it: load a scene, and turn a request into a snapshot.
+/* The render thread's work, with no thread in it: upload a scene, and turn a request into a
+ * snapshot.
  */
 #ifndef VIEWER_VIEW_RENDERER_H
 #define VIEWER_VIEW_RENDERER_H
@@ -32,9 +33,10 @@ typedef struct ViewRenderer {
 TW_MUST_CHECK bool view_renderer_open(ViewRenderer *view, const Options *options, tw_error *error);
 void view_renderer_close(ViewRenderer *view);
 
-/* A failure leaves the current scene. The command line's camera and time go to the first alone. */
-TW_MUST_CHECK bool view_renderer_load(ViewRenderer *view, const Request *request,
-                                      const Warnings *warnings, tw_error *error);
+/* Uploads a scene that has been read, and becomes one of its users. A failure leaves the current
+   one. */
+TW_MUST_CHECK bool view_renderer_take_scene(ViewRenderer *view, LoadedScene *scene,
+                                            const Request *request, tw_error *error);
 
 /* Whether --shader FILE has yet to be compiled, or was saved since. */
 bool view_renderer_shader_is_stale(const ViewRenderer *view);

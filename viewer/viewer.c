@@ -2,11 +2,15 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
+#include "viewer/chooser.h"
 #include "viewer/input.h"
 #include "viewer/lesson/tour.h"
+#include "viewer/loading.h"
 #include "viewer/motion.h"
 #include "viewer/navigation.h"
+#include "viewer/preview.h"
 #include "viewer/screen.h"
 #include "viewer/script.h"
 
@@ -34,19 +38,6 @@ void viewer_notify(Viewer *viewer, bool trouble, const char *format, ...) {
     vsnprintf(notice->text.message, sizeof notice->text.message, format, arguments);
     va_end(arguments);
     viewer->stale = true;
-}
-
-void viewer_load(Viewer *viewer, const char *scene) {
-    Request *request = &viewer->request;
-    snprintf(request->scene, sizeof request->scene, "%s", scene);
-    if (request->scene_number++) { /* another scene has other passes */
-        request->shown = (ShownImage){0};
-        request->draw = viewer->listed_pass = 0;
-    }
-    request->given = NULL;
-    request->fixed_width = 0;
-    viewer->notice = (Notice){0};
-    viewer_change(viewer, CHANGE_OPTIONS);
 }
 
 void viewer_configure(Viewer *viewer, const RenderOptions *render, const GpuOptions *gpu) {
@@ -123,7 +114,7 @@ bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
     if (viewer->tour) {
         tour_show(viewer, viewer->tour->current);
     } else {
-        viewer_load(viewer, options->run.scene);
+        loading_open_given(viewer, options);
         /* A script draws what `render` would, whatever size the window could take. */
         if (script_is_asked(options)) viewer->request.fixed_width = options->run.render.width;
         viewer->request.fixed_height = options->run.render.height;
@@ -134,37 +125,51 @@ bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
 }
 
 void viewer_close(Viewer *viewer) {
-    /* A load cannot be cut short, so the window goes first. */
+    /* A file's reader cannot be cut short, so the window goes first. */
     if (viewer->window.handle) SDL_HideWindow(viewer->window.handle);
     render_thread_stop(viewer->thread);
     advice_free(&viewer->advice);
+    chooser_close(&viewer->chooser);
+    node_tree_free(&viewer->tree);
+    for (uint32_t i = 0; i < viewer->text_count; i++) free(viewer->texts[i]);
+    free((void *)viewer->texts);
     tour_close(viewer->tour);
     fonts_close(viewer->ui.theme.fonts);
     window_close(&viewer->window);
 }
 
-static void adopt_scene(Viewer *viewer) {
-    const Snapshot *snapshot = viewer->snapshot;
-    Request *request = &viewer->request;
-    request->camera_number = snapshot->scene->number;
-    request->camera = viewer->home = snapshot->request.camera;
-    request->animated = snapshot->request.animated;
-    request->seconds = snapshot->request.seconds;
-    if (!request->given) request->pin = snapshot->request.pin;
-    const Bitmap *painted = &snapshot->panes[0].painted;
-    if (request->pin.x >= (uint32_t)painted->width || request->pin.y >= (uint32_t)painted->height)
-        request->pin = (Pin){0};
-    if (snapshot_shows_capture(snapshot)) viewer->playing = viewer->turning = false;
-    viewer->history.count = 0;
-    char title[PATH_MAX + 16];
-    snprintf(title, sizeof title, "%s - Tilewright", screen_scene_title(snapshot->scene->name));
-    SDL_SetWindowTitle(viewer->window.handle, title);
-}
-
 static void record_frame_time(Viewer *viewer) {
+    const Snapshot *snapshot = viewer->snapshot;
     History *history = &viewer->history;
     history->milliseconds[history->count++ % HISTORY_LENGTH] =
-        (float)snapshot_main_pane(viewer->snapshot)->milliseconds;
+        (float)snapshot_main_pane(snapshot)->milliseconds;
+    viewer->preview.full_milliseconds = 0;
+    for (uint32_t i = 0; i < snapshot->pane_count; i++)
+        viewer->preview.full_milliseconds += snapshot->panes[i].milliseconds;
+}
+
+static void follow_camera(Viewer *viewer) {
+    const Request *drawn = &viewer->snapshot->request;
+    Request *request = &viewer->request;
+    if (request->aim.kind && drawn->aim.kind && drawn->aim.number == request->aim.number) {
+        request->aim.kind = AIM_NONE;
+        request->camera = drawn->camera;
+        if (drawn->aim.node != SCENE_NONE)
+            node_tree_mark(&viewer->tree, &viewer->snapshot->scene->player.scene, drawn->aim.node);
+    }
+    if (navigation_follows_node(&request->camera) && navigation_follows_node(&drawn->camera))
+        request->camera = drawn->camera;
+}
+
+static bool take_snapshot(Viewer *viewer, tw_error *error) {
+    if (!loading_adopt(viewer, error)) return false;
+    follow_camera(viewer);
+    if (snapshot_is_preview(viewer->snapshot)) return true;
+    if (!viewer->snapshot->request.scrubbing) record_frame_time(viewer);
+    void (*const waiting)(Viewer *) = viewer->preview.waiting;
+    viewer->preview.waiting = NULL;
+    if (waiting) waiting(viewer);
+    return true;
 }
 
 /* Goes back, once, to the options of the picture that is shown. */
@@ -172,6 +177,7 @@ static void withdraw_options(Viewer *viewer) {
     const Request *good = &viewer->snapshot->request;
     Request *request = &viewer->request;
     viewer->playing = viewer->replay_playing = viewer->turning = request->wants_advice = false;
+    request->aim.kind = AIM_NONE;
     if (request->options_serial == good->options_serial) return;
     request->options_serial = good->options_serial;
     RenderOptions render = good->render;
@@ -201,19 +207,15 @@ static bool take_news(Viewer *viewer, tw_error *error) {
     const RenderNews *news = &viewer->news;
     viewer->snapshot = render_thread_take(viewer->thread, &viewer->news);
     take_advice(viewer);
-    if (news->new_snapshot) {
-        if (viewer->snapshot->scene->number != viewer->request.camera_number) adopt_scene(viewer);
-        const Camera *used = &viewer->snapshot->request.camera;
-        Camera *camera = &viewer->request.camera;
-        if (navigation_follows_node(camera) && navigation_follows_node(used)) *camera = *used;
-        if (!viewer->snapshot->request.scrubbing) record_frame_time(viewer);
-    }
+    if (news->new_snapshot && !take_snapshot(viewer, error)) return false;
+    if (news->failed_scene && news->failed_scene == viewer->request.scene.number)
+        loading_cancel(viewer);
     if (news->kind == NEWS_NONE) return true;
     if (news->kind == NEWS_SHADER && !news->message.message[0]) {
         viewer_notify(viewer, false, "Reloaded %s", viewer->options->run.shader_file);
         return true;
     }
-    if (news->kind >= NEWS_LOAD_FAILED && !viewer_has_picture(viewer)) {
+    if (news->kind >= NEWS_LOAD_FAILED && !viewer_has_picture(viewer) && viewer->load_count == 1) {
         *error = news->message;
         return false;
     }
@@ -222,23 +224,24 @@ static bool take_news(Viewer *viewer, tw_error *error) {
     return true;
 }
 
-/* Returns false if it is time for a pass and no event has come. */
-static bool next_event(Viewer *viewer, SDL_Event *event) {
-    const Pointer *pointer = &viewer->ui.pointer;
-    if (pointer->pressed || pointer->released) return false;
-    if (viewer->stale) return SDL_PollEvent(event);
-    double due = viewer->ui.wake_at;
-    if (motion_is_under_way(viewer)) {
-        double tick = viewer->moved_at + window_frame_milliseconds(&viewer->window);
-        due = due > 0 ? fmin(due, tick) : tick;
-    }
-    if (due == 0) return SDL_WaitEvent(event);
+/* Of two times, either of which may be 0 for never. */
+static double earlier(double a, double b) {
+    return a > 0 && b > 0 ? fmin(a, b) : fmax(a, b);
+}
+
+void viewer_wait(const Viewer *viewer) {
+    if (viewer->stale) return;
+    double due = earlier(viewer->ui.wake_at, preview_due(viewer));
+    if (motion_is_under_way(viewer))
+        due = earlier(due, viewer->moved_at + window_frame_milliseconds(&viewer->window));
     /* SDL counts whole milliseconds. Waking early keeps up with the display; late would not. */
-    return SDL_WaitEventTimeout(event, (int)fmax(due - clock_milliseconds(), 0));
+    SDL_WaitEventTimeout(NULL, due == 0 ? -1 : (int)fmax(due - clock_milliseconds(), 0));
 }
 
 bool viewer_gather(Viewer *viewer, tw_error *error) {
-    for (SDL_Event event; next_event(viewer, &event);) input_take(viewer, &event);
+    const Pointer *pointer = &viewer->ui.pointer;
+    for (SDL_Event event; !pointer->pressed && !pointer->released && SDL_PollEvent(&event);)
+        input_take(viewer, &event);
     if (viewer->ui.wake_at > 0 && clock_milliseconds() + 1 >= viewer->ui.wake_at)
         viewer->stale = true;
     return take_news(viewer, error);
@@ -250,6 +253,7 @@ void viewer_post(Viewer *viewer) {
     const bool was_itemized = request->itemized;
     request->itemized = (viewer->tab == TAB_DRAWS && !viewer->panel_hidden) || request->draw ||
                         request->wants_advice;
+    if (request->wants_advice) preview_end(viewer);
     if (request->itemized && !was_itemized) viewer_look_again(viewer);
     if (viewer->change == CHANGE_NONE) return;
     request->serial++;
@@ -269,16 +273,22 @@ bool viewer_paint(Viewer *viewer, tw_error *error) {
     return presented;
 }
 
-bool viewer_step(Viewer *viewer, tw_error *error) {
+bool viewer_frame(Viewer *viewer, tw_error *error) {
     if (!viewer_gather(viewer, error)) return false;
     const bool stale = viewer->stale;
     motion_advance(viewer);
+    preview_update(viewer);
     /* What the clock moved shows when its frame arrives, and needs no pass before that. */
     viewer->stale = stale;
     viewer_post(viewer);
     if (stale && !viewer_paint(viewer, error)) return false;
     viewer_post(viewer);
     return true;
+}
+
+bool viewer_step(Viewer *viewer, tw_error *error) {
+    viewer_wait(viewer);
+    return viewer_frame(viewer, error);
 }
 
 bool viewer_settle(Viewer *viewer, tw_error *error) {
@@ -289,7 +299,8 @@ bool viewer_settle(Viewer *viewer, tw_error *error) {
         viewer->clock_stopped = true;
     } while (!viewer->closed &&
              (viewer->news.answered != viewer->request.serial || viewer->stale ||
-              SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT) || ui->wake_at == ui->now));
+              SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT) || ui->wake_at == ui->now ||
+              preview_due(viewer) > 0 || viewer->click.due > 0));
     viewer->clock_stopped = false;
     return true;
 }

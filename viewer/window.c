@@ -14,6 +14,10 @@ static bool driver_is(const char *name) {
 static bool start_video(tw_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    char number[16];
+    SDL_SetHint(SDL_HINT_MOUSE_DOUBLE_CLICK_TIME,
+                SDL_itoa(WINDOW_DOUBLE_CLICK_MILLISECONDS, number, 10));
+    SDL_SetHint(SDL_HINT_MOUSE_DOUBLE_CLICK_RADIUS, "6"); /* less than a row of a list */
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     /* With no display SDL falls back, unasked, on a driver that shows nothing. */
     const char *asked = SDL_getenv("SDL_VIDEODRIVER");

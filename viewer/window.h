@@ -26,5 +26,6 @@ TW_MUST_CHECK bool window_present(Window *window, tw_error *error);
 double window_frame_milliseconds(const Window *window); /* of its display */
 
 enum { WINDOW_LEAST_WIDTH = 720, WINDOW_LEAST_HEIGHT = 400 }; /* at a scale of 1 */
+enum { WINDOW_DOUBLE_CLICK_MILLISECONDS = 350 };
 
 #endif

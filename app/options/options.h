@@ -160,7 +160,7 @@ struct Options {
 };
 
 /* The words of --sample-shading, --shading and --colormap. */
-extern const NameTable sample_shading_names, shading_names, colormap_names;
+extern const NameTable sample_shading_names, shading_names, colormap_names, up_axis_names;
 
 typedef struct OptionSyntax {
     uint32_t groups; /* OptionGroup bits */

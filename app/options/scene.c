@@ -12,13 +12,21 @@ static bool read_point(const OptionValue *value, tw_dvec3 *point) {
            option_expects(value, "three finite numbers as X,Y,Z");
 }
 
+static const char *const up_words[] = {[SCENE_UP_UNSTATED] = "default",
+                                       [SCENE_UP_X] = "x",
+                                       [SCENE_UP_Y] = "y",
+                                       [SCENE_UP_Z] = "z",
+                                       [SCENE_UP_MINUS_X] = "-x",
+                                       [SCENE_UP_MINUS_Y] = "-y",
+                                       [SCENE_UP_MINUS_Z] = "-z"};
+const NameTable up_axis_names = {"axis", sizeof up_words / sizeof *up_words, names_describe_word,
+                                 up_words};
+
 static bool read_up(Options *options, const OptionValue *value) {
-    static const char *const axes[] = {"x", "y", "z"};
-    bool negative = value->text[0] == '-';
-    const char *axis = value->text + (negative || value->text[0] == '+');
-    for (int i = 0; i < 3; i++) {
-        if (strcasecmp(axis, axes[i]) != 0) continue;
-        options->run.load.up = (SceneUp)((negative ? SCENE_UP_MINUS_X : SCENE_UP_X) + i);
+    const char *axis = value->text + (value->text[0] == '+' && value->text[1] != '-');
+    for (SceneUp up = SCENE_UP_X; up <= SCENE_UP_MINUS_Z; up++) {
+        if (strcasecmp(axis, up_words[up]) != 0) continue;
+        options->run.load.up = up;
         return true;
     }
     return option_expects(value, "x, y, z, -x, -y or -z");
@@ -110,7 +118,7 @@ static const char *const missing_words[] = {
 static const NameTable missing_names = {"choice", 2, names_describe_word, missing_words};
 
 static const Option rows[] = {
-    {"--up", "AXIS", OPTIONS_FRAMES, OPTION_POSES,
+    {"--up", "AXIS", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "The model's axis that points up: x, y, z, -x, -y or -z", .read = read_up},
     {"--allow-files", "DIR", OPTIONS_FRAMES | OPTIONS_INFO, OPTION_POSES,
      "Let the scene also read files under this folder", .read = read_allowed_folder},
@@ -126,9 +134,10 @@ static const Option rows[] = {
      "Animate, with one of a model's animations, or 'all'", .read = read_animation},
     {"--camera", "NAME|INDEX", OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Look through one of a glTF file's cameras", TEXT(run.load.camera)},
-    {"--variant", "NAME|INDEX", OPTIONS_FRAMES | OPTIONS_INFO, OPTION_POSES,
+    {"--variant", "NAME|INDEX", OPTIONS_FRAMES | OPTIONS_INFO, OPTION_VIEWER_STATE | OPTION_POSES,
      "Use one of a glTF file's variants of its materials", TEXT(run.load.variant)},
-    {"--hide", "NAME|INDEX", OPTIONS_FRAMES, OPTION_ADDS | OPTION_NOT_SWEPT | OPTION_POSES,
+    {"--hide", "NAME|INDEX", OPTIONS_FRAMES,
+     OPTION_ADDS | OPTION_VIEWER_STATE | OPTION_NOT_SWEPT | OPTION_POSES,
      "Leave out a node and all below it; repeatable", .read = read_hidden},
     {"--ortho", NULL, OPTIONS_FRAMES, OPTION_VIEWER_STATE | OPTION_POSES,
      "Project in parallel, not in perspective", FLAG(run.camera.given.orthographic)},

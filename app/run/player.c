@@ -58,13 +58,13 @@ static bool fit_capture(const Player *player, tw_error *error) {
     return true;
 }
 
-static bool names_capture(const char *scene) {
+bool player_names_capture(const char *scene) {
     return strncmp(scene, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) != 0 && capture_file_is(scene);
 }
 
 bool player_open(Player *player, RunRequest *request, const Warnings *warnings, tw_error *error) {
     *player = (Player){.request = request};
-    if (names_capture(request->scene)) return open_capture(player, warnings, error);
+    if (player_names_capture(request->scene)) return open_capture(player, warnings, error);
     LoadOptions load = request->load;
     load.threads = request->host.threads;
     if (!scene_load(&player->scene, request->scene, &load, warnings, error)) return false;

@@ -44,6 +44,8 @@ static inline bool player_has_model(const Player *player) {
     return !player->capture;
 }
 
+bool player_names_capture(const char *scene);
+
 /* Loads the scene, and then does as player_fit. The request must outlive the player, which must be
    closed even if this fails. */
 TW_MUST_CHECK bool player_open(Player *player, RunRequest *request, const Warnings *warnings,

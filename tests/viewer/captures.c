@@ -72,7 +72,7 @@ START_TEST(a_capture_is_fitted_to_the_window_and_pointed_at_in_its_own_pixels) {
 END_TEST
 
 START_TEST(the_controls_of_a_model_come_and_go) {
-    static const char *const controls[] = {"Reset", "tool/Orbit", "time", "Turntable", "MSAA/4"};
+    static const char *const controls[] = {"Reset", "tool/Orbit", "time", "Turntable", "view/Top"};
     const TestPath path = scratch_path("wide");
     write_wide_capture(path.text);
     User *user = user_open("builtin:chart --size 640x480");
@@ -93,7 +93,7 @@ START_TEST(the_controls_of_a_model_come_and_go) {
     ck_assert(viewer->snapshot->pane_count == TW_BACKEND_COUNT && !viewer->notice.trouble);
     ck_assert(viewer->snapshot->request.replaying && shows(user, "position"));
     user_key(user, SDLK_r);
-    user_choose(user, "Scene", "chart");
+    user_choose(user, "Showing", "chart");
     ck_assert(shows(user, "Reset"));
     user_close(user);
 }

@@ -23,8 +23,8 @@ START_TEST(dropped_file_opens_and_its_name_stays_text) {
     ck_assert_uint_gt(counters->value[TW_COUNTER_PIXELS_COVERED], 10000);
     ck_assert_ptr_nonnull(strstr(SDL_GetWindowTitle(user->viewer.window.handle), names[_i]));
     user_check_command(user);
-    user_choose(user, "Scene", "chart");
-    ck_assert_str_eq(user->viewer.snapshot->scene->name, "builtin:chart");
+    user_choose(user, "Showing", "chart");
+    ck_assert_str_eq(user->viewer.snapshot->scene->asked.name, "builtin:chart");
     user_check_command(user);
     user_close(user);
 }
@@ -114,6 +114,7 @@ START_TEST(saved_shader_reloads_and_a_broken_one_shows_its_error) {
     wait_for_notice(user, "Reloaded mine.c");
     ck_assert_uint_ne(user_picture_hash(user), red);
     user_check_command(user);
+    user_click(user, "Pipeline");
     user_choose(user, "Shader", "lit");
     user_check_command(user);
     user_close(user);

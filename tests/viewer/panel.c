@@ -7,8 +7,10 @@
 START_TEST(pipeline_controls_reach_the_renderer) {
     User *user = user_open("builtin:lights --exposure 1 --set htile=off");
     const RenderOptions *render = &user->viewer.request.render;
-    user_click(user, "backend/pascal");
+    user_click(user, "Look");
     user_click(user, "MSAA/4");
+    user_click(user, "Pipeline");
+    user_click(user, "backend/pascal");
     user_choose(user, "Shader", "lit");
     user_click(user, "Point lights/more");
     user_click(user, "tiled-caching");
@@ -36,6 +38,7 @@ END_TEST
 START_TEST(refused_choices_say_why_and_change_nothing) {
     User *user = user_open("builtin:lights --msaa 4 --backend bifrost");
     const Viewer *viewer = &user->viewer;
+    user_click(user, "Pipeline");
     user_choose(user, "Shading", "deferred");
     ck_assert(!viewer->request.render.deferred);
     ck_assert_ptr_nonnull(strstr(viewer->notice.text.message, "--msaa"));
@@ -79,6 +82,7 @@ END_TEST
 
 START_TEST(side_by_side_shares_a_picture_and_tiles_add_up) {
     User *user = user_open("builtin:lights");
+    user_click(user, "Pipeline");
     user_click(user, "Side by side");
     const Snapshot *snapshot = user->viewer.snapshot;
     ck_assert_uint_eq(snapshot->pane_count, TW_BACKEND_COUNT);
@@ -164,7 +168,7 @@ START_TEST(help_covers_the_controls_until_it_is_clicked) {
     user_click(user, "Help");
     ck_assert_uint_ne(user_picture_hash(user), plain);
     user_click(user, "Counters");
-    ck_assert_uint_eq(user->viewer.tab, TAB_PIPELINE);
+    ck_assert_uint_eq(user->viewer.tab, TAB_SCENE);
     ck_assert_uint_eq(user_picture_hash(user), plain);
     user_close(user);
 }

@@ -22,6 +22,7 @@ User *user_open(const char *arguments) {
                                 user->arguments, &(Warnings){0}, &error),
                   "%s", error.message);
     ck_assert_msg(viewer_open(&user->viewer, &user->options, &error), "%s", error.message);
+    user->viewer.preview.mode = PREVIEW_NEVER; /* or a busy machine would change what is drawn */
     user_settle(user);
     return user;
 }
@@ -41,10 +42,19 @@ void user_send(User *user, SDL_Event event) {
     user_settle(user);
 }
 
-void user_key(User *user, SDL_Keycode key) {
-    const SDL_Keysym keysym = {.scancode = SDL_GetScancodeFromKey(key), .sym = key};
+void user_press(User *user, SDL_Keysym keysym) {
     user_send(user, (SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = keysym}});
     user_send(user, (SDL_Event){.key = {.type = SDL_KEYUP, .keysym = keysym}});
+}
+
+void user_key(User *user, SDL_Keycode key) {
+    user_press(user, (SDL_Keysym){.scancode = SDL_GetScancodeFromKey(key), .sym = key});
+}
+
+void user_text(User *user, const char *text) {
+    SDL_Event event = {.text.type = SDL_TEXTINPUT};
+    snprintf(event.text.text, sizeof event.text.text, "%s", text);
+    user_send(user, event);
 }
 
 void user_move(User *user, int32_t x, int32_t y) {
@@ -69,6 +79,14 @@ void user_click_at(User *user, int32_t x, int32_t y) {
     user_drag(user, SDL_BUTTON_LEFT, (SDL_Point){x, y}, (SDL_Point){x, y});
 }
 
+void user_push_click(int32_t x, int32_t y, uint8_t clicks) {
+    SDL_Event event = {.button = {SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .clicks = clicks,
+                                  .x = x, .y = y}};
+    ck_assert_int_eq(SDL_PushEvent(&event), 1);
+    event.type = SDL_MOUSEBUTTONUP;
+    ck_assert_int_eq(SDL_PushEvent(&event), 1);
+}
+
 void user_click(User *user, const char *control) {
     const Ui *ui = &user->viewer.ui;
     if (!ui_find(ui, control).width) {
@@ -88,9 +106,7 @@ void user_choose(User *user, const char *menu, const char *word) {
 
 void user_type(User *user, const char *control, const char *text) {
     user_click(user, control);
-    SDL_Event event = {.text.type = SDL_TEXTINPUT};
-    snprintf(event.text.text, sizeof event.text.text, "%s", text);
-    user_send(user, event);
+    user_text(user, text);
     user_key(user, SDLK_RETURN);
 }
 

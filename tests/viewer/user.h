@@ -19,11 +19,14 @@ void user_close(User *user);
 void user_send(User *user, SDL_Event event);
 void user_settle(User *user);
 void user_key(User *user, SDL_Keycode key);
+void user_press(User *user, SDL_Keysym keysym);
+void user_text(User *user, const char *text);
 void user_move(User *user, int32_t x, int32_t y);
 void user_wheel(User *user, float notches);
 void user_drag(User *user, uint8_t button, SDL_Point from, SDL_Point to);
 void user_click_at(User *user, int32_t x, int32_t y);
-void user_click(User *user, const char *control); /* scrolls the panel to it first */
+void user_push_click(int32_t x, int32_t y, uint8_t clicks); /* it does not wait for the effect */
+void user_click(User *user, const char *control);           /* scrolls the panel to it first */
 void user_choose(User *user, const char *menu, const char *word);
 void user_type(User *user, const char *control, const char *text);
 void user_drop(User *user, const char *path);

@@ -66,7 +66,8 @@ static void check_layout(const User *user) {
 
 START_TEST(controls_never_overlap) {
     static const SDL_Point sizes[] = {{720, 400}, {1280, 720}, {1920, 1080}};
-    static const char *const controls[] = {"size/2\u00D7", "Overlays",    "Inspect",
+    static const char *const controls[] = {"size/2\u00D7", "Look",        "Nodes",
+                                           "Pipeline",     "Overlays",    "Inspect",
                                            "Counters",     "mode/Replay", "Panel"};
     User *user = user_open("builtin:chart --shader unlit");
     user_resize(user, sizes[_i].x, sizes[_i].y);
@@ -165,6 +166,7 @@ START_TEST(dense_display_doubles_the_interface) {
     ck_assert_float_eq(user->viewer.ui.theme.scale, 2);
     ck_assert_int_eq(user->viewer.window.canvas.width - screen_picture_area(&user->viewer).width,
                      2 * PANEL_WIDTH);
+    user_click(user, "Pipeline");
     user_click(user, "backend/pascal");
     ck_assert_int_eq(user->viewer.snapshot->panes[0].frame.result.backend, TW_BACKEND_PASCAL);
     user_close(user);

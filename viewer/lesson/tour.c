@@ -7,6 +7,7 @@
 #include "app/lesson/words.h"
 #include "app/report/console.h"
 #include "base/file.h"
+#include "viewer/loading.h"
 #include "viewer/screen.h"
 
 static void add_picture(Tour *tour, const Step *step, const LessonRun *picture) {
@@ -83,7 +84,7 @@ static void show_scene(Viewer *viewer, const LessonRun *picture) {
     Request *request = &viewer->request;
     /* Between pictures of one view the camera stays where the student has put it. */
     if (!request->given || !runs_share_view(viewer->tour->view, picture))
-        viewer_load(viewer, options->run.scene);
+        loading_open_given(viewer, options);
     viewer->tour->view = picture;
     request->given = options;
     request->fixed_width = depends_on_size(picture) ? options->run.render.width : 0;
@@ -102,6 +103,7 @@ void tour_show(Viewer *viewer, uint32_t index) {
     viewer->ui.menu.owner.text[0] = viewer->ui.entry.owner.text[0] = 0;
     viewer->playing = viewer->replay_playing = viewer->turning = false;
     viewer->flying = 0;
+    viewer->click.due = 0;
     viewer->stale = true;
     const Slide *slide = tour_slide(tour);
     tw_error error;

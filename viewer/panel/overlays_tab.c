@@ -32,7 +32,7 @@ static void scale_section(Viewer *viewer) {
     }
     if (ui_switch(ui, "Lock range", "Keep the heat map's scale as the view or the backend changes",
                   set->range_locked) &&
-        set->has_map) {
+        set->has_map && !snapshot_is_preview(viewer->snapshot)) {
         set->range_locked = !set->range_locked;
         set->range = viewer->snapshot->range;
         viewer_change(viewer, CHANGE_PAINT);

@@ -2,11 +2,15 @@
 #include <math.h>
 
 #include "viewer/actions.h"
+#include "viewer/chooser.h"
 #include "viewer/panel/tabs.h"
 #include "viewer/screen.h"
 
 static const tw_description tab_rows[TAB_COUNT] = {
-    [TAB_PIPELINE] = {"Pipeline", "The scene, the backend and its settings", 0},
+    [TAB_SCENE] = {"Scene", "The file's animations, cameras and variants, and standard views", 0},
+    [TAB_LOOK] = {"Look", "Light, shadows, the background and smoothing", 0},
+    [TAB_NODES] = {"Nodes", "The scene's parts, to hide and show", 0},
+    [TAB_PIPELINE] = {"Pipeline", "The backend and its settings", 0},
     [TAB_GPU] = {"GPU", "What the frame would cost on a real GPU", 0},
     [TAB_DRAWS] = {"Draws", "The passes and draws by their cost, and what to change", 0},
     [TAB_OVERLAYS] = {"Overlays", "Heat maps, and the backend's structure over the picture", 0},
@@ -15,6 +19,7 @@ static const tw_description tab_rows[TAB_COUNT] = {
 };
 
 static void (*const tab_contents[TAB_COUNT])(Viewer *) = {
+    [TAB_SCENE] = scene_tab,       [TAB_LOOK] = look_tab,       [TAB_NODES] = nodes_tab,
     [TAB_PIPELINE] = pipeline_tab, [TAB_GPU] = gpu_tab,         [TAB_DRAWS] = draws_tab,
     [TAB_OVERLAYS] = overlays_tab, [TAB_INSPECT] = inspect_tab, [TAB_COUNTERS] = counters_tab,
 };
@@ -61,7 +66,7 @@ static void draw_modeled_time(Viewer *viewer, Rect row) {
     const PaneSnapshot *pane = snapshot_main_pane(viewer->snapshot);
     ui_touch(&viewer->ui, "modeled time", row,
              "A lower bound for the modeled GPU, from the frame's counted work.");
-    if (pane->bounds.count)
+    if (pane->bounds.count && !snapshot_is_preview(viewer->snapshot))
         draw_time(
             &viewer->ui, row, 20, figures_get(&pane->measured, "least_ms"),
             ui_name("or more on %.24s, modeled", viewer->snapshot->request.gpu.preset.name).text);
@@ -74,6 +79,10 @@ static void draw_host_time(Viewer *viewer, Rect row) {
              "This CPU's time for the frame, with its counting; not the modeled GPU's. The line is "
              "60 frames a second.");
     draw_history(ui, history, cut_right(&row, ui_pixels(ui, 144)));
+    if (snapshot_is_preview(viewer->snapshot)) {
+        ui_text(ui, row, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT), "Preview, not timed");
+        return;
+    }
     if (!history->count) return;
     draw_time(ui, cut_top(&row, ui_pixels(ui, 24)),
               viewer->snapshot->request.gpu.name ? UI_TEXT : 20, time_ago(history, 0),
@@ -96,6 +105,25 @@ static void draw_footer(Viewer *viewer, Rect area) {
     action_button(viewer, row, ACTION_COMMAND);
 }
 
+static void draw_tab_row(Viewer *viewer, Tab first, Tab end) {
+    Ui *ui = &viewer->ui;
+    const int32_t reach = ui_pixels(ui, UI_MARGIN) - ui_pixels(ui, 1);
+    const NameTable tabs = {"tab", end - first, ui_describe_row, tab_rows + first};
+    Rect strip = ui_row(ui, UI_ROW);
+    strip.x -= reach;
+    strip.width += 2 * reach;
+    uint32_t current = viewer->tab - first;
+    if (ui_tabs(ui, strip, &tabs, &current)) viewer->tab = first + current;
+    Rect line = ui_row(ui, 1);
+    line.x = strip.x;
+    line.width = strip.width;
+    draw_rect(&ui->target, line, COLOR_BORDER);
+}
+
+static bool shows_figures(uint32_t tab) {
+    return tab == TAB_GPU || tab == TAB_DRAWS || tab == TAB_INSPECT || tab == TAB_COUNTERS;
+}
+
 void panel_draw(Viewer *viewer, Rect area) {
     Ui *ui = &viewer->ui;
     const int32_t line = ui_pixels(ui, 1), margin = ui_pixels(ui, UI_MARGIN);
@@ -107,19 +135,25 @@ void panel_draw(Viewer *viewer, Rect area) {
     ui_row(ui, 12);
     Rect title = ui_row(ui, UI_CONTROL);
     action_button(viewer, cut_right(&title, ui_pixels(ui, 56)), ACTION_HELP);
+    cut_right(&title, ui_pixels(ui, UI_GAP));
+    if (ui_button(ui, cut_right(&title, ui_pixels(ui, 56)), "Open",
+                  "Open a model, an image or a capture (Ctrl O)"))
+        chooser_open(viewer, CHOOSER_SCENE);
     ui_text(ui, title, theme_text(&ui->theme, 15, FONT_BOLD, COLOR_TEXT), "Tilewright");
     ui_row(ui, UI_GAP);
     if (viewer->snapshot->request.gpu.name) draw_modeled_time(viewer, ui_row(ui, 30));
     draw_host_time(viewer, ui_row(ui, 42));
-    ui_row(ui, 4);
-    const NameTable tabs = {"tab", TAB_COUNT, ui_describe_row, tab_rows};
-    Rect strip = ui_row(ui, 34);
-    strip.x -= margin - line;
-    strip.width += 2 * (margin - line);
-    ui_tabs(ui, strip, &tabs, &viewer->tab);
+    ui_row(ui, 2);
+    draw_tab_row(viewer, TAB_SCENE, TAB_PIPELINE);
+    draw_tab_row(viewer, TAB_PIPELINE, TAB_COUNT);
     cut_top(&area, ui->column.y - area.y);
-    draw_rect(&ui->target, cut_top(&area, line), COLOR_BORDER);
     if (!viewer_has_picture(viewer)) return;
+    if (snapshot_is_preview(viewer->snapshot) && shows_figures(viewer->tab)) {
+        ui_row(ui, UI_GAP);
+        ui_paragraph(ui, "A smaller picture is drawn while the camera moves. The figures come back "
+                         "when it stops. To keep them, choose Scene, While moving, full.");
+        return;
+    }
 
     UiScroll *scroll = &viewer->scrolls[viewer->tab];
     ui_scroll_begin(ui, scroll, area);

@@ -2,28 +2,16 @@
 #include <string.h>
 
 #include "base/values.h"
-#include "scenes/builtin/builtin.h"
 #include "viewer/actions.h"
 #include "viewer/panel/tabs.h"
 #include "viewer/screen.h"
 
 enum { SMALL_RANGE = 32 }; /* numbers in a wider range step by powers of two */
 
-static tw_description describe_builtin(const void *rows, uint32_t index) {
-    const BuiltinScene *scene = (const BuiltinScene *)rows + index;
-    return (tw_description){screen_scene_title(scene->name), scene->help, 0};
-}
-
 /* A user's shader stands where pbr, which it builds on, would. */
 static tw_description describe_shader(const void *file, uint32_t index) {
     if (!file || index != SHADER_PBR) return shader_describe((ShaderKind)index);
     return (tw_description){screen_scene_title(file), "Yours; it reloads when you save it", 0};
-}
-
-static bool choose(Ui *ui, const char *label, const char *help, const NameTable *choices,
-                   uint32_t current, uint32_t *picked) {
-    return ui_menu(ui, label, help, choices, choices->describe(choices->rows, current).name,
-                   picked);
 }
 
 /* `least` is the first number after 0. */
@@ -94,19 +82,6 @@ static void list_settings(Viewer *viewer, bool common) {
     }
 }
 
-static void scene_section(Viewer *viewer) {
-    Ui *ui = &viewer->ui;
-    const NameTable scenes = {"scene", builtin_scene_count, describe_builtin, builtin_scenes};
-    uint32_t picked;
-    ui_row(ui, 12);
-    if (ui_menu(ui, "Scene", "A built-in scene. Drop a file on the window to open your own.",
-                &scenes, screen_scene_title(viewer->snapshot->scene->name), &picked)) {
-        viewer_load(viewer, builtin_scenes[picked].name);
-    }
-    if (snapshot_shows_capture(viewer->snapshot)) return;
-    viewer->turning ^= ui_switch(ui, "Turntable", "Keep the camera circling", viewer->turning);
-}
-
 static void backend_section(Viewer *viewer) {
     Ui *ui = &viewer->ui;
     uint32_t clicked;
@@ -148,58 +123,33 @@ static bool light_count_row(Viewer *viewer, uint32_t *count) {
 }
 
 static void picture_section(Viewer *viewer) {
-    static const char *const sample_words[] = {"1", "4", "8", "16"};
-    static const NameTable sample_names = {"count", 4, names_describe_word, sample_words};
     Ui *ui = &viewer->ui;
     RenderOptions options = viewer->request.render;
     uint32_t picked;
     bool changed = false;
     ui_heading(ui, "Picture");
-    if (ui_segments(ui, ui_labeled(ui, "MSAA", "Samples a pixel (N)"), "MSAA", &sample_names,
-                    SDL_max(options.samples / 2, 1), &picked)) {
-        options.samples = picked ? 2U << picked : 1;
-        changed = true;
-    }
-    if (choose(ui, "Sample shading", "The draws that are shaded once for each sample",
-               &sample_shading_names, options.sample_shading, &picked)) {
+    if (ui_choice(ui, "Sample shading", "The draws that are shaded once for each sample",
+                  &sample_shading_names, options.sample_shading, &picked)) {
         options.sample_shading = (SampleShading)picked;
         changed = true;
     }
     const NameTable shaders = {"shader", shader_names.count, describe_shader,
                                viewer->options->run.shader_file};
-    if (choose(ui, "Shader", "What colors a surface", &shaders, options.shader, &picked)) {
+    if (ui_choice(ui, "Shader", "What colors a surface", &shaders, options.shader, &picked)) {
         options.shader = (ShaderKind)picked;
         changed = true;
     }
-    if (choose(ui, "Shading", "Whether light is added as surfaces are drawn, or from a G-buffer",
-               &shading_names, options.deferred, &picked)) {
+    if (ui_choice(ui, "Shading", "Whether light is added as surfaces are drawn, or from a G-buffer",
+                  &shading_names, options.deferred, &picked)) {
         options.deferred = picked;
-        changed = true;
-    }
-    if (choose(ui, "Lighting", "The lights and the tone mapping", &lighting_names, options.lighting,
-               &picked)) {
-        options.lighting = (Lighting)picked;
         changed = true;
     }
     if (light_count_row(viewer, &options.light_count) || changed)
         viewer_configure(viewer, &options, &viewer->request.gpu);
 }
 
-static void window_section(Viewer *viewer) {
-    static const char *const words[] = {"1\u00D7", "1.5\u00D7", "2\u00D7"};
-    static const NameTable sizes = {"size", 3, names_describe_word, words};
-    Ui *ui = &viewer->ui;
-    uint32_t clicked;
-    ui_heading(ui, "Window");
-    if (ui_segments(ui, ui_labeled(ui, "Text size", "Larger for a projector"), "size", &sizes,
-                    1U << (uint32_t)(2 * (viewer->zoom - 1)), &clicked)) {
-        viewer->zoom = 1 + (float)clicked / 2;
-    }
-}
-
 void pipeline_tab(Viewer *viewer) {
     Ui *ui = &viewer->ui;
-    scene_section(viewer);
     backend_section(viewer);
     if (!snapshot_shows_capture(viewer->snapshot)) picture_section(viewer);
     const char *backend = tw_backend_describe(viewer->request.gpu.backend).name;
@@ -207,5 +157,4 @@ void pipeline_tab(Viewer *viewer) {
     list_settings(viewer, false);
     ui_heading(ui, "Settings of every backend");
     list_settings(viewer, true);
-    window_section(viewer);
 }

@@ -4,6 +4,9 @@
 
 #include "viewer/viewer.h"
 
+void scene_tab(Viewer *viewer);
+void look_tab(Viewer *viewer);
+void nodes_tab(Viewer *viewer);
 void pipeline_tab(Viewer *viewer);
 void gpu_tab(Viewer *viewer);
 void draws_tab(Viewer *viewer);

@@ -3,7 +3,7 @@
 #include <SDL.h>
 #include <math.h>
 
-enum { FIELD_WIDTH = 128, UNIT_WIDTH = 16 };
+enum { FIELD_WIDTH = 128, UNIT_WIDTH = 16, TREE_INDENT = 12 };
 
 tw_description ui_describe_row(const void *rows, uint32_t index) {
     return ((const tw_description *)rows)[index];
@@ -33,6 +33,8 @@ static void draw_icon(Ui *ui, Rect rect, Icon icon, Rgba color) {
         [ICON_MINUS] = {{-3.5F, 0, 3.5F, 0, 1.5F}},
         [ICON_PLUS] = {{-3.5F, 0, 3.5F, 0, 1.5F}, {0, -3.5F, 0, 3.5F, 1.5F}},
         [ICON_DOWN] = {{-3.5F, -1.5F, 0, 2, 1.5F}, {3.5F, -1.5F, 0, 2, 1.5F}},
+        [ICON_RIGHT] = {{-1.5F, -3.5F, 2, 0, 1.5F}, {-1.5F, 3.5F, 2, 0, 1.5F}},
+        [ICON_CHECK] = {{-3, 0, -1, 2.5F, 1.6F}, {-1, 2.5F, 3, -2.5F, 1.6F}},
     };
     const float scale = ui->theme.scale, x = (float)rect.x + (float)rect.width / 2,
                 y = (float)rect.y + (float)rect.height / 2;
@@ -162,48 +164,64 @@ bool ui_switch(Ui *ui, const char *label, const char *help, bool on) {
     return touch.clicked;
 }
 
-static void open_menu(Ui *ui, const char *label, Rect field, const NameTable *choices,
-                      const char *shown) {
+static void open_menu(Ui *ui, const char *label, Rect field, uint32_t count, uint32_t current) {
     UiMenu *menu = &ui->menu;
-    *menu = (UiMenu){.owner = ui_name("%s", label), .anchor = field, .current = UINT32_MAX};
+    *menu = (UiMenu){
+        .owner = ui_name("%s", label), .anchor = field, .count = count, .current = current};
     menu->anchor.x += ui->area.x;
     menu->anchor.y += ui->area.y;
-    menu->count = SDL_min(choices->count, UI_MAX_CHOICES);
-    for (uint32_t i = 0; i < menu->count; i++) {
-        const tw_description choice = choices->describe(choices->rows, i);
+    if (current < count) menu->scrolled = current - 4.0; /* a few rows above it show too */
+}
+
+static void describe_menu(Ui *ui, const NameTable *choices) {
+    UiMenu *menu = &ui->menu;
+    menu->count = choices->count;
+    ui_menu_scroll(ui);
+    for (uint32_t i = 0; i < menu->shown; i++) {
+        const tw_description choice = choices->describe(choices->rows, menu->first + i);
         menu->words[i] = ui_name("%s", choice.name);
         menu->helps[i] = choice.help;
-        if (ui_name_is(&menu->words[i], shown)) menu->current = i;
     }
 }
 
-bool ui_menu(Ui *ui, const char *label, const char *help, const NameTable *choices,
-             const char *shown, uint32_t *picked) {
+static bool menu_row(Ui *ui, const char *label, const char *help, const NameTable *choices,
+                     UiName shown, uint32_t current, uint32_t *picked) {
     Rect field = ui_labeled(ui, label, help);
     Touch touch = ui_touch(ui, label, field, help);
-    if (touch.clicked) open_menu(ui, label, field, choices, shown);
+    if (touch.clicked) open_menu(ui, label, field, choices->count, current);
+    if (ui_name_is(&ui->menu.owner, label)) describe_menu(ui, choices);
     fill(ui, field, ground(touch));
     draw_icon(ui, cut_right(&field, ui_pixels(ui, 24)), ICON_DOWN, COLOR_MUTED);
     cut_left(&field, ui_pixels(ui, 10));
-    ui_text(ui, field, ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_LEFT), shown);
+    ui_text(ui, field, ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_LEFT), shown.text);
     if (!ui->menu.picked || !ui_name_is(&ui->menu.owner, label)) return false;
     *picked = ui->menu.current;
     ui->menu = (UiMenu){0};
     ui_wake_at(ui, ui->now);
-    return true;
+    return *picked < choices->count; /* another scene may have arrived meanwhile */
 }
 
-NumberChange ui_number(Ui *ui, const char *label, const char *help, const char *shown) {
+bool ui_menu(Ui *ui, const char *label, const char *help, const NameTable *choices,
+             const char *shown, uint32_t *picked) {
+    const UiName word = ui_name("%s", shown);
+    uint32_t current = 0;
+    while (current < choices->count &&
+           !ui_name_is(&word, choices->describe(choices->rows, current).name))
+        current++;
+    return menu_row(ui, label, help, choices, word, current, picked);
+}
+
+bool ui_choice(Ui *ui, const char *label, const char *help, const NameTable *choices,
+               uint32_t current, uint32_t *picked) {
+    return menu_row(ui, label, help, choices,
+                    ui_name("%s", choices->describe(choices->rows, current).name), current, picked);
+}
+
+const char *ui_entry(Ui *ui, Rect field, const char *name, const char *shown) {
     UiEntry *entry = &ui->entry;
-    NumberChange change = {0};
-    Rect field = ui_labeled(ui, label, help);
-    fill(ui, field, COLOR_CONTROL);
-    Rect less = cut_left(&field, field.height), more = cut_right(&field, field.height);
-    change.step -= ui_icon_button(ui, less, ICON_MINUS, ui_name("%s/less", label).text, NULL);
-    change.step += ui_icon_button(ui, more, ICON_PLUS, ui_name("%s/more", label).text, NULL);
-    Touch touch = ui_touch(ui, label, field, "Click to type a value, then press Enter");
-    if (touch.clicked) *entry = (UiEntry){.owner = ui_name("%s", label)};
-    const bool typing = ui_name_is(&entry->owner, label);
+    Touch touch = ui_touch(ui, name, field, "Click to type a value, then press Enter");
+    if (touch.clicked) *entry = (UiEntry){.owner = ui_name("%s", name)};
+    const bool typing = ui_name_is(&entry->owner, name);
     TextStyle style = ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_CENTER);
     fill(ui, field, typing ? COLOR_BACKDROP : ground(touch));
     if (typing) {
@@ -212,11 +230,20 @@ NumberChange ui_number(Ui *ui, const char *label, const char *help, const char *
         if (!entry->text[0]) style.color = COLOR_FAINT;
     }
     ui_text(ui, field, style, typing && entry->text[0] ? entry->text : shown);
-    if (typing && entry->finished) {
-        entry->owner.text[0] = 0;
-        if (entry->text[0]) change.typed = entry->text;
-        ui_wake_at(ui, ui->now);
-    }
+    if (!typing || !entry->finished) return NULL;
+    entry->owner.text[0] = 0;
+    ui_wake_at(ui, ui->now);
+    return entry->text[0] ? entry->text : NULL;
+}
+
+NumberChange ui_number(Ui *ui, const char *label, const char *help, const char *shown) {
+    NumberChange change = {0};
+    Rect field = ui_labeled(ui, label, help);
+    fill(ui, field, COLOR_CONTROL);
+    Rect less = cut_left(&field, field.height), more = cut_right(&field, field.height);
+    change.step -= ui_icon_button(ui, less, ICON_MINUS, ui_name("%s/less", label).text, NULL);
+    change.step += ui_icon_button(ui, more, ICON_PLUS, ui_name("%s/more", label).text, NULL);
+    change.typed = ui_entry(ui, field, label, shown);
     return change;
 }
 
@@ -246,4 +273,29 @@ bool ui_line(Ui *ui, ListLine line) {
     Rgba color = touch.hovered || line.chosen ? COLOR_TEXT : COLOR_MUTED;
     ui_text(ui, row, ui_style(ui, UI_SMALL_TEXT, color, TEXT_LEFT), line.label);
     return touch.clicked && line.clickable;
+}
+
+TreeClick ui_tree_line(Ui *ui, TreeLine line) {
+    Rect row = ui_row(ui, UI_LINE);
+    TreeClick click = TREE_UNTOUCHED;
+    cut_left(&row, (int32_t)line.depth * ui_pixels(ui, TREE_INDENT));
+    const Rect arrow = cut_left(&row, ui_pixels(ui, 18));
+    if (line.branches) {
+        const Touch fold = ui_touch(ui, ui_name("%s/fold", line.name).text, arrow, NULL);
+        draw_icon(ui, arrow, line.open ? ICON_DOWN : ICON_RIGHT,
+                  fold.hovered ? COLOR_TEXT : COLOR_MUTED);
+        if (fold.clicked) click = TREE_FOLDED;
+    }
+    const Touch touch = ui_touch(ui, line.name, row, line.help);
+    if (line.chosen || touch.hovered) fill(ui, row, line.chosen ? COLOR_HOVER : COLOR_CONTROL);
+    const Rect box =
+        rect_centered(cut_left(&row, ui_pixels(ui, 22)), ui_pixels(ui, 14), ui_pixels(ui, 14));
+    draw_rounded(&ui->target, box, 3 * ui->theme.scale,
+                 !line.on     ? COLOR_CHOSEN
+                 : line.faint ? COLOR_FAINT
+                              : COLOR_ACCENT);
+    if (line.on) draw_icon(ui, box, ICON_CHECK, COLOR_PANEL);
+    ui_text(ui, row, ui_style(ui, UI_SMALL_TEXT, line.faint ? COLOR_FAINT : COLOR_TEXT, TEXT_LEFT),
+            line.label);
+    return touch.clicked ? TREE_SWITCHED : click;
 }

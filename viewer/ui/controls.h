@@ -15,6 +15,8 @@ typedef enum Icon {
     ICON_MINUS,
     ICON_PLUS,
     ICON_DOWN,
+    ICON_RIGHT,
+    ICON_CHECK,
 } Icon;
 
 /* The `describe` of a table whose rows are an array of descriptions. */
@@ -41,6 +43,14 @@ bool ui_switch(Ui *ui, const char *label, const char *help, bool on);
 bool ui_menu(Ui *ui, const char *label, const char *help, const NameTable *choices,
              const char *shown, uint32_t *picked);
 
+/* A menu that shows one of its own rows. */
+bool ui_choice(Ui *ui, const char *label, const char *help, const NameTable *choices,
+               uint32_t current, uint32_t *picked);
+
+/* A field to click and type in. Returns the finished text, which lasts until the next key, or NULL.
+ */
+const char *ui_entry(Ui *ui, Rect field, const char *name, const char *shown);
+
 typedef struct NumberChange {
     int step;          /* -1 or 1 from the buttons */
     const char *typed; /* or NULL; it lasts until the next key */
@@ -57,5 +67,16 @@ typedef struct ListLine {
 
 /* A label with its value at the right edge. Units have a column of their own. */
 bool ui_line(Ui *ui, ListLine line);
+
+typedef struct TreeLine {
+    const char *name, *label, *help; /* the last may be NULL */
+    uint32_t depth;
+    bool branches, open, on, faint, chosen;
+} TreeLine;
+
+typedef enum TreeClick { TREE_UNTOUCHED, TREE_FOLDED, TREE_SWITCHED } TreeClick;
+
+/* A check box and its label, after an arrow named "NAME/fold" if it branches. */
+TreeClick ui_tree_line(Ui *ui, TreeLine line);
 
 #endif

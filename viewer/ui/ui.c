@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { TIP_DELAY_MILLISECONDS = 450, TIP_WIDTH = 260, WHEEL_STEP = 2 * UI_ROW };
+enum { MENU_MOST_WIDTH = 360, MENU_LEAST_ROW = 18, MENU_WHEEL_ROWS = 3 };
 
 Rect cut_left(Rect *rect, int32_t width) {
     rect->x += width;
@@ -142,27 +143,74 @@ void ui_scroll_end(Ui *ui, UiScroll *scroll) {
     use_area(ui, bitmap_rect(&ui->canvas));
 }
 
+void ui_scroll_reveal(Ui *ui, UiScroll *scroll) {
+    const int32_t top = ui->column.y, line = ui_pixels(ui, UI_LINE);
+    scroll->offset += top - clamp(top, 0, ui->area.height - line);
+    ui_wake_at(ui, ui->now);
+}
+
+bool ui_skip_line(Ui *ui) {
+    if (ui_shows(ui, (Rect){.y = ui->column.y, .height = ui_pixels(ui, UI_LINE)})) return false;
+    ui_row(ui, UI_LINE);
+    return true;
+}
+
+Rect ui_dialog(Ui *ui, int32_t width, int32_t height) {
+    const Rect all = bitmap_rect(&ui->canvas), card = rect_centered(all, width, height);
+    draw_rect(&ui->target, all, rgba_with_alpha(COLOR_BACKDROP, 170));
+    draw_rounded(&ui->target, card, 8 * ui->theme.scale, COLOR_PANEL);
+    theme_card(&ui->target, &ui->theme, card);
+    ui->blocked = false;
+    return card;
+}
+
+void ui_menu_scroll(Ui *ui) {
+    UiMenu *menu = &ui->menu;
+    const int32_t room = (ui->canvas.height - ui_pixels(ui, 16)) / ui_pixels(ui, MENU_LEAST_ROW);
+    menu->shown = SDL_min(menu->count, (uint32_t)clamp(room, 1, UI_MAX_CHOICES));
+    menu->scrolled = SDL_clamp(menu->scrolled - ui->pointer.wheel * MENU_WHEEL_ROWS, 0,
+                               menu->count - menu->shown);
+    menu->first = (uint32_t)menu->scrolled;
+}
+
+/* It grows to the left for long words. */
+static int32_t menu_width(const Ui *ui) {
+    const TextStyle style = ui_style(ui, UI_TEXT, COLOR_TEXT, TEXT_LEFT);
+    int32_t widest = 0;
+    for (uint32_t i = 0; i < ui->menu.shown; i++)
+        widest = SDL_max(widest, text_width(ui->theme.fonts, style, ui->menu.words[i].text));
+    return clamp(widest + ui_pixels(ui, 24), ui->menu.anchor.width, ui_pixels(ui, MENU_MOST_WIDTH));
+}
+
 static void draw_menu(Ui *ui) {
     UiMenu *menu = &ui->menu;
-    const int32_t pad = ui_pixels(ui, 4), count = (int32_t)menu->count;
+    const int32_t pad = ui_pixels(ui, 4), count = (int32_t)menu->shown, width = menu_width(ui);
     const int32_t row = SDL_min(ui_pixels(ui, UI_CONTROL), (ui->canvas.height - 4 * pad) / count);
-    Rect card = {menu->anchor.x, 0, menu->anchor.width, count * row + 2 * pad};
+    Rect card = {menu->anchor.x + menu->anchor.width - width, 0, width, count * row + 2 * pad};
     card.y = clamp(menu->anchor.y + menu->anchor.height + pad, pad,
                    ui->canvas.height - card.height - pad);
     draw_rounded(&ui->target, card, 6 * ui->theme.scale, COLOR_CONTROL);
     draw_rounded_outline(&ui->target, card, 6 * ui->theme.scale, ui->theme.scale, COLOR_CHOSEN);
     ui->blocked = false;
     Rect rows = rect_inset(card, pad);
-    for (uint32_t i = 0; i < menu->count; i++) {
+    if (menu->shown < menu->count) {
+        const Rect track = cut_right(&rows, pad);
+        const double row_share = (double)track.height / menu->count;
+        draw_rect(&ui->target,
+                  (Rect){track.x, track.y + (int32_t)(menu->first * row_share), track.width,
+                         (int32_t)(menu->shown * row_share) + 1},
+                  COLOR_FAINT);
+    }
+    for (uint32_t i = 0; i < menu->shown; i++) {
         Rect rect = cut_top(&rows, row);
         const char *word = menu->words[i].text;
         Touch touch = ui_touch(ui, ui_name("menu/%s", word).text, rect, menu->helps[i]);
         if (touch.hovered) draw_rounded(&ui->target, rect, 4 * ui->theme.scale, COLOR_CHOSEN);
         cut_left(&rect, ui_pixels(ui, 6));
-        Rgba color = i == menu->current ? COLOR_ACCENT : COLOR_TEXT;
+        Rgba color = menu->first + i == menu->current ? COLOR_ACCENT : COLOR_TEXT;
         ui_text(ui, rect, ui_style(ui, UI_TEXT, color, TEXT_LEFT), word);
         if (!touch.clicked) continue;
-        menu->current = i;
+        menu->current = menu->first + i;
         menu->picked = true;
     }
     if (ui->pointer.pressed && !rect_contains(card, ui->pointer.x, ui->pointer.y)) {

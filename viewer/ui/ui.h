@@ -28,6 +28,7 @@ typedef struct Pointer {
     double wheel;
     uint8_t button; /* SDL's number of the one that is down, or was just released */
     bool inside, pressed, released;
+    bool doubled; /* the last press was the second of a double-click */
 } Pointer;
 
 typedef struct Touch {
@@ -39,13 +40,16 @@ typedef struct UiControl {
     Rect rect; /* the part that shows, on the canvas */
 } UiControl;
 
+/* Its owner describes the rows that show, anew in every pass, so it can have any number. */
 typedef struct UiMenu {
     UiName owner; /* empty while it is closed */
     Rect anchor;
     UiName words[UI_MAX_CHOICES];
     const char *helps[UI_MAX_CHOICES];
+    uint32_t first, shown; /* the rows in `words` */
     uint32_t count, current;
-    bool picked; /* `current` waits for the owner's next pass */
+    double scrolled; /* `first`, with what a fine wheel has added */
+    bool picked;     /* `current` waits for the owner's next pass */
 } UiMenu;
 
 /* A number that is being typed. */
@@ -121,5 +125,17 @@ bool ui_shows(const Ui *ui, Rect rect);
 /* Rows taken between these two scroll within `area`. */
 void ui_scroll_begin(Ui *ui, UiScroll *scroll, Rect area);
 void ui_scroll_end(Ui *ui, UiScroll *scroll);
+
+/* Scrolls so that the next line of a list shows, from the next pass on. */
+void ui_scroll_reveal(Ui *ui, UiScroll *scroll);
+
+/* Takes the next line of a list if it lies outside the target, and returns whether it did. */
+bool ui_skip_line(Ui *ui);
+
+/* Dims the canvas and draws a card in its middle, whose controls then get the pointer. */
+Rect ui_dialog(Ui *ui, int32_t width, int32_t height);
+
+/* Makes the open menu's window of rows follow the wheel and fit the canvas. */
+void ui_menu_scroll(Ui *ui);
 
 #endif
