@@ -59,11 +59,13 @@ static bool read_contents(const GltfElement *element, GltfView *view) {
         GltfElement extension;
         if (!gltf_extension(element, names[i], &extension)) return false;
         if (!extension.json) continue;
+        /* Only this extension may use a coding that is too new for the library. Reading its
+           fallback whenever there is one gives the same picture with every version. */
+        if (!strcmp(names[i], GLTF_KHR_MESHOPT) && !gltf_requires_extension(reader, names[i]) &&
+            gltf_read_range(element, view))
+            return true;
         GltfBytes *decoded = &reader->decoded_views[element->index];
-        if (!decoded->data &&
-            !gltf_decode_meshopt(&extension, !gltf_requires_extension(reader, names[i]), decoded))
-            return false;
-        if (!decoded->data) break;
+        if (!decoded->data && !gltf_decode_meshopt(&extension, decoded)) return false;
         *view = (GltfView){.data = decoded->data, .size = decoded->size};
         return true;
     }

@@ -10,8 +10,7 @@
 enum { MODE_ATTRIBUTES, MODE_TRIANGLES, MODE_INDICES };
 enum { FILTER_NONE, FILTER_OCTAHEDRAL, FILTER_QUATERNION, FILTER_EXPONENTIAL, FILTER_COLOR };
 
-/* The first byte of attributes in version 1 of the coding, and the first release that reads them.
- */
+/* The first byte of attributes in version 1 of the coding, and the first release to read it. */
 enum { ATTRIBUTES_VERSION_1 = 0xA1, LIBRARY_FOR_VERSION_1 = 230 };
 
 static const char *const mode_names[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
@@ -105,7 +104,7 @@ static bool has_valid_shape(const Stream *stream) {
     return stride > 0 && stride <= 256 && stride % 4 == 0;
 }
 
-bool gltf_decode_meshopt(const GltfElement *extension, bool has_fallback, GltfBytes *bytes) {
+bool gltf_decode_meshopt(const GltfElement *extension, GltfBytes *bytes) {
     static int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
         meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
     Stream stream = {0};
@@ -123,12 +122,11 @@ bool gltf_decode_meshopt(const GltfElement *extension, bool has_fallback, GltfBy
     }
     if (MESHOPTIMIZER_VERSION < LIBRARY_FOR_VERSION_1 && stream.mode == MODE_ATTRIBUTES &&
         source.size && source.data[0] == ATTRIBUTES_VERSION_1) {
-        return has_fallback ||
-               GLTF_REFUSE(
-                   extension,
-                   "its attributes are in version 1 of the coding, which needs meshoptimizer "
-                   "0.23 or later, and this build has 0.%d",
-                   MESHOPTIMIZER_VERSION / 10);
+        return GLTF_REFUSE(
+            extension,
+            "its attributes are in version 1 of the coding, which needs meshoptimizer "
+            "0.23 or later, and this build has 0.%d",
+            MESHOPTIMIZER_VERSION / 10);
     }
     bytes->data = gltf_allocate(extension, stream.count, stream.stride);
     if (!bytes->data) return false;

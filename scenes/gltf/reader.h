@@ -140,10 +140,8 @@ TW_MUST_CHECK bool gltf_read_view(const GltfElement *owner, GltfElement *element
 TW_MUST_CHECK bool gltf_read_range(const GltfElement *element, GltfView *view);
 
 /* meshopt.c, which only a build with meshoptimizer has. The caller frees the bytes in any case.
-   Data that is too new for the library is an error, unless the file has a fallback for it; the
-   bytes are then left empty. */
-TW_MUST_CHECK bool gltf_decode_meshopt(const GltfElement *extension, bool has_fallback,
-                                       GltfBytes *bytes);
+   Data that is too new for the library is an error. */
+TW_MUST_CHECK bool gltf_decode_meshopt(const GltfElement *extension, GltfBytes *bytes);
 
 /* texture.c: `info` is a material's reference to a texture. The map may be left empty. Its
    `uv_set` is the file's number until gltf_assign_uv_sets. */

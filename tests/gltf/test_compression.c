@@ -55,6 +55,23 @@ START_TEST(meshopt_colors_are_widened_from_their_own_depth) {
 }
 END_TEST
 
+/* The compressed bytes are damaged, so the message shows when they are read. */
+START_TEST(khr_meshopt_is_decoded_only_when_its_fallback_cannot_be_read) {
+    Model model = model_square();
+    model_edit(&model, "bufferViews/0/extensions={'KHR_meshopt_compression':{'buffer':0,"
+                       "'byteLength':64,'byteStride':12,'count':4,'mode':'ATTRIBUTES'}}");
+    if (_i)
+        model_edit(&model, "buffers/1={'uri':'gone.bin','byteLength':48}; bufferViews/0/buffer=1");
+    Loaded loaded = load_path(model_save(&model, "model.gltf"));
+    ck_assert(loaded.done == !_i);
+    if (_i) {
+        ck_assert_ptr_nonnull(strstr(loaded.error.message, "KHR_meshopt_compression"));
+    } else {
+        scene_free(&loaded.scene);
+    }
+}
+END_TEST
+
 #if MESHOPTIMIZER_VERSION < 230
 START_TEST(a_coding_that_is_too_new_is_named_unless_it_has_a_fallback) {
     Model model = model_square();
@@ -185,6 +202,7 @@ void add_compression_tests(TCase *tests) {
 #if GLTF_HAS_MESHOPT
     tcase_add_test(tests, meshopt_filters_give_the_numbers_that_they_stand_for);
     tcase_add_test(tests, meshopt_colors_are_widened_from_their_own_depth);
+    tcase_add_loop_test(tests, khr_meshopt_is_decoded_only_when_its_fallback_cannot_be_read, 0, 2);
 #if MESHOPTIMIZER_VERSION < 230
     tcase_add_loop_test(tests, a_coding_that_is_too_new_is_named_unless_it_has_a_fallback, 0, 2);
 #endif
