@@ -55,7 +55,7 @@ static void describe_maps(tw_material *material, const SceneMaterial *source,
         material->textures[kind].texture = kind == TW_MAP_NORMAL ? data->flat : data->white;
         material->maps[kind] = (tw_map){.transform = {{1, 0, 0}, {0, 1, 0}}};
     }
-    for (SceneMapKind kind = 0; kind < SCENE_CORE_MAP_COUNT; kind++) {
+    for (SceneMapKind kind = 0; (int)kind < SCENE_CORE_MAP_COUNT; kind++) {
         if (!material_samples(source, SHADER_PBR, 0, kind)) continue;
         /* Scenes keep the two workflows' maps in one place, where a user would mistake them. */
         const tw_map_kind place =
