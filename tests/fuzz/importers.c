@@ -40,7 +40,7 @@ static bool read_fbx(Importer *importer) {
     fbx_note_files(&document);
     for (size_t i = 0; i < document.object_count; i++) {
         if (fbx_is(&document.objects[i], "Material", NULL))
-            fbx_material(&document, &document.objects[i]);
+            fbx_material(importer, &document.objects[i]);
     }
     /* A mesh with a triangle's count of vertices stands in for assimp's. */
     static const struct aiMesh triangle = {.mNumVertices = 3};

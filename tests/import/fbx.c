@@ -117,10 +117,13 @@ START_TEST(vertex_colors_paint_only_a_gray_material) {
         "LayerElementColor: 0 {\nMappingInformationType: \"ByPolygonVertex\"\n"
         "ReferenceInformationType: \"Direct\"\nColors: *12 {\na: 0,1,0,1,0,1,0,1,0,1,0,1\n}\n}\n"
         "Layer: 0 {\nLayerElement: {\nType: \"LayerElementColor\"\nTypedIndex: 0\n}\n");
-    const Scene *scene = load_without_warnings(path);
-    ck_assert_ptr_null(primitive_of(scene, "parent")->colors);
+    const Loaded *loaded = load(path);
+    expect_warning(loaded, "red without vertex colors");
+    ck_assert_ptr_null(primitive_of(&loaded->scene, "parent")->colors);
+    /* This one's material is the same green. */
+    ck_assert_ptr_nonnull(primitive_of(&loaded->scene, "unscaled")->colors);
     const TestPath gray = write_changed_file("b.fbx", path, "C: \"OO\", 20, 10", "");
-    expect_color(primitive_of(load_without_warnings(gray), "parent"), 0, 0, 255, 0);
+    expect_color(primitive_of(&load(gray)->scene, "parent"), 0, 0, 255, 0);
 }
 END_TEST
 
@@ -136,6 +139,7 @@ static const char *const losses[][4] = {
     {MOVING, "KeyTime:", "Post-Extrapolation: {\nType: R\n}\nKeyTime:", "cycle"},
     {MOVING, "C: \"OO\", 33, 32", "C: \"OO\", 33, 30", "layers"},
     {MOVING, "40, 10,", "40, 13,", "skinned follows its joints alone"},
+    {OLD, "Property:", "Property: \"Show\", \"bool\", \"\", 0\nProperty:", "hides all"},
     {OLD, "0,0,L", "0,0,U,t,0,0,0", "kind of key"},
     {MOVING, "a: 0,360", "a: 0", "damaged curve of turning"},
 };

@@ -88,8 +88,11 @@ static size_t count_elements(const struct aiMesh *mesh, FaceChoice choice, tw_to
     return count;
 }
 
-static bool list_corners(Importer *importer, const struct aiMesh *mesh, FaceChoice choice,
+static bool list_corners(Importer *importer, const Part *part, FaceChoice choice,
                          ScenePrimitive *primitive) {
+    const struct aiMesh *mesh = part->mesh;
+    const struct aiVector3D *positions =
+        part->rest_positions ? part->rest_positions : mesh->mVertices;
     uint32_t *next = primitive->indices;
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const unsigned *vertices = mesh->mFaces[i].mIndices, corners = mesh->mFaces[i].mNumIndices;
@@ -98,8 +101,7 @@ static bool list_corners(Importer *importer, const struct aiMesh *mesh, FaceChoi
             memcpy(next, vertices, corners * sizeof *next);
             next += corners;
         } else if (primitive->topology == TW_TRIANGLES && corners > 3) {
-            if (!geometry_triangulate(&mesh->mVertices->x, vertices, corners, next,
-                                      importer->error)) {
+            if (!geometry_triangulate(&positions->x, vertices, corners, next, importer->error)) {
                 return false;
             }
             for (unsigned k = 0; k < 3 * (corners - 2); k++, next++) *next = vertices[*next];
@@ -177,7 +179,7 @@ static bool add_primitive(Importer *importer, const Part *part, const Rows *rows
     primitive->triangle_count = (uint32_t)count;
     primitive->indices =
         importer_need(importer, calloc(count, scene_corners(topology) * sizeof(uint32_t)));
-    if (!list_corners(importer, part->mesh, choice, primitive)) return false;
+    if (!list_corners(importer, part, choice, primitive)) return false;
     store_vertices(importer, part, rows, primitive);
     /* A model for printing is its facets, so it is left to be shaded flat. */
     const bool smooth =

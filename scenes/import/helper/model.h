@@ -45,6 +45,8 @@ typedef struct Shape {
 /* A mesh of one material, as one node uses it. Its faces are polygons, lines or points. */
 typedef struct Part {
     const struct aiMesh *mesh;
+    /* If `mesh` has been posed, its positions at rest, by which polygons are cut; or else NULL. */
+    const struct aiVector3D *rest_positions;
     const Material *material;
     uint8_t uv_sets[PHONG_MAP_COUNT]; /* the mesh's set for each of the material's maps */
     bool has_colors;

@@ -66,6 +66,7 @@ static bool is_posed_once(const Importer *importer, const Part *part) {
 static bool add_primitives(Builder *builder, uint32_t node, Part part, const bool *backed) {
     Importer *importer = builder->importer;
     if (is_posed_once(importer, &part)) {
+        part.rest_positions = part.mesh->mVertices;
         part.mesh = deformers_pose(importer, &part, node, builder->worlds);
         part.joints = NULL;
     }
@@ -192,6 +193,17 @@ static bool find_worlds(Builder *builder) {
     return true;
 }
 
+static bool shows_a_part(Importer *importer) {
+    bool *omitted = importer_allocate(importer, importer->node_count, sizeof *omitted);
+    for (size_t i = 0; i < importer->node_count; i++) {
+        const Node *node = &importer->nodes[i];
+        omitted[i] = (node->hidden && !node->visibility.timeline.count) ||
+                     (node->parent != SCENE_NONE && omitted[node->parent]);
+        if (node->part_count && !omitted[i] && !node->parts_hidden) return true;
+    }
+    return false;
+}
+
 bool nodes_add(Importer *importer) {
     const size_t count = importer->node_count;
     Builder builder = {.importer = importer,
@@ -210,6 +222,8 @@ bool nodes_add(Importer *importer) {
         for (uint32_t i = 0; i < skin->joint_count; i++)
             skin->joints[i] = builder.places[skin->joints[i]];
     }
-    return scene->primitive_count > 0 ||
-           IMPORT_FAIL(importer, "it has no triangles, lines or points");
+    if (!scene->primitive_count)
+        return IMPORT_FAIL(importer, "it has no triangles, lines or points");
+    if (!shows_a_part(importer)) IMPORT_WARN(importer, "the file hides all of its meshes");
+    return true;
 }

@@ -165,7 +165,9 @@ static double ticks_per_second(const FbxDocument *document) {
 }
 
 bool fbx_open(Importer *importer, FbxDocument *document) {
-    *document = (FbxDocument){.importer = importer};
+    *document =
+        (FbxDocument){.importer = importer,
+                      .unpainted = {fbx_unpainted(importer, false), fbx_unpainted(importer, true)}};
     const bool parsed = parse(document);
     if (parsed && !document->version) {
         return IMPORT_FAIL(importer, "damaged, or older than FBX 6: it has no FBXVersion");

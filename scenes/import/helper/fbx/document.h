@@ -79,7 +79,7 @@ typedef struct FbxDocument {
     size_t object_count;
     FbxNode *nodes; /* one for each of the importer's */
     size_t node_count;
-    Material *no_material;
+    const Material *unpainted[2]; /* for meshes and for lines that have no material */
 } FbxDocument;
 
 /* document.c: reads the importer's file, and leaves that as assimp can read it. */
@@ -127,8 +127,9 @@ TW_MUST_CHECK bool fbx_read_nodes(FbxDocument *document);
 /* transforms.c: sets a node's transform and poses. Its ancestors have theirs. */
 void fbx_read_transform(FbxDocument *document, size_t index);
 
-/* materials.c: `object` may be NULL, for none. */
-const Material *fbx_material(FbxDocument *document, FbxObject *object);
+/* materials.c */
+const Material *fbx_material(Importer *importer, FbxObject *object);
+const Material *fbx_unpainted(Importer *importer, bool for_lines);
 
 /* The name of the UV set of one of a material's maps. It may be empty. */
 FbxText fbx_uv_set_name(const FbxObject *material, PhongMapKind kind);

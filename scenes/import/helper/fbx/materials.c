@@ -212,17 +212,14 @@ static bool is_switched_off(const FbxObject *material, PhongMapKind kind) {
     return switches[kind] && fbx_number(material, switches[kind], 0, 1) == 0;
 }
 
-static const Material *unpainted(FbxDocument *document) {
-    if (document->no_material) return document->no_material;
-    Material *material = importer_allocate(document->importer, 1, sizeof *material);
+const Material *fbx_unpainted(Importer *importer, bool for_lines) {
+    Material *material = importer_allocate(importer, 1, sizeof *material);
     material->phong = phong_default("default");
-    for (int i = 0; i < 3; i++) material->phong.diffuse[i] = UNPAINTED_GRAY;
-    return document->no_material = material;
+    for (int i = 0; i < 3 && !for_lines; i++) material->phong.diffuse[i] = UNPAINTED_GRAY;
+    return material;
 }
 
-const Material *fbx_material(FbxDocument *document, FbxObject *object) {
-    Importer *importer = document->importer;
-    if (!object) return unpainted(document);
+const Material *fbx_material(Importer *importer, FbxObject *object) {
     if (object->material) return object->material;
     Material *material = importer_allocate(importer, 1, sizeof *material);
     Phong *phong = &material->phong;

@@ -47,19 +47,34 @@ static bool is_gray(float red, float green, float blue) {
     return fabsf(red - green) + fabsf(green - blue) < 0.02F;
 }
 
+static bool is_near(const struct aiColor4D *color, const float *rgb) {
+    return fabsf(color->r - rgb[0]) + fabsf(color->g - rgb[1]) + fabsf(color->b - rgb[2]) < 0.02F;
+}
+
 /* FBX does not say what vertex colors are for. Scans and sculptures keep their paint in them,
-   beside a gray material. Game assets keep masks in them, beside a material that has a color or a
-   map of its own; but gray ones under a map are shadows that were baked. */
-static bool shows_colors(const Part *part) {
-    if (!assimp_has_colors(part->mesh)) return false;
+   beside a gray material, and some exporters repeat the material's color in them. Game assets keep
+   masks in them, beside a material that has a color or a map of its own; but gray ones under a map
+   are shadows that were baked. */
+static bool are_masks(const Part *part) {
     const Phong *phong = &part->material->phong;
-    if (!phong->maps[PHONG_DIFFUSE].file)
-        return is_gray(phong->diffuse[0], phong->diffuse[1], phong->diffuse[2]);
+    const bool mapped = phong->maps[PHONG_DIFFUSE].file;
+    if (!mapped && is_gray(phong->diffuse[0], phong->diffuse[1], phong->diffuse[2])) return false;
     for (unsigned i = 0; i < part->mesh->mNumVertices; i++) {
         const struct aiColor4D *color = &part->mesh->mColors[0][i];
-        if (!is_gray(color->r, color->g, color->b)) return false;
+        if (!(mapped ? is_gray(color->r, color->g, color->b) : is_near(color, phong->diffuse)))
+            return true;
     }
-    return true;
+    return false;
+}
+
+static void choose_colors(Importer *importer, Part *part) {
+    if (!assimp_has_colors(part->mesh)) return;
+    part->has_colors = !are_masks(part);
+    if (part->has_colors) return;
+    IMPORT_WARN(importer,
+                "drawing %s without vertex colors: beside a color or a map of its own, they are "
+                "taken for masks",
+                part->material->phong.name);
 }
 
 static bool carries_a_joint(const Importer *importer, const Node *node, const Part *part) {
@@ -160,12 +175,13 @@ void fbx_read_parts(FbxDocument *document, size_t index) {
     for (size_t i = 0; i < node->part_count; i++) {
         Part *part = &node->parts[i];
         FbxObject *material = material_in_slot(model, slots[i]);
-        part->material = fbx_material(document, material);
+        const bool is_line = geometry && fbx_text_is(geometry->type, "Line");
+        part->material = material ? fbx_material(importer, material) : document->unpainted[is_line];
         for (int kind = 0; material && geometry && kind < PHONG_MAP_COUNT; kind++) {
             if (!part->material->phong.maps[kind].file) continue;
             part->uv_sets[kind] = find_uv_set(geometry, fbx_uv_set_name(material, kind));
         }
-        part->has_colors = shows_colors(part);
+        choose_colors(importer, part);
         find_joints(document, geometry, node, part);
     }
     fbx_read_shapes(document, geometry, slots, node);
