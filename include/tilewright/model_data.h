@@ -89,7 +89,7 @@ typedef struct tw_model_data {
     tw_bounds bounds;
 } tw_model_data;
 
-/* The first call decodes the images and makes the meshes, and later ones return the same pointer.
+/* The first call makes the textures and the meshes, and later ones return the same pointer.
    All of it belongs to the model and stays unchanged until that is destroyed, so any thread and
    any context may read it. A built-in scene whose shape is made by tessellation is refused. */
 TW_API const tw_model_data *tw_model_get_data(tw_model *model, tw_error *error);

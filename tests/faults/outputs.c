@@ -250,7 +250,9 @@ START_TEST(an_update_that_runs_out_of_room_damages_no_golden) {
     expect_failure(run_finish(run_start_after(limit_file_size, "golden suite.ini --update")),
                    "cannot", "File too large");
     ck_assert_int_lt(count_updated_goldens(), GOLDENS);
-    ck_assert_int_eq(count_scratch_files(), file_count);
+    /* A failure leaves its folder of results, and nothing else. */
+    ck_assert_int_eq(access(scratch_path("suite-results").text, F_OK), 0);
+    ck_assert_int_eq(count_scratch_files(), file_count + 1);
     expect_an_update_to_mend_the_rest();
 }
 END_TEST

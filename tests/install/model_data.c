@@ -400,13 +400,24 @@ START_TEST(what_cannot_be_handed_out_is_refused) {
     ck_assert_int_eq(error.status, TW_ERROR_INVALID);
     expect_refusal((tw_model_desc){.path = "builtin:terrain"}, TW_ERROR_UNSUPPORTED,
                    "tessellation");
+}
+END_TEST
 
+static void count_warnings_of_image(void *user, const char *message) {
+    *(int *)user += strstr(message, "a.png") != NULL;
+}
+
+START_TEST(a_damaged_image_is_named_and_left_out) {
     write_image("a.png", 0);
     ck_assert_int_eq(truncate(scratch_path("a.png").text, 45), 0);
     Model source = model_square();
     model_edit(&source, "images/0/uri='a.png'; materials/0={'emissiveTexture':{'index':0}}");
     const TestPath path = model_save(&source, "model.gltf");
-    expect_refusal((tw_model_desc){.path = path.text}, TW_ERROR_INVALID, "a.png");
+    int warnings = 0;
+    const Opened opened = open_loaded(load((tw_model_desc){.path = path.text, .warn = count_warnings_of_image, .warn_user = &warnings}));
+    ck_assert_int_eq(warnings, 1);
+    ck_assert(!opened.data->parts->material->maps[TW_MAP_EMISSIVE].present);
+    tw_model_destroy(opened.model);
 }
 END_TEST
 
@@ -440,5 +451,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, unused_uvs_are_kept_only_when_asked_for);
     tcase_add_test(tests, an_empty_model_has_no_parts_and_zero_bounds);
     tcase_add_test(tests, what_cannot_be_handed_out_is_refused);
+    tcase_add_test(tests, a_damaged_image_is_named_and_left_out);
     tcase_add_test(tests, posed_copies_count_against_the_allowance);
 }

@@ -56,7 +56,7 @@ def completion_offers_commands_options_and_values():
         "profile --format h": "html",
         "validate --o": "--output",
         "render --overlay quads_sh": "quads_shaded",
-        "diff --tol": "--tolerance",
+        "diff --toleran": "--tolerance",
         "render --backend b": "bifrost",
         "render --backend=p": "pascal",
         "render --msaa 1": "1 16",
