@@ -414,7 +414,8 @@ START_TEST(a_damaged_image_is_named_and_left_out) {
     model_edit(&source, "images/0/uri='a.png'; materials/0={'emissiveTexture':{'index':0}}");
     const TestPath path = model_save(&source, "model.gltf");
     int warnings = 0;
-    const Opened opened = open_loaded(load((tw_model_desc){.path = path.text, .warn = count_warnings_of_image, .warn_user = &warnings}));
+    const Opened opened = open_loaded(load((tw_model_desc){
+        .path = path.text, .warn = count_warnings_of_image, .warn_user = &warnings}));
     ck_assert_int_eq(warnings, 1);
     ck_assert(!opened.data->parts->material->maps[TW_MAP_EMISSIVE].present);
     tw_model_destroy(opened.model);
