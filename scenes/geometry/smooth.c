@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pages.h"
 #include "scenes/geometry/geometry.h"
 #include "scenes/geometry/split.h"
 #include "scenes/geometry/weld.h"
@@ -128,8 +129,8 @@ static void smooth_crease(const Smoothing *smoothing, const Meeting *meeting,
 static bool split_creases(const Smoothing *smoothing) {
     ScenePrimitive *primitive = smoothing->primitive;
     const uint32_t corners = primitive->triangle_count * 3;
-    uint32_t *earlier = calloc(corners, sizeof *earlier);
-    float *normals = calloc(corners, 3 * sizeof *normals); /* by corner */
+    uint32_t *earlier = pages_allocate_zeroed(corners, sizeof *earlier);
+    float *normals = pages_allocate_zeroed(corners, 3 * sizeof *normals); /* by corner */
     bool done = earlier && normals;
     for (uint32_t corner = 0; done && corner < corners; corner++) {
         Meeting *meeting = meeting_at(smoothing, corner);
@@ -156,8 +157,8 @@ bool geometry_smooth_groups(ScenePrimitive *primitive, const uint32_t *groups) {
     if (!primitive->vertex_count) return true;
     const Smoothing smoothing = {primitive, groups,
                                  geometry_weld(primitive->positions, primitive->vertex_count, 3),
-                                 calloc(primitive->vertex_count, sizeof(Meeting))};
-    primitive->normals = calloc(primitive->vertex_count, 3 * sizeof(float));
+                                 pages_allocate_zeroed(primitive->vertex_count, sizeof(Meeting))};
+    primitive->normals = pages_allocate_zeroed(primitive->vertex_count, 3 * sizeof(float));
     bool done = smoothing.places && smoothing.meetings && primitive->normals;
     if (done) add_up_faces(&smoothing);
     done = done && (!find_creases(&smoothing) || split_creases(&smoothing));

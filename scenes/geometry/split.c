@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pages.h"
+
 /* The hub of a huge fan would make a full search quadratic. A missed match only costs a vertex. */
 enum { MAX_COPIES_SEARCHED = 16 };
 
@@ -63,7 +65,8 @@ static bool append_uvs(float **uvs, const VertexCopy *copies, uint32_t first, ui
 
 bool geometry_split(ScenePrimitive *primitive, CornerValues corners, float **attribute) {
     uint32_t first = primitive->vertex_count;
-    VertexCopy *copies = calloc(first + (size_t)primitive->triangle_count * 3, sizeof *copies);
+    VertexCopy *copies =
+        pages_allocate_zeroed(first + (size_t)primitive->triangle_count * 3, sizeof *copies);
     if (!copies) return false;
     uint32_t end = assign_vertices(primitive, corners, copies);
     bool done =

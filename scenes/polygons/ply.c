@@ -271,6 +271,19 @@ static bool finish_line(Ply *ply, uint64_t first_line) {
     return true;
 }
 
+/* Most properties of a binary scan's vertices are these. Returns false for any other. */
+static bool take_native_float(Ply *ply, const PlyProperty *property) {
+    float value;
+    if (ply->header.encoding != PLY_LITTLE_ENDIAN || property->type != PLY_FLOAT ||
+        property->length_type != PLY_NO_TYPE || property->meaning == PLY_VERTICES ||
+        (size_t)(ply->end - ply->scanner.at) < sizeof value)
+        return false;
+    memcpy(&value, ply->scanner.at, sizeof value);
+    ply->scanner.at += sizeof value;
+    ply->values[property->meaning] = value;
+    return true;
+}
+
 static bool read_row(Ply *ply) {
     const PlyElement *element = ply->element;
     const size_t first_corner = ply->mesh.corner_count;
@@ -279,7 +292,8 @@ static bool read_row(Ply *ply) {
     const uint64_t first_line = ply->scanner.line;
     ply->strip_length = 0;
     for (size_t i = 0; i < element->property_count; i++) {
-        if (!read_property(ply, &element->properties[i])) return false;
+        const PlyProperty *property = &element->properties[i];
+        if (!take_native_float(ply, property) && !read_property(ply, property)) return false;
     }
     if (ply->header.encoding == PLY_TEXT && !finish_line(ply, first_line)) return false;
     if (element == ply->colored && !add_color(ply)) return false;

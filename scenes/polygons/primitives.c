@@ -148,6 +148,10 @@ static bool cut_faces(const PolygonMesh *mesh, Batch *batch) {
     for (uint32_t i = 0; i < batch->face_count; i++) {
         const MeshFace *face = &mesh->faces[batch->faces[i]];
         const uint32_t first = face->first_corner, elements = element_count(mesh, batch->faces[i]);
+        if (face->topology == TW_TRIANGLES && elements == 1 && !groups) {
+            for (uint32_t k = 0; k < 3; k++) *out++ = first + k;
+            continue;
+        }
         const uint32_t size = scene_corners(face->topology);
         const bool polygon = face->topology == TW_TRIANGLES && elements > 1;
         if (polygon && !geometry_triangulate(*mesh->positions.points, mesh->corners + first,
@@ -170,7 +174,7 @@ static bool gather_positions(Builder *builder, Batch *batch, ScenePrimitive *pri
         batch->index_count < mesh->positions.count ? batch->index_count : mesh->positions.count;
     primitive->indices = pages_allocate(batch->index_count * sizeof *primitive->indices);
     primitive->positions = pages_allocate(most * 3 * sizeof(float));
-    batch->sources = malloc(most * sizeof *batch->sources);
+    batch->sources = pages_allocate(most * sizeof *batch->sources);
     if (!primitive->indices || !primitive->positions || !batch->sources) return false;
     const uint32_t earlier = builder->earlier_vertices;
     uint32_t count = 0;

@@ -86,8 +86,8 @@ START_TEST(painted_faces_show_through_vertices_that_are_all_white) {
     VERTICES(3) \
     RGB("uchar") \
     FACES(1) \
-    RGB("uchar") "end_header\n0 0 0 255 255 255\n1 0 0 255 255 255\n0 1 0 " last_color \
-                 "\n3 0 1 2 200 40 40\n"
+    RGB("uchar") \
+    "end_header\n0 0 0 255 255 255\n1 0 0 255 255 255\n0 1 0 " last_color "\n3 0 1 2 200 40 40\n"
     expect_color(load_ply(PAINTED("255 255 255"))->primitives, 2, 200, 40, 40);
     expect_color(load_ply(PAINTED("255 0 255"))->primitives, 2, 255, 0, 255);
 }
@@ -124,8 +124,8 @@ START_TEST(each_face_has_its_own_uvs_and_texture) {
     const ScenePrimitive *second = &scene->primitives[1];
     ck_assert_str_eq(scene->images[scene->materials[second->material].maps->image].name, "c.tga");
     ck_assert(second->triangle_count == 2 && second->vertex_count == 4 && !second->colors);
-    ck_assert_mem_eq(second->uvs[0] + second->indices[3] * 2, ((float[]){0.5F, 0.75F}),
-                     2 * sizeof(float));
+    const float *uv = second->uvs[0] + (size_t)second->indices[3] * 2;
+    ck_assert(uv[0] == 0.5F && uv[1] == 0.75F);
     expect_color(&scene->primitives[2], 0, 9, 9, 9);
 }
 END_TEST

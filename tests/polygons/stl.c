@@ -20,8 +20,8 @@ static const char *const spellings[] = {
 START_TEST(every_spelling_gives_the_same_triangle) {
     const Scene *scene = load_without_warnings(write_text("a.stl", spellings[_i]));
     ck_assert(scene->primitive_count == 1 && scene->primitives->triangle_count == 1);
-    ck_assert_mem_eq(scene->primitives->positions, ((float[]){0, 0, 0, 1, 0, 0, 0, 0, 1}),
-                     9 * sizeof(float));
+    static const float corners[9] = {0, 0, 0, 1, 0, 0, 0, 0, 1};
+    for (int i = 0; i < 9; i++) ck_assert(scene->primitives->positions[i] == corners[i]);
     ck_assert(scene_vector(scene->primitives->normals, 0).y == -1);
     ck_assert_int_eq(scene->up, SCENE_UP_Z);
 }
