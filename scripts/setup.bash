@@ -69,6 +69,9 @@ configure() {
 run_tests() {
     local log=$1/meson-logs/testlog.json status=0
     rm -f "$log"
+    # Every build's tests share the shaders that they compile.
+    export TILEWRIGHT_TEST_SPIRV=$build/test-spirv
+    mkdir -p "$TILEWRIGHT_TEST_SPIRV"
     meson test -C "$1" --no-rebuild --print-errorlogs --num-processes "$jobs" "${@:2}" || status=$?
     python3 "$root/scripts/count_tests.py" "$log" || status=$?
     return "$status"

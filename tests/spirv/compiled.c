@@ -2,19 +2,43 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#include "base/table.h"
 
 enum { MOST_WORDS = 1 << 16 };
 
-SpirvSource compile_glsl(const char *stage, Form form, const char *text) {
-    static uint32_t modules[2][MOST_WORDS];
-    const TestPath output = scratch_path("shader.spv");
+static void run_compilers(const char *stage, Form form, const char *text, const char *output) {
     ck_assert(!setenv("SOURCE", write_scratch("shader", text, strlen(text)).text, true) &&
-              !setenv("OUTPUT", output.text, true) && !setenv("STAGE", stage, true) &&
+              !setenv("OUTPUT", output, true) && !setenv("STAGE", stage, true) &&
               !setenv("TARGET", form == FORM_NEWEST ? "vulkan1.2" : "vulkan1.1", true));
     ck_assert_msg(!system("\"$GLSLANG\" --quiet --target-env $TARGET --glsl-version 450 -S "
                           "$STAGE -o \"$OUTPUT\" \"$SOURCE\" >&2"),
                   "the shader does not compile");
     ck_assert(form != FORM_OPTIMIZED || !system("\"$SPIRV_OPT\" -O \"$OUTPUT\" -o \"$OUTPUT\""));
+}
+
+/* Starting glslang takes longer than most tests do, and many compile the same text. So modules are
+   kept in the folder that TILEWRIGHT_TEST_SPIRV names, if it is set. */
+static TestPath find_module(const char *stage, Form form, const char *text) {
+    const char *folder = getenv("TILEWRIGHT_TEST_SPIRV");
+    TestPath path = scratch_path("shader.spv"), unfinished;
+    if (!folder) {
+        run_compilers(stage, form, text, path.text);
+        return path;
+    }
+    snprintf(path.text, sizeof path.text, "%s/%016llx.%s", folder,
+             (unsigned long long)table_key_of_text(text, form), stage);
+    if (!access(path.text, R_OK)) return path;
+    snprintf(unfinished.text, sizeof unfinished.text, "%s/unfinished-%d", folder, (int)getpid());
+    run_compilers(stage, form, text, unfinished.text);
+    ck_assert(!rename(unfinished.text, path.text));
+    return path;
+}
+
+SpirvSource compile_glsl(const char *stage, Form form, const char *text) {
+    static uint32_t modules[2][MOST_WORDS];
+    const TestPath output = find_module(stage, form, text);
     FILE *file = fopen(output.text, "rb");
     ck_assert_ptr_nonnull(file);
     uint32_t *words = modules[!strcmp(stage, "frag")];
