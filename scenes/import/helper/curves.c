@@ -92,8 +92,8 @@ static void add_span(Importer *importer, Timeline *timeline, const Key *from, co
 }
 
 void timeline_add(Importer *importer, Timeline *timeline, const Varying *numbers, size_t count) {
-    for (const Varying *number = numbers; number < numbers + count; number++) {
-        const Curve curve = number->curve;
+    for (size_t number = 0; number < count; number++) {
+        const Curve curve = numbers[number].curve;
         if (!curve.count) continue;
         add_time(importer, timeline, importer->clip.start);
         add_time(importer, timeline, importer->clip.end);

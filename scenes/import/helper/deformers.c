@@ -65,7 +65,8 @@ uint64_t deformers_key(const Part *part, Influences influences, size_t vertex) {
         key = mix_floats(key, influences.joints + vertex * influences.width, influences.width);
         key = mix_floats(key, influences.weights + vertex * influences.width, influences.width);
     }
-    for (const Shape *shape = part->shapes; shape < part->shapes + part->shape_count; shape++) {
+    for (size_t i = 0; i < part->shape_count; i++) {
+        const Shape *shape = &part->shapes[i];
         key = mix_floats(key, &shape->positions[vertex].x, 3);
         if (shape->normals) key = mix_floats(key, &shape->normals[vertex].x, 3);
     }
@@ -110,7 +111,8 @@ void deformers_gather(Importer *importer, const Part *part, Influences influence
     if (!part->shape_count) return;
     primitive->targets =
         importer_need(importer, calloc(part->shape_count, sizeof *primitive->targets));
-    for (const Shape *shape = part->shapes; shape < part->shapes + part->shape_count; shape++) {
+    for (size_t i = 0; i < part->shape_count; i++) {
+        const Shape *shape = &part->shapes[i];
         SceneMorphTarget *target = &primitive->targets[primitive->target_count++];
         target->positions = gather_offsets(importer, shape->positions, part->mesh->mVertices,
                                            shape->relative, origins, count);

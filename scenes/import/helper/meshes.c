@@ -24,7 +24,8 @@ typedef struct Rows {
 
 bool meshes_check(Importer *importer, const Part *part) {
     const struct aiMesh *mesh = part->mesh;
-    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+    for (unsigned index = 0; index < mesh->mNumFaces; index++) {
+        const struct aiFace *face = &mesh->mFaces[index];
         for (unsigned i = 0; i < face->mNumIndices; i++) {
             if (face->mIndices[i] < mesh->mNumVertices) continue;
             return IMPORT_FAIL(importer, "damaged: a face uses a vertex that does not exist");

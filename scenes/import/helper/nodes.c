@@ -218,7 +218,8 @@ bool nodes_add(Importer *importer) {
     free(builder.made_index.entries);
     if (!done) return false;
     const Scene *scene = importer->scene;
-    for (const SceneSkin *skin = scene->skins; skin < scene->skins + scene->skin_count; skin++) {
+    for (uint32_t index = 0; index < scene->skin_count; index++) {
+        const SceneSkin *skin = &scene->skins[index];
         for (uint32_t i = 0; i < skin->joint_count; i++)
             skin->joints[i] = builder.places[skin->joints[i]];
     }

@@ -271,11 +271,6 @@ static bool warn_of_element(PartReader *reader) {
     return true;
 }
 
-static bool pass_over(PartReader *reader) {
-    reader->open = NULL;
-    return true;
-}
-
 static bool visit(void *user, const Element *element) {
     enum { ANYWHERE = -1 };
     static const struct {
@@ -299,7 +294,7 @@ static bool visit(void *user, const Element *element) {
         {"texture2dgroup", ANYWHERE, begin_coordinates},
         {"multiproperties", ANYWHERE, begin_layers},
         {"item", ANYWHERE, read_item},
-        {"slicestack", ANYWHERE, pass_over}, /* its object has a mesh too */
+        {"slicestack", ANYWHERE, warn_of_element}, /* its object's mesh may be only a box */
         {"beamlattice", ANYWHERE, warn_of_element},
         {"booleanshape", ANYWHERE, warn_of_element},
         {"displacementmesh", ANYWHERE, warn_of_element},

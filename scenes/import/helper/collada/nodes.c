@@ -71,7 +71,8 @@ static void complete_parts(Walk *walk, const xmlNode *element, Node *node) {
     ColladaDocument *document = walk->document;
     const xmlNode *last = NULL;
     unsigned order = 0;
-    for (Part *part = node->parts; part < node->parts + node->part_count; part++) {
+    for (size_t index = 0; index < node->part_count; index++) {
+        Part *part = &node->parts[index];
         const xmlNode *instance = instance_of(document, element, part->mesh);
         order = instance == last ? order + 1 : 0;
         last = instance;
