@@ -33,6 +33,7 @@ static void run_user_shader(const tw_fragment_batch *batch, const DrawUniforms *
         /* The shader's rays may go any way, so they all start at the full height. */
         TW_EACH_LANE (i, batch)
             tw_vec3_store(origins->origin, i,
+                          // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): lighting set them
                           tw_vec3_fma(tw_vec3_load(origins->facet, i), origins->lift[i],
                                       tw_vec3_load(origins->origin, i)));
     }

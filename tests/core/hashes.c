@@ -51,11 +51,11 @@ static void build_extended_balls(Scene *scene) {
         SceneMaterial *material = &scene->materials[index];
         SceneExtensions *own = &material->extensions;
         own->ior = 1.25F + 0.125F * (float)i;
-        own->clearcoat = all || i == 0;
-        own->sheen_color[2] = all || i == 1;
-        own->iridescence = all || i == 2;
-        own->anisotropy = all || i == 3;
-        material->transmission = own->thickness = all || i == 4;
+        own->clearcoat = all || i == 0 ? 1.0F : 0;
+        own->sheen_color[2] = all || i == 1 ? 1.0F : 0;
+        own->iridescence = all || i == 2 ? 1.0F : 0;
+        own->anisotropy = all || i == 3 ? 1.0F : 0;
+        material->transmission = own->thickness = all || i == 4 ? 1.0F : 0;
         own->clearcoat_roughness = own->sheen_roughness = own->attenuation_color[0] = 0.4F;
         own->anisotropy_rotation = own->attenuation_distance = 1;
         for (int kind = SCENE_CORE_MAP_COUNT; all && kind < SCENE_MAP_COUNT; kind++)
