@@ -292,13 +292,13 @@ const Action actions[ACTION_COUNT] = {
     [ACTION_HELP] = {SDLK_h, "Help", "Keys and mouse", toggle_help},
 };
 
-static UiName help_with_key(const Action *action) {
-    return ui_name("%s (%s)", action->help, keys_label(action->key));
+UiName action_help(const char *help, ActionId action) {
+    return ui_name("%s (%s)", help, keys_label(actions[action].key));
 }
 
 void action_button(Viewer *viewer, Rect rect, ActionId action) {
     const Action *row = &actions[action];
-    if (ui_button(&viewer->ui, rect, row->label, help_with_key(row).text) &&
+    if (ui_button(&viewer->ui, rect, row->label, action_help(row->help, action).text) &&
         viewer_has_picture(viewer)) {
         row->run(viewer);
     }
@@ -306,7 +306,7 @@ void action_button(Viewer *viewer, Rect rect, ActionId action) {
 
 void action_icon_button(Viewer *viewer, Rect rect, Icon icon, ActionId action) {
     const Action *row = &actions[action];
-    if (ui_icon_button(&viewer->ui, rect, icon, row->label, help_with_key(row).text) &&
+    if (ui_icon_button(&viewer->ui, rect, icon, row->label, action_help(row->help, action).text) &&
         viewer_has_picture(viewer)) {
         row->run(viewer);
     }

@@ -33,6 +33,9 @@ typedef struct Action {
 
 extern const Action actions[ACTION_COUNT];
 
+/* The help of a control, with the key that does the same. */
+UiName action_help(const char *help, ActionId action);
+
 void action_button(Viewer *viewer, Rect rect, ActionId action);
 void action_icon_button(Viewer *viewer, Rect rect, Icon icon, ActionId action);
 

@@ -9,11 +9,6 @@
  time. */
 static const double stretch_seconds = 20;
 
-static const tw_description modes[] = {
-    {"Live", "Play the scene's animation", 0},
-    {"Replay", "Play this one frame in the backend's own order (R)", 0},
-};
-
 static const tw_description tools[TOOL_COUNT] = {
     {"Orbit", "Drag to turn around the target, and scroll to zoom", 0},
     {"Pan", "Drag to slide the camera, and scroll to zoom", 0},
@@ -93,6 +88,10 @@ void bar_draw(Viewer *viewer, Rect area) {
     if (!is_capture) draw_camera_tools(viewer, &row, area.width > ui_pixels(ui, 900));
 
     const bool replaying = viewer->request.replaying;
+    const UiName replay_help =
+        action_help("Play this one frame in the backend's own order", ACTION_REPLAY);
+    const tw_description modes[] = {{"Live", "Play the scene's animation", 0},
+                                    {"Replay", replay_help.text, 0}};
     const NameTable mode_names = {"mode", 2, ui_describe_row, modes};
     uint32_t clicked;
     if (ui_segments(ui, next_left(ui, &row, 116, UI_GAP), "mode", &mode_names, 1U << replaying,

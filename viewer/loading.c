@@ -106,6 +106,7 @@ bool loading_is_under_way(const Viewer *viewer) {
 void loading_cancel(Viewer *viewer) {
     const LoadedScene *shown = viewer->snapshot->scene;
     viewer->request.scene = shown ? shown->asked : (SceneRequest){0};
+    viewer->request.given = NULL; /* so that a lesson's next page loads its scene */
     viewer_change(viewer, CHANGE_PAINT);
 }
 

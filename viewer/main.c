@@ -1,15 +1,15 @@
 #include "app/options/program.h"
 #include "viewer/script.h"
 
-/* A fast mouse reports far more often than any display can show. */
-enum { LEAST_STEP_MILLISECONDS = 4 };
-
+/* A fast mouse reports far more often than a display can show, and painting for each report would
+   take time from the renderer. So there is at most one turn for each of the display's frames. */
 static bool interact(Viewer *viewer, tw_error *error) {
     while (!viewer->closed) {
-        const double start = clock_milliseconds();
-        if (!viewer_step(viewer, error)) return false;
-        const double spare = start + LEAST_STEP_MILLISECONDS - clock_milliseconds();
-        if (spare > 0) SDL_Delay((Uint32)spare + 1);
+        viewer_wait(viewer);
+        const double next = clock_milliseconds() + window_frame_milliseconds(&viewer->window);
+        if (!viewer_frame(viewer, error)) return false;
+        const double spare = next - clock_milliseconds();
+        if (spare >= 1) SDL_Delay((Uint32)spare);
     }
     return true;
 }

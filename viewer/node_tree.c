@@ -5,15 +5,18 @@
 enum { COMFORTABLE_ROWS = 40 };
 
 static void open_first_levels(NodeTree *tree, const Scene *scene) {
-    uint32_t at_depth[COMFORTABLE_ROWS + 1] = {0}, levels = 0;
+    uint32_t at_depth[COMFORTABLE_ROWS + 1] = {0}, branching[COMFORTABLE_ROWS + 1] = {0};
     for (uint32_t i = 0; i < tree->count; i++) {
-        if (node_tree_lists(&scene->nodes[i]) && tree->rows[i].depth <= COMFORTABLE_ROWS)
-            at_depth[tree->rows[i].depth]++;
+        const NodeRow *row = &tree->rows[i];
+        if (!node_tree_lists(&scene->nodes[i]) || row->depth > COMFORTABLE_ROWS) continue;
+        at_depth[row->depth]++;
+        branching[row->depth] += row->branches;
     }
-    /* A lone node is opened whatever lies below it. */
+    /* A level's only branch is opened however much it holds. */
+    uint32_t levels = 0;
     for (uint32_t rows = at_depth[0]; levels < COMFORTABLE_ROWS; levels++) {
         rows += at_depth[levels + 1];
-        if (rows > COMFORTABLE_ROWS && at_depth[levels] > 1) break;
+        if (rows > COMFORTABLE_ROWS && branching[levels] > 1) break;
     }
     for (uint32_t i = 0; i < tree->count; i++)
         tree->rows[i].open = tree->rows[i].depth < levels || !node_tree_lists(&scene->nodes[i]);

@@ -145,8 +145,8 @@ static void answer(RenderThread *thread, const Request *request) {
     const uint32_t wanted = request->scene.number,
                    shown = view_renderer->scene ? view_renderer->scene->asked.number : 0;
     const bool is_new = wanted && wanted != shown && wanted != thread->tried_scene;
-    thread->tried_scene = wanted;
     const bool goes_on = !is_new || load(thread, request);
+    thread->tried_scene = goes_on ? wanted : 0;
     free_readers(thread, false);
     if (!goes_on) return;
     bool drawn =

@@ -123,8 +123,9 @@ static void picker_section(Viewer *viewer) {
         choices.describe(choices.rows, gpu_choice_of(viewer->request.gpu.name)).name;
     uint32_t picked;
     ui_row(ui, UI_GAP);
-    if (ui_menu(ui, "Preset", "The GPU whose backend, limits and caches are used (U)", &choices,
-                shown, &picked)) {
+    if (ui_menu(ui, "Preset",
+                action_help("The GPU whose backend, limits and caches are used", ACTION_GPU).text,
+                &choices, shown, &picked)) {
         action_choose_gpu(viewer, picked);
     }
     const GpuOptions *gpu = &viewer->snapshot->request.gpu;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/values.h"
+#include "viewer/actions.h"
 #include "viewer/chooser.h"
 #include "viewer/panel/tabs.h"
 #include "viewer/screen.h"
@@ -119,8 +120,10 @@ static bool smoothing_section(Ui *ui, RenderOptions *options) {
     static const NameTable sample_names = {"count", 4, names_describe_word, sample_words};
     uint32_t picked;
     ui_heading(ui, "Smoothing");
-    bool changed = ui_segments(ui, ui_labeled(ui, "MSAA", "Samples a pixel, for smooth edges (N)"),
-                               "MSAA", &sample_names, SDL_max(options->samples / 2, 1), &picked);
+    bool changed = ui_segments(
+        ui,
+        ui_labeled(ui, "MSAA", action_help("Samples a pixel, for smooth edges", ACTION_MSAA).text),
+        "MSAA", &sample_names, SDL_max(options->samples / 2, 1), &picked);
     if (changed) options->samples = picked ? 2U << picked : 1;
     changed |= toggle_count(ui, "Anisotropic filtering", "Sharp textures on slanted surfaces",
                             &options->anisotropy, 1, MOST_TAPS);

@@ -53,9 +53,9 @@ static void draw_history(Ui *ui, const History *history, Rect area) {
 
 /* A number, its unit, and whose time it is. */
 static void draw_time(Ui *ui, Rect line, float size, double milliseconds, const char *whose) {
-    const int32_t width = text_printf(&ui->target, ui->theme.fonts, line,
-                                      theme_text(&ui->theme, size, FONT_REGULAR, COLOR_TEXT),
-                                      milliseconds < 10 ? "%.2f" : "%.1f", milliseconds);
+    const int32_t width = text_printf(
+        &ui->target, ui->theme.fonts, line, theme_text(&ui->theme, size, FONT_REGULAR, COLOR_TEXT),
+        "%.*f", (milliseconds < 10) + (milliseconds < 100), milliseconds);
     cut_left(&line, width + ui_pixels(ui, 4));
     line.y += ui_pixels(ui, (size - UI_SMALL_TEXT) * 3 / 8);
     text_printf(&ui->target, ui->theme.fonts, line,

@@ -92,8 +92,10 @@ static void backend_section(Viewer *viewer) {
         action_choose_backend(viewer, (tw_backend)clicked);
     }
     ui_row(ui, 4);
-    if (ui_switch(ui, "Side by side", "Several backends on one camera and one color scale (V)",
-                  viewer->request.compared)) {
+    if (ui_switch(
+            ui, "Side by side",
+            action_help("Several backends on one camera and one color scale", ACTION_COMPARE).text,
+            viewer->request.compared)) {
         actions[ACTION_COMPARE].run(viewer);
     }
     if (viewer->request.compared &&
