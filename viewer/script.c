@@ -42,7 +42,8 @@ static bool wait_for_frame(Viewer *viewer, tw_error *error) {
         viewer->ui.wake_at = 0;
         if (viewer->closed) return TW_FAIL(error, TW_ERROR_SYSTEM, "the window was closed");
     } while (viewer->news.answered != viewer->request.serial);
-    if (!viewer_has_picture(viewer)) return TW_FAIL(error, TW_ERROR_SYSTEM, "loading was cancelled");
+    if (viewer->load_count && !viewer_has_picture(viewer))
+        return TW_FAIL(error, TW_ERROR_SYSTEM, "loading was cancelled");
     return !viewer->notice.trouble ||
            TW_FAIL(error, TW_ERROR_SYSTEM, "%s", viewer->notice.text.message);
 }

@@ -88,11 +88,11 @@ struct Viewer {
 
     Request request;
     Change change; /* since it was last posted */
+    uint32_t text_count;
+    char **texts; /* that requests point to */
     RenderNews news;
     const Snapshot *snapshot; /* never NULL, but it has no panes before the first frame */
     uint32_t load_count, adopted_number; /* of scenes asked for, and of the last one shown */
-    char **texts;                        /* that requests point to */
-    uint32_t text_count;
     Camera home;
     NodeTree tree;
     History history;
@@ -103,9 +103,9 @@ struct Viewer {
     uint32_t replay_speed; /* a row of replay_speeds */
     uint32_t flying;       /* a bit for each of the keys that are down */
     int32_t dragged;       /* pixels since the button went down */
+    bool clock_stopped;    /* while the viewer settles */
+    double moved_at;       /* when the clock last moved anything */
     Click click;
-    bool clock_stopped; /* while the viewer settles */
-    double moved_at;    /* when the clock last moved anything */
 
     float zoom; /* of the interface */
     bool panel_hidden, help_shown;
@@ -166,7 +166,8 @@ static inline bool viewer_has_picture(const Viewer *viewer) {
 }
 
 static inline bool viewer_shows_model(const Viewer *viewer) {
-    return viewer_has_picture(viewer) && !snapshot_shows_capture(viewer->snapshot);
+    const LoadedScene *scene = viewer->snapshot->scene;
+    return scene && player_has_model(&scene->player);
 }
 
 /* TW_ON_... bits of the backends on the screen. */

@@ -245,7 +245,7 @@ START_TEST(a_load_is_cancelled_while_its_reader_is_stuck) {
     Gate gate;
     ck_assert(sem_init(&gate.reached, 0, 0) == 0 && sem_init(&gate.opened, 0, 0) == 0);
     user->options.run.load.inputs = (FileSink){wait_at_gate, &gate};
-    SDL_PushEvent(&(SDL_Event){.drop = {SDL_DROPFILE, .file = SDL_strdup("model.gltf")}});
+    user_push_drop("model.gltf");
     while (!shows(user, "Cancel")) ck_assert(viewer_step(viewer, NULL));
     sem_wait(&gate.reached);
     if (_i) {

@@ -110,10 +110,15 @@ void user_type(User *user, const char *control, const char *text) {
     user_key(user, SDLK_RETURN);
 }
 
-void user_drop(User *user, const char *path) {
+void user_push_drop(const char *path) {
     SDL_Event event = {.drop.type = SDL_DROPFILE};
     ck_assert_int_gt(SDL_asprintf(&event.drop.file, "%s", path), 0); /* the viewer frees it */
-    user_send(user, event);
+    ck_assert_int_eq(SDL_PushEvent(&event), 1);
+}
+
+void user_drop(User *user, const char *path) {
+    user_push_drop(path);
+    user_settle(user);
 }
 
 void user_resize(User *user, int width, int height) {

@@ -30,6 +30,7 @@ void user_click(User *user, const char *control);           /* scrolls the panel
 void user_choose(User *user, const char *menu, const char *word);
 void user_type(User *user, const char *control, const char *text);
 void user_drop(User *user, const char *path);
+void user_push_drop(const char *path); /* it does not wait for the effect */
 void user_resize(User *user, int width, int height);
 
 uint64_t user_hash(const User *user, Rect area); /* of a part of the window */
