@@ -9,16 +9,6 @@
 
 enum { VERSION = 0x54570002 };
 
-bool wire_require(Wire *wire, bool condition) {
-    if (!condition && !wire->failure) wire->failure = TW_ERROR_INVALID;
-    return !wire->failure;
-}
-
-bool wire_allocated(Wire *wire, const void *memory) {
-    if (!memory) wire->failure = TW_ERROR_MEMORY;
-    return memory != NULL;
-}
-
 void wire_bytes(Wire *wire, void *bytes, size_t size) {
     if (wire->output) {
         wire_require(wire, fwrite(bytes, 1, size, wire->output) == size);

@@ -8,8 +8,15 @@
 enum { WIRE_TEXT_SIZE = 1024 };
 
 /* Both fail the wire unless all is well. The first is also false if it failed earlier. */
-bool wire_require(Wire *wire, bool condition);
-bool wire_allocated(Wire *wire, const void *memory);
+static inline bool wire_require(Wire *wire, bool condition) {
+    if (!condition && !wire->failure) wire->failure = TW_ERROR_INVALID;
+    return !wire->failure;
+}
+
+static inline bool wire_allocated(Wire *wire, const void *memory) {
+    if (!memory) wire->failure = TW_ERROR_MEMORY;
+    return memory != NULL;
+}
 
 void wire_bytes(Wire *wire, void *bytes, size_t size);
 uint32_t wire_word(Wire *wire, uint32_t value, uint64_t limit); /* it is below the limit */

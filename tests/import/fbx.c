@@ -95,6 +95,13 @@ START_TEST(a_rigs_effector_keeps_its_children) {
 }
 END_TEST
 
+START_TEST(a_model_with_no_body_is_passed_over) {
+    const TestPath path = write_changed("a.fbx", STILL, "below hidden\", \"Mesh\" {",
+                                        "below hidden\", \"Mesh\"\nOther: 99, \"Other::\", \"\" {");
+    expect_corner(load_without_warnings(path), "child", 0, 1, 0, 2);
+}
+END_TEST
+
 START_TEST(version_6_is_read) {
     const Scene *scene = load_without_warnings(source_path(OLD));
     expect_corner(scene, "old", 1, 1, 0, 3);
@@ -178,6 +185,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_chosen_take_plays_from_its_own_start);
     tcase_add_test(tests, a_shape_has_its_full_weight);
     tcase_add_test(tests, a_rigs_effector_keeps_its_children);
+    tcase_add_test(tests, a_model_with_no_body_is_passed_over);
     tcase_add_test(tests, version_6_is_read);
     tcase_add_test(tests, a_material_layer_may_list_nothing);
     tcase_add_test(tests, vertex_colors_paint_only_a_gray_material);

@@ -55,14 +55,14 @@ xmlNode *collada_find(xmlNode *first, const char *name);
 xmlNode *collada_child(const xmlNode *element, const char *name);
 
 #define COLLADA_EACH(item, parent, name) \
-    for (xmlNode *item = collada_child(parent, name); item; \
+    for (xmlNode * (item) = collada_child(parent, name); item; \
          (item) = collada_find((item)->next, name))
 
 /* The element after `element` in a walk of all that lie below `top`, or NULL. */
 xmlNode *collada_next(const xmlNode *top, const xmlNode *element);
 
 #define COLLADA_EACH_BELOW(item, top) \
-    for (xmlNode *item = collada_next(top, top); item; (item) = collada_next(top, item))
+    for (xmlNode * (item) = collada_next(top, top); item; (item) = collada_next(top, item))
 
 /* The first element below `top` that has a name, or a scoped ID. */
 xmlNode *collada_below(const xmlNode *top, const char *name);

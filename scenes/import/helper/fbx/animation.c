@@ -173,7 +173,7 @@ void fbx_read_varying(FbxDocument *document, const FbxObject *object, const char
 
 /* Visits the link to each curve of a curve node. */
 #define EACH_CURVE(link, curve_node) \
-    for (const FbxLink *link = (curve_node)->attached; \
+    for (const FbxLink *(link) = (curve_node)->attached; \
          (link) && (link) < (curve_node)->attached + (curve_node)->attached_count; (link)++) \
         if (fbx_is((link)->object, "AnimationCurve", NULL))
 

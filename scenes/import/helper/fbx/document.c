@@ -77,7 +77,8 @@ static void read_objects(FbxDocument *document, Table *ids) {
     *IMPORT_APPEND(importer, document->objects, document->object_count) = (FbxObject){.name = ""};
     for (FbxRecord *record = objects ? objects->child : NULL; record; record = record->next) {
         const uint64_t id = (uint64_t)fbx_value(record, 0).integer;
-        if (!id) continue;
+        /* assimp leaves out an object with no body, and its nodes must be the same as these. */
+        if (!id || !record->has_body) continue;
         *(uint64_t *)importer_need(importer, table_at(ids, id)) = document->object_count;
         *IMPORT_APPEND(importer, document->objects, document->object_count) =
             (FbxObject){.record = record,

@@ -96,7 +96,7 @@ FbxObject *fbx_attached(const FbxObject *owner, const char *class, const char *t
 
 #define FBX_EACH_ATTACHED(item, owner, class, type) \
     for (size_t item##_next = 0, item##_once = 1; item##_once; item##_once = 0) \
-        for (FbxObject * item; ((item) = fbx_next_attached(owner, &item##_next, class, type));)
+        for (FbxObject * (item); ((item) = fbx_next_attached(owner, &item##_next, class, type));)
 
 /* The first object of a class that an object is attached to, or NULL. */
 FbxObject *fbx_owner(const FbxObject *object, const char *class);

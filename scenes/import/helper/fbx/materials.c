@@ -225,7 +225,7 @@ const Material *fbx_material(Importer *importer, FbxObject *object) {
     Phong *phong = &material->phong;
     *phong = phong_default(*object->name ? object->name : "default");
     read_standard(object, phong);
-    for (int kind = 0; kind < PHONG_MAP_COUNT; kind++) {
+    for (PhongMapKind kind = 0; kind < PHONG_MAP_COUNT; kind++) {
         if (!is_switched_off(object, kind)) read_map(importer, object, kind, &phong->maps[kind]);
     }
     phong->map_has_opacity = fbx_number(object, "Maya|use_opacity_map", 0, 0) != 0;

@@ -93,7 +93,7 @@ static void find_joints(FbxDocument *document, const FbxObject *geometry, const 
     const struct aiMesh *mesh = part->mesh;
     const FbxObject *skin = NULL;
     FBX_EACH_ATTACHED (last, geometry, "Deformer", "Skin") skin = last;
-    if (!skin || !mesh->mNumBones) return;
+    if (!geometry || !skin || !mesh->mNumBones) return;
     part->joints = importer_allocate(importer, mesh->mNumBones, sizeof *part->joints);
     if (node->geometric) part->bind_shape = *node->geometric;
     size_t next = 0;
@@ -177,7 +177,7 @@ void fbx_read_parts(FbxDocument *document, size_t index) {
         FbxObject *material = material_in_slot(model, slots[i]);
         const bool is_line = geometry && fbx_text_is(geometry->type, "Line");
         part->material = material ? fbx_material(importer, material) : document->unpainted[is_line];
-        for (int kind = 0; material && geometry && kind < PHONG_MAP_COUNT; kind++) {
+        for (PhongMapKind kind = 0; material && geometry && kind < PHONG_MAP_COUNT; kind++) {
             if (!part->material->phong.maps[kind].file) continue;
             part->uv_sets[kind] = find_uv_set(geometry, fbx_uv_set_name(material, kind));
         }

@@ -38,6 +38,7 @@ static bool enter(Importer *importer, Nesting *nesting, FbxRecord *record, size_
     if (++nesting->depth == MAX_NESTING) {
         return IMPORT_FAIL(importer, "damaged: its records nest over %d deep", MAX_NESTING);
     }
+    record->has_body = true;
     nesting->levels[nesting->depth].link = &record->child;
     nesting->levels[nesting->depth].end = end;
     return true;

@@ -16,6 +16,7 @@ typedef struct FbxText {
 typedef struct FbxRecord {
     FbxText name, values;
     FbxEncoding encoding;
+    bool has_body; /* as text, whether it has braces */
     struct FbxRecord *child, *next;
 } FbxRecord;
 
@@ -59,7 +60,7 @@ FbxRecord *fbx_find(FbxRecord *first, const char *name);
 FbxRecord *fbx_child(const FbxRecord *record, const char *name);
 
 #define FBX_EACH(item, parent, name) \
-    for (FbxRecord *item = fbx_child(parent, name); item; (item) = fbx_find((item)->next, name))
+    for (FbxRecord * (item) = fbx_child(parent, name); item; (item) = fbx_find((item)->next, name))
 
 /* Takes a value off the front of a record, which should be the caller's copy. */
 FbxValue fbx_take_value(FbxRecord *rest);

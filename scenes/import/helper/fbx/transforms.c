@@ -70,7 +70,7 @@ static double undo(double scale) {
 static Pose pose_at(const FbxDocument *document, int32_t index, Moment moment) {
     const FbxNode *node = &document->nodes[index];
     tw_dvec3 parts[FBX_TRANSFORM_PARTS];
-    for (int part = 0; part < FBX_TRANSFORM_PARTS; part++)
+    for (FbxTransformPart part = 0; part < FBX_TRANSFORM_PARTS; part++)
         parts[part] = part_at(node, part, moment);
     Pose pose = {.stretch = ones, .scale = axis_scale(document, index, moment)};
     pose.rotation =
