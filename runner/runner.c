@@ -239,9 +239,10 @@ static bool submit_alone(PassRunner *runner, tw_pass_desc *pass, tw_settings *se
            (!in_memory || attachment_read(runner->context, pass, shown, &result->pixels, error));
 }
 
-static bool submit_pass(PassRunner *runner, PassInfo info, tw_pass_desc *pass, PassResult *result,
+static bool submit_pass(PassRunner *runner, PassInfo info, tw_pass_desc given, PassResult *result,
                         tw_error *error) {
     Frame *frame = current_frame(runner);
+    tw_pass_desc *pass = &given;
     tw_settings settings = runner->settings;
     /* These only prepare or copy an image, which a budget would leave half made. */
     if (info.role == PASS_UNCOUNTED || info.role == PASS_COMPOSITION)
@@ -316,7 +317,7 @@ bool runner_execute(PassRunner *runner, ListedCommand listed, tw_error *error) {
         (items && !itemization_add(items, &listed, result, error)))
         return false;
     const bool done = command->kind == COMMAND_PASS
-                          ? submit_pass(runner, listed.info, &command->pass, result, error)
+                          ? submit_pass(runner, listed.info, command->pass, result, error)
                           : submit_other(runner, command, result, error);
     if (!result || !result->modeled) return done;
     /* A modeled pass is complete once it is submitted. */

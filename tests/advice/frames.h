@@ -72,10 +72,10 @@ void use_packed(TestFrame *frame, tw_draw *draw, Grid grid); /* positions apart,
 /* A frame with one planted hog, or with that put right by hand. */
 typedef struct Hog {
     const char *name;
-    AdviceKind kind;
     void (*build)(TestFrame *frame, bool fixed);
     /* How far the advice's cost may lie from the fixed frame's, as a share of the cost before. */
     double tolerance;
+    AdviceKind kind;
     bool changes_picture;
 } Hog;
 

@@ -101,7 +101,7 @@ static void shade_deferred(TestFrame *frame, bool fixed, float texel_offset) {
     tw_pass_desc *pass =
         add_pass(frame, (tw_pass_desc){.colors = {{first, .store = store},
                                                   {second, .store = store},
-                                                  {fixed ? frame->picture : NULL}}});
+                                                  {.texture = fixed ? frame->picture : NULL}}});
     tw_pipeline pipeline = pipeline_with(shade_noise);
     pipeline.writes = 3;
     add_draw(frame, pass, pipeline, (Look){.depth = 0.5F});
@@ -114,7 +114,7 @@ static void shade_deferred(TestFrame *frame, bool fixed, float texel_offset) {
         add_draw(frame, pass, pipeline, (Look){0})->begins_step = true;
         return;
     }
-    pass = add_pass(frame, (tw_pass_desc){.colors = {{frame->picture}}});
+    pass = add_pass(frame, (tw_pass_desc){.colors = {{.texture = frame->picture}}});
     bind_textures(
         frame, add_draw(frame, pass, pipeline, (Look){.texel_offset = texel_offset}),
         (tw_binding[]){{.texture = first},
@@ -186,8 +186,8 @@ enum { LAYERS = 6 };
 
 static void draw_layers(TestFrame *frame, tw_pipeline pipeline, bool nearest_first, bool reversed,
                         float transparency) {
-    tw_pass_desc *pass =
-        add_pass(frame, (tw_pass_desc){.colors = {{frame->picture}}, .depth.reversed = reversed});
+    tw_pass_desc *pass = add_pass(
+        frame, (tw_pass_desc){.colors = {{.texture = frame->picture}}, .depth.reversed = reversed});
     for (int i = 0; i < LAYERS; i++) {
         const int layer = nearest_first ? i : LAYERS - 1 - i;
         const float depth = 0.1F * (float)(layer + 1);
@@ -274,8 +274,8 @@ static void fat_mesh(TestFrame *frame, bool fixed) {
     use_packed(frame, draw, grid);
 }
 
-#define HOG(build, kind, ...) \
-    { #build, ADVICE_##kind, build, __VA_ARGS__ }
+#define HOG(build, kind, tolerance, changes_picture) \
+    { #build, build, tolerance, ADVICE_##kind, changes_picture }
 
 static const Hog hogs[] = {
     HOG(load_under_a_draw, NEEDLESS_LOAD, 0, false),

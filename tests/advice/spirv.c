@@ -104,9 +104,9 @@ static void fat_vertices(TestFrame *frame, bool fixed) {
 }
 
 static const Hog hogs[] = {
-    {"input attachments", ADVICE_GBUFFER_THROUGH_MEMORY, input_attachments_from_memory, 0, false},
-    {"discard", ADVICE_NEEDLESS_DISCARD, discard_that_never_runs, 0, false},
-    {"fat vertices", ADVICE_FAT_VERTICES, fat_vertices, 0, true},
+    {"input attachments", input_attachments_from_memory, 0, ADVICE_GBUFFER_THROUGH_MEMORY, false},
+    {"discard", discard_that_never_runs, 0, ADVICE_NEEDLESS_DISCARD, false},
+    {"fat vertices", fat_vertices, 0, ADVICE_FAT_VERTICES, true},
 };
 
 START_TEST(a_hog_is_named_with_the_saving_of_its_fix) {
