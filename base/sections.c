@@ -74,7 +74,10 @@ bool sections_parse(Sections *sections, char *text, const char *path, tw_error *
         const bool indented = strspn(text, blanks) > 0;
         char *line = text_trim(strsep(&text, "\n"));
         if (!*line || *line == ';' || *line == '#') continue;
-        const bool done = *line == '[' ? add_heading(sections, line, number, error)
+        /* In prose, an indented line may begin with a link, as in [words](target). */
+        const bool is_heading =
+            *line == '[' && !(sections->prose && indented && strstr(line, "]("));
+        const bool done = is_heading ? add_heading(sections, line, number, error)
                           : indented && continues_value(sections, line)
                               ? continue_value(sections, line, error)
                               : add_value(sections, line, number, error);

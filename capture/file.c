@@ -98,18 +98,24 @@ static bool decompress(const uint8_t *frame, size_t size, uint64_t most_bytes,
     return check_zstd(ZSTD_decompress(stream->bytes, whole, frame, size), error);
 }
 
+bool capture_file_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes,
+                         CaptureStream *stream, tw_error *error) {
+    *stream = (CaptureStream){0};
+    if (check_header(bytes, size, error) &&
+        decompress(bytes + HEADER_BYTES, size - HEADER_BYTES, most_bytes, stream, error))
+        return true;
+    free(stream->bytes);
+    *stream = (CaptureStream){0};
+    return false;
+}
+
 bool capture_file_read(const char *path, uint64_t most_bytes, CaptureStream *stream,
                        tw_error *error) {
     uint8_t *bytes;
     size_t size;
     *stream = (CaptureStream){0};
     if (!file_read(path, &bytes, &size, error)) return false;
-    const bool read =
-        check_header(bytes, size, error) &&
-        decompress(bytes + HEADER_BYTES, size - HEADER_BYTES, most_bytes, stream, error);
+    const bool read = capture_file_decode(bytes, size, most_bytes, stream, error);
     free(bytes);
-    if (read) return true;
-    free(stream->bytes);
-    *stream = (CaptureStream){0};
-    return false;
+    return read;
 }

@@ -18,4 +18,8 @@ TW_MUST_CHECK bool capture_file_write(const char *path, const CaptureStream *str
 TW_MUST_CHECK bool capture_file_read(const char *path, uint64_t most_bytes, CaptureStream *stream,
                                      tw_error *error);
 
+/* The same for a file's bytes. */
+TW_MUST_CHECK bool capture_file_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes,
+                                       CaptureStream *stream, tw_error *error);
+
 #endif

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "app/lesson/course.h"
@@ -7,14 +6,17 @@
 
 static const char *find_conflict(const Options *options) {
     const LessonOptions *asked = &options->lesson;
-
+    if (asked->course && (asked->all || options->operand_count || options->files.stats))
+        return "--course chooses the lessons, so it goes with no name, --all or --stats";
+    if (asked->glossary && (asked->source || options->files.output || options->files.stats))
+        return "--glossary only prints; a course that -o writes has its own";
     if (asked->source &&
         (!options->operand_count || asked->all || options->files.output || options->files.stats))
         return "--source prints one built-in lesson, and takes only its name";
     if (options->files.stats && (asked->all || options->files.output))
         return "--stats takes one lesson, without --all or -o";
-    if (!options->operand_count && !asked->all &&
-        (options->files.output || options->files.stats || asked->scene))
+    if (!options->operand_count && !asked->all && !asked->course &&
+        (options->files.output || options->files.stats || asked->scene || asked->answers))
         return "name a lesson, or give --all";
     return NULL;
 }
@@ -61,13 +63,24 @@ static bool write_stats(const Options *options, Lesson *lesson, tw_error *error)
 
 static void show_progress(const Course *course, uint32_t index) {
     if (!isatty(STDERR_FILENO)) return;
-    fprintf(stderr, "tilewright: lesson %u of %u\n", index + 1, course->count);
+    fprintf(stderr, "tilewright: lesson %u of %u\n", index + 1, course->syllabus->count);
 }
 
-static bool use_lessons(const Options *options, Lesson *const *lessons, uint32_t count,
-                        tw_error *error) {
+static bool print_glossary(const Syllabus *syllabus, tw_error *error) {
+    Glossary glossary;
+    const bool gathered = glossary_gather(&glossary, syllabus->lessons, syllabus->count, error);
+    if (gathered) glossary_print(&glossary, stdout);
+    glossary_free(&glossary);
+    return gathered;
+}
+
+static bool use_lessons(const Options *options, const Syllabus *syllabus, tw_error *error) {
     const LessonOptions *asked = &options->lesson;
-    if (!asked->all && !options->operand_count) {
+    Lesson *const *lessons = syllabus->lessons;
+    const uint32_t count = syllabus->count;
+    const bool is_course = asked->all || asked->course;
+    if (asked->glossary) return print_glossary(syllabus, error);
+    if (!is_course && !options->operand_count) {
         list_lessons(lessons, count);
         return true;
     }
@@ -76,11 +89,11 @@ static bool use_lessons(const Options *options, Lesson *const *lessons, uint32_t
         return lessons[0]->source ||
                TW_FAIL(error, TW_ERROR_INVALID, "--source prints a built-in lesson, not a file");
     }
-    if (!asked->all && !lesson_check_scene(lessons[0], error)) return false;
+    if (!is_course && !lesson_check_scene(lessons[0], error)) return false;
     if (options->files.stats) return write_stats(options, lessons[0], error);
     if (!options->files.output) return print_lessons(options, lessons, count, error);
-    return course_write(&(Course){lessons, count, options->files.output, show_progress}, options,
-                        error);
+    return course_write(&(Course){syllabus, options->files.output, .progress = show_progress},
+                        options, error);
 }
 
 ExitStatus command_lesson(const Options *options, tw_error *error) {
@@ -90,18 +103,18 @@ ExitStatus command_lesson(const Options *options, tw_error *error) {
         return EXIT_TROUBLE;
     }
     /* With --all, a lesson that is named follows the built-in ones. */
-    const uint32_t builtin =
-        options->lesson.all || !options->operand_count ? builtin_lesson_count : 0;
-    const uint32_t count = builtin + options->operand_count;
-    Lesson **lessons = calloc(builtin_lesson_count + 1, sizeof(Lesson *));
-    bool done = lessons || TW_OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; done && i < count; i++) {
-        const char *name = i < builtin ? builtin_lessons[i].name : options->operands[0];
-        lessons[i] = lesson_open(name, options, error);
-        done = lessons[i];
+    const LessonOptions *asked = &options->lesson;
+    Syllabus syllabus = {0};
+    bool done = true;
+    if (asked->course) {
+        done = syllabus_read(&syllabus, asked->course, options, error);
+    } else if (asked->all || !options->operand_count) {
+        done = syllabus_add_builtins(&syllabus, options, error);
     }
-    done = done && use_lessons(options, lessons, count, error);
-    for (uint32_t i = 0; lessons && i < count; i++) lesson_close(lessons[i]);
-    free(lessons);
+    done = done &&
+           (!options->operand_count ||
+            syllabus_add(&syllabus, options->operands[0], options, error)) &&
+           use_lessons(options, &syllabus, error);
+    syllabus_free(&syllabus);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }

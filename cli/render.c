@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "app/inspect/inspection.h"
+#include "app/lesson/runs.h"
 #include "app/run/benchmark.h"
 #include "app/run/session.h"
 #include "cli/commands.h"
@@ -19,7 +20,17 @@ static RunRequest request_of(const Options *options) {
     return request;
 }
 
+static bool print_figures(const Options *options, tw_error *error) {
+    for (uint32_t i = 0; i < options->given.count; i++) {
+        const Option *option = options->given.uses[i].option;
+        if (option->flags & OPTION_WRITES || option->group & (OPTIONS_OVERLAYS | OPTIONS_INSPECT))
+            return TW_FAIL(error, TW_ERROR_INVALID, "--figures does not go with %s", option->name);
+    }
+    return runs_print_figures(options, error) && console_flush(error);
+}
+
 ExitStatus command_render(const Options *options, tw_error *error) {
+    if (options->figures) return print_figures(options, error) ? EXIT_DONE : EXIT_TROUBLE;
     const RunRequest request = request_of(options);
     const AuxiliaryOptions *auxiliary = &options->files.auxiliary;
     if (auxiliary->far > 0 && !auxiliary->paths[AUXILIARY_FILE_DEPTH])

@@ -28,6 +28,18 @@ bool material_needs_backdrop(const SceneMaterial *material, ShaderKind shader) {
            (material->roughness > 0.05F || material->specular_glossiness);
 }
 
+static tw_sampler sampler_with(const RenderOptions *options, tw_sampler sampler) {
+    const TextureFilter filter = options->texture_filter;
+    if (filter != TEXTURE_FILTER_OWN) {
+        sampler.magnify = sampler.minify =
+            filter == TEXTURE_FILTER_NEAREST ? TW_FILTER_NEAREST : TW_FILTER_LINEAR;
+        sampler.mip = filter == TEXTURE_FILTER_TRILINEAR ? TW_MIP_LINEAR : TW_MIP_NONE;
+    }
+    if (sampler.minify == TW_FILTER_LINEAR && sampler.mip != TW_MIP_NONE && options->anisotropy > 1)
+        sampler.anisotropy = options->anisotropy;
+    return sampler;
+}
+
 static int32_t bind(DrawState *state, const tw_texture *texture, tw_sampler sampler) {
     if (!texture) return ABSENT;
     state->bindings[state->binding_count] = (tw_binding){texture, sampler};
@@ -71,10 +83,7 @@ static void bind_maps(DrawState *state, const DrawStateSources *sources,
             rides(sources, material, surface->model, kind) ||
             (kind == SCENE_MAP_OCCLUSION && surface->occlusion_in_metallic_roughness))
             continue;
-        tw_sampler sampler = maps[kind].sampler;
-        if (sampler.minify == TW_FILTER_LINEAR && sampler.mip != TW_MIP_NONE &&
-            sources->options->anisotropy > 1)
-            sampler.anisotropy = sources->options->anisotropy;
+        const tw_sampler sampler = sampler_with(sources->options, maps[kind].sampler);
         map->binding = bind(state, assets_texture(sources->assets, material, kind), sampler);
         if (map->binding == ABSENT) continue; /* as for lines under a shader that loads no maps */
         const bool core = (int)kind < SCENE_CORE_MAP_COUNT;

@@ -25,6 +25,15 @@ extern const NameTable shader_names, lighting_names;
 
 enum { RENDER_MAX_LIGHTS = 16384, RENDER_MAX_OCCLUSION_RAYS = 1024 };
 
+/* The first leaves each map its own sampler. The next two read only a texture's first level. */
+typedef enum TextureFilter {
+    TEXTURE_FILTER_OWN,
+    TEXTURE_FILTER_NEAREST,
+    TEXTURE_FILTER_BILINEAR,
+    TEXTURE_FILTER_TRILINEAR,
+    TEXTURE_FILTER_COUNT
+} TextureFilter;
+
 /* What a scene looks like, whatever GPU draws it. */
 typedef struct RenderOptions {
     uint32_t width, height;
@@ -42,6 +51,7 @@ typedef struct RenderOptions {
     bool ground_shadow;            /* a soft one, beneath the scene */
     double exposure;               /* in stops */
     uint32_t anisotropy;           /* texture taps at most; 0 or 1 is plain filtering */
+    TextureFilter texture_filter;  /* of the materials' maps */
     tw_surface_shader user_shader; /* runs after `pbr`, or NULL */
     const struct GlslShader *glsl_shader; /* runs in place of `pbr`, or NULL */
     bool auxiliary;                       /* also draw the depth, normal and object images */

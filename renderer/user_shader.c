@@ -68,12 +68,22 @@ static bool load(UserShader *shader, const Compilation *compilation, tw_error *e
     return true;
 }
 
+static bool read_module(UserShader *shader, tw_error *error) {
+    uint8_t *bytes;
+    size_t size;
+    const bool done = file_read(shader->path, &bytes, &size, error) &&
+                      glsl_shader_load(&shader->glsl, shader->path, bytes, size, error);
+    free(bytes);
+    return done;
+}
+
 static bool build_and_load(UserShader *shader, tw_error *error) {
     /* Noted first, so that a save during the compilation counts as a change. */
     if (stat(shader->path, &shader->source) != 0) {
         return TW_FAIL(error, TW_ERROR_SYSTEM, "%s", strerror(errno));
     }
     if (!S_ISREG(shader->source.st_mode)) return TW_FAIL(error, TW_ERROR_INVALID, "not a file");
+    if (file_has_extension(shader->path, ".spv")) return read_module(shader, error);
     Compilation compilation;
     if (!compilation_begin(&compilation, error)) return false;
     const bool done = file_has_extension(shader->path, ".frag")
@@ -98,6 +108,12 @@ bool user_shader_open(UserShader *shader, const char *path, tw_isa isa, FileSink
                       tw_error *error) {
     *shader = (UserShader){.path = path, .isa = isa, .inputs = inputs};
     return user_shader_reload(shader, error);
+}
+
+bool user_shader_open_module(UserShader *shader, const char *name, const uint8_t *bytes,
+                             size_t size, tw_error *error) {
+    *shader = (UserShader){.path = name};
+    return glsl_shader_load(&shader->glsl, name, bytes, size, error);
 }
 
 void user_shader_close(UserShader *shader) {

@@ -15,7 +15,7 @@ typedef struct UserShader {
     tw_isa isa;
     FileSink inputs;         /* told of the headers that it includes */
     tw_surface_shader shade; /* the last version that loaded, or NULL */
-    GlslShader glsl;         /* likewise, for a .frag file */
+    GlslShader glsl;         /* likewise, for a .frag or .spv file */
     char *log;               /* all that the compiler printed last time, or NULL */
     void *library;
     struct stat source; /* when it was last compiled */
@@ -25,6 +25,10 @@ typedef struct UserShader {
    The error quotes the compiler's first complaint. */
 TW_MUST_CHECK bool user_shader_open(UserShader *shader, const char *path, tw_isa isa,
                                     FileSink inputs, tw_error *error);
+
+/* The same for SPIR-V that is in memory, which cannot be reloaded. */
+TW_MUST_CHECK bool user_shader_open_module(UserShader *shader, const char *name,
+                                           const uint8_t *bytes, size_t size, tw_error *error);
 void user_shader_close(UserShader *shader);
 
 bool user_shader_is_loaded(const UserShader *shader);

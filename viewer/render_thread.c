@@ -137,6 +137,7 @@ static bool load(RenderThread *thread, const Request *request) {
 static void answer(RenderThread *thread, const Request *request) {
     ViewRenderer *view_renderer = &thread->view_renderer;
     tw_error error;
+    view_renderer_choose_shader(view_renderer, request);
     if (view_renderer_shader_is_stale(view_renderer)) {
         const bool first = !view_renderer->host.shader.path,
                    compiled = view_renderer_compile_shader(view_renderer, &error);

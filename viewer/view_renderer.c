@@ -5,7 +5,7 @@
 #include "viewer/navigation.h"
 
 bool view_renderer_open(ViewRenderer *view, const Options *options, tw_error *error) {
-    *view = (ViewRenderer){.options = options};
+    *view = (ViewRenderer){.options = options, .shader_file = options->run.shader_file};
     if (host_open(&view->host, &options->run, error)) view->fonts = fonts_open(error);
     return view->fonts;
 }
@@ -32,13 +32,22 @@ static void forget_frames(ViewRenderer *view) {
         view->panes[i].options_serial = view->panes[i].replay_serial = 0;
 }
 
+void view_renderer_choose_shader(ViewRenderer *view, const Request *request) {
+    const char *file = (request->given ? request->given : view->options)->run.shader_file;
+    if (file == view->shader_file) return;
+    view->shader_file = file;
+    tw_context_finish(view->host.context);
+    user_shader_close(&view->host.shader);
+    forget_frames(view);
+}
+
 bool view_renderer_shader_is_stale(const ViewRenderer *view) {
-    return view->options->run.shader_file &&
+    return view->shader_file &&
            (!view->host.shader.path || user_shader_changed(&view->host.shader));
 }
 
 bool view_renderer_compile_shader(ViewRenderer *view, tw_error *error) {
-    const bool compiled = host_compile_shader(&view->host, view->options->run.shader_file, error);
+    const bool compiled = host_compile_shader(&view->host, view->shader_file, error);
     user_shader_print_log(&view->host.shader, stderr);
     if (compiled) forget_frames(view);
     return compiled;

@@ -17,7 +17,8 @@ typedef struct ViewPane {
 
 typedef struct ViewRenderer {
     const Options *options;
-    Host host; /* its shader takes the place of pbr once it has compiled */
+    const char *shader_file; /* the options', or that of a lesson's picture; or NULL */
+    Host host;               /* its shader takes the place of pbr once it has compiled */
     Fonts *fonts;
     LoadedScene *scene;
     ViewPane panes[COMPARE_MAX_PANES];
@@ -37,6 +38,9 @@ void view_renderer_close(ViewRenderer *view);
    one. */
 TW_MUST_CHECK bool view_renderer_take_scene(ViewRenderer *view, LoadedScene *scene,
                                             const Request *request, tw_error *error);
+
+/* Drops the shader if the request has another, which is then stale. */
+void view_renderer_choose_shader(ViewRenderer *view, const Request *request);
 
 /* Whether --shader FILE has yet to be compiled, or was saved since. */
 bool view_renderer_shader_is_stale(const ViewRenderer *view);

@@ -212,7 +212,9 @@ static bool take_news(Viewer *viewer, tw_error *error) {
         loading_cancel(viewer);
     if (news->kind == NEWS_NONE) return true;
     if (news->kind == NEWS_SHADER && !news->message.message[0]) {
-        viewer_notify(viewer, false, "Reloaded %s", viewer->options->run.shader_file);
+        viewer_notify(
+            viewer, false, "Reloaded %s",
+            (viewer->request.given ? viewer->request.given : viewer->options)->run.shader_file);
         return true;
     }
     if (news->kind >= NEWS_LOAD_FAILED && !viewer_has_picture(viewer) && viewer->load_count == 1) {

@@ -47,7 +47,7 @@ static bool has_shares(const Simulation *simulation, const SimulationCase *item)
 
 static int32_t panel_height(const Simulation *simulation, const SimulationCase *item) {
     return PADDING + LINE + 6 + row_height(item) * (int32_t)item->row_count + AXIS +
-           (has_shares(simulation, item) ? SHARES : 0) + PADDING / 2;
+           (has_shares(simulation, item) ? 2 * SHARES : 0) + PADDING / 2;
 }
 
 static int32_t x_of(const Simulation *simulation, double time) {
@@ -103,7 +103,7 @@ static void draw_shares(const Painter *painter, const SimulationCase *item, int3
     const Simulation *simulation = painter->simulation;
     enum { HEIGHT = 18 };
     text_draw(painter->target, painter->fonts, (Rect){MARGIN + PADDING, y, NAMES, HEIGHT},
-              muted(11, TEXT_LEFT), "whole run");
+              muted(11, TEXT_LEFT), "waves' time");
     double before = 0;
     for (uint32_t kind = 0; kind < simulation->kind_count; kind++) {
         const int32_t x = x_of(simulation, before * simulation->extent);
@@ -121,6 +121,24 @@ static void draw_shares(const Painter *painter, const SimulationCase *item, int3
         if (text_width(painter->fonts, style, text) + 8 > part.width) continue;
         text_draw(painter->target, painter->fonts, part, style, text);
     }
+}
+
+/* The waves may wait as much in two cases, while more of them keep the lanes far busier. */
+static void draw_lane_use(const Painter *painter, const SimulationCase *item, int32_t y) {
+    enum { HEIGHT = 18 };
+    const Simulation *simulation = painter->simulation;
+    const double use =
+        simulation_figure(simulation, (uint32_t)(item - simulation->cases), "vector_use");
+    const int32_t width = (int32_t)(use / 100 * PLOT_WIDTH);
+    const bool fits = width > PLOT_WIDTH / 2;
+    text_draw(painter->target, painter->fonts, (Rect){MARGIN + PADDING, y, NAMES, HEIGHT},
+              muted(11, TEXT_LEFT), "lanes' time");
+    draw_rect(painter->target, (Rect){PLOT_X, y, PLOT_WIDTH, HEIGHT}, COLOR_BORDER);
+    draw_rect(painter->target, (Rect){PLOT_X, y, width, HEIGHT}, COLOR_TEXT);
+    text_printf(painter->target, painter->fonts,
+                (Rect){PLOT_X + (fits ? 0 : width) + 8, y, PLOT_WIDTH / 2, HEIGHT},
+                (TextStyle){12, fits ? COLOR_BACKDROP : COLOR_TEXT, FONT_BOLD, TEXT_LEFT},
+                "busy for %.0f%% of the run", use);
 }
 
 static void draw_heading(const Painter *painter, const SimulationCase *item, Rect line) {
@@ -153,6 +171,7 @@ static void draw_panel(const Painter *painter, const SimulationCase *item, Rect 
     }
     if (has_shares(painter->simulation, item)) {
         draw_shares(painter, item, plot.y + plot.height + AXIS + 4);
+        draw_lane_use(painter, item, plot.y + plot.height + AXIS + 4 + SHARES);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "app/inspect/inspection.h"
 #include "app/lesson/html.h"
 #include "app/lesson/runs.h"
+#include "app/lesson/shown_files.h"
 #include "app/lesson/words.h"
 #include "app/report/console.h"
 #include "app/report/page.h"
@@ -22,15 +23,22 @@ static bool path_in(const Course *course, const char *name, char path[PATH_MAX],
            TW_FAIL(error, TW_ERROR_INVALID, "the folder's name is too long");
 }
 
-static bool draw_simulation(FILE *page, const LessonRun *picture, tw_error *error) {
+/* Draws the paragraph, or without one the run's timelines. */
+static bool draw_with_text(FILE *page, const Paragraph *paragraph, const LessonRun *run,
+                           tw_error *error) {
     Fonts *fonts = fonts_open(error);
     Bitmap bitmap = {0};
-    bool drawn = fonts && runs_draw_simulation(picture, fonts, &bitmap, error);
+    bool drawn = fonts && (paragraph ? illustration_draw(paragraph, fonts, &bitmap, error)
+                                     : runs_draw_simulation(run, fonts, &bitmap, error));
     const tw_pixels pixels = bitmap_pixels(&bitmap);
-    drawn = drawn && page_picture(page, picture->label, &pixels, error);
+    drawn = drawn && page_picture(page, paragraph ? paragraph->plain : run->label, &pixels, error);
     bitmap_free(&bitmap);
     fonts_close(fonts);
     return drawn;
+}
+
+bool course_illustrate(FILE *page, const Paragraph *paragraph, tw_error *error) {
+    return draw_with_text(page, paragraph, NULL, error);
 }
 
 /* It goes through a file, so that it is the very picture that its command writes. */
@@ -59,49 +67,53 @@ static bool draw_render(FILE *page, const Course *course, const LessonRun *pictu
 bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const LessonRun *picture,
                  tw_error *error) {
     return (picture->kind == RUN_RENDER ? draw_render(page, course, picture, error)
-                                        : draw_simulation(page, picture, error)) ||
+                                        : draw_with_text(page, NULL, picture, error)) ||
            lesson_blame(lesson, picture->line, error);
 }
 
-/* The index comes after the last lesson. */
 static bool stage_page(const Course *course, uint32_t index, Outputs *pages, tw_error *error) {
     Document page;
     char path[PATH_MAX];
     bool staged = document_open(&page, error) &&
                   path_in(course, html_page_name(course, index).text, path, error) &&
-                  (index < course->count ? html_write_lesson(page.stream, course, index, error)
-                                         : html_write_index(page.stream, course, error)) &&
+                  html_write_page(page.stream, course, index, error) &&
                   document_stage(&page, pages, path, error);
     document_close(&page);
     return staged;
 }
 
-static bool write_pages(const Course *course, const Options *user, Outputs *pages,
-                        tw_error *error) {
-    char index[PATH_MAX];
-    for (uint32_t i = 0; i < course->count; i++)
-        lesson_note_inputs(course->lessons[i], outputs_sparing(pages));
-    for (uint32_t i = 0; i <= course->count; i++) {
+static bool write_pages(Course *course, const Options *user, Outputs *pages, tw_error *error) {
+    const Syllabus *syllabus = course->syllabus;
+    const FileSink inputs = outputs_sparing(pages);
+    bool has_glossary = false;
+    file_note(&inputs, syllabus->path, "the course");
+    for (uint32_t i = 0; i < syllabus->count; i++) {
+        lesson_note_inputs(syllabus->lessons[i], inputs);
+        has_glossary |= syllabus->lessons[i]->format >= 2;
+    }
+    if (has_glossary &&
+        !glossary_gather(&course->glossary, syllabus->lessons, syllabus->count, error))
+        return false;
+    char index[PATH_MAX]; /* the last page's path */
+    for (uint32_t i = 0; i < html_page_count(course); i++) {
         if (!path_in(course, html_page_name(course, i).text, index, error) ||
             !outputs_claim(pages, index, "--output", error)) {
             return false;
         }
     }
-    for (uint32_t i = 0; i < course->count; i++) {
-        course->progress(course, i);
-        if (!lesson_measure(course->lessons[i], &console_warnings, error) ||
-            !stage_page(course, i, pages, error)) {
-            return false;
+    for (uint32_t i = 0; i < html_page_count(course); i++) {
+        if (i < syllabus->count) {
+            course->progress(course, i);
+            if (!lesson_measure(syllabus->lessons[i], &console_warnings, error)) return false;
         }
+        if (!stage_page(course, i, pages, error)) return false;
     }
-    if (!stage_page(course, course->count, pages, error) ||
-        !console_check_strict(user->files.strict, error))
-        return false;
+    if (!console_check_strict(user->files.strict, error)) return false;
     puts(index);
     return console_flush(error) && outputs_commit(pages, error);
 }
 
-bool course_write(const Course *course, const Options *user, tw_error *error) {
+bool course_write(Course *course, const Options *user, tw_error *error) {
     if (strcmp(course->folder, "-") == 0 || strstr(course->folder, "{frame}"))
         return TW_FAIL(error, TW_ERROR_INVALID, "-o takes a folder, not '%s'", course->folder);
     Cleanup folder = cleanup_of_path(course->folder);
@@ -116,6 +128,7 @@ bool course_write(const Course *course, const Options *user, tw_error *error) {
     Outputs pages = {0};
     const bool written = write_pages(course, user, &pages, error);
     outputs_close(&pages);
+    glossary_free(&course->glossary);
     if (!failure && !written) rmdir(course->folder);
     interrupt_drop(&folder);
     return written;

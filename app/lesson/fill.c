@@ -4,7 +4,9 @@
 
 #include "app/files/document.h"
 #include "app/lesson/formula.h"
+#include "app/lesson/links.h"
 #include "app/lesson/runs.h"
+#include "app/lesson/words.h"
 
 typedef struct Filler {
     Lesson *lesson;
@@ -58,17 +60,26 @@ static bool fill_numbers(const Filler *filler, Paragraph *paragraph, FILE *text,
     return true;
 }
 
+static bool spell_out_links(const Filler *filler, Paragraph *paragraph) {
+    Document text;
+    paragraph->linked = paragraph->marked;
+    const bool spelled = document_open(&text, filler->error) &&
+                         (links_write_as_text(text.stream, paragraph->linked, filler->error) ||
+                          lesson_blame(filler->lesson, paragraph->source.line, filler->error)) &&
+                         document_flush(&text, filler->error);
+    if (spelled) paragraph->marked = pool_print(&filler->lesson->pool, "%s", text.text);
+    document_close(&text);
+    return spelled;
+}
+
 static bool keep_text(const Filler *filler, Paragraph *paragraph, Document *text) {
+    Pool *pool = &filler->lesson->pool;
     if (!document_flush(text, filler->error)) return false;
-    char *plain = pool_print(&filler->lesson->pool, "%s", text->text);
-    paragraph->plain = plain;
-    paragraph->marked = pool_print(&filler->lesson->pool, "%s", text->text);
-    if (!plain || !paragraph->marked) return TW_OUT_OF_MEMORY(filler->error);
-    for (const char *c = text->text; *c; c++) {
-        if (!strchr("{}`", *c)) *plain++ = *c;
-    }
-    *plain = 0;
-    return true;
+    paragraph->marked = pool_print(pool, "%s", text->text);
+    if (paragraph->marked && filler->lesson->format >= 2 && !spell_out_links(filler, paragraph))
+        return false;
+    paragraph->plain = paragraph->marked ? lesson_unmark(pool, paragraph->marked) : NULL;
+    return paragraph->plain || TW_OUT_OF_MEMORY(filler->error);
 }
 
 static bool fill_paragraph(const Filler *filler, Paragraph *paragraph) {
@@ -126,7 +137,8 @@ static bool fill_step(const Filler *filler, Step *step) {
             }
         }
     }
-    return true;
+    step->commands = words_spell_step(filler->lesson, step);
+    return step->commands || TW_OUT_OF_MEMORY(filler->error);
 }
 
 bool lesson_measure(Lesson *lesson, const Warnings *warnings, tw_error *error) {

@@ -205,6 +205,25 @@ bool formula_evaluate(const Lesson *lesson, const LessonRun *row, const char *te
     return read_end(&parser, "+, -, *, / or 'as UNIT'");
 }
 
+static bool is_named(const char *word, size_t length, const char *name) {
+    return strncasecmp(word, name, length) == 0 && !name[length];
+}
+
+bool formula_reads(const char *text, const LessonRun *run, const Figure *figure) {
+    for (Parser parser = {.next = text}; *parser.next;) {
+        size_t length;
+        const char *name = take_name(&parser, &length);
+        if (!length && *parser.next) parser.next++;
+        bool is_own = length > 0;
+        if (length && take(&parser, ".")) {
+            is_own = is_named(name, length, run->name);
+            name = take_name(&parser, &length);
+        }
+        if (is_own && is_named(name, length, figure->name)) return true;
+    }
+    return false;
+}
+
 typedef struct Relation {
     const char *sign;
     bool less, equal, greater;

@@ -12,6 +12,9 @@ enum { CLAIM_MAX_SIDES = 8 };
 TW_MUST_CHECK bool formula_evaluate(const Lesson *lesson, const LessonRun *row, const char *text,
                                     Cell *cell, bool *modeled, tw_error *error);
 
+/* Whether the formula reads this figure of the run, when that is the row's. */
+bool formula_reads(const char *text, const LessonRun *run, const Figure *figure);
+
 typedef struct Verdict {
     bool holds;
     Cell sides[CLAIM_MAX_SIDES];

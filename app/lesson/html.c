@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/files/document.h"
+#include "app/lesson/prose.h"
 #include "app/lesson/words.h"
 #include "app/report/chart.h"
 #include "app/report/page.h"
@@ -17,9 +17,22 @@ static const char style[] =
     "section{padding:26px 30px}section>p{max-width:50em;margin:12px 0}\n"
     "h2{font-size:21px;letter-spacing:-.01em}h2 i{margin-right:10px;color:var(--accent);"
     "font-style:normal}\n"
-    "p b{color:var(--accent);font-weight:600;white-space:nowrap}\n"
-    "p code{padding:1px 5px;border-radius:4px;background:var(--paper);font-size:.85em}\n"
+    "p b,li b{color:var(--accent);font-weight:600;white-space:nowrap}\n"
+    "p code,li code,dd code{padding:1px "
+    "5px;border-radius:4px;background:var(--paper);font-size:.85em}\n"
     "p.warn{padding-left:14px;border-left:3px solid}\n"
+    "ul,dl{max-width:50em;margin:12px 0}li{margin:5px 0}\n"
+    "dl{padding:8px 16px;border-radius:8px;background:var(--paper);font-size:15.5px}\n"
+    "dl div{margin:6px 0}dt,dd{display:inline;margin:0}dt{font-weight:700}dt:after{content:': '}\n"
+    "dl :target{outline:2px solid var(--accent);outline-offset:4px;scroll-margin-top:30vh}\n"
+    "a.term{color:inherit;text-decoration:underline dotted "
+    "var(--accent);text-underline-offset:3px}\n"
+    ".drawn{overflow-x:auto}.drawn img{width:auto;max-width:100%}.wide img{min-width:560px}\n"
+    "details.solution{color:inherit;font-size:inherit}details.source{font-size:15px}\n"
+    ".solution>summary,.source summary code{color:var(--accent);font-weight:600}\n"
+    ".solution>p{max-width:50em}pre.listing{overflow-x:auto;white-space:pre}\n"
+    "pre.commands{padding-left:calc(14px + 2em);text-indent:-2em;margin:4px 0}\n"
+    "@media(max-width:600px){body{padding:20px 10px}section{padding:16px 14px}h1{font-size:27px}}\n"
     ".answer{border-color:var(--accent);box-shadow:inset 4px 0 var(--accent)}\n"
     ".answer>p{font-size:18px}\n"
     ".row{margin:20px 0;gap:18px 14px;grid-template-columns:repeat(auto-fit,minmax(200px,1fr))}\n"
@@ -38,7 +51,7 @@ static const char style[] =
     "color:var(--ink);font:13px/1.6 ui-monospace,monospace;white-space:pre-wrap}\n"
     "pre+h2{margin-top:22px}\n"
     "nav{display:flex;gap:24px;justify-content:space-between;margin:26px 0}\n"
-    "nav a{flex:1;text-decoration:none}nav a:nth-child(2){flex:none}nav a:last-child{"
+    "nav a{flex:1;text-decoration:none}nav span{text-align:center}nav>a:last-child{"
     "text-align:right}\n"
     ".cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(280px,1fr));gap:20px}\n"
     ".cards a{overflow:hidden;padding-bottom:10px;border:1px solid var(--line);border-radius:10px;"
@@ -49,39 +62,78 @@ static const char style[] =
     ".cards p{margin:6px 18px;color:var(--quiet);font-size:14px;line-height:1.45}\n"
     ".cards p.warn{color:var(--warn)}\n";
 
+uint32_t html_page_count(const Course *course) {
+    return course->syllabus->count + (course->glossary.count > 0) + 1;
+}
+
 PageName html_page_name(const Course *course, uint32_t index) {
     PageName name = {"index.html"};
-    if (index >= course->count) return name;
+    if (index + 1 == html_page_count(course)) return name;
+    if (index == course->syllabus->count) return (PageName){GLOSSARY_PAGE};
     snprintf(name.text, sizeof name.text, "%02u-%.64s.html", index + 1,
-             course->lessons[index]->name);
+             course->syllabus->lessons[index]->name);
     for (char *c = name.text; *c; c++) {
         if (!isalnum((unsigned char)*c) && *c != '.') *c = '-';
     }
     return name;
 }
 
-/* Braces stand around numbers, and backquotes around code. */
-static void write_marked(FILE *page, const char *tag, const char *text) {
-    bool in_code = false;
-    fprintf(page, "<%s>", tag);
-    for (;; text++) {
-        const size_t length = strcspn(text, "{}`");
-        char *piece = strndup(text, length);
-        text_write(page, TEXT_MARKUP, piece ? piece : "(out of memory)");
-        free(piece);
-        text += length;
-        if (!*text) break;
-        in_code ^= *text == '`';
-        fputs(*text == '{' ? "<b>" : *text == '}' ? "</b>" : in_code ? "<code>" : "</code>", page);
+static bool write_paragraph(Prose *prose, const Paragraph *paragraph, tw_error *error) {
+    FILE *page = prose->page;
+    const char *end = "</p>\n";
+    switch (paragraph->kind) {
+    case PARAGRAPH_DIAGRAM:
+    case PARAGRAPH_IMAGE: {
+        fprintf(page, "<div class=\"row stacked drawn%s\">", paragraph->diagram ? " wide" : "");
+        const bool drawn = course_illustrate(page, paragraph, error);
+        fputs("</div>\n", page);
+        return drawn || lesson_blame(prose->lesson, paragraph->source.line, error);
     }
-    fputs(in_code ? "</code></p>\n" : "</p>\n", page);
+    case PARAGRAPH_TERM:
+        fputs("<div>", page);
+        page_element(page, "dt", "%s", paragraph->name);
+        fputs("<dd>", page);
+        end = "</dd></div>\n";
+        break;
+    case PARAGRAPH_ITEM:
+        fputs(paragraph->holds ? "<li>" : "<li class=warn>", page);
+        end = "</li>\n";
+        break;
+    case PARAGRAPH_SOURCE:
+        fputs("<details class=source><summary>", page);
+        page_element(page, "code", "%s", paragraph->name);
+        end = "</summary>\n";
+        break;
+    default:
+        fputs(paragraph->holds ? "<p>" : "<p class=warn>", page);
+    }
+    prose_write(prose, paragraph);
+    fputs(end, page);
+    if (paragraph->listing) prose_write_listing(page, paragraph->listing);
+    if (paragraph->kind == PARAGRAPH_SOURCE) fputs("</details>\n", page);
+    return true;
 }
 
-static void write_paragraphs(FILE *page, const Step *step, bool following) {
+/* The element that holds a run of such paragraphs, or NULL. */
+static const char *list_around(ParagraphKind kind) {
+    return kind == PARAGRAPH_ITEM ? "ul" : kind == PARAGRAPH_TERM ? "dl" : NULL;
+}
+
+static void change_list(FILE *page, ParagraphKind from, ParagraphKind to) {
+    if (from != to && list_around(from)) fprintf(page, "</%s>\n", list_around(from));
+    if (from != to && list_around(to)) fprintf(page, "<%s>", list_around(to));
+}
+
+static bool write_paragraphs(Prose *prose, const Step *step, bool following, tw_error *error) {
+    ParagraphKind before = PARAGRAPH_TEXT;
     for (const Paragraph *p = step->paragraphs; p < step->paragraphs + step->paragraph_count; p++) {
-        if (p->follows_figures == following)
-            write_marked(page, p->holds ? "p" : "p class=warn", p->marked);
+        if (p->follows_figures != following) continue;
+        change_list(prose->page, before, p->kind);
+        if (!write_paragraph(prose, p, error)) return false;
+        before = p->kind;
     }
+    change_list(prose->page, before, PARAGRAPH_TEXT);
+    return true;
 }
 
 /* One with no number has 0. */
@@ -136,51 +188,24 @@ static void write_chart(FILE *page, const Step *step, const StepChart *chart) {
                               chart->column_count, NULL});
 }
 
-/* Each line of the document is a command. This closes it. */
-static bool write_commands(FILE *page, Document *commands, tw_error *error) {
-    const bool whole = document_flush(commands, error);
-    char *rest = NULL;
-    fputs("<pre>", page);
-    for (char *line = whole ? strtok_r(commands->text, "\n", &rest) : NULL; line;
-         line = strtok_r(NULL, "\n", &rest)) {
-        text_write(page, TEXT_MARKUP, line);
-        fputc('\n', page);
+static void write_commands(FILE *page, const char *lines) {
+    while (*lines) {
+        const size_t length = strcspn(lines, "\n");
+        page_element(page, "pre class=commands", "%.*s", (int)length, lines);
+        lines += length + (lines[length] != 0);
     }
-    fputs("</pre>\n", page);
-    document_close(commands);
-    return whole;
 }
 
-static bool write_step_commands(FILE *page, const Step *step, tw_error *error) {
-    if (!step->picture_count && !step->row_count) return true;
-    Document commands;
-    if (!document_open(&commands, error)) return false;
-    for (uint32_t i = 0; i < step->picture_count; i++) {
-        words_write_picture(commands.stream, &step->pictures[i]);
-        fputc('\n', commands.stream);
-    }
-    for (uint32_t i = 0; i < step->row_count; i++) {
-        words_write_run(commands.stream, step->rows[i]);
-        fputc('\n', commands.stream);
-    }
-    fputs("<details><summary>The commands behind this step</summary>", page);
-    const bool written = write_commands(page, &commands, error);
-    fputs("</details>\n", page);
-    return written;
-}
-
-static bool write_step(FILE *page, const Course *course, const Lesson *lesson, const Step *step,
-                       tw_error *error) {
-    fputs(step->is_answer ? "<section class=answer>" : "<section>", page);
-    write_heading(page, step->is_answer ? 0 : (uint32_t)(step - lesson->steps) + 1, step->title);
-    write_paragraphs(page, step, false);
+static bool write_figures(const Prose *prose, const Step *step, tw_error *error) {
+    FILE *page = prose->page;
     if (step->picture_count) {
         fprintf(page, "<div class=\"row of%u%s\">", step->picture_count,
                 step->pictures->kind != RUN_RENDER ? " stacked"
                 : run_is_tiny(step->pictures)      ? " enlarged"
                                                    : "");
         for (uint32_t i = 0; i < step->picture_count; i++) {
-            if (!course_draw(page, course, lesson, &step->pictures[i], error)) return false;
+            if (!course_draw(page, prose->course, prose->lesson, &step->pictures[i], error))
+                return false;
         }
         fputs("</div>\n", page);
     }
@@ -188,20 +213,44 @@ static bool write_step(FILE *page, const Course *course, const Lesson *lesson, c
     if (step->chart_count) fputs("<div class=charts>", page);
     for (uint32_t i = 0; i < step->chart_count; i++) write_chart(page, step, &step->charts[i]);
     if (step->chart_count) fputs("</div>\n", page);
-    write_paragraphs(page, step, true);
-    const bool written = write_step_commands(page, step, error);
-    fputs("</section>\n", page);
-    return written;
+    return true;
 }
 
-static void write_exercises(FILE *page, const Lesson *lesson) {
+static bool write_step(Prose *prose, const Step *step, tw_error *error) {
+    FILE *page = prose->page;
+    const bool is_exercise = step->kind == STEP_EXERCISE;
+    fputs(step->kind == STEP_ANSWER ? "<section class=answer>" : "<section>", page);
+    if (is_exercise) {
+        page_element(page, "h2", "Exercise: %s", step->title);
+    } else {
+        const uint32_t number = (uint32_t)(step - prose->lesson->steps) + 1;
+        write_heading(page, step->kind == STEP_PLAIN ? number : 0, step->title);
+    }
+    if (!write_paragraphs(prose, step, false, error)) return false;
+    if (is_exercise) {
+        write_commands(page, step->commands);
+        fputs("<details class=solution><summary>Show the answer</summary>", page);
+    }
+    if (!write_figures(prose, step, error) || !write_paragraphs(prose, step, true, error))
+        return false;
+    if (!is_exercise && *step->commands) {
+        fputs("<details><summary>The commands behind this step</summary>", page);
+        write_commands(page, step->commands);
+    }
+    fputs(is_exercise || *step->commands ? "</details></section>\n" : "</section>\n", page);
+    return true;
+}
+
+static void write_ending(FILE *page, const Lesson *lesson) {
     fputs("<section><h2>Repeat it</h2>", page);
     page_element(page, "pre", "%s", lesson->command);
     page_element(page, "pre", "%s", lesson->view_command);
     if (lesson->overruled) page_element(page, "p class=warn", "%s", lesson->overruled);
     if (lesson->try_count) write_heading(page, 0, "Try");
     for (const Try *try = lesson->tries; try < lesson->tries + lesson->try_count; try++) {
-        write_marked(page, "p", try->text);
+        fputs("<p>", page);
+        prose_write_marked(page, try->text);
+        fputs("</p>\n", page);
         page_element(page, "pre", "%s", try->command);
     }
     fputs("</section>\n", page);
@@ -210,41 +259,74 @@ static void write_exercises(FILE *page, const Lesson *lesson) {
 /* Past either end there is an empty place. */
 static void write_link(FILE *page, const Course *course, uint32_t index, const char *before,
                        const char *after) {
-    if (index >= course->count) {
+    if (index >= course->syllabus->count) {
         fputs("<a></a>", page);
         return;
     }
     fprintf(page, "<a href=\"%s\">%s", html_page_name(course, index).text, before);
-    text_write(page, TEXT_MARKUP, course->lessons[index]->title);
+    text_write(page, TEXT_MARKUP, course->syllabus->lessons[index]->title);
     fprintf(page, "%s</a>", after);
 }
 
-bool html_write_lesson(FILE *page, const Course *course, uint32_t index, tw_error *error) {
-    const Lesson *lesson = course->lessons[index];
+static bool write_lesson(FILE *page, const Course *course, uint32_t index, tw_error *error) {
+    const Lesson *lesson = course->syllabus->lessons[index];
     char kind[48] = "Lesson";
-    if (course->count > 1) snprintf(kind, sizeof kind, "Lesson %u of %u", index + 1, course->count);
+    if (course->syllabus->count > 1)
+        snprintf(kind, sizeof kind, "Lesson %u of %u", index + 1, course->syllabus->count);
     page_begin(page, kind, lesson->title, style);
     page_element(page, "p class=question", "%s", lesson->question);
-    for (uint32_t i = 0; i < lesson->step_count; i++) {
-        if (!write_step(page, course, lesson, &lesson->steps[i], error)) return false;
-    }
-    write_exercises(page, lesson);
+    bool *linked = calloc(course->glossary.count + 1, sizeof *linked);
+    Prose prose = {page, course, lesson, lesson->format >= 2 ? linked : NULL};
+    bool written = linked || TW_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; written && i < lesson->step_count; i++)
+        written = write_step(&prose, &lesson->steps[i], error);
+    free(linked);
+    write_ending(page, lesson);
     fputs("<nav>", page);
     write_link(page, course, index - 1, "&larr; ", "");
-    fputs("<a href=\"index.html\">All lessons</a>", page);
+    fputs("<span><a href=\"index.html\">All lessons</a>", page);
+    if (course->glossary.count) fputs("<br><a href=\"" GLOSSARY_PAGE "\">Glossary</a>", page);
+    fputs("</span>", page);
     write_link(page, course, index + 1, "", " &rarr;");
     fputs("</nav>\n", page);
     page_end(page);
-    return true;
+    return written;
 }
 
-bool html_write_index(FILE *page, const Course *course, tw_error *error) {
-    page_begin(page, "Tilewright", "How GPUs draw a frame", style);
-    fputs("<p class=question>Each lesson asks one question and answers it by experiment. You need "
-          "to know what a triangle and a z-buffer are.</p>\n<div class=cards>",
-          page);
-    for (uint32_t i = 0; i < course->count; i++) {
-        const Lesson *lesson = course->lessons[i];
+static void write_glossary(FILE *page, const Course *course) {
+    const Glossary *glossary = &course->glossary;
+    page_begin(page, "Tilewright", "Glossary", style);
+    fputs("<p><a href=\"index.html\">All lessons</a></p><section><dl>", page);
+    for (const Term *term = glossary->terms; term < glossary->terms + glossary->count; term++) {
+        fputs("<div id=\"", page);
+        prose_write_anchor(page, term);
+        fputs("\">", page);
+        page_element(page, "dt", "%s", term->name);
+        fputs("<dd>", page);
+        prose_write_marked(page, term->marked);
+        fputc(' ', page);
+        if (prose_link_lesson(page, course, term->lesson, strlen(term->lesson)))
+            fputs("Its lesson</a>", page);
+        fputs("</dd></div>\n", page);
+    }
+    fputs("</dl></section>\n", page);
+    page_end(page);
+}
+
+static bool write_index(FILE *page, const Course *course, tw_error *error) {
+    const Syllabus *syllabus = course->syllabus;
+    page_begin(page, "Tilewright", syllabus->title ? syllabus->title : "How GPUs draw a frame",
+               style);
+    page_element(page, "p class=question", "%s",
+                 syllabus->about
+                     ? syllabus->about
+                     : "Each lesson asks one question and answers it by experiment. You "
+                       "need to know only that pictures are made of pixels, and 3D "
+                       "models of triangles.");
+    if (course->glossary.count) fputs("<p><a href=\"" GLOSSARY_PAGE "\">Glossary</a></p>\n", page);
+    fputs("<div class=cards>", page);
+    for (uint32_t i = 0; i < course->syllabus->count; i++) {
+        const Lesson *lesson = course->syllabus->lessons[i];
         fprintf(page, "<a href=\"%s\">", html_page_name(course, i).text);
         if (lesson->cover.label && !course_draw(page, course, lesson, &lesson->cover, error))
             return false;
@@ -263,5 +345,12 @@ bool html_write_index(FILE *page, const Course *course, tw_error *error) {
         "parts of which are assumed. None was measured on a real GPU.</p></section>\n",
         page);
     page_end(page);
+    return true;
+}
+
+bool html_write_page(FILE *page, const Course *course, uint32_t index, tw_error *error) {
+    if (index < course->syllabus->count) return write_lesson(page, course, index, error);
+    if (index + 1 == html_page_count(course)) return write_index(page, course, error);
+    write_glossary(page, course);
     return true;
 }

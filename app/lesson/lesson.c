@@ -13,6 +13,14 @@ bool lesson_blame(const Lesson *lesson, uint32_t line, tw_error *error) {
     return false;
 }
 
+const char *lesson_unmark(Pool *pool, const char *marked) {
+    char *plain = pool_allocate(pool, strlen(marked) + 1);
+    for (char *end = plain; plain && *marked; marked++) {
+        if (!strchr("{}`", *marked)) *end++ = *marked;
+    }
+    return plain;
+}
+
 static tw_description describe_run(const void *rows, uint32_t index) {
     return (tw_description){.name = ((const LessonRun *)rows)[index].name};
 }
@@ -29,7 +37,12 @@ const LessonRun *lesson_find_run(const Lesson *lesson, const char *name, size_t 
 }
 
 static tw_description describe_builtin(const void *rows, uint32_t index) {
-    return (tw_description){.name = ((const BuiltinLesson *)rows)[index].name};
+    return (tw_description){.name = ((const BuiltinFile *)rows)[index].name};
+}
+
+bool lesson_find_builtin(const char *name, uint32_t *index, tw_error *error) {
+    const NameTable names = {"lesson", builtin_lessons_count, describe_builtin, builtin_lessons};
+    return names_find(&names, name, strlen(name), index, error);
 }
 
 static bool choose_file(Lesson *lesson, const char *path, tw_error *error) {
@@ -43,18 +56,17 @@ static bool choose_file(Lesson *lesson, const char *path, tw_error *error) {
 
 static bool choose_source(Lesson *lesson, const char *name, tw_error *error) {
     if (strpbrk(name, "./")) return choose_file(lesson, name, error);
-    const NameTable names = {"lesson", builtin_lesson_count, describe_builtin, builtin_lessons};
     uint32_t index;
     if (value_count(name, 0, UINT32_MAX, &index)) {
-        if (--index >= builtin_lesson_count) {
+        if (--index >= builtin_lessons_count) {
             return TW_FAIL(error, TW_ERROR_INVALID, "the lessons are numbered from 1 to %u",
-                           builtin_lesson_count);
+                           builtin_lessons_count);
         }
-    } else if (!names_find(&names, name, strlen(name), &index, error)) {
+    } else if (!lesson_find_builtin(name, &index, error)) {
         return access(name, F_OK) == 0 && choose_file(lesson, name, error);
     }
     lesson->name = lesson->origin = builtin_lessons[index].name;
-    lesson->source = builtin_lessons[index].text;
+    lesson->source = (const char *)builtin_lessons[index].bytes;
     return true;
 }
 
@@ -92,6 +104,8 @@ void lesson_note_inputs(Lesson *lesson, FileSink sink) {
     for (Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++) {
         for (uint32_t i = 0; i < step->picture_count; i++)
             note_run_inputs(&step->pictures[i], sink);
+        for (uint32_t i = 0; i < step->paragraph_count; i++)
+            file_note(&sink, step->paragraphs[i].path, "part of the lesson");
     }
     note_run_inputs(&lesson->cover, sink);
 }

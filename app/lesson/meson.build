@@ -1,17 +1,17 @@
 app_sources += files(
   'course.c',
+  'diagram.c',
   'fill.c',
   'formula.c',
+  'glossary.c',
   'html.c',
   'lesson.c',
+  'links.c',
   'print.c',
+  'prose.c',
   'read.c',
   'runs.c',
+  'shown_files.c',
+  'syllabus.c',
   'words.c',
-)
-app_sources += custom_target(
-  'builtin_lessons',
-  input: lesson_files,
-  output: 'builtin_lessons.c',
-  command: [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@'],
 )

@@ -7,7 +7,7 @@
 #include "app/lesson/lesson.h"
 #include "app/report/text.h"
 
-enum { LINE_WIDTH = 88, INDENT = 2, COLUMN_GAP = 3, HEADING_LINES = 4, LEAST_HEADING_WIDTH = 10 };
+enum { INDENT = 2, COLUMN_GAP = 3, HEADING_LINES = 4, LEAST_HEADING_WIDTH = 10 };
 
 typedef struct Span {
     const char *text;
@@ -50,10 +50,27 @@ static Span take_line(const char **text, int width) {
     return (Span){start, (size_t)(end - start)};
 }
 
-static void write_wrapped(FILE *stream, int indent, const char *text) {
-    while (*text) {
-        write_span(stream, indent, take_line(&text, LINE_WIDTH - indent));
+/* `lead` begins the first line, and the others are indented by `hang` more. */
+static void write_led(FILE *stream, int indent, const char *lead, int hang, const char *text) {
+    write_span(stream, indent, whole(lead));
+    for (int blanks = 0, used = indent + span_width(whole(lead)); *text;
+         used = blanks = indent + hang) {
+        write_span(stream, blanks, take_line(&text, LESSON_LINE_WIDTH - used));
         fputc('\n', stream);
+    }
+}
+
+static void write_wrapped(FILE *stream, int indent, const char *text) {
+    write_led(stream, indent, "", 0, text);
+}
+
+/* Line by line and unbroken, so that a command can be copied. */
+static void write_verbatim(FILE *stream, const char *text) {
+    while (*text) {
+        const size_t length = strcspn(text, "\n");
+        write_span(stream, length ? 2 * INDENT : 0, (Span){text, length});
+        fputc('\n', stream);
+        text += length + (text[length] != 0);
     }
 }
 
@@ -108,11 +125,74 @@ static void write_table(FILE *stream, const Step *step) {
     }
 }
 
+static void write_paragraph(FILE *stream, const Paragraph *paragraph) {
+    char lead[256] = "";
+    if (paragraph->kind == PARAGRAPH_ITEM) strcpy(lead, "- ");
+    if (paragraph_is_illustration(paragraph)) {
+        snprintf(lead, sizeof lead, "[%s not shown] ", paragraph->diagram ? "Diagram" : "Picture");
+    } else if (paragraph->name) {
+        snprintf(lead, sizeof lead,
+                 "%s%.200s: ", paragraph->kind == PARAGRAPH_SOURCE ? "The code is in " : "",
+                 paragraph->name);
+    }
+    write_led(stream, paragraph->kind == PARAGRAPH_TERM ? 2 * INDENT : INDENT, lead,
+              *lead ? INDENT : 0, paragraph->plain);
+    if (paragraph->kind == PARAGRAPH_LISTING) write_verbatim(stream, paragraph->listing);
+}
+
 static void write_paragraphs(FILE *stream, const Step *step, bool following) {
-    for (uint32_t i = 0; i < step->paragraph_count; i++) {
-        if (step->paragraphs[i].follows_figures != following) continue;
-        if (i || following) fputc('\n', stream);
-        write_wrapped(stream, INDENT, step->paragraphs[i].plain);
+    for (const Paragraph *p = step->paragraphs; p < step->paragraphs + step->paragraph_count; p++) {
+        if (p->follows_figures != following) continue;
+        const bool first = p == step->paragraphs;
+        const bool in_list = !first && p[-1].kind == p->kind &&
+                             p[-1].follows_figures == following &&
+                             (p->kind == PARAGRAPH_ITEM || p->kind == PARAGRAPH_TERM);
+        if (first ? following : !in_list) fputc('\n', stream);
+        write_paragraph(stream, p);
+    }
+}
+
+static void write_step(FILE *stream, const Lesson *lesson, const Step *step) {
+    fputc('\n', stream);
+    if (step->kind == STEP_PLAIN) fprintf(stream, "%td. ", step - lesson->steps + 1);
+    if (step->kind == STEP_EXERCISE) fputs("Exercise: ", stream);
+    write_wrapped(stream, 0, step->title);
+    write_paragraphs(stream, step, false);
+    if (step->kind == STEP_EXERCISE) {
+        if (*step->commands) fputc('\n', stream);
+        write_verbatim(stream, step->commands);
+        if (!lesson->user->lesson.answers) return;
+    }
+    if (step->picture_count) fputc('\n', stream);
+    for (uint32_t i = 0; i < step->picture_count; i++)
+        write_led(stream, INDENT, "[Picture not shown] ", INDENT, step->pictures[i].label);
+    if (step->row_count) write_table(stream, step);
+    write_paragraphs(stream, step, true);
+}
+
+static void write_command(FILE *stream, const char *command, const char *more) {
+    write_span(stream, 2 * INDENT, whole(command));
+    fprintf(stream, "%s\n", more);
+}
+
+static void write_ending(FILE *stream, const Lesson *lesson) {
+    fputs("\nRepeat it, or see its pictures in a window or on a page\n", stream);
+    write_command(stream, lesson->command, "");
+    write_command(stream, lesson->view_command, "");
+    write_command(stream, lesson->command, " -o pages");
+    if (lesson->steps[lesson->step_count - 1].kind == STEP_EXERCISE &&
+        !lesson->user->lesson.answers) {
+        fputs("Check your answers\n", stream);
+        write_command(stream, lesson->command, " --answers");
+    }
+    if (lesson->format >= 2) {
+        fputs("Look up a term\n", stream);
+        write_command(stream, "tilewright lesson --glossary", "");
+    }
+    if (lesson->try_count) fputs("\nTry\n", stream);
+    for (const Try *try = lesson->tries; try < lesson->tries + lesson->try_count; try++) {
+        write_wrapped(stream, INDENT, try->text);
+        write_command(stream, try->command, "");
     }
 }
 
@@ -125,25 +205,8 @@ static void write_lesson(const Lesson *lesson, FILE *stream) {
         fputc('\n', stream);
         write_wrapped(stream, 0, lesson->overruled);
     }
-    for (uint32_t i = 0; i < lesson->step_count; i++) {
-        const Step *step = &lesson->steps[i];
-        fputc('\n', stream);
-        if (!step->is_answer) fprintf(stream, "%u. ", i + 1);
-        write_wrapped(stream, 0, step->title);
-        write_paragraphs(stream, step, false);
-        if (step->row_count) write_table(stream, step);
-        write_paragraphs(stream, step, true);
-    }
-    fputs("\nRepeat it, or see its pictures\n", stream);
-    write_span(stream, 2 * INDENT, whole(lesson->command));
-    fputc('\n', stream);
-    write_span(stream, 2 * INDENT, whole(lesson->view_command));
-    fputs(lesson->try_count ? "\n\nTry\n" : "\n", stream);
-    for (const Try *try = lesson->tries; try < lesson->tries + lesson->try_count; try++) {
-        write_wrapped(stream, INDENT, try->text);
-        write_span(stream, 2 * INDENT, whole(try->command));
-        fputc('\n', stream);
-    }
+    for (uint32_t i = 0; i < lesson->step_count; i++) write_step(stream, lesson, &lesson->steps[i]);
+    write_ending(stream, lesson);
 }
 
 void lesson_print(const Lesson *lesson, FILE *stream) {

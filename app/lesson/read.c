@@ -3,17 +3,20 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "app/lesson/shown_files.h"
 #include "app/lesson/words.h"
+#include "app/run/player.h"
+#include "base/require.h"
 #include "base/sections.h"
 #include "base/values.h"
 
-typedef enum Part { PART_RUNS, PART_STEP, PART_ANSWER, PART_HEAD } Part;
+typedef enum Part { PART_RUNS, PART_STEP, PART_ANSWER, PART_EXERCISE, PART_HEAD } Part;
 
 typedef struct Reader {
     Lesson *lesson;
     Part part;
     uint32_t line;
-    bool has_format;
+    bool has_answer;
     const char *scene;
     Options view;   /* the options that belong to the lesson's scene */
     Options shared; /* those of every run */
@@ -25,6 +28,7 @@ typedef struct KeyRow {
     const char *name;
     uint32_t parts; /* a bit for each */
     bool (*read)(Reader *reader, char *value);
+    uint32_t format; /* the first that has it */
 } KeyRow;
 
 #define REFUSE(reader, ...) TW_FAIL((reader)->error, TW_ERROR_INVALID, __VA_ARGS__)
@@ -49,15 +53,22 @@ static bool split_at_bar(Reader *reader, char *value, char **rest, const char *f
     return (bar && *value && **rest) || REFUSE(reader, "expected %s", form);
 }
 
-static bool read_format(Reader *reader, char *value) {
-    uint32_t format;
-    reader->has_format = true;
-    if (!value_count(value, 1, INT32_MAX, &format))
-        return REFUSE(reader, "format takes a whole number from 1, not '%s'", value);
-    return format <= LESSON_FORMAT ||
-           TW_FAIL(reader->error, TW_ERROR_UNSUPPORTED,
-                   "format %u needs a newer Tilewright; this one reads format %d", format,
+bool lesson_read_format(const char *value, uint32_t *format, tw_error *error) {
+    REQUIRE(value_count(value, 1, INT32_MAX, format),
+            "format takes a whole number from 1, not '%s'", value);
+    return *format <= LESSON_FORMAT ||
+           TW_FAIL(error, TW_ERROR_UNSUPPORTED,
+                   "format %u needs a newer Tilewright; this one reads up to format %d", *format,
                    LESSON_FORMAT);
+}
+
+static bool read_format(Reader *reader, char *value) {
+    return lesson_read_format(value, &reader->lesson->format, reader->error);
+}
+
+static bool check_format(Reader *reader, uint32_t needed, const char *name) {
+    return needed <= 1 || reader->lesson->format >= needed ||
+           REFUSE(reader, "%s needs 'format = %u' at the top", name, needed);
 }
 
 static bool read_once(Reader *reader, const char **field, const char *value) {
@@ -82,22 +93,31 @@ static bool admit(Reader *reader, RunKind kind, const char *text, const char **s
 }
 
 static bool read_scene(Reader *reader, char *value) {
-    Lesson *lesson = reader->lesson;
     if (reader->scene) return REFUSE(reader, "this key is given twice");
     if (!admit(reader, RUN_RENDER, value, &reader->scene, &reader->view)) return false;
-    if (!reader->scene) return REFUSE(reader, "scene takes a file or builtin:NAME");
-    const char *given = lesson->user->lesson.scene;
-    if (!given) return true;
-    reader->view = words_default(RUN_RENDER);
-    reader->scene = given;
-    return true;
+    return reader->scene || REFUSE(reader, "scene takes a file or builtin:NAME");
 }
 
 static bool read_options(Reader *reader, char *value) {
     return admit(reader, RUN_RENDER, value, NULL, &reader->shared);
 }
 
-/* The last of a repeated option wins, so a run's own come last. */
+/* A capture has its own size, camera and shaders, and would warn of each option for those. */
+static bool pass_on(Reader *reader, Options *options, const OptionList *own) {
+    const OptionList *given = &reader->lesson->user->given;
+    const bool is_capture = !options->run.needs_model && player_names_capture(options->run.scene);
+    for (const OptionUse *use = given->uses; use < given->uses + given->count; use++) {
+        if (!option_passes(use->option, PASSED_ON) ||
+            (is_capture && !(use->option->flags & OPTION_ANY_SCENE)))
+            continue;
+        reader->lesson->uses_options |= !(use->option->flags & OPTION_NO_RESULT);
+        if (!options_apply(options, *use, NULL, reader->error)) return false;
+    }
+    return words_note_overruled(reader->lesson, own, reader->error);
+}
+
+/* The runs after the answer belong to exercises, whose solutions must not change with the user's
+   scene or options. The last of a repeated option wins, so a run's own come last. */
 static bool build_render(Reader *reader, LessonRun *run, const char *text) {
     Lesson *lesson = reader->lesson;
     tw_error *error = reader->error;
@@ -106,16 +126,17 @@ static bool build_render(Reader *reader, LessonRun *run, const char *text) {
     if (!words_apply(lesson, RUN_RENDER, text, &scene, &own, error)) return false;
     if (!scene && !reader->scene)
         return REFUSE(reader, "this run names no scene, and the lesson has no 'scene ='");
-    const bool takes_options = !scene || !lesson->user->lesson.scene;
-    lesson->takes_scene |= !scene;
-    lesson->uses_options |= takes_options;
-    options->run.scene = scene ? scene : reader->scene;
+    const bool is_fixed = reader->has_answer;
+    const char *users_scene = is_fixed ? NULL : lesson->user->lesson.scene;
+    const bool takes_options = !is_fixed && (!scene || !users_scene);
+    lesson->takes_scene |= !is_fixed && !scene;
+    options->run.scene = scene ? scene : users_scene ? users_scene : reader->scene;
+    options->run.needs_model = !scene && users_scene; /* the lesson chooses its size and shading */
     const OptionFilter all = {options->groups, 0};
     const bool built =
-        (scene || options_apply_list(options, &reader->view.given, all, error)) &&
+        (scene || users_scene || options_apply_list(options, &reader->view.given, all, error)) &&
         options_apply_list(options, &reader->shared.given, all, error) &&
-        (!takes_options || (options_apply_list(options, &lesson->user->given, PASSED_ON, error) &&
-                            words_note_overruled(lesson, &own.given, error))) &&
+        (!takes_options || pass_on(reader, options, &own.given)) &&
         options_apply_list(options, &own.given, all, error) && options_check(options, NULL, error);
     options->run.host = lesson->user->run.host;
     return built;
@@ -186,28 +207,107 @@ static bool read_cover(Reader *reader, char *value) {
                         : build_picture(reader, cover, value);
 }
 
-static bool read_text(Reader *reader, char *value) {
+static Paragraph *last_paragraph(const Reader *reader) {
+    Step *step = reader->step;
+    return step->paragraph_count ? &step->paragraphs[step->paragraph_count - 1] : NULL;
+}
+
+static Paragraph *add_paragraph(Reader *reader, ParagraphKind kind, const char *text) {
     Step *step = reader->step;
     if (!has_room(reader, step->paragraph_count, STEP_MAX_PARAGRAPHS, "texts in a step"))
-        return false;
-    step->paragraphs[step->paragraph_count++] = (Paragraph){
-        written_here(reader, value), .follows_figures = step->picture_count || step->row_count};
-    return true;
+        return NULL;
+    const Paragraph *before = last_paragraph(reader);
+    step->paragraphs[step->paragraph_count++] =
+        (Paragraph){kind, .source = written_here(reader, text),
+                    .follows_figures = step->picture_count || step->row_count ||
+                                       (before && before->follows_figures)};
+    return last_paragraph(reader);
+}
+
+static bool read_text(Reader *reader, char *value) {
+    return add_paragraph(reader, PARAGRAPH_TEXT, value);
+}
+
+static bool read_item(Reader *reader, char *value) {
+    return add_paragraph(reader, PARAGRAPH_ITEM, value);
+}
+
+static bool read_solution(Reader *reader, char *value) {
+    Paragraph *solution = add_paragraph(reader, PARAGRAPH_TEXT, value);
+    if (solution) solution->follows_figures = true;
+    return solution;
 }
 
 static bool read_otherwise(Reader *reader, char *value) {
-    Step *step = reader->step;
-    if (!step->paragraph_count)
+    const Paragraph *before = last_paragraph(reader);
+    if (!before || before->kind > PARAGRAPH_ITEM)
         return REFUSE(reader, "otherwise follows the text that it replaces");
-    if (!read_text(reader, value)) return false;
-    step->paragraphs[step->paragraph_count - 1].stands_in = true;
-    return true;
+    Paragraph *stand_in = add_paragraph(reader, before->kind, value);
+    if (stand_in) stand_in->stands_in = true;
+    return stand_in;
+}
+
+static bool read_term(Reader *reader, char *value) {
+    char *definition;
+    if (!split_at_bar(reader, value, &definition, "NAME, OTHER FORMS | DEFINITION")) return false;
+    if (*value == ',') return REFUSE(reader, "a term begins with its name");
+    if (strpbrk(definition, "{}") || strstr(definition, "]("))
+        return REFUSE(reader,
+                      "a definition also stands in the glossary, so it has no formula or link");
+    Paragraph *term = add_paragraph(reader, PARAGRAPH_TERM, definition);
+    if (!term) return false;
+    term->names = value;
+    term->name = pool_print(&reader->lesson->pool, "%.*s", (int)strcspn(value, ","), value);
+    return term->name || TW_OUT_OF_MEMORY(reader->error);
+}
+
+static bool read_shown_file(Reader *reader, ParagraphKind kind, char *value) {
+    char *name;
+    if (!split_at_bar(reader, value, &name, "CAPTION | FILE")) return false;
+    const size_t length = strlen(name);
+    if (length > 2 && strchr("\"'", *name) && name[length - 1] == *name) {
+        name[length - 1] = 0;
+        name++;
+    }
+    Paragraph *paragraph = add_paragraph(reader, kind, value);
+    return paragraph && shown_file_read(reader->lesson, paragraph, name, reader->error);
+}
+
+static bool read_image(Reader *reader, char *value) {
+    return read_shown_file(reader, PARAGRAPH_IMAGE, value);
+}
+
+static bool read_listing(Reader *reader, char *value) {
+    return read_shown_file(reader, PARAGRAPH_LISTING, value);
+}
+
+static bool read_source(Reader *reader, char *value) {
+    return read_shown_file(reader, PARAGRAPH_SOURCE, value);
+}
+
+static bool read_diagram(Reader *reader, char *value) {
+    char *height;
+    if (!split_at_bar(reader, value, &height, "CAPTION | HEIGHT")) return false;
+    Paragraph *paragraph = add_paragraph(reader, PARAGRAPH_DIAGRAM, value);
+    if (!paragraph) return false;
+    paragraph->diagram = pool_allocate(&reader->lesson->pool, sizeof(Diagram));
+    if (!paragraph->diagram) return TW_OUT_OF_MEMORY(reader->error);
+    return value_count(height, 1, DIAGRAM_WIDTH, &paragraph->diagram->height) ||
+           REFUSE(reader, "a diagram's height is a whole number from 1 to %d", DIAGRAM_WIDTH);
+}
+
+static bool read_shape(Reader *reader, char *value) {
+    const Paragraph *paragraph = last_paragraph(reader);
+    char *text = NULL;
+    if (!paragraph || !paragraph->diagram) return REFUSE(reader, "a shape follows 'diagram ='");
+    return (!strchr(value, '|') || split_at_bar(reader, value, &text, "KIND NUMBERS | TEXT")) &&
+           diagram_add(paragraph->diagram, value, text ? text : "", reader->error);
 }
 
 static bool read_claim(Reader *reader, char *value) {
-    Step *step = reader->step;
-    if (!step->paragraph_count) return REFUSE(reader, "a claim follows the text that it backs");
-    Paragraph *paragraph = &step->paragraphs[step->paragraph_count - 1];
+    Paragraph *paragraph = last_paragraph(reader);
+    if (!paragraph || paragraph->kind > PARAGRAPH_ITEM)
+        return REFUSE(reader, "a claim follows the text that it backs");
     if (!has_room(reader, paragraph->claim_count, PARAGRAPH_MAX_CLAIMS, "claims for a text"))
         return false;
     paragraph->claims[paragraph->claim_count++] = written_here(reader, value);
@@ -281,16 +381,25 @@ static bool read_try(Reader *reader, char *value) {
     return true;
 }
 
-enum { IN_HEAD = 1 << PART_HEAD, IN_STEP = 1 << PART_STEP | 1 << PART_ANSWER };
+enum {
+    IN_HEAD = 1 << PART_HEAD,
+    IN_ANSWER = 1 << PART_ANSWER,
+    IN_EXERCISE = 1 << PART_EXERCISE,
+    IN_STEP = 1 << PART_STEP | IN_ANSWER | IN_EXERCISE
+};
 
 static const KeyRow keys[] = {
-    {"format", IN_HEAD, read_format},     {"title", IN_HEAD, read_title},
-    {"question", IN_HEAD, read_question}, {"scene", IN_HEAD, read_scene},
-    {"options", IN_HEAD, read_options},   {"text", IN_STEP, read_text},
-    {"claim", IN_STEP, read_claim},       {"picture", IN_STEP, read_picture},
-    {"rows", IN_STEP, read_rows},         {"column", IN_STEP, read_column},
-    {"chart", IN_STEP, read_chart},       {"cover", 1 << PART_ANSWER, read_cover},
-    {"try", 1 << PART_ANSWER, read_try},  {"otherwise", IN_STEP, read_otherwise},
+    {"format", IN_HEAD, read_format, 1},     {"title", IN_HEAD, read_title, 1},
+    {"question", IN_HEAD, read_question, 1}, {"scene", IN_HEAD, read_scene, 1},
+    {"options", IN_HEAD, read_options, 1},   {"text", IN_STEP, read_text, 1},
+    {"claim", IN_STEP, read_claim, 1},       {"otherwise", IN_STEP, read_otherwise, 1},
+    {"picture", IN_STEP, read_picture, 1},   {"rows", IN_STEP, read_rows, 1},
+    {"column", IN_STEP, read_column, 1},     {"chart", IN_STEP, read_chart, 1},
+    {"cover", IN_ANSWER, read_cover, 1},     {"try", IN_ANSWER, read_try, 1},
+    {"item", IN_STEP, read_item, 2},         {"term", IN_STEP, read_term, 2},
+    {"diagram", IN_STEP, read_diagram, 2},   {"shape", IN_STEP, read_shape, 2},
+    {"image", IN_STEP, read_image, 2},       {"listing", IN_STEP, read_listing, 2},
+    {"source", IN_STEP, read_source, 2},     {"solution", IN_EXERCISE, read_solution, 2},
 };
 
 static tw_description describe_key(const void *rows, uint32_t index) {
@@ -307,47 +416,61 @@ static bool read_value(Reader *reader, const SectionLine *line) {
     const KeyRow *key = &keys[index];
     if (!(key->parts >> reader->part & 1)) {
         return REFUSE(reader, "%s belongs %s", key->name,
-                      key->parts == IN_HEAD   ? "before the first heading"
-                      : key->parts == IN_STEP ? "under [step TITLE] or [answer]"
-                                              : "under [answer]");
+                      key->parts == IN_HEAD     ? "before the first heading"
+                      : key->parts == IN_STEP   ? "under [step TITLE] or [answer]"
+                      : key->parts == IN_ANSWER ? "under [answer]"
+                                                : "under [exercise]");
     }
+    if (!check_format(reader, key->format, key->name)) return false;
     return *value ? key->read(reader, value) : REFUSE(reader, "%s has no value", key->name);
 }
 
 static bool read_heading(Reader *reader, const char *heading) {
-    static const char *const words[PART_HEAD] = {"runs", "step", "answer"};
+    static const char *const words[PART_HEAD] = {"runs", "step", "answer", "exercise"};
     static const NameTable names = {"heading", PART_HEAD, names_describe_word, words};
     Lesson *lesson = reader->lesson;
     const size_t length = strcspn(heading, " \t:");
     const char *title = heading + length + strspn(heading + length, " \t:");
     uint32_t part;
     if (!names_find(&names, heading, length, &part, reader->error)) return false;
-    if (reader->part == PART_ANSWER) return REFUSE(reader, "[answer] must be the last heading");
-    if ((part == PART_STEP) != (*title != 0))
-        return REFUSE(reader, "a heading is [runs], [step TITLE] or [answer]");
+    if (part == PART_EXERCISE && !check_format(reader, 2, "[exercise]")) return false;
+    if (reader->has_answer && lesson->format < 2)
+        return REFUSE(reader, "[answer] must be the last heading");
+    if (part != PART_RUNS && reader->has_answer != (part == PART_EXERCISE))
+        return REFUSE(reader, "the order is steps, one [answer], and then exercises");
+    if ((part == PART_STEP || part == PART_EXERCISE) != (*title != 0))
+        return REFUSE(reader, "a heading is [runs], [step TITLE], [answer] or [exercise TITLE]");
+    reader->has_answer |= part == PART_ANSWER;
     reader->part = (Part)part;
     if (part == PART_RUNS) return true;
     if (!has_room(reader, lesson->step_count, LESSON_MAX_STEPS, "steps")) return false;
     Step *step = reader->step = &lesson->steps[lesson->step_count++];
     step->line = reader->line;
-    step->is_answer = part == PART_ANSWER;
-    step->title = step->is_answer ? "Answer" : pool_print(&lesson->pool, "%s", title);
+    step->kind = part == PART_STEP ? STEP_PLAIN : part == PART_ANSWER ? STEP_ANSWER : STEP_EXERCISE;
+    step->title = part == PART_ANSWER ? "Answer" : pool_print(&lesson->pool, "%s", title);
     return step->title || TW_OUT_OF_MEMORY(reader->error);
+}
+
+static const char *find_lack(const Step *step) {
+    if (!step->paragraph_count) return "no text";
+    if (step->row_count && !step->column_count) return "rows but no column";
+    if (step->kind != STEP_EXERCISE) return NULL;
+    if (step->paragraphs[0].follows_figures) return "no text that asks its question";
+    return step->paragraphs[step->paragraph_count - 1].follows_figures ? NULL : "no solution";
 }
 
 static bool check_whole(Reader *reader) {
     const Lesson *lesson = reader->lesson;
     for (const Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++) {
-        if (step->paragraph_count && (step->column_count || !step->row_count)) continue;
-        tw_error_set(reader->error, TW_ERROR_INVALID, "this step has %s",
-                     step->paragraph_count ? "rows but no column" : "no text");
+        if (!find_lack(step)) continue;
+        tw_error_set(reader->error, TW_ERROR_INVALID, "this step has %s", find_lack(step));
         return lesson_blame(lesson, step->line, reader->error);
     }
-    const char *missing = !reader->has_format           ? "'format = 1'"
-                          : !lesson->title              ? "'title ='"
-                          : !lesson->question           ? "'question ='"
-                          : reader->part != PART_ANSWER ? "[answer]"
-                                                        : NULL;
+    const char *missing = !lesson->format       ? "'format = 2'"
+                          : !lesson->title      ? "'title ='"
+                          : !lesson->question   ? "'question ='"
+                          : !reader->has_answer ? "[answer]"
+                                                : NULL;
     return !missing || REFUSE(reader, "%s: the lesson has no %s", lesson->origin, missing);
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "app/cores/simulation.h"
+#include "app/lesson/formula.h"
+#include "app/report/console.h"
 #include "app/run/session.h"
 #include "images/picture.h"
 
@@ -27,8 +29,7 @@ static void add_keys(LessonRun *run, const tw_gpu *gpu) {
         add_named(run, "set_", tw_gpu_key_describe(key).name, gpu->value[key], FIGURES_PEAKS);
 }
 
-static void add_options(LessonRun *run) {
-    const RunRequest *request = &run->options.run;
+static void add_options(LessonRun *run, const RunRequest *request) {
     const RenderOptions *render = &request->render;
     const Figure figures[] = {
         {"width", .value = render->width},
@@ -56,13 +57,12 @@ static bool keep_picture(LessonRun *run, const tw_pixels *picture, tw_error *err
 }
 
 static bool measure_render(LessonRun *run, Session *session, tw_error *error) {
-    run->options.run.needs_model = true; /* a lesson chooses its own sizes and shading */
     if (!session_run(session, run->name, &run->options.run, error)) return false;
     FrameFigures measured;
     figures_of_frame(&measured, &run->options.run.gpu, &session->frame);
     memcpy(run->figures, measured.figures, measured.count * sizeof(Figure));
     run->figure_count = measured.count;
-    add_options(run);
+    add_options(run, &session->request); /* where a capture has put its own size */
     return keep_picture(run, &session->frame.whole.pixels, error);
 }
 
@@ -110,5 +110,35 @@ bool runs_measure(Lesson *lesson, const Warnings *warnings, tw_error *error) {
         done = measure(run, &session, error) || lesson_blame(lesson, run->line, error);
     }
     session_close(&session);
+    return done;
+}
+
+/* With no stream it only checks the names. */
+static bool print_figures(Lesson *lesson, const char *names, FILE *stream, tw_error *error) {
+    for (const char *name = names, *end = name; *end; name = end + 1) {
+        end = name + strcspn(name, ",");
+        const char *formula = pool_print(&lesson->pool, "%.*s", (int)(end - name), name);
+        Cell cell;
+        bool modeled = false;
+        if (!formula) return TW_OUT_OF_MEMORY(error);
+        if (!formula_evaluate(lesson, lesson->runs, formula, &cell, &modeled, error)) return false;
+        if (stream)
+            fprintf(stream, "%-24s %12s%s\n", formula, cell.text, modeled ? "  modeled" : "");
+    }
+    return true;
+}
+
+bool runs_print_figures(const Options *options, tw_error *error) {
+    Lesson *lesson = calloc(1, sizeof *lesson);
+    if (!lesson) return TW_OUT_OF_MEMORY(error);
+    lesson->runs[lesson->run_count++] = (LessonRun){"render", .options = *options};
+    Session session = {.warnings = &console_warnings};
+    const bool done = measure(lesson->runs, &session, error) &&
+                      console_check_strict(options->files.strict, error) &&
+                      print_figures(lesson, options->figures, NULL, error) &&
+                      print_figures(lesson, options->figures, stdout, error);
+    user_shader_print_log(&session.host.shader, stderr);
+    session_close(&session);
+    lesson_close(lesson);
     return done;
 }

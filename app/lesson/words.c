@@ -1,8 +1,10 @@
 #include "app/lesson/words.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "app/files/document.h"
+#include "app/lesson/formula.h"
 #include "app/report/text.h"
 #include "scenes/builtin/builtin.h"
 
@@ -53,10 +55,14 @@ static bool admit(Lesson *lesson, OptionUse *use, tw_error *error) {
     if (in_list ? !strpbrk(use->value, "./\\") : !option_names_a_file(*use)) return true;
     if (in_list && strchr(use->value, ','))
         return TW_FAIL(error, TW_ERROR_UNSUPPORTED, "a preset's file stands alone in --gpu");
-    if (!(option->flags & OPTION_READS)) {
+    /* SPIR-V starts no compiler, and is checked and bounded as the shaders of a capture are. */
+    const bool is_module =
+        option->flags & OPTION_RUNS_CODE && file_has_extension(use->value, ".spv");
+    if (is_module && builtin_file_find(builtin_shaders, use->value)) return true;
+    if (!is_module && !(option->flags & OPTION_READS)) {
         return TW_FAIL(
             error, TW_ERROR_INVALID,
-            "a lesson cannot use %s %s: it runs no code, writes no file and grants no access",
+            "a lesson cannot use %s %s: it runs no compiler, writes no file and grants no access",
             option->name, use->value);
     }
     use->value = path_beside_lesson(lesson, use->value);
@@ -105,6 +111,7 @@ static bool poses_within(const OptionList *some, const OptionList *all) {
 
 bool runs_share_view(const LessonRun *a, const LessonRun *b) {
     return strcmp(a->options.run.scene, b->options.run.scene) == 0 &&
+           a->options.run.load.keep_uvs == b->options.run.load.keep_uvs &&
            poses_within(&a->options.given, &b->options.given) &&
            poses_within(&b->options.given, &a->options.given);
 }
@@ -134,14 +141,41 @@ static void write_command(FILE *stream, const LessonRun *run) {
     options_write(stream, &run->options.given, (OptionFilter){run->options.groups, 0});
 }
 
-void words_write_run(FILE *stream, const LessonRun *run) {
+static void write_picture(FILE *stream, const LessonRun *run) {
     write_command(stream, run);
-    if (run->kind == RUN_RENDER) fputs(" --stats -", stream);
+    fprintf(stream, " -o picture.%s\n", run_is_animated(run) ? "gif" : "png");
 }
 
-void words_write_picture(FILE *stream, const LessonRun *run) {
+static bool step_shows(const Step *step, const LessonRun *run, const Figure *figure) {
+    for (uint32_t i = 0; !isnan(figure->value) && i < step->column_count; i++) {
+        if (formula_reads(step->columns[i].formula.text, run, figure)) return true;
+    }
+    return false;
+}
+
+/* A row whose columns only compare pictures gets a picture. A simulation prints all its figures. */
+static void write_row(FILE *stream, const Step *step, const LessonRun *run) {
+    uint32_t shown = 0;
     write_command(stream, run);
-    fprintf(stream, " -o picture.%s", run_is_animated(run) ? "gif" : "png");
+    for (uint32_t i = 0; run->kind == RUN_RENDER && i < run->figure_count; i++) {
+        if (step_shows(step, run, &run->figures[i]))
+            fprintf(stream, "%s%s", shown++ ? "," : " --figures ", run->figures[i].name);
+    }
+    if (run->kind == RUN_RENDER && !shown) fprintf(stream, " -o %s.png", run->name);
+    fputc('\n', stream);
+}
+
+const char *words_spell_step(Lesson *lesson, const Step *step) {
+    Document lines;
+    const bool open = document_open(&lines, NULL);
+    for (uint32_t i = 0; open && i < step->picture_count; i++)
+        write_picture(lines.stream, &step->pictures[i]);
+    for (uint32_t i = 0; open && i < step->row_count; i++)
+        write_row(lines.stream, step, step->rows[i]);
+    const char *commands =
+        open && document_flush(&lines, NULL) ? pool_print(&lesson->pool, "%s", lines.text) : NULL;
+    document_close(&lines);
+    return commands;
 }
 
 bool words_spell_commands(Lesson *lesson, tw_error *error) {

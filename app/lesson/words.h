@@ -1,4 +1,5 @@
-/* The command lines of a lesson. Those from its file can neither run code nor write a file. */
+/* The command lines of a lesson. Those from its file can neither run native code nor write a file.
+ */
 #ifndef APP_LESSON_WORDS_H
 #define APP_LESSON_WORDS_H
 
@@ -21,9 +22,9 @@ TW_MUST_CHECK bool words_apply(Lesson *lesson, RunKind kind, const char *text, c
 /* Whether two runs load, pose and look at a scene alike. */
 bool runs_share_view(const LessonRun *a, const LessonRun *b);
 
-/* These write one line for a shell, without its end. */
-void words_write_run(FILE *stream, const LessonRun *run);     /* it prints the run's figures */
-void words_write_picture(FILE *stream, const LessonRun *run); /* it draws the picture */
+/* The commands that draw a measured step's pictures and print the figures in its table, each on a
+   line for a shell. NULL when memory runs out. */
+const char *words_spell_step(Lesson *lesson, const Step *step);
 
 /* Fills lesson->command and lesson->view_command. */
 TW_MUST_CHECK bool words_spell_commands(Lesson *lesson, tw_error *error);

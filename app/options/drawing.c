@@ -72,7 +72,8 @@ static bool read_samples(Options *options, const OptionValue *value) {
 
 bool option_is_shader_source(const char *name) {
     const char *extension = strrchr(name, '.');
-    return (extension && strcmp(extension, ".c") == 0) || file_has_extension(name, ".frag");
+    return (extension && strcmp(extension, ".c") == 0) || file_has_extension(name, ".frag") ||
+           file_has_extension(name, ".spv");
 }
 
 static bool read_shader(Options *options, const OptionValue *value) {
@@ -123,6 +124,11 @@ const NameTable shading_names = {"shading", 2, names_describe_word, shading_word
 static const char *const shadow_words[] = {"off", "rays"};
 static const NameTable shadow_names = {"choice", 2, names_describe_word, shadow_words};
 
+static const char *const filter_words[TEXTURE_FILTER_COUNT] = {"own", "nearest", "bilinear",
+                                                               "trilinear"};
+static const NameTable filter_names = {"filter", TEXTURE_FILTER_COUNT, names_describe_word,
+                                       filter_words};
+
 static const char *const ground_words[] = {"off", "shadow"};
 static const NameTable ground_names = {"choice", 2, names_describe_word, ground_words};
 
@@ -158,7 +164,7 @@ static const Option rows[] = {
     {"--stereo", NULL, OPTIONS_PIPELINE, 0, "Both eyes side by side, from one pass of vertex work",
      FLAG(run.render.stereo)},
     {"--shader", "NAME|FILE", OPTIONS_FRAMES, OPTION_RUNS_CODE | OPTION_VIEWER_STATE,
-     "Your own .c or .frag file, or a built-in shader", .read = read_shader,
+     "Your own .c, .frag or .spv file, or a built-in shader", .read = read_shader,
      .choices = &shader_names},
     {"--lighting", "NAME", OPTIONS_FRAMES, OPTION_VIEWER_STATE, "The lights",
      CHOICE(run.render.lighting, lighting_names)},
@@ -178,6 +184,8 @@ static const Option rows[] = {
      CHOICE(run.render.ground_shadow, ground_names)},
     {"--exposure", "STOPS", OPTIONS_PIPELINE, OPTION_VIEWER_STATE,
      "Brighten or darken lit surfaces (default 0)", NUMBER(run.render.exposure)},
+    {"--texture-filter", "NAME", OPTIONS_PIPELINE, 0, "How the materials' maps are read",
+     CHOICE(run.render.texture_filter, filter_names)},
     {"--anisotropy", "N", OPTIONS_PIPELINE, OPTION_VIEWER_STATE,
      "Texture taps on slanted surfaces, 1 (default) to 16", COUNT(run.render.anisotropy, 1, 16)},
     {"--background", "RRGGBB[AA]", OPTIONS_FRAMES, OPTION_VIEWER_STATE,

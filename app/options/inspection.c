@@ -108,6 +108,8 @@ static const Option rows[] = {
      "Print every fragment that reaches this pixel", .read = read_pixel},
     {"--magnify", NULL, OPTIONS_INSPECT, OPTION_VIEWER_STATE,
      "Enlarge that pixel's quads and samples in the picture", FLAG(inspect.magnify)},
+    {"--figures", "NAME,...", OPTIONS_FIGURES, 0,
+     "Print these counters of the last frame, in place of any other output", PATH(figures)},
     {"--depth", "FILE", OPTIONS_AUXILIARY, OPTION_WRITES,
      "Depth as a 16-bit PNG, or as floats if FILE ends in .pfm", AUXILIARY(DEPTH)},
     {"--depth-range", "NEAR,FAR", OPTIONS_AUXILIARY, 0,

@@ -31,6 +31,7 @@ typedef enum OptionGroup {
     OPTIONS_VIEW_LESSON = 1 << 14,
     OPTIONS_RUN = 1 << 15, /* its operand is a program, which takes all that follows */
     OPTIONS_INFO = 1 << 16,
+    OPTIONS_FIGURES = 1 << 17, /* only `render` prints them */
     OPTIONS_REPORTS = 1 << 20, /* of `golden`, `diff` and `merge` */
     OPTIONS_DIFF = 1 << 21,
     OPTIONS_DRAWING = OPTIONS_FRAMES | OPTIONS_PIPELINE,
@@ -112,7 +113,8 @@ typedef struct GoldenOptions {
 typedef struct LessonOptions {
     const char *name, *scene; /* of `view --lesson`, and in place of a lesson's own; or NULL */
     uint32_t page;            /* from 1; 0 is the first too */
-    bool all, source;
+    const char *course;       /* a file that chooses lessons, or NULL */
+    bool all, source, answers, glossary;
 } LessonOptions;
 
 typedef enum ProfileFormat {
@@ -154,6 +156,7 @@ struct Options {
     SimulationRequest simulation;
     bool print_source;
     LessonOptions lesson;
+    const char *figures;      /* that `render` prints, with commas between; or NULL */
     const char *capture_file; /* that `run` writes, or NULL */
     FrameList capture_frames;
     PeerPrepass prepass;

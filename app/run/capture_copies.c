@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/run/builtin_files.h"
 #include "base/array.h"
 #include "capture/file.h"
 
@@ -26,6 +27,14 @@ static bool add_copy(CaptureCopies *copies, const tw_context *context, tw_error 
     return added || TW_OUT_OF_MEMORY(error);
 }
 
+static bool read_stream(CaptureCopies *copies, const char *path, tw_error *error) {
+    const BuiltinFile *builtin = builtin_file_find(builtin_captures, path);
+    const uint64_t most = copies->limits.stream_bytes;
+    return builtin
+               ? capture_file_decode(builtin->bytes, builtin->size, most, &copies->stream, error)
+               : capture_file_read(path, most, &copies->stream, error);
+}
+
 CaptureCopies *capture_copies_load(const char *path, tw_isa isa, double allowance,
                                    tw_error *error) {
     CaptureCopies *copies = calloc(1, sizeof *copies);
@@ -36,8 +45,7 @@ CaptureCopies *capture_copies_load(const char *path, tw_isa isa, double allowanc
     copies->limits = capture_limits(allowance);
     tw_context *context = tw_context_create(&(tw_context_desc){.threads = 1, .isa = isa}, error);
     const bool loaded =
-        context && capture_file_read(path, copies->limits.stream_bytes, &copies->stream, error) &&
-        add_copy(copies, context, error);
+        context && read_stream(copies, path, error) && add_copy(copies, context, error);
     tw_context_destroy(context);
     if (loaded) return copies;
     capture_copies_destroy(copies);

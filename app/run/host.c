@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "app/run/builtin_files.h"
+
 bool host_open(Host *host, const RunRequest *request, tw_error *error) {
     *host =
         (Host){.context = tw_context_create(&request->host, error), .inputs = request->load.inputs};
@@ -21,8 +23,11 @@ static bool has_shader(const Host *host, const char *file) {
 
 bool host_compile_shader(Host *host, const char *file, tw_error *error) {
     tw_context_finish(host->context);
-    if (has_shader(host, file)) return user_shader_reload(&host->shader, error);
+    const BuiltinFile *builtin = builtin_file_find(builtin_shaders, file);
+    if (!builtin && has_shader(host, file)) return user_shader_reload(&host->shader, error);
     user_shader_close(&host->shader);
+    if (builtin)
+        return user_shader_open_module(&host->shader, file, builtin->bytes, builtin->size, error);
     return user_shader_open(&host->shader, file, tw_context_isa(host->context), host->inputs,
                             error);
 }

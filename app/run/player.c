@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/run/builtin_files.h"
 #include "base/clock.h"
 #include "base/require.h"
 #include "capture/file.h"
@@ -59,6 +60,7 @@ static bool fit_capture(const Player *player, tw_error *error) {
 }
 
 bool player_names_capture(const char *scene) {
+    if (builtin_file_find(builtin_captures, scene)) return true;
     return strncmp(scene, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) != 0 && capture_file_is(scene);
 }
 

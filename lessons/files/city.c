@@ -37,7 +37,8 @@ static const Frame frames[] = {
 
 enum { WIDTH = 640, HEIGHT = 360, TOWER_VERTICES = 18, MOST_SHADER_WORDS = 4096 };
 static const VkFormat color_format = VK_FORMAT_R8G8B8A8_SRGB, depth_format = VK_FORMAT_D32_SFLOAT;
-static const VkClearValue sky = {.color = {{0.01F, 0.012F, 0.02F, 1}}}, farthest = {0};
+static const VkClearValue sky = {.color = {{0.01F, 0.012F, 0.02F, 1}}},
+                          farthest = {.depthStencil = {1, 0}};
 
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 #define CHECK(call) require((call) == VK_SUCCESS, #call)
@@ -75,17 +76,22 @@ static void wait_for_writes(const App *app) {
 }
 
 static void record_pass(const App *app, const Pass *pass, uint32_t first) {
-    const VkRenderingAttachmentInfo color = {
-        TYPE(RENDERING_ATTACHMENT_INFO), .imageView = app->color.view,
-        .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = pass->color_load,
-        .storeOp = STORE, .clearValue = sky};
+    const VkRenderingAttachmentInfo color = {TYPE(RENDERING_ATTACHMENT_INFO),
+                                             .imageView = app->color.view,
+                                             .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                             .loadOp = pass->color_load,
+                                             .storeOp = STORE,
+                                             .clearValue = sky};
     const VkRenderingAttachmentInfo depth = {
-        TYPE(RENDERING_ATTACHMENT_INFO), .imageView = app->depth.view,
+        TYPE(RENDERING_ATTACHMENT_INFO),        .imageView = app->depth.view,
         .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = pass->depth_load,
-        .storeOp = pass->depth_store, .clearValue = farthest};
-    const VkRenderingInfo info = {TYPE(RENDERING_INFO), .renderArea.extent = {WIDTH, HEIGHT},
-                                  .layerCount = 1, .colorAttachmentCount = 1,
-                                  .pColorAttachments = &color, .pDepthAttachment = &depth};
+        .storeOp = pass->depth_store,           .clearValue = farthest};
+    const VkRenderingInfo info = {TYPE(RENDERING_INFO),
+                                  .renderArea.extent = {WIDTH, HEIGHT},
+                                  .layerCount = 1,
+                                  .colorAttachmentCount = 1,
+                                  .pColorAttachments = &color,
+                                  .pDepthAttachment = &depth};
     wait_for_writes(app);
     EXTENSION(app, vkCmdBeginRenderingKHR)(app->commands, &info);
     vkCmdBindPipeline(app->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, app->pipeline);
@@ -119,10 +125,10 @@ static void open_device(App *app) {
                                            .pQueuePriorities = &(float){1}};
     const VkPhysicalDeviceDynamicRenderingFeatures features = {
         TYPE(PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES), .dynamicRendering = VK_TRUE};
-    const VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .pNext = &features,
-                                       .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
-                                       .enabledExtensionCount = 3,
-                                       .ppEnabledExtensionNames = extensions};
+    const VkDeviceCreateInfo device = {
+        TYPE(DEVICE_CREATE_INFO),   .pNext = &features,
+        .queueCreateInfoCount = 1,  .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = 3, .ppEnabledExtensionNames = extensions};
     CHECK(vkCreateDevice(gpu, &device, NULL, &app->device));
 }
 
@@ -140,19 +146,23 @@ static Image make_image(const App *app, VkFormat format) {
     const int is_color = format == color_format;
     Image made = {
         .range = {is_color ? VK_IMAGE_ASPECT_COLOR_BIT : VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1}};
-    const VkImageCreateInfo image = {
-        TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = format,
-        .extent = {WIDTH, HEIGHT, 1}, .mipLevels = 1, .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                 (is_color ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
-                           : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)};
+    const VkImageCreateInfo image = {TYPE(IMAGE_CREATE_INFO),
+                                     .imageType = VK_IMAGE_TYPE_2D,
+                                     .format = format,
+                                     .extent = {WIDTH, HEIGHT, 1},
+                                     .mipLevels = 1,
+                                     .arrayLayers = 1,
+                                     .samples = VK_SAMPLE_COUNT_1_BIT,
+                                     .usage =
+                                         VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                         (is_color ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
+                                                   : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)};
     CHECK(vkCreateImage(app->device, &image, NULL, &made.image));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(app->device, made.image, &needs);
-    const VkMemoryAllocateInfo memory = {
-        TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size,
-        .memoryTypeIndex = (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
+    const VkMemoryAllocateInfo memory = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size,
+                                         .memoryTypeIndex =
+                                             (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
     CHECK(vkAllocateMemory(app->device, &memory, NULL, &made.memory));
     CHECK(vkBindImageMemory(app->device, made.image, made.memory, 0));
     const VkImageViewCreateInfo view = {TYPE(IMAGE_VIEW_CREATE_INFO), .image = made.image,
@@ -191,31 +201,37 @@ static void make_pipeline(App *app, const char *vertex, const char *fragment) {
         load_stage(app, fragment, VK_SHADER_STAGE_FRAGMENT_BIT)};
     const VkGraphicsPipelineCreateInfo info = {
         TYPE(GRAPHICS_PIPELINE_CREATE_INFO),
-        .pNext = &(VkPipelineRenderingCreateInfo){
-            TYPE(PIPELINE_RENDERING_CREATE_INFO), .colorAttachmentCount = 1,
-            .pColorAttachmentFormats = &color_format, .depthAttachmentFormat = depth_format},
+        .pNext = &(VkPipelineRenderingCreateInfo){TYPE(PIPELINE_RENDERING_CREATE_INFO),
+                                                  .colorAttachmentCount = 1,
+                                                  .pColorAttachmentFormats = &color_format,
+                                                  .depthAttachmentFormat = depth_format},
         .stageCount = 2,
         .pStages = stages,
         .pVertexInputState =
             &(VkPipelineVertexInputStateCreateInfo){TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO)},
-        .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
-            TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO),
-            .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
-        .pViewportState = &(VkPipelineViewportStateCreateInfo){
-            TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), .viewportCount = 1,
-            .pViewports = &(VkViewport){0, 0, WIDTH, HEIGHT, 0, 1}, .scissorCount = 1,
-            .pScissors = &(VkRect2D){{0, 0}, {WIDTH, HEIGHT}}},
-        .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
-            TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO), .lineWidth = 1},
-        .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
-            TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO),
-            .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
-        .pDepthStencilState = &(VkPipelineDepthStencilStateCreateInfo){
-            TYPE(PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO), .depthTestEnable = VK_TRUE,
-            .depthWriteEnable = VK_TRUE, .depthCompareOp = VK_COMPARE_OP_GREATER},
-        .pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){
-            TYPE(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO), .attachmentCount = 1,
-            .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xF}},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO),
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), .viewportCount = 1,
+                .pViewports = &(VkViewport){0, 0, WIDTH, HEIGHT, 0, 1}, .scissorCount = 1,
+                .pScissors = &(VkRect2D){{0, 0}, {WIDTH, HEIGHT}}},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO), .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO),
+                                                    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+        .pDepthStencilState =
+            &(VkPipelineDepthStencilStateCreateInfo){
+                TYPE(PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO), .depthTestEnable = VK_TRUE,
+                .depthWriteEnable = VK_TRUE, .depthCompareOp = VK_COMPARE_OP_LESS},
+        .pColorBlendState =
+            &(VkPipelineColorBlendStateCreateInfo){
+                TYPE(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO), .attachmentCount = 1,
+                .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xF}},
         .layout = app->layout};
     CHECK(vkCreateGraphicsPipelines(app->device, VK_NULL_HANDLE, 1, &info, NULL, &app->pipeline));
     for (int i = 0; i < 2; i++) vkDestroyShaderModule(app->device, stages[i].module, NULL);

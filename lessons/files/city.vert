@@ -14,9 +14,8 @@ void main() {
     vec3 p = vec3(lot.x, 0, lot.y) + unit * vec3(0.75, height, 0.75);
 
     float right = 0.87 * p.x - 0.5 * p.z, away = 0.5 * p.x + 0.87 * p.z;
-    // Depth is 1 at the eye and 0 far away.
     gl_Position = vec4(right * 0.125, 0.25 - (p.y * 0.87 + away * 0.5) * 0.22,
-                       0.5 - (away * 0.87 - p.y * 0.5) / 20, 1);
+                       0.5 + (away * 0.87 - p.y * 0.5) / 20, 1);
     vec3 paint = gl_InstanceIndex < 36 ? vec3(1, 0.45, 0.08) : vec3(0.12, 0.35, 1);
     shade = paint * (0.3 + 0.3 * face) * (0.5 + 0.5 * unit.y);
 }

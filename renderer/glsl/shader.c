@@ -85,16 +85,6 @@ static bool run_glslang(const char *path, Compilation *compilation, tw_error *er
            compilation_check(compilation, error);
 }
 
-static bool read_module(GlslShader *shader, const Compilation *compilation, tw_error *error) {
-    uint8_t *bytes;
-    size_t size;
-    if (!file_read(compilation_path(compilation, "shader.spv").text, &bytes, &size, NULL))
-        return TW_FAIL(error, TW_ERROR_SYSTEM, "the GLSL compiler wrote no module");
-    shader->words = (uint32_t *)(void *)bytes;
-    shader->word_count = size / sizeof *shader->words;
-    return true;
-}
-
 static const char *find_problem(const tw_pipeline *state, const uint8_t *components) {
     if (state->writes != 1)
         return "it has no output: declare `layout(location = 0) out vec4 color`";
@@ -133,15 +123,28 @@ static bool can_translate(const GlslShader *shader, tw_error *error) {
     return translated;
 }
 
-bool glsl_shader_compile(GlslShader *shader, const char *path, Compilation *compilation,
-                         tw_error *error) {
-    GlslShader made = {.path = path};
-    const bool done = write_copy(path, compilation, error) &&
-                      run_glslang(path, compilation, error) &&
-                      read_module(&made, compilation, error) && glsl_interface_bind(&made, error) &&
-                      can_translate(&made, error);
+bool glsl_shader_load(GlslShader *shader, const char *path, const uint8_t *module, size_t size,
+                      tw_error *error) {
+    GlslShader made = {
+        .path = path, .words = malloc(size + 1), .word_count = size / sizeof(uint32_t)};
+    if (!made.words) return TW_OUT_OF_MEMORY(error);
+    memcpy(made.words, module, size);
+    const bool done = glsl_interface_bind(&made, error) && can_translate(&made, error);
     glsl_shader_free(done ? shader : &made);
     if (done) *shader = made;
+    return done;
+}
+
+bool glsl_shader_compile(GlslShader *shader, const char *path, Compilation *compilation,
+                         tw_error *error) {
+    if (!write_copy(path, compilation, error) || !run_glslang(path, compilation, error))
+        return false;
+    uint8_t *module;
+    size_t size;
+    if (!file_read(compilation_path(compilation, "shader.spv").text, &module, &size, NULL))
+        return TW_FAIL(error, TW_ERROR_SYSTEM, "the GLSL compiler wrote no module");
+    const bool done = glsl_shader_load(shader, path, module, size, error);
+    free(module);
     return done;
 }
 

@@ -15,6 +15,10 @@ typedef struct GlslShader {
 /* Replaces the shader, or on failure leaves it as it was. The path must outlive it. */
 TW_MUST_CHECK bool glsl_shader_compile(GlslShader *shader, const char *path,
                                        Compilation *compilation, tw_error *error);
+
+/* The same for a module that is compiled already. */
+TW_MUST_CHECK bool glsl_shader_load(GlslShader *shader, const char *path, const uint8_t *module,
+                                    size_t size, tw_error *error);
 void glsl_shader_free(GlslShader *shader);
 
 /* A pipeline with no vertex stage, whose varyings are all among those of interface.h. */

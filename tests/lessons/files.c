@@ -128,8 +128,8 @@ END_TEST
 #define ANSWER "[answer]\ntext = Yes.\n"
 
 static const char *const bad_files[][2] = {
-    {"", "l.ini: the lesson has no 'format = 1'"},
-    {"format = 2\n", "l.ini:1: format 2 needs a newer Tilewright"},
+    {"", "l.ini: the lesson has no 'format = 2'"},
+    {"format = 3\n", "l.ini:1: format 3 needs a newer Tilewright"},
     {"format = 1\ntitel = A\n", "l.ini:2: unknown key 'titel'; the nearest is 'title'"},
     {"format = 1\noptions = --size big\n", "l.ini:2: --size"},
     {"format = 1\n[runs]\na = A | render\n", "l.ini:3: this run names no scene"},
@@ -145,6 +145,7 @@ static const char *const bad_files[][2] = {
     {HEAD "a = A | render -o x.png\n", "l.ini:10: a lesson cannot use --output"},
     {HEAD "a = A | render --allow-files=..\n", "l.ini:10: a lesson cannot use --allow-files"},
     {HEAD "a = A | core chain --json x\n", "l.ini:10: a lesson cannot use --json"},
+    {HEAD ANSWER "item = A\n", "l.ini:12: item needs 'format = 2'"},
     {HEAD "[step]\n", "l.ini:10: a heading is"},
     {HEAD "[step A]\n" ANSWER, "l.ini:10: this step has no text"},
     {HEAD "[step A]\ntry = A | B\n", "l.ini:11: try belongs under [answer]"},
@@ -209,6 +210,17 @@ START_TEST(a_teachers_text_stays_text) {
 }
 END_TEST
 
+START_TEST(a_lesson_of_the_first_release_opens_whole) {
+    const Run result = RUN_OK("lesson %s/tests/lessons/released/deferred.ini --size 64x36 --strict",
+                              getenv("TILEWRIGHT_SOURCE"));
+    EXPECT_CONTAINS(result.out, "Not on a tiler.");
+    EXPECT_CONTAINS(result.out, "\nTry\n  Add lights.");
+    EXPECT_CONTAINS(result.out, "[Picture not shown] The scene, with 64 point lights.");
+    write_lesson("l.ini", HEAD "[answer]\ntext = a[i](x) and [b](https://c)\n");
+    EXPECT_CONTAINS(RUN_OK("lesson l.ini").out, "a[i](x) and [b](https://c)\n");
+}
+END_TEST
+
 #define COUNT(rows) ((int)(sizeof(rows) / sizeof *(rows)))
 
 void add_tests(TCase *tests) {
@@ -223,5 +235,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_bad_file_is_refused_at_its_line_and_leaves_nothing, 0,
                         COUNT(bad_files));
     tcase_add_test(tests, a_failure_keeps_the_course_that_was_there);
+    tcase_add_test(tests, a_lesson_of_the_first_release_opens_whole);
     tcase_add_test(tests, a_teachers_text_stays_text);
 }

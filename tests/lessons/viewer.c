@@ -113,6 +113,43 @@ START_TEST(a_picture_about_its_pixels_keeps_its_size) {
 }
 END_TEST
 
+static const char class_lesson[] =
+    "format = 2\ntitle = Shaders\nquestion = Why?\nscene = builtin:layers:1\noptions = --size "
+    "32x16\n"
+    "[runs]\nplain = Plain | render\ncity = City | render builtin:city-careful.capture\n"
+    "[step Look]\nterm = card | A flat thing.\nitem = One.\n"
+    "diagram = Boxes | 100\nshape = flow 10 10 700 60 blue | A > B\n"
+    "listing = Code | builtin:lessons/files/loop.frag\n"
+    "picture = Plain | plain\npicture = Loop | plain --shader builtin:loop.spv\n"
+    "picture = Levels | plain --shader builtin:levels.spv\npicture = City | city\n"
+    "[answer]\ntext = So.\n"
+    "[exercise Guess]\ntext = How many?\nrows = plain\ncolumn = N | pixels\nsolution = Many.\n";
+
+START_TEST(each_picture_has_its_own_shader_and_an_answer_waits_for_the_next_page) {
+    static const SlideKind kinds[] = {
+        SLIDE_BLANK, SLIDE_ILLUSTRATION, SLIDE_LISTING,  SLIDE_SCENE, SLIDE_SCENE, SLIDE_SCENE,
+        SLIDE_SCENE, SLIDE_BLANK,        SLIDE_QUESTION, SLIDE_TABLE, SLIDE_ENDING};
+    enum { COUNT = sizeof kinds / sizeof *kinds, FIRST_SCENE = 3 };
+    write_scratch("l.ini", class_lesson, strlen(class_lesson));
+    User *user = user_open("--lesson l.ini");
+    user_resize(user, 480, 300);
+    ck_assert_uint_eq(user->viewer.tour->count, COUNT);
+    uint64_t seen[COUNT] = {0};
+    for (uint32_t page = 0; page < COUNT; page++, user_key(user, SDLK_PAGEDOWN)) {
+        const Slide *slide = tour_slide(user->viewer.tour);
+        ck_assert_int_eq(slide->kind, kinds[page]);
+        ck_assert(slide->kind != SLIDE_QUESTION || !slide->ends_step);
+        ck_assert_str_eq(user->viewer.notice.text.message, "");
+        if (slide->kind != SLIDE_SCENE) continue;
+        seen[page] = user_picture_hash(user);
+        for (uint32_t other = 0; other < page; other++) ck_assert_uint_ne(seen[other], seen[page]);
+    }
+    while (page_of(user) > FIRST_SCENE) user_key(user, SDLK_PAGEUP);
+    ck_assert_uint_eq(user_picture_hash(user), seen[FIRST_SCENE]);
+    user_close(user);
+}
+END_TEST
+
 START_TEST(the_commands_that_repeat_a_lesson_work) {
     write_scratch("it's \xC3\xA9 $x.ini", lesson, strlen(lesson));
     user_close(open_lesson("")); /* for its folder and its display */
@@ -131,7 +168,7 @@ END_TEST
 
 static const char *const slips[][2] = {
     {"--lesson overdarw", "the nearest is 'overdraw'"},
-    {"--lesson msaa --page 50", "the lesson has 8 pages"},
+    {"--lesson msaa --page 50", "the lesson has 16 pages"},
     {"--lesson msaa builtin:chart", "from --scene"},
     {"--lesson msaa --overlay overdraw", "its own overlays"},
     {"--lesson unchanged --scene builtin:chart", "its own scenes"},
@@ -151,6 +188,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, keys_buttons_and_clicks_turn_the_pages);
     tcase_add_test(tests, the_camera_is_free_and_stays_between_pictures_of_a_scene);
     tcase_add_test(tests, a_picture_about_its_pixels_keeps_its_size);
+    tcase_add_test(tests, each_picture_has_its_own_shader_and_an_answer_waits_for_the_next_page);
     tcase_add_test(tests, the_commands_that_repeat_a_lesson_work);
     tcase_add_loop_test(tests, slips_are_named, 0, sizeof slips / sizeof *slips);
 }

@@ -1,4 +1,4 @@
-/* The pages without a scene: a table with its charts, timelines, and the things to try. */
+/* The pages without a scene: a table with its charts, drawings, listings and commands. */
 #include <math.h>
 #include <string.h>
 
@@ -126,11 +126,11 @@ static void draw_figures(Ui *ui, const Step *step, float size) {
     }
 }
 
-static void draw_timeline(Ui *ui, const Bitmap *timeline) {
-    if (!timeline->pixels) return;
-    const int32_t width = SDL_min(ui->column.width, timeline->width);
-    const Rect row = cut_top(&ui->column, timeline->height * width / timeline->width);
-    draw_bitmap(&ui->target, rect_centered(row, width, row.height), timeline);
+static void draw_fitted(Ui *ui, const Bitmap *drawing) {
+    if (!drawing->pixels) return;
+    const int32_t width = SDL_min(ui->column.width, drawing->width);
+    const Rect row = cut_top(&ui->column, drawing->height * width / drawing->width);
+    draw_bitmap(&ui->target, rect_centered(row, width, row.height), drawing);
 }
 
 static void write_command(Ui *ui, float size, const char *command) {
@@ -140,7 +140,26 @@ static void write_command(Ui *ui, float size, const char *command) {
     cut_top(&ui->column, (int32_t)size);
 }
 
-static void write_exercises(Ui *ui, const Lesson *lesson, float size) {
+/* Commands are wrapped and set apart. A listing keeps its indents, in letters small enough to fit.
+ */
+static void write_lines(Ui *ui, float size, const char *text, bool are_commands) {
+    enum { LISTING_EMS = 62 };
+    const TextStyle style = {fminf(size, roundf((float)ui->column.width / LISTING_EMS)), COLOR_TEXT,
+                             .face = FONT_MONO};
+    while (*text) {
+        const size_t length = strcspn(text, "\n");
+        char line[1024];
+        snprintf(line, sizeof line, "%.*s", (int)length, text);
+        if (are_commands) {
+            write_command(ui, size, line);
+        } else {
+            ui_text(ui, cut_top(&ui->column, (int32_t)(style.size * 1.5F)), style, line);
+        }
+        text += length + (text[length] != 0);
+    }
+}
+
+static void write_ending(Ui *ui, const Lesson *lesson, float size) {
     const TextStyle heading = {roundf(size * 1.3F), COLOR_TEXT, .face = FONT_BOLD};
     tour_write(ui, heading, "Repeat it");
     write_command(ui, size, lesson->command);
@@ -158,10 +177,13 @@ void board_draw(Viewer *viewer, Rect area) {
     const float size = tour_text_size(viewer);
     draw_rect(&ui->target, area, COLOR_BACKDROP);
     ui_scroll_begin(ui, &tour->board_scroll, area);
-    if (slide->kind == SLIDE_TIMELINE) draw_timeline(ui, &tour->timeline);
+    if (slide->kind == SLIDE_TIMELINE || slide->kind == SLIDE_ILLUSTRATION)
+        draw_fitted(ui, &tour->drawing);
     cut_left(&ui->column, (int32_t)size);
     cut_right(&ui->column, (int32_t)size);
     if (slide->kind == SLIDE_TABLE) draw_figures(ui, slide->step, roundf(size * 1.15F));
-    if (slide->kind == SLIDE_EXERCISES) write_exercises(ui, tour->lesson, size);
+    if (slide->kind == SLIDE_LISTING) write_lines(ui, size, slide->paragraph->listing, false);
+    if (slide->kind == SLIDE_QUESTION) write_lines(ui, size, slide->step->commands, true);
+    if (slide->kind == SLIDE_ENDING) write_ending(ui, tour->lesson, size);
     ui_scroll_end(ui, &tour->board_scroll);
 }

@@ -78,6 +78,22 @@ void tour_write(Ui *ui, TextStyle style, const char *marked) {
     cut_top(&ui->column, height / 2);
 }
 
+static void write_paragraph(Ui *ui, float size, const Paragraph *paragraph) {
+    const Rect column = ui->column;
+    TextStyle style = {size, .color = paragraph->holds ? COLOR_TEXT : COLOR_TROUBLE};
+    const Rect line = {column.x, column.y, column.width, (int32_t)(size * leading)};
+    if (paragraph->kind == PARAGRAPH_ITEM) ui_text(ui, line, style, "\xE2\x80\xA2");
+    if (paragraph->kind != PARAGRAPH_TEXT) cut_left(&ui->column, (int32_t)size);
+    if (paragraph->kind == PARAGRAPH_TERM) {
+        style.size = roundf(size * 0.9F);
+        ui_text(ui, cut_top(&ui->column, line.height),
+                (TextStyle){style.size, COLOR_TEXT, .face = FONT_BOLD}, paragraph->name);
+    }
+    tour_write(ui, style, paragraph->marked);
+    ui->column.x = column.x;
+    ui->column.width = column.width;
+}
+
 static void write_text(Viewer *viewer) {
     Ui *ui = &viewer->ui;
     const Lesson *lesson = viewer->tour->lesson;
@@ -85,6 +101,9 @@ static void write_text(Viewer *viewer) {
     const Step *step = slide->step;
     const float size = tour_text_size(viewer);
     const TextStyle heading = {roundf(size * 1.3F), COLOR_TEXT, .face = FONT_BOLD};
+    if (step && step->kind == STEP_EXERCISE)
+        tour_write(ui, (TextStyle){size, .color = COLOR_MUTED},
+                   slide->ends_step ? "Exercise, with its answer" : "Exercise");
     tour_write(ui, heading, step ? step->title : lesson->title);
     if (!step)
         tour_write(ui, (TextStyle){roundf(size * 1.15F), .color = COLOR_TEXT}, lesson->question);
@@ -95,9 +114,9 @@ static void write_text(Viewer *viewer) {
     }
     for (uint32_t i = 0; step && i < step->paragraph_count; i++) {
         const Paragraph *paragraph = &step->paragraphs[i];
-        if (paragraph->follows_figures && !slide->ends_step) continue;
-        tour_write(ui, (TextStyle){size, .color = paragraph->holds ? COLOR_TEXT : COLOR_TROUBLE},
-                   paragraph->marked);
+        if (paragraph->kind < PARAGRAPH_DIAGRAM &&
+            (slide->ends_step || !paragraph->follows_figures))
+            write_paragraph(ui, size, paragraph);
     }
 }
 
@@ -119,16 +138,25 @@ static int draw_buttons(Viewer *viewer, Rect area) {
     return next - previous;
 }
 
+/* NULL if it has none. */
+static const char *caption_of(const Slide *slide) {
+    if (slide->kind == SLIDE_QUESTION && !slide->ends_step)
+        return "Work it out before you turn the page.";
+    return slide->paragraph ? slide->paragraph->plain
+           : slide->picture ? slide->picture->label
+                            : NULL;
+}
+
 static void draw_caption(Viewer *viewer, Rect area) {
     Ui *ui = &viewer->ui;
-    const Slide *slide = tour_slide(viewer->tour);
+    const char *caption = caption_of(tour_slide(viewer->tour));
     draw_rect(&ui->target, area, COLOR_BACKDROP);
-    if (!slide->picture || !slide->picture->label) return;
+    if (!caption) return;
     const TextStyle style = {tour_text_size(viewer), .color = COLOR_TEXT};
     Rect box = rect_centered(area, area.width - 2 * ui_pixels(ui, UI_MARGIN), area.height);
-    const int32_t height = text_wrap(NULL, ui->theme.fonts, box, style, slide->picture->label);
+    const int32_t height = text_wrap(NULL, ui->theme.fonts, box, style, caption);
     box.y += (area.height - height) / 2;
-    text_wrap(&ui->target, ui->theme.fonts, box, style, slide->picture->label);
+    text_wrap(&ui->target, ui->theme.fonts, box, style, caption);
 }
 
 void tour_draw(Viewer *viewer, Rect area) {

@@ -4,6 +4,7 @@
 
 #include "app/inspect/inspection.h"
 #include "app/lesson/runs.h"
+#include "app/lesson/shown_files.h"
 #include "app/lesson/words.h"
 #include "app/report/console.h"
 #include "base/file.h"
@@ -14,23 +15,45 @@ static void add_picture(Tour *tour, const Step *step, const LessonRun *picture) 
     const SlideKind kind = !picture->label               ? SLIDE_BLANK
                            : picture->kind == RUN_RENDER ? SLIDE_SCENE
                                                          : SLIDE_TIMELINE;
-    tour->slides[tour->count++] = (Slide){kind, step, picture, false};
+    tour->slides[tour->count++] = (Slide){kind, step, .picture = picture};
 }
 
+static void add_paragraphs(Tour *tour, const Step *step, bool following) {
+    for (const Paragraph *p = step->paragraphs; p < step->paragraphs + step->paragraph_count; p++) {
+        if (p->follows_figures != following || p->kind < PARAGRAPH_DIAGRAM) continue;
+        tour->slides[tour->count++] = (Slide){p->listing ? SLIDE_LISTING : SLIDE_ILLUSTRATION, step,
+                                              .ends_step = following, .paragraph = p};
+    }
+}
+
+/* An exercise's pictures come before its table and its solution, so the student can work in them.
+ */
+static void add_step(Tour *tour, const Step *step) {
+    const uint32_t first = tour->count;
+    const bool is_exercise = step->kind == STEP_EXERCISE;
+    if (step->kind == STEP_ANSWER && !step->picture_count && !step->row_count)
+        add_picture(tour, step, &tour->lesson->cover);
+    add_paragraphs(tour, step, false);
+    if (is_exercise) tour->slides[tour->count++] = (Slide){SLIDE_QUESTION, .step = step};
+    for (uint32_t i = 0; i < step->picture_count; i++) add_picture(tour, step, &step->pictures[i]);
+    if (step->row_count) {
+        tour->slides[tour->count++] = (Slide){SLIDE_TABLE, .step = step};
+    } else if (is_exercise) {
+        tour->slides[tour->count] = tour->slides[tour->count - 1];
+        tour->count++;
+    } else if (tour->count == first) {
+        add_picture(tour, step, &tour->lesson->cover);
+    }
+    tour->slides[tour->count - 1].ends_step = true;
+    add_paragraphs(tour, step, true);
+}
+
+/* The lesson must be measured, since that takes out the paragraphs that others stand in for. */
 static void add_slides(Tour *tour) {
     const Lesson *lesson = tour->lesson;
     add_picture(tour, NULL, &lesson->cover);
-    for (const Step *step = lesson->steps; step < lesson->steps + lesson->step_count; step++) {
-        for (uint32_t i = 0; i < step->picture_count; i++)
-            add_picture(tour, step, &step->pictures[i]);
-        if (step->row_count) {
-            tour->slides[tour->count++] = (Slide){SLIDE_TABLE, .step = step};
-        } else if (!step->picture_count) {
-            add_picture(tour, step, &lesson->cover);
-        }
-        tour->slides[tour->count - 1].ends_step = true;
-    }
-    tour->slides[tour->count++] = (Slide){.kind = SLIDE_EXERCISES};
+    for (uint32_t i = 0; i < lesson->step_count; i++) add_step(tour, &lesson->steps[i]);
+    tour->slides[tour->count++] = (Slide){.kind = SLIDE_ENDING};
 }
 
 static const char *find_conflict(const Options *options) {
@@ -47,6 +70,7 @@ static bool prepare(Tour *tour, const Options *options, tw_error *error) {
     tour->lesson = lesson_open(options->lesson.name, options, error);
     if (!tour->lesson || !lesson_check_scene(tour->lesson, error)) return false;
     lesson_note_inputs(tour->lesson, options->run.load.inputs);
+    if (!lesson_measure(tour->lesson, &console_warnings, error)) return false;
     add_slides(tour);
     if (options->lesson.page > tour->count)
         return TW_FAIL(error, TW_ERROR_INVALID, "--page: the lesson has %u pages", tour->count);
@@ -54,8 +78,7 @@ static bool prepare(Tour *tour, const Options *options, tw_error *error) {
     tour->options = options_default(VIEW_OPTION_GROUPS);
     tour->options.run.host = options->run.host;
     tour->options.files.output = options->files.output;
-    return lesson_measure(tour->lesson, &console_warnings, error) &&
-           console_check_strict(options->files.strict, error);
+    return console_check_strict(options->files.strict, error);
 }
 
 Tour *tour_open(const Options *options, tw_error *error) {
@@ -68,7 +91,7 @@ Tour *tour_open(const Options *options, tw_error *error) {
 void tour_close(Tour *tour) {
     if (!tour) return;
     lesson_close(tour->lesson);
-    bitmap_free(&tour->timeline);
+    bitmap_free(&tour->drawing);
     free(tour);
 }
 
@@ -108,9 +131,12 @@ void tour_show(Viewer *viewer, uint32_t index) {
     const Slide *slide = tour_slide(tour);
     tw_error error;
     if (slide->kind == SLIDE_SCENE) show_scene(viewer, slide->picture);
-    if (slide->kind == SLIDE_TIMELINE &&
-        !runs_draw_simulation(slide->picture, viewer->ui.theme.fonts, &tour->timeline, &error)) {
-        bitmap_free(&tour->timeline);
+    Fonts *fonts = viewer->ui.theme.fonts;
+    if ((slide->kind == SLIDE_TIMELINE &&
+         !runs_draw_simulation(slide->picture, fonts, &tour->drawing, &error)) ||
+        (slide->kind == SLIDE_ILLUSTRATION &&
+         !illustration_draw(slide->paragraph, fonts, &tour->drawing, &error))) {
+        bitmap_free(&tour->drawing);
         viewer_notify(viewer, true, "%s", error.message);
     }
 }

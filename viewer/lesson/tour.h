@@ -10,19 +10,23 @@
 typedef enum SlideKind {
     SLIDE_SCENE,
     SLIDE_TIMELINE,
+    SLIDE_ILLUSTRATION,
+    SLIDE_LISTING,
     SLIDE_TABLE,
-    SLIDE_EXERCISES,
+    SLIDE_QUESTION, /* an exercise's commands */
+    SLIDE_ENDING,
     SLIDE_BLANK
 } SlideKind;
 
 typedef struct Slide {
     SlideKind kind;
-    const Step *step;         /* NULL on the first and the last, which show the question */
-    const LessonRun *picture; /* of a scene or a timeline */
-    bool ends_step;           /* so the text that follows the figures shows too */
+    const Step *step;           /* NULL on the first and the last, which show the question */
+    const LessonRun *picture;   /* of a scene or a timeline */
+    bool ends_step;             /* so the text that follows the figures shows too */
+    const Paragraph *paragraph; /* of an illustration or a listing */
 } Slide;
 
-enum { TOUR_MAX_SLIDES = LESSON_MAX_STEPS * (STEP_MAX_PICTURES + 1) + 2 };
+enum { TOUR_MAX_SLIDES = LESSON_MAX_STEPS * (STEP_MAX_PARAGRAPHS + STEP_MAX_PICTURES + 2) + 2 };
 
 struct Tour {
     Lesson *lesson;
@@ -30,7 +34,7 @@ struct Tour {
     Slide slides[TOUR_MAX_SLIDES];
     uint32_t count, current;
     const LessonRun *view; /* the picture whose scene was last loaded */
-    Bitmap timeline;
+    Bitmap drawing;        /* of a timeline or an illustration */
     UiScroll text_scroll, board_scroll;
 };
 
