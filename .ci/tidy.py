@@ -23,9 +23,17 @@ def compilations(build, *extra_flags):
         yield entry["output"], (source, entry["directory"], flags)
 
 
+def repeats_portable_code(flags):
+    """The static analyzer takes most of the time, and cannot see into intrinsics. So it follows a
+    kernel in its portable form only, and every other check sees each instruction set."""
+    targets = [flag for flag in flags if flag.startswith("-DTW_TARGET=")]
+    return targets not in ([], ["-DTW_TARGET=portable"])
+
+
 def tidy(job):
     source, folder, flags = job
-    command = ["clang-tidy", "--quiet", source, "--", *flags]
+    checks = ["--checks=-clang-analyzer-*"] if repeats_portable_code(flags) else []
+    command = ["clang-tidy", "--quiet", *checks, source, "--", *flags]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if result.returncode:
         print(result.stdout + result.stderr, flush=True)

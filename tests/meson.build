@@ -46,7 +46,12 @@ subdir('fuzz')
 foreach program : test_programs
   test(
     program[0],
-    executable('test-' + program[0], program[1], dependencies: [test_support, program[2]]),
+    executable(
+      'test-' + program[0],
+      program[1],
+      dependencies: [test_support, program[2]],
+      override_options: ['optimization=1'], # Compiling a test would take longer than running it.
+    ),
     env: test_environment,
     depends: test_needs,
     protocol: 'tap',

@@ -92,7 +92,7 @@ typedef struct Packer {
 /* A mesh does not say which of its floats belong together, so each is an attribute. */
 static bool read_mesh(Packer *packer, const tw_mesh *mesh, tw_vertices *list) {
     MeshContents contents;
-    if (!temporary_contents(&packer->scratch, mesh, &contents)) return false;
+    if (!temporary_contents(&packer->scratch, mesh, &contents) || !contents.floats) return false;
     const uint32_t stride = contents.floats * (uint32_t)sizeof(float);
     packer->given = (VertexLayoutCopy){
         .buffers = {{contents.vertices, (size_t)contents.vertex_count * stride, .stride = stride}},

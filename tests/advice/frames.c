@@ -192,7 +192,7 @@ void frame_begin(TestFrame *frame, const char *gpu) {
 
     tw_texture *small =
         temporary_texture(&frame->made, &(tw_texture_desc){.width = 32, .height = 32});
-    add_draw(frame, add_pass(frame, (tw_pass_desc){.colors = {{small}}}),
+    add_draw(frame, add_pass(frame, (tw_pass_desc){.colors = {{.texture = small}}}),
              pipeline_with(shade_noise), (Look){0});
     add_command(frame, (GpuCommand){COMMAND_DOWNLOAD, .transfer.from.texture = small});
 }
