@@ -23,22 +23,28 @@ static bool path_in(const Course *course, const char *name, char path[PATH_MAX],
            TW_FAIL(error, TW_ERROR_INVALID, "the folder's name is too long");
 }
 
-/* Draws the paragraph, or without one the run's timelines. */
-static bool draw_with_text(FILE *page, const Paragraph *paragraph, const LessonRun *run,
-                           tw_error *error) {
-    Fonts *fonts = fonts_open(error);
-    Bitmap bitmap = {0};
-    bool drawn = fonts && (paragraph ? illustration_draw(paragraph, fonts, &bitmap, error)
-                                     : runs_draw_simulation(run, fonts, &bitmap, error));
-    const tw_pixels pixels = bitmap_pixels(&bitmap);
-    drawn = drawn && page_picture(page, paragraph ? paragraph->plain : run->label, &pixels, error);
-    bitmap_free(&bitmap);
-    fonts_close(fonts);
+/* Puts a bitmap in the page if it was drawn, and frees it. */
+static bool place(FILE *page, const char *caption, Bitmap *bitmap, bool drawn, tw_error *error) {
+    const tw_pixels pixels = bitmap_pixels(bitmap);
+    drawn = drawn && page_picture(page, caption, &pixels, error);
+    bitmap_free(bitmap);
     return drawn;
 }
 
+static bool draw_simulation(FILE *page, const LessonRun *picture, tw_error *error) {
+    Fonts *fonts = fonts_open(error);
+    Bitmap bitmap = {0};
+    const bool drawn = fonts && runs_draw_simulation(picture, fonts, &bitmap, error);
+    fonts_close(fonts);
+    return place(page, picture->label, &bitmap, drawn, error);
+}
+
 bool course_illustrate(FILE *page, const Paragraph *paragraph, tw_error *error) {
-    return draw_with_text(page, paragraph, NULL, error);
+    Fonts *fonts = fonts_open(error);
+    Bitmap bitmap = {0};
+    const bool drawn = fonts && illustration_draw(paragraph, fonts, &bitmap, error);
+    fonts_close(fonts);
+    return place(page, paragraph->plain, &bitmap, drawn, error);
 }
 
 /* It goes through a file, so that it is the very picture that its command writes. */
@@ -67,7 +73,7 @@ static bool draw_render(FILE *page, const Course *course, const LessonRun *pictu
 bool course_draw(FILE *page, const Course *course, const Lesson *lesson, const LessonRun *picture,
                  tw_error *error) {
     return (picture->kind == RUN_RENDER ? draw_render(page, course, picture, error)
-                                        : draw_with_text(page, NULL, picture, error)) ||
+                                        : draw_simulation(page, picture, error)) ||
            lesson_blame(lesson, picture->line, error);
 }
 

@@ -27,7 +27,7 @@ static const char style[] =
     "dl :target{outline:2px solid var(--accent);outline-offset:4px;scroll-margin-top:30vh}\n"
     "a.term{color:inherit;text-decoration:underline dotted "
     "var(--accent);text-underline-offset:3px}\n"
-    ".drawn{overflow-x:auto}.drawn img{width:auto;max-width:100%}.wide img{min-width:560px}\n"
+    ".drawn img{align-self:start;width:auto;max-width:100%}\n"
     "details.solution{color:inherit;font-size:inherit}details.source{font-size:15px}\n"
     ".solution>summary,.source summary code{color:var(--accent);font-weight:600}\n"
     ".solution>p{max-width:50em}pre.listing{overflow-x:auto;white-space:pre}\n"
@@ -84,7 +84,7 @@ static bool write_paragraph(Prose *prose, const Paragraph *paragraph, tw_error *
     switch (paragraph->kind) {
     case PARAGRAPH_DIAGRAM:
     case PARAGRAPH_IMAGE: {
-        fprintf(page, "<div class=\"row stacked drawn%s\">", paragraph->diagram ? " wide" : "");
+        fputs("<div class=\"row stacked drawn\">", page);
         const bool drawn = course_illustrate(page, paragraph, error);
         fputs("</div>\n", page);
         return drawn || lesson_blame(prose->lesson, paragraph->source.line, error);

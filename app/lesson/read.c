@@ -26,9 +26,9 @@ typedef struct Reader {
 
 typedef struct KeyRow {
     const char *name;
-    uint32_t parts; /* a bit for each */
-    bool (*read)(Reader *reader, char *value);
+    uint32_t parts;  /* a bit for each */
     uint32_t format; /* the first that has it */
+    bool (*read)(Reader *reader, char *value);
 } KeyRow;
 
 #define REFUSE(reader, ...) TW_FAIL((reader)->error, TW_ERROR_INVALID, __VA_ARGS__)
@@ -389,17 +389,17 @@ enum {
 };
 
 static const KeyRow keys[] = {
-    {"format", IN_HEAD, read_format, 1},     {"title", IN_HEAD, read_title, 1},
-    {"question", IN_HEAD, read_question, 1}, {"scene", IN_HEAD, read_scene, 1},
-    {"options", IN_HEAD, read_options, 1},   {"text", IN_STEP, read_text, 1},
-    {"claim", IN_STEP, read_claim, 1},       {"otherwise", IN_STEP, read_otherwise, 1},
-    {"picture", IN_STEP, read_picture, 1},   {"rows", IN_STEP, read_rows, 1},
-    {"column", IN_STEP, read_column, 1},     {"chart", IN_STEP, read_chart, 1},
-    {"cover", IN_ANSWER, read_cover, 1},     {"try", IN_ANSWER, read_try, 1},
-    {"item", IN_STEP, read_item, 2},         {"term", IN_STEP, read_term, 2},
-    {"diagram", IN_STEP, read_diagram, 2},   {"shape", IN_STEP, read_shape, 2},
-    {"image", IN_STEP, read_image, 2},       {"listing", IN_STEP, read_listing, 2},
-    {"source", IN_STEP, read_source, 2},     {"solution", IN_EXERCISE, read_solution, 2},
+    {"format", IN_HEAD, 1, read_format},     {"title", IN_HEAD, 1, read_title},
+    {"question", IN_HEAD, 1, read_question}, {"scene", IN_HEAD, 1, read_scene},
+    {"options", IN_HEAD, 1, read_options},   {"text", IN_STEP, 1, read_text},
+    {"claim", IN_STEP, 1, read_claim},       {"otherwise", IN_STEP, 1, read_otherwise},
+    {"picture", IN_STEP, 1, read_picture},   {"rows", IN_STEP, 1, read_rows},
+    {"column", IN_STEP, 1, read_column},     {"chart", IN_STEP, 1, read_chart},
+    {"cover", IN_ANSWER, 1, read_cover},     {"try", IN_ANSWER, 1, read_try},
+    {"item", IN_STEP, 2, read_item},         {"term", IN_STEP, 2, read_term},
+    {"diagram", IN_STEP, 2, read_diagram},   {"shape", IN_STEP, 2, read_shape},
+    {"image", IN_STEP, 2, read_image},       {"listing", IN_STEP, 2, read_listing},
+    {"source", IN_STEP, 2, read_source},     {"solution", IN_EXERCISE, 2, read_solution},
 };
 
 static tw_description describe_key(const void *rows, uint32_t index) {

@@ -114,21 +114,20 @@ START_TEST(a_picture_about_its_pixels_keeps_its_size) {
 END_TEST
 
 static const char class_lesson[] =
-    "format = 2\ntitle = Shaders\nquestion = Why?\nscene = builtin:layers:1\noptions = --size "
-    "32x16\n"
-    "[runs]\nplain = Plain | render\ncity = City | render builtin:city-careful.capture\n"
+    "format = 2\ntitle = Shaders\nquestion = Why?\nscene = builtin:layers:1\n[runs]\n"
+    "plain = Plain | render --size 32x16\ncity = City | render builtin:city-careful.capture\n"
     "[step Look]\nterm = card | A flat thing.\nitem = One.\n"
     "diagram = Boxes | 100\nshape = flow 10 10 700 60 blue | A > B\n"
     "listing = Code | builtin:lessons/files/loop.frag\n"
     "picture = Plain | plain\npicture = Loop | plain --shader builtin:loop.spv\n"
     "picture = Levels | plain --shader builtin:levels.spv\npicture = City | city\n"
-    "[answer]\ntext = So.\n"
-    "[exercise Guess]\ntext = How many?\nrows = plain\ncolumn = N | pixels\nsolution = Many.\n";
+    "[answer]\ntext = So.\n[runs]\nwide = Wide | render --size 300x16\n"
+    "[exercise Guess]\ntext = How many?\nrows = wide\ncolumn = N | pixels\nsolution = Many.\n";
 
 START_TEST(each_picture_has_its_own_shader_and_an_answer_waits_for_the_next_page) {
     static const SlideKind kinds[] = {
         SLIDE_BLANK, SLIDE_ILLUSTRATION, SLIDE_LISTING,  SLIDE_SCENE, SLIDE_SCENE, SLIDE_SCENE,
-        SLIDE_SCENE, SLIDE_BLANK,        SLIDE_QUESTION, SLIDE_TABLE, SLIDE_ENDING};
+        SLIDE_SCENE, SLIDE_BLANK,        SLIDE_QUESTION, SLIDE_SCENE, SLIDE_TABLE, SLIDE_ENDING};
     enum { COUNT = sizeof kinds / sizeof *kinds, FIRST_SCENE = 3 };
     write_scratch("l.ini", class_lesson, strlen(class_lesson));
     User *user = user_open("--lesson l.ini");
@@ -141,6 +140,8 @@ START_TEST(each_picture_has_its_own_shader_and_an_answer_waits_for_the_next_page
         ck_assert(slide->kind != SLIDE_QUESTION || !slide->ends_step);
         ck_assert_str_eq(user->viewer.notice.text.message, "");
         if (slide->kind != SLIDE_SCENE) continue;
+        if (slide->step->kind == STEP_EXERCISE)
+            ck_assert_uint_eq(user->viewer.snapshot->request.render.width, 300);
         seen[page] = user_picture_hash(user);
         for (uint32_t other = 0; other < page; other++) ck_assert_uint_ne(seen[other], seen[page]);
     }
@@ -168,7 +169,7 @@ END_TEST
 
 static const char *const slips[][2] = {
     {"--lesson overdarw", "the nearest is 'overdraw'"},
-    {"--lesson msaa --page 50", "the lesson has 16 pages"},
+    {"--lesson msaa --page 50", "the lesson has 20 pages"},
     {"--lesson msaa builtin:chart", "from --scene"},
     {"--lesson msaa --overlay overdraw", "its own overlays"},
     {"--lesson unchanged --scene builtin:chart", "its own scenes"},

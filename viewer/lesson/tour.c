@@ -26,8 +26,7 @@ static void add_paragraphs(Tour *tour, const Step *step, bool following) {
     }
 }
 
-/* An exercise's pictures come before its table and its solution, so the student can work in them.
- */
+/* An exercise's pictures and runs come before its solution, so the student can work in them. */
 static void add_step(Tour *tour, const Step *step) {
     const uint32_t first = tour->count;
     const bool is_exercise = step->kind == STEP_EXERCISE;
@@ -36,6 +35,8 @@ static void add_step(Tour *tour, const Step *step) {
     add_paragraphs(tour, step, false);
     if (is_exercise) tour->slides[tour->count++] = (Slide){SLIDE_QUESTION, .step = step};
     for (uint32_t i = 0; i < step->picture_count; i++) add_picture(tour, step, &step->pictures[i]);
+    for (uint32_t i = 0; is_exercise && i < step->row_count; i++)
+        add_picture(tour, step, step->rows[i]);
     if (step->row_count) {
         tour->slides[tour->count++] = (Slide){SLIDE_TABLE, .step = step};
     } else if (is_exercise) {
@@ -103,6 +104,8 @@ static bool depends_on_size(const LessonRun *picture) {
 }
 
 static void show_scene(Viewer *viewer, const LessonRun *picture) {
+    const bool is_counted =
+        picture->figures; /* an exercise's run, whose size decides its counters */
     const Options *options = &picture->options;
     Request *request = &viewer->request;
     /* Between pictures of one view the camera stays where the student has put it. */
@@ -110,11 +113,12 @@ static void show_scene(Viewer *viewer, const LessonRun *picture) {
         loading_open_given(viewer, options);
     viewer->tour->view = picture;
     request->given = options;
-    request->fixed_width = depends_on_size(picture) ? options->run.render.width : 0;
+    request->fixed_width = is_counted || depends_on_size(picture) ? options->run.render.width : 0;
     request->fixed_height = options->run.render.height;
     viewer_take_options(viewer, options);
     viewer->playing = options->run.load.animated && options->run.frames > 1;
-    viewer->panel_hidden = !request->pin.present;
+    viewer->panel_hidden = !is_counted && !request->pin.present;
+    if (is_counted) viewer->tab = TAB_COUNTERS;
     picture_fit_request(viewer, screen_picture_area(viewer));
 }
 

@@ -26,7 +26,10 @@ typedef struct Slide {
     const Paragraph *paragraph; /* of an illustration or a listing */
 } Slide;
 
-enum { TOUR_MAX_SLIDES = LESSON_MAX_STEPS * (STEP_MAX_PARAGRAPHS + STEP_MAX_PICTURES + 2) + 2 };
+enum {
+    TOUR_MAX_SLIDES =
+        LESSON_MAX_STEPS * (STEP_MAX_PARAGRAPHS + STEP_MAX_PICTURES + STEP_MAX_ROWS + 2) + 2
+};
 
 struct Tour {
     Lesson *lesson;
