@@ -30,10 +30,11 @@ def repeats_portable_code(flags):
     return targets not in ([], ["-DTW_TARGET=portable"])
 
 
-def tidy(job):
+def tidy(job, steps):
     source, folder, flags = job
     checks = ["--checks=-clang-analyzer-*"] if repeats_portable_code(flags) else []
     command = ["clang-tidy", "--quiet", *checks, source, "--", *flags]
+    command += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={steps}"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if result.returncode:
         print(result.stdout + result.stderr, flush=True)
@@ -45,6 +46,7 @@ def main():
     parser.add_argument("build")
     parser.add_argument("--aarch64", help="a cross build, for the objects that only it has")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--steps", type=int, required=True, help="of the analyzer, in a function")
     arguments = parser.parse_args()
 
     objects = {}
@@ -57,7 +59,8 @@ def main():
     jobs |= {(source, ROOT, PLAIN_FLAGS) for source in sources - {job[0] for job in jobs}}
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        passed = list(pool.map(tidy, sorted(jobs, key=lambda job: -job[0].stat().st_size)))
+        largest_first = sorted(jobs, key=lambda job: -job[0].stat().st_size)
+        passed = list(pool.map(lambda job: tidy(job, arguments.steps), largest_first))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} compilations are clean")
     return 0 if all(passed) else 1
 

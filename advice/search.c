@@ -94,6 +94,7 @@ static bool compare(const Sifting *sifting, bool poisons, Likeness *likeness) {
 }
 
 /* Adds as many of these candidates as it can to those that are kept. */
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the candidates
 static bool sift(Sifting *sifting, Candidate **candidates, uint32_t count) {
     const Rule *rule = sifting->rule;
     if (!count || sifting->comparisons++ >= MOST_COMPARISONS) return true;

@@ -124,8 +124,8 @@ static bool run_pass(Survey *survey, Edit *edit, uint32_t command) {
     desc.backend = TW_BACKEND_IMMEDIATE;
     desc.settings = &settings;
     PassWatch watch = {survey, edit, survey_pass_at(survey, command), NULL};
-    if (watch.pass) {
-        const PassResult *result = watch.pass->result;
+    const PassResult *result = watch.pass ? watch.pass->result : NULL;
+    if (result) {
         watch.owners = temporaries_need(
             &edit->made, calloc((size_t)result->width * result->height, sizeof *watch.owners));
         for (uint32_t i = 0; i < desc.draw_count; i++)

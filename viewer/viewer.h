@@ -100,22 +100,21 @@ struct Viewer {
 
     Tool tool;
     bool playing, replay_playing, turning;
+    bool clock_stopped;    /* while the viewer settles */
     uint32_t replay_speed; /* a row of replay_speeds */
     uint32_t flying;       /* a bit for each of the keys that are down */
     int32_t dragged;       /* pixels since the button went down */
-    bool clock_stopped;    /* while the viewer settles */
     double moved_at;       /* when the clock last moved anything */
     Click click;
 
     float zoom; /* of the interface */
-    bool panel_hidden, help_shown;
+    bool panel_hidden, help_shown, is_advised;
     uint32_t tab;
     UiScroll scrolls[TAB_COUNT];
     Selection selection;
     uint32_t listed_pass; /* whose draws alone are listed, from 1; or 0 */
     uint32_t ranked;      /* the BlameKind that is listed, counted from BLAME_DRAWS */
-    bool is_advised;
-    AdviceList advice; /* of the frame as it is */
+    AdviceList advice;    /* of the frame as it is */
     Notice notice;
     Chooser chooser;
 

@@ -60,7 +60,7 @@ static void count_shading(Observation *observation, const tw_fragment_event *eve
     const uint16_t live_lanes = (uint16_t)((pairs & 0x3333) + (pairs >> 2 & 0x3333)); /* by quad */
     NOT_UNROLLED for (int i = 0; i < OBSERVED_BLOCK_PIXELS; i++) {
         const uint16_t counts =
-            ((pixels & pixel_bits[i]) != 0) & (block->shaded[i] != OBSERVATION_MOST_SHADED)
+            (((pixels & pixel_bits[i]) != 0) & (block->shaded[i] != OBSERVATION_MOST_SHADED))
                 ? UINT16_MAX
                 : 0;
         block->shaded[i] += counts & 1;

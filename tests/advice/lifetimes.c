@@ -9,7 +9,7 @@ static void draw_into(TestFrame *frame, tw_color_attachment color, Look look) {
 
 /* It is drawn smaller, so that the two passes cannot be merged. */
 static void show(TestFrame *frame, const tw_texture *texture) {
-    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{frame->picture}}});
+    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{.texture = frame->picture}}});
     bind_textures(frame, add_draw(frame, pass, pipeline_with(shade_texture), (Look){.size = 0.9F}),
                   &(tw_binding){.texture = texture}, 1);
 }
@@ -165,14 +165,14 @@ START_TEST(each_allocation_may_fail) {
     const tw_texture_desc small = {.width = 32, .height = 32};
     frame.list.picture = frame.picture = temporary_texture(&frame.made, &small);
     tw_texture *scene = temporary_texture(&frame.made, &small);
-    tw_pass_desc *pass = add_pass(&frame, (tw_pass_desc){.colors = {{scene}}});
+    tw_pass_desc *pass = add_pass(&frame, (tw_pass_desc){.colors = {{.texture = scene}}});
     tw_draw *draw = add_draw(&frame, pass, pipeline_with(shade_texture), (Look){.size = 0.25F});
     bind_textures(&frame, draw,
                   &(tw_binding){.texture = temporary_texture(
                                     &frame.made, &(tw_texture_desc){.width = 64, .height = 64})},
                   1);
     use_as_mesh(&frame, draw, make_grid(&frame, 12, 6));
-    pass = add_pass(&frame, (tw_pass_desc){.colors = {{frame.picture}}});
+    pass = add_pass(&frame, (tw_pass_desc){.colors = {{.texture = frame.picture}}});
     bind_textures(&frame, add_draw(&frame, pass, pipeline_with(shade_texture), (Look){0}),
                   &(tw_binding){.texture = scene}, 1);
     frame_play(&frame);

@@ -65,10 +65,11 @@ static void input_attachments_from_memory(TestFrame *frame, bool fixed) {
     tw_texture *gbuffer[2] = {make_target(frame, TW_FORMAT_RGBA8, 1),
                               make_target(frame, TW_FORMAT_RGB10_A2, 1)};
     SpirvDraw *surface = prepare(frame, SURFACE), *light = fixed ? prepare(frame, LIGHT) : NULL;
-    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{gbuffer[0], .store = store},
-                                                                   {gbuffer[1], .store = store},
-                                                                   {fixed ? frame->picture : NULL}},
-                                                        .depth.absent = true});
+    tw_pass_desc *pass =
+        add_pass(frame, (tw_pass_desc){.colors = {{gbuffer[0], .store = store},
+                                                  {gbuffer[1], .store = store},
+                                                  {.texture = fixed ? frame->picture : NULL}},
+                                       .depth.absent = true});
     draw_with(frame, pass, painted(surface), surface);
     if (fixed) {
         tw_pipeline pipeline = painted(light);
@@ -84,7 +85,8 @@ static void input_attachments_from_memory(TestFrame *frame, bool fixed) {
     for (int i = 0; i < 2; i++)
         bindings[programs[LIGHT].interface->input_textures[i]] =
             (tw_binding){.texture = gbuffer[i]};
-    pass = add_pass(frame, (tw_pass_desc){.colors = {{frame->picture}}, .depth.absent = true});
+    pass = add_pass(frame,
+                    (tw_pass_desc){.colors = {{.texture = frame->picture}}, .depth.absent = true});
     tw_draw *draw = draw_with(frame, pass, painted(light), light);
     bind_textures(frame, draw, bindings, 2);
     light->textures = draw->textures;
@@ -92,13 +94,13 @@ static void input_attachments_from_memory(TestFrame *frame, bool fixed) {
 
 static void discard_that_never_runs(TestFrame *frame, bool fixed) {
     const SpirvDraw *resources = prepare(frame, fixed ? SOLID : DISCARDING);
-    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{frame->picture}}});
+    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{.texture = frame->picture}}});
     for (int i = 0; i < 6; i++) draw_with(frame, pass, painted(resources), resources);
 }
 
 static void fat_vertices(TestFrame *frame, bool fixed) {
     const SpirvDraw *resources = prepare(frame, SOLID);
-    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{frame->picture}}});
+    tw_pass_desc *pass = add_pass(frame, (tw_pass_desc){.colors = {{.texture = frame->picture}}});
     (fixed ? use_packed : use_interleaved)(
         frame, draw_with(frame, pass, painted(resources), resources), make_grid(frame, 64, 32));
 }
