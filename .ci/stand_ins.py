@@ -19,7 +19,7 @@ TEXTS = {
 
 
 def gltf(arguments):
-    """A moving triangle, whose animation and camera have the names that the command asks for."""
+    """A moving triangle, with the animation, camera, variant and nodes that the command names."""
     named = dict(zip(arguments, arguments[1:]))
     data = struct.pack("<12f", *map(float, CORNERS.split()), 0, 1, 2)
     uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
@@ -34,10 +34,15 @@ def gltf(arguments):
         "type": "perspective",
         "perspective": {"yfov": 1, "znear": 0.1},
     }
+    nodes = [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 3]}]
+    nodes += [{"name": name} for word, name in zip(arguments, arguments[1:]) if word == "--hide"]
+    variants = [{"name": named.get("--variant", "plain")}]
     document = {
         "asset": {"version": "2.0"},
-        "scenes": [{"nodes": [0, 1]}],
-        "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 3]}],
+        "extensionsUsed": ["KHR_materials_variants"],
+        "extensions": {"KHR_materials_variants": {"variants": variants}},
+        "scenes": [{"nodes": list(range(len(nodes)))}],
+        "nodes": nodes,
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "cameras": [camera],
         "animations": [animation],
