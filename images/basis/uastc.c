@@ -165,7 +165,8 @@ static uint32_t order_endpoints(Channels channels, uint32_t subsets, uint32_t ra
             rise += astc_color_values[range][pairs[i + 1]] - astc_color_values[range][pairs[i]];
         if (rise >= 0) continue;
         swapped |= 1U << subset;
-        for (uint32_t i = 0; i < each; i += 2) {
+        /* Without the constant bound, GCC fears that its vector stores overrun the array. */
+        for (uint32_t i = 0; i < 8 && i < each; i += 2) {
             const uint8_t low = pairs[i];
             pairs[i] = pairs[i + 1];
             pairs[i + 1] = low;

@@ -174,8 +174,10 @@ WIDE vf vf_from_half(vu half) {
     return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)half));
 }
 
+/* Without optimization, GCC warns of a conversion in its own macro for the form with no mask. */
 WIDE vu vu_round_to_half(vf magnitude) {
-    return (vu)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(magnitude, _MM_FROUND_TO_NEAREST_INT));
+    return (vu)_mm512_cvtepu16_epi32(
+        _mm512_maskz_cvtps_ph(0xFFFF, magnitude, _MM_FROUND_TO_NEAREST_INT));
 }
 
 WIDE void vu_stream(uint32_t *destination, vu value) {
