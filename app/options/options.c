@@ -70,6 +70,7 @@ bool option_replaces(OptionUse later, OptionUse earlier) {
     if (later.option != earlier.option)
         return later.option->flags & OPTION_BRINGS_BACKEND &&
                earlier.option->choices == &backend_names;
+    if (!later.value || !earlier.value) return true;
     if (later.option->flags & OPTION_ADDS) return strcmp(later.value, earlier.value) == 0;
     return !(later.option->flags & OPTION_REPEATS) ||
            strncasecmp(later.value, earlier.value, strcspn(later.value, "=") + 1) == 0;

@@ -22,7 +22,7 @@ static inline void clear_texels(tw_format format, uint32_t *texels) {
 /* A value in one channel of a texel whose other channels are 0. */
 static inline uint32_t in_channel(int value, tw_format format, int channel) {
     int bits = is_rg16(format) ? 16 : 8;
-    return ((uint32_t)value & ((1U << bits) - 1)) << bits * channel;
+    return (uint32_t)(((uint64_t)value & ((1U << bits) - 1)) << bits * channel);
 }
 
 /* The bits of a texel that lie outside one channel. */

@@ -117,7 +117,8 @@ VkResult vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint3
                                    const VkAllocationCallbacks *allocator, VkPipeline *out) {
     VkResult overall = VK_SUCCESS;
     for (uint32_t i = 0; i < count; i++) {
-        const VkResult result = create_pipeline(device, allocator, &out[i], &infos[i], NULL);
+        const VkGraphicsPipelineCreateInfo info = infos[i];
+        const VkResult result = create_pipeline(device, allocator, &out[i], &info, NULL);
         if (result) overall = result;
     }
     return overall;
