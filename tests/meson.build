@@ -43,6 +43,9 @@ subdir('import')
 subdir('polygons')
 subdir('fuzz')
 
+# Optimizing a test would take longer than running it. Clang, though, warns of a shader's loop that
+# it has not vectorized.
+test_options = cc.get_id() == 'gcc' ? ['optimization=1'] : []
 foreach program : test_programs
   test(
     program[0],
@@ -50,7 +53,7 @@ foreach program : test_programs
       'test-' + program[0],
       program[1],
       dependencies: [test_support, program[2]],
-      override_options: ['optimization=1'], # Compiling a test would take longer than running it.
+      override_options: test_options,
     ),
     env: test_environment,
     depends: test_needs,
