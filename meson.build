@@ -8,6 +8,7 @@ project(
 )
 
 cc = meson.get_compiler('c')
+for_web = host_machine.system() == 'emscripten'
 
 # The same bits everywhere: the compiler may never fuse a multiply and an add by itself. The two
 # flags after that change no value; they let it vectorize square roots and selects.
@@ -65,13 +66,18 @@ elif host_machine.cpu_family() == 'aarch64'
   isas += {'neon': []}
 endif
 isa_args = {}
-foreach isa, flags : isas
+# web/kernels/ compiles them in its own way.
+foreach isa, flags : for_web ? {} : isas
   if get_option('fuzz')
     # They are most of the time to compile. Captures are played on the portable ones.
     flags += isa == 'portable' ? ['-fno-sanitize=all', '-fsanitize=address', '-O1'] : '-fno-sanitize=all'
   endif
   isa_args += {isa: flags + ['-DTW_TARGET=' + isa, '-DTW_TARGET_' + isa.to_upper()]}
 endforeach
+
+if for_web
+  subdir('web/libraries')
+endif
 
 # The GPU API. Each folder adds its files.
 core_sources = []
@@ -112,6 +118,12 @@ subdir('shaders')
 subdir('renderer')
 subdir('lessons')
 subdir('app')
+if for_web
+  subdir('cli')
+  subdir('viewer')
+  subdir('web')
+  subdir_done()
+endif
 subdir('vulkan')
 subdir('cli')
 subdir('viewer')

@@ -54,7 +54,8 @@ def main():
         objects.update(compilations(arguments.aarch64, "--target=aarch64-linux-gnu"))
     objects.update(compilations(arguments.build))
     names = subprocess.check_output(["git", "ls-files", "*.c", "*.cpp"], cwd=ROOT, text=True)
-    sources = {ROOT / name for name in names.splitlines()}
+    # Only Emscripten has the headers for web/, whose build makes errors of clang's warnings.
+    sources = {ROOT / name for name in names.splitlines() if not name.startswith("web/")}
     jobs = {job for job in objects.values() if job[0] in sources}
     jobs |= {(source, ROOT, PLAIN_FLAGS) for source in sources - {job[0] for job in jobs}}
 

@@ -8,8 +8,10 @@ subdir('inspect')
 subdir('cores')
 subdir('options')
 subdir('profile')
-subdir('compare')
-subdir('golden')
+if not for_web
+  subdir('compare')
+  subdir('golden')
+endif
 subdir('lesson')
 
 app = declare_dependency(

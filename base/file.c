@@ -254,11 +254,15 @@ bool file_paths_collide(const char *a, const char *b) {
 }
 
 bool file_own_folder(char folder[PATH_MAX]) {
+    const char *path = "/proc/self/exe";
+#ifndef __wasm__
     static const char anchor = 0;
     Dl_info info;
     struct link_map *module = NULL;
-    bool in_library = dladdr1(&anchor, &info, (void **)&module, RTLD_DL_LINKMAP) && *module->l_name;
-    if (!realpath(in_library ? module->l_name : "/proc/self/exe", folder)) return false;
+    if (dladdr1(&anchor, &info, (void **)&module, RTLD_DL_LINKMAP) && *module->l_name)
+        path = module->l_name;
+#endif
+    if (!realpath(path, folder)) return false;
     strrchr(folder, '/')[1] = 0;
     return true;
 }

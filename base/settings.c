@@ -41,7 +41,12 @@ tw_description tw_isa_describe(tw_isa isa) {
         [TW_ISA_AVX512] = {"avx512", "x86-64 AVX-512 F, BW, DQ and VL, 16 lanes", 0},
         [TW_ISA_AVX2] = {"avx2", "x86-64 AVX2 and FMA, 8 lanes", 0},
         [TW_ISA_NEON] = {"neon", "AArch64 Advanced SIMD, 4 lanes", 0},
+#ifdef __wasm__
+        /* A module has one set of kernels, in the place of those that every CPU runs. */
+        [TW_ISA_PORTABLE] = {"wasm", "WebAssembly SIMD, 4 lanes", 0},
+#else
         [TW_ISA_PORTABLE] = {"portable", "C with no intrinsics, 4 lanes", 0},
+#endif
     };
     return UP_TO(isa, TW_ISA_COUNT - 1) ? rows[isa] : (tw_description){0};
 }

@@ -23,7 +23,7 @@ bool coder_spend(Coder *coder, uint64_t bytes) {
 
 void *coder_allocate(Coder *coder, uint64_t bytes) {
     if (!coder_spend(coder, bytes) || !coder_spend(coder, BYTES_OF_AN_ALLOCATION)) return NULL;
-    void *memory = pool_allocate(coder->pool, bytes);
+    void *memory = bytes <= PTRDIFF_MAX ? pool_allocate(coder->pool, (size_t)bytes) : NULL;
     return coder_has_memory(coder, memory) ? memory : NULL;
 }
 

@@ -93,9 +93,10 @@ static bool decompress(const uint8_t *frame, size_t size, uint64_t most_bytes,
                        "it has %" PRIu64 " bytes once it is decompressed, and the limit is %" PRIu64
                        "; --allowance N multiplies such limits",
                        whole, most_bytes);
-    *stream = (CaptureStream){malloc(whole + 1), whole};
+    *stream =
+        (CaptureStream){whole < PTRDIFF_MAX ? malloc((size_t)whole + 1) : NULL, (size_t)whole};
     if (!stream->bytes) return TW_OUT_OF_MEMORY(error);
-    return check_zstd(ZSTD_decompress(stream->bytes, whole, frame, size), error);
+    return check_zstd(ZSTD_decompress(stream->bytes, stream->size, frame, size), error);
 }
 
 bool capture_file_decode(const uint8_t *bytes, size_t size, uint64_t most_bytes,

@@ -41,7 +41,9 @@ void load_buffers(Loader *loader) {
     loader->capture->contents.buffer_count = count;
 }
 
+#ifndef __wasm__ /* which loads from any address */
 _Static_assert(_Alignof(max_align_t) >= BUFFER_ALIGNMENT, "a pool's memory is aligned enough");
+#endif
 
 uint32_t loader_index(Loader *loader, const void *object) {
     const uint64_t *index = table_at(&loader->indices, (uintptr_t)object);

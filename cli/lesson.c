@@ -8,6 +8,7 @@ static const char *find_conflict(const Options *options) {
     const LessonOptions *asked = &options->lesson;
     if (asked->course && (asked->all || options->operand_count || options->files.stats))
         return "--course chooses the lessons, so it goes with no name, --all or --stats";
+    if (asked->live && !options->files.output) return "--live goes with -o FOLDER";
     if (asked->glossary && (asked->source || options->files.output || options->files.stats))
         return "--glossary only prints; a course that -o writes has its own";
     if (asked->source &&
@@ -92,8 +93,9 @@ static bool use_lessons(const Options *options, const Syllabus *syllabus, tw_err
     if (!is_course && !lesson_check_scene(lessons[0], error)) return false;
     if (options->files.stats) return write_stats(options, lessons[0], error);
     if (!options->files.output) return print_lessons(options, lessons, count, error);
-    return course_write(&(Course){syllabus, options->files.output, .progress = show_progress},
-                        options, error);
+    return course_write(
+        &(Course){syllabus, options->files.output, asked->live, .progress = show_progress}, options,
+        error);
 }
 
 ExitStatus command_lesson(const Options *options, tw_error *error) {

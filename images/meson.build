@@ -59,6 +59,8 @@ if astcenc.found()
       dependencies: astcenc,
     ),
   )
+elif for_web
+  image_sources += files('compress.c', 'disk_cache.c')
 else
   image_sources += files('compress_missing.c')
 endif

@@ -28,9 +28,10 @@ typedef struct Chunk {
 /* Steps to the next whole chunk before the file's IEND, of a type unless that is NULL. */
 static bool next_chunk(ImageBytes file, const char *type, Chunk *chunk) {
     for (size_t at = chunk->end; file.size - at >= CHUNK_HEAD + CHUNK_CRC;) {
-        const size_t length = container_number(file.data + at, 4, true),
+        const size_t length = (size_t)container_number(file.data + at, 4, true),
                      end = at + CHUNK_HEAD + length + CHUNK_CRC;
-        if (end > file.size || memcmp(file.data + at + 4, "IEND", 4) == 0) break;
+        if (length > file.size || end > file.size || memcmp(file.data + at + 4, "IEND", 4) == 0)
+            break;
         if (!type || memcmp(file.data + at + 4, type, 4) == 0) {
             *chunk = (Chunk){at, length, end};
             return true;

@@ -10,8 +10,10 @@ static size_t block_words(const Pass *pass) {
 
 size_t canvas_bytes(const Pass *pass, uint32_t width, uint32_t height) {
     size_t block_bytes = block_words(pass) * sizeof(uint32_t) + sizeof(float) + sizeof(uint16_t);
-    return (size_t)divide_up(width, TILE_SIZE) * divide_up(height, TILE_SIZE) *
-           (TILE_BLOCKS * block_bytes + 1);
+    const uint64_t bytes = (uint64_t)divide_up(width, TILE_SIZE) * divide_up(height, TILE_SIZE) *
+                           (TILE_BLOCKS * block_bytes + 1);
+    /* In a browser a size has 32 bits, and this one then fails to be allocated. */
+    return bytes < PTRDIFF_MAX ? (size_t)bytes : PTRDIFF_MAX;
 }
 
 Canvas canvas_begin(const Pass *pass, void *space, Box bounds) {

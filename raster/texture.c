@@ -73,7 +73,7 @@ size_t texture_lay_out(tw_texture *texture, const tw_texture_desc *desc) {
         texture->level_start[level] = (int32_t)start;
         texture->sample_stride[level] = (int32_t)stride;
     }
-    return (size_t)end * texture->element_bytes;
+    return end * texture->element_bytes <= PTRDIFF_MAX ? (size_t)end * texture->element_bytes : 0;
 }
 
 static void fill_level(const tw_texture *texture, uint32_t level, const uint8_t *rows) {

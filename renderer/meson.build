@@ -42,7 +42,7 @@ renderer_sources += custom_target(
 
 renderer = declare_dependency(
   # So that a user's shader finds the functions of math.h in the program that loads it.
-  link_args: '-Wl,--export-dynamic',
+  link_args: for_web ? [] : '-Wl,--export-dynamic',
   link_with: static_library(
     'renderer',
     renderer_sources,

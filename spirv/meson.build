@@ -10,11 +10,12 @@ spirv_names = custom_target(
   ],
 )
 
+spirv_kernel_sources = files('kernels.c', 'run_lanes.c', 'run_memory.c', 'run_texture.c')
 spirv_kernels = []
 foreach isa, args : isa_args
   spirv_kernels += static_library(
     'spirv-kernels-' + isa,
-    files('kernels.c', 'run_lanes.c', 'run_memory.c', 'run_texture.c'),
+    spirv_kernel_sources,
     c_args: args,
     include_directories: includes,
     implicit_include_directories: false,

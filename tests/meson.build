@@ -41,6 +41,7 @@ subdir('lessons')
 subdir('install')
 subdir('import')
 subdir('polygons')
+subdir('web')
 subdir('fuzz')
 
 # Optimizing a test would take longer than running it. Clang, though, warns of a shader's loop that

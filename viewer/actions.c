@@ -196,7 +196,8 @@ static void save(Viewer *viewer, const char *extension, const void *bytes, size_
     SavedName name;
     tw_error error;
     if (saving_write(extension, bytes, size, &name, &error)) {
-        viewer_notify(viewer, false, "Saved %s in the current folder", name.text);
+        viewer_notify(viewer, false, "Saved %s in %s", name.text,
+                      viewer->window.is_page ? "your downloads" : "the current folder");
     } else {
         viewer_notify(viewer, true, "%s", error.message);
     }

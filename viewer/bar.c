@@ -76,12 +76,17 @@ static void draw_camera_tools(Viewer *viewer, Rect *row, bool roomy) {
     }
 }
 
+static Rect row_in(const Ui *ui, Rect area) {
+    return rect_centered(area, area.width - 2 * ui_pixels(ui, UI_MARGIN),
+                         ui_pixels(ui, UI_CONTROL));
+}
+
 void bar_draw(Viewer *viewer, Rect area) {
     Ui *ui = &viewer->ui;
     draw_rect(&ui->target, area, COLOR_PANEL);
     draw_rect(&ui->target, cut_top(&area, ui_pixels(ui, 1)), COLOR_BORDER);
-    Rect row =
-        rect_centered(area, area.width - 2 * ui_pixels(ui, UI_MARGIN), ui_pixels(ui, UI_CONTROL));
+    const bool two_rows = screen_is_upright(viewer);
+    Rect row = row_in(ui, two_rows ? cut_top(&area, area.height / 2) : area);
 
     action_icon_button(viewer, next_right(ui, &row, 32, UI_GAP), ICON_PANEL, ACTION_PANEL);
     const bool is_capture = snapshot_shows_capture(viewer->snapshot);
@@ -99,6 +104,7 @@ void bar_draw(Viewer *viewer, Rect area) {
         clicked != replaying) {
         actions[ACTION_REPLAY].run(viewer);
     }
+    if (two_rows) row = row_in(ui, area);
     if (is_capture && !replaying) {
         ui_text(ui, row, ui_style(ui, UI_SMALL_TEXT, COLOR_MUTED, TEXT_LEFT),
                 "A captured frame, with no camera or animation");

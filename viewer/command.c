@@ -29,8 +29,8 @@ static void put_choice(FILE *stream, const char *option, const NameTable *table,
     fprintf(stream, " %s %s", option, table->describe(table->rows, choice).name);
 }
 
-static void put_picture(FILE *stream, const RenderOptions *render) {
-    fprintf(stream, " --size %ux%u", render->width, render->height);
+static void put_picture(FILE *stream, const RenderOptions *render, bool with_size) {
+    if (with_size) fprintf(stream, " --size %ux%u", render->width, render->height);
     put_choice(stream, "--shader", &shader_names, render->shader, SHADER_PBR);
     put_choice(stream, "--lighting", &lighting_names, render->lighting, LIGHTING_AUTO);
     put_choice(stream, "--shading", &shading_names, render->deferred, false);
@@ -133,13 +133,13 @@ static void put_view(FILE *stream, const Snapshot *snapshot) {
     if (request->animated) put_number(stream, " --time ", request->seconds);
 }
 
-static void put_overlays(FILE *stream, const Snapshot *snapshot) {
-    const OverlaySet *set = &snapshot->request.overlays;
+static void put_overlays(FILE *stream, const OverlaySet *set, uint32_t backends) {
     bool any = false;
     for (Overlay overlay = 0; overlay < OVERLAY_COUNT; overlay++) {
-        if (!overlays_have(set, overlay) ||
-            !overlay_applies(overlay, snapshot->request.gpu.backend))
-            continue;
+        bool applies = false;
+        for (tw_backend backend = 0; backend < TW_BACKEND_COUNT; backend++)
+            applies |= backends >> backend & 1 && overlay_applies(overlay, backend);
+        if (!overlays_have(set, overlay) || !applies) continue;
         fprintf(stream, "%s%s", any ? "," : " --overlay ", overlay_describe(overlay).name);
         any = true;
     }
@@ -151,10 +151,9 @@ static void put_overlays(FILE *stream, const Snapshot *snapshot) {
     }
 }
 
-bool command_write(FILE *stream, const Snapshot *snapshot, tw_error *error) {
+static bool put_frame(FILE *stream, const Snapshot *snapshot, bool with_size, tw_error *error) {
     const Request *request = &snapshot->request;
     const Options *given = request->given ? request->given : snapshot->scene->given;
-    fputs("tilewright render ", stream);
     text_write_shell_operand(stream, snapshot->scene->asked.name);
     const bool for_model = !snapshot_shows_capture(snapshot);
     if (for_model)
@@ -162,7 +161,7 @@ bool command_write(FILE *stream, const Snapshot *snapshot, tw_error *error) {
     put_gpu(stream, &request->gpu, given);
     put_pipeline(stream, &request->gpu, for_model);
     if (for_model) {
-        put_picture(stream, &request->render);
+        put_picture(stream, &request->render, with_size);
         if (request->render.shader == SHADER_PBR)
             put_word(stream, "--shader", given->run.shader_file);
         put_look(stream, &request->render);
@@ -174,7 +173,35 @@ bool command_write(FILE *stream, const Snapshot *snapshot, tw_error *error) {
                UINT32_MAX);
     if (request->draw && !request->replaying)
         fprintf(stream, " --draw %u.%u", request->shown.pass, request->draw);
-    if (!request->replaying) put_overlays(stream, snapshot);
+    return true;
+}
+
+bool command_write(FILE *stream, const Snapshot *snapshot, tw_error *error) {
+    const Request *request = &snapshot->request;
+    fputs("tilewright render ", stream);
+    if (!put_frame(stream, snapshot, true, error)) return false;
+    if (!request->replaying) put_overlays(stream, &request->overlays, 1U << request->gpu.backend);
     fputs(" -o view.png", stream);
+    return true;
+}
+
+bool command_write_view(FILE *stream, const Snapshot *snapshot, tw_error *error) {
+    const Request *request = &snapshot->request;
+    const tw_backend own = request->gpu.backend;
+    fputs("tilewright view ", stream);
+    if (!put_frame(stream, snapshot, request->fixed_width && !request->compared, error))
+        return false;
+    if (request->compared) fprintf(stream, " --compare %s", tw_backend_describe(own).name);
+    for (tw_backend backend = 0; backend < TW_BACKEND_COUNT; backend++) {
+        if (backend != own && request->compared >> backend & 1)
+            fprintf(stream, ",%s", tw_backend_describe(backend).name);
+    }
+    if (request->replaying) {
+        fputs(" --replay 2", stream);
+        return true;
+    }
+    put_overlays(stream, &request->overlays, request->compared | 1U << own);
+    if (request->pin.present && !request->compared)
+        fprintf(stream, " --pixel %u,%u", request->pin.x, request->pin.y);
     return true;
 }

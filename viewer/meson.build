@@ -44,8 +44,10 @@ viewer_sources = files(
   'ui/ui.c',
   'view_renderer.c',
   'viewer.c',
-  'window.c',
 )
+if not for_web
+  viewer_sources += files('window.c')
+endif
 viewer = declare_dependency(
   link_with: static_library(
     'viewer',
@@ -55,4 +57,6 @@ viewer = declare_dependency(
   ),
   dependencies: [app, sdl],
 )
-tilewright_view = executable('tilewright-view', 'main.c', dependencies: viewer, install: true)
+if not for_web
+  tilewright_view = executable('tilewright-view', 'main.c', dependencies: viewer, install: true)
+endif

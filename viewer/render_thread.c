@@ -13,6 +13,7 @@ enum { SHADER_GLANCE_NANOSECONDS = 200000000, NANOSECONDS = 1000000000 };
 
 struct RenderThread {
     pthread_t id;
+    bool started;
     ViewRenderer view_renderer;
     uint32_t tried_scene; /* the number of the last scene that was asked for */
     SceneReader *readers; /* a list of those that have not been freed yet */
@@ -223,11 +224,17 @@ RenderThread *render_thread_start(const Options *options, tw_error *error) {
         thread->view_renderer.progress = tell_progress;
         thread->view_renderer.is_superseded = is_superseded;
         thread->view_renderer.progress_user = thread;
-        if (pthread_create(&thread->id, NULL, run, thread) == 0) return thread;
-        tw_error_set(error, TW_ERROR_SYSTEM, "cannot start the render thread");
+        thread->started = pthread_create(&thread->id, NULL, run, thread) == 0;
+        return thread;
     }
     release(thread);
     return NULL;
+}
+
+void render_thread_stand_in(RenderThread *thread) {
+    Request request;
+    if (!thread->started && thread->has_request && wait_for_request(thread, &request))
+        answer(thread, &request);
 }
 
 void render_thread_stop(RenderThread *thread) {
@@ -236,7 +243,7 @@ void render_thread_stop(RenderThread *thread) {
     thread->stopping = true;
     cancel_unwanted_load(thread);
     pthread_mutex_unlock(&thread->lock);
-    pthread_join(thread->id, NULL);
+    if (thread->started) pthread_join(thread->id, NULL);
     release(thread);
 }
 

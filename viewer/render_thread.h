@@ -33,6 +33,11 @@ typedef struct RenderNews {
 
 /* The options must outlive the thread. */
 RenderThread *render_thread_start(const Options *options, tw_error *error);
+
+/* Where no thread could be started, as on a page that is not isolated, this answers the request
+   that waits. Otherwise it does nothing. */
+void render_thread_stand_in(RenderThread *thread);
+
 void render_thread_stop(RenderThread *thread); /* takes NULL too */
 
 /* A request for another scene cancels the one that is loading. */

@@ -24,16 +24,19 @@ static void *run(void *user) {
 SceneReader *scene_reader_start(LoadedScene *scene, Warnings warnings, void (*wake)(void *user),
                                 tw_error *error) {
     SceneReader *reader = malloc(sizeof *reader);
-    if (reader) *reader = (SceneReader){.scene = scene, .warnings = warnings, .wake = wake};
-    if (reader && pthread_create(&reader->id, NULL, run, reader) == 0) return reader;
-    tw_error_set(error, TW_ERROR_SYSTEM, "cannot start a thread to read %s", scene->asked.name);
-    loaded_scene_release(scene);
-    free(reader);
-    return NULL;
+    if (!reader) {
+        loaded_scene_release(scene);
+        (void)TW_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    *reader = (SceneReader){.scene = scene, .warnings = warnings, .wake = wake};
+    reader->started = pthread_create(&reader->id, NULL, run, reader) == 0;
+    if (!reader->started) run(reader);
+    return reader;
 }
 
 void scene_reader_free(SceneReader *reader) {
-    pthread_join(reader->id, NULL);
+    if (reader->started) pthread_join(reader->id, NULL);
     loaded_scene_release(reader->scene);
     free(reader);
 }

@@ -13,6 +13,7 @@ typedef struct SceneReader {
     Warnings warnings;        /* which hear nothing once the scene is cancelled */
     void (*wake)(void *user); /* called with the warnings' user, after `finished` is set */
     pthread_t id;
+    bool started; /* or else the file was read by the thread that asked */
     atomic_bool finished;
     bool succeeded;
     tw_error error;

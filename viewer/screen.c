@@ -9,6 +9,7 @@
 #include "viewer/loading.h"
 
 enum { NOTICE_WIDTH = 620, PROGRESS_WIDTH = 380, PROGRESS_PERIOD_MILLISECONDS = 1400 };
+enum { UPRIGHT_WIDTH = 400 };
 
 const char *screen_scene_title(const char *name) {
     const size_t prefix = strlen(BUILTIN_PREFIX);
@@ -17,10 +18,25 @@ const char *screen_scene_title(const char *name) {
     return slash ? slash + 1 : name;
 }
 
+bool screen_is_upright(const Viewer *viewer) {
+    const Window *window = &viewer->window;
+    return window->canvas.height > window->canvas.width &&
+           (float)window->canvas.width < WINDOW_LEAST_WIDTH * window->density * window->text_scale;
+}
+
+static Rect cut_bar(const Viewer *viewer, Rect *area) {
+    return cut_bottom(area, ui_pixels(&viewer->ui, BAR_HEIGHT) * (1 + screen_is_upright(viewer)));
+}
+
+static Rect cut_panel(const Viewer *viewer, Rect *area) {
+    return screen_is_upright(viewer) ? cut_bottom(area, area->height * 3 / 5)
+                                     : cut_right(area, ui_pixels(&viewer->ui, PANEL_WIDTH));
+}
+
 Rect screen_picture_area(const Viewer *viewer) {
     Rect area = bitmap_rect(&viewer->window.canvas);
-    cut_bottom(&area, ui_pixels(&viewer->ui, BAR_HEIGHT));
-    if (!viewer->panel_hidden) cut_right(&area, ui_pixels(&viewer->ui, PANEL_WIDTH));
+    cut_bar(viewer, &area);
+    if (!viewer->panel_hidden) cut_panel(viewer, &area);
     if (viewer->tour) tour_cut_room(viewer, &area);
     return area;
 }
@@ -94,7 +110,8 @@ static void draw_notice(Viewer *viewer, Rect area) {
 /* The interface grows as asked, but never past what the window has room for. */
 static float interface_scale(const Viewer *viewer) {
     const Window *window = &viewer->window;
-    float room = fminf((float)window->canvas.width / WINDOW_LEAST_WIDTH,
+    const float least_width = screen_is_upright(viewer) ? UPRIGHT_WIDTH : WINDOW_LEAST_WIDTH;
+    float room = fminf((float)window->canvas.width / least_width,
                        (float)window->canvas.height / WINDOW_LEAST_HEIGHT);
     return fminf(window->density * window->text_scale * viewer->zoom, room);
 }
@@ -102,10 +119,9 @@ static float interface_scale(const Viewer *viewer) {
 static void draw_workbench(Viewer *viewer) {
     Ui *ui = &viewer->ui;
     Rect rest = bitmap_rect(&ui->canvas);
-    const Rect picture = screen_picture_area(viewer),
-               bar = cut_bottom(&rest, ui_pixels(ui, BAR_HEIGHT));
+    const Rect picture = screen_picture_area(viewer), bar = cut_bar(viewer, &rest);
     picture_draw(viewer, &ui->canvas, picture);
-    if (!viewer->panel_hidden) panel_draw(viewer, cut_right(&rest, ui_pixels(ui, PANEL_WIDTH)));
+    if (!viewer->panel_hidden) panel_draw(viewer, cut_panel(viewer, &rest));
     if (viewer->tour) tour_draw(viewer, rest);
     bar_draw(viewer, bar);
     if (!viewer->request.scene.number) {

@@ -7,6 +7,9 @@
 void screen_draw(Viewer *viewer);
 
 /* Where the panes lie on the canvas. */
+/* Whether the window is narrow and tall, as a phone is. Its parts then stand above each other. */
+bool screen_is_upright(const Viewer *viewer);
+
 Rect screen_picture_area(const Viewer *viewer);
 
 /* The panes with their titles and their legend, and nothing that follows the pointer. */

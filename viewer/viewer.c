@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "viewer/chooser.h"
 #include "viewer/input.h"
@@ -94,6 +95,13 @@ static bool open_lesson(Viewer *viewer, tw_error *error) {
     return viewer->tour;
 }
 
+static bool gives_size(const Options *options) {
+    for (uint32_t i = 0; i < options->given.count; i++) {
+        if (strcmp(options->given.uses[i].option->name, "--size") == 0) return true;
+    }
+    return false;
+}
+
 bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
     *viewer = (Viewer){.options = options, .replay_speed = 1, .zoom = 1, .selection.span = 8};
     if (!open_lesson(viewer, error)) return false;
@@ -115,8 +123,10 @@ bool viewer_open(Viewer *viewer, const Options *options, tw_error *error) {
         tour_show(viewer, viewer->tour->current);
     } else {
         loading_open_given(viewer, options);
-        /* A script draws what `render` would, whatever size the window could take. */
-        if (script_is_asked(options)) viewer->request.fixed_width = options->run.render.width;
+        /* A script draws what `render` would, whatever size the window could take. So does a
+           page, which cannot take the size that it is given. */
+        if (script_is_asked(options) || (viewer->window.is_page && gives_size(options)))
+            viewer->request.fixed_width = options->run.render.width;
         viewer->request.fixed_height = options->run.render.height;
     }
     if (!viewer_paint(viewer, error)) return false;
@@ -231,11 +241,18 @@ static double earlier(double a, double b) {
     return a > 0 && b > 0 ? fmin(a, b) : fmax(a, b);
 }
 
-void viewer_wait(const Viewer *viewer) {
-    if (viewer->stale) return;
+double viewer_due(const Viewer *viewer) {
+    if (viewer->stale) return clock_milliseconds();
     double due = earlier(viewer->ui.wake_at, preview_due(viewer));
     if (motion_is_under_way(viewer))
         due = earlier(due, viewer->moved_at + window_frame_milliseconds(&viewer->window));
+    return due;
+}
+
+void viewer_wait(const Viewer *viewer) {
+    if (viewer->stale) return;
+    render_thread_stand_in(viewer->thread);
+    const double due = viewer_due(viewer);
     /* SDL counts whole milliseconds. Waking early keeps up with the display; late would not. */
     SDL_WaitEventTimeout(NULL, due == 0 ? -1 : (int)fmax(due - clock_milliseconds(), 0));
 }

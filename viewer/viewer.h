@@ -132,7 +132,11 @@ void viewer_close(Viewer *viewer);
    that shows. It fails only if the viewer cannot go on. */
 TW_MUST_CHECK bool viewer_frame(Viewer *viewer, tw_error *error);
 
-/* Sleeps until viewer_frame has something to do. */
+/* When viewer_frame next has something to do without an event, by clock_milliseconds; 0 is never.
+ */
+double viewer_due(const Viewer *viewer);
+
+/* Sleeps until then, or until an event. */
 void viewer_wait(const Viewer *viewer);
 
 /* Both of those. */

@@ -1,4 +1,4 @@
-/* An SDL window and the canvas that is shown in it. */
+/* An SDL window and the canvas that is shown in it. In a browser it is web/window.c. */
 #ifndef VIEWER_WINDOW_H
 #define VIEWER_WINDOW_H
 
@@ -11,6 +11,7 @@ typedef struct Window {
     Bitmap canvas;
     float density;    /* pixels for each of the units that SDL's events use */
     float text_scale; /* what the desktop asks for beyond that */
+    bool is_page;     /* a browser's: it has the size that it has, and downloads what is saved */
 } Window;
 
 /* Room for a picture of this many pixels and for margins that grow with the display's scale, as far

@@ -1,92 +1,27 @@
 #include "app/draw/fonts.h"
 
-#include <fontconfig/fontconfig.h>
-#include <stb_truetype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "app/draw/typefaces.h"
 
-enum { CACHE_SLOTS = 1 << 13, MAX_FILES = 16, SIZE_STEPS = 4, MAX_SIZE = 1024 };
-
-typedef struct FontFile {
-    const FcPattern *pattern;
-    uint8_t *bytes; /* NULL if it is of no use */
-    stbtt_fontinfo info;
-} FontFile;
+enum { CACHE_SLOTS = 1 << 13, SIZE_STEPS = 4, MAX_SIZE = 1024 };
 
 struct Fonts {
-    FcConfig *config;
-    FcFontSet *choices[FONT_FACE_COUNT]; /* best first; later ones have other characters */
-    FontFile files[MAX_FILES];
-    uint32_t file_count, glyph_count;
+    Typefaces *typefaces;
+    uint32_t glyph_count;
     Glyph cache[CACHE_SLOTS];
 };
 
-static const stbtt_fontinfo *load_font(Fonts *fonts, const FcPattern *pattern) {
-    FontFile *file = fonts->files;
-    while (file < fonts->files + fonts->file_count && file->pattern != pattern) file++;
-    if (file == fonts->files + MAX_FILES) return NULL;
-    if (!file->pattern) {
-        fonts->file_count++;
-        file->pattern = pattern;
-        FcChar8 *path;
-        int index = 0;
-        size_t size;
-        FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
-        if (FcPatternGetString(pattern, FC_FILE, 0, &path) != FcResultMatch ||
-            !file_read((const char *)path, &file->bytes, &size, NULL)) {
-            return NULL;
-        }
-        int offset = stbtt_GetFontOffsetForIndex(file->bytes, index & 0xFFFF);
-        if (offset < 0 || !stbtt_InitFont(&file->info, file->bytes, offset)) {
-            free(file->bytes);
-            file->bytes = NULL;
-        }
-    }
-    return file->bytes ? &file->info : NULL;
-}
-
-static const stbtt_fontinfo *font_with(Fonts *fonts, FontFace face, uint32_t character) {
-    const FcFontSet *choices = fonts->choices[face];
-    for (int i = 0; choices && i < choices->nfont; i++) {
-        FcCharSet *characters;
-        if (FcPatternGetCharSet(choices->fonts[i], FC_CHARSET, 0, &characters) != FcResultMatch ||
-            !FcCharSetHasChar(characters, character)) {
-            continue;
-        }
-        const stbtt_fontinfo *font = load_font(fonts, choices->fonts[i]);
-        if (font) return font;
-    }
-    return NULL;
-}
-
-static FcFontSet *find_fonts(FcConfig *config, const char *name) {
-    FcPattern *pattern = FcNameParse((const FcChar8 *)name);
-    if (!pattern) return NULL;
-    FcConfigSubstitute(config, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result;
-    FcFontSet *set = FcFontSort(config, pattern, FcTrue, NULL, &result);
-    FcPatternDestroy(pattern);
-    return set;
-}
-
 Fonts *fonts_open(tw_error *error) {
-    static const char *const names[FONT_FACE_COUNT] = {
-        [FONT_REGULAR] = "Inter,sans\\-serif:regular",
-        [FONT_BOLD] = "Inter,sans\\-serif:semibold",
-        [FONT_MONO] = "DejaVu Sans Mono,monospace",
-    };
     Fonts *fonts = calloc(1, sizeof *fonts);
-    if (!fonts) {
+    if (fonts) fonts->typefaces = typefaces_open();
+    if (!fonts || !fonts->typefaces) {
+        free(fonts);
         (void)TW_OUT_OF_MEMORY(error);
         return NULL;
     }
-    fonts->config = FcInitLoadConfigAndFonts();
-    for (int face = 0; fonts->config && face < FONT_FACE_COUNT; face++)
-        fonts->choices[face] = find_fonts(fonts->config, names[face]);
-    if (font_with(fonts, FONT_REGULAR, '0')) return fonts;
+    if (typefaces_find(fonts->typefaces, FONT_REGULAR, '0')) return fonts;
     tw_error_set(error, TW_ERROR_SYSTEM, "no font is installed for the labels; try fonts-inter");
     fonts_close(fonts);
     return NULL;
@@ -101,11 +36,7 @@ static void empty_cache(Fonts *fonts) {
 void fonts_close(Fonts *fonts) {
     if (!fonts) return;
     empty_cache(fonts);
-    for (uint32_t i = 0; i < fonts->file_count; i++) free(fonts->files[i].bytes);
-    for (int face = 0; face < FONT_FACE_COUNT; face++) {
-        if (fonts->choices[face]) FcFontSetDestroy(fonts->choices[face]);
-    }
-    if (fonts->config) FcConfigDestroy(fonts->config);
+    typefaces_close(fonts->typefaces);
     free(fonts);
 }
 
@@ -151,8 +82,8 @@ const Glyph *fonts_glyph(Fonts *fonts, TextStyle style, uint32_t character, uint
     glyph->key = key;
     fonts->glyph_count++;
     /* For a character that no font has, the usual one draws its empty box. */
-    const stbtt_fontinfo *font = font_with(fonts, style.face, character);
-    if (!font) font = font_with(fonts, FONT_REGULAR, '0');
+    const stbtt_fontinfo *font = typefaces_find(fonts->typefaces, style.face, character);
+    if (!font) font = typefaces_find(fonts->typefaces, FONT_REGULAR, '0');
     rasterize(glyph, font, (int)character, (float)steps / SIZE_STEPS, (float)phase / GLYPH_PHASES);
     return glyph;
 }

@@ -1,7 +1,5 @@
 #include "app/draw/text.h"
 
-#include <fontconfig/fontconfig.h>
-
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,10 +12,17 @@ enum { ELLIPSIS = 0x2026, REPLACEMENT = 0xFFFD };
 static const float capital_height = 0.73F, line_height = 1.4F; /* in ems */
 
 static uint32_t next_character(const char **text) {
-    FcChar32 character;
-    int length = FcUtf8ToUcs4((const FcChar8 *)*text, &character, (int)strnlen(*text, 4));
-    *text += length > 0 ? length : 1;
-    return length <= 0 ? REPLACEMENT : character < ' ' ? ' ' : character;
+    const uint8_t *bytes = (const uint8_t *)(*text)++;
+    if (*bytes < 0x80) return *bytes < ' ' ? ' ' : *bytes;
+    if (*bytes < 0xC0 || *bytes >= 0xF8) return REPLACEMENT;
+    const int following = 1 + (*bytes >= 0xE0) + (*bytes >= 0xF0);
+    uint32_t character = *bytes & (0x3FU >> following);
+    for (int i = 1; i <= following; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) return REPLACEMENT;
+        character = character << 6 | (bytes[i] & 0x3F);
+    }
+    *text += following;
+    return character < ' ' ? ' ' : character;
 }
 
 /* The start of a text that fits a width. */

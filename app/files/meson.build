@@ -1,1 +1,4 @@
-app_sources += files('document.c', 'file_set.c', 'frame_path.c', 'interrupt.c', 'outputs.c', 'pattern.c')
+app_sources += files('document.c', 'file_set.c', 'frame_path.c', 'interrupt.c', 'outputs.c')
+if not for_web
+  app_sources += files('pattern.c')
+endif

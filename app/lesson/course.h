@@ -8,6 +8,7 @@
 typedef struct Course {
     const Syllabus *syllabus;
     const char *folder;
+    bool live; /* the site that runs the program lies in the folder above */
     void (*progress)(const struct Course *course, uint32_t index); /* as a lesson begins */
     Glossary glossary; /* course_write keeps it here; lessons of format 1 alone have none */
 } Course;

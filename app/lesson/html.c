@@ -49,6 +49,8 @@ static const char style[] =
     "details{margin-top:14px;color:var(--quiet);font-size:13px}summary{cursor:pointer}\n"
     "pre{margin:6px 0 14px;padding:10px 14px;border-radius:6px;background:var(--paper);"
     "color:var(--ink);font:13px/1.6 ui-monospace,monospace;white-space:pre-wrap}\n"
+    "a.live{display:inline-block;margin:4px 0;font-size:14px;font-weight:600}\n"
+    "a.live:has(+pre){float:right;margin:0;padding:9px 14px}body>a.live{margin:-14px 0 8px}\n"
     "pre+h2{margin-top:22px}\n"
     "nav{display:flex;gap:24px;justify-content:space-between;margin:26px 0}\n"
     "nav a{flex:1;text-decoration:none}nav span{text-align:center}nav>a:last-child{"
@@ -188,12 +190,43 @@ static void write_chart(FILE *page, const Step *step, const StepChart *chart) {
                               chart->column_count, NULL});
 }
 
-static void write_commands(FILE *page, const char *lines) {
+/* A link to the site, with the first line of `command` in it. web/page/words.js reads it. */
+static void write_live_link(FILE *page, const char *command, const char *label) {
+    static const char program[] = "tilewright ";
+    if (strncmp(command, program, strlen(program)) != 0) return;
+    fputs("<a class=live href=\"../index.html#", page);
+    for (const char *c = command + strlen(program); *c && *c != '\n'; c++) {
+        if (isalnum((unsigned char)*c) || strchr(" -_.,:=/", *c)) {
+            fputc(*c == ' ' ? '+' : *c, page);
+        } else {
+            fprintf(page, "%%%02X", (unsigned char)*c);
+        }
+    }
+    fprintf(page, "\">%s</a>\n", label);
+}
+
+static void write_commands(FILE *page, const Course *course, const char *lines) {
     while (*lines) {
         const size_t length = strcspn(lines, "\n");
+        if (course->live) write_live_link(page, lines, "Run");
         page_element(page, "pre class=commands", "%.*s", (int)length, lines);
         lines += length + (lines[length] != 0);
     }
+}
+
+static bool write_picture(const Prose *prose, const LessonRun *picture, tw_error *error) {
+    FILE *page = prose->page;
+    if (!prose->course->live)
+        return course_draw(page, prose->course, prose->lesson, picture, error);
+    Pool pool = {0};
+    const char *command = words_spell_live(&pool, picture);
+    fputs("<div>", page);
+    const bool written = (command || TW_OUT_OF_MEMORY(error)) &&
+                         course_draw(page, prose->course, prose->lesson, picture, error);
+    if (written) write_live_link(page, command, "Open it live");
+    fputs("</div>", page);
+    pool_free(&pool);
+    return written;
 }
 
 static bool write_figures(const Prose *prose, const Step *step, tw_error *error) {
@@ -204,8 +237,7 @@ static bool write_figures(const Prose *prose, const Step *step, tw_error *error)
                 : run_is_tiny(step->pictures)      ? " enlarged"
                                                    : "");
         for (uint32_t i = 0; i < step->picture_count; i++) {
-            if (!course_draw(page, prose->course, prose->lesson, &step->pictures[i], error))
-                return false;
+            if (!write_picture(prose, &step->pictures[i], error)) return false;
         }
         fputs("</div>\n", page);
     }
@@ -228,20 +260,20 @@ static bool write_step(Prose *prose, const Step *step, tw_error *error) {
     }
     if (!write_paragraphs(prose, step, false, error)) return false;
     if (is_exercise) {
-        write_commands(page, step->commands);
+        write_commands(page, prose->course, step->commands);
         fputs("<details class=solution><summary>Show the answer</summary>", page);
     }
     if (!write_figures(prose, step, error) || !write_paragraphs(prose, step, true, error))
         return false;
     if (!is_exercise && *step->commands) {
         fputs("<details><summary>The commands behind this step</summary>", page);
-        write_commands(page, step->commands);
+        write_commands(page, prose->course, step->commands);
     }
     fputs(is_exercise || *step->commands ? "</details></section>\n" : "</section>\n", page);
     return true;
 }
 
-static void write_ending(FILE *page, const Lesson *lesson) {
+static void write_ending(FILE *page, const Course *course, const Lesson *lesson) {
     fputs("<section><h2>Repeat it</h2>", page);
     page_element(page, "pre", "%s", lesson->command);
     page_element(page, "pre", "%s", lesson->view_command);
@@ -251,6 +283,7 @@ static void write_ending(FILE *page, const Lesson *lesson) {
         fputs("<p>", page);
         prose_write_marked(page, try->text);
         fputs("</p>\n", page);
+        if (course->live) write_live_link(page, try->command, "Run");
         page_element(page, "pre", "%s", try->command);
     }
     fputs("</section>\n", page);
@@ -275,13 +308,15 @@ static bool write_lesson(FILE *page, const Course *course, uint32_t index, tw_er
         snprintf(kind, sizeof kind, "Lesson %u of %u", index + 1, course->syllabus->count);
     page_begin(page, kind, lesson->title, style);
     page_element(page, "p class=question", "%s", lesson->question);
+    if (course->live && lesson->source)
+        write_live_link(page, lesson->view_command, "Step through it in the viewer");
     bool *linked = calloc(course->glossary.count + 1, sizeof *linked);
     Prose prose = {page, course, lesson, lesson->format >= 2 ? linked : NULL};
     bool written = linked || TW_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; written && i < lesson->step_count; i++)
         written = write_step(&prose, &lesson->steps[i], error);
     free(linked);
-    write_ending(page, lesson);
+    write_ending(page, course, lesson);
     fputs("<nav>", page);
     write_link(page, course, index - 1, "&larr; ", "");
     fputs("<span><a href=\"index.html\">All lessons</a>", page);

@@ -135,14 +135,14 @@ bool words_note_overruled(Lesson *lesson, const OptionList *own, tw_error *error
     return true;
 }
 
-static void write_command(FILE *stream, const LessonRun *run) {
-    fprintf(stream, "tilewright %s ", run_kind_words[run->kind]);
+static void write_command(FILE *stream, const char *command, const LessonRun *run) {
+    fprintf(stream, "tilewright %s ", command);
     text_write_shell_operand(stream, run->options.run.scene);
     options_write(stream, &run->options.given, (OptionFilter){run->options.groups, 0});
 }
 
 static void write_picture(FILE *stream, const LessonRun *run) {
-    write_command(stream, run);
+    write_command(stream, run_kind_words[run->kind], run);
     fprintf(stream, " -o picture.%s\n", run_is_animated(run) ? "gif" : "png");
 }
 
@@ -156,7 +156,7 @@ static bool step_shows(const Step *step, const LessonRun *run, const Figure *fig
 /* A row whose columns only compare pictures gets a picture. A simulation prints all its figures. */
 static void write_row(FILE *stream, const Step *step, const LessonRun *run) {
     uint32_t shown = 0;
-    write_command(stream, run);
+    write_command(stream, run_kind_words[run->kind], run);
     for (uint32_t i = 0; run->kind == RUN_RENDER && i < run->figure_count; i++) {
         if (step_shows(step, run, &run->figures[i]))
             fprintf(stream, "%s%s", shown++ ? "," : " --figures ", run->figures[i].name);
@@ -176,6 +176,17 @@ const char *words_spell_step(Lesson *lesson, const Step *step) {
         open && document_flush(&lines, NULL) ? pool_print(&lesson->pool, "%s", lines.text) : NULL;
     document_close(&lines);
     return commands;
+}
+
+const char *words_spell_live(Pool *pool, const LessonRun *picture) {
+    Document line;
+    const bool open = document_open(&line, NULL);
+    if (open && picture->kind == RUN_RENDER) write_command(line.stream, "view", picture);
+    if (open && picture->kind != RUN_RENDER) write_picture(line.stream, picture);
+    const char *command =
+        open && document_flush(&line, NULL) ? pool_print(pool, "%s", line.text) : NULL;
+    document_close(&line);
+    return command;
 }
 
 bool words_spell_commands(Lesson *lesson, tw_error *error) {

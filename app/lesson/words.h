@@ -26,6 +26,9 @@ bool runs_share_view(const LessonRun *a, const LessonRun *b);
    line for a shell. NULL when memory runs out. */
 const char *words_spell_step(Lesson *lesson, const Step *step);
 
+/* The command that opens a picture in the viewer, or for a simulation draws it. NULL likewise. */
+const char *words_spell_live(Pool *pool, const LessonRun *picture);
+
 /* Fills lesson->command and lesson->view_command. */
 TW_MUST_CHECK bool words_spell_commands(Lesson *lesson, tw_error *error);
 

@@ -120,6 +120,8 @@ static const Option rows[] = {
     {"--all", NULL, OPTIONS_LESSON, 0, "Run every built-in lesson", FLAG(lesson.all)},
     {"--course", "FILE", OPTIONS_LESSON, 0, "Run the lessons that this file chooses",
      PATH(lesson.course)},
+    {"--live", NULL, OPTIONS_LESSON, 0,
+     "Link the pages to the site of scripts/web, in the folder above theirs", FLAG(lesson.live)},
     {"--answers", NULL, OPTIONS_LESSON, 0, "Print the answers to the exercises too",
      FLAG(lesson.answers)},
     {"--glossary", NULL, OPTIONS_LESSON, 0, "Print the terms that the lessons define",

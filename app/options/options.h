@@ -114,7 +114,7 @@ typedef struct LessonOptions {
     const char *name, *scene; /* of `view --lesson`, and in place of a lesson's own; or NULL */
     uint32_t page;            /* from 1; 0 is the first too */
     const char *course;       /* a file that chooses lessons, or NULL */
-    bool all, source, answers, glossary;
+    bool all, source, answers, glossary, live;
 } LessonOptions;
 
 typedef enum ProfileFormat {

@@ -12,7 +12,7 @@ static uint32_t attribute_bytes(const tw_mesh *mesh) {
 }
 
 static uint64_t whole_lines(uint64_t bytes) {
-    return round_up(bytes, LINE_BYTES);
+    return (bytes + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
 }
 
 static void open_mesh(tw_memory *memory, const tw_mesh *mesh) {

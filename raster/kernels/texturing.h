@@ -56,6 +56,11 @@ WIDE Gradient gradient_at(const tw_coordinates *at, int axis, uint32_t i) {
 }
 
 WIDE vi level_sizes(uint32_t size, vi level) {
+#ifdef TW_TARGET_WASM
+    /* WebAssembly shifts all lanes by one count. A float's exponent does it lane by lane. */
+    if (size <= TW_MAX_SIZE)
+        return vi_max(vi_truncate((vf)((vi)vf_splat((float)size) - (level << 23))), vi_splat(1));
+#endif
     return vi_max((int32_t)size >> level, vi_splat(1));
 }
 

@@ -9,6 +9,8 @@
 #include "raster/wide/avx2.h"
 #elif defined(TW_TARGET_NEON)
 #include "raster/wide/neon.h"
+#elif defined(TW_TARGET_WASM)
+#include "raster/wide/wasm.h"
 #else
 #include "raster/wide/portable.h"
 #endif

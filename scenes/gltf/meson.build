@@ -22,14 +22,19 @@ scene_sources += files(
   'uv_sets.c',
   'variants.c',
 )
-# libresolv is part of the C library; it has the base64 coder.
-scene_deps += [dependency('jansson', include_type: 'system'), cc.find_library('resolv')]
+scene_deps += dependency('jansson', include_type: 'system')
 
-meshoptimizer = cc.find_library(
-  'meshoptimizer',
-  has_headers: 'meshoptimizer.h',
-  required: get_option('meshoptimizer'),
-)
+if for_web
+  meshoptimizer = dependency('meshoptimizer')
+else
+  # libresolv is part of the C library; it has the base64 coder.
+  scene_deps += cc.find_library('resolv')
+  meshoptimizer = cc.find_library(
+    'meshoptimizer',
+    has_headers: 'meshoptimizer.h',
+    required: get_option('meshoptimizer'),
+  )
+endif
 if meshoptimizer.found()
   scene_sources += files('meshopt.c')
   scene_deps += meshoptimizer

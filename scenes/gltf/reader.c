@@ -51,7 +51,7 @@ bool gltf_charge(const GltfElement *owner, uint64_t bytes) {
 
 void *gltf_allocate(const GltfElement *owner, uint64_t count, size_t size) {
     if (!gltf_charge(owner, count * size)) return NULL;
-    void *memory = calloc(count, size);
+    void *memory = count <= PTRDIFF_MAX ? calloc((size_t)count, size) : NULL;
     if (!memory) (void)TW_OUT_OF_MEMORY(owner->reader->error);
     return memory;
 }

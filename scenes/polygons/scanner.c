@@ -74,7 +74,11 @@ static bool scan_non_finite(Scanner *scanner, ScannedNumber *number) {
     char text[24] = "";
     if (word.length >= sizeof text) return false;
     for (size_t i = 0; i < word.length; i++) text[i] = text_lower(word.text[i]);
-    if (fnmatch("?([-+])@(nan|nan[(]*|inf|infinity|1.#[iqs]*)", text, FNM_EXTMATCH)) return false;
+    static const char *const spellings[] = {"nan", "nan(*", "inf", "infinity", "1.#[iqs]*"};
+    bool known = false;
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        known |= fnmatch(spellings[i], text + (*text == '-' || *text == '+'), 0) == 0;
+    if (!known) return false;
     const float value = !strstr(text, "inf") ? NAN : *text == '-' ? -INFINITY : INFINITY;
     *number = (ScannedNumber){value, value};
     *scanner = ahead;

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "viewer/lesson/tour.h"
+#include "viewer/screen.h"
 
-enum { LEAST_COLUMN = 260, EMS_ACROSS = 24, CAPTION_LINES = 2 };
+enum { LEAST_COLUMN = 260, EMS_ACROSS = 24, CAPTION_LINES = 2, UPRIGHT_TEXT = 14 };
 
 static const float column_share = 0.3F, leading = 1.45F;
 
@@ -14,6 +15,7 @@ static int32_t column_width(const Viewer *viewer) {
 }
 
 float tour_text_size(const Viewer *viewer) {
+    if (screen_is_upright(viewer)) return roundf(UPRIGHT_TEXT * viewer->ui.theme.scale);
     return roundf(
         fmaxf((float)column_width(viewer) / EMS_ACROSS, UI_SMALL_TEXT * viewer->ui.theme.scale));
 }
@@ -23,8 +25,15 @@ static int32_t caption_height(const Viewer *viewer) {
            ui_pixels(&viewer->ui, UI_GAP);
 }
 
+/* Above an open panel there is room for the page buttons alone. */
+static Rect cut_column(const Viewer *viewer, Rect *area) {
+    if (!screen_is_upright(viewer)) return cut_left(area, column_width(viewer));
+    const bool has_room = viewer->panel_hidden || tour_shows_board(viewer->tour);
+    return cut_top(area, has_room ? area->height * 9 / 20 : caption_height(viewer));
+}
+
 void tour_cut_room(const Viewer *viewer, Rect *area) {
-    cut_left(area, column_width(viewer));
+    cut_column(viewer, area);
     cut_top(area, caption_height(viewer));
 }
 
@@ -162,7 +171,7 @@ static void draw_caption(Viewer *viewer, Rect area) {
 void tour_draw(Viewer *viewer, Rect area) {
     Ui *ui = &viewer->ui;
     Tour *tour = viewer->tour;
-    Rect column = cut_left(&area, column_width(viewer));
+    Rect column = cut_column(viewer, &area);
     draw_rect(&ui->target, column, COLOR_PANEL);
     draw_rect(&ui->target, cut_right(&column, ui_pixels(ui, 1)), COLOR_BORDER);
     const int turn = draw_buttons(viewer, cut_top(&column, caption_height(viewer)));

@@ -173,7 +173,8 @@ static void list_item(Viewer *viewer, const AdviceItem *item) {
     ui_paragraph(ui, item->change);
     for (uint32_t i = 0; i < item->draw_count && i < MOST_ADVISED_DRAWS; i++) {
         const UiName label = ui_name("Draw %.24s", describe_place(item->draws[i]).text);
-        const ListLine line = {.name = ui_name("%s/%u", advice_kind_name(item->kind), i).text,
+        const UiName name = ui_name("%s/%u", advice_kind_name(item->kind), i);
+        const ListLine line = {.name = name.text,
                                .label = label.text,
                                .indented = true,
                                .clickable = true,

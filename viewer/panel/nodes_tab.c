@@ -33,8 +33,8 @@ static void node_row(Viewer *viewer, uint32_t index, bool hidden, bool omitted) 
     const SceneNode *node = &scene->player.scene.nodes[index];
     NodeRow *own = &viewer->tree.rows[index];
     const bool by_file = scene->hidings[index].by_file;
-    const UiName number = ui_name("node %d", node->number);
-    const TreeLine line = {.name = ui_name("node/%u", index).text,
+    const UiName number = ui_name("node %d", node->number), name = ui_name("node/%u", index);
+    const TreeLine line = {.name = name.text,
                            .label = node->name[0] ? node->name : number.text,
                            .help =
                                by_file ? "The file hides this node, unless it is animated" : NULL,

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TIP_DELAY_MILLISECONDS = 450, TIP_WIDTH = 260, WHEEL_STEP = 2 * UI_ROW };
+enum { TIP_DELAY_MILLISECONDS = 450, TIP_WIDTH = 260 };
 enum { MENU_MOST_WIDTH = 360, MENU_LEAST_ROW = 18, MENU_WHEEL_ROWS = 3 };
 
 Rect cut_left(Rect *rect, int32_t width) {
@@ -112,7 +112,7 @@ bool ui_shows(const Ui *ui, Rect rect) {
 void ui_scroll_begin(Ui *ui, UiScroll *scroll, Rect area) {
     use_area(ui, area);
     if (!ui->blocked && rect_contains(area, ui->pointer.x, ui->pointer.y)) {
-        scroll->offset -= (int32_t)(ui->pointer.wheel * ui_pixels(ui, WHEEL_STEP));
+        scroll->offset -= (int32_t)(ui->pointer.wheel * ui_pixels(ui, UI_WHEEL_STEP));
     }
     scroll->offset = clamp(scroll->offset, 0, scroll->length - area.height);
     const int32_t margin = ui_pixels(ui, UI_MARGIN);

@@ -13,6 +13,7 @@
 
 /* At a scale of 1. */
 enum { UI_TEXT = 13, UI_SMALL_TEXT = 12, UI_MARGIN = 16, UI_GAP = 8, UI_ROW = 30, UI_LINE = 22 };
+enum { UI_WHEEL_STEP = 2 * UI_ROW }; /* what a notch of the wheel scrolls */
 enum { UI_CONTROL = 26, UI_RADIUS = 5 };
 
 enum { UI_MAX_CONTROLS = 256, UI_MAX_CHOICES = 32 };
