@@ -145,7 +145,7 @@ class SceneRunner:
 
     def bench(self, program, words, label, environment=None):
         picture = self.folder / (re.sub(r"[^\w.-]", "_", label) + ".png")
-        output = run([program, "bench", *words, *self.shared, "-o", picture], environment)
+        output = run([program, "bench", *self.shared, *words, "-o", picture], environment)
         return Result(json.loads(output), picture)
 
     def psnr(self, a, b):
