@@ -5,6 +5,7 @@
 #include "viewer/chooser.h"
 #include "viewer/command.h"
 #include "viewer/lesson/tour.h"
+#include "viewer/motion.h"
 #include "viewer/screen.h"
 #include "web/page.h"
 
@@ -40,9 +41,12 @@ static bool write_link(FILE *stream, tw_error *error) {
     return true;
 }
 
-/* The page hears of a view once it stands finished on the screen. */
+/* The page hears of a view once it stands finished on the screen. One that plays always has a
+   further frame under way. */
 static bool describe(tw_error *error) {
-    if (viewer.news.answered != viewer.request.serial || snapshot_is_preview(viewer.snapshot) ||
+    const bool behind =
+        viewer.news.answered != viewer.request.serial && !motion_is_under_way(&viewer);
+    if (behind || snapshot_is_preview(viewer.snapshot) ||
         (!viewer.tour && !viewer_has_picture(&viewer)))
         return true;
     Document command;

@@ -184,6 +184,9 @@ class Viewer(Case):
     def test_the_mouse_on_one_thread(self):
         self.use_the_mouse(plain)
 
+    def test_a_view_that_plays_has_a_link(self):
+        self.view(isolated, "view builtin:game --frames 24 --fps 12", "--time")
+
     def test_files_are_dropped_and_chosen(self):
         seeds = ROOT / "tests/fuzz/seeds"
         model = sorted(seeds.glob("gltf/*.glb"))[0]
