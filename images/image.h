@@ -19,7 +19,7 @@ typedef struct StoredImage {
     uint8_t *bytes;
     size_t size;
     uint32_t width, height; /* 0 if `bytes` is a file; otherwise it is rows of RGBA8 texels */
-    bool linear_colors; /* it is not sRGB-encoded even where a map takes it as a color */
+    bool linear_colors;     /* it is not sRGB-encoded even where a map takes it as a color */
     uint32_t fallback;      /* while a scene loads: 1 + the image to use if this one fails, or 0 */
     struct DecodedAhead *ahead; /* from image_decode_ahead, or NULL */
 } StoredImage;

@@ -24,7 +24,8 @@ static bool system_error(tw_error *error, const char *what, const char *name, in
 bool compilation_begin(Compilation *compilation, tw_error *error) {
     const char *parent = environment_or("TMPDIR", "/tmp");
     *compilation = (Compilation){0};
-    snprintf(compilation->folder, sizeof compilation->folder, "%s/tilewright-shader-XXXXXX", parent);
+    snprintf(compilation->folder, sizeof compilation->folder, "%s/tilewright-shader-XXXXXX",
+             parent);
     return mkdtemp(compilation->folder) || system_error(error, "create a folder in", parent, errno);
 }
 
@@ -97,7 +98,8 @@ bool compilation_check(const Compilation *compilation, tw_error *error) {
 static void note_inputs(const Compilation *compilation, const FileSink *inputs) {
     uint8_t *rule;
     size_t size;
-    if (!file_read(compilation_path(compilation, COMPILATION_RULE).text, &rule, &size, NULL)) return;
+    if (!file_read(compilation_path(compilation, COMPILATION_RULE).text, &rule, &size, NULL))
+        return;
     char *name = (char *)rule, *end = name;
     for (const char *c = strstr(name, ": "); c && *c; c++) {
         const bool escaped =

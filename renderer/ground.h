@@ -20,7 +20,7 @@ typedef struct Ground {
     tw_view directions[GROUND_GROUPS][TW_MAX_VIEWS];
 
     bool on_transparent; /* background */
-    bool cast; /* the shadow is that of the scene at this revision and time */
+    bool cast;           /* the shadow is that of the scene at this revision and time */
     uint64_t revision;
     double seconds;
 

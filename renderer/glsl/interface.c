@@ -13,9 +13,9 @@ typedef struct Input {
 } Input;
 
 static const Input inputs[GLSL_LOCATION_COUNT] = {
-    {"position", 3},  {"normal", 3},       {"uv", 2},
-    {"vertex_color", 4}, {"tangent", 4},   {"metallic_roughness_uv", 2},
-    {"normal_uv", 2}, {"occlusion_uv", 2}, {"emissive_uv", 2},
+    {"position", 3},     {"normal", 3},       {"uv", 2},
+    {"vertex_color", 4}, {"tangent", 4},      {"metallic_roughness_uv", 2},
+    {"normal_uv", 2},    {"occlusion_uv", 2}, {"emissive_uv", 2},
 };
 
 typedef struct Uniform {
