@@ -41,23 +41,38 @@ def tidy(job, steps):
     return result.returncode == 0
 
 
+def native_jobs(arguments, sources):
+    objects = {}
+    if arguments.aarch64:
+        objects.update(compilations(arguments.aarch64, "--target=aarch64-linux-gnu"))
+    objects.update(compilations(arguments.build))
+    jobs = {job for job in objects.values() if job[0] in sources}
+    return jobs | {(source, ROOT, PLAIN_FLAGS) for source in sources - {job[0] for job in jobs}}
+
+
+def web_jobs(arguments, sources):
+    """Some of the glue is compiled by scripts, so all of it gets the flags of its entry point."""
+    target = ("--target=wasm32-unknown-emscripten", "-msimd128", f"--sysroot={arguments.web}")
+    # Debian's clang-tidy is older than relaxed SIMD.
+    target += ("-Dwasm_f32x4_relaxed_madd(a,b,c)=wasm_f32x4_add(wasm_f32x4_mul(a,b),c)",)
+    found = compilations(arguments.build, *target, f"-isystem{arguments.web}/include/compat")
+    _, folder, flags = next(job for _, job in found if job[0] == ROOT / "web/start.c")
+    return {(source, folder, flags) for source in sources}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build")
     parser.add_argument("--aarch64", help="a cross build, for the objects that only it has")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--steps", type=int, required=True, help="of the analyzer, in a function")
+    parser.add_argument("--web", metavar="SYSROOT", help="check only web/, from Emscripten's build")
     arguments = parser.parse_args()
 
-    objects = {}
-    if arguments.aarch64:
-        objects.update(compilations(arguments.aarch64, "--target=aarch64-linux-gnu"))
-    objects.update(compilations(arguments.build))
     names = subprocess.check_output(["git", "ls-files", "*.c", "*.cpp"], cwd=ROOT, text=True)
-    # Only Emscripten has the headers for web/, whose build makes errors of clang's warnings.
-    sources = {ROOT / name for name in names.splitlines() if not name.startswith("web/")}
-    jobs = {job for job in objects.values() if job[0] in sources}
-    jobs |= {(source, ROOT, PLAIN_FLAGS) for source in sources - {job[0] for job in jobs}}
+    is_web = bool(arguments.web)
+    sources = {ROOT / name for name in names.splitlines() if name.startswith("web/") == is_web}
+    jobs = (web_jobs if is_web else native_jobs)(arguments, sources)
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
         largest_first = sorted(jobs, key=lambda job: -job[0].stat().st_size)

@@ -3,6 +3,7 @@
 #include <isa-l/crc64.h>
 #include <string.h>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's --wrap fixes the name
 uint64_t __wrap_crc64_ecma_refl(uint64_t crc, const uint8_t *bytes, uint64_t size);
 
 /* What a byte adds to the remainder, by its place in a word. */

@@ -21,6 +21,7 @@ void encoder_destroy(Encoder *encoder) {
 }
 
 const char *encoder_run(Encoder *encoder, void *texels, uint32_t width, uint32_t height,
+                        // NOLINTNEXTLINE(readability-non-const-parameter): a real encoder writes
                         uint8_t *blocks, size_t size) {
     (void)encoder, (void)texels, (void)width, (void)height, (void)blocks, (void)size;
     return "there is no encoder";

@@ -43,7 +43,6 @@ void web_text(const char *text) {
 }
 
 void web_drop(const char *path) {
-    char *file = SDL_strdup(path);
-    if (file && SDL_PushEvent(&(SDL_Event){.drop = {SDL_DROPFILE, .file = file}}) != 1)
-        SDL_free(file);
-}
+    SDL_Event event = {.drop = {SDL_DROPFILE, .file = SDL_strdup(path)}};
+    if (event.drop.file && SDL_PushEvent(&event) != 1) SDL_free(event.drop.file);
+} // NOLINT(clang-analyzer-unix.Malloc): the viewer frees the name when it takes the event

@@ -1,4 +1,5 @@
 // The functions that page.h declares. Each runs on the runtime's own thread, and calls worker.js.
+/* global addToLibrary, HEAPU8, Module, UTF8ToString */
 addToLibrary({
   page_finish__proxy: 'async',
   page_finish__sig: 'vi',

@@ -37,6 +37,7 @@ ssize_t getrandom(void *bytes, size_t size, unsigned flags) {
     return getentropy(bytes, size) == 0 ? (ssize_t)size : -1;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): POSIX fixes the types
 int posix_spawnp(pid_t *child, const char *program, const posix_spawn_file_actions_t *actions,
                  const posix_spawnattr_t *attributes, char *const *arguments,
                  char *const *environment) {

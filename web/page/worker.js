@@ -1,5 +1,6 @@
 // Runs the program once. Its files are in memory, and those that it writes go to the page.
 'use strict';
+/* global createTilewright */
 
 const FOLDER = '/files';
 const TURN_ON_EVENT = -1, TURN_NEVER = -2; // as in page.h

@@ -1,0 +1,8 @@
+// ESLint's recommended rules. web.bash copies this beside the packages that it imports.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.worker, ...globals.serviceworker } } },
+];
